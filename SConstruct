@@ -1,0 +1,52 @@
+"""Options and variants. Each folder's SConscript says what that folder builds."""
+import os
+import sys
+
+VERSION = "0.1.0"
+
+VARIANTS = {
+    "release": {"folder": "build", "compile": ["-O2", "-g1", "-DNDEBUG"], "link": []},
+    "debug": {"folder": "build/debug", "compile": ["-Og", "-g"], "link": []},
+    "sanitize": {
+        "folder": "build/sanitize",
+        "compile": ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+        "link": ["-fsanitize=address,undefined"],
+    },
+}
+
+options = Variables(args=ARGUMENTS)
+options.Add(EnumVariable("VARIANT", "what to build", "release", allowed_values=tuple(VARIANTS)))
+options.Add("CC", "the C compiler", os.environ.get("CC", "gcc"))
+options.Add("PREFIX", "where `scons install` puts Eka", "/usr/local")
+options.Add("DESTDIR", "a staging folder that `scons install` puts before PREFIX", "")
+
+env = Environment(variables=options, ENV=os.environ, tools=["gcc", "gnulink", "ar", "install", "textfile"])
+if options.UnknownVariables():
+    sys.exit(f"scons: unknown option {', '.join(options.UnknownVariables())}; `scons --help` lists the options")
+Help(options.GenerateHelpText(env))
+
+variant = VARIANTS[env["VARIANT"]]
+env.Replace(
+    VERSION=VERSION,
+    BUILD=Dir(variant["folder"]),
+    OBJECTS=Dir(variant["folder"] + "/obj"),
+    PYTHON=[sys.executable, "-B"],
+    CPPPATH=["#src", "#", "#include", f"#{variant['folder']}/obj/src"],
+    CPPDEFINES=["_GNU_SOURCE"],
+    # Contraction would make results depend on the compiler and the instruction set.
+    CFLAGS=["-std=c11", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden", "-pthread",
+            "-Wall", "-Wextra", "-Werror", "-Wmissing-prototypes", "-Wvla", *variant["compile"]],
+    LINKFLAGS=["-pthread", "-Wl,--as-needed", *variant["link"]],
+    SHCCCOMSTR="cc $SOURCE",
+    CCCOMSTR="cc $SOURCE",
+    ARCOMSTR="archive $TARGET",
+    RANLIBCOMSTR="index $TARGET",
+    LINKCOMSTR="link $TARGET",
+    SHLINKCOMSTR="link $TARGET",
+)
+env.Decider("content-timestamp")
+SConsignFile(variant["folder"] + "/signatures")
+SetOption("num_jobs", len(os.sched_getaffinity(0)))
+
+Export("env")
+SConscript("SConscript", variant_dir=env["OBJECTS"], duplicate=False)

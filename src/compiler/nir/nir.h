@@ -1,0 +1,311 @@
+/*
+ * NIR, the one shader IR.
+ *
+ * Every value is a scalar in SSA form. An instruction that reads or writes a vector has several sources or results.
+ * Control flow is a tree: `if` and `loop` are instructions that hold blocks, and a value is visible from its
+ * definition to the end of its block. Values leave a block as the sources of the jump that ends it:
+ *
+ *     %sum = loop (%i = %zero, %total = %zero) {
+ *         %done = ige %i, %count
+ *         if %done { break %total } else { yield }
+ *         ...
+ *         continue %next_i, %next_total
+ *     }
+ *
+ * So there are no phis, no flow graph and no dominator tree to keep up to date. There are no use lists either:
+ * nir_replace_value() leaves a forwarding address, which the next walk in program order follows.
+ *
+ * A shader lives in an arena that its creator owns, so all that allocates here runs under arena_guard().
+ * A shader that nobody changes may be read, and cloned, by several threads.
+ */
+#pragma once
+
+#include "compiler/nir/nir_opcodes.h"
+#include "compiler/nir/shader_enums.h"
+#include "compiler/types/type.h"
+#include "util/list.h"
+#include "util/text.h"
+
+/* Blocks nest no deeper than this, so passes may recurse over them. The builder fails the compile beyond it. */
+#define NIR_MAX_NESTING 200
+
+typedef struct nir_instr nir_instr;
+typedef struct nir_function nir_function;
+
+typedef struct source_position {
+    /* Lines and columns count from 1; 0 means unknown. */
+    uint32_t line;
+    uint16_t column;
+    uint16_t string;
+} source_position;
+
+typedef struct nir_value {
+    nir_instr *instr;
+    /* Set by nir_replace_value(). */
+    struct nir_value *replacement;
+    /* Below the shader's value_count, and unique: the key for a pass's side tables. */
+    uint32_t index;
+    /* 1, 8, 16, 32 or 64. A value has no type: the opcode that reads it gives the bits a meaning. */
+    uint8_t bits;
+} nir_value;
+
+/* A list of instructions, of which the last, and no other, is a jump. */
+typedef struct nir_block {
+    list_link instrs;
+} nir_block;
+
+typedef enum nir_variable_mode {
+    /* Private to one call of one function. */
+    NIR_MODE_LOCAL = BIT(0),
+    /* Stands for the place that the caller passed. */
+    NIR_MODE_PARAMETER = BIT(1),
+    /* Private to one invocation, and seen by all its functions. */
+    NIR_MODE_GLOBAL = BIT(2),
+    NIR_MODE_INPUT = BIT(3),
+    NIR_MODE_OUTPUT = BIT(4),
+    NIR_MODE_SYSTEM_VALUE = BIT(5),
+    NIR_MODE_UNIFORM = BIT(6),
+    NIR_MODE_UNIFORM_BLOCK = BIT(7),
+    NIR_MODE_STORAGE_BLOCK = BIT(8),
+    NIR_MODE_SHARED = BIT(9),
+} nir_variable_mode;
+
+typedef struct nir_variable {
+    list_link link;
+    /* NULL for a block that has no instance name. */
+    const char *name;
+    const shader_type *type;
+    nir_variable_mode mode;
+    /* Below the shader's variable_count, and unique. */
+    uint32_t index;
+    source_position position;
+    /* The bits of each of the type's scalars, matrices by column; or NULL. */
+    const uint64_t *initializer;
+    /* The slot or system value of a built-in or of an explicit location, else -1 until the linker assigns one. */
+    int32_t location;
+    /* -1 unless the shader gave one. */
+    int32_t binding;
+    /* The highest constant index of an array that was declared without a size, else -1. */
+    int32_t highest_index;
+    shader_precision precision;
+    interpolation_mode interpolation;
+    interpolation_point interpolation_point;
+    /* 1 for the second source of dual-source blending. */
+    uint8_t blend_index;
+    bool is_builtin;
+    bool has_explicit_location;
+    bool invariant;
+    /* Static use (GLSL 4.60, 3.3): whether the source names it so, reachable or not. */
+    bool is_read;
+    bool is_written;
+} nir_variable;
+
+typedef enum nir_tex_op {
+    /* With an implicit level of detail, and perhaps a bias. Outside fragment shaders that level is 0. */
+    NIR_TEX_SAMPLE,
+    NIR_TEX_SAMPLE_LOD,
+    NIR_TEX_SAMPLE_GRADIENT,
+    NIR_TEX_FETCH,
+    NIR_TEX_GATHER,
+    NIR_TEX_QUERY_SIZE,
+    NIR_TEX_QUERY_LEVELS,
+    NIR_TEX_QUERY_SAMPLES,
+    NIR_TEX_QUERY_LOD,
+} nir_tex_op;
+
+/* What a `tex` instruction does. nir_tex_sources() names its sources. It always has four results. */
+typedef struct nir_tex_info {
+    uint8_t op; /* nir_tex_op */
+    sampler_shape shape;
+    /* The stage's sampler and view, once the deref is lowered. */
+    uint8_t unit;
+    uint8_t gather_component;
+    /* A bit for each member of nir_tex_args' `sources` that is present. */
+    uint32_t present;
+} nir_tex_info;
+
+typedef union nir_tex_args {
+    struct {
+        /* The sampler's deref; after linking, NULL. */
+        nir_value *sampler;
+        /* After linking: added to the unit, for an array of samplers with a variable index. */
+        nir_value *unit_offset;
+        /* Already divided by a projector. Integers for NIR_TEX_FETCH, as are `layer` and `lod`. */
+        nir_value *coord[3];
+        nir_value *layer;
+        nir_value *comparator;
+        nir_value *bias;
+        nir_value *lod;
+        nir_value *sample;
+        nir_value *ddx[3];
+        nir_value *ddy[3];
+        nir_value *offset[3];
+    };
+    nir_value *sources[19];
+} nir_tex_args;
+
+/* One component of an input, an output or a system value. */
+typedef struct nir_io {
+    uint8_t slot;
+    uint8_t component;
+    uint8_t interpolation; /* interpolation_mode */
+    uint8_t interpolation_point;
+} nir_io;
+
+/* The constants of an opcode whose row names them. */
+#define NIR_MAX_IMMEDIATES 4
+
+struct nir_instr {
+    list_link link;
+    nir_op op;
+    /* Of the operation, as GLSL ES defines it. */
+    uint8_t precision; /* shader_precision */
+    /* `precise` or `invariant`: no rewrite may change the result. */
+    bool exact;
+    /* For the running pass to use as it likes. */
+    uint16_t mark;
+    uint32_t source_count;
+    uint32_t result_count;
+    nir_value **sources;
+    nir_value *results;
+    source_position position;
+    union {
+        /* NIR_OP_CONSTANT: the bits, zero-extended. */
+        uint64_t constant;
+        /* NIR_OP_IF: its source is the condition, and its results come from `yield`. */
+        struct {
+            nir_block *then_block;
+            nir_block *else_block;
+        };
+        /* NIR_OP_LOOP: one parameter for each source, renewed by `continue`. Its results come from `break`. */
+        struct {
+            nir_block *body;
+            nir_value *parameters;
+        };
+        /* Derefs: the type of the place, and the variable that the chain starts from. */
+        struct {
+            const shader_type *type;
+            nir_variable *variable;
+            uint32_t field;
+        } deref;
+        nir_function *callee;
+        nir_tex_info tex;
+        nir_io io;
+        uint32_t immediates[NIR_MAX_IMMEDIATES];
+    };
+};
+
+struct nir_function {
+    list_link link;
+    /* Unique within a program: overloads carry their parameter types, as in "mix(vec3,vec3,float)". */
+    const char *name;
+    source_position position;
+    /* A call passes a deref for each. A function that returns a value writes it to the first. */
+    nir_variable **parameters;
+    uint32_t parameter_count;
+    /* Of NIR_MODE_LOCAL. */
+    list_link locals;
+    /* Ends in `return`. NULL for a function that another shader of the stage defines. */
+    nir_block *body;
+};
+
+/* What the source declared about the whole stage. */
+typedef struct nir_stage_layout {
+    bool origin_upper_left;
+    bool pixel_center_integer;
+    bool early_fragment_tests;
+    /* Of a geometry shader; -1 where this shader does not say. */
+    int32_t input_primitive;
+    int32_t output_primitive;
+    int32_t max_vertices;
+    int32_t invocations;
+} nir_stage_layout;
+
+/* What a linked shader uses, as of the last nir_gather_usage(). */
+typedef struct nir_usage {
+    /* A mask of components for each slot. */
+    uint8_t inputs[SHADER_MAX_SLOTS];
+    uint8_t outputs[SHADER_MAX_SLOTS];
+    uint64_t input_slots;
+    uint64_t output_slots;
+    uint32_t system_values;
+    uint32_t texture_units;
+    uint32_t constant_buffers;
+    uint32_t instr_count;
+    bool discards;
+    bool has_derivatives;
+    bool has_loops;
+    bool has_side_effects;
+} nir_usage;
+
+typedef struct nir_shader {
+    arena *pool;
+    type_table types;
+    shader_stage stage;
+    /* The source's #version, or 0 for a generated shader. */
+    uint16_t language_version;
+    bool is_es;
+    nir_stage_layout layout;
+    nir_usage usage;
+    /* All variables but locals and parameters. */
+    list_link variables;
+    list_link functions;
+    /* NULL in a shader that does not define main(). */
+    nir_function *entry;
+    /* The 32-bit words that load_scratch and store_scratch may reach in each invocation. */
+    uint32_t scratch_words;
+    uint32_t value_count;
+    uint32_t variable_count;
+} nir_shader;
+
+#define nir_foreach_instr(instr, block) list_foreach (nir_instr, instr, &(block)->instrs, link)
+#define nir_foreach_instr_reverse(instr, block) list_foreach_reverse (nir_instr, instr, &(block)->instrs, link)
+#define nir_foreach_variable(variable, list) list_foreach (nir_variable, variable, list, link)
+#define nir_foreach_function(function, shader) list_foreach (nir_function, function, &(shader)->functions, link)
+
+nir_shader *nir_shader_create(arena *pool, shader_stage stage);
+nir_shader *nir_shader_clone(arena *pool, const nir_shader *shader);
+
+/* The function starts as a declaration, without a body. The name is copied. */
+nir_function *nir_function_create(nir_shader *shader, const char *name, uint32_t parameter_count);
+/* Gives it a body that only returns. */
+void nir_function_define(nir_shader *shader, nir_function *function);
+
+/* The name is copied. `function` owns a local, and is NULL otherwise. The caller lists a parameter. */
+nir_variable *nir_variable_create(nir_shader *shader, nir_function *function, nir_variable_mode mode,
+                                  const shader_type *type, const char *name);
+
+/* Makes an instruction that is in no block. The caller sets its sources and the size of each result. */
+nir_instr *nir_instr_create(nir_shader *shader, nir_op op, uint32_t source_count, uint32_t result_count);
+void nir_instr_remove(nir_instr *instr);
+
+/* All that read `value` will read `replacement`, once a walk such as nir_visit_instrs() has reached them. */
+void nir_replace_value(nir_value *value, nir_value *replacement);
+/* Follows the forwarding addresses of the instruction's sources. */
+void nir_resolve_sources(nir_instr *instr);
+
+nir_tex_args nir_tex_sources(const nir_instr *tex);
+
+static inline nir_instr *nir_block_jump(const nir_block *block)
+{
+    return CONTAINER_OF(block->instrs.previous, nir_instr, link);
+}
+
+static inline bool nir_is_constant(const nir_value *value)
+{
+    return value->instr->op == NIR_OP_CONSTANT;
+}
+
+/* The value of a constant. */
+uint64_t nir_constant_uint(const nir_value *value);
+int64_t nir_constant_int(const nir_value *value);
+double nir_constant_float(const nir_value *value);
+
+void nir_gather_usage(nir_shader *shader);
+
+/* Returns NULL, or what is wrong with the shader. */
+const char *nir_validate(const nir_shader *shader);
+
+void nir_print(const nir_shader *shader, text_buffer *text);
+/* Reads what nir_print() writes. Bad text fails the guard, with its line and cause. */
+nir_shader *nir_parse(arena *pool, const char *text);

@@ -1,0 +1,43 @@
+/* NIR's passes. Each returns whether it changed the shader, and runs under arena_guard(). */
+#pragma once
+
+#include "compiler/nir/nir.h"
+
+/*
+ * Simplifies every function: locals with constant indices become SSA, constants fold, algebraic rules apply, equal
+ * computations merge, small counted loops unroll, small branches become selects, and dead code goes.
+ */
+bool nir_optimize(nir_shader *shader);
+
+/* Only what is cheap and always pays: folding, algebraic rules, merging and dead code, in one round. */
+bool nir_clean_up(nir_shader *shader);
+
+bool nir_remove_dead_code(nir_shader *shader);
+
+/* Turns the locals that are only indexed by constants into SSA values. One that is read before it is set reads zero. */
+bool nir_lower_locals_to_ssa(nir_shader *shader);
+
+/*
+ * Leaves the entry point as the only function, with its only `return` at its end and globals turned into its locals.
+ * Every callee must have a body. Recursion, or a result that is too large, fails the guard.
+ */
+bool nir_inline_functions(nir_shader *shader);
+
+/* Removes the variables of these modes that no instruction names. */
+bool nir_remove_unused_variables(nir_shader *shader, nir_variable_mode modes);
+
+/* Turns each copy_deref into loads and stores. */
+bool nir_lower_copies(nir_shader *shader);
+
+/* Turns the locals that remain, which have variable indices, into load_scratch and store_scratch. */
+bool nir_lower_locals_to_scratch(nir_shader *shader);
+
+/* Turns a `tex` with a unit_offset into a choice among units. */
+bool nir_lower_sampler_indexing(nir_shader *shader);
+
+/* Turns exponentials, logarithms, powers, sines and cosines into plain arithmetic, with the bits that folding gives. */
+bool nir_lower_transcendentals(nir_shader *shader);
+
+/* Fuses multiplies into adds. It runs once, at the end of linking; no other pass makes an ffma out of two operations.
+ */
+bool nir_fuse_multiply_add(nir_shader *shader);

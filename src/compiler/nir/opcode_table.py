@@ -1,0 +1,128 @@
+"""NIR's opcodes, one row each. The enum, the info table, the builder functions and the folder are generated from them.
+
+A signature reads "sources -> result". Its letters are f (float), i (signed), u (unsigned), b (1-bit boolean) and
+x (any bits). A letter with a number has that size; those without share one size. A result ending in * has a size of
+its own, which the builder takes as its last argument. "..." stands for any number of values.
+
+`fold` is the opcode's one meaning on every target, as a C expression of the sources a, b and c. Floats round to
+nearest even, and denormals flush to zero except in 16 bits. `bits` is the shared size.
+"""
+from opcode_row import alu, control, effect, pure
+
+COMMUTATIVE = True
+
+ROWS = [
+    pure("constant", "-> x*", custom=True),
+
+    # Floats.
+    alu("fadd", "f f -> f", "a + b", COMMUTATIVE),
+    alu("fsub", "f f -> f", "a - b"),
+    alu("fmul", "f f -> f", "a * b", COMMUTATIVE),
+    alu("ffma", "f f f -> f", "fused_multiply_add(a, b, c)"),
+    alu("fdiv", "f f -> f", "a / b"),
+    alu("fneg", "f -> f", "-a"),
+    alu("fabs", "f -> f", "absolute(a)"),
+    alu("fmin", "f f -> f", "a < b ? a : b"),
+    alu("fmax", "f f -> f", "a > b ? a : b"),
+    alu("fsat", "f -> f", "a > 0 ? (a < 1 ? a : 1) : 0"),
+    alu("fsign", "f -> f", "a > 0 ? 1 : a < 0 ? -1 : 0"),
+    alu("ffloor", "f -> f", "round_down(a)"),
+    alu("fceil", "f -> f", "round_up(a)"),
+    alu("ftrunc", "f -> f", "round_to_zero(a)"),
+    alu("fround_even", "f -> f", "round_to_even(a)"),
+    alu("ffract", "f -> f", "a - round_down(a)"),
+    alu("fsqrt", "f -> f", "square_root(a)"),
+    alu("frsq", "f -> f", "1 / square_root(a)"),
+    alu("fexp2", "f -> f", "nir_exp2(a)"),
+    alu("flog2", "f -> f", "nir_log2(a)"),
+    alu("fpow", "f f -> f", "nir_pow(a, b)"),
+    alu("fsin", "f -> f", "nir_sin(a)"),
+    alu("fcos", "f -> f", "nir_cos(a)"),
+    alu("flt", "f f -> b", "a < b"),
+    alu("fge", "f f -> b", "a >= b"),
+    alu("feq", "f f -> b", "a == b", COMMUTATIVE),
+    alu("fne", "f f -> b", "a != b", COMMUTATIVE),
+
+    # Integers wrap. Division by zero gives all ones, and leaves the dividend as the remainder.
+    alu("iadd", "u u -> u", "a + b", COMMUTATIVE),
+    alu("isub", "u u -> u", "a - b"),
+    alu("imul", "u u -> u", "a * b", COMMUTATIVE),
+    alu("idiv", "i i -> u", "b == 0 ? UINT64_MAX : b == -1 ? -(uint64_t)a : (uint64_t)(a / b)"),
+    alu("udiv", "u u -> u", "b == 0 ? UINT64_MAX : a / b"),
+    alu("irem", "i i -> i", "b == 0 ? a : b == -1 ? 0 : a % b"),
+    alu("urem", "u u -> u", "b == 0 ? a : a % b"),
+    alu("ineg", "u -> u", "-a"),
+    alu("iabs", "i -> u", "a < 0 ? -(uint64_t)a : (uint64_t)a"),
+    alu("isign", "i -> i", "(a > 0) - (a < 0)"),
+    alu("imin", "i i -> i", "a < b ? a : b", COMMUTATIVE),
+    alu("imax", "i i -> i", "a > b ? a : b", COMMUTATIVE),
+    alu("umin", "u u -> u", "a < b ? a : b", COMMUTATIVE),
+    alu("umax", "u u -> u", "a > b ? a : b", COMMUTATIVE),
+    alu("ishl", "u u32 -> u", "a << (b % bits)"),
+    alu("ishr", "i u32 -> i", "a >> (b % bits)"),
+    alu("ushr", "u u32 -> u", "a >> (b % bits)"),
+    alu("ilt", "i i -> b", "a < b"),
+    alu("ige", "i i -> b", "a >= b"),
+    alu("ult", "u u -> b", "a < b"),
+    alu("uge", "u u -> b", "a >= b"),
+
+    # These take booleans too.
+    alu("ieq", "x x -> b", "a == b", COMMUTATIVE),
+    alu("ine", "x x -> b", "a != b", COMMUTATIVE),
+    alu("iand", "x x -> x", "a & b", COMMUTATIVE),
+    alu("ior", "x x -> x", "a | b", COMMUTATIVE),
+    alu("ixor", "x x -> x", "a ^ b", COMMUTATIVE),
+    alu("inot", "x -> x", "~a"),
+    alu("select", "b x x -> x", "a ? b : c"),
+
+    # Conversions. To a signed integer, NaN and all that is out of range give the most negative one.
+    # To an unsigned integer, they saturate, and NaN gives 0.
+    alu("f2i", "f -> i*", "to_signed(round_to_zero(a), result_bits)"),
+    alu("f2i_round", "f -> i*", "to_signed(round_to_even(a), result_bits)"),
+    alu("f2u", "f -> u*", "to_unsigned(round_to_zero(a), result_bits)"),
+    alu("i2f", "i -> f*", "a"),
+    alu("u2f", "u -> f*", "a"),
+    alu("f2f", "f -> f*", "a"),
+    alu("i2i", "i -> i*", "a"),
+    alu("u2u", "u -> u*", "a"),
+    alu("b2f", "b -> f*", "a"),
+    alu("b2i", "b -> u*", "a"),
+
+    # Differences within a 2x2 quad: along the lane's own row or column.
+    pure("ddx", "f -> f", convergent=True),
+    pure("ddy", "f -> f", convergent=True),
+    pure("tex", "... -> ...", convergent=True, custom=True),
+
+    control("if", "b -> ..."),
+    control("loop", "... -> ..."),
+    control("call", "... ->"),
+    control("yield", "... ->", jump=True),
+    control("break", "... ->", jump=True),
+    control("continue", "... ->", jump=True),
+    control("return", "->", jump=True),
+
+    # Variables, before linking. store_deref's sources are the deref, then the components that write_mask names.
+    pure("deref_variable", "-> u32", custom=True),
+    pure("deref_element", "u32 u32 -> u32", custom=True),
+    pure("deref_field", "u32 -> u32", custom=True),
+    effect("load_deref", "u32 -> ...", removable=True, custom=True),
+    effect("store_deref", "... ->", ["write_mask"], custom=True),
+    effect("copy_deref", "u32 u32 ->"),  # To the first, from the second.
+
+    # What variables become. A linked shader stores each output once, in its outermost block, at its end;
+    # a geometry shader does so before each emit_vertex.
+    pure("load_input", "-> x*", custom=True),
+    pure("load_vertex_input", "u32 -> x*", custom=True),
+    pure("load_system_value", "-> x*", custom=True),
+    effect("store_output", "x ->", custom=True),
+    # From a byte offset. Buffer 0 holds the stage's uniforms, and the rest are uniform blocks. Beyond its end: zero.
+    pure("load_constant", "u32 -> x*", ["buffer"]),
+    # The source is an index of words, clamped to the `count` words from `first`.
+    effect("load_scratch", "u32 -> x32", ["first", "count"], removable=True),
+    effect("store_scratch", "u32 x32 ->", ["first", "count"]),
+
+    # Where the source is true, the fragment is dropped. The invocation may go on, as a helper, until it is in a loop.
+    effect("discard_if", "b ->"),
+    effect("emit_vertex", "->", ["stream"]),
+    effect("end_primitive", "->", ["stream"]),
+]

@@ -1,0 +1,107 @@
+/* Names that the front ends, the linker, the state tracker and the drivers share. */
+#pragma once
+
+typedef enum shader_stage {
+    STAGE_VERTEX,
+    STAGE_TESS_CONTROL,
+    STAGE_TESS_EVALUATION,
+    STAGE_GEOMETRY,
+    STAGE_FRAGMENT,
+    STAGE_COMPUTE,
+    STAGE_COUNT,
+} shader_stage;
+
+/* "vertex", "fragment" and so on. */
+const char *shader_stage_name(shader_stage stage);
+
+typedef enum primitive_mode {
+    PRIMITIVE_POINTS,
+    PRIMITIVE_LINES,
+    PRIMITIVE_LINE_LOOP,
+    PRIMITIVE_LINE_STRIP,
+    PRIMITIVE_TRIANGLES,
+    PRIMITIVE_TRIANGLE_STRIP,
+    PRIMITIVE_TRIANGLE_FAN,
+    PRIMITIVE_QUADS,
+    PRIMITIVE_QUAD_STRIP,
+    PRIMITIVE_POLYGON,
+    PRIMITIVE_LINES_ADJACENCY,
+    PRIMITIVE_LINE_STRIP_ADJACENCY,
+    PRIMITIVE_TRIANGLES_ADJACENCY,
+    PRIMITIVE_TRIANGLE_STRIP_ADJACENCY,
+    PRIMITIVE_PATCHES,
+    PRIMITIVE_MODE_COUNT,
+} primitive_mode;
+
+/* Every input and output has a slot of four 32-bit components. The three enums below name them. */
+#define SHADER_MAX_SLOTS 64
+
+/* The inputs of a vertex shader. */
+typedef enum attribute_slot {
+    ATTRIBUTE_POSITION,
+    ATTRIBUTE_NORMAL,
+    ATTRIBUTE_COLOR0,
+    ATTRIBUTE_COLOR1,
+    ATTRIBUTE_FOG,
+    ATTRIBUTE_COLOR_INDEX,
+    ATTRIBUTE_EDGE_FLAG,
+    ATTRIBUTE_POINT_SIZE,
+    ATTRIBUTE_TEXCOORD0,
+    ATTRIBUTE_GENERIC0 = ATTRIBUTE_TEXCOORD0 + 8,
+    ATTRIBUTE_SLOT_COUNT = ATTRIBUTE_GENERIC0 + 16,
+} attribute_slot;
+
+/* What passes between stages. Clip and cull distances are packed four to a slot. */
+typedef enum varying_slot {
+    VARYING_POSITION,
+    VARYING_POINT_SIZE,
+    VARYING_CLIP_VERTEX,
+    VARYING_CLIP_DISTANCE0,
+    VARYING_CULL_DISTANCE0 = VARYING_CLIP_DISTANCE0 + 2,
+    VARYING_EDGE_FLAG = VARYING_CULL_DISTANCE0 + 2,
+    VARYING_PRIMITIVE_ID,
+    VARYING_LAYER,
+    VARYING_VIEWPORT,
+    /* The rasteriser gives this to the fragment shader. */
+    VARYING_POINT_COORD,
+    VARYING_COLOR0,
+    VARYING_COLOR1,
+    VARYING_BACK_COLOR0,
+    VARYING_BACK_COLOR1,
+    VARYING_FOG,
+    VARYING_TEXCOORD0,
+    VARYING_GENERIC0 = 32,
+    VARYING_SLOT_COUNT = VARYING_GENERIC0 + 32,
+} varying_slot;
+
+/* The outputs of a fragment shader. */
+typedef enum fragment_result_slot {
+    FRAGMENT_RESULT_DEPTH,
+    FRAGMENT_RESULT_STENCIL,
+    FRAGMENT_RESULT_SAMPLE_MASK,
+    /* gl_FragColor: one colour for every target. */
+    FRAGMENT_RESULT_COLOR,
+    /* The second source of dual-source blending. */
+    FRAGMENT_RESULT_SECOND_COLOR,
+    FRAGMENT_RESULT_DATA0,
+    FRAGMENT_RESULT_SLOT_COUNT = FRAGMENT_RESULT_DATA0 + 8,
+} fragment_result_slot;
+
+/* Inputs that the pipeline makes. */
+typedef enum system_value {
+    /* Includes the base vertex. */
+    SYSTEM_VERTEX_ID,
+    /* Does not include the base instance. */
+    SYSTEM_INSTANCE_ID,
+    /* A geometry shader's input. A fragment shader reads VARYING_PRIMITIVE_ID. */
+    SYSTEM_PRIMITIVE_ID,
+    SYSTEM_INVOCATION_ID,
+    /* Row 0 is the first row of the target, and pixel centres are at halves. */
+    SYSTEM_FRAG_COORD,
+    SYSTEM_FRONT_FACING,
+    SYSTEM_SAMPLE_ID,
+    SYSTEM_SAMPLE_POSITION,
+    SYSTEM_SAMPLE_MASK,
+    SYSTEM_HELPER_INVOCATION,
+    SYSTEM_VALUE_COUNT,
+} system_value;

@@ -1,0 +1,205 @@
+/*
+ * The types of shader variables.
+ *
+ * Types are immutable. Scalars, vectors, matrices and opaque types are static constants. The rest are interned in a
+ * type_table, and live as long as its arena. Within one table, equal types have equal addresses; between tables,
+ * compare with type_equal().
+ */
+#pragma once
+
+#include "util/map.h"
+
+typedef enum type_base {
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_INT,
+    TYPE_UINT,
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_FLOAT16,
+    TYPE_INT8,
+    TYPE_UINT8,
+    TYPE_INT16,
+    TYPE_UINT16,
+    TYPE_INT64,
+    TYPE_UINT64,
+    TYPE_SAMPLER,
+    TYPE_IMAGE,
+    TYPE_ATOMIC_COUNTER,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_BLOCK,
+    TYPE_BASE_COUNT,
+} type_base;
+
+typedef enum type_kind {
+    TYPE_KIND_VOID,
+    TYPE_KIND_BOOL,
+    TYPE_KIND_SIGNED,
+    TYPE_KIND_UNSIGNED,
+    TYPE_KIND_FLOAT,
+    TYPE_KIND_OPAQUE,
+    TYPE_KIND_AGGREGATE,
+} type_kind;
+
+typedef struct type_base_info {
+    const char *name;
+    type_kind kind;
+    /* The size of a NIR value of this type: 1 for bool, and 0 for what is not a scalar. */
+    uint8_t bits;
+} type_base_info;
+
+extern const type_base_info type_bases[TYPE_BASE_COUNT];
+
+typedef enum sampler_dim {
+    SAMPLER_DIM_1D,
+    SAMPLER_DIM_2D,
+    SAMPLER_DIM_3D,
+    SAMPLER_DIM_CUBE,
+    SAMPLER_DIM_RECT,
+    SAMPLER_DIM_BUFFER,
+    SAMPLER_DIM_MULTISAMPLE,
+    SAMPLER_DIM_COUNT,
+} sampler_dim;
+
+/* What a sampler or an image reads. */
+typedef struct sampler_shape {
+    uint8_t dim;    /* sampler_dim */
+    uint8_t result; /* TYPE_FLOAT, TYPE_INT or TYPE_UINT */
+    bool is_array;
+    bool is_shadow;
+} sampler_shape;
+
+/* Desktop GLSL has no precision. It computes as PRECISION_HIGH does. */
+typedef enum shader_precision {
+    PRECISION_NONE,
+    PRECISION_LOW,
+    PRECISION_MEDIUM,
+    PRECISION_HIGH,
+} shader_precision;
+
+typedef enum interpolation_mode {
+    /* Not qualified: smooth, except that the legacy colours follow glShadeModel. */
+    INTERPOLATE_DEFAULT,
+    INTERPOLATE_SMOOTH,
+    INTERPOLATE_FLAT,
+    INTERPOLATE_NOPERSPECTIVE,
+} interpolation_mode;
+
+typedef enum interpolation_point {
+    INTERPOLATE_AT_CENTER,
+    INTERPOLATE_AT_CENTROID,
+    INTERPOLATE_AT_SAMPLE,
+} interpolation_point;
+
+typedef enum block_packing {
+    PACKING_SHARED,
+    PACKING_PACKED,
+    PACKING_STD140,
+    PACKING_STD430,
+} block_packing;
+
+typedef struct shader_type shader_type;
+
+typedef struct type_field {
+    const char *name;
+    const shader_type *type;
+    /* In bytes, once the type has an explicit layout; -1 before, unless the shader gave one. */
+    int32_t offset;
+    shader_precision precision;
+    /* The rest qualify members of blocks. */
+    interpolation_mode interpolation;
+    interpolation_point interpolation_point;
+    bool row_major;
+    bool invariant;
+} type_field;
+
+struct shader_type {
+    type_base base;
+    /* As GLSL spells it: "vec3", "Light", "float[4]". */
+    const char *name;
+    /* A scalar is 1 by 1, and a vector has one column. Both are 0 for other types. */
+    uint8_t rows;
+    uint8_t columns;
+    /* With an explicit layout: the bytes between array elements, matrix columns (or rows) or vector components. */
+    uint32_t explicit_stride;
+    bool row_major;
+    sampler_shape sampler;
+    block_packing packing;
+    /* The elements of an array (0 while it is unsized), or the fields of a struct or block. */
+    uint32_t length;
+    const shader_type *element;
+    const type_field *fields;
+    /* All the scalars in it, an opaque value counting as one. It saturates at UINT32_MAX. */
+    uint32_t scalar_count;
+};
+
+/* Start one with `type_table types = {.interned.pool = pool}`. */
+typedef struct type_table {
+    hash_map interned;
+} type_table;
+
+const shader_type *type_void(void);
+/* These three return NULL for a type that does not exist. */
+const shader_type *type_matrix(type_base base, unsigned columns, unsigned rows);
+const shader_type *type_vector(type_base base, unsigned components);
+const shader_type *type_sampler(sampler_shape shape);
+
+static inline const shader_type *type_scalar(type_base base)
+{
+    return type_vector(base, 1);
+}
+
+const shader_type *type_array(type_table *table, const shader_type *element, uint32_t length);
+/* These copy the name and the fields. */
+const shader_type *type_struct(type_table *table, const char *name, const type_field *fields, uint32_t count);
+const shader_type *type_block(type_table *table, const char *name, const type_field *fields, uint32_t count,
+                              block_packing packing);
+/* Returns `table`'s own copy of a type from another table. */
+const shader_type *type_import(type_table *table, const shader_type *type);
+
+/* Compares names and structure. Precision and the other qualifiers of fields do not count. */
+bool type_equal(const shader_type *a, const shader_type *b);
+
+/* An array's element, a matrix's column or a vector's component. */
+const shader_type *type_indexed(type_table *table, const shader_type *type);
+/* The innermost element of an array, or else the type itself. */
+const shader_type *type_without_arrays(const shader_type *type);
+bool type_contains_kind(const shader_type *type, type_kind kind);
+/* The four-component locations that it takes as a shader input or output. */
+uint32_t type_slot_count(const shader_type *type);
+
+/* Returns the type with the offsets and strides of a packing (GL 4.6, 7.6.2.2). Shared and packed are std140. */
+const shader_type *type_with_layout(type_table *table, const shader_type *type, block_packing packing, bool row_major);
+/* The bytes from the start of an explicitly laid out type to the end of its last scalar. */
+uint32_t type_explicit_size(const shader_type *type);
+
+static inline type_kind type_kind_of(const shader_type *type)
+{
+    return type_bases[type->base].kind;
+}
+
+static inline unsigned type_bits(const shader_type *type)
+{
+    return type_bases[type->base].bits;
+}
+
+static inline bool type_is_scalar(const shader_type *type)
+{
+    return type->rows == 1 && type->columns == 1;
+}
+
+static inline bool type_is_vector(const shader_type *type)
+{
+    return type->rows > 1 && type->columns == 1;
+}
+
+static inline bool type_is_matrix(const shader_type *type)
+{
+    return type->columns > 1;
+}
+
+static inline bool type_has_fields(const shader_type *type)
+{
+    return type->base == TYPE_STRUCT || type->base == TYPE_BLOCK;
+}

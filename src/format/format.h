@@ -1,0 +1,109 @@
+/*
+ * Pixel formats: one table that describes them, and conversion to and from plain values.
+ *
+ * A name lists channels from the lowest bit of a little-endian pixel up: FORMAT_B8G8R8A8_UNORM has blue in its first
+ * byte, and FORMAT_B5G6R5_UNORM has blue in its five lowest bits. Vertex attributes use the same formats.
+ * Everything here is constant, and safe from any thread.
+ */
+#pragma once
+
+#include "format/format_names.h"
+#include "util/macros.h"
+
+typedef enum channel_type {
+    /* Padding, or a channel that the format lacks. */
+    CHANNEL_NONE,
+    CHANNEL_UNORM,
+    CHANNEL_SNORM,
+    CHANNEL_UINT,
+    CHANNEL_SINT,
+    /* Integers that are read as floats, unscaled. Only vertex attributes have these, and 16.16 fixed point. */
+    CHANNEL_USCALED,
+    CHANNEL_SSCALED,
+    CHANNEL_FIXED,
+    /* 16, 32 or 64 bits; or 10 or 11, without a sign. */
+    CHANNEL_FLOAT,
+} channel_type;
+
+typedef enum swizzle {
+    SWIZZLE_X,
+    SWIZZLE_Y,
+    SWIZZLE_Z,
+    SWIZZLE_W,
+    SWIZZLE_ZERO,
+    SWIZZLE_ONE,
+} swizzle;
+
+typedef enum format_layout {
+    /* The channels say it all. */
+    FORMAT_LAYOUT_PLAIN,
+    FORMAT_LAYOUT_SHARED_EXPONENT,
+    FORMAT_LAYOUT_COMPRESSED,
+} format_layout;
+
+typedef struct format_channel {
+    uint8_t type; /* channel_type */
+    uint8_t bits;
+    /* From the pixel's lowest bit. No channel of up to 32 bits crosses a 32-bit word. */
+    uint8_t shift;
+} format_channel;
+
+typedef struct format_info {
+    const char *name;
+    format_layout layout;
+    /* A block is one pixel, unless the format is compressed. */
+    uint8_t block_width;
+    uint8_t block_height;
+    uint8_t block_bytes;
+    uint8_t channel_count;
+    /* In memory order. */
+    format_channel channels[4];
+    /* Where red, green, blue and alpha come from; or depth, then stencil. */
+    uint8_t swizzle[4];
+    bool is_srgb;
+    bool is_integer;
+    bool has_depth;
+    bool has_stencil;
+    /* For a compressed format: a plain one that holds its decoded texels exactly. */
+    pixel_format decoded;
+} format_info;
+
+/* Floats, unless the format is an integer one. */
+typedef union color_value {
+    float f[4];
+    int32_t i[4];
+    uint32_t u[4];
+} color_value;
+
+extern const format_info format_table[FORMAT_COUNT];
+
+static inline const format_info *format_describe(pixel_format format)
+{
+    return &format_table[format];
+}
+
+/* The same bits without sRGB encoding; any other format is returned as it is. */
+pixel_format format_linear(pixel_format format);
+
+/*
+ * Rows of colour pixels. Packing clamps, turns NaN into 0, rounds `value * maximum` to nearest even, and writes ones to
+ * padding. Unpacking multiplies by the float nearest to `1 / maximum`. sRGB is encoded and decoded.
+ */
+void format_unpack_colors(pixel_format format, color_value *colors, const void *pixels, size_t count);
+void format_pack_colors(pixel_format format, void *pixels, const color_value *colors, size_t count);
+
+/* Rows of depth or stencil. Packing one leaves the other as it is. */
+void format_unpack_depth(pixel_format format, float *depths, const void *pixels, size_t count);
+void format_pack_depth(pixel_format format, void *pixels, const float *depths, size_t count);
+void format_unpack_stencil(pixel_format format, uint8_t *stencils, const void *pixels, size_t count);
+void format_pack_stencil(pixel_format format, void *pixels, const uint8_t *stencils, size_t count);
+
+/* An image in memory. A negative stride walks up. */
+typedef struct pixel_rows {
+    pixel_format format;
+    void *data;
+    ptrdiff_t stride;
+} pixel_rows;
+
+/* Converts between formats of one sort, as unpacking then packing would. The source may be compressed. */
+void format_convert(const pixel_rows *destination, const pixel_rows *source, unsigned width, unsigned height);

@@ -1,0 +1,92 @@
+/*
+ * All that a window system needs from the GL layer: contexts, drawables and entry points.
+ *
+ * A context is current in at most one thread; the window system sees to that. Failure is NULL or false.
+ */
+#pragma once
+
+#include "pipe/screen.h"
+
+typedef struct gl_context gl_context;
+typedef struct gl_drawable gl_drawable;
+
+typedef enum gl_api {
+    GL_API_COMPATIBILITY,
+    GL_API_CORE,
+    GL_API_ES1,
+    /* ES 2.0 and later. */
+    GL_API_ES2,
+    GL_API_COUNT,
+} gl_api;
+
+/* The highest version of an API that Eka offers on a screen, as major * 10 + minor; 0 for none. */
+unsigned gl_highest_version(const pipe_screen *screen, gl_api api);
+
+typedef struct gl_context_config {
+    gl_api api;
+    bool debug;
+    bool forward_compatible;
+    bool robust_access;
+    bool lose_on_reset;
+    bool no_error;
+    /* Whether it starts out drawing to a back buffer. */
+    bool double_buffered;
+} gl_context_config;
+
+/* The context has its API's highest version. `share`, or NULL, is a context of the same screen. */
+gl_context *gl_context_create(pipe_screen *screen, const gl_context_config *config, gl_context *share);
+/* It must not be current in any thread. */
+void gl_context_destroy(gl_context *ctx);
+
+/*
+ * Makes `ctx`, or NULL, the calling thread's context, and flushes the one before it. The drawables are both NULL for a
+ * context without a default framebuffer. The context holds references to them.
+ */
+bool gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read);
+
+typedef struct gl_visual {
+    pixel_format color;
+    /* FORMAT_NONE for no such buffer. */
+    pixel_format depth_stencil;
+    pixel_format accumulation;
+    /* At least 1. */
+    unsigned samples;
+    bool double_buffered;
+} gl_visual;
+
+/* How the GL layer calls back into the window system, on the thread of a context. Each may be NULL. */
+typedef struct gl_drawable_hooks {
+    /* The front buffer was drawn to and then flushed, so it should be shown. */
+    void (*show_front)(void *owner);
+    /* The program set its viewport, as programs do when their window changed size. */
+    void (*check_size)(void *owner);
+    /* The last reference has gone. */
+    void (*destroyed)(void *owner);
+} gl_drawable_hooks;
+
+/* A default framebuffer. Its buffers are allocated when first used. */
+gl_drawable *gl_drawable_create(pipe_screen *screen, const gl_visual *visual, unsigned width, unsigned height,
+                                const gl_drawable_hooks *hooks, void *owner);
+void gl_drawable_release(gl_drawable *drawable);
+/* What the buffers held is lost if the size differs. */
+void gl_drawable_resize(gl_drawable *drawable, unsigned width, unsigned height);
+
+typedef enum gl_drawable_buffer {
+    GL_DRAWABLE_FRONT,
+    GL_DRAWABLE_BACK,
+} gl_drawable_buffer;
+
+/* Ends a frame: the back buffer's picture becomes the front buffer's. `ctx` is the calling thread's, or NULL. */
+bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable);
+
+/* Finishes the drawing, and reads a whole colour buffer, bottom row first. `ctx` is the calling thread's, or NULL. */
+bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer buffer, const pixel_rows *destination);
+
+/* glFlush and glFinish, for the calling thread's context. A fence belongs to the caller. */
+void gl_context_flush(gl_context *ctx, pipe_fence **fence);
+void gl_context_finish(gl_context *ctx);
+
+typedef void (*gl_function)(void);
+
+/* The entry point of any name in gl.xml that an API has or may have, or NULL. It serves every context. */
+gl_function gl_get_proc_address(const char *name);

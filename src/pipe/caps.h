@@ -1,0 +1,50 @@
+/* What a device can do. Caps are constant for the life of a screen. */
+#pragma once
+
+#include "compiler/nir/shader_enums.h"
+#include "util/macros.h"
+
+/* How a true boolean is spelt in a constant buffer. False is always 0. */
+typedef enum pipe_true_value {
+    PIPE_TRUE_IS_ONE,
+    PIPE_TRUE_IS_ALL_ONES,
+    PIPE_TRUE_IS_FLOAT_ONE,
+} pipe_true_value;
+
+typedef struct pipe_stage_caps {
+    bool supported;
+    /* Without these, integers and booleans reach the driver as floats, in shaders and in constant buffers. */
+    bool native_integers;
+    /* With these, mediump and lowp arithmetic reaches the driver in 16 bits. */
+    bool fp16;
+    bool int16;
+    bool fp16_derivatives;
+    /* mediump and lowp uniforms are packed into 16 bits. */
+    bool constant_buffers_16bit;
+    /* In 32-bit components. */
+    uint32_t max_uniform_components;
+    uint32_t max_input_components;
+    uint32_t max_output_components;
+    uint32_t max_samplers;
+    uint32_t max_uniform_blocks;
+} pipe_stage_caps;
+
+typedef struct pipe_caps {
+    pipe_stage_caps stages[STAGE_COUNT];
+    pipe_true_value true_value;
+    /* The highest versions that the device can serve, as major * 10 + minor; 0 for none. */
+    uint32_t max_gl_version;
+    uint32_t max_es_version;
+    uint32_t max_texture_size;
+    uint32_t max_3d_texture_size;
+    uint32_t max_texture_layers;
+    uint32_t max_texel_buffer_elements;
+    uint32_t max_uniform_block_size;
+    uint32_t max_color_targets;
+    uint32_t max_samples;
+    uint32_t max_viewports;
+    uint32_t max_clip_distances;
+    uint32_t subpixel_bits;
+    float max_point_size;
+    float max_line_width;
+} pipe_caps;

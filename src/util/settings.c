@@ -1,0 +1,83 @@
+#include "util/settings.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "util/log.h"
+
+static const struct {
+    const char *word;
+    debug_flag flag;
+    const char *meaning;
+} debug_words[] = {
+    {"interp", DEBUG_INTERP, "run shaders in the interpreter"},
+    {"errors", DEBUG_ERRORS, "print each GL error with its cause"},
+    {"nir", DEBUG_NIR, "print the NIR of each kernel"},
+    {"lir", DEBUG_LIR, "print the LIR of each kernel"},
+    {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
+};
+
+static settings current;
+
+static const char *read_string(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? strdup(value) : NULL;
+}
+
+static unsigned read_thread_count(void)
+{
+    const char *value = getenv("EKA_THREADS");
+    if (!value || !*value)
+        return 0;
+
+    char *end;
+    long count = strtol(value, &end, 10);
+    if (*end || count < 1 || count > SETTINGS_MAX_THREADS) {
+        log_message("ignoring EKA_THREADS=%s: it takes a number from 1 to %d", value, SETTINGS_MAX_THREADS);
+        return 0;
+    }
+    return count;
+}
+
+static uint32_t find_debug_word(const char *word, size_t length)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(debug_words); i++) {
+        if (strlen(debug_words[i].word) == length && memcmp(debug_words[i].word, word, length) == 0)
+            return debug_words[i].flag;
+    }
+    log_message("ignoring \"%.*s\" in EKA_DEBUG, which takes a list of:", (int)length, word);
+    for (size_t i = 0; i < ARRAY_SIZE(debug_words); i++)
+        log_message("  %-8s %s", debug_words[i].word, debug_words[i].meaning);
+    return 0;
+}
+
+static uint32_t read_debug_flags(void)
+{
+    static const char separators[] = ", ";
+    uint32_t flags = 0;
+    const char *rest = getenv("EKA_DEBUG");
+    while (rest && *(rest += strspn(rest, separators))) {
+        size_t length = strcspn(rest, separators);
+        flags |= find_debug_word(rest, length);
+        rest += length;
+    }
+    return flags;
+}
+
+static void read_settings(void)
+{
+    current = (settings){
+        .driver = read_string("EKA_DRIVER"),
+        .device = read_string("EKA_DEVICE"),
+        .threads = read_thread_count(),
+        .debug = read_debug_flags(),
+    };
+}
+
+const settings *settings_get(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return &current;
+}
