@@ -1,0 +1,97 @@
+/*
+ * The GLSL front end: source text in, unlinked NIR out.
+ *
+ * It has no global state, so any number of threads may compile at once, each into its own arena.
+ *
+ * What the linker gets:
+ * - Every global that the source declares is a variable, used or not. Those of NIR_MODE_GLOBAL and NIR_MODE_UNIFORM
+ *   carry a constant initialiser in `initializer`, and no instruction stores it.
+ * - Initialisers that are not constant run in the function GLSL_INITIALIZER_FUNCTION, which exists only if there are
+ *   some, and which nothing calls: the linker calls each shader's own before main().
+ * - A built-in variable exists only if the source names it. Its `location` is its slot or system value. Built-in
+ *   uniforms are ordinary uniforms with their GLSL names and types, `is_builtin` set and no location.
+ * - A function that is declared and not defined has no body. Built-in functions are already expanded.
+ * - An array that was never given a size has length 0, and its `highest_index`.
+ */
+#pragma once
+
+#include "compiler/glsl/extension_table.h"
+#include "compiler/nir/nir.h"
+
+#define GLSL_INITIALIZER_FUNCTION "@initialize()"
+
+typedef enum glsl_extension {
+    GLSL_NO_EXTENSION,
+#define GLSL_EXTENSION_ENUM(name, ...) GLSL_##name,
+    GLSL_EXTENSION_TABLE(GLSL_EXTENSION_ENUM)
+#undef GLSL_EXTENSION_ENUM
+        GLSL_EXTENSION_COUNT,
+} glsl_extension;
+
+/* As `#extension` spells it: "GL_ARB_texture_rectangle". */
+const char *glsl_extension_name(glsl_extension extension);
+
+/* The values of the gl_Max... constants. Those that count vectors are derived from these. */
+typedef struct glsl_limits {
+    int32_t max_lights;
+    int32_t max_clip_planes;
+    int32_t max_texture_units;
+    int32_t max_texture_coords;
+    int32_t max_vertex_attribs;
+    int32_t max_varying_components;
+    int32_t max_combined_texture_image_units;
+    int32_t max_draw_buffers;
+    int32_t max_dual_source_draw_buffers;
+    int32_t min_program_texel_offset;
+    int32_t max_program_texel_offset;
+    int32_t max_geometry_output_vertices;
+    int32_t max_geometry_total_output_components;
+    int32_t max_geometry_invocations;
+    int32_t max_uniform_buffer_bindings;
+    int32_t max_uniform_locations;
+    int32_t max_viewports;
+    int32_t max_samples;
+    struct {
+        int32_t max_uniform_components;
+        int32_t max_texture_image_units;
+        int32_t max_input_components;
+        int32_t max_output_components;
+    } stages[STAGE_COUNT];
+} glsl_limits;
+
+typedef enum glsl_api {
+    GLSL_API_COMPATIBILITY,
+    GLSL_API_CORE,
+    GLSL_API_ES,
+} glsl_api;
+
+typedef struct glsl_options {
+    glsl_api api;
+    /* The highest versions that #version may name, as 120 and 100; or 0 to accept none of that kind. */
+    uint16_t max_desktop_version;
+    uint16_t max_es_version;
+    /* For a GPU without highp in GLSL ES 1.00's fragment shaders. */
+    bool no_fragment_high_precision;
+    /* Those that a shader may enable. */
+    bool extensions[GLSL_EXTENSION_COUNT];
+    glsl_limits limits;
+} glsl_options;
+
+/* All that the front end implements, with limits that are typical of OpenGL 3.3: for tools and tests. */
+glsl_options glsl_default_options(glsl_api api);
+
+typedef struct glsl_result {
+    /* NULL if the compile failed. */
+    nir_shader *shader;
+    /* Never NULL. Each line reads "0:12(7): error: cause", with the source string, line and column. */
+    const char *log;
+    /* The compile failed for lack of memory, and not through the source's fault. */
+    bool out_of_memory;
+} glsl_result;
+
+/*
+ * The result lives in `pool`, and does not refer to `source`, which need not be terminated. This runs its own
+ * arena_guard(), and expects Eka's floating-point mode.
+ */
+glsl_result glsl_compile(arena *pool, shader_stage stage, const char *source, size_t length,
+                         const glsl_options *options);
