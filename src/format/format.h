@@ -56,7 +56,7 @@ typedef struct format_info {
     uint8_t block_height;
     uint8_t block_bytes;
     uint8_t channel_count;
-    /* In memory order. */
+    /* In memory order. A compressed format has those of its decoded one. */
     format_channel channels[4];
     /* Where red, green, blue and alpha come from; or depth, then stencil. */
     uint8_t swizzle[4];
@@ -66,6 +66,8 @@ typedef struct format_info {
     bool has_stencil;
     /* For a compressed format: a plain one that holds its decoded texels exactly. */
     pixel_format decoded;
+    /* The format with the same bits and the other colour encoding, if there is one. */
+    pixel_format srgb_twin;
 } format_info;
 
 /* Floats, unless the format is an integer one. */
@@ -83,7 +85,38 @@ static inline const format_info *format_describe(pixel_format format)
 }
 
 /* The same bits without sRGB encoding; any other format is returned as it is. */
-pixel_format format_linear(pixel_format format);
+static inline pixel_format format_linear(pixel_format format)
+{
+    return format_table[format].is_srgb ? format_table[format].srgb_twin : format;
+}
+
+/* The same bits with sRGB encoding, or FORMAT_NONE. */
+static inline pixel_format format_srgb(pixel_format format)
+{
+    return format_table[format].is_srgb ? format : format_table[format].srgb_twin;
+}
+
+_Static_assert(FORMAT_COUNT <= 256, "format_array_table holds formats in bytes");
+extern const uint8_t format_array_table[CHANNEL_FLOAT + 1][4][4];
+
+/* The format of 1 to 4 equal channels of 8, 16, 32 or 64 bits, from red on; or FORMAT_NONE. */
+static inline pixel_format format_find_array(channel_type type, unsigned bits, unsigned count)
+{
+    return format_array_table[type][floor_log2(bits / 8)][count - 1];
+}
+
+/* The bytes of a row of blocks that is `width` pixels wide. */
+static inline size_t format_row_bytes(pixel_format format, unsigned width)
+{
+    const format_info *info = format_describe(format);
+    return DIVIDE_ROUND_UP((size_t)width, info->block_width) * info->block_bytes;
+}
+
+/* The rows of blocks in `height` rows of pixels. */
+static inline unsigned format_row_count(pixel_format format, unsigned height)
+{
+    return DIVIDE_ROUND_UP(height, format_table[format].block_height);
+}
 
 /*
  * Rows of colour pixels. Packing clamps, turns NaN into 0, rounds `value * maximum` to nearest even, and writes ones to
