@@ -1,0 +1,119 @@
+/*
+ * What the linker knows of a program's uniforms. docs/uniforms.md tells the whole story.
+ *
+ * A uniform has one exact value, which belongs to the GL layer. Each stage that reads the uniform has a copy in its
+ * constant buffer, in the form that the device wants. An association says where that copy is, and in what format.
+ */
+#pragma once
+
+#include "compiler/nir/nir.h"
+#include "util/array.h"
+
+typedef enum uniform_format {
+    /* The exact value's own bits. */
+    UNIFORM_FORMAT_NATIVE,
+    /* For a stage without integers: an integer as the nearest float, and a boolean as 0.0 or 1.0. */
+    UNIFORM_FORMAT_INT_AS_FLOAT,
+    /* 0, or the program's `true_bits`. */
+    UNIFORM_FORMAT_BOOLEAN,
+    /* A half float, or the low half of an integer. */
+    UNIFORM_FORMAT_PACKED_16,
+    UNIFORM_FORMAT_COUNT,
+} uniform_format;
+
+/* Where one stage keeps a uniform. A column's scalars are adjacent. */
+typedef struct uniform_association {
+    uint8_t stage;  /* shader_stage */
+    uint8_t format; /* uniform_format */
+    /* The stage keeps the first so many elements of an array, and never reads the rest. */
+    uint32_t element_count;
+    /* In bytes. For a sampler, which takes no room in the constant buffer, `offset` is the stage's first unit. */
+    uint32_t offset;
+    uint32_t element_stride;
+    uint32_t column_stride;
+} uniform_association;
+
+/* Where a member of a uniform block is, in bytes. The strides are 0 for what is no array or no matrix. */
+typedef struct block_member_layout {
+    uint32_t offset;
+    uint32_t array_stride;
+    uint32_t matrix_stride;
+    bool row_major;
+} block_member_layout;
+
+/* An active uniform as GL lists it: a scalar, vector, matrix or sampler, or one array of them. */
+typedef struct linked_uniform {
+    /* Of one element. */
+    const shader_type *type;
+    /* 1 for what is no array. */
+    uint32_t element_count;
+    /*
+     * The exact value starts at this word of the program's storage. Elements and columns follow each other with no
+     * padding. A scalar takes one word, or two if it has 64 bits. A boolean is 0 or 1; a sampler is a texture unit.
+     */
+    uint32_t first_word;
+    uint32_t words_per_element;
+    /* None for a member that no stage reads, of a structure that is read elsewhere. */
+    uint32_t association_count;
+    uniform_association *associations;
+    bool is_array;
+    /* GL state, such as gl_ModelViewMatrix. It has no location, value or association. */
+    bool is_builtin;
+    /* The source gave it an initialiser or a binding. */
+    bool has_initializer;
+    shader_precision precision;
+    /* "light.color", or "weights" for an array. */
+    const char *name;
+    /* Of element 0, with the others behind it; -1 for a built-in or a block's member. */
+    int32_t location;
+    /* The array's size in the source. Elements from `element_count` on are never read. */
+    uint32_t declared_element_count;
+    /* A bit for each stage that reads it. */
+    uint32_t stage_mask;
+    /* -1 outside blocks. A member has no value or association: it lives in the application's buffer. */
+    int32_t block;
+    block_member_layout layout;
+} linked_uniform;
+
+/* What a location names. `uniform` is NULL for one that is free, or that an inactive uniform reserved. */
+typedef struct uniform_location {
+    const linked_uniform *uniform;
+    uint32_t element;
+    bool is_reserved;
+} uniform_location;
+
+/* An active uniform block. Each element of an array of blocks is one, and they share their members. */
+typedef struct linked_block {
+    /* "Lights", or "Lights[2]". */
+    const char *name;
+    block_packing packing;
+    uint32_t size;
+    uint32_t initial_binding;
+    uint32_t stage_mask;
+    /* Its members are consecutive among the program's uniforms. */
+    uint32_t first_uniform;
+    uint32_t uniform_count;
+} linked_block;
+
+typedef enum removal_reason {
+    /* No statement names it. */
+    REMOVED_NEVER_READ,
+    /* Only functions that main() never calls read it. */
+    REMOVED_IN_UNCALLED_FUNCTION,
+    /* It is read in code that never runs, or whose result reaches no output. */
+    REMOVED_WITHOUT_EFFECT,
+    /* It only reaches outputs that the next stage does not read. */
+    REMOVED_WITH_VARYING,
+} removal_reason;
+
+/* A uniform variable that the source declares, and that is not active. */
+typedef struct removed_uniform {
+    const char *name;
+    const shader_type *type;
+    shader_precision precision;
+    /* A bit for each stage that declares it. */
+    uint32_t stage_mask;
+    removal_reason reason;
+    /* The reason as a sentence for people, without a subject: "is never read". */
+    const char *explanation;
+} removed_uniform;

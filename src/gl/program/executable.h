@@ -1,0 +1,63 @@
+/*
+ * An executable is what one successful glLinkProgram made: the linked stages, and the current values of their uniforms.
+ *
+ * Its program holds one reference, and so does each context that draws with it, so a program may be linked again or
+ * deleted while in use. Only src/gl/program writes to it, `translation` aside. A reader in any context learns of a
+ * change by comparing a version with the one that it last saw.
+ */
+#pragma once
+
+#include "compiler/link/link.h"
+#include "pipe/state.h"
+#include "util/refcount.h"
+
+typedef struct gl_executable_stage {
+    /* The first `uniform_size` bytes of constant buffer 0, always current. State uniforms belong to each context. */
+    uint8_t *constants;
+    atomic_uint constants_version;
+    /* The GL texture unit behind each of the linked stage's samplers. */
+    uint8_t texture_units[LINK_MAX_SAMPLERS];
+} gl_executable_stage;
+
+typedef struct gl_executable {
+    const linked_program *linked;
+    /* The exact value of every uniform. See linked_uniform's `first_word`. */
+    uint32_t *words;
+    gl_executable_stage stages[STAGE_COUNT];
+    /* The uniform buffer binding point of each of `linked->blocks`. */
+    uint32_t *block_bindings;
+    /* Changes with any of `texture_units` or `block_bindings`. */
+    atomic_uint bindings_version;
+    /* Samplers of different types name one texture unit, so a draw raises GL_INVALID_OPERATION (GL 4.6, 7.10). */
+    bool has_sampler_conflict;
+    /* For the last stage before the rasteriser; NULL if the program records nothing. */
+    const pipe_stream_layout *stream_layout;
+
+    /* The state tracker's shaders and variants. The function, once set, is called when the last reference goes. */
+    _Atomic(struct st_program *) translation;
+    void (*destroy_translation)(struct st_program *translation);
+
+    /* NULL unless uniforms are being traced. */
+    struct traced_executable *trace;
+    refcount references;
+    arena pool;
+} gl_executable;
+
+/* Both take NULL. */
+gl_executable *gl_executable_acquire(gl_executable *executable);
+void gl_executable_release(gl_executable *executable);
+
+static inline bool gl_executable_has_stage(const gl_executable *executable, shader_stage stage)
+{
+    return executable && executable->linked->stage_mask & BIT(stage);
+}
+
+static inline unsigned gl_executable_constants_version(const gl_executable *executable, shader_stage stage)
+{
+    return atomic_load_explicit(&executable->stages[stage].constants_version, memory_order_relaxed);
+}
+
+static inline unsigned gl_executable_bindings_version(const gl_executable *executable)
+{
+    return atomic_load_explicit(&executable->bindings_version, memory_order_relaxed);
+}

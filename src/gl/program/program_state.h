@@ -1,0 +1,19 @@
+/* A context's current program, and what the rest of the GL layer may ask of programs. */
+#pragma once
+
+#include "gl/embed.h"
+#include "gl/program/executable.h"
+
+typedef struct gl_program gl_program;
+
+/* A zeroed one is ready. */
+typedef struct gl_program_state {
+    /* Of glUseProgram, or NULL. */
+    gl_program *program;
+    /* What draws run, and glUniform sets; NULL for fixed function. It outlasts a failed link of `program`. */
+    gl_executable *executable;
+    /* GL_CURRENT_PROGRAM. */
+    uint32_t name;
+} gl_program_state;
+
+void gl_program_state_finish(gl_context *ctx);
