@@ -34,6 +34,8 @@ typedef enum swizzle {
     SWIZZLE_ONE,
 } swizzle;
 
+#define SWIZZLES_IDENTITY ((const uint8_t[4]){SWIZZLE_X, SWIZZLE_Y, SWIZZLE_Z, SWIZZLE_W})
+
 typedef enum format_layout {
     /* The channels say it all. */
     FORMAT_LAYOUT_PLAIN,
@@ -138,5 +140,28 @@ typedef struct pixel_rows {
     ptrdiff_t stride;
 } pixel_rows;
 
-/* Converts between formats of one sort, as unpacking then packing would. The source may be compressed. */
+/* The same image from pixel (x, y) on, which is the corner of a block. */
+static inline pixel_rows pixel_rows_offset(const pixel_rows *rows, unsigned x, unsigned y)
+{
+    ptrdiff_t offset = format_row_count(rows->format, y) * rows->stride + (ptrdiff_t)format_row_bytes(rows->format, x);
+    return (pixel_rows){rows->format, (char *)rows->data + offset, rows->stride};
+}
+
+/* Whether format_convert() can compress to this format. */
+bool format_can_encode(pixel_format format);
+
+/*
+ * Converts between formats of one sort (colours, integer colours, or depth and stencil), as unpacking then packing
+ * would. Of depth and stencil, what either format lacks is left as it is. The source may be compressed.
+ */
 void format_convert(const pixel_rows *destination, const pixel_rows *source, unsigned width, unsigned height);
+
+/* The same for colours, where `swizzles` says what of the source the destination's red, green, blue and alpha get. */
+void format_convert_swizzled(const pixel_rows *destination, const pixel_rows *source, unsigned width, unsigned height,
+                             const uint8_t swizzles[4]);
+
+/* The same for depth and stencil, but it changes only those that are chosen. */
+void format_convert_depth_stencil(const pixel_rows *destination, const pixel_rows *source, unsigned width,
+                                  unsigned height, bool depth, bool stencil);
+
+void format_swizzle_colors(color_value *colors, size_t count, const uint8_t swizzles[4], bool is_integer);

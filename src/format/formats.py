@@ -89,7 +89,6 @@ FORMATS = [
         ("BC1_RGBA", 8, "R8G8B8A8"),
         ("BC2", 16, "R8G8B8A8"),
         ("BC3", 16, "R8G8B8A8"),
-        ("BC7", 16, "R8G8B8A8"),
         ("ETC2_RGB", 8, "R8G8B8X8"),
         ("ETC2_RGB_A1", 8, "R8G8B8A8"),
         ("ETC2_RGBA", 16, "R8G8B8A8"),
@@ -100,8 +99,6 @@ FORMATS = [
         ("EAC_R", 8, "R16"),
         ("EAC_RG", 16, "R16G16"),
     ]),
-    compressed("BC6H_UFLOAT", 16, "R16G16B16X16_FLOAT"),
-    compressed("BC6H_SFLOAT", 16, "R16G16B16X16_FLOAT"),
 ]
 
 BY_NAME = {entry.name: entry for entry in FORMATS}
