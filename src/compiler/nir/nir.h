@@ -20,7 +20,7 @@
  */
 #pragma once
 
-#include "compiler/nir/nir_opcodes.h"
+#include "compiler/nir/nir_op_info.h"
 #include "compiler/nir/shader_enums.h"
 #include "compiler/types/type.h"
 #include "util/list.h"
@@ -28,6 +28,9 @@
 
 /* Blocks nest no deeper than this, so passes may recurse over them. The builder fails the compile beyond it. */
 #define NIR_MAX_NESTING 200
+
+/* Of a vector, and so of a load or a store. */
+#define NIR_MAX_COMPONENTS 4
 
 typedef struct nir_instr nir_instr;
 typedef struct nir_function nir_function;
@@ -95,6 +98,13 @@ typedef struct nir_variable {
     bool is_builtin;
     bool has_explicit_location;
     bool invariant;
+    bool is_const;
+    /* A global whose initialiser is not constant. Two in one stage is a link error. */
+    bool has_runtime_initializer;
+    /* A built-in that the source declared again. */
+    bool is_redeclared;
+    /* Of gl_FragDepth: 0 for none, then any, greater, less and unchanged. */
+    uint8_t depth_layout;
     /* Static use (GLSL 4.60, 3.3): whether the source names it so, reachable or not. */
     bool is_read;
     bool is_written;
@@ -151,9 +161,6 @@ typedef struct nir_io {
     uint8_t interpolation; /* interpolation_mode */
     uint8_t interpolation_point;
 } nir_io;
-
-/* The constants of an opcode whose row names them. */
-#define NIR_MAX_IMMEDIATES 4
 
 struct nir_instr {
     list_link link;
@@ -245,6 +252,9 @@ typedef struct nir_shader {
     /* The source's #version, or 0 for a generated shader. */
     uint16_t language_version;
     bool is_es;
+    bool is_compatibility;
+    /* #pragma STDGL invariant(all) */
+    bool invariant_all;
     nir_stage_layout layout;
     nir_usage usage;
     /* All variables but locals and parameters. */
@@ -278,11 +288,27 @@ nir_variable *nir_variable_create(nir_shader *shader, nir_function *function, ni
 /* Makes an instruction that is in no block. The caller sets its sources and the size of each result. */
 nir_instr *nir_instr_create(nir_shader *shader, nir_op op, uint32_t source_count, uint32_t result_count);
 void nir_instr_remove(nir_instr *instr);
+/* Makes new values that `instr` defines, for its results or a loop's parameters. The caller sets their sizes. */
+nir_value *nir_values_create(nir_shader *shader, nir_instr *instr, uint32_t count);
+/* Makes a block that has no instructions yet. */
+nir_block *nir_block_create(nir_shader *shader);
 
 /* All that read `value` will read `replacement`, once a walk such as nir_visit_instrs() has reached them. */
 void nir_replace_value(nir_value *value, nir_value *replacement);
+
+static inline nir_value *nir_resolve(nir_value *value)
+{
+    while (value->replacement)
+        value = value->replacement;
+    return value;
+}
+
 /* Follows the forwarding addresses of the instruction's sources. */
-void nir_resolve_sources(nir_instr *instr);
+static inline void nir_resolve_sources(nir_instr *instr)
+{
+    for (uint32_t i = 0; i < instr->source_count; i++)
+        instr->sources[i] = nir_resolve(instr->sources[i]);
+}
 
 nir_tex_args nir_tex_sources(const nir_instr *tex);
 
@@ -294,6 +320,27 @@ static inline nir_instr *nir_block_jump(const nir_block *block)
 static inline bool nir_is_constant(const nir_value *value)
 {
     return value->instr->op == NIR_OP_CONSTANT;
+}
+
+/* Whether equal sources give equal results: a pure opcode, or a load of memory that is fixed. */
+static inline bool nir_instr_is_pure(const nir_instr *instr)
+{
+    const nir_op_info *info = &nir_op_infos[instr->op];
+    return info->is_pure || (info->can_be_fixed && instr->immediates[info->fixed_immediate]);
+}
+
+static inline bool nir_is_deref(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_DEREF_VARIABLE || instr->op == NIR_OP_DEREF_ELEMENT || instr->op == NIR_OP_DEREF_FIELD;
+}
+
+/* The size of the one result of an opcode with these sources. `own_bits` counts where the sources do not imply it. */
+static inline unsigned nir_result_bits(nir_op op, nir_value *const *sources, unsigned own_bits)
+{
+    const nir_op_info *info = &nir_op_infos[op];
+    if (info->result_has_own_size)
+        return own_bits;
+    return info->result.bits ? info->result.bits : sources[info->sizing_source]->bits;
 }
 
 /* The value of a constant. */

@@ -3,8 +3,9 @@
  *
  * Each opcode with a fixed number of sources has a generated function, named after its row in the opcode tables:
  * nir_fadd(b, x, y), nir_f2i(b, x, 32), nir_load_constant(b, offset, buffer, 32). Its arguments are the sources, then
- * the immediates, then the result's size where the sources do not imply it. Arithmetic on constants is folded as it
- * is built, which is also how front ends evaluate constant expressions.
+ * the immediates, then the result's size where the sources do not imply it. A row with "..." takes an array and a
+ * count: more sources after its fixed ones, and 32-bit results last. Arithmetic on constants is folded as it is built,
+ * which is also how front ends evaluate constant expressions.
  */
 #pragma once
 
@@ -35,6 +36,9 @@ nir_value *nir_imm_float_sized(nir_builder *b, double value, unsigned bits);
 nir_value *nir_imm_float(nir_builder *b, float value);
 nir_value *nir_imm_int(nir_builder *b, int64_t value); /* 32 bits */
 nir_value *nir_imm_bool(nir_builder *b, bool value);
+
+/* A constant of the size of `like`. */
+nir_value *nir_imm_float_like(nir_builder *b, double value, const nir_value *like);
 
 /* Any arithmetic opcode. Only conversions look at `result_bits`. */
 nir_value *nir_alu(nir_builder *b, nir_op op, nir_value *const *sources, unsigned result_bits);
@@ -93,6 +97,7 @@ void nir_store_output(nir_builder *b, nir_value *value, nir_io io);
  */
 typedef bool nir_visitor(nir_builder *b, nir_instr *instr, void *data);
 bool nir_visit_instrs(nir_shader *shader, nir_visitor *visit, void *data);
+bool nir_visit_function(nir_shader *shader, nir_function *function, nir_visitor *visit, void *data);
 
 /* Replaces each result of the instruction, and removes it. */
 void nir_replace_instr(nir_instr *instr, nir_value *const *values);

@@ -32,9 +32,6 @@ bool nir_lower_copies(nir_shader *shader);
 /* Turns the locals that remain, which have variable indices, into load_scratch and store_scratch. */
 bool nir_lower_locals_to_scratch(nir_shader *shader);
 
-/* Turns a `tex` with a unit_offset into a choice among units. */
-bool nir_lower_sampler_indexing(nir_shader *shader);
-
 /* Turns exponentials, logarithms, powers, sines and cosines into plain arithmetic, with the bits that folding gives. */
 bool nir_lower_transcendentals(nir_shader *shader);
 

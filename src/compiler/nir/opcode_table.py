@@ -5,7 +5,8 @@ x (any bits). A letter with a number has that size; those without share one size
 its own, which the builder takes as its last argument. "..." stands for any number of values.
 
 `fold` is the opcode's one meaning on every target, as a C expression of the sources a, b and c. Floats round to
-nearest even, and denormals flush to zero except in 16 bits. `bits` is the shared size.
+nearest even, and denormals flush to zero except in 16 bits. A 16-bit operation computes in 32 bits and rounds the
+result. `bits` is the shared size.
 """
 from opcode_row import alu, control, effect, pure
 
@@ -20,8 +21,8 @@ ROWS = [
     alu("fmul", "f f -> f", "a * b", COMMUTATIVE),
     alu("ffma", "f f f -> f", "fused_multiply_add(a, b, c)"),
     alu("fdiv", "f f -> f", "a / b"),
-    alu("fneg", "f -> f", "-a"),
-    alu("fabs", "f -> f", "absolute(a)"),
+    alu("fneg", "f -> f", "a ^ BIT64(bits - 1)", bitwise=True),
+    alu("fabs", "f -> f", "a & ~BIT64(bits - 1)", bitwise=True),
     alu("fmin", "f f -> f", "a < b ? a : b"),
     alu("fmax", "f f -> f", "a > b ? a : b"),
     alu("fsat", "f -> f", "a > 0 ? (a < 1 ? a : 1) : 0"),
@@ -108,6 +109,9 @@ ROWS = [
     effect("load_deref", "u32 -> ...", removable=True, custom=True),
     effect("store_deref", "... ->", ["write_mask"], custom=True),
     effect("copy_deref", "u32 u32 ->"),  # To the first, from the second.
+
+    # While linking: a scalar of a read-only variable that has no place yet. The linker defines the operands.
+    pure("load_pending", "u32 u32 -> x*", ["region", "first", "stride"]),
 
     # What variables become. A linked shader stores each output once, in its outermost block, at its end;
     # a geometry shader does so before each emit_vertex.

@@ -99,6 +99,9 @@ typedef enum block_packing {
     PACKING_STD430,
 } block_packing;
 
+/* Types nest no deeper than this, so code may recurse over them. Making a deeper one fails the guard. */
+#define TYPE_MAX_DEPTH 64
+
 typedef struct shader_type shader_type;
 
 typedef struct type_field {
@@ -132,6 +135,10 @@ struct shader_type {
     const type_field *fields;
     /* All the scalars in it, an opaque value counting as one. It saturates at UINT32_MAX. */
     uint32_t scalar_count;
+    /* Of an array, struct or block: how many such levels it has, and what the functions below would add up. */
+    uint8_t depth;
+    uint8_t contained_kinds;
+    uint32_t slot_count;
 };
 
 /* Start one with `type_table types = {.interned.pool = pool}`. */
@@ -144,6 +151,8 @@ const shader_type *type_void(void);
 const shader_type *type_matrix(type_base base, unsigned columns, unsigned rows);
 const shader_type *type_vector(type_base base, unsigned components);
 const shader_type *type_sampler(sampler_shape shape);
+/* Finds one of those by its name, or returns NULL. It searches, so it is not for hot paths. */
+const shader_type *type_find_builtin(const char *name);
 
 static inline const shader_type *type_scalar(type_base base)
 {
@@ -173,6 +182,15 @@ uint32_t type_slot_count(const shader_type *type);
 const shader_type *type_with_layout(type_table *table, const shader_type *type, block_packing packing, bool row_major);
 /* The bytes from the start of an explicitly laid out type to the end of its last scalar. */
 uint32_t type_explicit_size(const shader_type *type);
+/* Its base alignment under a packing. */
+uint32_t type_alignment(const shader_type *type, block_packing packing, bool row_major);
+/* A vector or matrix with an explicit stride, or an array with one. */
+const shader_type *type_with_stride(type_table *table, const shader_type *type, uint32_t stride, bool row_major);
+
+/* The scalars that come before a field, in the order of a variable's initializer. */
+uint32_t type_scalars_before_field(const shader_type *type, unsigned field);
+/* The base type of one of its scalars, in that order. */
+type_base type_base_of_scalar(const shader_type *type, uint32_t scalar);
 
 static inline type_kind type_kind_of(const shader_type *type)
 {
@@ -197,6 +215,14 @@ static inline bool type_is_vector(const shader_type *type)
 static inline bool type_is_matrix(const shader_type *type)
 {
     return type->columns > 1;
+}
+
+/* How many things type_indexed() can name: elements, columns or components. */
+static inline uint32_t type_index_count(const shader_type *type)
+{
+    if (type->base == TYPE_ARRAY)
+        return type->length;
+    return type_is_matrix(type) ? type->columns : type->rows;
 }
 
 static inline bool type_has_fields(const shader_type *type)
