@@ -1,0 +1,73 @@
+/*
+ * Buffers and textures in host memory.
+ *
+ * A texture is linear. Each level holds its layers in turn, and each layer one whole image for each sample. Images are
+ * padded to eight columns and two rows, and a kernel may read a few bytes past the last.
+ *
+ * The bytes live in a storage, which recorded work refers to. So a resource that is overwritten while work still reads
+ * it can be renamed: it gets a new storage, and nobody waits.
+ */
+#pragma once
+
+#include "drivers/cpu/object.h"
+#include "drivers/cpu/tile_size.h"
+#include "pipe/context.h"
+
+/* The words that all pixels of a tile are known to hold. Such a tile need not be read, nor cleared again. */
+typedef struct tile_memo {
+    uint32_t words[PIXEL_MAX_WORDS];
+    uint32_t known_words;
+} tile_memo;
+
+typedef struct cpu_storage {
+    cpu_object object;
+    uint8_t *data;
+    void *allocation;
+    /* The last submitted scenes that use it, and that write it. */
+    atomic_uint_fast64_t last_use;
+    atomic_uint_fast64_t last_write;
+    /* One for each tile of the first level and layer, by rows; NULL unless the resource is a render target. */
+    tile_memo *memos;
+    uint32_t memo_count;
+    /* False while no memo knows anything. */
+    bool has_memos;
+} cpu_storage;
+
+typedef struct cpu_level {
+    uint32_t offset;
+    uint32_t row_pitch;
+    /* From one sample's image to the next. */
+    uint32_t image_pitch;
+} cpu_level;
+
+typedef struct cpu_resource {
+    pipe_resource base;
+    cpu_storage *storage;
+    size_t size;
+    cpu_level levels[PIPE_MAX_LEVELS];
+    /* Mappings in force. A mapped resource is not renamed. */
+    atomic_uint mappings;
+} cpu_resource;
+
+static inline cpu_resource *cpu_resource_of(pipe_resource *resource)
+{
+    return (cpu_resource *)resource;
+}
+
+pipe_resource *cpu_resource_create(pipe_screen *screen, const pipe_resource_desc *desc);
+void cpu_resource_destroy(pipe_screen *screen, pipe_resource *resource);
+
+/* Gives the resource a new storage, which holds a copy of the old one or else anything. Returns false without memory.
+ */
+bool cpu_resource_rename(cpu_resource *resource, bool keep_contents);
+
+/* Where one image starts. */
+static inline uint8_t *cpu_resource_image(const cpu_resource *resource, unsigned level, unsigned layer, unsigned sample)
+{
+    const cpu_level *layout = &resource->levels[level];
+    size_t image = (size_t)layer * resource->base.desc.samples + sample;
+    return resource->storage->data + layout->offset + image * layout->image_pitch;
+}
+
+/* Waits until the calling thread may read the resource's bytes, or write them too. Call it before either. */
+void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool writes);
