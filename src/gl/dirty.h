@@ -1,0 +1,40 @@
+/* The groups of GL state that the state tracker translates. Whoever changes state sets its bits in ctx->dirty. */
+#pragma once
+
+#include "util/macros.h"
+
+typedef uint64_t gl_dirty;
+
+#define DIRTY_BLEND BIT64(0)
+#define DIRTY_DEPTH_STENCIL BIT64(1)
+/* All of gl_raster_state, and whether the scissor test is on. */
+#define DIRTY_RASTERIZER BIT64(2)
+/* Viewports, depth ranges and scissor boxes. */
+#define DIRTY_VIEWPORT BIT64(3)
+/* The blend colour, stencil references and the sample mask. */
+#define DIRTY_DYNAMIC BIT64(4)
+/* The draw framebuffer: its binding, attachments, size, draw buffers or sRGB encoding. */
+#define DIRTY_FRAMEBUFFER BIT64(5)
+/* Which arrays are enabled, and their formats. */
+#define DIRTY_VERTEX_LAYOUT BIT64(6)
+/* Where the arrays lie. */
+#define DIRTY_VERTEX_BUFFERS BIT64(7)
+#define DIRTY_CURRENT_ATTRIBUTES BIT64(8)
+/* Another program is in use, or the one in use was linked again. */
+#define DIRTY_PROGRAM BIT64(9)
+/* A fixed-function value that shaders read as a constant, such as the depth range or the point size. */
+#define DIRTY_STATE_UNIFORMS BIT64(10)
+/* Uniform buffer bindings, their storage, or a block's binding point. */
+#define DIRTY_UNIFORM_BUFFERS BIT64(11)
+/* Texture or sampler bindings, images or parameters, or the unit that a sampler uniform names. */
+#define DIRTY_TEXTURES BIT64(12)
+/* The draw's primitives changed between points, lines and triangles. */
+#define DIRTY_PRIMITIVE_CLASS BIT64(13)
+/* st_update_shaders() sets this when what it tells the rest of the state tracker changed. */
+#define DIRTY_SHADER_INTERFACE BIT64(14)
+#define DIRTY_TRANSFORM_FEEDBACK BIT64(15)
+
+/* Bits from here up belong to gl/legacy. */
+#define DIRTY_FIRST_LEGACY_BIT 32
+
+#define DIRTY_ALL UINT64_MAX

@@ -1,0 +1,18 @@
+/* Query objects and conditional rendering. */
+#pragma once
+
+#include "gl/object.h"
+#include "pipe/context.h"
+
+typedef struct gl_query gl_query;
+
+extern const gl_object_class gl_query_class;
+
+typedef struct gl_query_state {
+    gl_query *active[PIPE_QUERY_TYPE_COUNT];
+    /* Between glBeginConditionalRender and glEndConditionalRender; and whether its query said not to draw. */
+    gl_query *condition;
+    bool condition_discards;
+} gl_query_state;
+
+void gl_queries_free(gl_context *ctx);

@@ -1,0 +1,39 @@
+/* Transform feedback objects. */
+#pragma once
+
+#include "gl/buffer/buffer.h"
+
+typedef struct gl_transform_feedback {
+    gl_object object;
+    gl_buffer_binding bindings[MAX_FEEDBACK_BUFFERS];
+    bool is_active;
+    bool is_paused;
+    bool has_ended;
+    /* While active: GL_POINTS, GL_LINES or GL_TRIANGLES, and the program that was in use when it began. */
+    GLenum mode;
+    gl_object *program;
+    /* The vertices recorded up to the last pause or end. */
+    uint32_t vertex_count;
+    /* ES 3.0 refuses a draw that would overflow the buffers. */
+    uint64_t vertices_left;
+} gl_transform_feedback;
+
+extern const gl_object_class gl_transform_feedback_class;
+
+typedef struct gl_transform_feedback_state {
+    /* Never NULL. */
+    gl_transform_feedback *bound;
+    gl_transform_feedback *default_object;
+} gl_transform_feedback_state;
+
+bool gl_transform_feedback_init(gl_context *ctx);
+void gl_transform_feedback_free(gl_context *ctx);
+
+/* While this holds, the program in use may not change. */
+static inline bool gl_transform_feedback_is_recording(const gl_transform_feedback_state *state)
+{
+    return state->bound->is_active && !state->bound->is_paused;
+}
+
+/* Whether an active object, paused or not, began with this program, which then may not be linked again. */
+bool gl_transform_feedback_uses_program(gl_context *ctx, const gl_object *program);

@@ -1,0 +1,14 @@
+/* The sizes of the context's arrays. A device's caps may offer less. */
+#pragma once
+
+#include "pipe/state.h"
+
+#define MAX_VERTEX_ATTRIBUTES 16
+#define MAX_VERTEX_STRIDE 2048
+#define MAX_TEXTURE_COORDINATE_SETS 8
+#define MAX_DRAW_BUFFERS PIPE_MAX_COLOR_TARGETS
+#define MAX_VIEWPORTS PIPE_MAX_VIEWPORTS
+#define MAX_UNIFORM_BUFFER_BINDINGS 84
+#define UNIFORM_BUFFER_ALIGNMENT 16
+#define MAX_FEEDBACK_BUFFERS PIPE_MAX_STREAM_TARGETS
+#define MAX_LABEL_LENGTH 256

@@ -1,0 +1,55 @@
+/*
+ * The state tracker turns GL state into pipe state. Only the files of this folder call the pipe context, and only they
+ * include this header's struct; the rest of the layer calls the functions. Callers hold Eka's floating-point mode.
+ */
+#pragma once
+
+#include "gl/context.h"
+#include "pipe/context.h"
+#include "pipe/state_cache.h"
+#include "pipe/upload.h"
+
+typedef enum st_primitive_class {
+    ST_CLASS_POINTS,
+    ST_CLASS_LINES,
+    ST_CLASS_TRIANGLES,
+} st_primitive_class;
+
+struct st_context {
+    pipe_context *pipe;
+    pipe_state_cache cache;
+    pipe_uploader uploader;
+
+    /* Of the draw being prepared, before any geometry shader or polygon mode. */
+    st_primitive_class primitive_class;
+    /* st_update_framebuffer() leaves here what it bound. */
+    pipe_framebuffer framebuffer;
+
+    struct st_vertex_state *vertices;
+};
+
+/*
+ * Before a draw, st_prepare() runs those of these whose state is dirty, in this order, and then its own. Each may add
+ * bits to ctx->dirty for the later ones, and returns false when out of memory.
+ */
+bool st_update_framebuffer(gl_context *ctx);
+/* Runs before every draw, since uniforms change without a dirty bit. Binds the shaders and all their constant buffers. */
+bool st_update_shaders(gl_context *ctx, gl_dirty dirty);
+/* For DIRTY_TEXTURES and DIRTY_SHADER_INTERFACE. */
+bool st_update_textures(gl_context *ctx);
+
+/*
+ * Brings the pipe context up to date for a draw, all but its vertex input. False comes with GL_OUT_OF_MEMORY.
+ * Whoever then binds pipe state of their own sets the dirty bits that will put GL's back.
+ */
+bool st_prepare(gl_context *ctx, primitive_mode mode);
+
+/*
+ * Prepares, then draws from the caller's buffers in place of the vertex arrays. Inputs that the layout lacks take the
+ * current attributes. It makes no GL checks (see gl/draw/draw.h), but obeys conditional rendering.
+ */
+void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
+                      unsigned buffer_count, const pipe_draw *draws, unsigned draw_count);
+
+bool st_init(gl_context *ctx);
+void st_free(gl_context *ctx);
