@@ -73,6 +73,11 @@ PACKED = {
     "B4G4R4A4 B5G5R5A1 R10G10B10X2 B10G10R10X2": ["UNORM"],
     "R10G10B10A2 B10G10R10A2": INTEGER_KINDS,
     "R11G11B10": ["FLOAT"],
+    # These hold GL's alpha and luminance-alpha images, so that alpha is alpha to blending and to blits.
+    "A8 R8A8": ["UNORM", "SNORM", "UINT", "SINT"],
+    "R8A8": ["SRGB"],
+    "A16 R16A16": ["UNORM", "SNORM", "UINT", "SINT", "FLOAT"],
+    "A32 R32A32": ["UINT", "SINT", "FLOAT"],
 }
 
 DEPTH_STENCIL = ("Z16_UNORM Z24X8_UNORM Z24_UNORM_S8_UINT S8_UINT_Z24_UNORM Z32_UNORM Z32_FLOAT "
