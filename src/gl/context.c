@@ -26,4 +26,8 @@ UNUSED static const struct {
     {gl_transform_feedback_init, gl_transform_feedback_free},
 
     {NULL, gl_program_state_finish},
+
+    {gl_pixels_init, NULL},
+    {gl_textures_init, gl_textures_free},
+    {gl_framebuffers_init, gl_framebuffers_free},
 };

@@ -12,9 +12,12 @@
 #include "gl/draw/query.h"
 #include "gl/draw/transform_feedback.h"
 #include "gl/draw/vertex_array.h"
+#include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/state.h"
+#include "gl/pixel/pixel_state.h"
 #include "gl/program/program_state.h"
 #include "gl/state/state.h"
+#include "gl/texture/texture_state.h"
 
 typedef struct st_context st_context;
 
@@ -65,6 +68,10 @@ struct gl_context {
     gl_debug_state debug;
 
     gl_program_state program;
+
+    gl_framebuffer_state framebuffers;
+    gl_pixel_state pixel;
+    gl_texture_state textures;
 
     gl_legacy_state legacy;
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gl/context.h"
+#include "gl/state_tracker/textures.h"
 #include "pipe/context.h"
 #include "pipe/state_cache.h"
 #include "pipe/upload.h"
@@ -24,6 +25,7 @@ struct st_context {
     st_primitive_class primitive_class;
     /* st_update_framebuffer() leaves here what it bound. */
     pipe_framebuffer framebuffer;
+    st_texture_state textures;
 
     struct st_vertex_state *vertices;
 };
@@ -33,7 +35,8 @@ struct st_context {
  * bits to ctx->dirty for the later ones, and returns false when out of memory.
  */
 bool st_update_framebuffer(gl_context *ctx);
-/* Runs before every draw, since uniforms change without a dirty bit. Binds the shaders and all their constant buffers. */
+/* Runs before every draw, since uniforms change without a dirty bit. Binds the shaders and all their constant buffers.
+ */
 bool st_update_shaders(gl_context *ctx, gl_dirty dirty);
 /* For DIRTY_TEXTURES and DIRTY_SHADER_INTERFACE. */
 bool st_update_textures(gl_context *ctx);

@@ -1,0 +1,30 @@
+/* What textures, framebuffers and pixel operations ask of the pipe context. False comes with GL_OUT_OF_MEMORY. */
+#pragma once
+
+#include "gl/texture/image.h"
+
+/* Maps a box of an image, with pipe_map_flags. The caller keeps `mapping` until it unmaps. */
+bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, uint32_t flags, pipe_mapping *mapping);
+void st_image_unmap(gl_context *ctx, pipe_mapping *mapping);
+
+/* One slice of a mapped box, without sRGB encoding. */
+static inline pixel_rows st_mapped_rows(const pipe_mapping *mapping, unsigned slice)
+{
+    return (pixel_rows){
+        .format = format_linear(mapping->resource->desc.format),
+        .data = (char *)mapping->data + slice * mapping->layer_stride,
+        .stride = (ptrdiff_t)mapping->row_stride,
+    };
+}
+
+/* Copies an image into a resource, and makes it live there. */
+bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, unsigned level, unsigned first_layer);
+
+bool st_blit(gl_context *ctx, const pipe_blit *blit);
+bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level);
+
+/* Reads without decoding sRGB. */
+bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rect *rect, const pixel_rows *destination);
+
+/* Reads a whole colour buffer through `ctx`, or if that is NULL through a pipe context of its own. Raises no error. */
+bool st_read_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *destination);
