@@ -34,6 +34,8 @@ typedef struct link_options {
     uint32_t true_bits;
     /* An ES context's programs need both a vertex and a fragment shader. */
     bool is_es;
+    /* Tells REMOVED_WITH_VARYING from REMOVED_WITHOUT_EFFECT, at the cost of optimising more than once. */
+    bool traces_dead_outputs;
     uint32_t max_attributes;
     uint32_t max_draw_buffers;
     uint32_t max_dual_source_draw_buffers;
@@ -112,7 +114,7 @@ typedef struct linked_stage {
 /* A name that the application gave to transform feedback. */
 typedef struct linked_feedback_varying {
     const char *name;
-    /* Of one element; NULL for gl_NextBuffer and gl_SkipComponents. */
+    /* Of one element. */
     const shader_type *type;
     uint32_t size;
 } linked_feedback_varying;

@@ -1,0 +1,131 @@
+/* What a stage's shaders declare about the stage as a whole, and the array sizes that follow from all of them. */
+#include "compiler/link/linker.h"
+
+static void merge_setting(link_stage *stage, int32_t *merged, int32_t declared, const char *what)
+{
+    if (declared < 0)
+        return;
+    if (*merged >= 0 && *merged != declared)
+        link_error(stage->linker, "two %s shaders declare a different %s", stage->name, what);
+    *merged = declared;
+}
+
+static void require_setting(link_stage *stage, int32_t value, const char *what)
+{
+    if (value < 0)
+        link_error(stage->linker, "no %s shader declares its %s", stage->name, what);
+}
+
+/* GLSL 1.50, 4.3.8. */
+static void merge_geometry_layout(link_stage *stage, const nir_stage_layout *declared)
+{
+    nir_stage_layout *merged = &stage->shader->layout;
+    merge_setting(stage, &merged->input_primitive, declared->input_primitive, "input primitive");
+    merge_setting(stage, &merged->output_primitive, declared->output_primitive, "output primitive");
+    merge_setting(stage, &merged->max_vertices, declared->max_vertices, "max_vertices");
+    merge_setting(stage, &merged->invocations, declared->invocations, "number of invocations");
+}
+
+static void finish_geometry_layout(link_stage *stage)
+{
+    nir_stage_layout *layout = &stage->shader->layout;
+    require_setting(stage, layout->input_primitive, "input primitive");
+    require_setting(stage, layout->output_primitive, "output primitive");
+    require_setting(stage, layout->max_vertices, "max_vertices");
+    layout->invocations = MAX(layout->invocations, 1);
+}
+
+static const nir_variable *find_frag_coord(const nir_shader *shader)
+{
+    nir_foreach_variable (variable, &shader->variables) {
+        if (variable->mode == NIR_MODE_SYSTEM_VALUE && variable->location == SYSTEM_FRAG_COORD)
+            return variable;
+    }
+    return NULL;
+}
+
+/* GLSL 1.50, 4.3.8.1: if one shader redeclares gl_FragCoord, all that use it must, and alike. */
+static void merge_fragment_layout(link_stage *stage, const nir_shader *shader, const nir_shader **witness)
+{
+    nir_stage_layout *merged = &stage->shader->layout;
+    merged->early_fragment_tests |= shader->layout.early_fragment_tests;
+
+    const nir_variable *coord = find_frag_coord(shader);
+    if (!coord)
+        return;
+    if (*witness && (coord->is_redeclared != find_frag_coord(*witness)->is_redeclared ||
+                     shader->layout.origin_upper_left != merged->origin_upper_left ||
+                     shader->layout.pixel_center_integer != merged->pixel_center_integer))
+        link_error(stage->linker, "all fragment shaders that use gl_FragCoord must declare it with one layout");
+    *witness = shader;
+    merged->origin_upper_left = shader->layout.origin_upper_left;
+    merged->pixel_center_integer = shader->layout.pixel_center_integer;
+}
+
+void link_merge_stage_layouts(link_stage *stage)
+{
+    const link_request *request = stage->linker->request;
+    const nir_shader *frag_coord_witness = NULL;
+    for (uint32_t i = 0; i < request->shader_count; i++) {
+        const nir_shader *shader = request->shaders[i];
+        if (shader->stage == stage->stage && stage->stage == STAGE_GEOMETRY)
+            merge_geometry_layout(stage, &shader->layout);
+        if (shader->stage == stage->stage && stage->stage == STAGE_FRAGMENT)
+            merge_fragment_layout(stage, shader, &frag_coord_witness);
+    }
+    if (stage->stage == STAGE_GEOMETRY)
+        finish_geometry_layout(stage);
+}
+
+static uint32_t input_vertex_count(const nir_shader *shader)
+{
+    static const uint8_t counts[PRIMITIVE_MODE_COUNT] = {
+        [PRIMITIVE_POINTS] = 1,
+        [PRIMITIVE_LINES] = 2,
+        [PRIMITIVE_TRIANGLES] = 3,
+        [PRIMITIVE_LINES_ADJACENCY] = 4,
+        [PRIMITIVE_TRIANGLES_ADJACENCY] = 6,
+    };
+    return counts[shader->layout.input_primitive];
+}
+
+/* GLSL 1.50, 4.3.8.1: the input primitive sizes each of a geometry shader's input arrays. */
+static uint32_t geometry_input_length(link_stage *stage, const nir_variable *input)
+{
+    uint32_t vertices = input_vertex_count(stage->shader);
+    if (input->type->length && input->type->length != vertices)
+        link_error(stage->linker, "geometry shader input `%s' has %u elements, but the input primitive has %u vertices",
+                   link_variable_name(input), input->type->length, vertices);
+    if (input->highest_index >= (int32_t)vertices)
+        link_error(stage->linker, "the geometry shader reads vertex %d of `%s', but the input primitive has only %u",
+                   input->highest_index, link_variable_name(input), vertices);
+    return vertices;
+}
+
+static bool update_deref_type(nir_builder *b UNUSED, nir_instr *instr, void *data UNUSED)
+{
+    /* Only a variable's outermost array can have been unsized. */
+    if (instr->op == NIR_OP_DEREF_VARIABLE)
+        instr->deref.type = instr->deref.variable->type;
+    return false;
+}
+
+void link_size_arrays(link_stage *stage)
+{
+    nir_shader *shader = stage->shader;
+    bool has_open_sizes = false;
+    nir_foreach_variable (variable, &shader->variables) {
+        const shader_type *type = variable->type;
+        if (type->base != TYPE_ARRAY)
+            continue;
+
+        /* GLSL 4.60, 4.1.9: an array without a size is as long as its constant indices need. */
+        uint32_t length = type->length ? type->length : (uint32_t)MAX(variable->highest_index + 1, 1);
+        if (stage->stage == STAGE_GEOMETRY && variable->mode == NIR_MODE_INPUT)
+            length = geometry_input_length(stage, variable);
+        has_open_sizes |= !type->length || variable->highest_index >= 0;
+        variable->type = type_array(&shader->types, type_import(&shader->types, type->element), length);
+    }
+    if (has_open_sizes)
+        nir_visit_instrs(shader, update_deref_type, NULL);
+}

@@ -1,0 +1,185 @@
+/*
+ * Lays out each stage's constant buffer and sampler units, and turns pending reads of uniforms into real ones.
+ *
+ * The layout is tight: a scalar is aligned to its own size and no more, and only what the stage reads takes room.
+ */
+#include "compiler/link/uniforms.h"
+
+static bool is_sampler(const uniform_member *member)
+{
+    return member->type->base == TYPE_SAMPLER;
+}
+
+static uniform_format choose_format(const link_stage_options *options, const uniform_member *member)
+{
+    type_kind kind = type_kind_of(member->type);
+    bool is_integer = kind == TYPE_KIND_SIGNED || kind == TYPE_KIND_UNSIGNED;
+    if ((is_integer || kind == TYPE_KIND_BOOL) && !options->native_integers)
+        return UNIFORM_FORMAT_INT_AS_FLOAT;
+    if (kind == TYPE_KIND_BOOL)
+        return UNIFORM_FORMAT_BOOLEAN;
+
+    bool is_narrow = member->precision == PRECISION_LOW || member->precision == PRECISION_MEDIUM;
+    if (is_narrow && options->constant_buffers_16bit && (kind == TYPE_KIND_FLOAT || (is_integer && options->int16)))
+        return UNIFORM_FORMAT_PACKED_16;
+    return UNIFORM_FORMAT_NATIVE;
+}
+
+static uint32_t scalar_size(const uniform_member *member, uniform_format format)
+{
+    if (is_sampler(member))
+        return 1;
+    return format == UNIFORM_FORMAT_PACKED_16 ? 2 : MAX(type_bits(member->type), 32) / 8;
+}
+
+static bool entry_is_read(const uniform_member *member, const pending_region *region, uint32_t entry)
+{
+    uint32_t count = member->type->scalar_count;
+    return region->is_indexed || memchr(&region->is_read[entry * count], true, count);
+}
+
+/* Places one run of entries, up to the last that is read. `end` is where the room in use ends. */
+static void place_entries(const uniform_member *member, member_placement *placement, uint32_t first, uint32_t count,
+                          uint64_t *end)
+{
+    uint32_t kept = count;
+    while (kept && !entry_is_read(member, placement->region, first + kept - 1))
+        kept--;
+    for (uint32_t i = 0; i < count; i++) {
+        placement->offsets[first + i] = i < kept ? *end : NOT_PLACED;
+        if (i < kept)
+            *end += placement->scalar_size * member->type->scalar_count;
+    }
+}
+
+static void place_member(link_stage *stage, uniform_member *member, bool is_state, uint64_t *end)
+{
+    member_placement *placement = &member->stages[stage->stage];
+    if (!placement->region)
+        return;
+    placement->format = is_state ? UNIFORM_FORMAT_NATIVE : choose_format(stage->options, member);
+    placement->scalar_size = scalar_size(member, placement->format);
+    placement->offsets = ARENA_NEW_ARRAY(&stage->linker->scratch, uint32_t, member->entry_count);
+    if (placement->region->is_ever_read)
+        *end = ALIGN_UP(*end, placement->scalar_size);
+
+    /* An association covers the start of an array. State is written entry by entry, so it needs no such run. */
+    uint32_t run = is_state ? 1 : member->leaf_length;
+    for (uint32_t first = 0; first < member->entry_count; first += run)
+        place_entries(member, placement, first, run, end);
+}
+
+static void place_uniforms(link_stage *stage, bool is_state, uint64_t *bytes, uint64_t *units)
+{
+    array_foreach (item, &stage->linker->uniforms) {
+        if ((*item)->declaration.is_builtin != is_state)
+            continue;
+        array_foreach (member, &(*item)->members)
+            place_member(stage, member, is_state, is_sampler(member) ? units : bytes);
+    }
+    *bytes = ALIGN_UP(*bytes, 4);
+}
+
+static void lay_out_stage(link_stage *stage)
+{
+    linked_stage *result = stage->result;
+    uint64_t bytes = 0;
+    uint64_t units = 0;
+    place_uniforms(stage, false, &bytes, &units);
+    result->uniform_size = bytes;
+    place_uniforms(stage, true, &bytes, &units);
+    result->constant_size = bytes;
+    result->sampler_count = units;
+
+    if (bytes / 4 > stage->options->max_uniform_components)
+        link_error(stage->linker, "the %s shader's uniforms take %llu components, but the limit is %u", stage->name,
+                   (unsigned long long)bytes / 4, stage->options->max_uniform_components);
+    uint32_t max_samplers = MIN(stage->options->max_samplers, LINK_MAX_SAMPLERS);
+    if (units > max_samplers)
+        link_error(stage->linker, "the %s shader uses %llu samplers, but the limit is %u", stage->name,
+                   (unsigned long long)units, max_samplers);
+}
+
+void link_lay_out_uniforms(linker *link)
+{
+    uint32_t samplers = 0;
+    link_foreach_stage (stage, link) {
+        lay_out_stage(stage);
+        samplers += stage->result->sampler_count;
+    }
+    if (samplers > link->options->max_combined_samplers)
+        link_error(link, "the program's stages use %u samplers together, but the limit is %u", samplers,
+                   link->options->max_combined_samplers);
+}
+
+static uint32_t position_offset(const pending_region *region, uint32_t position)
+{
+    const uniform_member *member = region->owner;
+    const member_placement *placement = &member->stages[region->stage->stage];
+    uint32_t count = member->type->scalar_count;
+    return placement->offsets[position / count] + position % count * placement->scalar_size;
+}
+
+static nir_value *widen(nir_builder *b, nir_value *value, type_kind kind, unsigned bits)
+{
+    if (kind == TYPE_KIND_BOOL)
+        return nir_ine(b, value, nir_imm_int(b, 0));
+    if (value->bits == bits)
+        return value;
+    if (kind == TYPE_KIND_FLOAT)
+        return nir_f2f(b, value, bits);
+    return kind == TYPE_KIND_SIGNED ? nir_i2i(b, value, bits) : nir_u2u(b, value, bits);
+}
+
+nir_value *link_place_uniform(nir_builder *b, const pending_region *region, const pending_address *address,
+                              unsigned bits)
+{
+    const uniform_member *member = region->owner;
+    if (is_sampler(member))
+        return NULL;
+    if (address->first >= region->size)
+        return nir_imm(b, 0, bits);
+
+    uint32_t size = member->stages[region->stage->stage].scalar_size;
+    nir_value *offset = nir_imm_int(b, position_offset(region, address->first));
+    if (address->index)
+        offset = nir_iadd(b, nir_imul(b, address->index, nir_imm_int(b, size)), offset);
+    return widen(b, nir_load_constant(b, offset, 0, size * 8), type_kind_of(member->type), bits);
+}
+
+static void sample_unit(nir_builder *b, const nir_instr *tex, uint32_t unit, nir_value *results[4])
+{
+    nir_tex_args args = nir_tex_sources(tex);
+    args.unit_offset = NULL;
+    nir_tex_info info = tex->tex;
+    info.unit = unit;
+    b->precision = tex->precision;
+    nir_tex(b, info, &args, results);
+}
+
+/* Units cannot be indexed, so a variable index branches to each that it could name. Out of range, it reads zero. */
+bool link_place_sampler(link_stage *stage, nir_builder *b, nir_instr *tex)
+{
+    pending_address address;
+    const pending_region *region = pending_decode(stage, nir_tex_sources(tex).unit_offset->instr, &address);
+    nir_value *zero = nir_imm_int(b, 0);
+    nir_value *results[4] = {zero, zero, zero, zero};
+
+    pending_foreach_position (position, &address, region->size) {
+        if (!address.index) {
+            sample_unit(b, tex, position_offset(region, position), results);
+            break;
+        }
+        nir_instr *branch = nir_push_if(b, nir_ieq(b, address.index, nir_imm_int(b, position - address.first)));
+        nir_value *sampled[4];
+        sample_unit(b, tex, position_offset(region, position), sampled);
+        nir_yield(b, sampled, 4);
+        nir_push_else(b, branch);
+        nir_yield(b, results, 4);
+        nir_pop_if(b, branch);
+        for (unsigned i = 0; i < 4; i++)
+            results[i] = &branch->results[i];
+    }
+    nir_replace_instr(tex, results);
+    return true;
+}

@@ -1,0 +1,259 @@
+/*
+ * Lists the active uniforms (GL 4.6, 7.6), with their locations, initial values and associations.
+ *
+ * A variable that any stage reads is active with all its members, so that an application may set a whole structure.
+ * An array ends at the last element that is read.
+ */
+#include "compiler/link/uniforms.h"
+
+typedef struct uniform_listing {
+    const program_uniform *uniform;
+    /* The active elements of the variable, if it is an array. */
+    uint32_t element_limit;
+    /* The location and the texture unit of the next leaf, where the shader chose them; else -1. */
+    int32_t next_location;
+    int32_t next_binding;
+    ARRAY_OF(uint32_t) words;
+    ARRAY_OF(linked_state_uniform) state[STAGE_COUNT];
+} uniform_listing;
+
+linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf)
+{
+    bool is_array = leaf->type->base == TYPE_ARRAY;
+    const shader_type *element = is_array ? leaf->type->element : leaf->type;
+    linked_uniform uniform = {
+        .name = arena_strdup(link->pool, leaf->name),
+        /* The type without any layout. */
+        .type = element->rows ? type_matrix(element->base, element->columns, element->rows) : element,
+        .precision = leaf->precision,
+        .is_array = is_array,
+        .element_count = is_array ? leaf->type->length : 1,
+        .declared_element_count = is_array ? leaf->type->length : 1,
+        .words_per_element = element->scalar_count * (type_bits(element) == 64 ? 2 : 1),
+        .location = -1,
+        .block = -1,
+    };
+    array_push(link->pool, &link->program->uniforms, uniform);
+    return &link->program->uniforms.items[link->program->uniforms.count - 1];
+}
+
+/* The offsets of a leaf's elements in a stage, or NULL if the stage never names the member. */
+static const uint32_t *leaf_offsets(const uniform_member *member, const uniform_leaf *leaf, shader_stage stage)
+{
+    const uint32_t *offsets = member->stages[stage].offsets;
+    return offsets ? &offsets[leaf->number * member->leaf_length] : NULL;
+}
+
+static void list_state_leaf(linker *link, const uniform_leaf *leaf, void *data)
+{
+    uniform_listing *listing = data;
+    const uniform_member *member = &listing->uniform->members.items[leaf->member];
+    uint32_t stage_mask = 0;
+    uint32_t read_length = 0;
+    link_foreach_stage (stage, link) {
+        const uint32_t *offsets = leaf_offsets(member, leaf, stage->stage);
+        for (uint32_t i = 0; offsets && i < member->leaf_length; i++) {
+            if (offsets[i] == NOT_PLACED)
+                continue;
+            const char *name = leaf->type->base == TYPE_ARRAY ? arena_printf(link->pool, "%s[%u]", leaf->name, i)
+                                                              : arena_strdup(link->pool, leaf->name);
+            array_push(link->pool, &listing->state[stage->stage],
+                       (linked_state_uniform){.name = name, .type = member->type, .offset = offsets[i]});
+            stage_mask |= BIT(stage->stage);
+            read_length = MAX(read_length, i + 1);
+        }
+    }
+    if (!stage_mask)
+        return;
+
+    linked_uniform *uniform = link_add_uniform(link, leaf);
+    uniform->is_builtin = true;
+    uniform->stage_mask = stage_mask;
+    uniform->element_count = read_length;
+}
+
+static void associate(link_stage *stage, linked_uniform *uniform, const uniform_member *member,
+                      const uniform_leaf *leaf)
+{
+    const uint32_t *offsets = leaf_offsets(member, leaf, stage->stage);
+    uint32_t count = 0;
+    while (offsets && count < member->leaf_length && offsets[count] != NOT_PLACED)
+        count++;
+    if (!count)
+        return;
+
+    const member_placement *placement = &member->stages[stage->stage];
+    uniform->stage_mask |= BIT(stage->stage);
+    uniform->associations[uniform->association_count++] = (uniform_association){
+        .stage = stage->stage,
+        .format = placement->format,
+        .element_count = count,
+        .offset = offsets[0],
+        .element_stride = placement->scalar_size * member->type->scalar_count,
+        .column_stride = placement->scalar_size * member->type->rows,
+    };
+
+    uint32_t index = uniform - stage->linker->program->uniforms.items;
+    for (uint32_t i = 0; member->type->base == TYPE_SAMPLER && i < count; i++)
+        stage->result->samplers[offsets[i]] =
+            (linked_sampler){.shape = member->type->sampler, .uniform = index, .element = i};
+}
+
+static uint64_t initial_scalar(uniform_listing *listing, const linked_uniform *uniform, uint32_t scalar)
+{
+    if (uniform->type->base == TYPE_SAMPLER)
+        return listing->next_binding < 0 ? 0 : listing->next_binding++;
+    const uint64_t *initializer = listing->uniform->declaration.initializer;
+    return initializer ? initializer[scalar] : 0;
+}
+
+static void add_initial_value(linker *link, uniform_listing *listing, linked_uniform *uniform, uint32_t first_scalar)
+{
+    uniform->first_word = listing->words.count;
+    uniform->has_initializer = listing->uniform->declaration.initializer || listing->next_binding >= 0;
+    for (uint32_t i = 0; i < uniform->element_count * uniform->type->scalar_count; i++) {
+        uint64_t bits = initial_scalar(listing, uniform, first_scalar + i);
+        array_push(&link->scratch, &listing->words, (uint32_t)bits);
+        if (type_bits(uniform->type) == 64)
+            array_push(&link->scratch, &listing->words, (uint32_t)(bits >> 32));
+    }
+}
+
+static void list_leaf(linker *link, const uniform_leaf *leaf, void *data)
+{
+    uniform_listing *listing = data;
+    const uniform_member *member = &listing->uniform->members.items[leaf->member];
+    linked_uniform *uniform = link_add_uniform(link, leaf);
+    if (leaf->type == listing->uniform->declaration.type)
+        uniform->element_count = MIN(uniform->element_count, listing->element_limit);
+    if (listing->next_location >= 0) {
+        uniform->location = listing->next_location;
+        listing->next_location += uniform->element_count;
+    }
+    add_initial_value(link, listing, uniform, leaf->first_scalar);
+
+    uniform->associations =
+        ARENA_NEW_ARRAY(link->pool, uniform_association, __builtin_popcount(link->program->stage_mask));
+    link_foreach_stage (stage, link)
+        associate(stage, uniform, member, leaf);
+}
+
+/* How many elements of an array variable reach to the last that is read; 1 for another variable; 0 if inactive. */
+static uint32_t count_read_elements(const linker *link, const program_uniform *uniform)
+{
+    const shader_type *type = uniform->declaration.type;
+    uint32_t length = type->base == TYPE_ARRAY ? type->length : 1;
+    uint32_t count = 0;
+    array_foreach (member, &uniform->members) {
+        link_foreach_stage (stage, link) {
+            const uint32_t *offsets = member->stages[stage->stage].offsets;
+            for (uint32_t entry = 0; offsets && entry < member->entry_count; entry++) {
+                if (offsets[entry] != NOT_PLACED)
+                    count = MAX(count, entry / (member->entry_count / length) + 1);
+            }
+        }
+    }
+    return count;
+}
+
+static void list_variable(linker *link, uniform_listing *listing, const program_uniform *uniform)
+{
+    const nir_variable *variable = &uniform->declaration;
+    uint32_t read_count = count_read_elements(link, uniform);
+    if (!read_count)
+        return;
+
+    listing->uniform = uniform;
+    /* An application counts on every location that it chose, and may ask for every value that the shader gave. */
+    listing->element_limit = variable->has_explicit_location || variable->initializer ? UINT32_MAX : read_count;
+    listing->next_location = variable->has_explicit_location ? variable->location : -1;
+    listing->next_binding = variable->binding;
+    uniform_leaf root = {.name = variable->name, .type = variable->type, .precision = variable->precision};
+    link_visit_leaves(link, &root, listing->element_limit, variable->is_builtin ? list_state_leaf : list_leaf, listing);
+}
+
+void link_list_uniforms(linker *link)
+{
+    uniform_listing listing = {0};
+    array_foreach (item, &link->uniforms)
+        list_variable(link, &listing, *item);
+
+    linked_program *program = link->program;
+    program->word_count = listing.words.count;
+    if (program->word_count)
+        program->initial_words = arena_copy(link->pool, listing.words.items, program->word_count * sizeof(uint32_t));
+    link_foreach_stage (stage, link) {
+        stage->result->state_uniforms = listing.state[stage->stage].items;
+        stage->result->state_uniform_count = listing.state[stage->stage].count;
+    }
+}
+
+static uniform_location *location_at(linker *link, uint64_t location, const char *name)
+{
+    if (location >= link->options->max_uniform_locations)
+        link_error(link, "uniform `%s' does not fit in the %u locations", name, link->options->max_uniform_locations);
+    while (link->program->locations.count <= location)
+        array_push(link->pool, &link->program->locations, (uniform_location){0});
+    return &link->program->locations.items[location];
+}
+
+static uint64_t location_count(const shader_type *type)
+{
+    if (type->base == TYPE_ARRAY)
+        return type->length * MIN(location_count(type->element), UINT32_MAX);
+    uint64_t count = 0;
+    for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++)
+        count += location_count(type->fields[i].type);
+    return MAX(count, 1);
+}
+
+/* GLSL 4.60, 4.4.3: a location from the shader is taken whether or not its uniform is active. */
+static void reserve_locations(linker *link, const nir_variable *variable)
+{
+    uint64_t count = location_count(variable->type);
+    for (uint64_t i = 0; i < count; i++) {
+        uniform_location *entry = location_at(link, variable->location + i, variable->name);
+        if (entry->is_reserved)
+            link_error(link, "uniform `%s' shares location %u with another", variable->name,
+                       (unsigned)(variable->location + i));
+        entry->is_reserved = true;
+    }
+}
+
+/* The first run of `count` locations at or after `first` that no shader reserved. */
+static uint32_t find_free_locations(const linked_program *program, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = first; i < first + count && i < program->locations.count; i++) {
+        if (program->locations.items[i].is_reserved)
+            first = i + 1;
+    }
+    return first;
+}
+
+void link_index_uniforms(linker *link)
+{
+    linked_program *program = link->program;
+    array_foreach (item, &link->uniforms) {
+        if ((*item)->declaration.has_explicit_location)
+            reserve_locations(link, &(*item)->declaration);
+    }
+
+    uint32_t next_free = 0;
+    array_foreach (uniform, &program->uniforms) {
+        if (map_find_string(&program->uniforms_by_name, uniform->name))
+            link_error(link, "two different uniforms are named `%s'", uniform->name);
+        map_set_string(&program->uniforms_by_name, uniform->name, uniform);
+        if (uniform->is_builtin || uniform->block >= 0)
+            continue;
+
+        if (uniform->location < 0) {
+            uniform->location = find_free_locations(program, next_free, uniform->element_count);
+            next_free = uniform->location + uniform->element_count;
+        }
+        for (uint32_t i = 0; i < uniform->element_count; i++) {
+            uniform_location *entry = location_at(link, uniform->location + i, uniform->name);
+            entry->uniform = uniform;
+            entry->element = i;
+        }
+    }
+}

@@ -1,0 +1,202 @@
+/* Gathers the uniform variables of all stages, cuts them into members, and makes their reads pending. */
+#include "compiler/link/uniforms.h"
+
+static program_uniform *declare_uniform(linker *link, hash_map *by_name, const nir_variable *variable)
+{
+    program_uniform *uniform = map_find_string(by_name, variable->name);
+    if (uniform) {
+        link_reconcile_variables(link, &uniform->declaration, variable, false);
+        return uniform;
+    }
+    uniform = ARENA_NEW(&link->scratch, program_uniform);
+    uniform->declaration = *variable;
+    map_set_string(by_name, variable->name, uniform);
+    array_push(&link->scratch, &link->uniforms, uniform);
+    return uniform;
+}
+
+/* An array that was declared without a size gets one size in all stages. */
+static void share_array_size(link_stage *stage, nir_variable *variable)
+{
+    nir_variable *declaration = &stage->roles[variable->index].uniform->declaration;
+    if (declaration->type->base != TYPE_ARRAY)
+        return;
+    if (!declaration->type->length)
+        declaration->type =
+            type_array(&stage->shader->types, type_import(&stage->shader->types, declaration->type->element),
+                       MAX(declaration->highest_index + 1, 1));
+    if (!variable->type->length)
+        variable->highest_index = declaration->type->length - 1;
+}
+
+void link_collect_uniforms(linker *link)
+{
+    hash_map by_name = {.pool = &link->scratch};
+    link_foreach_stage (stage, link) {
+        nir_foreach_variable (variable, &stage->shader->variables) {
+            if (variable->mode != NIR_MODE_UNIFORM)
+                continue;
+            program_uniform *uniform = declare_uniform(link, &by_name, variable);
+            uniform->declaring_stages |= BIT(stage->stage);
+            stage->roles[variable->index].uniform = uniform;
+        }
+    }
+    link_foreach_stage (stage, link) {
+        nir_foreach_variable (variable, &stage->shader->variables) {
+            if (variable->mode == NIR_MODE_UNIFORM)
+                share_array_size(stage, variable);
+        }
+    }
+}
+
+static uint32_t member_count(const shader_type *type)
+{
+    type = type_without_arrays(type);
+    if (!type_has_fields(type))
+        return 1;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < type->length; i++)
+        count += member_count(type->fields[i].type);
+    return count;
+}
+
+static shader_precision field_precision(const type_field *field, shader_precision inherited)
+{
+    return field->precision == PRECISION_NONE ? inherited : field->precision;
+}
+
+/* `member` holds what the arrays and fields on the way to `type` contribute. */
+static void add_members(linker *link, program_uniform *uniform, const shader_type *type, uniform_member member)
+{
+    member.leaf_length = 1;
+    for (; type->base == TYPE_ARRAY; type = type->element) {
+        member.entry_count *= type->length;
+        member.leaf_length = type->length;
+    }
+    if (!type_has_fields(type)) {
+        member.type = type;
+        array_push(&link->scratch, &uniform->members, member);
+        return;
+    }
+    shader_precision inherited = member.precision;
+    for (uint32_t i = 0; i < type->length; i++) {
+        member.precision = field_precision(&type->fields[i], inherited);
+        add_members(link, uniform, type->fields[i].type, member);
+    }
+}
+
+static void visit_fields(linker *link, const uniform_leaf *root, uniform_leaf_visitor *visit, void *data)
+{
+    uniform_leaf part = *root;
+    for (uint32_t i = 0; i < root->type->length; i++) {
+        const type_field *field = &root->type->fields[i];
+        part.name = root->name ? arena_printf(&link->scratch, "%s.%s", root->name, field->name) : field->name;
+        part.type = field->type;
+        part.precision = field_precision(field, root->precision);
+        part.offset = root->offset + field->offset;
+        link_visit_leaves(link, &part, UINT32_MAX, visit, data);
+        part.member += member_count(field->type);
+        part.first_scalar += field->type->scalar_count;
+    }
+}
+
+/* GL 4.6, 7.3.1.1: only an array of a basic type is listed whole. */
+void link_visit_leaves(linker *link, const uniform_leaf *root, uint32_t element_limit, uniform_leaf_visitor *visit,
+                       void *data)
+{
+    const shader_type *type = root->type;
+    if (type_has_fields(type)) {
+        visit_fields(link, root, visit, data);
+        return;
+    }
+    if (type->base != TYPE_ARRAY || type_kind_of(type->element) != TYPE_KIND_AGGREGATE) {
+        visit(link, root, data);
+        return;
+    }
+
+    uniform_leaf part = *root;
+    part.type = type->element;
+    for (uint32_t i = 0; i < MIN(type->length, element_limit); i++) {
+        part.name = arena_printf(&link->scratch, "%s[%u]", root->name, i);
+        part.number = root->number * type->length + i;
+        part.first_scalar = root->first_scalar + i * type->element->scalar_count;
+        part.offset = root->offset + i * type->explicit_stride;
+        link_visit_leaves(link, &part, UINT32_MAX, visit, data);
+    }
+}
+
+static pending_region *find_region(link_stage *stage, const nir_variable *variable, uint32_t member_index)
+{
+    linker *link = stage->linker;
+    program_uniform *uniform = stage->roles[variable->index].uniform;
+    if (!uniform->members.count) {
+        if (variable->type->scalar_count > LINK_MAX_VARIABLE_SCALARS)
+            link_error(link, "uniform `%s' is too large", variable->name);
+        add_members(link, uniform, uniform->declaration.type,
+                    (uniform_member){.precision = uniform->declaration.precision, .entry_count = 1});
+    }
+
+    uniform_member *member = &uniform->members.items[member_index];
+    member_placement *placement = &member->stages[stage->stage];
+    if (!placement->region)
+        placement->region =
+            pending_region_create(stage, member->entry_count * member->type->scalar_count, link_place_uniform, member);
+    return placement->region;
+}
+
+/* Finds the member that a deref reaches, and the address within it. */
+static pending_region *resolve_deref(link_stage *stage, nir_builder *b, const nir_value *deref,
+                                     pending_address *address)
+{
+    uint32_t member_index = 0;
+    uint32_t stride = deref->instr->deref.type->scalar_count;
+    *address = (pending_address){0};
+    for (const nir_instr *step = deref->instr; step->op != NIR_OP_DEREF_VARIABLE; step = step->sources[0]->instr) {
+        const shader_type *parent = deref_parent_type(step);
+        if (step->op == NIR_OP_DEREF_FIELD) {
+            for (uint32_t i = 0; i < step->deref.field; i++)
+                member_index += member_count(parent->fields[i].type);
+        } else {
+            pending_address_add(b, address, step->sources[1], stride);
+            stride *= parent->scalar_count / step->deref.type->scalar_count;
+        }
+    }
+    return find_region(stage, deref->instr->deref.variable, member_index);
+}
+
+bool link_lower_uniform_load(link_stage *stage, nir_builder *b, nir_instr *load)
+{
+    pending_address address;
+    const pending_region *region = resolve_deref(stage, b, load->sources[0], &address);
+    pending_replace_load(b, load, region, address, 1);
+    return true;
+}
+
+/* The unit becomes a pending value like any other, until link_place_sampler(). */
+bool link_lower_sampler(link_stage *stage, nir_builder *b, nir_instr *tex)
+{
+    nir_tex_args args = nir_tex_sources(tex);
+    if (args.sampler->instr->deref.variable->mode != NIR_MODE_UNIFORM)
+        link_error(stage->linker, "the %s shader uses a sampler that is no uniform", stage->name);
+
+    pending_address address;
+    const pending_region *region = resolve_deref(stage, b, args.sampler, &address);
+    args.sampler = NULL;
+    args.unit_offset = pending_load(b, region, &address, 32);
+
+    nir_value *results[4];
+    b->precision = tex->precision;
+    nir_tex(b, tex->tex, &args, results);
+    nir_replace_instr(tex, results);
+    return true;
+}
+
+bool link_uniform_is_read(const program_uniform *uniform, shader_stage stage)
+{
+    array_foreach (member, &uniform->members) {
+        const pending_region *region = member->stages[stage].region;
+        if (region && region->is_ever_read)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,165 @@
+/*
+ * Decides what passes from one stage to the next.
+ *
+ * Built-in outputs keep their slots, since fixed function and the rasteriser know them there. Of a program's own
+ * outputs, only the scalars that are read or recorded pass, packed four to a slot whatever variables they came from.
+ */
+#include "compiler/link/linker.h"
+
+#define GENERIC_COMPONENTS ((VARYING_SLOT_COUNT - VARYING_GENERIC0) * 4)
+
+/* For each built-in slot, the components that something after the stage may read. */
+static void find_wanted_builtins(const link_stage *stage, uint8_t wanted[VARYING_GENERIC0])
+{
+    const link_stage *next = stage->next;
+    bool feeds_rasterizer = !next || next->stage == STAGE_FRAGMENT;
+    for (unsigned slot = 0; slot < VARYING_GENERIC0; slot++)
+        wanted[slot] = !next || (feeds_rasterizer && slot < VARYING_COLOR0) ? 0xf : 0;
+    if (!next)
+        return;
+
+    array_foreach (item, &next->inputs) {
+        const interface_variable *input = *item;
+        if (!input->variable->is_builtin || input->variable->mode != NIR_MODE_INPUT)
+            continue;
+        for (uint32_t i = 0; i < input->type->scalar_count; i++) {
+            if (input->scalars[i].is_live)
+                wanted[input->scalars[i].io.slot] |= BIT(input->scalars[i].io.component);
+        }
+    }
+    /* Two-sided lighting gives the fragment shader either colour. */
+    if (feeds_rasterizer) {
+        wanted[VARYING_BACK_COLOR0] = wanted[VARYING_COLOR0];
+        wanted[VARYING_BACK_COLOR1] = wanted[VARYING_COLOR1];
+    }
+}
+
+static void choose_builtin_outputs(link_stage *stage)
+{
+    uint8_t wanted[VARYING_GENERIC0];
+    find_wanted_builtins(stage, wanted);
+    array_foreach (item, &stage->outputs) {
+        if (!(*item)->variable->is_builtin)
+            continue;
+        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
+            interface_scalar *scalar = &(*item)->scalars[i];
+            bool is_wanted = wanted[scalar->io.slot] & BIT(scalar->io.component);
+            scalar->is_live = scalar->is_recorded || (scalar->is_written && is_wanted);
+        }
+    }
+}
+
+/* The reader's qualifiers decide how a value is interpolated (GLSL 4.60, 4.5). */
+static void mark_read_outputs(link_stage *stage, const interface_variable *input)
+{
+    interface_variable *output = input->source;
+    for (uint32_t i = 0; i < input->type->scalar_count; i++) {
+        if (!input->scalars[i].is_live)
+            continue;
+        output->scalars[i].is_live = true;
+        output->scalars[i].io = input->scalars[i].io;
+        /* GLSL 1.20, 4.3.6. Later versions leave the value undefined. */
+        if (!output->variable->is_written && link_is_before(stage->linker, 130, 0))
+            link_error(stage->linker, "the %s shader reads `%s', which the %s shader never writes", stage->next->name,
+                       input->name, stage->name);
+    }
+}
+
+/* Returns how many components are live. Those beyond the last slot get no valid place. */
+static uint32_t pack_own_outputs(link_stage *stage)
+{
+    uint32_t count = 0;
+    array_foreach (item, &stage->outputs) {
+        if ((*item)->variable->is_builtin)
+            continue;
+        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
+            interface_scalar *scalar = &(*item)->scalars[i];
+            scalar->is_live |= scalar->is_recorded;
+            if (!scalar->is_live)
+                continue;
+            scalar->io.slot = VARYING_GENERIC0 + count / 4;
+            scalar->io.component = count % 4;
+            count++;
+        }
+    }
+    return count;
+}
+
+static void check_limits(link_stage *stage, uint32_t components)
+{
+    linker *link = stage->linker;
+    uint32_t limit = MIN(stage->options->max_output_components, GENERIC_COMPONENTS);
+    if (stage->next)
+        limit = MIN(limit, stage->next->options->max_input_components);
+    if (components > limit)
+        link_error(link, "the %s shader passes on %u components, but the limit is %u", stage->name, components, limit);
+
+    uint64_t total = (uint64_t)components * stage->shader->layout.max_vertices;
+    if (stage->stage == STAGE_GEOMETRY && total > link->options->max_geometry_total_output_components)
+        link_error(link, "the geometry shader may emit %u vertices of %u components, but the limit is %u in all",
+                   stage->shader->layout.max_vertices, components, link->options->max_geometry_total_output_components);
+}
+
+void link_assign_varyings(link_stage *stage)
+{
+    choose_builtin_outputs(stage);
+    if (stage->next) {
+        array_foreach (item, &stage->next->inputs) {
+            if ((*item)->source)
+                mark_read_outputs(stage, *item);
+        }
+    }
+    check_limits(stage, pack_own_outputs(stage));
+}
+
+static unsigned generic_index(nir_io io)
+{
+    return (io.slot - VARYING_GENERIC0) * 4 + io.component;
+}
+
+static const nir_instr *find_equal_store(nir_instr *const *stores, unsigned index)
+{
+    const nir_instr *store = stores[index];
+    for (unsigned i = 0; i < index; i++) {
+        if (stores[i] && stores[i]->sources[0] == store->sources[0] &&
+            stores[i]->io.interpolation == store->io.interpolation &&
+            stores[i]->io.interpolation_point == store->io.interpolation_point)
+            return stores[i];
+    }
+    return NULL;
+}
+
+static void propagate_scalar(interface_scalar *scalar, nir_instr **stores)
+{
+    unsigned index = generic_index(scalar->io);
+    nir_instr *store = stores[index];
+    if (nir_is_constant(store->sources[0])) {
+        scalar->constant = store->sources[0];
+    } else {
+        const nir_instr *equal = find_equal_store(stores, index);
+        if (!equal)
+            return;
+        scalar->io = equal->io;
+    }
+    nir_instr_remove(store);
+    stores[index] = NULL;
+}
+
+void link_propagate_varyings(link_stage *stage)
+{
+    nir_instr **stores = ARENA_NEW_ARRAY(&stage->linker->scratch, nir_instr *, GENERIC_COMPONENTS);
+    nir_foreach_instr (instr, stage->shader->entry->body) {
+        if (instr->op == NIR_OP_STORE_OUTPUT && instr->io.slot >= VARYING_GENERIC0)
+            stores[generic_index(instr->io)] = instr;
+    }
+
+    array_foreach (item, &stage->outputs) {
+        if ((*item)->variable->is_builtin)
+            continue;
+        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
+            interface_scalar *scalar = &(*item)->scalars[i];
+            if (scalar->is_live && !scalar->is_recorded)
+                propagate_scalar(scalar, stores);
+        }
+    }
+}
