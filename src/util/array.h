@@ -24,4 +24,4 @@ void *array_grow(arena *pool, const void *items, uint32_t *capacity, size_t item
 
 /* Visits a pointer to each item. */
 #define array_foreach(item, array)                                                                                     \
-    for (__typeof__((array)->items) item = (array)->items; item && item != (array)->items + (array)->count; item++)
+    for (__typeof__(*(array)->items) *item = (array)->items; item && item != (array)->items + (array)->count; item++)
