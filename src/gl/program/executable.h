@@ -28,8 +28,10 @@ typedef struct gl_executable {
     uint32_t *block_bindings;
     /* Changes with any of `texture_units` or `block_bindings`. */
     atomic_uint bindings_version;
-    /* Samplers of different types name one texture unit, so a draw raises GL_INVALID_OPERATION (GL 4.6, 7.10). */
+    /* Samplers of different targets name one texture unit, so a draw raises GL_INVALID_OPERATION (GL 4.6, 7.10). */
     bool has_sampler_conflict;
+    /* How many texture units there are for a sampler to name. */
+    uint32_t texture_unit_count;
     /* For the last stage before the rasteriser; NULL if the program records nothing. */
     const pipe_stream_layout *stream_layout;
 
@@ -42,6 +44,11 @@ typedef struct gl_executable {
     refcount references;
     arena pool;
 } gl_executable;
+
+/* An empty one, with an arena to link into; or NULL when out of memory. */
+gl_executable *gl_executable_create(void);
+/* Gives it a program that lives in its arena, with the uniforms at their initial values. It runs under a guard. */
+void gl_executable_load(gl_executable *executable, const linked_program *linked, uint32_t texture_unit_count);
 
 /* Both take NULL. */
 gl_executable *gl_executable_acquire(gl_executable *executable);
@@ -60,4 +67,10 @@ static inline unsigned gl_executable_constants_version(const gl_executable *exec
 static inline unsigned gl_executable_bindings_version(const gl_executable *executable)
 {
     return atomic_load_explicit(&executable->bindings_version, memory_order_relaxed);
+}
+
+/* Applications order their own changes to a shared program (GL 4.6, 5.3), so this needs no locked instruction. */
+static inline void gl_version_advance(atomic_uint *version)
+{
+    atomic_store_explicit(version, atomic_load_explicit(version, memory_order_relaxed) + 1, memory_order_relaxed);
 }

@@ -14,6 +14,8 @@ typedef struct gl_program_state {
     gl_executable *executable;
     /* GL_CURRENT_PROGRAM. */
     uint32_t name;
+    /* NULL unless this context's uniforms are being traced. */
+    struct uniform_tracer *tracer;
 } gl_program_state;
 
 void gl_program_state_finish(gl_context *ctx);

@@ -1,0 +1,91 @@
+/*
+ * Uniforms in the GL layer. docs/uniforms.md tells the whole story.
+ *
+ * A uniform has one exact value, among its executable's words. glUniform writes there, and every query reads there, so
+ * what a device can hold never shows in the API. When a value changes, gl_uniform_propagate() converts it into each
+ * stage that is associated with it. None of this hashes, locks or allocates.
+ */
+#pragma once
+
+#include "gl/program/executable.h"
+#include "gl/types.h"
+
+/* Which of the glUniform calls was made: glUniformMatrix2x3fv is {TYPE_FLOAT, 3, 2}. It fits in a register. */
+typedef struct gl_uniform_call {
+    uint8_t base; /* type_base */
+    uint8_t rows;
+    uint8_t columns;
+    bool transpose;
+} gl_uniform_call;
+
+/* Room for the longest of the names below. */
+typedef struct gl_uniform_call_name {
+    char text[32];
+} gl_uniform_call_name;
+
+/* Why a glUniform call did nothing. */
+typedef enum gl_uniform_fault {
+    UNIFORM_SET,
+    /* Location -1, or one that an inactive uniform reserved: no error. */
+    UNIFORM_IGNORED,
+    UNIFORM_NO_PROGRAM,
+    UNIFORM_NEGATIVE_COUNT,
+    UNIFORM_BAD_LOCATION,
+    UNIFORM_WRONG_CALL,
+    UNIFORM_NOT_AN_ARRAY,
+    UNIFORM_CANNOT_TRANSPOSE,
+    UNIFORM_BAD_TEXTURE_UNIT,
+} gl_uniform_fault;
+
+/* uniform_set.c */
+/* The whole of every glUniform call. */
+void gl_set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values);
+/* The call that suits a type best, and a call's name, such as "glUniform3f" or, as a vector, "glUniform3fv". */
+gl_uniform_call gl_uniform_call_for(const shader_type *type);
+gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector);
+
+/* uniform_storage.c */
+/* Converts some elements of a uniform's exact value into each stage's storage, and advances the versions. */
+void gl_uniform_propagate(gl_executable *executable, const linked_uniform *uniform, uint32_t first, uint32_t count);
+/* "native", "int-as-float", "boolean" or "packed-16". */
+const char *gl_uniform_format_name(uniform_format format);
+
+static inline uint32_t *gl_uniform_words(const gl_executable *executable, const linked_uniform *uniform,
+                                         uint32_t element)
+{
+    return &executable->words[uniform->first_word + element * uniform->words_per_element];
+}
+
+/* What a location names, or NULL. */
+static inline const uniform_location *gl_find_location(const linked_program *linked, GLint location)
+{
+    const uniform_location *entry =
+        (uint32_t)location < linked->locations.count ? &linked->locations.items[location] : NULL;
+    return entry && entry->uniform ? entry : NULL;
+}
+
+typedef enum gl_sampler_difference {
+    /* They need different textures, such as a 2D one and a cube map. */
+    SAMPLERS_DIFFER_IN_TARGET,
+    /* That, or they read one texture in different ways, as sampler2D and sampler2DShadow do. */
+    SAMPLERS_DIFFER_IN_TYPE,
+} gl_sampler_difference;
+
+typedef struct gl_sampler_conflict {
+    const linked_uniform *first;
+    const linked_uniform *second;
+    uint32_t unit;
+} gl_sampler_conflict;
+
+/* Looks for two samplers that name one texture unit, and differ so. */
+bool gl_find_sampler_conflict(const gl_executable *executable, gl_sampler_difference difference,
+                              gl_sampler_conflict *conflict);
+void gl_update_sampler_conflict(gl_executable *executable);
+
+/* uniform_query.c */
+/* The whole of glGetUniform and glGetnUniform. */
+void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei capacity, GLenum type, void *values);
+/* Finds an active uniform by its name or that of an element, and sets `element`, which may lie beyond the array. */
+const linked_uniform *gl_find_uniform(const linked_program *linked, const char *name, uint32_t *element);
+/* Of its name as GL gives it, with "[0]" for an array, and the terminator. */
+GLint gl_uniform_name_size(const linked_uniform *uniform);

@@ -1,0 +1,164 @@
+/* glUniform (GL 4.6, 7.6.1): check the call, store the exact value, and pass on what changed. */
+#include <stdio.h>
+
+#include "gl/context.h"
+#include "gl/program/uniform.h"
+
+#define FLOAT_SIGN_BIT 0x80000000u
+
+gl_uniform_call gl_uniform_call_for(const shader_type *type)
+{
+    if (type->base == TYPE_SAMPLER)
+        return (gl_uniform_call){.base = TYPE_INT, .rows = 1, .columns = 1};
+    type_base base = type->base == TYPE_BOOL ? TYPE_INT : type->base;
+    return (gl_uniform_call){.base = base, .rows = type->rows, .columns = type->columns};
+}
+
+gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector)
+{
+    static const char *const suffixes[TYPE_BASE_COUNT] = {[TYPE_FLOAT] = "f", [TYPE_INT] = "i", [TYPE_UINT] = "ui"};
+    const char *suffix = suffixes[call.base];
+    gl_uniform_call_name name;
+    if (call.columns == 1)
+        snprintf(name.text, sizeof(name.text), "glUniform%u%s%s", call.rows, suffix, as_vector ? "v" : "");
+    else if (call.columns == call.rows)
+        snprintf(name.text, sizeof(name.text), "glUniformMatrix%u%sv", call.rows, suffix);
+    else
+        snprintf(name.text, sizeof(name.text), "glUniformMatrix%ux%u%sv", call.columns, call.rows, suffix);
+    return name;
+}
+
+/* A boolean takes values of any type. All else takes exactly one call. */
+static bool call_suits(gl_uniform_call call, const shader_type *type)
+{
+    if (type->base == TYPE_SAMPLER)
+        return call.base == TYPE_INT && call.rows == 1;
+    return call.rows == type->rows && call.columns == type->columns &&
+           (call.base == type->base || type->base == TYPE_BOOL);
+}
+
+static bool are_texture_units(const gl_executable *executable, const uint32_t *values, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (values[i] >= executable->texture_unit_count)
+            return false;
+    }
+    return true;
+}
+
+/* The exact form of one scalar of an element, given the application's values for that element. */
+static uint32_t exact_word(const uint32_t *values, uint32_t scalar, gl_uniform_call call, bool is_boolean)
+{
+    uint32_t word = values[call.transpose ? scalar % call.rows * call.columns + scalar / call.rows : scalar];
+    if (!is_boolean)
+        return word;
+    /* Both of a float's zeros are false. Its bits say so in any floating-point mode. */
+    return (call.base == TYPE_FLOAT ? word & ~FLOAT_SIGN_BIT : word) != 0;
+}
+
+/* These two return whether the element changed. */
+static bool store_converted(uint32_t *words, const uint32_t *values, gl_uniform_call call, bool is_boolean)
+{
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < call.rows * call.columns; i++) {
+        uint32_t word = exact_word(values, i, call, is_boolean);
+        difference |= words[i] ^ word;
+        words[i] = word;
+    }
+    return difference;
+}
+
+static bool store_verbatim(uint32_t *words, const uint32_t *values, uint32_t count)
+{
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        difference |= words[i] ^ values[i];
+        words[i] = values[i];
+    }
+    return difference;
+}
+
+/* Applications set most uniforms to the values that they already have, so only what differs reaches the stages. */
+static void store_elements(gl_executable *executable, const uniform_location *target, uint32_t count,
+                           gl_uniform_call call, const uint32_t *values)
+{
+    const linked_uniform *uniform = target->uniform;
+    bool is_boolean = uniform->type->base == TYPE_BOOL;
+    uint32_t first_changed = 0;
+    uint32_t end_changed = 0;
+    for (uint32_t element = target->element; element < target->element + count; element++) {
+        uint32_t *words = gl_uniform_words(executable, uniform, element);
+        bool changed = is_boolean || call.transpose ? store_converted(words, values, call, is_boolean)
+                                                    : store_verbatim(words, values, uniform->words_per_element);
+        if (changed) {
+            first_changed = end_changed ? first_changed : element;
+            end_changed = element + 1;
+        }
+        values += uniform->words_per_element;
+    }
+    if (end_changed)
+        gl_uniform_propagate(executable, uniform, first_changed, end_changed - first_changed);
+}
+
+static bool is_ignored_location(const linked_program *linked, GLint location)
+{
+    return location == -1 ||
+           ((uint32_t)location < linked->locations.count && linked->locations.items[location].is_reserved);
+}
+
+static gl_uniform_fault try_set(const gl_context *ctx, gl_executable *executable, GLint location, GLsizei count,
+                                gl_uniform_call call, const uint32_t *values)
+{
+    if (!executable)
+        return UNIFORM_NO_PROGRAM;
+    if (count < 0)
+        return UNIFORM_NEGATIVE_COUNT;
+    const uniform_location *target = gl_find_location(executable->linked, location);
+    if (!target)
+        return is_ignored_location(executable->linked, location) ? UNIFORM_IGNORED : UNIFORM_BAD_LOCATION;
+
+    const linked_uniform *uniform = target->uniform;
+    if (!call_suits(call, uniform->type))
+        return UNIFORM_WRONG_CALL;
+    if (count > 1 && !uniform->is_array)
+        return UNIFORM_NOT_AN_ARRAY;
+    if (call.transpose && !gl_version_at_least(ctx, 20, 30))
+        return UNIFORM_CANNOT_TRANSPOSE;
+
+    /* Values beyond the end of the array are ignored. */
+    uint32_t kept = MIN((uint32_t)count, uniform->element_count - target->element);
+    if (uniform->type->base == TYPE_SAMPLER && !are_texture_units(executable, values, kept))
+        return UNIFORM_BAD_TEXTURE_UNIT;
+    store_elements(executable, target, kept, call, values);
+    return UNIFORM_SET;
+}
+
+static void report_fault(gl_context *ctx, gl_uniform_fault fault, GLint location, GLsizei count)
+{
+    const gl_executable *executable = ctx->program.executable;
+    const uniform_location *target = executable ? gl_find_location(executable->linked, location) : NULL;
+    if (!executable)
+        gl_error(ctx, GL_INVALID_OPERATION, "no program is in use");
+    else if (fault == UNIFORM_NEGATIVE_COUNT)
+        gl_check_not_negative(ctx, count, "the count");
+    else if (!target)
+        gl_error(ctx, GL_INVALID_OPERATION, "program %u has no uniform at location %d", ctx->program.name, location);
+    else if (fault == UNIFORM_WRONG_CALL)
+        gl_error(ctx, GL_INVALID_OPERATION, "%s has type %s, which takes %s", target->uniform->name,
+                 target->uniform->type->name,
+                 gl_name_uniform_call(gl_uniform_call_for(target->uniform->type), target->uniform->is_array).text);
+    else if (fault == UNIFORM_NOT_AN_ARRAY)
+        gl_error(ctx, GL_INVALID_OPERATION, "the count is %d, but %s is no array", count, target->uniform->name);
+    else if (fault == UNIFORM_CANNOT_TRANSPOSE)
+        gl_error(ctx, GL_INVALID_VALUE, "OpenGL ES 2.0 cannot transpose a matrix");
+    else
+        gl_error(ctx, GL_INVALID_VALUE, "sampler %s must name a texture unit from 0 to %u", target->uniform->name,
+                 executable->texture_unit_count - 1);
+}
+
+void gl_set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values)
+{
+    gl_uniform_fault fault = try_set(ctx, ctx->program.executable, location, count, call, values);
+    if (UNLIKELY(fault > UNIFORM_IGNORED))
+        report_fault(ctx, fault, location, count);
+}

@@ -1,0 +1,118 @@
+/* Keeps each stage's copy of a uniform equal to its exact value, as nearly as the stage's format allows. */
+#include "gl/program/uniform.h"
+#include "util/half.h"
+
+const char *gl_uniform_format_name(uniform_format format)
+{
+    static const char *const names[UNIFORM_FORMAT_COUNT] = {
+        [UNIFORM_FORMAT_NATIVE] = "native",
+        [UNIFORM_FORMAT_INT_AS_FLOAT] = "int-as-float",
+        [UNIFORM_FORMAT_BOOLEAN] = "boolean",
+        [UNIFORM_FORMAT_PACKED_16] = "packed-16",
+    };
+    return names[format];
+}
+
+/* The one conversion from an exact value to a driver's. Scalars are adjacent on both sides. */
+static void convert_words(void *destination, const uint32_t *words, uint32_t count, uniform_format format,
+                          type_base base, uint32_t true_bits)
+{
+    uint32_t *wide = destination;
+    uint16_t *narrow = destination;
+    switch (format) {
+    case UNIFORM_FORMAT_INT_AS_FLOAT:
+        for (uint32_t i = 0; i < count; i++)
+            wide[i] = float_to_bits(base == TYPE_INT ? (float)(int32_t)words[i] : (float)words[i]);
+        break;
+    case UNIFORM_FORMAT_BOOLEAN:
+        for (uint32_t i = 0; i < count; i++)
+            wide[i] = words[i] ? true_bits : 0;
+        break;
+    case UNIFORM_FORMAT_PACKED_16:
+        for (uint32_t i = 0; i < count; i++)
+            narrow[i] = base == TYPE_FLOAT ? float_to_half(bits_to_float(words[i])) : (uint16_t)words[i];
+        break;
+    default:
+        memcpy(destination, words, count * sizeof(uint32_t));
+        break;
+    }
+}
+
+static void propagate_values(gl_executable *executable, const linked_uniform *uniform,
+                             const uniform_association *association, uint32_t first, uint32_t count)
+{
+    gl_executable_stage *stage = &executable->stages[association->stage];
+    /* The linker leaves no gap between columns or elements, so any run of elements is one run of scalars. */
+    convert_words(stage->constants + association->offset + first * association->element_stride,
+                  gl_uniform_words(executable, uniform, first), count * uniform->words_per_element, association->format,
+                  uniform->type->base, executable->linked->true_bits);
+    gl_version_advance(&stage->constants_version);
+}
+
+static void propagate_units(gl_executable *executable, const linked_uniform *uniform,
+                            const uniform_association *association, uint32_t first, uint32_t count)
+{
+    uint8_t *units = &executable->stages[association->stage].texture_units[association->offset];
+    for (uint32_t i = first; i < first + count; i++)
+        units[i] = *gl_uniform_words(executable, uniform, i);
+    gl_version_advance(&executable->bindings_version);
+}
+
+void gl_uniform_propagate(gl_executable *executable, const linked_uniform *uniform, uint32_t first, uint32_t count)
+{
+    bool is_sampler = uniform->type->base == TYPE_SAMPLER;
+    for (uint32_t i = 0; i < uniform->association_count; i++) {
+        const uniform_association *association = &uniform->associations[i];
+        if (first >= association->element_count)
+            continue;
+        uint32_t kept = MIN(count, association->element_count - first);
+        if (is_sampler)
+            propagate_units(executable, uniform, association, first, kept);
+        else
+            propagate_values(executable, uniform, association, first, kept);
+    }
+    if (is_sampler)
+        gl_update_sampler_conflict(executable);
+}
+
+static bool samplers_differ(sampler_shape a, sampler_shape b, gl_sampler_difference difference)
+{
+    if (a.dim != b.dim || a.is_array != b.is_array)
+        return true;
+    return difference == SAMPLERS_DIFFER_IN_TYPE && (a.result != b.result || a.is_shadow != b.is_shadow);
+}
+
+bool gl_find_sampler_conflict(const gl_executable *executable, gl_sampler_difference difference,
+                              gl_sampler_conflict *conflict)
+{
+    const linked_program *linked = executable->linked;
+    /* The first sampler of each texture unit. An entry is valid once the unit's bit is set. */
+    const linked_sampler *users[UINT8_MAX + 1];
+    uint64_t is_used[ARRAY_SIZE(users) / 64] = {0};
+
+    bits_foreach (stage, linked->stage_mask) {
+        for (uint32_t i = 0; i < linked->stages[stage].sampler_count; i++) {
+            const linked_sampler *sampler = &linked->stages[stage].samplers[i];
+            uint8_t unit = executable->stages[stage].texture_units[i];
+            if (!(is_used[unit / 64] & BIT64(unit % 64))) {
+                is_used[unit / 64] |= BIT64(unit % 64);
+                users[unit] = sampler;
+            } else if (samplers_differ(users[unit]->shape, sampler->shape, difference)) {
+                const linked_uniform *uniforms = linked->uniforms.items;
+                *conflict = (gl_sampler_conflict){&uniforms[users[unit]->uniform], &uniforms[sampler->uniform], unit};
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/*
+ * GL 4.6, 7.10 forbids a draw with samplers of any two types on one unit. Applications do leave a sampler2D and an
+ * idle sampler2DShadow on unit 0, and get away with it elsewhere, so only a clash of targets stops a draw.
+ */
+void gl_update_sampler_conflict(gl_executable *executable)
+{
+    gl_sampler_conflict conflict;
+    executable->has_sampler_conflict = gl_find_sampler_conflict(executable, SAMPLERS_DIFFER_IN_TARGET, &conflict);
+}
