@@ -1,0 +1,46 @@
+#include "pipe/cap_table.h"
+
+// clang-format off
+#define CAP(type, member, kind) {#member, kind, offsetof(type, member)}
+// clang-format on
+
+const cap_info pipe_cap_table[] = {
+    CAP(pipe_caps, true_value, CAP_TRUE_VALUE),
+    CAP(pipe_caps, max_gl_version, CAP_VERSION),
+    CAP(pipe_caps, max_es_version, CAP_VERSION),
+    CAP(pipe_caps, max_texture_size, CAP_COUNT),
+    CAP(pipe_caps, max_3d_texture_size, CAP_COUNT),
+    CAP(pipe_caps, max_texture_layers, CAP_COUNT),
+    CAP(pipe_caps, max_texel_buffer_elements, CAP_COUNT),
+    CAP(pipe_caps, max_uniform_block_size, CAP_COUNT),
+    CAP(pipe_caps, max_color_targets, CAP_COUNT),
+    CAP(pipe_caps, max_samples, CAP_COUNT),
+    CAP(pipe_caps, max_viewports, CAP_COUNT),
+    CAP(pipe_caps, max_clip_distances, CAP_COUNT),
+    CAP(pipe_caps, subpixel_bits, CAP_COUNT),
+    CAP(pipe_caps, max_point_size, CAP_FLOAT),
+    CAP(pipe_caps, max_line_width, CAP_FLOAT),
+    {0},
+};
+
+const cap_info pipe_stage_cap_table[] = {
+    CAP(pipe_stage_caps, supported, CAP_BOOLEAN),
+    CAP(pipe_stage_caps, native_integers, CAP_BOOLEAN),
+    CAP(pipe_stage_caps, fp16, CAP_BOOLEAN),
+    CAP(pipe_stage_caps, int16, CAP_BOOLEAN),
+    CAP(pipe_stage_caps, fp16_derivatives, CAP_BOOLEAN),
+    CAP(pipe_stage_caps, constant_buffers_16bit, CAP_BOOLEAN),
+    CAP(pipe_stage_caps, max_uniform_components, CAP_COUNT),
+    CAP(pipe_stage_caps, max_input_components, CAP_COUNT),
+    CAP(pipe_stage_caps, max_output_components, CAP_COUNT),
+    CAP(pipe_stage_caps, max_samplers, CAP_COUNT),
+    CAP(pipe_stage_caps, max_uniform_blocks, CAP_COUNT),
+    {0},
+};
+
+const char *const pipe_true_value_names[] = {
+    [PIPE_TRUE_IS_ONE] = "one",
+    [PIPE_TRUE_IS_ALL_ONES] = "all-ones",
+    [PIPE_TRUE_IS_FLOAT_ONE] = "float-one",
+    NULL,
+};

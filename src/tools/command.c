@@ -1,0 +1,71 @@
+#include "tools/command.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "util/log.h"
+
+enum {
+    OPTION_DRIVER = 0x1000,
+    OPTION_DEVICE,
+};
+
+static error_t parse_device_option(int key, char *value, UNUSED struct argp_state *state)
+{
+    if (key != OPTION_DRIVER && key != OPTION_DEVICE)
+        return ARGP_ERR_UNKNOWN;
+    return setenv(key == OPTION_DRIVER ? "EKA_DRIVER" : "EKA_DEVICE", value, true) == 0 ? 0 : errno;
+}
+
+static const struct argp device_parser = {
+    .options =
+        (const struct argp_option[]){
+            {"driver", OPTION_DRIVER, "NAME", 0, "The driver that renders (default: cpu)", 0},
+            {"device", OPTION_DEVICE, "NAME", 0, "Behave like this GPU: a name from `eka info`, or a model's file", 0},
+            {0},
+        },
+    .parser = parse_device_option,
+};
+
+const struct argp_child device_options[] = {{.argp = &device_parser}, {0}};
+
+char *read_file(const char *path, size_t *length)
+{
+    char *text = NULL;
+    FILE *file = fopen(path, "rb");
+    FILE *memory = file ? open_memstream(&text, length) : NULL;
+    char block[4096];
+    for (size_t size; memory && (size = fread(block, 1, sizeof(block), file));)
+        fwrite(block, 1, size, memory);
+
+    bool failed = !memory || ferror(file) || ferror(memory);
+    if (failed)
+        log_message("cannot read %s: %s", path, strerror(errno));
+    if (memory)
+        fclose(memory);
+    if (file)
+        fclose(file);
+    if (!failed)
+        return text;
+    free(text);
+    return NULL;
+}
+
+shader_stage stage_of_path(const char *path)
+{
+    static const struct {
+        const char *extension;
+        shader_stage stage;
+    } extensions[] = {
+        {".vert", STAGE_VERTEX},   {".vs", STAGE_VERTEX},   {".vsh", STAGE_VERTEX},
+        {".geom", STAGE_GEOMETRY}, {".gs", STAGE_GEOMETRY}, {".gsh", STAGE_GEOMETRY},
+        {".frag", STAGE_FRAGMENT}, {".fs", STAGE_FRAGMENT}, {".fsh", STAGE_FRAGMENT},
+    };
+
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < ARRAY_SIZE(extensions); i++) {
+        if (strcmp(extension, extensions[i].extension) == 0)
+            return extensions[i].stage;
+    }
+    return STAGE_COUNT;
+}

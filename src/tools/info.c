@@ -1,0 +1,146 @@
+/* `eka info`. */
+#include <stdlib.h>
+#include <xf86drm.h>
+
+#include "pipe/cap_table.h"
+#include "tools/command.h"
+#include "util/library.h"
+#include "winsys/winsys.h"
+
+#define NAME_WIDTH 28
+#define COLUMN_WIDTH 12
+#define MAX_DRM_DEVICES 64
+
+#define DRM_SYMBOLS(SYMBOL) SYMBOL(drmFreeDevices) SYMBOL(drmGetDevices2)
+
+static void print_version(unsigned version, int width)
+{
+    if (version)
+        printf("%u.%-*u", version / 10, MAX(width - 2, 0), version % 10);
+    else
+        printf("%-*s", width, "none");
+}
+
+static void print_cap(const cap_info *cap, const void *caps, int width)
+{
+    const void *value = (const char *)caps + cap->offset;
+    switch (cap->kind) {
+    case CAP_BOOLEAN:
+        printf("%-*s", width, *(const bool *)value ? "yes" : "no");
+        break;
+    case CAP_COUNT:
+        printf("%-*u", width, *(const uint32_t *)value);
+        break;
+    case CAP_VERSION:
+        print_version(*(const uint32_t *)value, width);
+        break;
+    case CAP_FLOAT:
+        printf("%-*g", width, *(const float *)value);
+        break;
+    case CAP_TRUE_VALUE:
+        printf("%-*s", width, pipe_true_value_names[*(const pipe_true_value *)value]);
+        break;
+    }
+}
+
+static void print_versions(const pipe_screen *screen)
+{
+    static const char *const api_names[GL_API_COUNT] = {
+        [GL_API_COMPATIBILITY] = "OpenGL, compatibility",
+        [GL_API_CORE] = "OpenGL, core",
+        [GL_API_ES1] = "OpenGL ES 1",
+        [GL_API_ES2] = "OpenGL ES 2 and later",
+    };
+
+    puts("\nVersions");
+    for (gl_api api = 0; api < GL_API_COUNT; api++) {
+        printf("  %-*s", NAME_WIDTH, api_names[api]);
+        print_version(gl_highest_version(screen, api), 0);
+        putchar('\n');
+    }
+}
+
+static void print_caps(const pipe_caps *caps)
+{
+    puts("\nCaps");
+    for (const cap_info *cap = pipe_cap_table; cap->name; cap++) {
+        printf("  %-*s", NAME_WIDTH, cap->name);
+        print_cap(cap, caps, 0);
+        putchar('\n');
+    }
+
+    uint32_t stages = 0;
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        stages |= caps->stages[stage].supported ? BIT(stage) : 0;
+
+    printf("\n%-*s", NAME_WIDTH + 2, "Caps of each stage");
+    bits_foreach (stage, stages)
+        printf("%-*s", stage == floor_log2(stages) ? 0 : COLUMN_WIDTH, shader_stage_name(stage));
+    for (const cap_info *cap = pipe_stage_cap_table; cap->name; cap++) {
+        printf("\n  %-*s", NAME_WIDTH, cap->name);
+        bits_foreach (stage, stages)
+            print_cap(cap, &caps->stages[stage], stage == floor_log2(stages) ? 0 : COLUMN_WIDTH);
+    }
+    putchar('\n');
+}
+
+static void print_drm_device(const drmDevice *device)
+{
+    putchar(' ');
+    for (int node = 0; node < DRM_NODE_MAX; node++) {
+        if (device->available_nodes & BIT(node))
+            printf(" %s", device->nodes[node]);
+    }
+    if (device->bustype == DRM_BUS_PCI) {
+        const drmPciBusInfo *bus = device->businfo.pci;
+        printf("  PCI %04x:%02x:%02x.%u, device %04x:%04x", bus->domain, bus->bus, bus->dev, bus->func,
+               device->deviceinfo.pci->vendor_id, device->deviceinfo.pci->device_id);
+    } else if (device->bustype == DRM_BUS_PLATFORM) {
+        printf("  %s", device->businfo.platform->fullname);
+    }
+    putchar('\n');
+}
+
+static void print_drm_devices(void)
+{
+    struct {
+        DRM_SYMBOLS(LIBRARY_POINTER)
+    } drm;
+
+    puts("\nDRM devices");
+    if (!library_load("libdrm.so.2", DRM_SYMBOLS(LIBRARY_NAME), &drm)) {
+        puts("  unknown, without libdrm");
+        return;
+    }
+
+    drmDevicePtr devices[MAX_DRM_DEVICES];
+    int count = drm.drmGetDevices2(0, devices, MAX_DRM_DEVICES);
+    if (count <= 0) {
+        puts("  none");
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        print_drm_device(devices[i]);
+    drm.drmFreeDevices(devices, count);
+}
+
+int info_main(int count, char **arguments)
+{
+    static const struct argp parser = {
+        .doc = "Show the driver, its versions, threads and caps, and the devices.",
+        .children = device_options,
+    };
+    if (argp_parse(&parser, count, arguments, 0, NULL, NULL) != 0)
+        return EXIT_TROUBLE;
+    const pipe_screen *screen = winsys_screen();
+    if (!screen)
+        return EXIT_TROUBLE;
+
+    puts("Eka " EKA_VERSION);
+    printf("  %-*sEka %s\n", NAME_WIDTH, "Renderer", screen->name);
+    printf("  %-*s%u\n", NAME_WIDTH, "Threads", screen->thread_count);
+    print_versions(screen);
+    print_caps(&screen->caps);
+    print_drm_devices();
+    return EXIT_SUCCESS;
+}

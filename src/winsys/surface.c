@@ -1,0 +1,129 @@
+#include "winsys/surface.h"
+
+#include <stdlib.h>
+
+#include "winsys/context.h"
+
+static bool present(winsys_surface *surface, gl_drawable_buffer buffer, presenter *output)
+{
+    pixel_rows rows;
+    return output->begin(output, surface->width, surface->height, &rows) &&
+           gl_drawable_read(context_current_gl(), surface->drawable, buffer, &rows) && output->show(output);
+}
+
+static void resize(winsys_surface *surface, unsigned width, unsigned height)
+{
+    unsigned limit = winsys_screen()->caps.max_texture_size;
+    width = MIN(width, limit);
+    height = MIN(height, limit);
+    if (width == surface->width && height == surface->height)
+        return;
+
+    surface->width = width;
+    surface->height = height;
+    gl_drawable_resize(surface->drawable, width, height);
+}
+
+static void show_front(void *owner)
+{
+    winsys_surface *surface = owner;
+    pthread_mutex_lock(&surface->mutex);
+    if (surface->output)
+        present(surface, GL_DRAWABLE_FRONT, surface->output);
+    pthread_mutex_unlock(&surface->mutex);
+}
+
+static void check_size(void *owner)
+{
+    surface_update_size(owner);
+}
+
+static void free_surface(void *owner)
+{
+    winsys_surface *surface = owner;
+    pthread_mutex_destroy(&surface->mutex);
+    free(surface);
+}
+
+void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsigned height, presenter *output)
+{
+    static const gl_drawable_hooks hooks = {
+        .show_front = show_front,
+        .check_size = check_size,
+        .destroyed = free_surface,
+    };
+
+    pipe_screen *screen = winsys_screen();
+    winsys_surface *surface = calloc(1, size);
+    if (surface) {
+        *surface = (winsys_surface){
+            .visual = *visual,
+            /* Reading a buffer may flush, and a flush may show the front buffer. */
+            .mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+            .output = output,
+            .width = MIN(width, screen->caps.max_texture_size),
+            .height = MIN(height, screen->caps.max_texture_size),
+        };
+        refcount_init(&surface->references);
+        surface->drawable = gl_drawable_create(screen, visual, surface->width, surface->height, &hooks, surface);
+        if (surface->drawable)
+            return surface;
+    }
+
+    if (output)
+        output->destroy(output);
+    free(surface);
+    return NULL;
+}
+
+void surface_disconnect(winsys_surface *surface)
+{
+    pthread_mutex_lock(&surface->mutex);
+    if (surface->output)
+        surface->output->destroy(surface->output);
+    surface->output = NULL;
+    pthread_mutex_unlock(&surface->mutex);
+}
+
+void surface_release(winsys_surface *surface)
+{
+    if (!surface || !refcount_release(&surface->references))
+        return;
+    surface_disconnect(surface);
+    gl_drawable_release(surface->drawable);
+}
+
+bool surface_update_size(winsys_surface *surface)
+{
+    pthread_mutex_lock(&surface->mutex);
+    unsigned width = surface->width;
+    unsigned height = surface->height;
+    bool exists = !surface->output || surface->output->measure(surface->output, &width, &height);
+    resize(surface, width, height);
+    pthread_mutex_unlock(&surface->mutex);
+    return exists;
+}
+
+bool surface_swap(winsys_surface *surface)
+{
+    pthread_mutex_lock(&surface->mutex);
+    bool done = gl_drawable_swap(context_current_gl(), surface->drawable);
+    presenter *output = surface->output;
+    if (done && output) {
+        /* Asked now, the server answers while the frame renders. The new size holds from the next frame on. */
+        unsigned width = surface->width;
+        unsigned height = surface->height;
+        done = output->measure(output, &width, &height) && present(surface, GL_DRAWABLE_FRONT, output);
+        resize(surface, width, height);
+    }
+    pthread_mutex_unlock(&surface->mutex);
+    return done;
+}
+
+bool surface_copy_to(winsys_surface *surface, gl_drawable_buffer buffer, presenter *destination)
+{
+    pthread_mutex_lock(&surface->mutex);
+    bool done = present(surface, buffer, destination);
+    pthread_mutex_unlock(&surface->mutex);
+    return done;
+}

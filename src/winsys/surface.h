@@ -1,0 +1,47 @@
+/*
+ * A surface joins a default framebuffer to the presenter that shows it. Each API's surface begins with one.
+ *
+ * It is counted: its handle is one owner, and each binding to a context is another. Any thread may call it.
+ */
+#pragma once
+
+#include <pthread.h>
+
+#include "util/refcount.h"
+#include "winsys/presenter.h"
+#include "winsys/winsys.h"
+
+typedef struct winsys_surface {
+    refcount references;
+    gl_drawable *drawable;
+    gl_visual visual;
+    /* How many contexts have it bound. Guarded by the window-system lock. */
+    unsigned bindings;
+
+    /* Guards the rest. */
+    pthread_mutex_t mutex;
+    /* NULL for a pbuffer, and once the connection to the display has closed. */
+    presenter *output;
+    unsigned width;
+    unsigned height;
+} winsys_surface;
+
+/*
+ * Allocates `size` zeroed bytes that begin with a surface, or returns NULL. It owns `output`, or NULL, even when it
+ * fails.
+ */
+void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsigned height, presenter *output);
+/* Takes NULL too. */
+void surface_release(winsys_surface *surface);
+
+/* Destroys the presenter, before its connection closes. A context may go on drawing to the surface. */
+void surface_disconnect(winsys_surface *surface);
+
+/* Takes on the native object's size. Returns false if that has gone. */
+bool surface_update_size(winsys_surface *surface);
+
+/* Ends a frame and shows it. Returns false if the native object has gone, or memory ran out. */
+bool surface_swap(winsys_surface *surface);
+
+/* Shows a colour buffer on another presenter, of the same size. */
+bool surface_copy_to(winsys_surface *surface, gl_drawable_buffer buffer, presenter *destination);
