@@ -255,6 +255,8 @@ typedef struct nir_shader {
     bool is_compatibility;
     /* #pragma STDGL invariant(all) */
     bool invariant_all;
+    /* Its integers are, or will become, floats: no pass may turn their arithmetic into operations on bits. */
+    bool lacks_integers;
     nir_stage_layout layout;
     nir_usage usage;
     /* All variables but locals and parameters. */

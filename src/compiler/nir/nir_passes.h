@@ -9,12 +9,12 @@
  */
 bool nir_optimize(nir_shader *shader);
 
-/* Only what is cheap and always pays: folding, algebraic rules, merging and dead code, in one round. */
+/* Only what is cheap and changes no bit of any result: folding, exact rules, merging and dead code, in one round. */
 bool nir_clean_up(nir_shader *shader);
 
 bool nir_remove_dead_code(nir_shader *shader);
 
-/* Turns the locals that are only indexed by constants into SSA values. One that is read before it is set reads zero. */
+/* Turns the locals that are only indexed by constants into SSA values. Unset scalars hold their initialiser, or 0. */
 bool nir_lower_locals_to_ssa(nir_shader *shader);
 
 /*

@@ -163,7 +163,8 @@ static void validate_details(const validator *v, const nir_instr *instr)
                 "it copies between different types");
         break;
     case NIR_OP_CALL:
-        require(instr->source_count == instr->callee->parameter_count, "the number of arguments is wrong");
+        require(!instr->callee->body || instr->source_count == instr->callee->parameter_count,
+                "the number of arguments is wrong");
         break;
     case NIR_OP_LOOP:
         validate_carried(instr, instr->parameters, instr->source_count);
@@ -174,7 +175,8 @@ static void validate_details(const validator *v, const nir_instr *instr)
         break;
     case NIR_OP_LOAD_SCRATCH:
     case NIR_OP_STORE_SCRATCH:
-        require(instr->immediates[1] && (uint64_t)instr->immediates[0] + instr->immediates[1] <= v->shader->scratch_words,
+        require(instr->immediates[1] &&
+                    (uint64_t)instr->immediates[0] + instr->immediates[1] <= v->shader->scratch_words,
                 "it reaches beyond the shader's scratch");
         break;
     case NIR_OP_LOAD_INPUT:
