@@ -30,4 +30,6 @@ UNUSED static const struct {
     {gl_pixels_init, NULL},
     {gl_textures_init, gl_textures_free},
     {gl_framebuffers_init, gl_framebuffers_free},
+
+    {gl_legacy_init, gl_legacy_free},
 };

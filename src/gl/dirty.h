@@ -34,7 +34,15 @@ typedef uint64_t gl_dirty;
 #define DIRTY_SHADER_INTERFACE BIT64(14)
 #define DIRTY_TRANSFORM_FEEDBACK BIT64(15)
 
-/* Bits from here up belong to gl/legacy. */
-#define DIRTY_FIRST_LEGACY_BIT 32
+/* Fixed-function values that change often have bits of their own, in place of DIRTY_STATE_UNIFORMS. */
+#define DIRTY_MODELVIEW BIT64(32)
+#define DIRTY_PROJECTION BIT64(33)
+/* Texture and program matrices. */
+#define DIRTY_OTHER_MATRICES BIT64(34)
+#define DIRTY_LIGHTS BIT64(35)
+#define DIRTY_MATERIAL BIT64(36)
+/* Fixed-function state that decides what code the stages before the rasteriser run, or the fragment stage. */
+#define DIRTY_VERTEX_KEY BIT64(37)
+#define DIRTY_FRAGMENT_KEY BIT64(38)
 
 #define DIRTY_ALL UINT64_MAX

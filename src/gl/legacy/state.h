@@ -4,15 +4,15 @@
  */
 #pragma once
 
-#include <GL/gl.h>
-
 #include "gl/legacy/matrix_math.h"
 #include "gl/legacy/vertex_batch.h"
+#include "gl/limits.h"
+#include "gl/types.h"
 
 #define GL_LEGACY_LIGHTS 8
 #define GL_LEGACY_CLIP_PLANES 8
 /* Both coordinate sets and environments. */
-#define GL_LEGACY_TEXTURE_UNITS 8
+#define GL_LEGACY_TEXTURE_UNITS MAX_TEXTURE_COORDINATE_SETS
 #define GL_LEGACY_PROGRAM_MATRICES 8
 #define GL_LEGACY_MATRIX_STACK_DEPTH 32
 #define GL_LEGACY_ATTRIB_STACK_DEPTH 16
@@ -21,9 +21,7 @@
 #define GL_LEGACY_EVALUATOR_ORDER 30
 #define GL_LEGACY_EVALUATOR_MAPS 9
 #define GL_LEGACY_STIPPLE_SIZE 32
-#define GL_LEGACY_COMBINER_ARGUMENTS 3
-
-typedef struct gl_context gl_context;
+#define GL_LEGACY_COMBINER_ARGUMENTS 4
 
 typedef enum gl_matrix_name {
     MATRIX_MODELVIEW,
@@ -204,8 +202,12 @@ typedef struct gl_legacy_state {
     gl_legacy_texture_unit texture_units[GL_LEGACY_TEXTURE_UNITS];
     gl_legacy_point_state point;
     gl_alpha_test_state alpha_test;
+    /* GL_TRUE, GL_FALSE or GL_FIXED_ONLY. */
+    GLenum clamp_fragment_color;
+    bool program_two_side;
     /* A word for each row, with the leftmost pixel in bit 0. */
     uint32_t polygon_stipple[GL_LEGACY_STIPPLE_SIZE];
+    bool polygon_stipple_enabled;
     gl_raster_position raster;
 
     gl_evaluator_state evaluator;
@@ -222,5 +224,5 @@ typedef struct gl_legacy_state {
 } gl_legacy_state;
 
 /* The state starts zeroed. */
-void gl_legacy_init(gl_context *ctx);
+bool gl_legacy_init(gl_context *ctx);
 void gl_legacy_free(gl_context *ctx);

@@ -6,6 +6,9 @@
 
 #include "pipe/context.h"
 
+/* A value on its way to a vertex. It travels in one register, and is stored with one instruction. */
+typedef float gl_vec4 __attribute__((vector_size(16)));
+
 typedef enum gl_material_property {
     MATERIAL_EMISSION,
     MATERIAL_AMBIENT,
@@ -75,12 +78,12 @@ static inline const color_value *batch_limit(const gl_vertex_batch *batch)
     return batch->capacity ? batch->vertices + batch->capacity - CURRENT_VALUE_COUNT : NULL;
 }
 
-static ALWAYS_INLINE void batch_append(gl_vertex_batch *batch, color_value position, const color_value *current)
+static ALWAYS_INLINE void batch_append(gl_vertex_batch *batch, gl_vec4 position, const color_value *current)
 {
     color_value *vertex = batch->end;
     size_t count = batch->value_count;
     batch->end = vertex + count + 1;
-    vertex[0] = position;
+    memcpy(vertex, &position, sizeof(position));
     for (size_t i = 0; i < count; i++)
         vertex[i + 1] = current[batch->values[i]];
 }

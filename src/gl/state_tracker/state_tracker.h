@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gl/context.h"
+#include "gl/state_tracker/shaders.h"
 #include "gl/state_tracker/textures.h"
 #include "pipe/context.h"
 #include "pipe/state_cache.h"
@@ -25,6 +26,7 @@ struct st_context {
     st_primitive_class primitive_class;
     /* st_update_framebuffer() leaves here what it bound. */
     pipe_framebuffer framebuffer;
+    st_shader_state shaders;
     st_texture_state textures;
 
     struct st_vertex_state *vertices;

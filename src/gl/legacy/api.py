@@ -1,0 +1,195 @@
+"""The compatibility profile, ES 1.1's fixed function, and the current attributes of every API."""
+import re
+from collections.abc import Callable
+
+from registry import Signature
+from rows import Command, Enable, Extension, Query
+
+HEADERS = [f"gl/legacy/{name}.h" for name in ("fragment", "immediate", "lighting", "texture_unit", "transform")]
+
+FIXED = "gl_has_fixed_function(ctx)"
+COMPATIBILITY = "ctx->api == GL_API_COMPATIBILITY"
+HAS_UNIT = "gl_active_unit(ctx) < GL_LEGACY_TEXTURE_UNITS"
+UNIT = "ctx->legacy.texture_units[gl_active_unit(ctx)]"
+BOTH_KEYS = "DIRTY_VERTEX_KEY | DIRTY_FRAGMENT_KEY"
+STACK = "ctx, gl_current_stack(ctx)"
+
+
+def per_vertex(names: str, calls: str | Callable[[Signature], str] = "", normalized: bool = False) -> Command:
+    return Command(names, calls, per_vertex=True, normalized=normalized)
+
+
+def current(names: str, slot: str, normalized: bool = False) -> Command:
+    return per_vertex(names, f"gl_set_current(ctx, {slot}, gl_vec4_of({{floats}}))", normalized)
+
+
+def packed(names: str, call: str) -> Command:
+    def complete(command: Signature) -> str:
+        value = command.parameters[-1]
+        size = re.findall(r"P(\d)", command.name)[0]
+        return call.replace("{size}", size).replace("{packed}", f"{'*' if value.is_pointer else ''}{value.name}")
+    return per_vertex(names, complete)
+
+
+def packed_slot(names: str, slot: str, normalized: str) -> Command:
+    return packed(names, f"gl_set_packed(ctx, {slot}, {{size}}, type, {normalized}, {{packed}})")
+
+
+def rectangle(command: Signature) -> str:
+    corners = "v1[0], v1[1], v2[0], v2[1]" if command.parameters[0].is_pointer else "{arguments}"
+    return f"gl_draw_rectangle(ctx, {corners})"
+
+
+def setter(stem: str, function: str, **options: bool) -> Command:
+    return Command(f"gl{stem}[fidx]v?(OES)?",
+                   f"{function}(ctx, {{leading}}, (gl_arguments){{{{type}}, {{vector}}, {{values}}}})", **options)
+
+
+def getter(stem: str, function: str) -> Command:
+    return Command(f"glGet{stem}[fidx]v(OES)?", f"{function}(ctx, {{leading}}, {{type}}, {{values}})", computes=True)
+
+
+def matrix(names: str, function: str, arguments: str = "") -> Command:
+    return Command(names, f"{function}({STACK}{arguments and ', '}{arguments})", computes=True)
+
+
+def matrix_queries(name: str, stack: str, **options: str) -> list[Query]:
+    return [
+        Query(f"GL_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], false, value)", **options),
+        Query(f"GL_TRANSPOSE_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], true, value)",
+              **options),
+        Query(f"GL_{name}_STACK_DEPTH", f"ctx->legacy.matrices[{stack}].saved_count + 1", **options),
+        Query(f"GL_MAX_{name}_STACK_DEPTH", "GL_LEGACY_MATRIX_STACK_DEPTH"),
+    ]
+
+
+def state_queries(struct: str, **members: str) -> list[Query]:
+    return [Query(f"GL_{name}", f"ctx->legacy.{struct}.{member}", when=FIXED) for name, member in members.items()]
+
+
+COMMANDS = [
+    per_vertex("glBegin glEnd glCallList glCallLists"),
+    Command("glArrayElement", per_vertex=True, computes=True),
+    per_vertex("glVertex[234][sifd]v?", "gl_emit_vertex(ctx, gl_vec4_of({floats}))"),
+    current("glNormal3[bsifd]v? glNormal3x(OES)?", "ATTRIBUTE_NORMAL", normalized=True),
+    current("glColor[34](u?[bsi]|f|d)v? glColor4x(OES)?", "ATTRIBUTE_COLOR0", normalized=True),
+    current("glSecondaryColor3(u?[bsi]|f|d)v?", "ATTRIBUTE_COLOR1", normalized=True),
+    current("glTexCoord[1-4][sifd]v?", "ATTRIBUTE_TEXCOORD0"),
+    current("glFogCoord[fd]v?", "ATTRIBUTE_FOG"),
+    current("glIndex(ub|[sifd])v?", "ATTRIBUTE_COLOR_INDEX"),
+    per_vertex("glEdgeFlagv?", "gl_set_current(ctx, ATTRIBUTE_EDGE_FLAG, (gl_vec4){*{values} != 0, 0, 0, 1})"),
+    per_vertex("glMultiTexCoord[1-4][sifd]v? glMultiTexCoord4x(OES)?",
+               "gl_set_texture_coordinate(ctx, {leading}, gl_vec4_of({floats}))"),
+    per_vertex("glVertexAttrib[1-4]N?(u?[bsi]|f|d)v?", "gl_set_attribute(ctx, index, gl_vec4_of({floats}))"),
+    per_vertex("glVertexAttribI[1-4]u?[bsi]v?", "gl_set_attribute(ctx, index, gl_vec4_load({ints}))"),
+    packed_slot("glVertexP[234]uiv?", "ATTRIBUTE_POSITION", "false"),
+    packed_slot("glNormalP3uiv?", "ATTRIBUTE_NORMAL", "true"),
+    packed_slot("glColorP[34]uiv?", "ATTRIBUTE_COLOR0", "true"),
+    packed_slot("glSecondaryColorP3uiv?", "ATTRIBUTE_COLOR1", "true"),
+    packed_slot("glTexCoordP[1-4]uiv?", "ATTRIBUTE_TEXCOORD0", "false"),
+    packed_slot("glVertexAttribP[1-4]uiv?", "ATTRIBUTE_GENERIC0 + (uint64_t)index", "normalized"),
+    packed("glMultiTexCoordP[1-4]uiv?", "gl_set_packed_texture_coordinate(ctx, texture, {size}, type, {packed})"),
+    per_vertex("glRect[sifd]v?", rectangle),
+    setter("Material", "gl_set_material", per_vertex=True),
+
+    Command("glNewList glEndList glGenLists glIsList glDeleteLists glListBase"),
+
+    Command("glMatrixMode"),
+    Command("glPushMatrix", f"gl_matrix_push({STACK})"),
+    Command("glPopMatrix", f"gl_matrix_pop({STACK})"),
+    Command("glLoadIdentity", f"gl_matrix_load({STACK}, GL_FLOAT, matrix_identity.m, false)"),
+    matrix("glLoadMatrix[fdx](OES)?", "gl_matrix_load", "{type}, m, false"),
+    matrix("glLoadTransposeMatrix[fd]", "gl_matrix_load", "{type}, m, true"),
+    matrix("glMultMatrix[fdx](OES)?", "gl_matrix_multiply", "{type}, m, false"),
+    matrix("glMultTransposeMatrix[fd]", "gl_matrix_multiply", "{type}, m, true"),
+    matrix("glTranslate[fdx](OES)?", "gl_matrix_translate", "{arguments}"),
+    matrix("glScale[fdx](OES)?", "gl_matrix_scale", "{arguments}"),
+    matrix("glRotate[fdx](OES)?", "gl_matrix_rotate", "{arguments}"),
+    matrix("glFrustum[fx]?(OES)?", "gl_matrix_frustum", "(view_volume){{arguments}}"),
+    matrix("glOrtho[fx]?(OES)?", "gl_matrix_ortho", "(view_volume){{arguments}}"),
+    Command("glClipPlane[fx]?(OES)?", "gl_set_clip_plane(ctx, {leading}, {type}, {values})", computes=True),
+    Command("glGetClipPlane[fx]?(OES)?", "gl_get_clip_plane(ctx, {leading}, {type}, {values})", computes=True),
+
+    Command("glShadeModel glColorMaterial glAlphaFunc glClampColor"),
+    Command("glAlphaFuncx(OES)?", "gl_alpha_func(ctx, {arguments})"),
+    setter("Light", "gl_set_light", computes=True),
+    setter("LightModel", "gl_set_light_model"),
+    setter("Fog", "gl_set_fog"),
+    setter("PointParameter", "gl_set_point_parameter"),
+    setter("TexEnv", "gl_set_texture_environment"),
+    setter("TexGen", "gl_set_texture_generation", computes=True),
+    getter("Light", "gl_get_light"),
+    getter("Material", "gl_get_material"),
+    getter("TexEnv", "gl_get_texture_environment"),
+    getter("TexGen", "gl_get_texture_generation"),
+    Command("glPolygonStipple", computes=True),
+    Command("glGetPolygonStipple", "gl_read_polygon_stipple(ctx, INT64_MAX, mask)", computes=True),
+    Command("glGetnPolygonStipple(ARB)?", "gl_read_polygon_stipple(ctx, {arguments})", computes=True),
+]
+
+QUERIES = [
+    Query("GL_CURRENT_COLOR", "ctx->legacy.current[ATTRIBUTE_COLOR0].f", count=4, normalized=True),
+    Query("GL_CURRENT_SECONDARY_COLOR", "ctx->legacy.current[ATTRIBUTE_COLOR1].f", count=4, normalized=True),
+    Query("GL_CURRENT_NORMAL", "ctx->legacy.current[ATTRIBUTE_NORMAL].f", count=3, normalized=True),
+    Query("GL_CURRENT_TEXTURE_COORDS", "ctx->legacy.current[ATTRIBUTE_TEXCOORD0 + gl_active_unit(ctx)].f", count=4,
+          valid=HAS_UNIT),
+    Query("GL_CURRENT_FOG_COORD", "ctx->legacy.current[ATTRIBUTE_FOG].f[0]"),
+    Query("GL_CURRENT_INDEX", "ctx->legacy.current[ATTRIBUTE_COLOR_INDEX].f[0]"),
+    Query("GL_EDGE_FLAG", "ctx->legacy.current[ATTRIBUTE_EDGE_FLAG].f[0] != 0"),
+
+    *state_queries("lists", LIST_BASE="base", LIST_INDEX="open_name", LIST_MODE="open_mode"),
+    Query("GL_MAX_LIST_NESTING", "GL_LEGACY_LIST_NESTING"),
+
+    *state_queries("transform", MATRIX_MODE="matrix_mode"),
+    *matrix_queries("MODELVIEW", "MATRIX_MODELVIEW"),
+    *matrix_queries("PROJECTION", "MATRIX_PROJECTION"),
+    *matrix_queries("TEXTURE", "MATRIX_TEXTURE0 + gl_active_unit(ctx)", valid=HAS_UNIT),
+    Query("GL_MAX_CLIP_PLANES", "MIN(GL_LEGACY_CLIP_PLANES, ctx->caps->max_clip_distances)"),
+    Query("GL_MAX_TEXTURE_UNITS", "GL_LEGACY_TEXTURE_UNITS"),
+    Query("GL_MAX_TEXTURE_COORDS", "GL_LEGACY_TEXTURE_UNITS"),
+
+    Query("GL_MAX_LIGHTS", "GL_LEGACY_LIGHTS"),
+    Query("GL_LIGHT_MODEL_AMBIENT", "ctx->legacy.lighting.scene_ambient", count=4, normalized=True),
+    *state_queries("lighting", SHADE_MODEL="shade_model", LIGHT_MODEL_LOCAL_VIEWER="local_viewer",
+                   LIGHT_MODEL_TWO_SIDE="two_side", LIGHT_MODEL_COLOR_CONTROL="color_control",
+                   COLOR_MATERIAL_FACE="color_material_face", COLOR_MATERIAL_PARAMETER="color_material_mode",
+                   CLAMP_VERTEX_COLOR="clamp_vertex_color"),
+    Query("GL_CLAMP_FRAGMENT_COLOR", "ctx->legacy.clamp_fragment_color", when=FIXED),
+    Query("GL_CLAMP_READ_COLOR", "ctx->pixel.clamp_read_color"),
+
+    Query("GL_FOG_COLOR", fill="gl_query_fragment_color(ctx, ctx->legacy.fog.color, 4, value)"),
+    *state_queries("fog", FOG_MODE="mode", FOG_DENSITY="density", FOG_START="start", FOG_END="end", FOG_INDEX="index",
+                   FOG_COORD_SRC="coordinate_source", FOG_DISTANCE_MODE_NV="distance_mode"),
+    *state_queries("alpha_test", ALPHA_TEST_FUNC="function"),
+    Query("GL_ALPHA_TEST_REF", fill="gl_query_fragment_color(ctx, &ctx->legacy.alpha_test.reference, 1, value)"),
+    *state_queries("point", POINT_SIZE_MIN="min_size", POINT_SIZE_MAX="max_size"),
+    Query("GL_POINT_DISTANCE_ATTENUATION", "ctx->legacy.point.attenuation", count=3),
+]
+
+ENABLES = [
+    Enable("GL_CLIP_PLANE0", "ctx->legacy.transform.enabled_clip_planes", "DIRTY_VERTEX_KEY", bit="index", span=8),
+    Enable("GL_NORMALIZE", "ctx->legacy.transform.normalize", "DIRTY_VERTEX_KEY"),
+    Enable("GL_RESCALE_NORMAL", "ctx->legacy.transform.rescale_normal", "DIRTY_VERTEX_KEY"),
+    Enable("GL_LIGHTING", "ctx->legacy.lighting.enabled", BOTH_KEYS),
+    Enable("GL_LIGHT0", "ctx->legacy.lighting.enabled_lights", "DIRTY_VERTEX_KEY", bit="index", span=8, when=FIXED),
+    Enable("GL_COLOR_MATERIAL", "*gl_color_material_switch(ctx)", "DIRTY_MATERIAL | DIRTY_VERTEX_KEY"),
+    Enable("GL_VERTEX_PROGRAM_TWO_SIDE", "ctx->legacy.program_two_side", "DIRTY_FRAGMENT_KEY", when=FIXED),
+    Enable("GL_FOG", "ctx->legacy.fog.enabled", "DIRTY_FRAGMENT_KEY", when=FIXED),
+    Enable("GL_COLOR_SUM", "ctx->legacy.fog.color_sum", "DIRTY_FRAGMENT_KEY", when=FIXED),
+    Enable("GL_ALPHA_TEST", "ctx->legacy.alpha_test.enabled", "DIRTY_FRAGMENT_KEY", when=FIXED),
+    Enable("GL_POLYGON_STIPPLE", "ctx->legacy.polygon_stipple_enabled", "DIRTY_FRAGMENT_KEY"),
+    *(Enable(f"GL_TEXTURE_{name}", f"{UNIT}.enabled_targets", "DIRTY_FRAGMENT_KEY",
+             bit=f"TEXTURE_{name.removesuffix('_MAP')}", when=FIXED, valid=HAS_UNIT)
+      for name in ("1D", "2D", "RECTANGLE", "3D", "CUBE_MAP")),
+    Enable("GL_TEXTURE_GEN_S", f"{UNIT}.generated_coordinates", BOTH_KEYS, bit="index", span=4, valid=HAS_UNIT),
+    Enable("GL_TEXTURE_GEN_STR_OES", f"{UNIT}.generated_coordinates", BOTH_KEYS, indices="3", valid=HAS_UNIT),
+]
+
+EXTENSIONS = [
+    Extension("ARB_multitexture ARB_transpose_matrix ARB_point_parameters EXT_point_parameters ARB_point_sprite "
+              "EXT_fog_coord EXT_secondary_color EXT_separate_specular_color EXT_rescale_normal NV_fog_distance "
+              "NV_texgen_reflection ARB_texture_env_add EXT_texture_env_add ARB_texture_env_combine "
+              "EXT_texture_env_combine ARB_texture_env_crossbar ARB_texture_env_dot3 EXT_texture_env_dot3 "
+              "ATI_texture_env_combine3 NV_texture_env_combine4", needs=COMPATIBILITY),
+    Extension("OES_point_sprite OES_texture_env_crossbar OES_single_precision", apis="gles1"),
+]

@@ -1,0 +1,219 @@
+#include "gl/legacy/immediate.h"
+
+#include "gl/draw/draw.h"
+#include "gl/legacy/commands.h"
+#include "gl/legacy/display_list.h"
+#include "gl/legacy/lighting.h"
+#include "gl/state_tracker/batch_draw.h"
+#include "util/float_mode.h"
+
+/* A batch is drawn once it has this many values, while it is still in the CPU's cache. */
+#define BATCH_FLUSH_VALUES 12288
+
+#define MATERIAL_VALUES (UINT64_MAX << CURRENT_MATERIAL0)
+
+void gl_set_detours(gl_context *ctx, unsigned detours)
+{
+    gl_immediate_state *immediate = &ctx->legacy.immediate;
+    ctx->detours = detours;
+    if (detours & DETOUR_RECORDING) {
+        immediate->watched_values = UINT64_MAX;
+        immediate->vertex_limit = NULL;
+        return;
+    }
+    immediate->watched_values = (detours ? ~immediate->batch.value_mask : 0) | MATERIAL_VALUES;
+    immediate->vertex_limit = detours & DETOUR_IN_PRIMITIVE ? batch_limit(&immediate->batch) : NULL;
+}
+
+static void draw_batch(gl_context *ctx)
+{
+    gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
+    ctx->detours &= ~DETOUR_BATCHED;
+    if (batch->primitive_count) {
+        float_mode saved_mode = float_mode_enter();
+        st_draw_batch(ctx, batch);
+        float_mode_leave(saved_mode);
+    }
+    batch_clear(batch);
+    gl_set_detours(ctx, ctx->detours);
+}
+
+bool gl_legacy_interrupt(gl_context *ctx)
+{
+    if (ctx->detours & DETOUR_IN_PRIMITIVE) {
+        gl_error(ctx, GL_INVALID_OPERATION, "this call is not allowed between glBegin and glEnd");
+        return false;
+    }
+    if (ctx->detours & DETOUR_BATCHED)
+        draw_batch(ctx);
+    return true;
+}
+
+/* Returns whether a step that a display list may hold is also to be taken now. */
+static bool record_step(gl_context *ctx, gl_vertex_step step)
+{
+    if (LIKELY(!gl_is_recording(ctx)))
+        return true;
+    gl_list_add_step(ctx, &step);
+    return gl_executes_while_recording(ctx);
+}
+
+static void store_value(gl_context *ctx, unsigned value, gl_vec4 components)
+{
+    gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
+    color_value *current = &ctx->legacy.current[value];
+    color_value new_value;
+    memcpy(&new_value, &components, sizeof(new_value));
+    if (memcmp(current->u, new_value.u, sizeof(current->u)) == 0)
+        return;
+
+    bool is_material = value >= CURRENT_MATERIAL0;
+    if (is_material && gl_tracked_materials(ctx) & BIT(value - CURRENT_MATERIAL0))
+        return;
+    if (batch->end != batch->vertices && !(batch->value_mask & BIT64(value))) {
+        /* A material for each vertex costs more than another draw. */
+        if (is_material && !(ctx->detours & DETOUR_IN_PRIMITIVE))
+            draw_batch(ctx);
+        else if (!batch_add_value(batch, value, current))
+            gl_error_out_of_memory(ctx);
+        gl_set_detours(ctx, ctx->detours);
+    }
+    *current = new_value;
+    ctx->dirty |= is_material ? DIRTY_MATERIAL : DIRTY_CURRENT_ATTRIBUTES;
+    if (is_material && (value - CURRENT_MATERIAL0) / PIPE_FACE_COUNT == MATERIAL_SPECULAR)
+        ctx->dirty |= DIRTY_VERTEX_KEY;
+}
+
+static void store_vertex(gl_context *ctx, gl_vec4 position)
+{
+    gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
+    if (!(ctx->detours & DETOUR_IN_PRIMITIVE))
+        return;
+    if (!batch_reserve(batch)) {
+        gl_error_out_of_memory(ctx);
+        return;
+    }
+    batch_append(batch, position, ctx->legacy.current);
+    gl_set_detours(ctx, ctx->detours);
+}
+
+void gl_set_watched_value(gl_context *ctx, unsigned value, gl_vec4 components)
+{
+    if (record_step(ctx, (gl_vertex_step){.components = components, .kind = STEP_VALUE, .operand = value}))
+        store_value(ctx, value, components);
+}
+
+void gl_emit_vertex_slowly(gl_context *ctx, gl_vec4 position)
+{
+    if (record_step(ctx, (gl_vertex_step){.components = position, .kind = STEP_VALUE, .operand = ATTRIBUTE_POSITION}))
+        store_vertex(ctx, position);
+}
+
+void gl_set_attribute_slowly(gl_context *ctx, GLuint index, gl_vec4 components)
+{
+    if (index >= MAX_VERTEX_ATTRIBUTES) {
+        gl_listable_error(ctx, GL_INVALID_VALUE, "the attribute does not exist");
+        return;
+    }
+    unsigned slot = ATTRIBUTE_GENERIC0 + index;
+    if (!record_step(ctx, (gl_vertex_step){.components = components, .kind = STEP_VALUE, .operand = slot}))
+        return;
+    if (index == 0 && ctx->detours & DETOUR_IN_PRIMITIVE)
+        store_vertex(ctx, components);
+    else
+        store_value(ctx, slot, components);
+}
+
+void gl_set_texture_coordinate_error(gl_context *ctx)
+{
+    gl_listable_error(ctx, GL_INVALID_ENUM, "the texture unit has no coordinates");
+}
+
+/* GL 3.3, 2.7 */
+void gl_set_packed(gl_context *ctx, uint64_t slot, unsigned size, GLenum type, bool normalized, GLuint packed)
+{
+    color_value value = {.f = {0, 0, 0, 1}};
+    if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size == 3 && gl_has(ctx, ARB_vertex_type_10f_11f_11f_rev)) {
+        format_unpack_colors(FORMAT_R11G11B10_FLOAT, &value, &packed, 1);
+    } else if (type == GL_UNSIGNED_INT_2_10_10_10_REV || type == GL_INT_2_10_10_10_REV) {
+        for (unsigned i = 0; i < size; i++) {
+            unsigned bits = i < 3 ? 10 : 2;
+            uint32_t top_aligned = packed << (32 - bits - 10 * i);
+            uint32_t as_unsigned = top_aligned >> (32 - bits);
+            int32_t as_signed = (int32_t)top_aligned >> (32 - bits);
+            if (type == GL_INT_2_10_10_10_REV)
+                value.f[i] = normalized ? gl_snorm_to_float(as_signed, bits) : (float)as_signed;
+            else
+                value.f[i] = normalized ? gl_unorm_to_float(as_unsigned, bits) : (float)as_unsigned;
+        }
+    } else {
+        gl_listable_error(ctx, GL_INVALID_ENUM, "the type is not a packed one");
+        return;
+    }
+    if (slot < ATTRIBUTE_SLOT_COUNT)
+        gl_set_slot(ctx, slot, gl_vec4_load(&value));
+    else
+        gl_listable_error(ctx, GL_INVALID_VALUE, "the attribute does not exist");
+}
+
+void gl_set_packed_texture_coordinate(gl_context *ctx, GLenum unit, unsigned size, GLenum type, GLuint packed)
+{
+    if (unit - GL_TEXTURE0 < GL_LEGACY_TEXTURE_UNITS)
+        gl_set_packed(ctx, ATTRIBUTE_TEXCOORD0 + unit - GL_TEXTURE0, size, type, false, packed);
+    else
+        gl_set_texture_coordinate_error(ctx);
+}
+
+static bool check_begin(gl_context *ctx, GLenum mode)
+{
+    if (ctx->detours & DETOUR_IN_PRIMITIVE) {
+        gl_error(ctx, GL_INVALID_OPERATION, "the glBegin before this one has not ended");
+        return false;
+    }
+    /* Any change of state would have emptied the batch, so a mode that passed for it passes again. */
+    const gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
+    if (batch->primitive_count && batch->primitives[batch->primitive_count - 1].mode == mode)
+        return true;
+    return gl_check_primitive_mode(ctx, mode) && gl_check_draw_state(ctx, mode);
+}
+
+void gl_begin(gl_context *ctx, GLenum mode)
+{
+    if (!record_step(ctx, (gl_vertex_step){.kind = STEP_BEGIN, .operand = mode}) || !check_begin(ctx, mode))
+        return;
+    if (!batch_begin(&ctx->legacy.immediate.batch, mode)) {
+        gl_error_out_of_memory(ctx);
+        return;
+    }
+    gl_set_detours(ctx, ctx->detours | DETOUR_IN_PRIMITIVE | DETOUR_BATCHED);
+}
+
+void gl_end(gl_context *ctx)
+{
+    if (!record_step(ctx, (gl_vertex_step){.kind = STEP_END}))
+        return;
+    if (!(ctx->detours & DETOUR_IN_PRIMITIVE)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "there was no glBegin");
+        return;
+    }
+    gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
+    batch_end(batch);
+    gl_set_detours(ctx, ctx->detours & ~DETOUR_IN_PRIMITIVE);
+    if (batch->end - batch->vertices >= BATCH_FLUSH_VALUES || (ctx->program.executable && st_shaders_count_input(ctx)))
+        draw_batch(ctx);
+}
+
+void gl_draw_rectangle(gl_context *ctx, float x1, float y1, float x2, float y2)
+{
+    if (gl_is_recording(ctx) ? gl_list_is_in_primitive(ctx) : ctx->detours & DETOUR_IN_PRIMITIVE) {
+        gl_listable_error(ctx, GL_INVALID_OPERATION, "this call is not allowed between glBegin and glEnd");
+        return;
+    }
+    gl_begin(ctx, GL_QUADS);
+    gl_emit_vertex(ctx, (gl_vec4){x1, y1, 0, 1});
+    gl_emit_vertex(ctx, (gl_vec4){x2, y1, 0, 1});
+    gl_emit_vertex(ctx, (gl_vec4){x2, y2, 0, 1});
+    gl_emit_vertex(ctx, (gl_vec4){x1, y2, 0, 1});
+    if (ctx->detours & (DETOUR_RECORDING | DETOUR_IN_PRIMITIVE))
+        gl_end(ctx);
+}

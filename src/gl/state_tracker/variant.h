@@ -1,0 +1,47 @@
+/*
+ * A variant is a pipe shader made for one key, from a program's stage or from fixed function. It never changes.
+ * A program's variants last as long as its executable, and serve all contexts; generated ones belong to one context.
+ */
+#pragma once
+
+#include "gl/legacy/state_uniform.h"
+#include "gl/state_tracker/shader_key.h"
+#include "gl/state_tracker/shaders.h"
+
+/* A state uniform, and its place in constant buffer 0, in bytes. */
+typedef struct st_state_binding {
+    uint64_t dirty_bits;
+    gl_state_uniform uniform;
+    uint32_t offset;
+} st_state_binding;
+
+struct st_variant {
+    struct st_variant *next;
+    st_shader_key key;
+    pipe_shader *shader;
+    nir_usage usage;
+    /* Of constant buffer 0: the program's own uniforms, and the whole. */
+    uint32_t uniform_size;
+    uint32_t constant_size;
+    /* Those of all the bindings. */
+    uint64_t dirty_bits;
+    uint32_t binding_count;
+    st_state_binding bindings[];
+};
+
+/* Finds or makes one. `executable` is NULL for fixed function. Returns NULL when out of memory. */
+const st_variant *st_get_variant(gl_context *ctx, gl_executable *executable, shader_stage stage,
+                                 const st_shader_key *key);
+void st_free_generated_variants(gl_context *ctx);
+
+/* The executable that supplies a stage; NULL for fixed function, or if the stage does not run. */
+gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage);
+/* The last stage before the rasteriser. */
+shader_stage st_last_vertex_stage(const gl_context *ctx);
+
+/* shader_key.c. These fill a zeroed key. The fragment stage reads `varyings`, which has a bit for each varying_slot. */
+void st_make_fragment_key(gl_context *ctx, st_shader_key *key);
+void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key);
+
+/* texturing_key.c */
+void st_make_texturing_key(gl_context *ctx, st_fixed_fragment_key *key);
