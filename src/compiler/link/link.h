@@ -68,6 +68,8 @@ typedef struct link_request {
     const char *const *feedback_names;
     uint32_t feedback_count;
     bool separate_feedback;
+    /* The stage after the last is not known, so every output counts as read. */
+    bool has_open_end;
 } link_request;
 
 /* A vertex attribute or a fragment output. */

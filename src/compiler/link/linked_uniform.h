@@ -66,8 +66,6 @@ typedef struct linked_uniform {
     const char *name;
     /* Of element 0, with the others behind it; -1 for a built-in or a block's member. */
     int32_t location;
-    /* The array's size in the source. Elements from `element_count` on are never read. */
-    uint32_t declared_element_count;
     /* A bit for each stage that reads it. */
     uint32_t stage_mask;
     /* -1 outside blocks. A member has no value or association: it lives in the application's buffer. */
@@ -104,15 +102,19 @@ typedef enum removal_reason {
     REMOVED_WITHOUT_EFFECT,
     /* It only reaches outputs that the next stage does not read. */
     REMOVED_WITH_VARYING,
+    /* It is the end of an array, beyond the last element that is read. */
+    REMOVED_ARRAY_END,
 } removal_reason;
 
-/* A uniform variable that the source declares, and that is not active. */
+/* A uniform variable or block that the source declares, and that is not active; or the end of an active array. */
 typedef struct removed_uniform {
     const char *name;
     const shader_type *type;
     shader_precision precision;
     /* A bit for each stage that declares it. */
     uint32_t stage_mask;
+    /* The first of an array's elements that are not active. */
+    uint32_t first_element;
     removal_reason reason;
     /* The reason as a sentence for people, without a subject: "is never read". */
     const char *explanation;

@@ -63,7 +63,7 @@ static removed_uniform describe_removal(linker *link, const nir_variable *declar
         [REMOVED_NEVER_READ] = "is never read",
         [REMOVED_IN_UNCALLED_FUNCTION] = "is read only in code that main() never reaches",
         [REMOVED_WITHOUT_EFFECT] = "has no effect on any output",
-        [REMOVED_WITH_VARYING] = NULL,
+        [REMOVED_ARRAY_END] = "lies beyond the last element that is read",
     };
     return (removed_uniform){
         .name = arena_strdup(link->pool, link_variable_name(declaration)),
@@ -75,22 +75,16 @@ static removed_uniform describe_removal(linker *link, const nir_variable *declar
     };
 }
 
-static bool is_active(const linker *link, const program_uniform *uniform)
-{
-    link_foreach_stage (stage, link) {
-        if (link_uniform_is_read(uniform, stage->stage))
-            return true;
-    }
-    return false;
-}
-
 static void list_removed_uniform(linker *link, const program_uniform *uniform)
 {
-    removal_reason reason = find_reason(&uniform->declaration, uniform->members.count, uniform->dead_output);
+    removal_reason reason = uniform->active_length
+                                ? REMOVED_ARRAY_END
+                                : find_reason(&uniform->declaration, uniform->members.count, uniform->dead_output);
     removed_uniform removed = describe_removal(link, &uniform->declaration, uniform->declaring_stages, reason);
+    removed.first_element = uniform->active_length;
     if (reason == REMOVED_WITH_VARYING)
-        removed.explanation = arena_printf(link->pool, "only reaches the %s shader's output %s, where nothing reads it",
-                                           shader_stage_name(uniform->dead_output_stage), uniform->dead_output);
+        removed.explanation = arena_printf(link->pool, "only reaches %s, an output of the %s shader, where it is never read",
+                                           uniform->dead_output, shader_stage_name(uniform->dead_output_stage));
     array_push(link->pool, &link->program->removed_uniforms, removed);
 }
 
@@ -107,7 +101,8 @@ static void list_removed_block(linker *link, const program_block *block)
 void link_list_removed_uniforms(linker *link)
 {
     array_foreach (item, &link->uniforms) {
-        if (!(*item)->declaration.is_builtin && !is_active(link, *item))
+        const shader_type *type = (*item)->declaration.type;
+        if (!(*item)->declaration.is_builtin && (*item)->active_length < (type->base == TYPE_ARRAY ? type->length : 1))
             list_removed_uniform(link, *item);
     }
     array_foreach (item, &link->blocks) {

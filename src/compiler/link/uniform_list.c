@@ -8,8 +8,6 @@
 
 typedef struct uniform_listing {
     const program_uniform *uniform;
-    /* The active elements of the variable, if it is an array. */
-    uint32_t element_limit;
     /* The location and the texture unit of the next leaf, where the shader chose them; else -1. */
     int32_t next_location;
     int32_t next_binding;
@@ -28,7 +26,6 @@ linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf)
         .precision = leaf->precision,
         .is_array = is_array,
         .element_count = is_array ? leaf->type->length : 1,
-        .declared_element_count = is_array ? leaf->type->length : 1,
         .words_per_element = element->scalar_count * (type_bits(element) == 64 ? 2 : 1),
         .location = -1,
         .block = -1,
@@ -125,7 +122,7 @@ static void list_leaf(linker *link, const uniform_leaf *leaf, void *data)
     const uniform_member *member = &listing->uniform->members.items[leaf->member];
     linked_uniform *uniform = link_add_uniform(link, leaf);
     if (leaf->type == listing->uniform->declaration.type)
-        uniform->element_count = MIN(uniform->element_count, listing->element_limit);
+        uniform->element_count = listing->uniform->active_length;
     if (listing->next_location >= 0) {
         uniform->location = listing->next_location;
         listing->next_location += uniform->element_count;
@@ -156,20 +153,21 @@ static uint32_t count_read_elements(const linker *link, const program_uniform *u
     return count;
 }
 
-static void list_variable(linker *link, uniform_listing *listing, const program_uniform *uniform)
+static void list_variable(linker *link, uniform_listing *listing, program_uniform *uniform)
 {
     const nir_variable *variable = &uniform->declaration;
-    uint32_t read_count = count_read_elements(link, uniform);
-    if (!read_count)
+    uniform->active_length = count_read_elements(link, uniform);
+    if (!uniform->active_length)
         return;
+    /* An application counts on every location that it chose, and may ask for every value that the shader gave. */
+    if (variable->type->base == TYPE_ARRAY && (variable->has_explicit_location || variable->initializer))
+        uniform->active_length = variable->type->length;
 
     listing->uniform = uniform;
-    /* An application counts on every location that it chose, and may ask for every value that the shader gave. */
-    listing->element_limit = variable->has_explicit_location || variable->initializer ? UINT32_MAX : read_count;
     listing->next_location = variable->has_explicit_location ? variable->location : -1;
     listing->next_binding = variable->binding;
     uniform_leaf root = {.name = variable->name, .type = variable->type, .precision = variable->precision};
-    link_visit_leaves(link, &root, listing->element_limit, variable->is_builtin ? list_state_leaf : list_leaf, listing);
+    link_visit_leaves(link, &root, uniform->active_length, variable->is_builtin ? list_state_leaf : list_leaf, listing);
 }
 
 void link_list_uniforms(linker *link)

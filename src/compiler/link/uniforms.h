@@ -40,6 +40,8 @@ typedef struct program_uniform {
     uint32_t declaring_stages;
     /* None until some stage turns out to name the variable. */
     ARRAY_OF(uniform_member) members;
+    /* Set by link_list_uniforms(): 0 if it is not active, else 1 or the active length of an array. */
+    uint32_t active_length;
     /* Set by link_trace_dead_outputs(): an output that it reaches, and that no stage reads. */
     const char *dead_output;
     shader_stage dead_output_stage;

@@ -68,13 +68,14 @@ static void mark_read_outputs(link_stage *stage, const interface_variable *input
 /* Returns how many components are live. Those beyond the last slot get no valid place. */
 static uint32_t pack_own_outputs(link_stage *stage)
 {
+    bool is_open = !stage->next && stage->linker->request->has_open_end;
     uint32_t count = 0;
     array_foreach (item, &stage->outputs) {
         if ((*item)->variable->is_builtin)
             continue;
         for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
             interface_scalar *scalar = &(*item)->scalars[i];
-            scalar->is_live |= scalar->is_recorded;
+            scalar->is_live |= scalar->is_recorded || (scalar->is_written && is_open);
             if (!scalar->is_live)
                 continue;
             scalar->io.slot = VARYING_GENERIC0 + count / 4;

@@ -3,6 +3,7 @@
 #include "gl/availability.h"
 #include "gl/context.h"
 #include "gl/state/lookup.h"
+#include "gl/texture/texture.h"
 
 static const uint32_t true_bits[] = {
     [PIPE_TRUE_IS_ONE] = 1,
@@ -35,11 +36,6 @@ uint64_t gl_max_combined_uniform_components(const gl_context *ctx, shader_stage 
 {
     const pipe_stage_caps *caps = &ctx->caps->stages[stage];
     return caps->max_uniform_components + (uint64_t)caps->max_uniform_blocks * ctx->caps->max_uniform_block_size / 4;
-}
-
-uint32_t gl_sampler_unit_count(gl_context *ctx)
-{
-    return query_limit(ctx, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, 0);
 }
 
 static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
@@ -120,12 +116,12 @@ link_options gl_link_options(gl_context *ctx)
     link_options options = {
         .true_bits = true_bits[ctx->caps->true_value],
         .is_es = gl_is_es(ctx),
-        .traces_dead_outputs = ctx->program.tracer != NULL,
+        .traces_dead_outputs = ctx->program.is_traced,
         .max_attributes = query_limit(ctx, GL_MAX_VERTEX_ATTRIBS, 0),
         .max_draw_buffers = ctx->caps->max_color_targets,
         .max_dual_source_draw_buffers = query_limit(ctx, GL_MAX_DUAL_SOURCE_DRAW_BUFFERS, 0),
         .max_clip_distances = ctx->caps->max_clip_distances,
-        .max_combined_samplers = gl_sampler_unit_count(ctx),
+        .max_combined_samplers = gl_texture_unit_count(ctx),
         .max_combined_uniform_blocks = gl_max_combined_uniform_blocks(ctx),
         .max_uniform_block_size = ctx->caps->max_uniform_block_size,
         .max_uniform_locations = MAX_UNIFORM_LOCATIONS,

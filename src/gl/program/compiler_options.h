@@ -15,5 +15,3 @@ link_options gl_link_options(gl_context *ctx);
 uint32_t gl_max_varying_components(const gl_context *ctx);
 uint32_t gl_max_combined_uniform_blocks(const gl_context *ctx);
 uint64_t gl_max_combined_uniform_components(const gl_context *ctx, shader_stage stage);
-/* The texture units that a sampler uniform may name. */
-uint32_t gl_sampler_unit_count(gl_context *ctx);

@@ -5,7 +5,7 @@
 
 #include "gl/program/commands.h"
 #include "gl/program/compiler_options.h"
-#include "gl/program/uniform.h"
+#include "gl/program/trace/trace.h"
 
 static void destroy_program(gl_context *ctx, gl_object *object)
 {
@@ -132,6 +132,12 @@ void gl_use_program(gl_context *ctx, GLuint name)
         install(ctx, program);
 }
 
+bool gl_program_state_init(gl_context *ctx)
+{
+    ctx->program.is_traced = gl_trace_is_on();
+    return true;
+}
+
 void gl_program_state_finish(gl_context *ctx)
 {
     install(ctx, NULL);
@@ -181,6 +187,8 @@ static void run_link_job(void *data)
     job->log = result.log;
     if (result.program)
         gl_executable_load(job->executable, result.program, options.max_combined_samplers);
+    if (job->ctx->program.is_traced)
+        gl_trace_link(job->ctx, program, job->executable);
 }
 
 void gl_link_program(gl_context *ctx, GLuint name)

@@ -1,6 +1,4 @@
 /* Questions about a program as a whole (GL 4.6, 7.14 and 11.1.3.11). */
-#include <stdio.h>
-
 #include "gl/program/commands.h"
 #include "gl/program/program.h"
 #include "gl/program/uniform.h"
@@ -146,8 +144,7 @@ void gl_validate_program(gl_context *ctx, GLuint name)
         program->is_validated = true;
         return;
     }
-    char log[512];
-    snprintf(log, sizeof(log), "error: %s %.100s and %s %.100s both use texture unit %u\n", conflict.first->type->name,
-             conflict.first->name, conflict.second->type->name, conflict.second->name, conflict.unit);
-    gl_glsl_object_set_log(ctx, &program->base, log);
+    gl_sentence sentence;
+    gl_explain_sampler_conflict(&conflict, &sentence);
+    gl_glsl_object_set_log(ctx, &program->base, sentence.text);
 }

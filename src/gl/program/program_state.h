@@ -6,7 +6,6 @@
 
 typedef struct gl_program gl_program;
 
-/* A zeroed one is ready. */
 typedef struct gl_program_state {
     /* Of glUseProgram, or NULL. */
     gl_program *program;
@@ -14,8 +13,9 @@ typedef struct gl_program_state {
     gl_executable *executable;
     /* GL_CURRENT_PROGRAM. */
     uint32_t name;
-    /* NULL unless this context's uniforms are being traced. */
-    struct uniform_tracer *tracer;
+    /* Whether to call the hooks of gl/program/trace/trace.h. */
+    bool is_traced;
 } gl_program_state;
 
+bool gl_program_state_init(gl_context *ctx);
 void gl_program_state_finish(gl_context *ctx);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "gl/program/executable.h"
+#include "gl/program/sentence.h"
 #include "gl/types.h"
 
 /* Which of the glUniform calls was made: glUniformMatrix2x3fv is {TYPE_FLOAT, 3, 2}. It fits in a register. */
@@ -23,7 +24,7 @@ typedef struct gl_uniform_call_name {
     char text[32];
 } gl_uniform_call_name;
 
-/* Why a glUniform call did nothing. */
+/* Why a glUniform call did nothing, if so. Those after UNIFORM_IGNORED are errors. */
 typedef enum gl_uniform_fault {
     UNIFORM_SET,
     /* Location -1, or one that an inactive uniform reserved: no error. */
@@ -37,7 +38,18 @@ typedef enum gl_uniform_fault {
     UNIFORM_BAD_TEXTURE_UNIT,
 } gl_uniform_fault;
 
+/* A glUniform call, and what came of it. */
+typedef struct gl_uniform_setting {
+    GLint location;
+    GLsizei count;
+    gl_uniform_call call;
+    const uint32_t *values;
+    gl_uniform_fault fault;
+} gl_uniform_setting;
+
 /* uniform_set.c */
+/* Says what was wrong with a call that was neither carried out nor ignored, and returns its error. */
+GLenum gl_explain_uniform_fault(const gl_context *ctx, const gl_uniform_setting *setting, gl_sentence *sentence);
 /* The whole of every glUniform call. */
 void gl_set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values);
 /* The call that suits a type best, and a call's name, such as "glUniform3f" or, as a vector, "glUniform3fv". */
@@ -80,6 +92,7 @@ typedef struct gl_sampler_conflict {
 /* Looks for two samplers that name one texture unit, and differ so. */
 bool gl_find_sampler_conflict(const gl_executable *executable, gl_sampler_difference difference,
                               gl_sampler_conflict *conflict);
+void gl_explain_sampler_conflict(const gl_sampler_conflict *conflict, gl_sentence *sentence);
 void gl_update_sampler_conflict(gl_executable *executable);
 
 /* uniform_query.c */

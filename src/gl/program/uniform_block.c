@@ -2,6 +2,7 @@
 #include "gl/program/commands.h"
 #include "gl/program/program.h"
 #include "gl/program/resource.h"
+#include "gl/program/trace/trace.h"
 
 static const GLenum referenced_by[STAGE_COUNT] = {
     [STAGE_VERTEX] = GL_UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER,
@@ -21,19 +22,26 @@ static gl_executable *lookup_block_owner(gl_context *ctx, GLuint name, GLuint in
     return program->executable;
 }
 
-GLuint gl_get_uniform_block_index(gl_context *ctx, GLuint program, const GLchar *name)
+/* The name of an array of blocks stands for its first. */
+static GLuint find_block(const linked_program *linked, const char *name)
 {
-    const linked_program *linked = gl_program_resources(ctx, program);
-    if (!linked || !name)
-        return GL_INVALID_INDEX;
-
-    /* The name of an array of blocks stands for its first. */
     size_t length = strlen(name);
     array_foreach (block, &linked->blocks) {
         if (strncmp(block->name, name, length) == 0 && (!block->name[length] || !strcmp(&block->name[length], "[0]")))
             return block - linked->blocks.items;
     }
     return GL_INVALID_INDEX;
+}
+
+GLuint gl_get_uniform_block_index(gl_context *ctx, GLuint name, const GLchar *block_name)
+{
+    const gl_program *program = gl_program_lookup(ctx, name);
+    if (!program || !program->executable || !block_name)
+        return GL_INVALID_INDEX;
+    GLuint index = find_block(program->executable->linked, block_name);
+    if (ctx->program.is_traced)
+        gl_trace_get_block_index(ctx, program->executable, block_name, index);
+    return index;
 }
 
 void gl_get_active_uniform_block_name(gl_context *ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei *length,
@@ -90,6 +98,8 @@ void gl_uniform_block_binding(gl_context *ctx, GLuint program, GLuint index, GLu
     gl_executable *executable = lookup_block_owner(ctx, program, index);
     if (!executable || !gl_check_index(ctx, binding, MAX_UNIFORM_BUFFER_BINDINGS, "uniform buffer binding point"))
         return;
+    if (ctx->program.is_traced)
+        gl_trace_call(ctx, program, executable->linked->blocks.items[index].name, binding);
     if (executable->block_bindings[index] != binding) {
         executable->block_bindings[index] = binding;
         gl_version_advance(&executable->bindings_version);

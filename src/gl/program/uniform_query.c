@@ -2,6 +2,7 @@
 #include "gl/program/commands.h"
 #include "gl/program/program.h"
 #include "gl/program/resource.h"
+#include "gl/program/trace/trace.h"
 #include "gl/program/uniform.h"
 #include "gl/state/lookup.h"
 
@@ -31,7 +32,10 @@ GLint gl_get_uniform_location(gl_context *ctx, GLuint program, const GLchar *nam
     uint32_t element;
     const linked_uniform *uniform = gl_find_uniform(executable->linked, name, &element);
     bool has_location = uniform && uniform->location >= 0 && element < uniform->element_count;
-    return has_location ? uniform->location + (GLint)element : -1;
+    GLint location = has_location ? uniform->location + (GLint)element : -1;
+    if (ctx->program.is_traced)
+        gl_trace_get_location(ctx, executable, name, location);
+    return location;
 }
 
 static void add_exact_word(gl_value *value, type_base base, uint32_t word)
@@ -59,6 +63,9 @@ void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei cap
         return;
     }
 
+    if (ctx->program.is_traced)
+        gl_trace_get_value(ctx, executable, source);
+
     const uint32_t *words = gl_uniform_words(executable, uniform, source->element);
     /* A float comes back bit for bit, even if it is a denormal or a signalling NaN. */
     if (type == GL_FLOAT && uniform->type->base == TYPE_FLOAT) {
@@ -80,6 +87,8 @@ void gl_get_uniform_indices(gl_context *ctx, GLuint program, GLsizei count, cons
         uint32_t element;
         const linked_uniform *uniform = gl_find_uniform(linked, names[i], &element);
         indices[i] = uniform && element == 0 ? (GLuint)(uniform - linked->uniforms.items) : GL_INVALID_INDEX;
+        if (ctx->program.is_traced)
+            gl_trace_call(ctx, program, names[i], indices[i]);
     }
 }
 
@@ -92,6 +101,8 @@ void gl_get_active_uniform(gl_context *ctx, GLuint program, GLuint index, GLsize
         return;
 
     const linked_uniform *uniform = &linked->uniforms.items[index];
+    if (ctx->program.is_traced)
+        gl_trace_call(ctx, program, uniform->name, index);
     gl_copy_resource_name(name, capacity, length, uniform->name, uniform->is_array);
     if (size)
         *size = uniform->element_count;
@@ -151,9 +162,12 @@ void gl_get_active_uniformsiv(gl_context *ctx, GLuint program, GLsizei count, co
             return;
     }
     for (GLsizei i = 0; i < count; i++) {
-        if (!get_property(&linked->uniforms.items[indices[i]], property, &values[i])) {
+        const linked_uniform *uniform = &linked->uniforms.items[indices[i]];
+        if (!get_property(uniform, property, &values[i])) {
             gl_error_enum(ctx, property, "a property of uniforms");
             return;
         }
+        if (ctx->program.is_traced)
+            gl_trace_call(ctx, program, uniform->name, values[i]);
     }
 }

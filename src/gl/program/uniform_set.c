@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "gl/context.h"
+#include "gl/program/trace/trace.h"
 #include "gl/program/uniform.h"
 
 #define FLOAT_SIGN_BIT 0x80000000u
@@ -133,32 +134,62 @@ static gl_uniform_fault try_set(const gl_context *ctx, gl_executable *executable
     return UNIFORM_SET;
 }
 
-static void report_fault(gl_context *ctx, gl_uniform_fault fault, GLint location, GLsizei count)
+/* The faults of a call whose location is good. */
+static GLenum explain_misuse(const gl_context *ctx, const gl_uniform_setting *setting, const linked_uniform *uniform,
+                             gl_sentence *sentence)
 {
-    const gl_executable *executable = ctx->program.executable;
-    const uniform_location *target = executable ? gl_find_location(executable->linked, location) : NULL;
-    if (!executable)
-        gl_error(ctx, GL_INVALID_OPERATION, "no program is in use");
-    else if (fault == UNIFORM_NEGATIVE_COUNT)
-        gl_check_not_negative(ctx, count, "the count");
-    else if (!target)
-        gl_error(ctx, GL_INVALID_OPERATION, "program %u has no uniform at location %d", ctx->program.name, location);
-    else if (fault == UNIFORM_WRONG_CALL)
-        gl_error(ctx, GL_INVALID_OPERATION, "%s has type %s, which takes %s", target->uniform->name,
-                 target->uniform->type->name,
-                 gl_name_uniform_call(gl_uniform_call_for(target->uniform->type), target->uniform->is_array).text);
-    else if (fault == UNIFORM_NOT_AN_ARRAY)
-        gl_error(ctx, GL_INVALID_OPERATION, "the count is %d, but %s is no array", count, target->uniform->name);
-    else if (fault == UNIFORM_CANNOT_TRANSPOSE)
-        gl_error(ctx, GL_INVALID_VALUE, "OpenGL ES 2.0 cannot transpose a matrix");
-    else
-        gl_error(ctx, GL_INVALID_VALUE, "sampler %s must name a texture unit from 0 to %u", target->uniform->name,
-                 executable->texture_unit_count - 1);
+    switch (setting->fault) {
+    case UNIFORM_WRONG_CALL:
+        gl_sentence_write(sentence, "%s has type %s, which takes %s", uniform->name, uniform->type->name,
+                          gl_name_uniform_call(gl_uniform_call_for(uniform->type), uniform->is_array).text);
+        return GL_INVALID_OPERATION;
+    case UNIFORM_NOT_AN_ARRAY:
+        gl_sentence_write(sentence, "the count is %d, but %s is one %s and no array", setting->count, uniform->name,
+                          uniform->type->name);
+        return GL_INVALID_OPERATION;
+    case UNIFORM_CANNOT_TRANSPOSE:
+        gl_sentence_write(sentence, "OpenGL ES 2.0 cannot transpose %s", uniform->name);
+        return GL_INVALID_VALUE;
+    default:
+        gl_sentence_write(sentence, "sampler %s takes a texture unit from 0 to %u, not GL_TEXTURE0 or a texture's name",
+                          uniform->name, ctx->program.executable->texture_unit_count - 1);
+        return GL_INVALID_VALUE;
+    }
+}
+
+GLenum gl_explain_uniform_fault(const gl_context *ctx, const gl_uniform_setting *setting, gl_sentence *sentence)
+{
+    switch (setting->fault) {
+    case UNIFORM_NO_PROGRAM:
+        gl_sentence_write(sentence, "no program is in use");
+        return GL_INVALID_OPERATION;
+    case UNIFORM_NEGATIVE_COUNT:
+        gl_sentence_write(sentence, "the count is negative: %d", setting->count);
+        return GL_INVALID_VALUE;
+    case UNIFORM_BAD_LOCATION:
+        gl_sentence_write(sentence, "program %u has no uniform at location %d", ctx->program.name, setting->location);
+        return GL_INVALID_OPERATION;
+    default:
+        return explain_misuse(ctx, setting, gl_find_location(ctx->program.executable->linked, setting->location)->uniform,
+                              sentence);
+    }
+}
+
+/* Kept apart, so that a call that goes well pays nothing for errors or tracing. */
+static __attribute__((noinline)) void report(gl_context *ctx, const gl_uniform_setting *setting)
+{
+    if (ctx->program.is_traced)
+        gl_trace_set(ctx, setting);
+    if (setting->fault > UNIFORM_IGNORED) {
+        gl_sentence sentence;
+        GLenum error = gl_explain_uniform_fault(ctx, setting, &sentence);
+        gl_error(ctx, error, "%s", sentence.text);
+    }
 }
 
 void gl_set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values)
 {
     gl_uniform_fault fault = try_set(ctx, ctx->program.executable, location, count, call, values);
-    if (UNLIKELY(fault > UNIFORM_IGNORED))
-        report_fault(ctx, fault, location, count);
+    if (UNLIKELY(fault > UNIFORM_IGNORED || ctx->program.is_traced))
+        report(ctx, &(gl_uniform_setting){location, count, call, values, fault});
 }

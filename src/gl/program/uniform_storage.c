@@ -107,6 +107,12 @@ bool gl_find_sampler_conflict(const gl_executable *executable, gl_sampler_differ
     return false;
 }
 
+void gl_explain_sampler_conflict(const gl_sampler_conflict *conflict, gl_sentence *sentence)
+{
+    gl_sentence_write(sentence, "%s %s and %s %s both use texture unit %u", conflict->first->type->name,
+                      conflict->first->name, conflict->second->type->name, conflict->second->name, conflict->unit);
+}
+
 /*
  * GL 4.6, 7.10 forbids a draw with samplers of any two types on one unit. Applications do leave a sampler2D and an
  * idle sampler2DShadow on unit 0, and get away with it elsewhere, so only a clash of targets stops a draw.

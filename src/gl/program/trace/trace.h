@@ -1,0 +1,47 @@
+/*
+ * Uniform tracing: the log of sets and queries, the warnings, the dumps, and the saving of shaders.
+ * docs/uniform-debugging.md says what each does.
+ *
+ * The GL layer calls these hooks only where `ctx->program.is_traced`, so tracing costs one test when it is off. They
+ * change no GL state. All contexts of a process write to one trace, and count frames and draws together.
+ */
+#pragma once
+
+#include "gl/program/program_state.h"
+#include "gl/program/uniform.h"
+
+typedef struct gl_trace_options {
+    bool logs_calls;
+    bool warns;
+    bool is_json;
+    /* Each of these may be NULL. Patterns of names, between commas; the trace's file, in place of stderr. */
+    const char *patterns;
+    const char *path;
+    /* A file that gets a byte for each warning, from which `eka run` makes its exit status. */
+    const char *verdict_path;
+    const char *shader_folder;
+    /* Both count from 1. A draw of 0 means each of the frame; a frame of 0, none. */
+    uint64_t dump_frame;
+    uint64_t dump_draw;
+} gl_trace_options;
+
+/* The first call starts the trace that the environment asks for, if any. */
+bool gl_trace_is_on(void);
+/* Starts a trace anew, for the contexts that are created from now on. The options' strings must stay. */
+void gl_trace_start(const gl_trace_options *options);
+
+/* Under the link's guard, whether or not it succeeded, and while `program` still has its previous executable. */
+void gl_trace_link(gl_context *ctx, const gl_program *program, gl_executable *executable);
+
+/* These take the call's name from the context. */
+void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting);
+void gl_trace_get_location(gl_context *ctx, const gl_executable *executable, const char *name, GLint location);
+void gl_trace_get_block_index(gl_context *ctx, const gl_executable *executable, const char *name, GLuint index);
+void gl_trace_get_value(gl_context *ctx, const gl_executable *executable, const uniform_location *source);
+/* Any other call that concerns one name and one number. */
+void gl_trace_call(gl_context *ctx, GLuint program, const char *name, GLint number);
+
+/* Before each draw, under Eka's floating-point mode. */
+void gl_trace_draw(gl_context *ctx);
+/* When a frame ends. It may be called with tracing off. */
+void gl_trace_end_frame(void);

@@ -1,0 +1,269 @@
+/* Logs the calls that set and query uniforms, and warns of those that do not do what they were meant to. */
+#include <math.h>
+
+#include "gl/availability.h"
+#include "gl/program/program.h"
+#include "gl/program/trace/tracer.h"
+#include "util/half.h"
+#include "util/hash.h"
+
+/* The latest look-up of each location, in any program: the likely origin of a stale one. */
+typedef struct location_origin {
+    GLuint program;
+    GLint location;
+    char name[56];
+} location_origin;
+
+static location_origin origins[256];
+static pthread_mutex_t origins_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static uint64_t hash_sources(const gl_program *program)
+{
+    /* A sum, since the order of attachment means nothing. */
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < program->shader_count; i++)
+        hash += hash_bytes(program->shaders[i]->compiled_source, strlen(program->shaders[i]->compiled_source));
+    return hash;
+}
+
+static void inherit_names(arena *pool, traced_executable *traced, const gl_executable *previous)
+{
+    const traced_executable *earlier = previous->trace;
+    const linked_program *linked = previous->linked;
+    traced->earlier_name_count = MAX(linked->locations.count, earlier->earlier_name_count);
+    traced->earlier_names = ARENA_NEW_ARRAY(pool, const char *, traced->earlier_name_count);
+    for (uint32_t i = 0; i < traced->earlier_name_count; i++) {
+        const uniform_location *entry = gl_find_location(linked, i);
+        if (entry && earlier->is_located[entry->uniform - linked->uniforms.items])
+            traced->earlier_names[i] = arena_strdup(pool, entry->uniform->name);
+        else if (i < earlier->earlier_name_count && earlier->earlier_names[i])
+            traced->earlier_names[i] = arena_strdup(pool, earlier->earlier_names[i]);
+    }
+}
+
+void gl_trace_link(gl_context *ctx, const gl_program *program, gl_executable *executable)
+{
+    uint64_t source_hash = hash_sources(program);
+    if (trace_options()->shader_folder && program->shader_count)
+        trace_save_shaders(ctx, program, source_hash, executable->linked);
+    if (!executable->linked)
+        return;
+
+    arena *pool = &executable->pool;
+    executable->trace = ARENA_NEW(pool, traced_executable);
+    *executable->trace = (traced_executable){
+        .program = gl_object_name(program),
+        .source_hash = source_hash,
+        .is_located = ARENA_NEW_ARRAY(pool, bool, executable->linked->uniforms.count),
+        .is_set = ARENA_NEW_ARRAY(pool, bool, executable->linked->uniforms.count),
+    };
+    if (program->executable)
+        inherit_names(pool, executable->trace, program->executable);
+}
+
+static void log_call(const gl_context *ctx, trace_record record)
+{
+    record.event = "call";
+    record.call = gl_command_name_of(ctx->command);
+    if (trace_options()->logs_calls)
+        trace_write(&record);
+}
+
+static gl_sentence element_name(const uniform_location *place)
+{
+    gl_sentence name;
+    gl_sentence_write(&name, "%s", place->uniform->name);
+    if (place->uniform->is_array)
+        gl_sentence_append(&name, "[%u]", place->element);
+    return name;
+}
+
+void gl_trace_call(gl_context *ctx, GLuint program, const char *name, GLint number)
+{
+    log_call(ctx, (trace_record){.program = program, .name = name, .number_key = "number", .number = number});
+}
+
+void gl_trace_get_block_index(gl_context *ctx, const gl_executable *executable, const char *name, GLuint index)
+{
+    log_call(ctx, (trace_record){
+                      .program = executable->trace->program, .name = name, .number_key = "index", .number = (GLint)index});
+    if (index == GL_INVALID_INDEX)
+        trace_explain_missing_block(ctx, executable, name);
+}
+
+void gl_trace_get_location(gl_context *ctx, const gl_executable *executable, const char *name, GLint location)
+{
+    traced_executable *traced = executable->trace;
+    log_call(ctx,
+             (trace_record){.program = traced->program, .name = name, .number_key = "location", .number = location});
+    const uniform_location *place = gl_find_location(executable->linked, location);
+    if (!place) {
+        trace_explain_missing_uniform(ctx, executable, name);
+        return;
+    }
+    traced->is_located[place->uniform - executable->linked->uniforms.items] = true;
+
+    pthread_mutex_lock(&origins_lock);
+    location_origin *origin = &origins[location % ARRAY_SIZE(origins)];
+    *origin = (location_origin){.program = traced->program, .location = location};
+    snprintf(origin->name, sizeof(origin->name), "%s", name);
+    pthread_mutex_unlock(&origins_lock);
+}
+
+void gl_trace_get_value(gl_context *ctx, const gl_executable *executable, const uniform_location *source)
+{
+    const linked_uniform *uniform = source->uniform;
+    gl_sentence name = element_name(source);
+    log_call(ctx, (trace_record){
+                      .program = executable->trace->program,
+                      .name = name.text,
+                      .value = scalar_list_of(uniform->type, gl_uniform_words(executable, uniform, source->element), 1),
+                  });
+}
+
+/* Says where the application may have got a location from, if not from this executable. */
+static gl_sentence describe_origin(const gl_executable *executable, GLint location)
+{
+    pthread_mutex_lock(&origins_lock);
+    location_origin origin = origins[(GLuint)location % ARRAY_SIZE(origins)];
+    pthread_mutex_unlock(&origins_lock);
+
+    const traced_executable *traced = executable ? executable->trace : NULL;
+    gl_sentence sentence = {""};
+    if (traced && (GLuint)location < traced->earlier_name_count && traced->earlier_names[location])
+        gl_sentence_write(&sentence, "; it was that of %s before the program was linked again",
+                          traced->earlier_names[location]);
+    else if (origin.program && origin.location == location)
+        gl_sentence_write(&sentence, "; it was last looked up for %s in program %u", origin.name, origin.program);
+    return sentence;
+}
+
+/* A location holds for one link of one program, so it is stale unless that link gave it out, or the shader chose it. */
+static void check_location(gl_context *ctx, const gl_executable *executable, const uniform_location *target,
+                           GLint location)
+{
+    if (target &&
+        (target->is_reserved || executable->trace->is_located[target->uniform - executable->linked->uniforms.items]))
+        return;
+    gl_sentence origin = describe_origin(executable, location);
+    if (target)
+        trace_warn(ctx, executable, WARNING_STALE_LOCATION, target->uniform->name,
+                   "location %d, which is that of %s, was not looked up since program %u was linked%s", location,
+                   target->uniform->name, ctx->program.name, origin.text);
+    else
+        trace_warn(ctx, executable, WARNING_STALE_LOCATION, NULL, "program %u has no uniform at location %d%s",
+                   ctx->program.name, location, origin.text);
+}
+
+/* Every float loses digits in 16 bits. What matters is to lose all of them, or a whole part. */
+static bool fits_half(float value, float *stored)
+{
+    *stored = half_to_float(float_to_half(value));
+    return !isfinite(value) || ((*stored != 0 || value == 0) && fabsf(*stored - value) < 0.5f);
+}
+
+/* NULL if a stage can hold the scalar. Else the kind of number that the stage has, with its value in `held`. */
+static const char *find_misfit(const gl_context *ctx, const linked_uniform *uniform,
+                               const uniform_association *association, uint32_t word, scalar_text *held)
+{
+    const pipe_stage_caps *caps = &ctx->caps->stages[association->stage];
+    type_base base = uniform->type->base;
+    bool is_narrow = uniform->precision == PRECISION_LOW || uniform->precision == PRECISION_MEDIUM;
+    bool is_packed = association->format == UNIFORM_FORMAT_PACKED_16;
+    int64_t integer = base == TYPE_INT ? (int64_t)(int32_t)word : (int64_t)word;
+
+    if (base == TYPE_FLOAT && (is_packed || (is_narrow && caps->fp16))) {
+        float stored;
+        bool fits = fits_half(bits_to_float(word), &stored);
+        *held = scalar_to_text(TYPE_FLOAT, float_to_bits(stored));
+        return fits ? NULL : "a 16-bit float";
+    }
+    if (association->format == UNIFORM_FORMAT_INT_AS_FLOAT) {
+        *held = scalar_to_text(TYPE_FLOAT, float_to_bits((float)integer));
+        return (int64_t)(float)integer == integer ? NULL : "a float";
+    }
+    if ((base == TYPE_INT || base == TYPE_UINT) && (is_packed || (is_narrow && caps->int16))) {
+        int32_t stored = base == TYPE_INT ? (int16_t)word : (uint16_t)word;
+        *held = scalar_to_text(TYPE_INT, stored);
+        return stored == integer ? NULL : "a 16-bit integer";
+    }
+    return NULL;
+}
+
+static void check_element(gl_context *ctx, const gl_executable *executable, const uniform_location *place)
+{
+    const linked_uniform *uniform = place->uniform;
+    const uint32_t *words = gl_uniform_words(executable, uniform, place->element);
+    for (uint32_t i = 0; i < uniform->type->scalar_count; i++) {
+        if (uniform->type->base == TYPE_FLOAT && isnan(bits_to_float(words[i])))
+            trace_warn(ctx, executable, WARNING_NAN, uniform->name, "component %u of %s is set to NaN", i,
+                       element_name(place).text);
+
+        for (uint32_t j = 0; j < uniform->association_count; j++) {
+            const uniform_association *association = &uniform->associations[j];
+            scalar_text held;
+            const char *holder = find_misfit(ctx, uniform, association, words[i], &held);
+            if (holder && place->element < association->element_count)
+                trace_warn(ctx, executable, WARNING_DOES_NOT_FIT, uniform->name,
+                           "%s is set to %s, but the %s shader has it as %s, where it is %s", element_name(place).text,
+                           scalar_to_text(uniform->type->base, words[i]).text, shader_stage_name(association->stage),
+                           holder, held.text);
+        }
+    }
+}
+
+static void check_setting(gl_context *ctx, const gl_uniform_setting *setting, const uniform_location *target,
+                          uint32_t count, const char *fault)
+{
+    const gl_executable *executable = ctx->program.executable;
+    const char *call = gl_command_name_of(ctx->command);
+    if (!executable) {
+        gl_sentence origin = describe_origin(NULL, setting->location);
+        trace_warn(ctx, NULL, WARNING_NO_PROGRAM, NULL, "%s sets location %d while no program is in use%s", call,
+                   setting->location, origin.text);
+        return;
+    }
+    if (target || setting->fault == UNIFORM_BAD_LOCATION)
+        check_location(ctx, executable, target, setting->location);
+    if (!target)
+        return;
+    if (fault) {
+        trace_warn(ctx, executable, WARNING_WRONG_CALL, target->uniform->name, "%s does nothing: %s", call, fault);
+        return;
+    }
+
+    executable->trace->is_set[target->uniform - executable->linked->uniforms.items] |= count > 0;
+    for (uint32_t i = 0; i < count; i++)
+        check_element(ctx, executable, &(uniform_location){.uniform = target->uniform, .element = target->element + i});
+}
+
+void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting)
+{
+    const gl_executable *executable = ctx->program.executable;
+    const uniform_location *target = executable ? gl_find_location(executable->linked, setting->location) : NULL;
+    gl_sentence fault;
+    bool has_failed = setting->fault > UNIFORM_IGNORED;
+    if (has_failed)
+        gl_explain_uniform_fault(ctx, setting, &fault);
+
+    /* GL reads no values beyond the uniform's end, and none at all for location -1, so they need not exist. */
+    uint32_t count = 0;
+    if (target && setting->count > 0)
+        count = MIN((uint32_t)setting->count, has_failed ? 1 : target->uniform->element_count - target->element);
+
+    gl_sentence name = target ? element_name(target) : (gl_sentence){""};
+    gl_uniform_call call = setting->call;
+    log_call(ctx, (trace_record){
+                      .program = ctx->program.name,
+                      .name = target ? name.text : NULL,
+                      .number_key = "location",
+                      .number = setting->location,
+                      .value = {.base = call.base,
+                                .words = setting->values,
+                                .count = count * call.rows * call.columns,
+                                .group_size = call.transpose ? call.columns : call.rows},
+                      .message = has_failed ? fault.text : NULL,
+                  });
+    if (trace_options()->warns)
+        check_setting(ctx, setting, target, count, has_failed ? fault.text : NULL);
+}

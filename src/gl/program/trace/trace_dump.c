@@ -1,0 +1,202 @@
+/* Prints every uniform of a draw as its shaders see it: read back from where they read it, and not from the API. */
+#include "gl/legacy/state_uniform.h"
+#include "gl/program/trace/tracer.h"
+#include "gl/texture/texture.h"
+#include "util/half.h"
+#include "util/log.h"
+
+typedef struct dump_job {
+    gl_context *ctx;
+    const gl_executable *executable;
+    arena pool;
+} dump_job;
+
+static trace_record describe(dump_job *job, const linked_uniform *uniform)
+{
+    return (trace_record){
+        .event = "dump",
+        .program = job->executable->trace->program,
+        .name = uniform->name,
+        .type = uniform->is_array ? arena_printf(&job->pool, "%s[%u]", uniform->type->name, uniform->element_count)
+                                  : uniform->type->name,
+    };
+}
+
+static uint32_t widen_packed(type_base base, uint16_t packed)
+{
+    if (base == TYPE_FLOAT)
+        return float_to_bits(half_to_float(packed));
+    return base == TYPE_INT ? (uint32_t)(int16_t)packed : packed;
+}
+
+static scalar_list read_stage_copy(dump_job *job, const linked_uniform *uniform, const uniform_association *association)
+{
+    const void *bytes = job->executable->stages[association->stage].constants + association->offset;
+    scalar_list value = scalar_list_of(uniform->type, bytes, association->element_count);
+    if (association->format == UNIFORM_FORMAT_INT_AS_FLOAT) {
+        value.base = TYPE_FLOAT;
+    } else if (association->format == UNIFORM_FORMAT_BOOLEAN) {
+        /* As a number, to show the device's own spelling. */
+        value.base = job->executable->linked->true_bits == float_to_bits(1.0f) ? TYPE_FLOAT : TYPE_INT;
+    } else if (association->format == UNIFORM_FORMAT_PACKED_16) {
+        uint32_t *words = ARENA_NEW_ARRAY(&job->pool, uint32_t, value.count);
+        for (uint32_t i = 0; i < value.count; i++)
+            words[i] = widen_packed(value.base, ((const uint16_t *)bytes)[i]);
+        value.words = words;
+    }
+    return value;
+}
+
+static const char *describe_textures(dump_job *job, const linked_uniform *uniform)
+{
+    gl_texture_target target = gl_texture_target_of_shape(uniform->type->sampler);
+    text_buffer text = {.pool = &job->pool};
+    for (uint32_t i = 0; i < uniform->element_count; i++) {
+        unsigned unit = *gl_uniform_words(job->executable, uniform, i);
+        text_printf(&text, "%stexture %u%s", i ? ", " : "", gl_object_name(gl_texture_bound(job->ctx, unit, target)),
+                    gl_texture_sampled(job->ctx, unit, target) ? "" : " (incomplete)");
+    }
+    return text_string(&text);
+}
+
+static void dump_uniform(dump_job *job, const linked_uniform *uniform)
+{
+    trace_record record = describe(job, uniform);
+    record.value = scalar_list_of(uniform->type, gl_uniform_words(job->executable, uniform, 0), uniform->element_count);
+    if (uniform->type->base == TYPE_SAMPLER) {
+        record.message = describe_textures(job, uniform);
+        trace_write(&record);
+        return;
+    }
+
+    trace_storage storage[STAGE_COUNT];
+    for (uint32_t i = 0; i < uniform->association_count; i++) {
+        const uniform_association *association = &uniform->associations[i];
+        storage[i] = (trace_storage){
+            .place = shader_stage_name(association->stage),
+            .offset = association->offset,
+            .format = gl_uniform_format_name(association->format),
+            .value = read_stage_copy(job, uniform, association),
+        };
+    }
+    record.storage = storage;
+    record.storage_count = uniform->association_count;
+    record.message = uniform->association_count ? NULL : "no stage reads it";
+    trace_write(&record);
+}
+
+static void dump_state(dump_job *job, shader_stage stage)
+{
+    const linked_stage *linked = &job->executable->linked->stages[stage];
+    for (uint32_t i = 0; i < linked->state_uniform_count; i++) {
+        const linked_state_uniform *uniform = &linked->state_uniforms[i];
+        float values[STATE_UNIFORM_MAX_WORDS] = {0};
+        gl_state_uniform state;
+        if (gl_state_uniform_find(uniform->name, &state))
+            gl_state_uniform_read(job->ctx, state, values);
+
+        trace_storage storage = {.place = shader_stage_name(stage), .offset = uniform->offset, .format = "state"};
+        trace_write(&(trace_record){
+            .event = "dump",
+            .program = job->executable->trace->program,
+            .name = uniform->name,
+            .type = uniform->type->name,
+            .value = scalar_list_of(uniform->type, arena_copy(&job->pool, values, sizeof(values)), 1),
+            .storage = &storage,
+            .storage_count = 1,
+        });
+    }
+}
+
+/* Fills what it can of `bytes`, and returns how many that is. Beyond its range, a shader reads zeros. */
+static uint32_t read_buffer(gl_context *ctx, const gl_buffer_binding *binding, uint8_t *bytes, uint32_t wanted)
+{
+    pipe_buffer_range range = gl_buffer_binding_range(binding);
+    if (!range.resource)
+        return 0;
+    uint32_t size = MIN(range.size, wanted);
+    pipe_mapping mapping;
+    const void *data = gl_buffer_map(ctx, binding->buffer, range.offset, size, PIPE_MAP_READ, &mapping);
+    if (!data)
+        return 0;
+    memcpy(bytes, data, size);
+    gl_buffer_unmap(ctx, &mapping);
+    return size;
+}
+
+static scalar_list decode_member(dump_job *job, const linked_uniform *member, const uint8_t *bytes)
+{
+    const shader_type *type = member->type;
+    const block_member_layout *layout = &member->layout;
+    uint32_t column_stride = layout->row_major ? sizeof(uint32_t) : layout->matrix_stride;
+    uint32_t row_stride = layout->row_major ? layout->matrix_stride : sizeof(uint32_t);
+
+    uint32_t count = member->element_count * type->scalar_count;
+    uint32_t *words = ARENA_NEW_ARRAY(&job->pool, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t offset = layout->offset + i / type->scalar_count * layout->array_stride +
+                          i % type->scalar_count / type->rows * column_stride + i % type->rows * row_stride;
+        memcpy(&words[i], bytes + offset, sizeof(uint32_t));
+    }
+    return scalar_list_of(type, words, member->element_count);
+}
+
+static void dump_block(dump_job *job, uint32_t index)
+{
+    const linked_program *linked = job->executable->linked;
+    const linked_block *block = &linked->blocks.items[index];
+    uint32_t point = job->executable->block_bindings[index];
+    const gl_buffer_binding *binding = &job->ctx->buffers.uniform[point];
+    uint8_t *bytes = arena_alloc(&job->pool, block->size);
+    uint32_t size = read_buffer(job->ctx, binding, bytes, block->size);
+
+    trace_write(&(trace_record){
+        .event = "dump",
+        .program = job->executable->trace->program,
+        .type = "block",
+        .name = block->name,
+        .number_key = "binding",
+        .number = point,
+        .message = arena_printf(&job->pool, "%u of its %u bytes come from buffer %u, at offset %lld", size, block->size,
+                                gl_object_name(binding->buffer), (long long)binding->offset),
+    });
+    for (uint32_t i = 0; i < block->uniform_count; i++) {
+        const linked_uniform *member = &linked->uniforms.items[block->first_uniform + i];
+        trace_storage storage = {.place = block->name, .offset = member->layout.offset, .format = "buffer"};
+        trace_record record = describe(job, member);
+        record.value = decode_member(job, member, bytes);
+        record.storage = &storage;
+        record.storage_count = 1;
+        trace_write(&record);
+    }
+}
+
+static void dump_all(void *data)
+{
+    dump_job *job = data;
+    const linked_program *linked = job->executable->linked;
+    array_foreach (uniform, &linked->uniforms) {
+        if (uniform->location >= 0)
+            dump_uniform(job, uniform);
+    }
+    bits_foreach (stage, linked->stage_mask)
+        dump_state(job, stage);
+    for (uint32_t i = 0; i < linked->blocks.count; i++)
+        dump_block(job, i);
+}
+
+void trace_dump(gl_context *ctx, const gl_executable *executable)
+{
+    if (!executable || !executable->linked->uniforms.count) {
+        trace_write(&(trace_record){
+            .event = "dump",
+            .program = ctx->program.name,
+            .type = executable ? "no uniforms" : "fixed function",
+        });
+        return;
+    }
+    dump_job job = {.ctx = ctx, .executable = executable};
+    if (arena_guard(dump_all, &job))
+        log_message("the dump is not complete: out of memory");
+    arena_release(&job.pool);
+}

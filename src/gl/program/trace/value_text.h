@@ -1,0 +1,29 @@
+/* The values of uniforms as text, for the trace and for `eka uniforms`. It is the same in every locale. */
+#pragma once
+
+#include <stdio.h>
+
+#include "compiler/types/type.h"
+
+/* Scalars of 32 bits each. People read them in groups: a vector, or a matrix's column. */
+typedef struct scalar_list {
+    type_base base;
+    const uint32_t *words;
+    uint32_t count;
+    uint32_t group_size;
+} scalar_list;
+
+typedef struct scalar_text {
+    char text[24];
+} scalar_text;
+
+/* Of `count` values of a basic type, whose scalars follow each other. A sampler is an integer. */
+scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint32_t count);
+
+/* A float gets the fewest digits that read back as the same float. */
+scalar_text scalar_to_text(type_base base, uint32_t word);
+
+/* As in "(1, 0) (0, 1)". */
+void print_scalars(FILE *stream, const scalar_list *scalars);
+/* As one flat JSON array, with strings for NaN and the infinities. */
+void print_scalars_as_json(FILE *stream, const scalar_list *scalars);
