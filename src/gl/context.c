@@ -25,7 +25,7 @@ UNUSED static const struct {
     {NULL, gl_queries_free},
     {gl_transform_feedback_init, gl_transform_feedback_free},
 
-    {NULL, gl_program_state_finish},
+    {gl_program_state_init, gl_program_state_finish},
 
     {gl_pixels_init, NULL},
     {gl_textures_init, gl_textures_free},

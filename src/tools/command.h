@@ -12,6 +12,7 @@
 int run_main(int count, char **arguments);
 int info_main(int count, char **arguments);
 int compile_main(int count, char **arguments);
+int uniforms_main(int count, char **arguments);
 
 /* --driver and --device, as children for a subcommand's parser. They set EKA_DRIVER and EKA_DEVICE. */
 extern const struct argp_child device_options[];

@@ -12,6 +12,7 @@ static const struct {
     {"run", run_main, "Run a program on Eka"},
     {"info", info_main, "Show the driver, its versions, threads and caps, and the devices"},
     {"compile", compile_main, "Show a shader's errors, or its NIR"},
+    {"uniforms", uniforms_main, "Show a program's uniforms, and where a device keeps them"},
 };
 
 static void print_help(FILE *stream)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tools/command.h"
+#include "tools/run_trace.h"
 #include "util/log.h"
 #include "winsys/winsys.h"
 
@@ -104,12 +105,13 @@ static bool select_eka(const char *prefix, bool standalone)
 
 int run_main(int count, char **arguments)
 {
-    static const struct argp parser = {
+    const struct argp_child children[] = {device_options[0], trace_options_parser, {0}};
+    const struct argp parser = {
         .options = options,
         .parser = parse_option,
         .args_doc = "PROGRAM [ARGUMENT...]",
         .doc = "Run a program on Eka, whether it uses GLX, EGL or OSMesa.",
-        .children = device_options,
+        .children = children,
     };
     run_options chosen = {0};
     if (argp_parse(&parser, count, arguments, ARGP_IN_ORDER, NULL, &chosen) != 0)
@@ -127,6 +129,9 @@ int run_main(int count, char **arguments)
     if (!selected)
         return EXIT_TROUBLE;
 
+    int status;
+    if (!watch_for_warnings(&status))
+        return status;
     execvp(chosen.program[0], chosen.program);
     int cause = errno;
     log_message("cannot run %s: %s", chosen.program[0], strerror(cause));

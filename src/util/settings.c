@@ -65,6 +65,52 @@ static uint32_t read_debug_flags(void)
     return flags;
 }
 
+/* 0 when not set. */
+static uint64_t read_ordinal(const char *name)
+{
+    const char *value = getenv(name);
+    if (!value || !*value)
+        return 0;
+
+    char *end;
+    long long number = strtoll(value, &end, 10);
+    if (*end || number < 1) {
+        log_message("ignoring %s=%s: it takes a number from 1 up", name, value);
+        return 0;
+    }
+    return number;
+}
+
+/* The index of the variable's value among two choices, or -1. */
+static int read_choice(const char *name, const char *first, const char *second)
+{
+    const char *value = getenv(name);
+    if (!value || !*value)
+        return -1;
+    if (strcmp(value, first) == 0 || strcmp(value, second) == 0)
+        return strcmp(value, second) == 0;
+    log_message("ignoring %s=%s: it takes %s or %s", name, value, first, second);
+    return -1;
+}
+
+static trace_settings read_trace_settings(void)
+{
+    int level = read_choice("EKA_TRACE_UNIFORMS", "warnings", "all");
+    uint64_t dump_frame = read_ordinal("EKA_DUMP_FRAME");
+    uint64_t dump_draw = read_ordinal("EKA_DUMP_DRAW");
+    return (trace_settings){
+        .warns = level >= 0,
+        .logs_calls = level == 1,
+        .is_json = read_choice("EKA_TRACE_FORMAT", "text", "json") == 1,
+        .patterns = read_string("EKA_TRACE_MATCH"),
+        .path = read_string("EKA_TRACE_FILE"),
+        .verdict_path = read_string("EKA_TRACE_VERDICT"),
+        .shader_folder = read_string("EKA_SAVE_SHADERS"),
+        .dump_frame = dump_draw && !dump_frame ? 1 : dump_frame,
+        .dump_draw = dump_draw,
+    };
+}
+
 static void read_settings(void)
 {
     current = (settings){
@@ -72,6 +118,7 @@ static void read_settings(void)
         .device = read_string("EKA_DEVICE"),
         .threads = read_thread_count(),
         .debug = read_debug_flags(),
+        .trace = read_trace_settings(),
     };
 }
 

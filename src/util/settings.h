@@ -14,6 +14,22 @@ typedef enum debug_flag {
     DEBUG_NO_DEFER = BIT(4),
 } debug_flag;
 
+/* Of uniform tracing. */
+typedef struct trace_settings {
+    bool logs_calls;
+    bool warns;
+    bool is_json;
+    /* Each of these may be NULL. Patterns of names, between commas; the trace's file, in place of stderr. */
+    const char *patterns;
+    const char *path;
+    /* A file that gets a byte for each warning, from which `eka run` makes its exit status. */
+    const char *verdict_path;
+    const char *shader_folder;
+    /* Both count from 1. A draw of 0 means each of the frame; a frame of 0, none. */
+    uint64_t dump_frame;
+    uint64_t dump_draw;
+} trace_settings;
+
 typedef struct settings {
     /* NULL when not set. */
     const char *driver;
@@ -21,6 +37,7 @@ typedef struct settings {
     /* All rendering threads, the caller's included; 0 leaves it to the machine. */
     unsigned threads;
     uint32_t debug;
+    trace_settings trace;
 } settings;
 
 const settings *settings_get(void);

@@ -132,6 +132,7 @@ static bool make_reads_pending(nir_builder *b, nir_instr *instr, void *stage)
 static void optimize_stage(link_stage *stage)
 {
     nir_shader *shader = stage->shader;
+    shader->lacks_integers = !stage->options->native_integers;
     nir_inline_functions(shader);
     nir_lower_copies(shader);
     nir_visit_instrs(shader, make_reads_pending, stage);

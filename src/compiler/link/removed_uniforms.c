@@ -83,8 +83,9 @@ static void list_removed_uniform(linker *link, const program_uniform *uniform)
     removed_uniform removed = describe_removal(link, &uniform->declaration, uniform->declaring_stages, reason);
     removed.first_element = uniform->active_length;
     if (reason == REMOVED_WITH_VARYING)
-        removed.explanation = arena_printf(link->pool, "only reaches %s, an output of the %s shader, where it is never read",
-                                           uniform->dead_output, shader_stage_name(uniform->dead_output_stage));
+        removed.explanation =
+            arena_printf(link->pool, "only reaches %s, an output of the %s shader, where it is never read",
+                         uniform->dead_output, shader_stage_name(uniform->dead_output_stage));
     array_push(link->pool, &link->program->removed_uniforms, removed);
 }
 

@@ -170,8 +170,8 @@ GLenum gl_explain_uniform_fault(const gl_context *ctx, const gl_uniform_setting 
         gl_sentence_write(sentence, "program %u has no uniform at location %d", ctx->program.name, setting->location);
         return GL_INVALID_OPERATION;
     default:
-        return explain_misuse(ctx, setting, gl_find_location(ctx->program.executable->linked, setting->location)->uniform,
-                              sentence);
+        return explain_misuse(ctx, setting,
+                              gl_find_location(ctx->program.executable->linked, setting->location)->uniform, sentence);
     }
 }
 

@@ -9,26 +9,12 @@
 
 #include "gl/program/program_state.h"
 #include "gl/program/uniform.h"
-
-typedef struct gl_trace_options {
-    bool logs_calls;
-    bool warns;
-    bool is_json;
-    /* Each of these may be NULL. Patterns of names, between commas; the trace's file, in place of stderr. */
-    const char *patterns;
-    const char *path;
-    /* A file that gets a byte for each warning, from which `eka run` makes its exit status. */
-    const char *verdict_path;
-    const char *shader_folder;
-    /* Both count from 1. A draw of 0 means each of the frame; a frame of 0, none. */
-    uint64_t dump_frame;
-    uint64_t dump_draw;
-} gl_trace_options;
+#include "util/settings.h"
 
 /* The first call starts the trace that the environment asks for, if any. */
 bool gl_trace_is_on(void);
 /* Starts a trace anew, for the contexts that are created from now on. The options' strings must stay. */
-void gl_trace_start(const gl_trace_options *options);
+void gl_trace_start(const trace_settings *options);
 
 /* Under the link's guard, whether or not it succeeded, and while `program` still has its previous executable. */
 void gl_trace_link(gl_context *ctx, const gl_program *program, gl_executable *executable);

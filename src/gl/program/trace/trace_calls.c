@@ -85,8 +85,9 @@ void gl_trace_call(gl_context *ctx, GLuint program, const char *name, GLint numb
 
 void gl_trace_get_block_index(gl_context *ctx, const gl_executable *executable, const char *name, GLuint index)
 {
-    log_call(ctx, (trace_record){
-                      .program = executable->trace->program, .name = name, .number_key = "index", .number = (GLint)index});
+    log_call(ctx,
+             (trace_record){
+                 .program = executable->trace->program, .name = name, .number_key = "index", .number = (GLint)index});
     if (index == GL_INVALID_INDEX)
         trace_explain_missing_block(ctx, executable, name);
 }

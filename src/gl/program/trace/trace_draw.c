@@ -8,7 +8,8 @@ static void check_values_are_set(gl_context *ctx, const gl_executable *executabl
     const linked_program *linked = executable->linked;
     for (uint32_t i = 0; i < linked->uniforms.count; i++) {
         const linked_uniform *uniform = &linked->uniforms.items[i];
-        bool needs_value = uniform->association_count && !uniform->has_initializer && uniform->type->base != TYPE_SAMPLER;
+        bool needs_value =
+            uniform->association_count && !uniform->has_initializer && uniform->type->base != TYPE_SAMPLER;
         if (needs_value && !executable->trace->is_set[i])
             trace_warn(ctx, executable, WARNING_NEVER_SET, uniform->name,
                        "%s was not set before this draw, so it is zero", uniform->name);
@@ -37,8 +38,10 @@ static gl_sentence explain_incomplete(gl_texture *texture)
     else if (!levels->is_base_complete)
         gl_sentence_write(&sentence, "texture %u lacks its base level, or a face of it", name);
     else if (!levels->is_mipmap_complete)
-        gl_sentence_write(&sentence, "texture %u has no full set of mipmaps; make them, or set GL_TEXTURE_MIN_FILTER "
-                                     "to a filter without", name);
+        gl_sentence_write(&sentence,
+                          "texture %u has no full set of mipmaps; make them, or set GL_TEXTURE_MIN_FILTER "
+                          "to a filter without",
+                          name);
     else
         gl_sentence_write(&sentence, "the format of texture %u does not allow its filters", name);
     return sentence;
@@ -67,7 +70,7 @@ static void check_buffers(gl_context *ctx, const gl_executable *executable)
         uint32_t point = executable->block_bindings[i];
         const gl_buffer_binding *binding = &ctx->buffers.uniform[point];
         pipe_buffer_range range = gl_buffer_binding_range(binding);
-        uint32_t size = range.resource ? range.size : 0;
+        uint32_t size = range.buffer ? range.size : 0;
         if (!block->stage_mask || size >= block->size)
             continue;
         if (binding->buffer)

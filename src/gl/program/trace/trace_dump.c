@@ -112,7 +112,7 @@ static void dump_state(dump_job *job, shader_stage stage)
 static uint32_t read_buffer(gl_context *ctx, const gl_buffer_binding *binding, uint8_t *bytes, uint32_t wanted)
 {
     pipe_buffer_range range = gl_buffer_binding_range(binding);
-    if (!range.resource)
+    if (!range.buffer)
         return 0;
     uint32_t size = MIN(range.size, wanted);
     pipe_mapping mapping;

@@ -8,7 +8,6 @@
 #include "gl/program/trace/tracer.h"
 #include "util/hash.h"
 #include "util/log.h"
-#include "util/settings.h"
 
 static const char *const warning_names[WARNING_COUNT] = {
     [WARNING_OPTIMISED_OUT] = "optimised-out",
@@ -25,7 +24,7 @@ static const char *const warning_names[WARNING_COUNT] = {
 };
 
 static struct {
-    gl_trace_options options;
+    trace_settings options;
     /* NULL while there is no trace. */
     FILE *stream;
     /* Guards the stream and all below. */
@@ -48,7 +47,7 @@ static FILE *open_stream(const char *path)
     return stream ? stream : fdopen(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "a");
 }
 
-static void start(const gl_trace_options *options)
+static void start(const trace_settings *options)
 {
     if (trace.stream)
         fclose(trace.stream);
@@ -64,18 +63,7 @@ static void start(const gl_trace_options *options)
 
 static void start_from_settings(void)
 {
-    const trace_settings *wanted = &settings_get()->trace;
-    start(&(gl_trace_options){
-        .logs_calls = wanted->flags & TRACE_CALLS,
-        .warns = wanted->flags & TRACE_WARNINGS,
-        .is_json = wanted->flags & TRACE_JSON,
-        .patterns = wanted->patterns,
-        .path = wanted->path,
-        .verdict_path = wanted->verdict_path,
-        .shader_folder = wanted->shader_folder,
-        .dump_frame = wanted->dump_frame ? wanted->dump_frame : wanted->dump_draw > 0,
-        .dump_draw = wanted->dump_draw,
-    });
+    start(&settings_get()->trace);
 }
 
 bool gl_trace_is_on(void)
@@ -85,7 +73,7 @@ bool gl_trace_is_on(void)
     return trace.stream != NULL;
 }
 
-void gl_trace_start(const gl_trace_options *options)
+void gl_trace_start(const trace_settings *options)
 {
     gl_trace_is_on();
     start(options);
@@ -97,7 +85,7 @@ static __attribute__((destructor)) void tell_of_missed_dump(void)
         log_message("nothing was dumped: there was no such draw, and the program ended in frame %" PRIu64, trace.frame);
 }
 
-const gl_trace_options *trace_options(void)
+const trace_settings *trace_options(void)
 {
     return &trace.options;
 }

@@ -61,7 +61,7 @@ typedef struct trace_record {
 } trace_record;
 
 /* trace_output.c */
-const gl_trace_options *trace_options(void);
+const trace_settings *trace_options(void);
 /* Writes the record, unless its name does not match the patterns. */
 void trace_write(const trace_record *record);
 /* Writes and reports a warning about a name, or NULL, unless it was given before. `executable` may be NULL. */

@@ -1,0 +1,186 @@
+#include "tools/shader_files.h"
+
+#include <stdlib.h>
+
+#include "util/float_mode.h"
+#include "util/log.h"
+#include "winsys/winsys.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* What piglit's shader_runner takes "[vertex shader passthrough]" for. */
+static const char passthrough_source[] = "#if __VERSION__ >= 130\nin vec4 piglit_vertex;\n"
+                                         "#else\nattribute vec4 piglit_vertex;\n#endif\n"
+                                         "void main() { gl_Position = piglit_vertex; }\n";
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *next_line(const char *line)
+{
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
+/* The rest of the line that has the #version, or NULL. */
+static const char *find_version(const char *text)
+{
+    for (const char *line = text; *line; line = next_line(line)) {
+        const char *rest = line + strspn(line, " \t");
+        if (*rest != '#')
+            continue;
+        rest += 1 + strspn(rest + 1, " \t");
+        if (starts_with(rest, "version"))
+            return rest + strlen("version");
+    }
+    return NULL;
+}
+
+static void add_source(shader_files *files, const char *path, shader_stage stage, const char *text)
+{
+    const char *version = find_version(text);
+    if (version) {
+        char *rest;
+        files->is_es |= strtoul(version, &rest, 10) == 100 || starts_with(rest + strspn(rest, " \t"), "es");
+    }
+    array_push(files->pool, &files->sources, (shader_source){.path = path, .stage = stage, .text = text});
+}
+
+/* A .shader_test's shaders get their #version from a requirement such as "GLSL ES >= 3.00", unless they have one. */
+static const char *required_version(shader_files *files, const char *section)
+{
+    const char *directive = "";
+    for (const char *line = section; *line; line = next_line(line)) {
+        files->is_es |= starts_with(line, "GL ES") || starts_with(line, "GLSL ES");
+        if (!starts_with(line, "GLSL ") || !memchr(line, '>', strcspn(line, "\n")))
+            continue;
+        char *rest;
+        unsigned long version = strtoul(line + strcspn(line, "0123456789"), &rest, 10) * 100;
+        version += *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
+        directive = arena_printf(files->pool, "#version %lu%s\n", version, files->is_es && version > 100 ? " es" : "");
+    }
+    return directive;
+}
+
+static shader_stage stage_of_section(const char *header)
+{
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const char *name = shader_stage_name(stage);
+        if (starts_with(header + 1, name) && starts_with(header + 1 + strlen(name), " shader]"))
+            return stage;
+    }
+    return STAGE_COUNT;
+}
+
+static void add_sections(shader_files *files, const char *path, const char *text)
+{
+    const char *version = "";
+    for (const char *header = text; *header;) {
+        const char *start = next_line(header);
+        const char *end = start;
+        while (*end && *end != '[')
+            end = next_line(end);
+        const char *body = arena_strndup(files->pool, start, end - start);
+
+        shader_stage stage = *header == '[' ? stage_of_section(header) : STAGE_COUNT;
+        if (starts_with(header, "[require]")) {
+            version = required_version(files, body);
+        } else if (starts_with(header, "[vertex shader passthrough]")) {
+            add_source(files, path, STAGE_VERTEX, arena_printf(files->pool, "%s%s", version, passthrough_source));
+        } else if (stage != STAGE_COUNT) {
+            add_source(files, path, stage, arena_printf(files->pool, "%s%s", find_version(body) ? "" : version, body));
+        }
+        header = end;
+    }
+}
+
+int shader_files_add(shader_files *files, const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    bool is_test = extension && strcmp(extension, ".shader_test") == 0;
+    shader_stage stage = stage_of_path(path);
+    if (!is_test && stage == STAGE_COUNT) {
+        log_message("%s: the name must end in .vert, .geom, .frag or .shader_test", path);
+        return EXIT_TROUBLE;
+    }
+    size_t length;
+    char *contents = read_file(path, &length);
+    if (!contents)
+        return EXIT_TROUBLE;
+    const char *text = arena_strdup(files->pool, contents);
+    free(contents);
+    if (starts_with(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
+
+    uint32_t count = files->sources.count;
+    if (is_test)
+        add_sections(files, path, text);
+    else
+        add_source(files, path, stage, text);
+    if (files->sources.count > count)
+        return EXIT_SUCCESS;
+    log_message("%s has no GLSL shader", path);
+    return EXIT_FAILURE;
+}
+
+/* The options of the context that an application with these shaders would most likely have. */
+static bool choose_options(shader_files *files, glsl_options *options)
+{
+    pipe_screen *screen = winsys_screen();
+    if (!screen)
+        return false;
+    bool is_es = files->is_es || !gl_highest_version(screen, GL_API_COMPATIBILITY);
+    gl_context *ctx =
+        gl_context_create(screen, &(gl_context_config){.api = is_es ? GL_API_ES2 : GL_API_COMPATIBILITY}, NULL);
+    if (!ctx) {
+        log_message("cannot make a context for %s", is_es ? "OpenGL ES" : "OpenGL");
+        return false;
+    }
+    *options = gl_glsl_options(ctx);
+    files->options = gl_link_options(ctx);
+    gl_context_destroy(ctx);
+    return true;
+}
+
+int shader_files_compile(shader_files *files)
+{
+    glsl_options options;
+    if (!choose_options(files, &options))
+        return EXIT_TROUBLE;
+
+    int status = EXIT_SUCCESS;
+    array_foreach (source, &files->sources) {
+        float_mode saved_mode = float_mode_enter();
+        glsl_result result = glsl_compile(files->pool, source->stage, source->text, strlen(source->text), &options);
+        float_mode_leave(saved_mode);
+        if (*result.log)
+            fprintf(stderr, "%s, %s shader:\n%s", source->path, shader_stage_name(source->stage), result.log);
+        source->compiled = result.shader;
+        status = result.shader ? status : EXIT_FAILURE;
+    }
+    return status;
+}
+
+int shader_files_link(shader_files *files, const linked_program **program)
+{
+    const nir_shader **shaders = ARENA_NEW_ARRAY(files->pool, const nir_shader *, files->sources.count);
+    for (uint32_t i = 0; i < files->sources.count; i++)
+        shaders[i] = files->sources.items[i].compiled;
+    files->options.is_es = false;
+    files->options.traces_dead_outputs = true;
+    link_request request = {
+        .options = &files->options,
+        .shaders = shaders,
+        .shader_count = files->sources.count,
+        .has_open_end = true,
+    };
+
+    float_mode saved_mode = float_mode_enter();
+    link_result result = link_program(files->pool, &request);
+    float_mode_leave(saved_mode);
+    fputs(result.log, stderr);
+    *program = result.program;
+    return result.program ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,30 @@
+/* Compiles and links shaders from files, as a context on the chosen device would. All of it runs under a guard. */
+#pragma once
+
+#include "gl/program/compiler_options.h"
+#include "tools/command.h"
+
+typedef struct shader_source {
+    const char *path;
+    shader_stage stage;
+    const char *text;
+    /* Set by shader_files_compile(). */
+    const nir_shader *compiled;
+} shader_source;
+
+/* Start one with `shader_files files = {.pool = pool}`. */
+typedef struct shader_files {
+    arena *pool;
+    ARRAY_OF(shader_source) sources;
+    /* They are GLSL ES. A #version or a [require] section sets this too. */
+    bool is_es;
+    link_options options;
+} shader_files;
+
+/* These print what went wrong, and return an exit status. */
+
+/* Adds one stage, which the file's extension names, or all the stages of a piglit .shader_test. */
+int shader_files_add(shader_files *files, const char *path);
+int shader_files_compile(shader_files *files);
+/* Unlike a context, it accepts any set of stages, and takes the last one's outputs to be read. */
+int shader_files_link(shader_files *files, const linked_program **program);

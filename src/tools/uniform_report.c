@@ -1,0 +1,177 @@
+#include "tools/uniform_report.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "gl/program/trace/value_text.h"
+#include "gl/program/uniform.h"
+
+static const char *const precision_names[] = {
+    [PRECISION_NONE] = NULL,
+    [PRECISION_LOW] = "lowp",
+    [PRECISION_MEDIUM] = "mediump",
+    [PRECISION_HIGH] = "highp",
+};
+
+static const char *const packing_names[] = {
+    [PACKING_SHARED] = "shared",
+    [PACKING_PACKED] = "packed",
+    [PACKING_STD140] = "std140",
+    [PACKING_STD430] = "std430",
+};
+
+static json_t *list_stages(uint32_t mask)
+{
+    json_t *stages = json_array();
+    bits_foreach (stage, mask)
+        json_array_append_new(stages, json_string(shader_stage_name(stage)));
+    return stages;
+}
+
+static json_t *describe_scalar(type_base base, uint32_t word)
+{
+    if (base == TYPE_BOOL)
+        return json_boolean(word);
+    if (base != TYPE_FLOAT)
+        return json_integer(base == TYPE_INT ? (json_int_t)(int32_t)word : word);
+    /* By way of its shortest text, so that 0.1f is 0.1. */
+    scalar_text text = scalar_to_text(base, word);
+    return isfinite(bits_to_float(word)) ? json_real(strtod(text.text, NULL)) : json_string(text.text);
+}
+
+static json_t *describe_initial_value(const linked_program *program, const linked_uniform *uniform)
+{
+    if (uniform->location < 0)
+        return json_null();
+    scalar_list scalars =
+        scalar_list_of(uniform->type, &program->initial_words[uniform->first_word], uniform->element_count);
+    json_t *value = json_array();
+    for (uint32_t i = 0; i < scalars.count; i++)
+        json_array_append_new(value, describe_scalar(scalars.base, scalars.words[i]));
+    return value;
+}
+
+static json_t *describe_association(const linked_uniform *uniform, const uniform_association *association)
+{
+    bool is_sampler = uniform->type->base == TYPE_SAMPLER;
+    return json_pack("{ss si si si si ss}", "stage", shader_stage_name(association->stage), "offset",
+                     association->offset, "stride", association->element_stride, "column_stride",
+                     type_is_matrix(uniform->type) ? association->column_stride : 0, "elements",
+                     association->element_count, "format",
+                     is_sampler ? "sampler-unit" : gl_uniform_format_name(association->format));
+}
+
+/* State is kept element by element, under names such as "gl_TextureMatrix[1]". */
+static void list_state_storage(json_t *storage, const linked_program *program, const linked_uniform *uniform)
+{
+    size_t length = strlen(uniform->name);
+    uint32_t column_size = uniform->type->rows * sizeof(float);
+    bits_foreach (stage, uniform->stage_mask) {
+        for (uint32_t i = 0; i < program->stages[stage].state_uniform_count; i++) {
+            const linked_state_uniform *state = &program->stages[stage].state_uniforms[i];
+            if (strncmp(state->name, uniform->name, length) != 0 || (state->name[length] && state->name[length] != '['))
+                continue;
+            uniform_association place = {
+                .stage = stage,
+                .element_count = 1,
+                .offset = state->offset,
+                .element_stride = column_size * uniform->type->columns,
+                .column_stride = column_size,
+            };
+            json_array_append_new(storage, describe_association(uniform, &place));
+        }
+    }
+}
+
+static json_t *list_storage(const linked_program *program, const linked_uniform *uniform)
+{
+    json_t *storage = json_array();
+    for (uint32_t i = 0; i < uniform->association_count; i++)
+        json_array_append_new(storage, describe_association(uniform, &uniform->associations[i]));
+    if (uniform->is_builtin)
+        list_state_storage(storage, program, uniform);
+    return storage;
+}
+
+/* The bytes from a member to the next, or to the block's end, that hold none of its scalars. */
+static uint32_t member_padding(const linked_program *program, const linked_uniform *member)
+{
+    const linked_block *block = &program->blocks.items[member->block];
+    bool is_last = member == &program->uniforms.items[block->first_uniform + block->uniform_count - 1];
+    uint32_t end = is_last ? block->size : member[1].layout.offset;
+    return end - member->layout.offset - member->element_count * member->words_per_element * sizeof(uint32_t);
+}
+
+static void add_layout(json_t *item, const linked_program *program, const linked_uniform *member)
+{
+    const block_member_layout *layout = &member->layout;
+    json_object_update_new(item, json_pack("{ss si si si sb si}", "block", program->blocks.items[member->block].name,
+                                           "offset", layout->offset, "array_stride", layout->array_stride,
+                                           "matrix_stride", layout->matrix_stride, "row_major", layout->row_major,
+                                           "padding", member_padding(program, member)));
+}
+
+/* The keys that every item has, with the values of an inactive one. */
+static json_t *new_item(json_t *name, const char *type, uint32_t size, shader_precision precision, uint32_t stage_mask)
+{
+    return json_pack("{so ss si ss? so sb si si s[] sn sn sn sn}", "name", name, "type", type, "size", size,
+                     "precision", precision_names[precision], "stages", list_stages(stage_mask), "active", false,
+                     "location", -1, "offset", -1, "storage", "block", "initial", "call", "reason");
+}
+
+static json_t *describe_active(const linked_program *program, const linked_uniform *uniform)
+{
+    json_t *item = new_item(json_sprintf("%s%s", uniform->name, uniform->is_array ? "[0]" : ""), uniform->type->name,
+                            uniform->element_count, uniform->precision, uniform->stage_mask);
+    gl_uniform_call_name call = gl_name_uniform_call(gl_uniform_call_for(uniform->type), uniform->is_array);
+    json_object_update_new(item, json_pack("{sb si so so ss?}", "active", true, "location", uniform->location,
+                                           "storage", list_storage(program, uniform), "initial",
+                                           describe_initial_value(program, uniform), "call",
+                                           uniform->location < 0 ? NULL : call.text));
+    if (uniform->block >= 0)
+        add_layout(item, program, uniform);
+    return item;
+}
+
+static json_t *describe_removed(const removed_uniform *removed)
+{
+    bool is_array = removed->type->base == TYPE_ARRAY;
+    const shader_type *element = is_array ? removed->type->element : removed->type;
+    json_t *name =
+        is_array ? json_sprintf("%s[%u]", removed->name, removed->first_element) : json_string(removed->name);
+    json_t *item = new_item(name, element->name, is_array ? removed->type->length - removed->first_element : 1,
+                            removed->precision, removed->stage_mask);
+    json_object_set_new(item, "reason", json_string(removed->explanation));
+    return item;
+}
+
+static json_t *describe_block(const linked_program *program, const linked_block *block)
+{
+    json_t *members = json_array();
+    for (uint32_t i = 0; i < block->uniform_count; i++)
+        json_array_append_new(members, json_integer(block->first_uniform + i));
+    return json_pack("{ss si ss si si so so}", "name", block->name, "index", (int)(block - program->blocks.items),
+                     "layout", packing_names[block->packing], "size", block->size, "binding", block->initial_binding,
+                     "stages", list_stages(block->stage_mask), "members", members);
+}
+
+json_t *uniform_report_build(const linked_program *program)
+{
+    json_t *uniforms = json_array();
+    array_foreach (uniform, &program->uniforms)
+        json_array_append_new(uniforms, describe_active(program, uniform));
+    array_foreach (removed, &program->removed_uniforms)
+        json_array_append_new(uniforms, describe_removed(removed));
+
+    json_t *blocks = json_array();
+    array_foreach (block, &program->blocks)
+        json_array_append_new(blocks, describe_block(program, block));
+
+    json_t *stages = json_array();
+    bits_foreach (index, program->stage_mask) {
+        const linked_stage *stage = &program->stages[index];
+        json_array_append_new(stages, json_pack("{ss si si}", "stage", shader_stage_name(index), "constant_bytes",
+                                                stage->constant_size, "samplers", stage->sampler_count));
+    }
+    return json_pack("{so so so}", "uniforms", uniforms, "blocks", blocks, "stages", stages);
+}

@@ -1,0 +1,101 @@
+/* `eka uniforms`. */
+#include <stdlib.h>
+
+#include "tools/shader_files.h"
+#include "tools/uniform_report.h"
+#include "util/log.h"
+
+/* Enough to tell any two floats apart. */
+#define JSON_FLOAT_DIGITS 9
+
+enum {
+    OPTION_JSON = 0x100,
+    OPTION_ES,
+};
+
+typedef struct uniforms_job {
+    char **paths;
+    bool as_json;
+    shader_files files;
+    json_t *report;
+    int status;
+} uniforms_job;
+
+static const struct argp_option options[] = {
+    {"json", OPTION_JSON, NULL, 0, "Print JSON, and not tables", 0},
+    {"es", OPTION_ES, NULL, 0, "Take shaders without a #version for GLSL ES 1.00", 0},
+    {0},
+};
+
+static error_t parse_option(int key, UNUSED char *value, struct argp_state *state)
+{
+    uniforms_job *job = state->input;
+    switch (key) {
+    case OPTION_JSON:
+        job->as_json = true;
+        return 0;
+    case OPTION_ES:
+        job->files.is_es = true;
+        return 0;
+    case ARGP_KEY_ARGS:
+        job->paths = &state->argv[state->next];
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "name the files of a program's shaders");
+        return EINVAL;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static int build_program(uniforms_job *job, const linked_program **program)
+{
+    int status = EXIT_SUCCESS;
+    for (char **path = job->paths; *path && status == EXIT_SUCCESS; path++)
+        status = shader_files_add(&job->files, *path);
+    if (status == EXIT_SUCCESS)
+        status = shader_files_compile(&job->files);
+    return status == EXIT_SUCCESS ? shader_files_link(&job->files, program) : status;
+}
+
+static void run_job(void *data)
+{
+    uniforms_job *job = data;
+    const linked_program *program;
+    job->status = build_program(job, &program);
+    if (job->status != EXIT_SUCCESS)
+        return;
+
+    job->report = uniform_report_build(program);
+    if (!job->report)
+        arena_fail(ARENA_OUT_OF_MEMORY);
+    if (job->as_json) {
+        json_dumpf(job->report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_FLOAT_DIGITS));
+        putchar('\n');
+    } else {
+        uniform_report_print(job->files.pool, job->report);
+    }
+}
+
+int uniforms_main(int count, char **arguments)
+{
+    static const struct argp parser = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "FILE...",
+        .doc = "Link shaders into one program, and show its uniforms: how to set each, and where the device keeps it."
+               "\vA file is a .vert, a .geom, a .frag or a piglit .shader_test.",
+        .children = device_options,
+    };
+    arena pool = {0};
+    uniforms_job job = {.files.pool = &pool};
+    if (argp_parse(&parser, count, arguments, 0, NULL, &job) != 0)
+        return EXIT_TROUBLE;
+
+    const char *failure = arena_guard(run_job, &job);
+    if (failure)
+        log_message("%s", failure);
+    json_decref(job.report);
+    arena_release(&pool);
+    return failure ? EXIT_TROUBLE : job.status;
+}
