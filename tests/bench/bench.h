@@ -1,0 +1,51 @@
+/*
+ * The benchmark's workloads. They use OpenGL 2.1 through the system's libEGL, so one program times any implementation.
+ * Every frame of a workload draws the same picture.
+ */
+#pragma once
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <stddef.h>
+
+typedef struct workload {
+    const char *name;
+    void (*prepare)(void);
+    void (*draw)(void);
+} workload;
+
+extern const workload blend_workload;
+extern const workload texture_workload;
+extern const workload loop_workload;
+extern const workload triangles_workload;
+extern const workload draws_workload;
+extern const workload pbr_workload;
+extern const workload compile_workload;
+extern const workload startup_workload;
+extern const workload immediate_workload;
+extern const workload lists_workload;
+
+_Noreturn void fail(const char *reason);
+void *allocate(size_t size);
+
+/* The next of a fixed sequence, from 0 to 1. */
+float next_random(void);
+
+/* Links and uses a GLSL 1.20 program, whose attribute 0 is `position`. */
+GLuint use_program(const char *vertex_source, const char *fragment_source);
+/* Feeds attribute 0 from a new buffer. */
+void set_positions(const float *positions, size_t vertex_count, int components);
+
+/* A unit sphere, as indexed triangles. */
+#define SPHERE_RINGS 16
+#define SPHERE_SEGMENTS 32
+#define SPHERE_VERTICES ((SPHERE_RINGS + 1) * (SPHERE_SEGMENTS + 1))
+#define SPHERE_INDICES (SPHERE_RINGS * SPHERE_SEGMENTS * 6)
+
+typedef struct sphere_mesh {
+    float positions[SPHERE_VERTICES][3];
+    GLushort indices[SPHERE_INDICES];
+} sphere_mesh;
+
+const sphere_mesh *get_sphere(void);
