@@ -48,5 +48,9 @@ env.Decider("content-timestamp")
 SConsignFile(variant["folder"] + "/signatures")
 SetOption("num_jobs", len(os.sched_getaffinity(0)))
 
+if "compile_commands" in COMMAND_LINE_TARGETS:
+    env.Tool("compilation_db")
+    Alias("compile_commands", env.CompilationDatabase("$BUILD/compile_commands.json"))
+
 Export("env")
 SConscript("SConscript", variant_dir=env["OBJECTS"], duplicate=False)
