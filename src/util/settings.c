@@ -15,6 +15,7 @@ static const struct {
     {"nir", DEBUG_NIR, "print the NIR of each kernel"},
     {"lir", DEBUG_LIR, "print the LIR of each kernel"},
     {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
+    {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
 };
 
 static settings current;

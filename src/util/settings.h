@@ -12,6 +12,7 @@ typedef enum debug_flag {
     DEBUG_NIR = BIT(2),
     DEBUG_LIR = BIT(3),
     DEBUG_NO_DEFER = BIT(4),
+    DEBUG_PERF = BIT(5),
 } debug_flag;
 
 /* Of uniform tracing. */

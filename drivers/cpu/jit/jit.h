@@ -26,7 +26,7 @@ typedef struct jit_options {
 
 /* What one running kernel may use. Kernels keep spills and scratch here, so they need little stack. */
 typedef struct jit_workspace {
-    /* Once this is set, every loop ends at its next back edge. */
+    /* Once this is set, the kernel returns at the next back edge of any loop. */
     _Alignas(JIT_WORKSPACE_ALIGNMENT) atomic_uint cancel;
     /* As many bytes as the kernel's workspace_size. */
     _Alignas(JIT_WORKSPACE_ALIGNMENT) uint8_t memory[];
