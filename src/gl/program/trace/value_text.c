@@ -1,9 +1,6 @@
 #include "gl/program/trace/value_text.h"
 
-#include <float.h>
-#include <locale.h>
 #include <math.h>
-#include <stdlib.h>
 
 scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint32_t count)
 {
@@ -16,25 +13,11 @@ scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint3
     };
 }
 
-static void write_float(scalar_text *result, float value)
-{
-    /* The C locale is built in, so asking for it allocates nothing and cannot fail. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    locale_t previous = uselocale(plain);
-    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
-        snprintf(result->text, sizeof(result->text), "%.*g", digits, value);
-        if (strtof(result->text, NULL) == value)
-            break;
-    }
-    uselocale(previous);
-    freelocale(plain);
-}
-
 scalar_text scalar_to_text(type_base base, uint32_t word)
 {
     scalar_text result;
     if (base == TYPE_FLOAT)
-        write_float(&result, isnan(bits_to_float(word)) ? NAN : bits_to_float(word));
+        float_to_text(result.text, isnan(bits_to_float(word)) ? NAN : bits_to_float(word));
     else if (base == TYPE_BOOL)
         snprintf(result.text, sizeof(result.text), "%s", word ? "true" : "false");
     else

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "compiler/types/type.h"
+#include "util/float_text.h"
 
 /* Scalars of 32 bits each. People read them in groups: a vector, or a matrix's column. */
 typedef struct scalar_list {
@@ -14,7 +15,7 @@ typedef struct scalar_list {
 } scalar_list;
 
 typedef struct scalar_text {
-    char text[24];
+    char text[FLOAT_TEXT_SIZE];
 } scalar_text;
 
 /* Of `count` values of a basic type, whose scalars follow each other. A sampler is an integer. */
