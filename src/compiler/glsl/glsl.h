@@ -25,7 +25,7 @@ typedef enum glsl_extension {
 #define GLSL_EXTENSION_ENUM(name, ...) GLSL_##name,
     GLSL_EXTENSION_TABLE(GLSL_EXTENSION_ENUM)
 #undef GLSL_EXTENSION_ENUM
-        GLSL_EXTENSION_COUNT,
+    GLSL_EXTENSION_COUNT,
 } glsl_extension;
 
 /* As `#extension` spells it: "GL_ARB_texture_rectangle". */

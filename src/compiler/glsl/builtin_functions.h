@@ -1,0 +1,52 @@
+/*
+ * How built-in functions become NIR. A row of function_table.py or texture_table.py names an opcode, or a builder
+ * called glsl_build_NAME, whose prototype is generated into builtin_recipes.h.
+ */
+#pragma once
+
+#include "compiler/glsl/emit.h"
+
+typedef struct glsl_builtin_call {
+    glsl_emitter *emitter;
+    nir_builder *b;
+    /* The recipe's. */
+    uint16_t flags;
+    unsigned argument_count;
+    const shader_type *argument_types[GLSL_MAX_BUILTIN_PARAMETERS];
+    /* The builder sets those of `out` parameters. A sampler has none, and `opaque` is its deref. */
+    glsl_scalars arguments[GLSL_MAX_BUILTIN_PARAMETERS];
+    nir_value *opaque;
+    const shader_type *type;
+    /* For the builder to fill. */
+    nir_value **result;
+} glsl_builtin_call;
+
+/* Gives one component of the result from that component of each argument. `kind` is the first argument's. */
+typedef nir_value *glsl_component_builder(nir_builder *b, glsl_scalars x, type_kind kind);
+typedef void glsl_call_builder(glsl_builtin_call *call);
+
+enum {
+    /* The opcode takes the second argument first. */
+    RECIPE_SWAP = BIT(0),
+    /* The optimiser must not assume that its arguments are finite. */
+    RECIPE_EXACT = BIT(1),
+    /* The parts of a texture function's name, and a last argument that is a bias. */
+    RECIPE_PROJ = BIT(2),
+    RECIPE_LOD = BIT(3),
+    RECIPE_GRAD = BIT(4),
+    RECIPE_OFFSET = BIT(5),
+    RECIPE_GATHER = BIT(6),
+    RECIPE_BIAS = BIT(7),
+};
+
+typedef struct glsl_recipe {
+    /* If neither is set, `opcode` gives each component. */
+    glsl_component_builder *each;
+    glsl_call_builder *whole;
+    uint16_t opcode;
+    uint8_t flags;
+    /* Of the result in GLSL ES, if the arguments do not decide it. */
+    uint8_t precision;
+} glsl_recipe;
+
+extern const glsl_recipe glsl_recipes[];

@@ -1,0 +1,143 @@
+/* What all expressions share: making nodes, constants, conversions, and the sizes of types. */
+#include "compiler/glsl/check.h"
+#include "compiler/glsl/emit.h"
+
+glsl_expression *glsl_expression_create(glsl_compiler *c, glsl_expression_kind kind, source_position position,
+                                        const shader_type *type, glsl_expression *const *operands, uint32_t count)
+{
+    glsl_expression *node = arena_alloc(c->pool, sizeof(glsl_expression) + count * sizeof(glsl_expression *));
+    node->kind = kind;
+    node->position = position;
+    node->type = type;
+    node->operand_count = count;
+    node->is_constant = true;
+
+    bool only_moves = kind <= EXPRESSION_SWIZZLE || kind == EXPRESSION_CONSTRUCT;
+    unsigned cost = only_moves ? 0 : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const glsl_expression *operand = operands[i];
+        node->operands[i] = operands[i];
+        node->is_constant &= operand->is_constant;
+        node->has_effects |= operand->has_effects;
+        /* An operation has the highest precision of its operands (GLSL ES 3.00, 4.5.2). A boolean has none. */
+        if (operand->type->base != TYPE_BOOL)
+            node->precision = MAX(node->precision, operand->precision);
+        /* A chain such as a + b + c is emitted in a loop. */
+        bool is_chained = i == 0 && kind == EXPRESSION_BINARY && operand->kind == EXPRESSION_BINARY;
+        node->height = MAX(node->height, operand->height + !is_chained);
+        cost = MIN(cost + operand->cost, UINT8_MAX);
+    }
+    node->cost = node->is_constant ? 0 : cost;
+    if (node->height > GLSL_MAX_DEPTH)
+        glsl_error(c, position, "the expression nests more than %d levels deep", GLSL_MAX_DEPTH);
+    return node;
+}
+
+glsl_expression *glsl_scalar_constant(glsl_compiler *c, source_position position, type_base base, uint64_t bits)
+{
+    glsl_expression *node = glsl_expression_create(c, EXPRESSION_CONSTANT, position, type_scalar(base), NULL, 0);
+    uint64_t *value = ARENA_NEW(c->pool, uint64_t);
+    *value = bits;
+    node->bits = value;
+    return node;
+}
+
+glsl_expression *glsl_fold(glsl_compiler *c, glsl_expression *expression)
+{
+    if (expression->kind == EXPRESSION_CONSTANT)
+        return expression;
+    glsl_expression *node =
+        glsl_expression_create(c, EXPRESSION_CONSTANT, expression->position, expression->type, NULL, 0);
+    node->precision = expression->precision;
+    node->bits = glsl_evaluate(c, expression);
+    return node;
+}
+
+int64_t glsl_constant_integer(glsl_compiler *c, glsl_expression *expression, const char *subject)
+{
+    const shader_type *type = expression->type;
+    if (!glsl_is_integer(type) || !type_is_scalar(type))
+        glsl_error(c, expression->position, "%s must be an integer, and not %s", subject, type->name);
+    if (!expression->is_constant)
+        glsl_error(c, expression->position, "%s must be a constant expression", subject);
+    uint64_t bits = glsl_fold(c, expression)->bits[0];
+    return type->base == TYPE_INT ? (int32_t)bits : (int64_t)bits;
+}
+
+bool glsl_base_converts(glsl_compiler *c, type_base from, type_base to)
+{
+    if (from == to)
+        return true;
+    if (to == TYPE_FLOAT && (from == TYPE_INT || from == TYPE_UINT))
+        return glsl_has(c, FEATURE_IMPLICIT_CONVERSIONS);
+    return to == TYPE_UINT && from == TYPE_INT && glsl_has(c, FEATURE_IMPLICIT_UNSIGNED);
+}
+
+bool glsl_converts(glsl_compiler *c, const shader_type *from, const shader_type *to)
+{
+    return from == to || (glsl_is_basic(from) && from->rows == to->rows && from->columns == to->columns &&
+                          glsl_base_converts(c, from->base, to->base));
+}
+
+glsl_expression *glsl_convert(glsl_compiler *c, glsl_expression *value, const shader_type *type, const char *subject)
+{
+    if (value->type == type)
+        return value;
+    if (!glsl_converts(c, value->type, type))
+        glsl_error(c, value->position, "%s is %s, where %s is needed", subject, value->type->name, type->name);
+    return glsl_expression_create(c, EXPRESSION_CONSTRUCT, value->position, type, &value, 1);
+}
+
+static bool contains_array(const shader_type *type)
+{
+    for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++) {
+        if (contains_array(type->fields[i].type))
+            return true;
+    }
+    return glsl_is_array(type);
+}
+
+void glsl_check_whole_value(glsl_compiler *c, const glsl_expression *value, const char *verb)
+{
+    const shader_type *type = value->type;
+    if (glsl_is_basic(type))
+        return;
+    if (type->base == TYPE_VOID || type_contains_kind(type, TYPE_KIND_OPAQUE) || glsl_is_unsized(type) ||
+        type_without_arrays(type)->base == TYPE_BLOCK)
+        glsl_error(c, value->position, "cannot %s a value of type %s", verb, type->name);
+    /* GLSL ES 1.00, 5.7, extends the rule to structures that hold arrays. */
+    if (glsl_is_array(type) || (c->version == 100 && contains_array(type)))
+        glsl_require(c, value->position, FEATURE_ARRAY_VALUES);
+}
+
+void glsl_check_type_size(glsl_compiler *c, source_position position, const shader_type *type)
+{
+    if (type->scalar_count > GLSL_MAX_SCALARS)
+        glsl_error(c, position, "%s is too large: a type can hold at most %d scalars", type->name, GLSL_MAX_SCALARS);
+}
+
+const shader_type *glsl_array_type(glsl_compiler *c, source_position position, const shader_type *element,
+                                   uint32_t length)
+{
+    const shader_type *type = type_array(&c->shader->types, element, length);
+    glsl_check_type_size(c, position, type);
+    return type;
+}
+
+bool glsl_is_complete(const shader_type *type)
+{
+    while (glsl_is_array(type) && type->length)
+        type = type->element;
+    return !glsl_is_array(type);
+}
+
+const shader_type *glsl_complete_type(const shader_type *type, const shader_type *model)
+{
+    const shader_type *pattern = type;
+    const shader_type *part = model;
+    while (glsl_is_array(pattern) && glsl_is_array(part) && (!pattern->length || pattern->length == part->length)) {
+        pattern = pattern->element;
+        part = part->element;
+    }
+    return pattern == part ? model : type;
+}

@@ -1,0 +1,83 @@
+/*
+ * The state of one compile, which every part of the front end takes as `c`.
+ *
+ * The first error ends the compile: glsl_error() writes the log and jumps out, so nothing checks for failure.
+ */
+#pragma once
+
+#include "compiler/glsl/preprocessor.h"
+#include "compiler/glsl/symbols.h"
+
+/* The parser, the preprocessor and the emitter recurse no deeper than this. */
+#define GLSL_MAX_DEPTH 256
+/* Of one variable or value. */
+#define GLSL_MAX_SCALARS (1 << 22)
+
+/* What the declarations of inputs, outputs and blocks have settled so far. */
+typedef struct glsl_interface {
+    block_packing default_packing;
+    bool default_row_major;
+    /* The length of a geometry shader's input arrays, or 0 while it is unknown. */
+    uint32_t input_vertices;
+    /* gl_in, which has no variable, and its members, each of which is a variable of its own. */
+    glsl_symbol *vertex_array;
+    ARRAY_OF(glsl_symbol *) vertex_inputs;
+    /* The modes in which gl_PerVertex was declared again. */
+    nir_variable_mode redeclared_per_vertex;
+} glsl_interface;
+
+struct glsl_compiler {
+    arena *pool;
+    const glsl_options *options;
+    shader_stage stage;
+    nir_shader *shader;
+    text_buffer log;
+    unsigned warning_count;
+    unsigned depth;
+
+    /* 0 until the first token or directive. */
+    uint16_t version;
+    bool is_es;
+    bool is_compatibility;
+    uint8_t extension_states[GLSL_EXTENSION_COUNT];
+
+    glsl_name_table names;
+    glsl_preprocessor preprocessor;
+
+    /* The parser's current token, and the one after it if it has looked that far. */
+    glsl_token token;
+    glsl_token following;
+    bool has_following;
+    /* A type that began a statement, and turned out to be a constructor's. */
+    const shader_type *pending_constructor;
+    source_position pending_position;
+
+    glsl_scopes scopes;
+    glsl_interface interface;
+    /* What encloses the statement that is being parsed. Each may be NULL. */
+    glsl_function *function;
+    glsl_statement *loop;
+    glsl_statement *breakable;
+
+    ARRAY_OF(glsl_symbol *) globals;
+    ARRAY_OF(glsl_function *) functions;
+    /* Assignments that initialise globals with values that are not constant. */
+    glsl_statement_list global_initializers;
+    /* Where constant expressions are built, to be folded. It is not part of the shader. */
+    nir_function *scratch_function;
+};
+
+noreturn void glsl_error(glsl_compiler *c, source_position position, const char *format, ...) PRINTF_LIKE(3, 4);
+void glsl_warn(glsl_compiler *c, source_position position, const char *format, ...) PRINTF_LIKE(3, 4);
+noreturn void glsl_fail_expected(glsl_compiler *c, const glsl_token *found, const char *expected);
+
+static inline void glsl_descend(glsl_compiler *c, source_position position)
+{
+    if (UNLIKELY(++c->depth > GLSL_MAX_DEPTH))
+        glsl_error(c, position, "the shader nests more than %d levels deep", GLSL_MAX_DEPTH);
+}
+
+static inline void glsl_ascend(glsl_compiler *c)
+{
+    c->depth--;
+}

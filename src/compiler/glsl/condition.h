@@ -1,0 +1,79 @@
+/* When a keyword, a built-in or a feature of the language exists. */
+#pragma once
+
+#include "compiler/glsl/glsl.h"
+
+typedef struct glsl_compiler glsl_compiler;
+
+typedef struct glsl_condition {
+    /* The first versions that have it, or 0 for none. */
+    uint16_t desktop;
+    uint16_t es;
+    /* Any of these also gives it. */
+    uint8_t extensions[4];
+    /* The first versions that no longer have it, or 0. The compatibility profile removes nothing. */
+    uint16_t core_removed;
+    uint16_t es_removed;
+    /* A mask of the stages that have it, or 0 for all. */
+    uint8_t stages;
+    /* It also holds if the next condition of its array does. */
+    bool has_alternative;
+} glsl_condition;
+
+typedef enum glsl_feature {
+    FEATURE_ARRAY_OF_ARRAYS,
+    FEATURE_ARRAY_TYPE_SYNTAX,
+    FEATURE_ARRAY_VALUES,
+    FEATURE_BIT_OPERATORS,
+    FEATURE_CONSTANT_BUILTIN_CALLS,
+    FEATURE_FLOAT_SUFFIX,
+    FEATURE_FRAGMENT_OUTPUT_INVARIANCE,
+    FEATURE_FREE_QUALIFIER_ORDER,
+    FEATURE_GLOBAL_IN_OUT,
+    FEATURE_IMPLICIT_CONVERSIONS,
+    FEATURE_IMPLICIT_UNSIGNED,
+    FEATURE_INITIALIZER_LISTS,
+    FEATURE_INTEGER_INTERFACES,
+    FEATURE_INTERFACE_BLOCKS,
+    FEATURE_LAYOUT_EXPRESSIONS,
+    FEATURE_MATRIX_FROM_MATRIX,
+    FEATURE_NAMED_UNIFORM_BLOCKS,
+    FEATURE_READ_ONLY_LOCALS,
+    FEATURE_REMAINDER,
+    FEATURE_RETURN_CONVERSIONS,
+    FEATURE_SCALAR_SWIZZLES,
+    FEATURE_STRUCT_VARYINGS,
+    FEATURE_UNIFORM_BLOCKS,
+    FEATURE_UNIFORM_INITIALIZERS,
+    FEATURE_UNSIGNED,
+    FEATURE_UNSIZED_ARRAYS,
+    FEATURE_VARIABLE_OPAQUE_INDEX,
+    FEATURE_VECTOR_LENGTH,
+    FEATURE_VERTEX_INPUT_ARRAYS,
+    FEATURE_COUNT,
+} glsl_feature;
+
+typedef enum glsl_extension_state {
+    EXTENSION_DISABLED,
+    EXTENSION_ENABLED,
+    EXTENSION_WARNS,
+} glsl_extension_state;
+
+/* Warns if the condition holds only through an extension whose behaviour is `warn`. */
+bool glsl_allows(glsl_compiler *c, const glsl_condition *condition);
+bool glsl_has(glsl_compiler *c, glsl_feature feature);
+/* Fails the compile, and says which version or extension would do, unless the shader has the feature. */
+void glsl_require(glsl_compiler *c, source_position position, glsl_feature feature);
+noreturn void glsl_fail_condition(glsl_compiler *c, source_position position, const char *subject,
+                                  const glsl_condition *condition);
+
+/* Whether the shader's version is at least the one given for its kind. 0 means never. */
+bool glsl_version_reaches(const glsl_compiler *c, unsigned desktop, unsigned es);
+
+/* `profile` is NULL if #version names none. */
+void glsl_set_version(glsl_compiler *c, source_position position, uint64_t version, const char *profile);
+void glsl_set_default_version(glsl_compiler *c);
+
+/* Returns GLSL_NO_EXTENSION unless this shader may enable the extension. */
+glsl_extension glsl_find_extension(const glsl_compiler *c, const char *name);
+void glsl_set_extension_behavior(glsl_compiler *c, source_position position, const char *name, const char *behavior);

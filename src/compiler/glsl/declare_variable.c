@@ -1,0 +1,185 @@
+/* Locals, globals and uniforms, and their initialisers (GLSL 4.60, 4.3). */
+#include "compiler/glsl/builtin_variables.h"
+#include "compiler/glsl/check.h"
+#include "compiler/glsl/declare.h"
+#include "compiler/glsl/parser.h"
+
+void glsl_resize_array(glsl_compiler *c, glsl_symbol *symbol, const shader_type *type, source_position position)
+{
+    const char *name = symbol->name->text;
+    if (type->length && (int64_t)type->length <= symbol->highest_index)
+        glsl_error(c, position, "`%s' cannot have %u elements: element %d is already used", name, type->length,
+                   symbol->highest_index);
+    if (symbol->length_limit && type->length > symbol->length_limit)
+        glsl_error(c, position, "`%s' can have at most %u elements", name, symbol->length_limit);
+    symbol->type = type;
+}
+
+/* An array without a size may be declared again with one (GLSL 4.60, 4.1.9). */
+static bool resizes_array(glsl_compiler *c, const glsl_declaration *declaration, nir_variable_mode mode)
+{
+    glsl_symbol *earlier = declaration->name->symbol;
+    const shader_type *type = declaration->type;
+    if (!earlier || earlier->kind != SYMBOL_VARIABLE || earlier->scope != c->scopes.depth || earlier->mode != mode ||
+        !glsl_is_unsized(earlier->type) || !glsl_is_array(type) || type->element != earlier->type->element ||
+        declaration->initializer)
+        return false;
+    glsl_resize_array(c, earlier, type, declaration->position);
+    if (glsl_is_per_vertex(c, mode))
+        glsl_size_per_vertex_input(c, earlier);
+    return true;
+}
+
+/* Returns the initialiser as the variable's type, or NULL. An array takes its size from it. */
+static glsl_expression *check_initializer(glsl_compiler *c, const glsl_declaration *declaration, glsl_symbol *symbol)
+{
+    glsl_expression *value = declaration->initializer;
+    const char *name = symbol->name->text;
+    if (!value) {
+        if (symbol->is_const)
+            glsl_error(c, symbol->position, "the constant `%s' needs a value", name);
+        return NULL;
+    }
+    if (symbol->mode & (NIR_MODE_INPUT | NIR_MODE_OUTPUT))
+        glsl_error(c, symbol->position, "`%s' is an input or output, and cannot be initialised", name);
+    if (symbol->mode == NIR_MODE_UNIFORM)
+        glsl_require(c, symbol->position, FEATURE_UNIFORM_INITIALIZERS);
+    glsl_check_whole_value(c, value, "initialise");
+    symbol->type = glsl_complete_type(symbol->type, value->type);
+    value = glsl_convert(c, value, symbol->type, "the initialiser");
+
+    bool is_local = symbol->mode == NIR_MODE_LOCAL;
+    bool must_be_constant = symbol->is_const ? !is_local || !glsl_has(c, FEATURE_READ_ONLY_LOCALS)
+                                             : symbol->mode == NIR_MODE_UNIFORM || (!is_local && c->is_es);
+    if (must_be_constant && !value->is_constant)
+        glsl_error(c, value->position, "the initialiser of `%s' must be a constant expression", name);
+    if (value->is_constant && (symbol->is_const || !is_local))
+        value = glsl_fold(c, value);
+    if (value->is_constant && symbol->is_const)
+        symbol->constant = value->bits;
+    return value;
+}
+
+static void check_variable_type(glsl_compiler *c, const glsl_symbol *symbol)
+{
+    const char *name = symbol->name->text;
+    const shader_type *type = symbol->type;
+    if (type->base == TYPE_VOID)
+        glsl_error(c, symbol->position, "the variable `%s' cannot be void", name);
+    if (symbol->mode != NIR_MODE_UNIFORM && type_contains_kind(type, TYPE_KIND_OPAQUE))
+        glsl_error(c, symbol->position, "`%s' holds a sampler, so it must be a uniform or a parameter", name);
+    if (glsl_is_unsized(type) && !glsl_is_per_vertex(c, symbol->mode))
+        glsl_require(c, symbol->position, FEATURE_UNSIZED_ARRAYS);
+    if (glsl_is_array(type) && !glsl_is_complete(type->element))
+        glsl_error(c, symbol->position, "the elements of `%s' need a size", name);
+}
+
+void glsl_apply_binding(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol, int32_t limit)
+{
+    if (!glsl_has_layout(qualifiers, LAYOUT_BINDING))
+        return;
+    int64_t count = 1;
+    for (const shader_type *type = symbol->type; glsl_is_array(type); type = type->element)
+        count *= MAX(type->length, 1);
+    symbol->variable->binding = qualifiers->layouts[LAYOUT_BINDING];
+    if (symbol->variable->binding + count > limit)
+        glsl_error(c, qualifiers->position, "binding %lld is beyond the last, which is %d",
+                   (long long)(symbol->variable->binding + count - 1), limit - 1);
+}
+
+static void declare_global(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol,
+                           glsl_expression *initializer)
+{
+    nir_variable *variable = glsl_make_global(c, symbol, symbol->mode);
+    if (symbol->mode == NIR_MODE_UNIFORM) {
+        bool is_opaque = type_kind_of(type_without_arrays(symbol->type)) == TYPE_KIND_OPAQUE;
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | PRECISION_QUALIFIERS,
+                              is_opaque ? BIT(LAYOUT_BINDING) : 0, "this uniform");
+        glsl_apply_binding(c, qualifiers, symbol, c->options->limits.max_combined_texture_image_units);
+    } else if (symbol->mode == NIR_MODE_GLOBAL) {
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | PRECISION_QUALIFIERS, 0,
+                              "a variable that is not an input or output");
+    } else {
+        glsl_declare_input_or_output(c, qualifiers, symbol);
+    }
+
+    if (initializer && initializer->is_constant) {
+        variable->initializer = initializer->bits;
+    } else if (initializer) {
+        glsl_statement *statement =
+            glsl_append_statement(c, &c->global_initializers, STATEMENT_DECLARATION, symbol->position);
+        statement->symbol = symbol;
+        statement->expression = initializer;
+        variable->has_runtime_initializer = true;
+    }
+}
+
+void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const glsl_declaration *declaration)
+{
+    const glsl_qualifiers *qualifiers = declaration->qualifiers;
+    if (list)
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | PRECISION_QUALIFIERS, 0, "a local variable");
+    nir_variable_mode mode = list ? NIR_MODE_LOCAL : glsl_global_mode(c, qualifiers);
+    if (!list && glsl_name_starts_with(declaration->name, "gl_")) {
+        glsl_redeclare_builtin_variable(c, declaration, mode);
+        return;
+    }
+    if (resizes_array(c, declaration, mode))
+        return;
+
+    glsl_symbol *symbol =
+        glsl_symbol_create(c, SYMBOL_VARIABLE, declaration->name, declaration->type, declaration->position);
+    symbol->mode = mode;
+    symbol->is_const = glsl_is_qualified(qualifiers, QUALIFIER_CONST);
+    symbol->precision = glsl_resolve_precision(c, symbol->type, qualifiers->precision, symbol->position);
+    glsl_expression *initializer = check_initializer(c, declaration, symbol);
+    check_variable_type(c, symbol);
+    glsl_add_symbol(c, symbol);
+
+    if (list) {
+        glsl_statement *statement = glsl_append_statement(c, list, STATEMENT_DECLARATION, symbol->position);
+        statement->symbol = symbol;
+        statement->expression = initializer;
+    } else {
+        declare_global(c, qualifiers, symbol, initializer);
+    }
+}
+
+void glsl_declare_nothing(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *type)
+{
+    glsl_limit_qualifiers(c, qualifiers, UINT32_MAX, 0, "a declaration without a name");
+    if (qualifiers->precision)
+        glsl_resolve_precision(c, type, qualifiers->precision, qualifiers->position);
+    if (glsl_is_unsized(type))
+        glsl_require(c, qualifiers->position, FEATURE_UNSIZED_ARRAYS);
+}
+
+/* The members of a block are sized here, from this shader's use of them. */
+static const shader_type *size_members(glsl_compiler *c, const glsl_symbol *symbol, const shader_type *type)
+{
+    if (glsl_is_array(type))
+        return type_array(&c->shader->types, size_members(c, symbol, type->element), type->length);
+    type_field *fields = arena_copy(c->pool, type->fields, type->length * sizeof(type_field));
+    for (uint32_t i = 0; i < type->length; i++) {
+        if (glsl_is_unsized(fields[i].type))
+            fields[i].type = glsl_array_type(c, symbol->position, fields[i].type->element,
+                                             symbol->member_lengths ? MAX(symbol->member_lengths[i], 1) : 1);
+    }
+    return type_block(&c->shader->types, type->name, fields, type->length, type->packing);
+}
+
+void glsl_finish_declarations(glsl_compiler *c)
+{
+    glsl_check_builtin_outputs(c);
+    array_foreach (global, &c->globals) {
+        glsl_symbol *symbol = *global;
+        if (type_without_arrays(symbol->type)->base == TYPE_BLOCK)
+            symbol->type = size_members(c, symbol, symbol->type);
+        if (glsl_is_per_vertex(c, symbol->mode))
+            glsl_size_per_vertex_input(c, symbol);
+        symbol->variable->type = symbol->type;
+        symbol->variable->highest_index = glsl_is_unsized(symbol->type) ? symbol->highest_index : -1;
+        symbol->variable->is_written = symbol->is_assigned;
+        symbol->variable->invariant |= c->shader->invariant_all && symbol->mode == NIR_MODE_OUTPUT;
+    }
+}

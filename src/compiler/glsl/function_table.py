@@ -1,0 +1,165 @@
+"""GLSL's built-in functions (GLSL 4.60, chapter 8), but for those that read textures.
+
+In a prototype, genF, genI, genU and genB stand for a scalar or vector of one size, and vec, ivec, uvec and bvec for
+a vector of one size.
+"""
+from table_rows import ALWAYS, Condition, Function, Recipe, extension, only_in, removed, since
+
+
+def opcode(name: str, *flags: str) -> Recipe:
+    """One NIR opcode for each component."""
+    return Recipe(opcode=name, flags=flags)
+
+
+def each(name: str, *flags: str, precision: str = "") -> Recipe:
+    """glsl_build_NAME() for each component."""
+    return Recipe(each=name, flags=flags, precision=precision)
+
+
+def whole(name: str, *flags: str, precision: str = "") -> Recipe:
+    """glsl_build_NAME() for the whole call."""
+    return Recipe(whole=name, flags=flags, precision=precision)
+
+
+V120 = since(120, 300)
+V130 = since(130, 300)
+BIT_ENCODING = since(330, 300, "ARB_shader_bit_encoding")
+INTEGER_MIX = since(450, 310, "EXT_shader_integer_mix")
+PACKING = "ARB_shading_language_packing"
+DERIVATIVES = only_in("FRAGMENT", since(110, 300, "OES_standard_derivatives"))
+
+TRIGONOMETRY = [
+    Function("genF radians(genF)", each("radians")),
+    Function("genF degrees(genF)", each("degrees")),
+    Function("genF sin(genF)", opcode("fsin")),
+    Function("genF cos(genF)", opcode("fcos")),
+    Function("genF tan(genF)", each("tan")),
+    Function("genF asin(genF)", each("asin")),
+    Function("genF acos(genF)", each("acos")),
+    Function("genF atan(genF)", each("atan")),
+    Function("genF atan(genF, genF)", each("atan2")),
+    *(Function(f"genF {name}(genF)", each(name), V130) for name in "sinh cosh tanh asinh acosh atanh".split()),
+]
+
+EXPONENTIAL = [
+    Function("genF pow(genF, genF)", opcode("fpow")),
+    Function("genF exp(genF)", each("exp")),
+    Function("genF log(genF)", each("log")),
+    Function("genF exp2(genF)", opcode("fexp2")),
+    Function("genF log2(genF)", opcode("flog2")),
+    Function("genF sqrt(genF)", opcode("fsqrt")),
+    Function("genF inversesqrt(genF)", opcode("frsq")),
+]
+
+
+def ordering(generic: str, scalar: str, prefix: str, condition: Condition) -> list[Function]:
+    rows = []
+    for bound in (generic, scalar):
+        rows += [Function(f"{generic} min({generic}, {bound})", opcode(f"{prefix}min"), condition),
+                 Function(f"{generic} max({generic}, {bound})", opcode(f"{prefix}max"), condition),
+                 Function(f"{generic} clamp({generic}, {bound}, {bound})", each("clamp"), condition)]
+    return rows + [Function(f"{generic} {name}({generic}, {generic}, {generic})", each(name),
+                            extension("AMD_shader_trinary_minmax")) for name in ("min3", "max3", "mid3")]
+
+
+COMMON = [
+    Function("genF abs(genF)", opcode("fabs")),
+    Function("genI abs(genI)", opcode("iabs"), V130),
+    Function("genF sign(genF)", opcode("fsign")),
+    Function("genI sign(genI)", opcode("isign"), V130),
+    Function("genF floor(genF)", opcode("ffloor")),
+    Function("genF ceil(genF)", opcode("fceil")),
+    Function("genF fract(genF)", opcode("ffract")),
+    Function("genF trunc(genF)", opcode("ftrunc"), V130),
+    Function("genF round(genF)", opcode("fround_even"), V130),
+    Function("genF roundEven(genF)", opcode("fround_even"), V130),
+    Function("genF mod(genF, genF)", each("mod")),
+    Function("genF mod(genF, float)", each("mod")),
+    Function("genF modf(genF, out genF)", whole("modf"), V130),
+    *ordering("genF", "float", "f", ALWAYS),
+    *ordering("genI", "int", "i", V130),
+    *ordering("genU", "uint", "u", V130),
+    Function("genF mix(genF, genF, genF)", each("mix")),
+    Function("genF mix(genF, genF, float)", each("mix")),
+    Function("genF mix(genF, genF, genB)", each("choose"), V130),
+    *(Function(f"{t} mix({t}, {t}, genB)", each("choose"), INTEGER_MIX) for t in ("genI", "genU", "genB")),
+    Function("genF step(genF, genF)", each("step")),
+    Function("genF step(float, genF)", each("step")),
+    Function("genF smoothstep(genF, genF, genF)", each("smoothstep")),
+    Function("genF smoothstep(float, float, genF)", each("smoothstep")),
+    Function("genB isnan(genF)", each("isnan", "EXACT"), V130),
+    Function("genB isinf(genF)", each("isinf", "EXACT"), V130),
+    Function("genI floatBitsToInt(genF)", each("same_bits", precision="HIGH"), BIT_ENCODING),
+    Function("genU floatBitsToUint(genF)", each("same_bits", precision="HIGH"), BIT_ENCODING),
+    Function("genF intBitsToFloat(genI)", each("same_bits", precision="HIGH"), BIT_ENCODING),
+    Function("genF uintBitsToFloat(genU)", each("same_bits", precision="HIGH"), BIT_ENCODING),
+]
+
+
+def packing(name: str, unpacked: str, kind: str, condition: Condition) -> list[Function]:
+    return [Function(f"uint pack{name}({unpacked})", whole(f"pack_{kind}", precision="HIGH"), condition),
+            Function(f"{unpacked} unpack{name}(uint)", whole(f"unpack_{kind}", precision="HIGH"), condition)]
+
+
+PACK = [
+    *packing("Unorm2x16", "vec2", "unorm", since(400, 300, PACKING)),
+    *packing("Snorm2x16", "vec2", "snorm", since(420, 300, PACKING)),
+    *packing("Unorm4x8", "vec4", "unorm", since(400, 310, PACKING)),
+    *packing("Snorm4x8", "vec4", "snorm", since(400, 310, PACKING)),
+    *packing("Half2x16", "vec2", "half", since(420, 300, PACKING)),
+]
+
+GEOMETRIC = [
+    Function("float length(genF)", whole("length")),
+    Function("float distance(genF, genF)", whole("distance")),
+    Function("float dot(genF, genF)", whole("dot")),
+    Function("vec3 cross(vec3, vec3)", whole("cross")),
+    Function("genF normalize(genF)", whole("normalize")),
+    Function("genF faceforward(genF, genF, genF)", whole("faceforward")),
+    Function("genF reflect(genF, genF)", whole("reflect")),
+    Function("genF refract(genF, genF, float)", whole("refract")),
+    Function("vec4 ftransform()", whole("ftransform"), only_in("VERTEX", removed(since(110), core=140))),
+]
+
+SHAPES = [(columns, rows) for columns in (2, 3, 4) for rows in (2, 3, 4)]
+
+MATRIX = [
+    *(Function(f"mat{c}x{r} matrixCompMult(mat{c}x{r}, mat{c}x{r})", opcode("fmul")) for c, r in SHAPES),
+    *(Function(f"mat{c}x{r} outerProduct(vec{r}, vec{c})", whole("outer_product"), V120) for c, r in SHAPES),
+    *(Function(f"mat{c}x{r} transpose(mat{r}x{c})", whole("transpose"), V120) for c, r in SHAPES),
+    *(Function(f"float determinant(mat{n})", whole("determinant"), since(150, 300)) for n in (2, 3, 4)),
+    *(Function(f"mat{n} inverse(mat{n})", whole("inverse"), since(140, 300)) for n in (2, 3, 4)),
+]
+
+
+def comparisons(generic: str, prefix: str, condition: Condition) -> list[Function]:
+    equality = "f" if prefix == "f" else "i"
+    recipes = {"equal": opcode(f"{equality}eq"), "notEqual": opcode(f"{equality}ne")}
+    if prefix:
+        recipes |= {"lessThan": opcode(f"{prefix}lt"), "greaterThan": opcode(f"{prefix}lt", "SWAP"),
+                    "greaterThanEqual": opcode(f"{prefix}ge"), "lessThanEqual": opcode(f"{prefix}ge", "SWAP")}
+    return [Function(f"bvec {name}({generic}, {generic})", recipe, condition) for name, recipe in recipes.items()]
+
+
+RELATIONAL = [
+    *comparisons("vec", "f", ALWAYS),
+    *comparisons("ivec", "i", ALWAYS),
+    *comparisons("uvec", "u", V130),
+    *comparisons("bvec", "", ALWAYS),
+    Function("bool any(bvec)", whole("any")),
+    Function("bool all(bvec)", whole("all")),
+    Function("bvec not(bvec)", opcode("inot")),
+]
+
+STAGE_SPECIFIC = [
+    Function("genF dFdx(genF)", each("ddx"), DERIVATIVES),
+    Function("genF dFdy(genF)", each("ddy"), DERIVATIVES),
+    Function("genF fwidth(genF)", each("fwidth"), DERIVATIVES),
+    Function("void EmitVertex()", whole("emit_vertex"), only_in("GEOMETRY", since(150, 320))),
+    Function("void EndPrimitive()", whole("end_primitive"), only_in("GEOMETRY", since(150, 320))),
+]
+
+NOISE = [Function(f"{result} noise{size}(genF)", whole("noise"), since(110))
+         for size, result in enumerate(("float", "vec2", "vec3", "vec4"), 1)]
+
+ROWS = TRIGONOMETRY + EXPONENTIAL + COMMON + PACK + GEOMETRIC + MATRIX + RELATIONAL + STAGE_SPECIFIC + NOISE

@@ -1,0 +1,164 @@
+#include <strings.h>
+
+#include "compiler/glsl/check.h"
+#include "compiler/glsl/parser.h"
+
+static const struct {
+    const char *name;
+    /* Those that it cannot stand with. */
+    uint32_t rivals;
+    /* Before GLSL 4.20, qualifiers come in this order. */
+    uint8_t rank;
+    shader_precision precision;
+    interpolation_mode interpolation;
+} qualifier_rows[QUALIFIER_COUNT] = {
+    [QUALIFIER_INVARIANT] = {"invariant", .rank = 1},
+    [QUALIFIER_LAYOUT] = {"layout", .rank = 2},
+    [QUALIFIER_SMOOTH] = {"smooth", INTERPOLATION_QUALIFIERS, 2, .interpolation = INTERPOLATE_SMOOTH},
+    [QUALIFIER_FLAT] = {"flat", INTERPOLATION_QUALIFIERS, 2, .interpolation = INTERPOLATE_FLAT},
+    [QUALIFIER_NOPERSPECTIVE] = {"noperspective", INTERPOLATION_QUALIFIERS, 2,
+                                 .interpolation = INTERPOLATE_NOPERSPECTIVE},
+    [QUALIFIER_CENTROID] = {"centroid", .rank = 3},
+    [QUALIFIER_CONST] = {"const", .rank = 3},
+    [QUALIFIER_ATTRIBUTE] = {"attribute", STORAGE_QUALIFIERS, .rank = 4},
+    [QUALIFIER_VARYING] = {"varying", STORAGE_QUALIFIERS, .rank = 4},
+    [QUALIFIER_UNIFORM] = {"uniform", STORAGE_QUALIFIERS, .rank = 4},
+    [QUALIFIER_IN] = {"in", STORAGE_QUALIFIERS, .rank = 4},
+    [QUALIFIER_OUT] = {"out", STORAGE_QUALIFIERS, .rank = 4},
+    [QUALIFIER_INOUT] = {"inout", STORAGE_QUALIFIERS, .rank = 4},
+    [QUALIFIER_LOWP] = {"lowp", PRECISION_QUALIFIERS, 5, .precision = PRECISION_LOW},
+    [QUALIFIER_MEDIUMP] = {"mediump", PRECISION_QUALIFIERS, 5, .precision = PRECISION_MEDIUM},
+    [QUALIFIER_HIGHP] = {"highp", PRECISION_QUALIFIERS, 5, .precision = PRECISION_HIGH},
+};
+
+/* The value of a layout that is written "name = value". */
+#define GIVEN (-1)
+
+static const glsl_condition explicit_location = {330, 300, .extensions = {GLSL_ARB_explicit_attrib_location}};
+static const glsl_condition blend_index = {
+    330, .extensions = {GLSL_ARB_explicit_attrib_location, GLSL_EXT_blend_func_extended}};
+static const glsl_condition explicit_binding = {420, 310, .extensions = {GLSL_ARB_shading_language_420pack}};
+static const glsl_condition uniform_blocks = {140, 300, .extensions = {GLSL_ARB_uniform_buffer_object}};
+static const glsl_condition coordinate_conventions = {150, .extensions = {GLSL_ARB_fragment_coord_conventions},
+                                                      .stages = BIT(STAGE_FRAGMENT)};
+static const glsl_condition conservative_depth = {
+    420, .extensions = {GLSL_ARB_conservative_depth, GLSL_AMD_conservative_depth}, .stages = BIT(STAGE_FRAGMENT)};
+static const glsl_condition geometry = {150, 320, .stages = BIT(STAGE_GEOMETRY)};
+
+typedef struct layout_row {
+    const char *name;
+    glsl_layout layout;
+    int32_t value;
+    const glsl_condition *condition;
+} layout_row;
+
+static const layout_row layout_rows[] = {
+    {"location", LAYOUT_LOCATION, GIVEN, &explicit_location},
+    {"index", LAYOUT_INDEX, GIVEN, &blend_index},
+    {"binding", LAYOUT_BINDING, GIVEN, &explicit_binding},
+    {"std140", LAYOUT_PACKING, PACKING_STD140, &uniform_blocks},
+    {"shared", LAYOUT_PACKING, PACKING_SHARED, &uniform_blocks},
+    {"packed", LAYOUT_PACKING, PACKING_PACKED, &uniform_blocks},
+    {"row_major", LAYOUT_ROW_MAJOR, true, &uniform_blocks},
+    {"column_major", LAYOUT_ROW_MAJOR, false, &uniform_blocks},
+    {"origin_upper_left", LAYOUT_ORIGIN_UPPER_LEFT, true, &coordinate_conventions},
+    {"pixel_center_integer", LAYOUT_PIXEL_CENTER_INTEGER, true, &coordinate_conventions},
+    {"depth_any", LAYOUT_DEPTH, 1, &conservative_depth},
+    {"depth_greater", LAYOUT_DEPTH, 2, &conservative_depth},
+    {"depth_less", LAYOUT_DEPTH, 3, &conservative_depth},
+    {"depth_unchanged", LAYOUT_DEPTH, 4, &conservative_depth},
+    {"points", LAYOUT_PRIMITIVE, PRIMITIVE_POINTS, &geometry},
+    {"lines", LAYOUT_PRIMITIVE, PRIMITIVE_LINES, &geometry},
+    {"lines_adjacency", LAYOUT_PRIMITIVE, PRIMITIVE_LINES_ADJACENCY, &geometry},
+    {"line_strip", LAYOUT_PRIMITIVE, PRIMITIVE_LINE_STRIP, &geometry},
+    {"triangles", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES, &geometry},
+    {"triangles_adjacency", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES_ADJACENCY, &geometry},
+    {"triangle_strip", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLE_STRIP, &geometry},
+    {"max_vertices", LAYOUT_MAX_VERTICES, GIVEN, &geometry},
+};
+
+/* A layout's name may be a reserved word, so this looks at the token before the parser would. */
+static const layout_row *parse_layout_name(glsl_compiler *c)
+{
+    glsl_token name;
+    glsl_preprocess(c, &name);
+    if (name.kind != TOKEN_IDENTIFIER)
+        glsl_fail_expected(c, &name, "the name of a layout");
+    for (const layout_row *row = layout_rows; row < layout_rows + ARRAY_SIZE(layout_rows); row++) {
+        /* Desktop GLSL ignores case here (GLSL 4.60, 4.4). */
+        if ((c->is_es ? strcmp(row->name, name.text) : strcasecmp(row->name, name.text)) != 0)
+            continue;
+        if (!glsl_allows(c, row->condition))
+            glsl_fail_condition(c, name.position, arena_printf(c->pool, "layout(%s)", row->name), row->condition);
+        glsl_advance(c);
+        return row;
+    }
+    glsl_error(c, name.position, "`%s' is not a layout", name.text);
+}
+
+static int32_t parse_layout_value(glsl_compiler *c, const char *name)
+{
+    glsl_expect(c, '=');
+    glsl_expression *expression = glsl_parse_conditional(c);
+    if (expression->kind != EXPRESSION_CONSTANT)
+        glsl_require(c, expression->position, FEATURE_LAYOUT_EXPRESSIONS);
+    int64_t value = glsl_constant_integer(c, expression, "a layout's value");
+    if (value < 0 || value > INT32_MAX)
+        glsl_error(c, expression->position, "%s cannot be %lld", name, (long long)value);
+    return (int32_t)value;
+}
+
+/* Where a layout is given twice, the last counts. */
+static void parse_layouts(glsl_compiler *c, glsl_qualifiers *qualifiers)
+{
+    if (c->token.kind != '(')
+        glsl_fail_expected(c, &c->token, "`('");
+    do {
+        const layout_row *row = parse_layout_name(c);
+        int32_t value = row->value == GIVEN ? parse_layout_value(c, row->name) : row->value;
+        bool is_about_stage = row->condition == &geometry;
+        if (is_about_stage && glsl_layout_or(qualifiers, row->layout, value) != value)
+            glsl_error(c, qualifiers->position, "layout(%s) contradicts the layout before it", row->name);
+        qualifiers->layouts[row->layout] = value;
+        qualifiers->layout_mask |= BIT(row->layout);
+    } while (c->token.kind == ',');
+    glsl_expect(c, ')');
+}
+
+void glsl_parse_qualifiers(glsl_compiler *c, glsl_qualifiers *qualifiers)
+{
+    *qualifiers = (glsl_qualifiers){.position = c->token.position};
+    for (unsigned rank = 0; c->token.kind == TOKEN_QUALIFIER;) {
+        glsl_qualifier qualifier = c->token.value;
+        bool may_repeat = qualifier == QUALIFIER_LAYOUT && glsl_has(c, FEATURE_FREE_QUALIFIER_ORDER);
+        uint32_t clashes = qualifiers->mask & (qualifier_rows[qualifier].rivals | BIT(qualifier));
+        if (clashes && !may_repeat)
+            glsl_error(c, c->token.position, "`%s' cannot follow `%s'", qualifier_rows[qualifier].name,
+                       qualifier_rows[floor_log2(clashes)].name);
+        if (qualifier_rows[qualifier].rank < rank)
+            glsl_require(c, c->token.position, FEATURE_FREE_QUALIFIER_ORDER);
+
+        rank = qualifier_rows[qualifier].rank;
+        qualifiers->mask |= BIT(qualifier);
+        qualifiers->precision |= qualifier_rows[qualifier].precision;
+        qualifiers->interpolation |= qualifier_rows[qualifier].interpolation;
+        glsl_advance(c);
+        if (qualifier == QUALIFIER_LAYOUT)
+            parse_layouts(c, qualifiers);
+    }
+}
+
+void glsl_limit_qualifiers(glsl_compiler *c, const glsl_qualifiers *qualifiers, uint32_t allowed,
+                           uint32_t allowed_layouts, const char *subject)
+{
+    uint32_t extra = qualifiers->mask & ~(allowed | BIT(QUALIFIER_LAYOUT));
+    if (extra)
+        glsl_error(c, qualifiers->position, "%s cannot be `%s'", subject, qualifier_rows[floor_log2(extra)].name);
+
+    uint32_t extra_layouts = qualifiers->layout_mask & ~allowed_layouts;
+    for (const layout_row *row = layout_rows; extra_layouts && row < layout_rows + ARRAY_SIZE(layout_rows); row++) {
+        if ((extra_layouts & BIT(row->layout)) &&
+            (row->value == GIVEN || row->value == qualifiers->layouts[row->layout]))
+            glsl_error(c, qualifiers->position, "%s cannot have layout(%s)", subject, row->name);
+    }
+}
