@@ -227,6 +227,8 @@ CONVERSION_RULES = [
     *passes_through("f2f(a)", "a", "a->bits == root->results->bits"),
     exact("f2f(f2f(a))", "a", "a->bits == 16 && root->results->bits == 16"),
     exact("f2f(b2f(c))", "b2f(c)"),
+    exact("f2f(select(c, a, b))", "select(c, f2f(a), f2f(b))",
+          "root->results->bits == 16 && is_widened_half(a) && is_widened_half(b)"),
     *(exact(f"{op}(a)", "a", "a->bits == root->results->bits") for op in ["i2i", "u2u"]),
     *(exact(f"{outer}({inner}(a))", "a", "a->bits == root->results->bits && a->bits <= root->sources[0]->bits")
       for outer in ["i2i", "u2u"] for inner in ["i2i", "u2u"]),

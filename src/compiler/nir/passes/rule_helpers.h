@@ -36,6 +36,12 @@ static inline unsigned log2_of(const nir_value *constant)
     return floor_log2(constant->instr->constant);
 }
 
+/* Narrowing it costs nothing. */
+static inline bool is_widened_half(const nir_value *value)
+{
+    return nir_is_constant(value) || (value->instr->op == NIR_OP_F2F && value->instr->sources[0]->bits == 16);
+}
+
 /* Of a size at which combining two constants neither overflows nor undoes a deliberate rounding. */
 bool is_modest(const nir_value *constant);
 bool has_exact_reciprocal(const nir_value *constant);
