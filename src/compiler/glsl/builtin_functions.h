@@ -37,6 +37,9 @@ enum {
     RECIPE_OFFSET = BIT(5),
     RECIPE_GATHER = BIT(6),
     RECIPE_BIAS = BIT(7),
+    /* A call is not a constant expression, whatever its arguments. */
+    RECIPE_NEVER_CONSTANT = BIT(8),
+    RECIPE_EFFECT = BIT(9),
 };
 
 typedef struct glsl_recipe {
@@ -44,7 +47,7 @@ typedef struct glsl_recipe {
     glsl_component_builder *each;
     glsl_call_builder *whole;
     uint16_t opcode;
-    uint8_t flags;
+    uint16_t flags;
     /* Of the result in GLSL ES, if the arguments do not decide it. */
     uint8_t precision;
 } glsl_recipe;

@@ -129,7 +129,8 @@ void glsl_redeclare_builtin_block(glsl_compiler *c, source_position position, ni
     if (strcmp(block->name, expected) != 0)
         glsl_error(c, position, "`%s': names that begin with gl_ are reserved", block->name);
     bool is_per_vertex = glsl_is_per_vertex(c, mode);
-    if (is_per_vertex && (!instance || !glsl_name_is(instance, "gl_in") || !glsl_is_array(type)))
+    if (is_per_vertex &&
+        (!instance || !glsl_name_is(instance, "gl_in") || !glsl_is_array(type) || type->element != block))
         glsl_error(c, position, "the input block gl_PerVertex must be the array gl_in[]");
     if (!is_per_vertex && instance)
         glsl_error(c, position, "this block cannot have an instance name");

@@ -37,9 +37,10 @@ glsl_expression *glsl_check_variable(glsl_compiler *c, source_position position,
     glsl_symbol *symbol = glsl_find_symbol(c, name, position);
     if (!symbol || symbol->kind == SYMBOL_STRUCT)
         glsl_fail_unknown_name(c, position, name, "a variable");
-    if (symbol->kind == SYMBOL_MEMBER)
-        return field_node(c, position, variable_node(c, position, symbol->block), symbol->field);
-    return variable_node(c, position, symbol);
+    if (symbol->kind != SYMBOL_MEMBER)
+        return variable_node(c, position, symbol);
+    symbol->is_used = true;
+    return field_node(c, position, variable_node(c, position, symbol->block), symbol->field);
 }
 
 static bool is_part(const glsl_expression *node)

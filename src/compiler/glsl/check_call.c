@@ -187,8 +187,9 @@ static glsl_expression *builtin_call_node(glsl_compiler *c, const call_site *cal
         glsl_expression_create(c, EXPRESSION_BUILTIN_CALL, call->position, type, call->arguments, call->count);
     bool reads_texture = call->count && call->arguments[0]->type->base == TYPE_SAMPLER;
     node->overload = overload;
-    node->is_constant &= call->count && glsl_has(c, FEATURE_CONSTANT_BUILTIN_CALLS);
-    node->has_effects |= overload->out_mask || type->base == TYPE_VOID;
+    node->has_effects |= overload->out_mask || (recipe->flags & RECIPE_EFFECT);
+    if (node->has_effects || (recipe->flags & RECIPE_NEVER_CONSTANT) || !glsl_has(c, FEATURE_CONSTANT_BUILTIN_CALLS))
+        node->is_constant = false;
     node->cost = node->is_constant ? 0 : MIN(node->cost + (reads_texture ? TEXTURE_COST : BUILTIN_COST), UINT8_MAX);
     if (reads_texture)
         node->precision = call->arguments[0]->precision;

@@ -23,7 +23,8 @@ static const struct {
     [FEATURE_ARRAY_VALUES] = {"using a whole array as a value", {120, .es = 300}},
     [FEATURE_BIT_OPERATORS] = {"a bitwise operator", {130, .es = 300}},
     [FEATURE_CONSTANT_BUILTIN_CALLS] = {"a call in a constant expression", {120, .es = 100}},
-    [FEATURE_FLOAT_SUFFIX] = {"the suffix `f'", {120, .es = 300}},
+    /* GLSL 1.10 lacks it on paper, but drivers accept it and shaders have it. */
+    [FEATURE_FLOAT_SUFFIX] = {"the suffix `f'", {110, .es = 300}},
     [FEATURE_FRAGMENT_OUTPUT_INVARIANCE] = {"an invariant fragment output", {130, .es = 100}},
     [FEATURE_FREE_QUALIFIER_ORDER] = {"this order of qualifiers", {420, 310, .extensions = {PACK_420}}},
     [FEATURE_GLOBAL_IN_OUT] = {"a global `in' or `out' variable",
@@ -205,8 +206,6 @@ void glsl_set_version(glsl_compiler *c, source_position position, uint64_t versi
     c->version = (uint16_t)version;
     set_profile(c, position, profile);
 
-    if (c->stage == STAGE_GEOMETRY && !glsl_version_reaches(c, 150, 320))
-        glsl_fail_condition(c, position, "a geometry shader", &(glsl_condition){.desktop = 150, .es = 320});
     for (glsl_extension extension = 1; extension < GLSL_EXTENSION_COUNT; extension++) {
         if ((extensions[extension].flags & GLSL_EXTENSION_STARTS_ENABLED) && extension_exists(c, extension))
             c->extension_states[extension] = EXTENSION_ENABLED;
@@ -248,6 +247,8 @@ void glsl_set_extension_behavior(glsl_compiler *c, source_position position, con
     }
 
     glsl_extension extension = glsl_find_extension(c, name);
+    if (extension == GLSL_ARB_compatibility && state != EXTENSION_DISABLED)
+        c->is_compatibility = true;
     if (extension)
         c->extension_states[extension] = state;
     else if (is_required)

@@ -12,12 +12,8 @@ nir_variable_mode glsl_global_mode(glsl_compiler *c, const glsl_qualifiers *qual
             glsl_error(c, position, "only a vertex shader can have attributes");
         return NIR_MODE_INPUT;
     }
-    if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING)) {
-        if (c->stage != STAGE_VERTEX && c->stage != STAGE_FRAGMENT)
-            glsl_error(c, position, "a %s shader must say `in' or `out', and not `varying'",
-                       shader_stage_name(c->stage));
-        return c->stage == STAGE_VERTEX ? NIR_MODE_OUTPUT : NIR_MODE_INPUT;
-    }
+    if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING))
+        return c->stage == STAGE_FRAGMENT ? NIR_MODE_INPUT : NIR_MODE_OUTPUT;
     if (glsl_is_qualified(qualifiers, QUALIFIER_INOUT))
         glsl_error(c, position, "only a parameter can be `inout'");
     if (!(qualifiers->mask & DIRECTION_QUALIFIERS))
@@ -71,8 +67,10 @@ void glsl_check_varying_type(glsl_compiler *c, const glsl_qualifiers *qualifiers
 
 static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *symbol)
 {
-    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | PRECISION_QUALIFIERS, BIT(LAYOUT_LOCATION),
-                          "a vertex shader's input");
+    bool is_attribute = glsl_is_qualified(qualifiers, QUALIFIER_ATTRIBUTE);
+    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | PRECISION_QUALIFIERS,
+                          is_attribute ? 0 : BIT(LAYOUT_LOCATION),
+                          is_attribute ? "an `attribute'" : "a vertex shader's input");
     check_scalar_kinds(c, symbol->position, symbol->type);
     if (glsl_is_array(symbol->type))
         glsl_require(c, symbol->position, FEATURE_VERTEX_INPUT_ARRAYS);
@@ -85,8 +83,7 @@ static void check_fragment_output(glsl_compiler *c, const glsl_qualifiers *quali
     glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | PRECISION_QUALIFIERS | BIT(QUALIFIER_INVARIANT),
                           BIT(LAYOUT_LOCATION) | BIT(LAYOUT_INDEX), "a fragment shader's output");
     check_scalar_kinds(c, symbol->position, symbol->type);
-    const shader_type *element = glsl_is_array(symbol->type) ? symbol->type->element : symbol->type;
-    if (element->columns != 1)
+    if (type_without_arrays(symbol->type)->columns != 1)
         glsl_error(c, symbol->position, "a fragment shader's output cannot be %s", symbol->type->name);
 
     int32_t index = glsl_layout_or(qualifiers, LAYOUT_INDEX, 0);
@@ -143,6 +140,16 @@ void glsl_make_invariant(glsl_compiler *c, glsl_symbol *symbol, source_position 
         symbol->variable->invariant = true;
 }
 
+static void make_member_invariant(glsl_compiler *c, glsl_symbol *member, source_position position)
+{
+    member->mode = member->block->mode;
+    glsl_make_invariant(c, member, position);
+    const shader_type *block = member->block->type;
+    type_field *fields = arena_copy(c->pool, block->fields, block->length * sizeof(type_field));
+    fields[member->field].invariant = true;
+    member->block->type = type_block(&c->shader->types, block->name, fields, block->length, block->packing);
+}
+
 void glsl_declare_invariant(glsl_compiler *c, glsl_name *name, source_position position)
 {
     if (c->function)
@@ -151,8 +158,9 @@ void glsl_declare_invariant(glsl_compiler *c, glsl_name *name, source_position p
     if (!symbol || symbol->kind == SYMBOL_STRUCT)
         glsl_fail_unknown_name(c, position, name, "a variable");
     if (symbol->kind == SYMBOL_MEMBER)
-        glsl_error(c, position, "`%s' is in a block: make it invariant there", name->text);
-    glsl_make_invariant(c, symbol, position);
+        make_member_invariant(c, symbol, position);
+    else
+        glsl_make_invariant(c, symbol, position);
 }
 
 void glsl_size_per_vertex_input(glsl_compiler *c, glsl_symbol *symbol)

@@ -15,21 +15,6 @@ void glsl_resize_array(glsl_compiler *c, glsl_symbol *symbol, const shader_type 
     symbol->type = type;
 }
 
-/* An array without a size may be declared again with one (GLSL 4.60, 4.1.9). */
-static bool resizes_array(glsl_compiler *c, const glsl_declaration *declaration, nir_variable_mode mode)
-{
-    glsl_symbol *earlier = declaration->name->symbol;
-    const shader_type *type = declaration->type;
-    if (!earlier || earlier->kind != SYMBOL_VARIABLE || earlier->scope != c->scopes.depth || earlier->mode != mode ||
-        !glsl_is_unsized(earlier->type) || !glsl_is_array(type) || type->element != earlier->type->element ||
-        declaration->initializer)
-        return false;
-    glsl_resize_array(c, earlier, type, declaration->position);
-    if (glsl_is_per_vertex(c, mode))
-        glsl_size_per_vertex_input(c, earlier);
-    return true;
-}
-
 /* Returns the initialiser as the variable's type, or NULL. An array takes its size from it. */
 static glsl_expression *check_initializer(glsl_compiler *c, const glsl_declaration *declaration, glsl_symbol *symbol)
 {
@@ -87,10 +72,9 @@ void glsl_apply_binding(glsl_compiler *c, const glsl_qualifiers *qualifiers, gls
                    (long long)(symbol->variable->binding + count - 1), limit - 1);
 }
 
-static void declare_global(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol,
-                           glsl_expression *initializer)
+static void declare_global(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
-    nir_variable *variable = glsl_make_global(c, symbol, symbol->mode);
+    glsl_make_global(c, symbol, symbol->mode);
     if (symbol->mode == NIR_MODE_UNIFORM) {
         bool is_opaque = type_kind_of(type_without_arrays(symbol->type)) == TYPE_KIND_OPAQUE;
         glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | PRECISION_QUALIFIERS,
@@ -102,16 +86,28 @@ static void declare_global(glsl_compiler *c, const glsl_qualifiers *qualifiers, 
     } else {
         glsl_declare_input_or_output(c, qualifiers, symbol);
     }
+}
 
-    if (initializer && initializer->is_constant) {
-        variable->initializer = initializer->bits;
-    } else if (initializer) {
-        glsl_statement *statement =
-            glsl_append_statement(c, &c->global_initializers, STATEMENT_DECLARATION, symbol->position);
-        statement->symbol = symbol;
-        statement->expression = initializer;
-        variable->has_runtime_initializer = true;
-    }
+/* An array without a size may be declared again with one (GLSL 4.60, 4.1.9). Returns it, or NULL. */
+static glsl_symbol *resize_earlier_array(glsl_compiler *c, const glsl_symbol *later)
+{
+    glsl_symbol *earlier = later->name->symbol;
+    if (!earlier || earlier->kind != SYMBOL_VARIABLE || earlier->scope != c->scopes.depth ||
+        earlier->mode != later->mode || later->is_const || !glsl_is_unsized(earlier->type) ||
+        later->type->element != earlier->type->element)
+        return NULL;
+    glsl_resize_array(c, earlier, later->type, later->position);
+    if (glsl_is_per_vertex(c, earlier->mode))
+        glsl_size_per_vertex_input(c, earlier);
+    return earlier;
+}
+
+static void append_declaration(glsl_compiler *c, glsl_statement_list *list, glsl_symbol *symbol,
+                               glsl_expression *initializer)
+{
+    glsl_statement *statement = glsl_append_statement(c, list, STATEMENT_DECLARATION, symbol->position);
+    statement->symbol = symbol;
+    statement->expression = initializer;
 }
 
 void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const glsl_declaration *declaration)
@@ -124,8 +120,6 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
         glsl_redeclare_builtin_variable(c, declaration, mode);
         return;
     }
-    if (resizes_array(c, declaration, mode))
-        return;
 
     glsl_symbol *symbol =
         glsl_symbol_create(c, SYMBOL_VARIABLE, declaration->name, declaration->type, declaration->position);
@@ -134,14 +128,22 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
     symbol->precision = glsl_resolve_precision(c, symbol->type, qualifiers->precision, symbol->position);
     glsl_expression *initializer = check_initializer(c, declaration, symbol);
     check_variable_type(c, symbol);
-    glsl_add_symbol(c, symbol);
+    glsl_symbol *earlier = resize_earlier_array(c, symbol);
+    if (earlier) {
+        symbol = earlier;
+    } else {
+        glsl_add_symbol(c, symbol);
+        if (!list)
+            declare_global(c, qualifiers, symbol);
+    }
 
     if (list) {
-        glsl_statement *statement = glsl_append_statement(c, list, STATEMENT_DECLARATION, symbol->position);
-        statement->symbol = symbol;
-        statement->expression = initializer;
-    } else {
-        declare_global(c, qualifiers, symbol, initializer);
+        append_declaration(c, list, symbol, initializer);
+    } else if (initializer && initializer->is_constant) {
+        symbol->variable->initializer = initializer->bits;
+    } else if (initializer) {
+        append_declaration(c, &c->global_initializers, symbol, initializer);
+        symbol->variable->has_runtime_initializer = true;
     }
 }
 

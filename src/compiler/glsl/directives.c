@@ -182,6 +182,8 @@ static void obey_error(glsl_compiler *c, directive line)
 static void obey_pragma(glsl_compiler *c, directive line)
 {
     const glsl_token *tokens = line.tokens;
+    if (c->function && (is_word(&tokens[0], "debug") || is_word(&tokens[0], "optimize")))
+        glsl_error(c, line.position, "#pragma %s cannot stand inside a function", tokens[0].text);
     if (!is_word(&tokens[0], "STDGL") || !is_word(&tokens[1], "invariant") || tokens[2].kind != '(' ||
         !is_word(&tokens[3], "all") || tokens[4].kind != ')')
         return;

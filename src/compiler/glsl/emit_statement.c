@@ -21,7 +21,8 @@ void glsl_emit_statements(glsl_emitter *e, const glsl_statement_list *list)
 
 static void emit_declaration(glsl_emitter *e, glsl_symbol *symbol, const glsl_expression *initializer)
 {
-    if (symbol->mode == NIR_MODE_LOCAL) {
+    /* A global has its variable already, and so has an array that is declared a second time. */
+    if (!symbol->variable) {
         if (symbol->constant && !symbol->has_variable_index)
             return;
         if (initializer && !symbol->is_assigned && !symbol->has_variable_index &&

@@ -13,7 +13,7 @@
     ROW(AMD_conservative_depth, 110, 0, 0)                                                                             \
     ROW(AMD_shader_trinary_minmax, 110, 0, 0)                                                                          \
     ROW(AMD_vertex_shader_layer, 130, 0, 0)                                                                            \
-    ROW(ARB_arrays_of_arrays, 120, 0, 0)                                                                               \
+    ROW(ARB_arrays_of_arrays, 110, 0, 0)                                                                               \
     ROW(ARB_compatibility, 140, 0, 0)                                                                                  \
     ROW(ARB_conservative_depth, 110, 0, 0)                                                                             \
     ROW(ARB_draw_buffers, 110, 0, 0)                                                                                   \
@@ -24,11 +24,11 @@
     ROW(ARB_shader_texture_lod, 110, 0, 0)                                                                             \
     ROW(ARB_shading_language_420pack, 110, 0, 0)                                                                       \
     ROW(ARB_shading_language_packing, 110, 0, 0)                                                                       \
-    ROW(ARB_texture_cube_map_array, 130, 0, 0)                                                                         \
-    ROW(ARB_texture_gather, 130, 0, 0)                                                                                 \
-    ROW(ARB_texture_multisample, 130, 0, 0)                                                                            \
-    ROW(ARB_texture_query_levels, 130, 0, 0)                                                                           \
-    ROW(ARB_texture_query_lod, 130, 0, 0)                                                                              \
+    ROW(ARB_texture_cube_map_array, 110, 0, 0)                                                                         \
+    ROW(ARB_texture_gather, 110, 0, 0)                                                                                 \
+    ROW(ARB_texture_multisample, 110, 0, 0)                                                                            \
+    ROW(ARB_texture_query_levels, 110, 0, 0)                                                                           \
+    ROW(ARB_texture_query_lod, 110, 0, 0)                                                                              \
     ROW(ARB_texture_rectangle, 110, 0, GLSL_EXTENSION_STARTS_ENABLED)                                                  \
     ROW(ARB_uniform_buffer_object, 110, 0, 0)                                                                          \
     ROW(EXT_blend_func_extended, 0, 100, 0)                                                                            \

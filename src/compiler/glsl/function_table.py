@@ -77,7 +77,8 @@ COMMON = [
     Function("genF mod(genF, float)", each("mod")),
     Function("genF modf(genF, out genF)", whole("modf"), V130),
     *ordering("genF", "float", "f", ALWAYS),
-    *ordering("genI", "int", "i", V130),
+    # These came with GLSL 1.30, but desktop drivers give them to earlier versions too, and shaders rely on that.
+    *ordering("genI", "int", "i", since(110, 300)),
     *ordering("genU", "uint", "u", V130),
     Function("genF mix(genF, genF, genF)", each("mix")),
     Function("genF mix(genF, genF, float)", each("mix")),
@@ -118,7 +119,7 @@ GEOMETRIC = [
     Function("genF faceforward(genF, genF, genF)", whole("faceforward")),
     Function("genF reflect(genF, genF)", whole("reflect")),
     Function("genF refract(genF, genF, float)", whole("refract")),
-    Function("vec4 ftransform()", whole("ftransform"), only_in("VERTEX", removed(since(110), core=140))),
+    Function("vec4 ftransform()", whole("ftransform", "NEVER_CONSTANT"), only_in("VERTEX", removed(since(110), core=140))),
 ]
 
 SHAPES = [(columns, rows) for columns in (2, 3, 4) for rows in (2, 3, 4)]
@@ -155,11 +156,11 @@ STAGE_SPECIFIC = [
     Function("genF dFdx(genF)", each("ddx"), DERIVATIVES),
     Function("genF dFdy(genF)", each("ddy"), DERIVATIVES),
     Function("genF fwidth(genF)", each("fwidth"), DERIVATIVES),
-    Function("void EmitVertex()", whole("emit_vertex"), only_in("GEOMETRY", since(150, 320))),
-    Function("void EndPrimitive()", whole("end_primitive"), only_in("GEOMETRY", since(150, 320))),
+    Function("void EmitVertex()", whole("emit_vertex", "EFFECT"), only_in("GEOMETRY", ALWAYS)),
+    Function("void EndPrimitive()", whole("end_primitive", "EFFECT"), only_in("GEOMETRY", ALWAYS)),
 ]
 
-NOISE = [Function(f"{result} noise{size}(genF)", whole("noise"), since(110))
+NOISE = [Function(f"{result} noise{size}(genF)", whole("noise", "NEVER_CONSTANT"), since(110))
          for size, result in enumerate(("float", "vec2", "vec3", "vec4"), 1)]
 
 ROWS = TRIGONOMETRY + EXPONENTIAL + COMMON + PACK + GEOMETRIC + MATRIX + RELATIONAL + STAGE_SPECIFIC + NOISE

@@ -91,6 +91,8 @@ static void read_body(glsl_compiler *c, glsl_macro *macro, const glsl_token *fir
             token->kind = TOKEN_PARAMETER;
             token->value = (uint16_t)parameter;
         }
+        if (token->kind == '#')
+            glsl_error(c, token->position, "GLSL has no strings, so a macro cannot use `#'");
         if (token->kind == TOKEN_PASTE && (i == 0 || i == count - 1))
             glsl_error(c, token->position, "`##' cannot stand at either end of a macro");
         macro->has_paste |= token->kind == TOKEN_PASTE;

@@ -31,6 +31,8 @@ static glsl_symbol *parse_parameter(glsl_compiler *c)
         glsl_error(c, position, "a parameter cannot be void");
     if (!glsl_is_complete(type))
         glsl_error(c, position, "a parameter that is an array needs a size");
+    if (parameter->is_out && glsl_is_array(type) && !c->is_es)
+        glsl_require(c, position, FEATURE_ARRAY_VALUES);
     if (parameter->is_out && parameter->is_const)
         glsl_error(c, position, "an `out' or `inout' parameter cannot be const");
     if (parameter->is_out && type_contains_kind(type, TYPE_KIND_OPAQUE))
@@ -69,6 +71,9 @@ static void check_head(glsl_compiler *c, const glsl_function *function)
     const glsl_symbol *rival = name->symbol;
     if (rival && rival->scope == c->scopes.depth && (rival->kind == SYMBOL_STRUCT || !glsl_functions_have_own_names(c)))
         glsl_error(c, function->position, "`%s' is already declared, on line %u", name->text, rival->position.line);
+
+    if (name->block_modes)
+        glsl_error(c, function->position, "`%s' is already the name of a block", name->text);
 
     if (glsl_is_array(type))
         glsl_require(c, function->position, FEATURE_ARRAY_VALUES);
@@ -153,6 +158,10 @@ static void parse_body(glsl_compiler *c, glsl_function *function)
 {
     if (c->function)
         glsl_error(c, function->position, "a function cannot be defined inside another");
+    for (uint32_t i = 0; i < function->parameter_count && !glsl_version_reaches(c, 0, 300); i++) {
+        if (!function->parameters[i]->name)
+            glsl_error(c, function->parameters[i]->position, "a parameter of a definition needs a name");
+    }
     function->is_defined = true;
     c->function = function;
     glsl_parse_braces(c, &function->body);
@@ -160,6 +169,7 @@ static void parse_body(glsl_compiler *c, glsl_function *function)
     if (function->return_type->base != TYPE_VOID && !function->has_return)
         glsl_error(c, function->position, "%s() must return %s, and has no return statement", function->name->text,
                    function->return_type->name);
+    glsl_advance(c);
 }
 
 void glsl_parse_function(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *return_type,

@@ -116,9 +116,9 @@ static void parse_layouts(glsl_compiler *c, glsl_qualifiers *qualifiers)
     do {
         const layout_row *row = parse_layout_name(c);
         int32_t value = row->value == GIVEN ? parse_layout_value(c, row->name) : row->value;
-        bool is_about_stage = row->condition == &geometry;
-        if (is_about_stage && glsl_layout_or(qualifiers, row->layout, value) != value)
-            glsl_error(c, qualifiers->position, "layout(%s) contradicts the layout before it", row->name);
+        if (row->layout == LAYOUT_PRIMITIVE && glsl_has_layout(qualifiers, row->layout) &&
+            !glsl_has(c, FEATURE_FREE_QUALIFIER_ORDER))
+            glsl_error(c, qualifiers->position, "a layout can name only one primitive");
         qualifiers->layouts[row->layout] = value;
         qualifiers->layout_mask |= BIT(row->layout);
     } while (c->token.kind == ',');

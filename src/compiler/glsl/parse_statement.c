@@ -31,16 +31,22 @@ void glsl_parse_braces(glsl_compiler *c, glsl_statement_list *list)
             glsl_fail_expected(c, &c->token, "`}'");
         parse_statement(c, list);
     }
+}
+
+static void parse_in_this_scope(glsl_compiler *c, glsl_statement_list *list)
+{
+    if (c->token.kind != '{') {
+        parse_statement(c, list);
+        return;
+    }
+    glsl_parse_braces(c, list);
     glsl_advance(c);
 }
 
 static void parse_in_own_scope(glsl_compiler *c, glsl_statement_list *list)
 {
     glsl_enter_scope(c);
-    if (c->token.kind == '{')
-        glsl_parse_braces(c, list);
-    else
-        parse_statement(c, list);
+    parse_in_this_scope(c, list);
     glsl_leave_scope(c);
 }
 
@@ -100,8 +106,8 @@ static void parse_loop_body(glsl_compiler *c, glsl_statement *loop)
     c->loop = loop;
     c->breakable = loop;
     /* The body of `for` and `while` shares the scope of what their heads declare (GLSL 4.60, 6.3). */
-    if (loop->kind == STATEMENT_LOOP && c->token.kind == '{')
-        glsl_parse_braces(c, &loop->body);
+    if (loop->kind == STATEMENT_LOOP)
+        parse_in_this_scope(c, &loop->body);
     else
         parse_in_own_scope(c, &loop->body);
     c->loop = outer_loop;

@@ -46,7 +46,7 @@ void glsl_parse_members(glsl_compiler *c, glsl_field_list *fields, type_field li
 void glsl_parse_declaration(glsl_compiler *c, glsl_statement_list *list);
 /* A condition that declares a variable. Returns its value. */
 glsl_expression *glsl_parse_condition_declaration(glsl_compiler *c, glsl_statement_list *list);
-/* From "{" to "}", in the current scope. */
+/* From "{", in the current scope. It stops at the "}", so that no directive after that is obeyed yet. */
 void glsl_parse_braces(glsl_compiler *c, glsl_statement_list *list);
 glsl_statement *glsl_append_statement(glsl_compiler *c, glsl_statement_list *list, glsl_statement_kind kind,
                                       source_position position);

@@ -79,6 +79,9 @@ void glsl_add_symbol(glsl_compiler *c, glsl_symbol *symbol)
         glsl_error(c, symbol->position, "`%s' is already a function, from line %u", name->text,
                    name->functions->position.line);
 
+    if (name->block_modes && c->scopes.depth == 0)
+        glsl_error(c, symbol->position, "`%s' is already the name of a block", name->text);
+
     symbol->scope = c->scopes.depth;
     symbol->shadowed = name->symbol;
     symbol->previous = c->scopes.newest_symbol;
