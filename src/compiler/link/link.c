@@ -132,7 +132,7 @@ static bool make_reads_pending(nir_builder *b, nir_instr *instr, void *stage)
 static void optimize_stage(link_stage *stage)
 {
     nir_shader *shader = stage->shader;
-    shader->lacks_integers = !stage->options->native_integers;
+    shader->lacks_integers = !stage->options->abilities.native_integers;
     nir_inline_functions(shader);
     nir_lower_copies(shader);
     nir_visit_instrs(shader, make_reads_pending, stage);
@@ -170,6 +170,7 @@ static void finish_stage(link_stage *stage)
     nir_clean_up(shader);
     list_init(&shader->variables);
 
+    nir_lower_to_abilities(shader, &stage->options->abilities);
     nir_fuse_multiply_add(shader);
     nir_gather_usage(shader);
     /* The copy leaves behind all that the passes discarded. */

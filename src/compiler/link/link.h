@@ -7,7 +7,7 @@
 #pragma once
 
 #include "compiler/link/linked_uniform.h"
-#include "compiler/nir/nir.h"
+#include "compiler/nir/nir_abilities.h"
 
 #define LINK_MAX_SAMPLERS 32
 #define LINK_MAX_UNIFORM_BLOCKS 15
@@ -16,11 +16,7 @@
 
 /* What the device does in one stage. Sizes are in 32-bit components. */
 typedef struct link_stage_options {
-    bool native_integers;
-    bool fp16;
-    bool int16;
-    bool fp16_derivatives;
-    bool constant_buffers_16bit;
+    nir_abilities abilities;
     uint32_t max_uniform_components;
     uint32_t max_input_components;
     uint32_t max_output_components;

@@ -10,17 +10,17 @@ static bool is_sampler(const uniform_member *member)
     return member->type->base == TYPE_SAMPLER;
 }
 
-static uniform_format choose_format(const link_stage_options *options, const uniform_member *member)
+static uniform_format choose_format(const nir_abilities *device, const uniform_member *member)
 {
     type_kind kind = type_kind_of(member->type);
     bool is_integer = kind == TYPE_KIND_SIGNED || kind == TYPE_KIND_UNSIGNED;
-    if ((is_integer || kind == TYPE_KIND_BOOL) && !options->native_integers)
+    if ((is_integer || kind == TYPE_KIND_BOOL) && !device->native_integers)
         return UNIFORM_FORMAT_INT_AS_FLOAT;
     if (kind == TYPE_KIND_BOOL)
         return UNIFORM_FORMAT_BOOLEAN;
 
     bool is_narrow = member->precision == PRECISION_LOW || member->precision == PRECISION_MEDIUM;
-    if (is_narrow && options->constant_buffers_16bit && (kind == TYPE_KIND_FLOAT || (is_integer && options->int16)))
+    if (is_narrow && device->constant_buffers_16bit && (kind == TYPE_KIND_FLOAT || (is_integer && device->int16)))
         return UNIFORM_FORMAT_PACKED_16;
     return UNIFORM_FORMAT_NATIVE;
 }
@@ -57,7 +57,7 @@ static void place_member(link_stage *stage, uniform_member *member, bool is_stat
     member_placement *placement = &member->stages[stage->stage];
     if (!placement->region)
         return;
-    placement->format = is_state ? UNIFORM_FORMAT_NATIVE : choose_format(stage->options, member);
+    placement->format = is_state ? UNIFORM_FORMAT_NATIVE : choose_format(&stage->options->abilities, member);
     placement->scalar_size = scalar_size(member, placement->format);
     placement->offsets = ARENA_NEW_ARRAY(&stage->linker->scratch, uint32_t, member->entry_count);
     if (placement->region->is_ever_read)

@@ -98,11 +98,14 @@ glsl_options gl_glsl_options(gl_context *ctx)
 static link_stage_options stage_options(const pipe_stage_caps *caps)
 {
     return (link_stage_options){
-        .native_integers = caps->native_integers,
-        .fp16 = caps->fp16,
-        .int16 = caps->int16,
-        .fp16_derivatives = caps->fp16_derivatives,
-        .constant_buffers_16bit = caps->constant_buffers_16bit,
+        .abilities =
+            {
+                .native_integers = caps->native_integers,
+                .fp16 = caps->fp16,
+                .int16 = caps->int16,
+                .fp16_derivatives = caps->fp16_derivatives,
+                .constant_buffers_16bit = caps->constant_buffers_16bit,
+            },
         .max_uniform_components = caps->max_uniform_components,
         .max_input_components = caps->max_input_components,
         .max_output_components = caps->max_output_components,

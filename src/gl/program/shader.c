@@ -174,7 +174,7 @@ static precision_format find_precision_format(const pipe_stage_caps *caps, bool 
         return is_half ? (precision_format){15, 15, 10} : (precision_format){127, 127, 23};
     /* Without integers, a stage has those that a float holds exactly. */
     if (!caps->native_integers)
-        return (precision_format){24, 24, 0};
+        return (precision_format){NIR_INT_AS_FLOAT_BITS, NIR_INT_AS_FLOAT_BITS, 0};
     return caps->int16 && !is_high ? (precision_format){15, 14, 0} : (precision_format){31, 30, 0};
 }
 
