@@ -7,7 +7,7 @@
 #include <assert.h>
 
 /* What the widest instructions need at once. */
-#define FEWEST_SCALAR_REGISTERS 3
+#define FEWEST_SCALAR_REGISTERS 5
 #define FEWEST_VECTOR_REGISTERS 9
 
 location home_location(allocator *a, lir_ref value)
