@@ -157,11 +157,12 @@ static void list_variable(linker *link, uniform_listing *listing, program_unifor
 {
     const nir_variable *variable = &uniform->declaration;
     uniform->active_length = count_read_elements(link, uniform);
+    /* Applications count on every location that they chose, and on reading back every value that a shader gave. */
+    if (variable->initializer || (variable->has_explicit_location && uniform->active_length))
+        uniform->active_length = variable->type->base == TYPE_ARRAY ? variable->type->length : 1;
     if (!uniform->active_length)
         return;
-    /* An application counts on every location that it chose, and may ask for every value that the shader gave. */
-    if (variable->type->base == TYPE_ARRAY && (variable->has_explicit_location || variable->initializer))
-        uniform->active_length = variable->type->length;
+    link_cut_into_members(link, uniform);
 
     listing->uniform = uniform;
     listing->next_location = variable->has_explicit_location ? variable->location : -1;

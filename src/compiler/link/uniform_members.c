@@ -125,16 +125,20 @@ void link_visit_leaves(linker *link, const uniform_leaf *root, uint32_t element_
     }
 }
 
+void link_cut_into_members(linker *link, program_uniform *uniform)
+{
+    const nir_variable *variable = &uniform->declaration;
+    if (uniform->members.count)
+        return;
+    if (variable->type->scalar_count > LINK_MAX_VARIABLE_SCALARS)
+        link_error(link, "uniform `%s' is too large", variable->name);
+    add_members(link, uniform, variable->type, (uniform_member){.precision = variable->precision, .entry_count = 1});
+}
+
 static pending_region *find_region(link_stage *stage, const nir_variable *variable, uint32_t member_index)
 {
-    linker *link = stage->linker;
     program_uniform *uniform = stage->roles[variable->index].uniform;
-    if (!uniform->members.count) {
-        if (variable->type->scalar_count > LINK_MAX_VARIABLE_SCALARS)
-            link_error(link, "uniform `%s' is too large", variable->name);
-        add_members(link, uniform, uniform->declaration.type,
-                    (uniform_member){.precision = uniform->declaration.precision, .entry_count = 1});
-    }
+    link_cut_into_members(stage->linker, uniform);
 
     uniform_member *member = &uniform->members.items[member_index];
     member_placement *placement = &member->stages[stage->stage];

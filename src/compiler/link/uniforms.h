@@ -76,6 +76,8 @@ typedef void uniform_leaf_visitor(linker *link, const uniform_leaf *leaf, void *
 
 /* uniform_members.c */
 void link_collect_uniforms(linker *link);
+/* Fills in `members`, unless that was done. */
+void link_cut_into_members(linker *link, program_uniform *uniform);
 /* Visits the leaves of `root` in the order of their declaration. Of an array, only the first `element_limit`. */
 void link_visit_leaves(linker *link, const uniform_leaf *root, uint32_t element_limit, uniform_leaf_visitor *visit,
                        void *data);
