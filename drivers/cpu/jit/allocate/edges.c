@@ -4,6 +4,9 @@
  */
 #include "drivers/cpu/jit/allocate/allocator.h"
 
+/* What instructions need beside their own values: for an operand that cannot stay in memory, or to work in. */
+#define PASSING_VECTORS 2
+
 static label_state *find_label(allocator *a, lir_ref label)
 {
     if (!a->values[label].label) {
@@ -43,9 +46,22 @@ static bool is_used(const allocator *a, lir_ref value)
     return a->liveness->values[value].first_use != 0;
 }
 
+/* Keeps no more than `count` of these registers: those whose values are needed first. */
+static void keep_soonest(const allocator *a, register_state *registers, register_set candidates, unsigned count)
+{
+    while ((unsigned)__builtin_popcountll(registers->occupied & candidates) > count) {
+        unsigned latest = lowest_register(registers->occupied & candidates);
+        bits_foreach (reg, registers->occupied & candidates) {
+            if (a->values[registers->holders[reg]].next_use > a->values[registers->holders[latest]].next_use)
+                latest = reg;
+        }
+        registers->occupied &= ~BIT64(latest);
+    }
+}
+
 /*
- * What a loop does not use is stored before it, and so is a copy of what it only reads. The body can then take any
- * register without storing the same value in each round.
+ * A loop keeps older values only in the registers that its own values leave over: a value that the body evicted would
+ * be loaded again in each round. Those that it keeps are stored too, so that losing one never costs a store.
  */
 static void prepare_for_loop(const allocator *a, register_state *registers, lir_ref label)
 {
@@ -57,6 +73,13 @@ static void prepare_for_loop(const allocator *a, register_state *registers, lir_
             registers->occupied &= ~BIT64(reg);
     }
     registers->dirty = 0;
+
+    for (unsigned is_vector = 0; is_vector < 2; is_vector++) {
+        register_set candidates = register_class(a, is_vector);
+        unsigned available = __builtin_popcountll(candidates) - (is_vector ? PASSING_VECTORS : 0);
+        unsigned needed = lir_loop_pressure(a->function, a->liveness, label, is_vector, available);
+        keep_soonest(a, registers, candidates, available - needed);
+    }
 }
 
 static void give_parameter(register_state *registers, lir_ref parameter, unsigned reg)

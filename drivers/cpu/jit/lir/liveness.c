@@ -85,3 +85,34 @@ lir_liveness lir_find_liveness(lir_function *function)
     }
     return w.liveness;
 }
+
+static bool is_read_again(const lir_ref *sources, unsigned index, unsigned count)
+{
+    for (unsigned later = index + 1; later < MIN(count, index + LIR_MAX_SOURCES); later++) {
+        if (sources[later] == sources[index])
+            return true;
+    }
+    return false;
+}
+
+unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liveness, lir_ref label, bool is_vector,
+                           unsigned limit)
+{
+    int live = 0;
+    int most = 0;
+    lir_ref end = (lir_ref)lir_at(function, label)->immediate;
+    for (lir_ref position = label; position < end && most < (int)limit; position++) {
+        const lir_instr *instr = lir_at(function, position);
+        const lir_ref *sources = lir_sources(function, instr);
+        for (unsigned i = 0; i < instr->source_count; i++) {
+            if (liveness->next_uses[instr->first_source + i] || sources[i] < label)
+                continue;
+            const lir_instr *source = lir_at(function, sources[i]);
+            live -= source->is_vector == is_vector && source->op != LIR_CONSTANT &&
+                    !is_read_again(sources, i, instr->source_count);
+        }
+        live += instr->is_vector == is_vector && instr->op != LIR_CONSTANT && liveness->values[position].first_use;
+        most = MAX(most, live);
+    }
+    return MIN((unsigned)most, limit);
+}
