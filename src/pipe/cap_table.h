@@ -16,6 +16,8 @@ typedef struct cap_info {
     const char *name;
     cap_kind kind;
     size_t offset;
+    /* For a limit: the least that any version of OpenGL can work with. */
+    uint32_t minimum;
 } cap_info;
 
 /* The members of pipe_caps, and those of pipe_stage_caps. Each table ends with a NULL name. */

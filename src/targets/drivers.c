@@ -1,6 +1,7 @@
 #include "targets/drivers.h"
 
 #include "drivers/cpu/cpu_screen.h"
+#include "drivers/model/model.h"
 #include "util/log.h"
 #include "util/settings.h"
 #include "winsys/winsys.h"
@@ -32,11 +33,8 @@ static pipe_screen *create_driver(const char *name)
 
 pipe_screen *drivers_create_screen(const char *driver, const char *device)
 {
-    if (device) {
-        log_message("there is no device \"%s\"", device);
-        return NULL;
-    }
-    return create_driver(driver);
+    pipe_screen *screen = create_driver(driver);
+    return screen && device ? model_screen_create(screen, device) : screen;
 }
 
 pipe_screen *target_create_screen(void)

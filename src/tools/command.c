@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "drivers/model/model.h"
 #include "util/log.h"
 
 enum {
@@ -14,7 +15,12 @@ static error_t parse_device_option(int key, char *value, UNUSED struct argp_stat
 {
     if (key != OPTION_DRIVER && key != OPTION_DEVICE)
         return ARGP_ERR_UNKNOWN;
-    return setenv(key == OPTION_DRIVER ? "EKA_DRIVER" : "EKA_DEVICE", value, true) == 0 ? 0 : errno;
+
+    /* A program may change its folder before it makes a context. */
+    char *path = key == OPTION_DEVICE && model_is_path(value) ? realpath(value, NULL) : NULL;
+    error_t error = setenv(key == OPTION_DRIVER ? "EKA_DRIVER" : "EKA_DEVICE", path ? path : value, true) ? errno : 0;
+    free(path);
+    return error;
 }
 
 static const struct argp device_parser = {

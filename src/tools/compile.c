@@ -1,54 +1,92 @@
 /* `eka compile`. */
 #include <stdlib.h>
 
-#include "compiler/glsl/glsl.h"
-#include "tools/command.h"
-#include "util/float_mode.h"
+#include "tools/shader_files.h"
 #include "util/log.h"
 #include "util/text.h"
 
-static void print_shader(void *shader)
+enum {
+    OPTION_ES = 0x100,
+    OPTION_UNLINKED,
+    OPTION_QUIET = 'q',
+};
+
+typedef struct compile_job {
+    char **paths;
+    bool unlinked;
+    bool quiet;
+    shader_files files;
+    int status;
+} compile_job;
+
+static const struct argp_option options[] = {
+    {"es", OPTION_ES, NULL, 0, "Take shaders without a #version for GLSL ES 1.00", 0},
+    {"unlinked", OPTION_UNLINKED, NULL, 0, "Stop after compiling, and show each shader as the front end left it", 0},
+    {"quiet", OPTION_QUIET, NULL, 0, "Show only errors and warnings", 0},
+    {0},
+};
+
+static error_t parse_option(int key, UNUSED char *value, struct argp_state *state)
 {
-    text_buffer text = {.pool = ((nir_shader *)shader)->pool};
-    nir_print(shader, &text);
-    fputs(text_string(&text), stdout);
+    compile_job *job = state->input;
+    switch (key) {
+    case OPTION_ES:
+        job->files.is_es = true;
+        return 0;
+    case OPTION_UNLINKED:
+        job->unlinked = true;
+        return 0;
+    case OPTION_QUIET:
+        job->quiet = true;
+        return 0;
+    case ARGP_KEY_ARGS:
+        job->paths = &state->argv[state->next];
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "name the files of a program's shaders");
+        return EINVAL;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
 }
 
-static int compile_file(const char *path)
+static void run_job(void *data)
 {
-    shader_stage stage = stage_of_path(path);
-    if (stage == STAGE_COUNT) {
-        log_message("%s: the name must end in .vert, .geom or .frag", path);
-        return EXIT_TROUBLE;
-    }
-    size_t length;
-    char *source = read_file(path, &length);
-    if (!source)
-        return EXIT_TROUBLE;
+    compile_job *job = data;
+    const linked_program *program = NULL;
+    job->status = shader_files_build(&job->files, job->paths, job->unlinked ? NULL : &program);
+    if (job->status != EXIT_SUCCESS || job->quiet)
+        return;
 
-    arena pool = {0};
-    glsl_options options = glsl_default_options(GLSL_API_COMPATIBILITY);
-    float_mode saved_mode = float_mode_enter();
-    glsl_result result = glsl_compile(&pool, stage, source, length, &options);
-    float_mode_leave(saved_mode);
-    fputs(result.log, stderr);
-    bool printed = result.shader && !arena_guard(print_shader, result.shader);
-    arena_release(&pool);
-    free(source);
-    return printed ? EXIT_SUCCESS : EXIT_FAILURE;
+    text_buffer text = {.pool = job->files.pool};
+    if (program) {
+        bits_foreach (stage, program->stage_mask)
+            nir_print(program->stages[stage].shader, &text);
+    } else {
+        array_foreach (source, &job->files.sources)
+            nir_print(source->compiled, &text);
+    }
+    fputs(text_string(&text), stdout);
 }
 
 int compile_main(int count, char **arguments)
 {
-    static const struct argp parser = {.args_doc = "FILE...", .doc = "Show a shader's errors, or its NIR."};
-    int first;
-    if (argp_parse(&parser, count, arguments, 0, &first, NULL) != 0)
+    static const struct argp parser = {
+        .options = options,
+        .parser = parse_option,
+        .args_doc = "FILE...",
+        .doc = "Compile shaders and link them into one program. Show their errors, or the NIR that the device receives."
+               "\vA file is a .vert, a .geom, a .frag or a piglit .shader_test. One stage may stand alone.",
+        .children = device_options,
+    };
+    arena pool = {0};
+    compile_job job = {.files.pool = &pool};
+    if (argp_parse(&parser, count, arguments, 0, NULL, &job) != 0)
         return EXIT_TROUBLE;
 
-    int status = first < count ? EXIT_SUCCESS : EXIT_TROUBLE;
-    for (int i = first; i < count; i++) {
-        int file_status = compile_file(arguments[i]);
-        status = MAX(status, file_status);
-    }
-    return status;
+    const char *failure = arena_guard(run_job, &job);
+    if (failure)
+        log_message("%s", failure);
+    arena_release(&pool);
+    return failure ? EXIT_TROUBLE : job.status;
 }

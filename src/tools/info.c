@@ -2,9 +2,12 @@
 #include <stdlib.h>
 #include <xf86drm.h>
 
+#include "drivers/model/model.h"
 #include "pipe/cap_table.h"
+#include "targets/drivers.h"
 #include "tools/command.h"
 #include "util/library.h"
+#include "util/settings.h"
 #include "winsys/winsys.h"
 
 #define NAME_WIDTH 28
@@ -84,6 +87,24 @@ static void print_caps(const pipe_caps *caps)
     putchar('\n');
 }
 
+static void print_model(const char *name, void *driver)
+{
+    device_model model;
+    fflush(stdout);
+    if (model_load(name, &((const pipe_screen *)driver)->caps, &model))
+        printf("  %-*s%s\n", NAME_WIDTH, name, model.summary);
+}
+
+static void print_models(void)
+{
+    pipe_screen *driver = drivers_create_screen(settings_get()->driver, NULL);
+    if (!driver)
+        return;
+    puts("\nDevices for --device");
+    model_list(print_model, driver);
+    driver->destroy(driver);
+}
+
 static void print_drm_device(const drmDevice *device)
 {
     putchar(' ');
@@ -141,6 +162,7 @@ int info_main(int count, char **arguments)
     printf("  %-*s%u\n", NAME_WIDTH, "Threads", screen->thread_count);
     print_versions(screen);
     print_caps(&screen->caps);
+    print_models();
     print_drm_devices();
     return EXIT_SUCCESS;
 }

@@ -184,3 +184,13 @@ int shader_files_link(shader_files *files, const linked_program **program)
     *program = result.program;
     return result.program ? EXIT_SUCCESS : EXIT_FAILURE;
 }
+
+int shader_files_build(shader_files *files, char *const *paths, const linked_program **program)
+{
+    int status = EXIT_SUCCESS;
+    for (; *paths && status == EXIT_SUCCESS; paths++)
+        status = shader_files_add(files, *paths);
+    if (status == EXIT_SUCCESS)
+        status = shader_files_compile(files);
+    return status == EXIT_SUCCESS && program ? shader_files_link(files, program) : status;
+}

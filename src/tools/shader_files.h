@@ -26,5 +26,7 @@ typedef struct shader_files {
 /* Adds one stage, which the file's extension names, or all the stages of a piglit .shader_test. */
 int shader_files_add(shader_files *files, const char *path);
 int shader_files_compile(shader_files *files);
+/* Adds each file of a list that ends with NULL, compiles them all, and links them unless `program` is NULL. */
+int shader_files_build(shader_files *files, char *const *paths, const linked_program **program);
 /* Unlike a context, it accepts any set of stages, and takes the last one's outputs to be read. */
 int shader_files_link(shader_files *files, const linked_program **program);

@@ -48,21 +48,11 @@ static error_t parse_option(int key, UNUSED char *value, struct argp_state *stat
     }
 }
 
-static int build_program(uniforms_job *job, const linked_program **program)
-{
-    int status = EXIT_SUCCESS;
-    for (char **path = job->paths; *path && status == EXIT_SUCCESS; path++)
-        status = shader_files_add(&job->files, *path);
-    if (status == EXIT_SUCCESS)
-        status = shader_files_compile(&job->files);
-    return status == EXIT_SUCCESS ? shader_files_link(&job->files, program) : status;
-}
-
 static void run_job(void *data)
 {
     uniforms_job *job = data;
     const linked_program *program;
-    job->status = build_program(job, &program);
+    job->status = shader_files_build(&job->files, job->paths, &program);
     if (job->status != EXIT_SUCCESS)
         return;
 

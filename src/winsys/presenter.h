@@ -15,6 +15,8 @@ struct presenter {
     /* Like `begin`, with the memory holding what the native object holds. NULL where that cannot be read. */
     bool (*fetch)(presenter *self, unsigned width, unsigned height, pixel_rows *rows);
     void (*destroy)(presenter *self);
+    /* Above 0, a presenter that can tell waits until the display has taken the frame before. */
+    int swap_interval;
 };
 
 /* Memory that a display server can map too. Returns its descriptor, which the caller closes, or -1. */

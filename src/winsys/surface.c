@@ -104,6 +104,14 @@ bool surface_update_size(winsys_surface *surface)
     return exists;
 }
 
+void surface_set_swap_interval(winsys_surface *surface, int interval)
+{
+    pthread_mutex_lock(&surface->mutex);
+    if (surface->output)
+        surface->output->swap_interval = interval;
+    pthread_mutex_unlock(&surface->mutex);
+}
+
 bool surface_swap(winsys_surface *surface)
 {
     pthread_mutex_lock(&surface->mutex);

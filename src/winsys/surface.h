@@ -40,6 +40,8 @@ void surface_disconnect(winsys_surface *surface);
 /* Takes on the native object's size. Returns false if that has gone. */
 bool surface_update_size(winsys_surface *surface);
 
+void surface_set_swap_interval(winsys_surface *surface, int interval);
+
 /* Ends a frame and shows it. Returns false if the native object has gone, or memory ran out. */
 bool surface_swap(winsys_surface *surface);
 

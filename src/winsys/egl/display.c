@@ -3,6 +3,7 @@
 
 #include "winsys/egl/egl.h"
 #include "winsys/egl/extensions.h"
+#include "winsys/wayland/wayland.h"
 
 static const egl_platform headless_platform;
 
@@ -14,6 +15,7 @@ static const struct {
 } platforms[] = {
     {EGL_PLATFORM_X11_KHR, "x11", &egl_xlib_platform},
     {EGL_PLATFORM_XCB_EXT, "xcb", &egl_xcb_platform},
+    {EGL_PLATFORM_WAYLAND_KHR, "wayland", &egl_wayland_platform},
     {EGL_PLATFORM_SURFACELESS_MESA, "surfaceless", &headless_platform},
     {EGL_PLATFORM_DEVICE_EXT, "device", &headless_platform},
 };
@@ -88,7 +90,9 @@ static EGLenum guess_platform(const void *native)
     }
     if (!native)
         return EGL_NONE;
-    return native == egl_device() ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_X11_KHR;
+    if (native == egl_device())
+        return EGL_PLATFORM_DEVICE_EXT;
+    return wayland_is_display(native) ? EGL_PLATFORM_WAYLAND_KHR : EGL_PLATFORM_X11_KHR;
 }
 
 EGLDisplay eglGetDisplay(EGLNativeDisplayType native)

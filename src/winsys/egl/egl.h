@@ -47,6 +47,7 @@ typedef struct egl_platform {
 
 extern const egl_platform egl_xlib_platform;
 extern const egl_platform egl_xcb_platform;
+extern const egl_platform egl_wayland_platform;
 
 typedef enum egl_object_kind {
     EGL_OBJECT_CONTEXT,

@@ -11,8 +11,10 @@
 
 #define EGL_PLATFORM_EXTENSIONS                                                                                        \
     "EGL_EXT_platform_device "                                                                                         \
+    "EGL_EXT_platform_wayland "                                                                                        \
     "EGL_EXT_platform_x11 "                                                                                            \
     "EGL_EXT_platform_xcb "                                                                                            \
+    "EGL_KHR_platform_wayland "                                                                                        \
     "EGL_KHR_platform_x11 "                                                                                            \
     "EGL_MESA_platform_surfaceless"
 

@@ -318,7 +318,7 @@ EGLBoolean eglCopyBuffers(EGLDisplay handle, EGLSurface surface_handle, EGLNativ
     return egl_result(copied ? EGL_SUCCESS : EGL_BAD_ALLOC);
 }
 
-EGLBoolean eglSwapInterval(EGLDisplay handle, UNUSED EGLint interval)
+EGLBoolean eglSwapInterval(EGLDisplay handle, EGLint interval)
 {
     WINSYS_LOCK_SCOPE();
     if (!egl_find_display(handle))
@@ -327,5 +327,8 @@ EGLBoolean eglSwapInterval(EGLDisplay handle, UNUSED EGLint interval)
     const egl_context *context = context_current(WINSYS_EGL);
     if (!context || context->display != handle)
         return egl_result(EGL_BAD_CONTEXT);
-    return egl_result(context->base.draw ? EGL_SUCCESS : EGL_BAD_SURFACE);
+    if (!context->base.draw)
+        return egl_result(EGL_BAD_SURFACE);
+    surface_set_swap_interval(context->base.draw, interval);
+    return egl_result(EGL_SUCCESS);
 }

@@ -1,0 +1,230 @@
+/* Reads a device model's XML. */
+#include <errno.h>
+#include <expat.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "drivers/model/model.h"
+#include "pipe/cap_table.h"
+#include "util/library.h"
+#include "util/log.h"
+
+#define EXPAT_SYMBOLS(SYMBOL)                                                                                          \
+    SYMBOL(XML_ErrorString)                                                                                            \
+    SYMBOL(XML_GetCurrentLineNumber)                                                                                   \
+    SYMBOL(XML_GetErrorCode)                                                                                           \
+    SYMBOL(XML_Parse)                                                                                                  \
+    SYMBOL(XML_ParserCreate)                                                                                           \
+    SYMBOL(XML_ParserFree)                                                                                             \
+    SYMBOL(XML_SetElementHandler)                                                                                      \
+    SYMBOL(XML_SetUserData)
+
+typedef struct model_reader {
+    struct {
+        EXPAT_SYMBOLS(LIBRARY_POINTER)
+    } expat;
+    XML_Parser parser;
+    const char *origin;
+    const pipe_caps *driver_caps;
+    device_model *model;
+    unsigned depth;
+    bool failed;
+} model_reader;
+
+/* Only the first fault is told, since later ones may follow from it. */
+PRINTF_LIKE(2, 3) static void complain(model_reader *reader, const char *format, ...)
+{
+    if (reader->failed)
+        return;
+    reader->failed = true;
+
+    char cause[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof(cause), format, arguments);
+    va_end(arguments);
+    log_message("%s:%lu: %s", reader->origin, (unsigned long)reader->expat.XML_GetCurrentLineNumber(reader->parser),
+                cause);
+}
+
+static const char *find_attribute(const char **attributes, const char *name)
+{
+    for (; attributes[0]; attributes += 2) {
+        if (strcmp(attributes[0], name) == 0)
+            return attributes[1];
+    }
+    return NULL;
+}
+
+static bool parse_count(const char *text, uint32_t *count)
+{
+    unsigned long long value = strtoull(text, NULL, 10);
+    *count = MIN(value, UINT32_MAX);
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+static bool parse_version(const char *text, uint32_t *version)
+{
+    bool is_number = text[0] >= '1' && text[0] <= '9' && text[1] == '.' && text[2] >= '0' && text[2] <= '9' && !text[3];
+    *version = is_number ? (text[0] - '0') * 10 + (text[2] - '0') : 0;
+    return is_number || strcmp(text, "none") == 0;
+}
+
+static void read_limit(model_reader *reader, const cap_info *cap, const char *text, void *value,
+                       const void *driver_value)
+{
+    uint32_t limit =
+        cap->kind == CAP_FLOAT ? (uint32_t) * (const float *)driver_value : *(const uint32_t *)driver_value;
+    uint32_t number;
+    if (!parse_count(text, &number))
+        complain(reader, "%s takes a whole number, not \"%s\"", cap->name, text);
+    else if (number > limit)
+        complain(reader, "%s is %s, and the driver has only %u", cap->name, text, limit);
+    else if (number < cap->minimum)
+        complain(reader, "%s is %s, and OpenGL needs at least %u", cap->name, text, cap->minimum);
+    else if (cap->kind == CAP_FLOAT)
+        *(float *)value = (float)number;
+    else
+        *(uint32_t *)value = number;
+}
+
+static void read_true_value(model_reader *reader, const char *text, pipe_true_value *value)
+{
+    for (pipe_true_value candidate = 0; pipe_true_value_names[candidate]; candidate++) {
+        if (strcmp(text, pipe_true_value_names[candidate]) == 0) {
+            *value = candidate;
+            return;
+        }
+    }
+    complain(reader, "true_value takes one, all-ones or float-one, not \"%s\"", text);
+}
+
+static void read_cap(model_reader *reader, const cap_info *cap, const char *text, void *value, const void *driver_value)
+{
+    uint32_t version;
+    switch (cap->kind) {
+    case CAP_BOOLEAN:
+        *(bool *)value = strcmp(text, "yes") == 0;
+        if (!*(bool *)value && strcmp(text, "no") != 0)
+            complain(reader, "%s takes yes or no, not \"%s\"", cap->name, text);
+        break;
+    case CAP_VERSION:
+        /* A model may name a version that the driver does not reach yet. */
+        if (!parse_version(text, &version))
+            complain(reader, "%s takes a version such as 2.0, or none, not \"%s\"", cap->name, text);
+        *(uint32_t *)value = MIN(version, *(const uint32_t *)driver_value);
+        break;
+    case CAP_TRUE_VALUE:
+        read_true_value(reader, text, value);
+        break;
+    case CAP_COUNT:
+    case CAP_FLOAT:
+        read_limit(reader, cap, text, value, driver_value);
+        break;
+    }
+}
+
+static void read_caps(model_reader *reader, const char **attributes, const cap_info *table, void *caps,
+                      const void *driver_caps)
+{
+    for (; attributes[0]; attributes += 2) {
+        const cap_info *cap = table;
+        while (cap->name && strcmp(cap->name, attributes[0]) != 0)
+            cap++;
+        if (cap->name)
+            read_cap(reader, cap, attributes[1], (char *)caps + cap->offset, (const char *)driver_caps + cap->offset);
+        else if (table != pipe_stage_cap_table || strcmp(attributes[0], "name") != 0)
+            complain(reader, "there is no cap \"%s\" here; `eka info` lists the caps", attributes[0]);
+    }
+}
+
+static void read_stage(model_reader *reader, const char **attributes)
+{
+    const char *name = find_attribute(attributes, "name");
+    shader_stage stage = 0;
+    while (name && stage < STAGE_COUNT && strcmp(shader_stage_name(stage), name) != 0)
+        stage++;
+    if (!name || stage == STAGE_COUNT) {
+        complain(reader, "<stage> needs a name, such as \"vertex\" or \"fragment\"");
+        return;
+    }
+
+    pipe_stage_caps *caps = &reader->model->caps.stages[stage];
+    const pipe_stage_caps *driver_caps = &reader->driver_caps->stages[stage];
+    read_caps(reader, attributes, pipe_stage_cap_table, caps, driver_caps);
+    if (caps->supported && !driver_caps->supported)
+        complain(reader, "the driver has no %s stage", name);
+    else if (!caps->supported && (stage == STAGE_VERTEX || stage == STAGE_FRAGMENT))
+        complain(reader, "every device needs a %s stage", name);
+    else if (!caps->supported)
+        *caps = (pipe_stage_caps){0};
+}
+
+static void read_device(model_reader *reader, const char **attributes)
+{
+    const char *format = find_attribute(attributes, "format");
+    const char *name = find_attribute(attributes, "name");
+    const char *summary = find_attribute(attributes, "summary");
+    uint32_t version;
+    if (!format || !parse_count(format, &version) || version == 0)
+        complain(reader, "<device> needs format=\"%d\"", MODEL_FORMAT_VERSION);
+    else if (version > MODEL_FORMAT_VERSION)
+        complain(reader, "the file has format %u, and this Eka reads up to %d", version, MODEL_FORMAT_VERSION);
+    else if (!name || !*name)
+        complain(reader, "<device> needs a name");
+
+    device_model *model = reader->model;
+    snprintf(model->name, sizeof(model->name), "%s", name ? name : "");
+    snprintf(model->summary, sizeof(model->summary), "%s", summary ? summary : "");
+}
+
+static void start_element(void *data, const char *name, const char **attributes)
+{
+    model_reader *reader = data;
+    unsigned depth = reader->depth++;
+    if (depth == 0 && strcmp(name, "device") == 0)
+        read_device(reader, attributes);
+    else if (depth == 1 && strcmp(name, "caps") == 0)
+        read_caps(reader, attributes, pipe_cap_table, &reader->model->caps, reader->driver_caps);
+    else if (depth == 1 && strcmp(name, "stage") == 0)
+        read_stage(reader, attributes);
+    else
+        complain(reader, "<%s> does not belong here: a <device> holds <caps> and <stage>", name);
+}
+
+static void end_element(void *data, UNUSED const char *name)
+{
+    ((model_reader *)data)->depth--;
+}
+
+static void read_stream(model_reader *reader, FILE *stream)
+{
+    char block[1024];
+    for (bool is_last = false; !is_last && !reader->failed;) {
+        size_t size = fread(block, 1, sizeof(block), stream);
+        is_last = size < sizeof(block);
+        if (ferror(stream))
+            complain(reader, "%s", strerror(errno));
+        else if (reader->expat.XML_Parse(reader->parser, block, (int)size, is_last) != XML_STATUS_OK)
+            complain(reader, "%s", reader->expat.XML_ErrorString(reader->expat.XML_GetErrorCode(reader->parser)));
+    }
+}
+
+bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps, device_model *model)
+{
+    *model = (device_model){.caps = *driver_caps};
+    model_reader reader = {.origin = origin, .driver_caps = driver_caps, .model = model};
+    if (!library_load("libexpat.so.1", EXPAT_SYMBOLS(LIBRARY_NAME), &reader.expat))
+        return false;
+    reader.parser = reader.expat.XML_ParserCreate(NULL);
+    if (!reader.parser) {
+        log_message("%s: out of memory", origin);
+        return false;
+    }
+
+    reader.expat.XML_SetUserData(reader.parser, &reader);
+    reader.expat.XML_SetElementHandler(reader.parser, start_element, end_element);
+    read_stream(&reader, stream);
+    reader.expat.XML_ParserFree(reader.parser);
+    return !reader.failed;
+}
