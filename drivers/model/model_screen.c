@@ -4,6 +4,8 @@
  */
 #include <stdlib.h>
 
+#include "compiler/nir/nir_abilities.h"
+#include "compiler/nir/nir_op_info.h"
 #include "drivers/model/model.h"
 #include "util/log.h"
 
@@ -36,7 +38,16 @@ static const char *find_excess(const nir_shader *shader, const pipe_stage_caps *
 {
     if (!caps->supported)
         return "its stage";
-    return NULL;
+
+    const nir_abilities abilities = {
+        .native_integers = caps->native_integers,
+        .fp16 = caps->fp16,
+        .int16 = caps->int16,
+        .fp16_derivatives = caps->fp16_derivatives,
+        .constant_buffers_16bit = caps->constant_buffers_16bit,
+    };
+    const nir_instr *instr = nir_find_beyond_abilities(shader, &abilities);
+    return instr ? nir_op_infos[instr->op].name : NULL;
 }
 
 static pipe_shader *create_shader(pipe_screen *screen, const nir_shader *shader,
