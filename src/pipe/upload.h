@@ -20,3 +20,22 @@ void pipe_uploader_free(pipe_uploader *uploader);
 void *pipe_upload_reserve(pipe_uploader *uploader, size_t size, pipe_buffer_range *range);
 
 bool pipe_upload(pipe_uploader *uploader, const void *data, size_t size, pipe_buffer_range *range);
+
+/* A buffer of 1 to INT32_MAX bytes, or NULL. */
+static inline pipe_resource *pipe_buffer_create(pipe_screen *screen, size_t size, uint32_t usage)
+{
+    pipe_resource_desc desc = {
+        .target = PIPE_TARGET_BUFFER, .width = size, .height = 1, .depth = 1, .levels = 1, .samples = 1, .usage = usage};
+    return screen->create_resource(screen, &desc);
+}
+
+static inline pipe_box pipe_buffer_box(size_t offset, size_t size)
+{
+    return (pipe_box){.x = (int32_t)offset, .width = (int32_t)size, .height = 1, .depth = 1};
+}
+
+/* A request to map part of a buffer. */
+static inline pipe_mapping pipe_buffer_mapping(pipe_resource *buffer, size_t offset, size_t size, uint32_t flags)
+{
+    return (pipe_mapping){.resource = buffer, .box = pipe_buffer_box(offset, size), .flags = flags};
+}

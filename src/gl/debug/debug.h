@@ -37,3 +37,6 @@ typedef struct gl_debug_state {
 
 bool gl_debug_init(gl_context *ctx);
 void gl_debug_free(gl_context *ctx);
+
+/* Copies a program's text, which is terminated if `length` is negative. NULL comes with an error. */
+char *gl_debug_copy_text(gl_context *ctx, const GLchar *text, GLsizei length, size_t limit);

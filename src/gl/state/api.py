@@ -1,20 +1,154 @@
 """Plain state, and the calls that query and switch all state."""
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/state/lookup.h"]
+HEADERS = ["gl/state/lookup.h", "gl/state/setters.h"]
+
+TARGETS = "ctx->caps->max_color_targets"
+VIEWPORTS = "gl_viewport_count(ctx)"
+GL_30 = "ctx->version >= 30"
+INDEXED_BLEND = "gl_has_indexed_blend_functions(ctx)"
 
 COMMANDS = [
-    Command("glDepthFunc glDepthMask"),
     Command("glGet(Boolean|Integer|Integer64|Float|Double|Fixed)v",
             calls="gl_get_state(ctx, pname, false, 0, {type}, {values})", computes=True),
+    Command("glGet(Boolean|Integer|Integer64|Float|Double)i_v",
+            calls="gl_get_state(ctx, target, true, index, {type}, {values})", computes=True),
+    Command("glGetString glGetStringi glGetPointerv glHint"),
+    Command("glEnable", calls="gl_set_enabled(ctx, cap, false, 0, true)"),
+    Command("glDisable", calls="gl_set_enabled(ctx, cap, false, 0, false)"),
+    Command("glIsEnabled", calls="gl_get_enabled(ctx, cap, false, 0)"),
+    Command("glEnablei", calls="gl_set_enabled(ctx, target, true, index, true)"),
+    Command("glDisablei", calls="gl_set_enabled(ctx, target, true, index, false)"),
+    Command("glIsEnabledi", calls="gl_get_enabled(ctx, target, true, index)"),
+
+    Command("glBlendFuncSeparate glBlendFuncSeparatei glBlendEquationSeparate glBlendEquationSeparatei glBlendColor"),
+    Command("glBlendFunc", calls="gl_blend_func_separate(ctx, sfactor, dfactor, sfactor, dfactor)"),
+    Command("glBlendFunci", calls="gl_blend_func_separatei(ctx, buf, src, dst, src, dst)"),
+    Command("glBlendFuncSeparateOES", calls="gl_blend_func_separate(ctx, {arguments})"),
+    Command("glBlendEquation(OES)?", calls="gl_blend_equation_separate(ctx, mode, mode)"),
+    Command("glBlendEquationi", calls="gl_blend_equation_separatei(ctx, buf, mode, mode)"),
+    Command("glBlendEquationSeparateOES", calls="gl_blend_equation_separate(ctx, {arguments})"),
+    Command("glColorMask glColorMaski glLogicOp glSampleCoverage glSampleMaski"),
+    Command("glSampleCoveragex", calls="gl_sample_coverage(ctx, {arguments})"),
+
+    Command("glDepthFunc glDepthMask glStencilFuncSeparate glStencilOpSeparate glStencilMaskSeparate"),
+    Command("glStencilFunc", calls="gl_stencil_func_separate(ctx, GL_FRONT_AND_BACK, {arguments})"),
+    Command("glStencilOp", calls="gl_stencil_op_separate(ctx, GL_FRONT_AND_BACK, {arguments})"),
+    Command("glStencilMask", calls="gl_stencil_mask_separate(ctx, GL_FRONT_AND_BACK, mask)"),
+
+    Command("glPointSize glLineWidth glLineStipple glCullFace glFrontFace glPolygonMode glPolygonOffsetClamp"),
+    Command("glProvokingVertex glClipControl glScissor glDepthRange"),
+    Command("glViewport", computes=True),
+    Command("glPointSizex", calls="gl_point_size(ctx, {arguments})"),
+    Command("glLineWidthx", calls="gl_line_width(ctx, {arguments})"),
+    Command("glPolygonOffsetx?", calls="gl_polygon_offset_clamp(ctx, {arguments}, 0)"),
+    Command("glDepthRange[fx]", calls="gl_depth_range(ctx, {arguments})"),
 ]
+
 QUERIES = [
+    Query("GL_MAJOR_VERSION", "ctx->version / 10"),
+    Query("GL_MINOR_VERSION", "ctx->version % 10"),
+    Query("GL_NUM_EXTENSIONS", "ctx->extension_count"),
+    Query("GL_CONTEXT_FLAGS", "gl_context_flags(ctx)", instead_when="ctx->api != GL_API_ES1"),
+    Query("GL_CONTEXT_PROFILE_MASK",
+          "ctx->api == GL_API_CORE ? GL_CONTEXT_CORE_PROFILE_BIT : GL_CONTEXT_COMPATIBILITY_PROFILE_BIT"),
+
+    *(Query(f"GL_BLEND_{name}", f"ctx->blend.targets[index].{member}", indices=f"{INDEXED_BLEND} ? {TARGETS} : 1")
+      for name, member in [("SRC_RGB", "color.source"), ("DST_RGB", "color.destination"),
+                           ("SRC_ALPHA", "alpha.source"), ("DST_ALPHA", "alpha.destination"),
+                           ("SRC", "color.source"), ("DST", "color.destination"),
+                           ("EQUATION_RGB", "color.equation"), ("EQUATION_ALPHA", "alpha.equation")]),
+    Query("GL_BLEND_COLOR", fill="gl_value_add_color(ctx, value, ctx->blend.color)"),
+    Query("GL_COLOR_WRITEMASK", "ctx->blend.targets[index].write_mask", count=4, indices=TARGETS),
+    Query("GL_LOGIC_OP_MODE", "ctx->blend.logic_op"),
+    Query("GL_MAX_DUAL_SOURCE_DRAW_BUFFERS", "1"),
+    Query("GL_SAMPLE_COVERAGE_VALUE", "ctx->multisample.coverage"),
+    Query("GL_SAMPLE_COVERAGE_INVERT", "ctx->multisample.coverage_inverted"),
+    Query("GL_SAMPLE_MASK_VALUE", "(GLint)ctx->multisample.mask", indices="1", only_indexed=True),
+    Query("GL_MAX_SAMPLE_MASK_WORDS", "1"),
+
     Query("GL_DEPTH_FUNC", "ctx->depth.function"),
-    Query("GL_SCISSOR_BOX", "ctx->scissor.rects[index]", count=4, indices="ctx->caps->max_viewports"),
-    Query("GL_BLEND_COLOR", "ctx->blend.color", count=4, normalized=True),
+    Query("GL_DEPTH_WRITEMASK", "ctx->depth.write"),
+    *(Query(f"GL_STENCIL_{prefix}{name}", f"(GLint)ctx->stencil.faces[{face}].{member}")
+      for prefix, face in [("", "PIPE_FACE_FRONT"), ("BACK_", "PIPE_FACE_BACK")]
+      for name, member in [("FUNC", "function"), ("VALUE_MASK", "value_mask"), ("WRITEMASK", "write_mask"),
+                           ("FAIL", "fail"), ("PASS_DEPTH_FAIL", "depth_fail"), ("PASS_DEPTH_PASS", "pass")]),
+    Query("GL_STENCIL_REF", "gl_stencil_reference(&ctx->stencil.faces[PIPE_FACE_FRONT])"),
+    Query("GL_STENCIL_BACK_REF", "gl_stencil_reference(&ctx->stencil.faces[PIPE_FACE_BACK])"),
+
+    Query("GL_POINT_SIZE", "ctx->raster.point.size"),
+    Query("GL_POINT_SIZE_RANGE", "(float[]){1, ctx->caps->max_point_size}", count=2),
+    Query("GL_ALIASED_POINT_SIZE_RANGE", "(float[]){1, ctx->caps->max_point_size}", count=2, instead_when="true"),
+    Query("GL_POINT_SIZE_GRANULARITY", "0.125f"),
+    Query("GL_LINE_WIDTH", "ctx->raster.line.width"),
+    Query("GL_LINE_WIDTH_RANGE", "(float[]){1, ctx->caps->max_line_width}", count=2),
+    Query("GL_ALIASED_LINE_WIDTH_RANGE", "(float[]){1, ctx->caps->max_line_width}", count=2),
+    Query("GL_LINE_WIDTH_GRANULARITY", "0.125f"),
+    Query("GL_LINE_STIPPLE_PATTERN", "ctx->raster.line.stipple_pattern"),
+    Query("GL_LINE_STIPPLE_REPEAT", "ctx->raster.line.stipple_factor"),
+    Query("GL_CULL_FACE_MODE", "ctx->raster.polygon.cull_face"),
+    Query("GL_FRONT_FACE", "ctx->raster.polygon.front_face"),
+    Query("GL_POLYGON_MODE", "ctx->raster.polygon.modes", count=2, instead_when="!gl_is_es(ctx)"),
+    Query("GL_POLYGON_OFFSET_FACTOR", "ctx->raster.polygon.offset_factor"),
+    Query("GL_POLYGON_OFFSET_UNITS", "ctx->raster.polygon.offset_units"),
+    Query("GL_POLYGON_OFFSET_CLAMP", "ctx->raster.polygon.offset_clamp"),
+    Query("GL_PROVOKING_VERTEX", "ctx->raster.provoking_vertex"),
+    Query("GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION", "true"),
+    Query("GL_CLIP_ORIGIN", "ctx->raster.clip_origin"),
+    Query("GL_CLIP_DEPTH_MODE", "ctx->raster.clip_depth_mode"),
+    Query("GL_SUBPIXEL_BITS", "ctx->caps->subpixel_bits"),
+
+    Query("GL_VIEWPORT", "ctx->viewport.rects[index]", count=4, indices=VIEWPORTS),
+    Query("GL_DEPTH_RANGE", "ctx->viewport.depth_ranges[index]", count=2, normalized=True, indices=VIEWPORTS),
+    Query("GL_SCISSOR_BOX", "ctx->scissor.rects[index]", count=4, indices=VIEWPORTS),
+    Query("GL_MAX_VIEWPORT_DIMS", "(uint32_t[]){ctx->caps->max_texture_size, ctx->caps->max_texture_size}", count=2),
+
+    *(Query(f"GL_{hint.upper()}_HINT", f"ctx->hints.{hint}")
+      for hint in ["perspective_correction", "point_smooth", "line_smooth", "polygon_smooth", "fog",
+                   "generate_mipmap", "texture_compression", "fragment_shader_derivative"]),
 ]
+
 ENABLES = [
+    Enable("GL_BLEND", "ctx->blend.enabled", "DIRTY_BLEND", indices=TARGETS),
+    Enable("GL_COLOR_LOGIC_OP", "ctx->blend.logic_op_enabled", "DIRTY_BLEND"),
+    Enable("GL_INDEX_LOGIC_OP", "ctx->blend.index_logic_op_enabled"),
+    Enable("GL_DITHER", "ctx->blend.dither"),
     Enable("GL_DEPTH_TEST", "ctx->depth.test", "DIRTY_DEPTH_STENCIL"),
-    Enable("GL_BLEND", "ctx->blend.enabled", "DIRTY_BLEND", indices="ctx->caps->max_color_targets"),
+    Enable("GL_STENCIL_TEST", "ctx->stencil.test", "DIRTY_DEPTH_STENCIL"),
+    Enable("GL_SCISSOR_TEST", "ctx->scissor.enabled", "DIRTY_RASTERIZER", indices=VIEWPORTS),
+
+    Enable("GL_MULTISAMPLE", "ctx->multisample.enabled", "DIRTY_RASTERIZER | DIRTY_BLEND | DIRTY_DYNAMIC"),
+    Enable("GL_SAMPLE_ALPHA_TO_COVERAGE", "ctx->multisample.alpha_to_coverage", "DIRTY_BLEND"),
+    Enable("GL_SAMPLE_ALPHA_TO_ONE", "ctx->multisample.alpha_to_one", "DIRTY_BLEND"),
+    Enable("GL_SAMPLE_COVERAGE", "ctx->multisample.coverage_enabled", "DIRTY_DYNAMIC"),
+    Enable("GL_SAMPLE_MASK", "ctx->multisample.mask_enabled", "DIRTY_DYNAMIC"),
+
+    *(Enable(f"GL_{name}", f"ctx->raster.{member}", "DIRTY_RASTERIZER") for name, member in [
+        ("POINT_SMOOTH", "point.smooth"),
+        ("POINT_SPRITE", "point.sprite"),
+        ("PROGRAM_POINT_SIZE", "point.size_from_program"),
+        ("LINE_SMOOTH", "line.smooth"),
+        ("LINE_STIPPLE", "line.stipple"),
+        ("CULL_FACE", "polygon.cull"),
+        ("POLYGON_SMOOTH", "polygon.smooth"),
+        ("POLYGON_OFFSET_FILL", "polygon.offset_enabled[PIPE_FILL_SOLID]"),
+        ("POLYGON_OFFSET_LINE", "polygon.offset_enabled[PIPE_FILL_LINES]"),
+        ("POLYGON_OFFSET_POINT", "polygon.offset_enabled[PIPE_FILL_POINTS]"),
+        ("DEPTH_CLAMP", "depth_clamp"),
+        ("RASTERIZER_DISCARD", "discard"),
+    ]),
 ]
-EXTENSIONS = [Extension("EXT_blend_color EXT_blend_minmax")]
+
+EXTENSIONS = [
+    Extension("EXT_blend_color EXT_blend_minmax EXT_blend_subtract EXT_blend_func_separate"),
+    Extension("EXT_blend_equation_separate NV_blend_square ARB_multisample"),
+    Extension("OES_blend_subtract OES_blend_func_separate OES_blend_equation_separate"),
+    Extension("EXT_stencil_wrap OES_stencil_wrap"),
+    Extension("EXT_draw_buffers2 ARB_draw_buffers_blend", unfinished=True),
+    Extension("ARB_blend_func_extended", needs=GL_30, unfinished=True),
+    Extension("ARB_depth_clamp NV_depth_clamp EXT_depth_clamp", unfinished=True),
+    Extension("ARB_provoking_vertex EXT_provoking_vertex", unfinished=True),
+    Extension("ARB_clip_control EXT_clip_control", unfinished=True),
+    Extension("ARB_polygon_offset_clamp EXT_polygon_offset_clamp", unfinished=True),
+    Extension("ARB_compatibility", needs="ctx->version >= 31"),
+]
