@@ -49,10 +49,8 @@ static unsigned glsl_version_of(gl_api api, unsigned version)
 
 static void write_version_strings(gl_context *ctx)
 {
-    static const char *const prefixes[GL_API_COUNT] = {[GL_API_COMPATIBILITY] = "",
-                                                       [GL_API_CORE] = "",
-                                                       [GL_API_ES1] = "OpenGL ES-CM ",
-                                                       [GL_API_ES2] = "OpenGL ES "};
+    static const char *const prefixes[GL_API_COUNT] = {
+        [GL_API_COMPATIBILITY] = "", [GL_API_CORE] = "", [GL_API_ES1] = "OpenGL ES-CM ", [GL_API_ES2] = "OpenGL ES "};
     const char *profile = "";
     if (gl_version_at_least(ctx, 32, NO_VERSION))
         profile = ctx->api == GL_API_CORE ? " (Core Profile)" : " (Compatibility Profile)";

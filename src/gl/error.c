@@ -14,8 +14,14 @@
 static const char *error_name(GLenum error)
 {
     static const char *const names[] = {
-        "GL_INVALID_ENUM",    "GL_INVALID_VALUE", "GL_INVALID_OPERATION",             "GL_STACK_OVERFLOW",
-        "GL_STACK_UNDERFLOW", "GL_OUT_OF_MEMORY", "GL_INVALID_FRAMEBUFFER_OPERATION", "GL_CONTEXT_LOST",
+        "GL_INVALID_ENUM",
+        "GL_INVALID_VALUE",
+        "GL_INVALID_OPERATION",
+        "GL_STACK_OVERFLOW",
+        "GL_STACK_UNDERFLOW",
+        "GL_OUT_OF_MEMORY",
+        "GL_INVALID_FRAMEBUFFER_OPERATION",
+        "GL_CONTEXT_LOST",
     };
     return error - GL_INVALID_ENUM < ARRAY_SIZE(names) ? names[error - GL_INVALID_ENUM] : "an error";
 }

@@ -24,8 +24,13 @@ bool pipe_upload(pipe_uploader *uploader, const void *data, size_t size, pipe_bu
 /* A buffer of 1 to INT32_MAX bytes, or NULL. */
 static inline pipe_resource *pipe_buffer_create(pipe_screen *screen, size_t size, uint32_t usage)
 {
-    pipe_resource_desc desc = {
-        .target = PIPE_TARGET_BUFFER, .width = size, .height = 1, .depth = 1, .levels = 1, .samples = 1, .usage = usage};
+    pipe_resource_desc desc = {.target = PIPE_TARGET_BUFFER,
+                               .width = size,
+                               .height = 1,
+                               .depth = 1,
+                               .levels = 1,
+                               .samples = 1,
+                               .usage = usage};
     return screen->create_resource(screen, &desc);
 }
 

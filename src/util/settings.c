@@ -14,6 +14,7 @@ static const struct {
     {"errors", DEBUG_ERRORS, "print each GL error with its cause"},
     {"nir", DEBUG_NIR, "print the NIR of each kernel"},
     {"lir", DEBUG_LIR, "print the LIR of each kernel"},
+    {"unfinished", DEBUG_UNFINISHED, "offer the versions and extensions that are not finished"},
     {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
     {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
 };
@@ -39,6 +40,19 @@ static unsigned read_thread_count(void)
         return 0;
     }
     return count;
+}
+
+static unsigned read_version(const char *name)
+{
+    const char *value = getenv(name);
+    if (!value || !*value)
+        return 0;
+
+    if (value[0] < '1' || value[0] > '9' || value[1] != '.' || value[2] < '0' || value[2] > '9' || value[3]) {
+        log_message("ignoring %s=%s: it takes a version such as 2.1", name, value);
+        return 0;
+    }
+    return (value[0] - '0') * 10 + (value[2] - '0');
 }
 
 static uint32_t find_debug_word(const char *word, size_t length)
@@ -120,6 +134,9 @@ static void read_settings(void)
         .threads = read_thread_count(),
         .debug = read_debug_flags(),
         .trace = read_trace_settings(),
+        .gl_version = read_version("EKA_GL_VERSION"),
+        .es_version = read_version("EKA_ES_VERSION"),
+        .hidden_extensions = read_string("EKA_HIDE_EXTENSIONS"),
     };
 }
 

@@ -13,6 +13,7 @@ typedef enum debug_flag {
     DEBUG_LIR = BIT(3),
     DEBUG_NO_DEFER = BIT(4),
     DEBUG_PERF = BIT(5),
+    DEBUG_UNFINISHED = BIT(15),
 } debug_flag;
 
 /* Of uniform tracing. */
@@ -39,6 +40,11 @@ typedef struct settings {
     unsigned threads;
     uint32_t debug;
     trace_settings trace;
+    /* The highest versions to offer, as major * 10 + minor; 0 for no limit. */
+    unsigned gl_version;
+    unsigned es_version;
+    /* A list of extensions not to offer, or NULL. */
+    const char *hidden_extensions;
 } settings;
 
 const settings *settings_get(void);

@@ -26,7 +26,8 @@ static const struct {
 static gl_object *lookup_object(gl_context *ctx, GLenum identifier, GLuint name)
 {
     for (size_t i = 0; i < ARRAY_SIZE(namespaces); i++) {
-        if (namespaces[i].identifier != identifier || (identifier == GL_DISPLAY_LIST && !gl_knows_enum(ctx, identifier)))
+        if (namespaces[i].identifier != identifier ||
+            (identifier == GL_DISPLAY_LIST && !gl_knows_enum(ctx, identifier)))
             continue;
         gl_object *object = gl_names_find(ctx->names[namespaces[i].names], name);
         if (object && object->class->identifier == identifier)

@@ -1,4 +1,4 @@
-/* The checks that come before any drawing. */
+/* Drawing from vertex arrays, and the checks that come before any drawing. */
 #pragma once
 
 #include "gl/types.h"
@@ -11,3 +11,21 @@ bool gl_check_primitive_mode(gl_context *ctx, GLenum mode);
  * feedback accept them. Raises the error if not. It does not look at vertex arrays.
  */
 bool gl_check_draw_state(gl_context *ctx, GLenum mode);
+
+/* The parameters of any command that draws from the vertex arrays. */
+typedef struct gl_draw_request {
+    GLenum mode;
+    GLint first;
+    GLsizei count;
+    GLenum index_type;
+    const void *indices;
+    GLsizei instance_count;
+    GLint base_vertex;
+    GLuint base_instance;
+    /* Programs get these wrong too often for anything to rely on them. */
+    GLuint lowest_index;
+    GLuint highest_index;
+} gl_draw_request;
+
+void gl_draw_consecutive(gl_context *ctx, const gl_draw_request *request);
+void gl_draw_indexed(gl_context *ctx, const gl_draw_request *request);

@@ -11,9 +11,12 @@ typedef struct gl_transform_feedback {
     bool has_ended;
     /* While active: GL_POINTS, GL_LINES or GL_TRIANGLES, and the program that was in use when it began. */
     GLenum mode;
-    gl_object *program;
-    /* The vertices recorded up to the last pause or end. */
-    uint32_t vertex_count;
+    const gl_object *program;
+    /* The reference is to this alone. */
+    struct gl_executable *executable;
+    /* The vertices that had been recorded at the last pause, and at the last end. */
+    uint32_t paused_count;
+    uint32_t ended_count;
     /* ES 3.0 refuses a draw that would overflow the buffers. */
     uint64_t vertices_left;
 } gl_transform_feedback;
@@ -34,6 +37,12 @@ static inline bool gl_transform_feedback_is_recording(const gl_transform_feedbac
 {
     return state->bound->is_active && !state->bound->is_paused;
 }
+
+/* ES 3.0 records only unindexed draws of the very mode that it began with, and only those that fit. */
+bool gl_transform_feedback_is_strict(const gl_context *ctx);
+
+/* Counts a draw against the room that is left, where that is an error to lack. False comes with the error. */
+bool gl_transform_feedback_reserve(gl_context *ctx, const pipe_draw *draw);
 
 /* Whether an active object, paused or not, began with this program, which then may not be linked again. */
 bool gl_transform_feedback_uses_program(gl_context *ctx, const gl_object *program);

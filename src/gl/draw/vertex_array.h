@@ -48,6 +48,8 @@ typedef struct gl_array_state {
     bool primitive_restart;
     bool primitive_restart_fixed_index;
     GLuint restart_index;
+    GLint locked_first;
+    GLsizei locked_count;
 } gl_array_state;
 
 bool gl_arrays_init(gl_context *ctx);
@@ -58,3 +60,6 @@ void gl_vertex_array_copy(gl_context *ctx, gl_vertex_array *destination, const g
 
 /* Drops the bound array's references to a buffer that is being deleted. */
 void gl_arrays_unbind_buffer(gl_context *ctx, const gl_buffer *buffer);
+
+/* For glGetPointerv. Returns false if the name is no array's pointer. */
+bool gl_find_array_pointer(gl_context *ctx, GLenum name, const void **pointer);

@@ -4,7 +4,7 @@ import sys
 import registry
 from entry_points import includes
 from registry import APIS, Interface
-from rows import Table
+from rows import Extension, Table
 
 # Every enum that names something lies below this. Those above are masks and special values.
 ENUM_LIMIT = 0xA000
@@ -62,6 +62,13 @@ def write_registry() -> str:
     return text + "};\nconst size_t gl_version_interface_count = ARRAY_SIZE(gl_version_interfaces);\n"
 
 
+def extension_interface(name: str, api: str, row: Extension) -> Interface:
+    listed = registry.load().extensions.get(name, {}).get(api, Interface())
+    added = set(row.adds.split())
+    enums = {item for item in added if item.startswith("GL_")}
+    return Interface(listed.commands | (added - enums), listed.enums | enums)
+
+
 def write_extension_table(tables: list[Table]) -> str:
     data = registry.load()
     rows = sorted(((name, row) for table in tables for row in table.extensions for name in row.names.split()),
@@ -75,7 +82,7 @@ def write_extension_table(tables: list[Table]) -> str:
             if (name, api) in seen:
                 sys.exit(f"GL_{name} has two rows for {api}")
             seen.add((name, api))
-            interface = interface_initializer(APIS.index(api), 0, data.extensions.get(name, {}).get(api, Interface()))
+            interface = interface_initializer(APIS.index(api), 0, extension_interface(name, api, row))
             offers += f'    {{"GL_{name}", EXTENSION_{name}, {str(row.unfinished).lower()}, {interface}}},\n'
             if row.needs:
                 conditions += f"    case {len(seen) - 1}:\n        return {row.needs};\n"
@@ -83,4 +90,5 @@ def write_extension_table(tables: list[Table]) -> str:
             + f"const gl_extension_offer gl_extension_offers[] = {{\n{offers}}};\n"
             + "const size_t gl_extension_offer_count = ARRAY_SIZE(gl_extension_offers);\n\n"
             + "bool gl_extension_offer_applies(UNUSED const gl_context *ctx, UNUSED const pipe_caps *caps,"
-            + f" size_t offer)\n{{\n    switch (offer) {{\n{conditions}    default:\n        return true;\n    }}\n}}\n")
+            + f" size_t offer)\n{{\n    switch (offer) {{\n{conditions}"
+            + "    default:\n        return true;\n    }\n}\n")

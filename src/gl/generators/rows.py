@@ -87,6 +87,8 @@ class Extension:
     apis: str = ""
     # It is offered only under EKA_DEBUG=unfinished.
     unfinished: bool = False
+    # Names of enums and commands that it brings, and that gl.xml does not list for it.
+    adds: str = ""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ def case_statement(row: Query | Enable, statements: list[str]) -> str:
     if row.span > 1:
         label += f" ... {row.name} + {row.span - 1}"
         lines.append(f"index = name - {row.name};")
-    return f"    case {label}:\n" + "".join(f"        {line}\n" for line in [*lines, *statements, "return LOOKUP_FOUND;"])
+    lines += [*statements, "return LOOKUP_FOUND;"]
+    return f"    case {label}:\n" + "".join(f"        {line}\n" for line in lines)
 
 
 def query_case(row: Query) -> str:
@@ -50,7 +51,8 @@ def enable_case(row: Enable) -> str:
 
 def lookup_function(name: str, result: str, cases: list[str]) -> str:
     return (f"gl_lookup {name}(gl_context *ctx, GLenum name, bool indexed, GLuint index, {result})\n"
-            + "{\n    switch (name) {\n" + "".join(cases) + "    default:\n        return LOOKUP_UNKNOWN;\n    }\n}\n\n")
+            + "{\n    switch (name) {\n" + "".join(cases)
+            + "    default:\n        return LOOKUP_UNKNOWN;\n    }\n}\n\n")
 
 
 def write_state_table(tables: list[Table]) -> str:

@@ -1,4 +1,5 @@
 /* Blending, logic operations, colour masks and sample coverage (GL 4.6, 17.3). */
+#include "gl/legacy/fragment.h"
 #include "gl/state/commands.h"
 #include "gl/state/setters.h"
 
@@ -154,7 +155,7 @@ void gl_store_color(const gl_context *ctx, float destination[4], const float col
 
 void gl_value_add_color(gl_context *ctx, gl_value *value, const float color[4])
 {
-    bool is_clamped = gl_has_fixed_function(ctx);
+    bool is_clamped = gl_clamps_fragment_color(ctx);
     value->normalized = true;
     for (unsigned i = 0; i < 4; i++)
         gl_value_add(value, is_clamped ? gl_saturate(color[i]) : color[i]);

@@ -59,6 +59,19 @@ void gl_get_state(gl_context *ctx, GLenum name, bool indexed, GLuint index, GLen
         gl_value_store(&value, type, destination);
 }
 
+bool gl_get_named_integer(gl_context *ctx, const gl_named_integer *rows, size_t count, GLenum name, GLenum type,
+                          void *destination)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (rows[i].name == name && gl_knows_enum(ctx, name)) {
+            gl_integer_store(rows[i].value, type, destination);
+            return true;
+        }
+    }
+    gl_error_enum(ctx, name, "a parameter that this call can read");
+    return false;
+}
+
 GLbitfield gl_context_flags(const gl_context *ctx)
 {
     return (ctx->config.forward_compatible ? GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT : 0) |

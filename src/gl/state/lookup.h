@@ -33,6 +33,16 @@ void gl_value_add_float(gl_value *value, double item);
  * GL_UNSIGNED_INT64_ARB, GL_FLOAT, GL_DOUBLE or GL_FIXED. Any getter may use it.
  */
 void gl_value_store(const gl_value *value, GLenum type, void *destination);
+void gl_integer_store(int64_t number, GLenum type, void *destination);
+
+typedef struct gl_named_integer {
+    GLenum name;
+    int64_t value;
+} gl_named_integer;
+
+/* For an object's getter: stores the row of that name if the context knows the enum, or raises GL_INVALID_ENUM. */
+bool gl_get_named_integer(gl_context *ctx, const gl_named_integer *rows, size_t count, GLenum name, GLenum type,
+                          void *destination);
 
 /* Something that glEnable turns on: a flag, or else some bits of a mask. */
 typedef struct gl_switch {

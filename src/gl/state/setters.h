@@ -24,6 +24,13 @@ static inline bool gl_has_indexed_blend_functions(const gl_context *ctx)
     return !ctx->lacks_command[COMMAND_glBlendFunci];
 }
 
+/* With red as bit 0. */
+static inline uint8_t gl_write_mask_bits(const gl_target_blend *target)
+{
+    const bool *mask = target->write_mask;
+    return mask[0] | mask[1] << 1 | mask[2] << 2 | mask[3] << 3;
+}
+
 /* Every stencil buffer has eight bits. */
 static inline uint8_t gl_stencil_reference(const gl_stencil_face *face)
 {

@@ -78,3 +78,9 @@ void gl_value_store(const gl_value *value, GLenum type, void *destination)
     for (unsigned i = 0; destination && i < value->count; i++)
         store_item(value, i, type, destination);
 }
+
+void gl_integer_store(int64_t number, GLenum type, void *destination)
+{
+    gl_value value = {.count = 1, .integers = {number}};
+    gl_value_store(&value, type, destination);
+}

@@ -1,12 +1,13 @@
 /*
  * The state tracker turns GL state into pipe state. Only the files of this folder call the pipe context, and only they
- * include this header's struct; the rest of the layer calls the functions. Callers hold Eka's floating-point mode.
+ * look inside st_context; the rest of the layer calls the functions. Callers hold Eka's floating-point mode.
  */
 #pragma once
 
 #include "gl/context.h"
 #include "gl/state_tracker/shaders.h"
 #include "gl/state_tracker/textures.h"
+#include "gl/state_tracker/vertices.h"
 #include "pipe/context.h"
 #include "pipe/state_cache.h"
 #include "pipe/upload.h"
@@ -29,7 +30,7 @@ struct st_context {
     st_shader_state shaders;
     st_texture_state textures;
 
-    struct st_vertex_state *vertices;
+    st_vertex_state vertices;
 };
 
 /*
@@ -37,8 +38,7 @@ struct st_context {
  * bits to ctx->dirty for the later ones, and returns false when out of memory.
  */
 bool st_update_framebuffer(gl_context *ctx);
-/* Runs before every draw, since uniforms change without a dirty bit. Binds the shaders and all their constant buffers.
- */
+/* Runs before every draw, since uniforms change without a dirty bit. Binds shaders and their constant buffers. */
 bool st_update_shaders(gl_context *ctx, gl_dirty dirty);
 /* For DIRTY_TEXTURES and DIRTY_SHADER_INTERFACE. */
 bool st_update_textures(gl_context *ctx);
@@ -55,6 +55,25 @@ bool st_prepare(gl_context *ctx, primitive_mode mode);
  */
 void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
                       unsigned buffer_count, const pipe_draw *draws, unsigned draw_count);
+
+/* For a draw of the vertex arrays, whose indices are at `client_indices` if it has some and no buffer. */
+void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices);
+
+/* These raise GL_OUT_OF_MEMORY when they fail. */
+void st_clear(gl_context *ctx, const pipe_clear *clear);
+void st_copy_buffer(gl_context *ctx, pipe_resource *destination, size_t destination_offset, pipe_resource *source,
+                    size_t source_offset, size_t size);
+
+/* These do what the pipe context's calls of the same names do. */
+uint32_t st_set_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count,
+                               uint32_t first_vertex);
+pipe_query *st_create_query(gl_context *ctx, pipe_query_type type);
+void st_destroy_query(gl_context *ctx, pipe_query *query);
+void st_begin_query(gl_context *ctx, pipe_query *query);
+void st_end_query(gl_context *ctx, pipe_query *query);
+bool st_get_query_result(gl_context *ctx, pipe_query *query, bool wait, uint64_t *result);
+void st_flush(gl_context *ctx, pipe_fence **fence);
+void st_finish(gl_context *ctx);
 
 bool st_init(gl_context *ctx);
 void st_free(gl_context *ctx);

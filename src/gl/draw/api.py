@@ -1,0 +1,154 @@
+"""Vertex arrays, drawing, clearing, and the objects that watch drawing."""
+from registry import Signature
+from rows import Command, Enable, Extension, Query
+
+HEADERS = ["gl/draw/array_pointer.h", "gl/draw/clear.h", "gl/draw/draw.h", "gl/draw/sync.h", "gl/state/setters.h"]
+
+FIXED_FUNCTION = "gl_has_fixed_function(ctx)"
+GL_30 = "ctx->version >= 30"
+
+
+def pointer(name: str, kind: str, size: str = "size", c_type: str = "type") -> Command:
+    return Command(name, calls=f"gl_set_array(ctx, ARRAY_{kind}, 0, {size}, {c_type}, stride, pointer)")
+
+
+def request(command: Signature) -> str:
+    """Each draw command has some of a request's members as its parameters."""
+    members = {"mode": "mode", "first": "first", "count": "count", "type": "index_type", "indices": "indices",
+               "instancecount": "instance_count", "basevertex": "base_vertex", "baseinstance": "base_instance",
+               "start": "lowest_index", "end": "highest_index"}
+    values = {"instance_count": "1", **{members[item.name]: item.name for item in command.parameters}}
+    initializer = ", ".join(f".{member} = {value}" for member, value in values.items())
+    return f"gl_draw_{'indexed' if 'indices' in values else 'consecutive'}(ctx, &(gl_draw_request){{ {initializer} }})"
+
+
+def lifetime(plural: str, noun: str, names: str, name: str) -> list[Command]:
+    """`names` and `name` are what gl.xml calls the parameters."""
+    return [
+        Command(f"glGen{plural}", calls=f"gl_objects_generate(ctx, &gl_{noun}_class, n, {names})"),
+        Command(f"glDelete{plural}", calls=f"gl_objects_delete(ctx, &gl_{noun}_class, n, {names})", computes=True),
+        Command(f"glIs{noun.title().replace('_', '')}", calls=f"gl_object_find(ctx, &gl_{noun}_class, {name}) != NULL"),
+    ]
+
+
+COMMANDS = [
+    *lifetime("VertexArrays", "vertex_array", "arrays", "array"),
+    Command("glBindVertexArray glClientActiveTexture glVertexAttribDivisor glGetVertexAttribPointerv"),
+    Command("glInterleavedArrays glLockArraysEXT glUnlockArraysEXT glPrimitiveRestartIndex"),
+    pointer("glVertexPointer", "VERTEX"),
+    pointer("glNormalPointer", "NORMAL", size="3"),
+    pointer("glColorPointer", "COLOR"),
+    pointer("glSecondaryColorPointer", "SECONDARY_COLOR"),
+    pointer("glFogCoordPointer", "FOG_COORD", size="1"),
+    pointer("glIndexPointer", "INDEX", size="1"),
+    pointer("glEdgeFlagPointer", "EDGE_FLAG", size="1", c_type="GL_UNSIGNED_BYTE"),
+    pointer("glPointSizePointerOES", "POINT_SIZE", size="1"),
+    pointer("glTexCoordPointer", "TEXTURE_COORD"),
+    Command("glVertexAttribPointer", calls="gl_set_array(ctx, normalized ? ARRAY_GENERIC_NORMALIZED : ARRAY_GENERIC, "
+                                           "index, size, type, stride, pointer)"),
+    Command("glVertexAttribIPointer", calls="gl_set_array(ctx, ARRAY_GENERIC_INTEGER, {arguments})"),
+    Command("glEnableVertexAttribArray", calls="gl_set_array_enabled(ctx, index, true)"),
+    Command("glDisableVertexAttribArray", calls="gl_set_array_enabled(ctx, index, false)"),
+    Command("glEnableClientState", calls="gl_set_client_state(ctx, array, true)"),
+    Command("glDisableClientState", calls="gl_set_client_state(ctx, array, false)"),
+    Command("glGetVertexAttrib[dfi]v", calls="gl_get_vertex_attribute(ctx, index, pname, {type}, false, params)"),
+    Command("glGetVertexAttribIu?iv", calls="gl_get_vertex_attribute(ctx, index, pname, {type}, true, params)"),
+
+    Command("glDrawArrays(Instanced(BaseInstance)?)? glDraw(Range)?Elements(Instanced)?(BaseVertex)?(BaseInstance)?",
+            calls=request, computes=True),
+    Command("glMultiDrawArrays glMultiDrawElementsBaseVertex glDrawTransformFeedbackInstanced", computes=True),
+    Command("glMultiDrawElements", calls="gl_multi_draw_elements_base_vertex(ctx, {arguments}, NULL)", computes=True),
+    Command("glDrawTransformFeedback", calls="gl_draw_transform_feedback_instanced(ctx, mode, id, 1)", computes=True),
+
+    Command("glClearColor glClearDepth glClearStencil"),
+    Command("glClearColorx", calls="gl_clear_color(ctx, {arguments})"),
+    Command("glClearDepth[fx]", calls="gl_clear_depth(ctx, {arguments})"),
+    Command("glClear glClearBufferfi", computes=True),
+    Command("glClearBuffer(f|i|ui)v", calls="gl_clear_buffer(ctx, buffer, drawbuffer, {type}, value)", computes=True),
+    Command("glFlush", calls="gl_context_flush(ctx, NULL)"),
+    Command("glFinish", calls="gl_context_finish(ctx)"),
+
+    *lifetime("Queries", "query", "ids", "id"),
+    Command("glBeginQuery glEndQuery glQueryCounter glGetQueryiv glBeginConditionalRender", computes=True),
+    Command("glEndConditionalRender"),
+    Command("glGetQueryObjectu?i(64)?v", calls="gl_get_query_object(ctx, id, pname, {type}, params)", computes=True),
+
+    Command("glGenTransformFeedbacks", calls="gl_objects_generate(ctx, &gl_transform_feedback_class, n, ids)"),
+    Command("glIsTransformFeedback", calls="gl_object_find(ctx, &gl_transform_feedback_class, id) != NULL"),
+    Command("glDeleteTransformFeedbacks", computes=True),
+    Command("gl(Bind|Begin|End|Pause|Resume)TransformFeedback", computes=True),
+
+    Command("glFenceSync glIsSync glDeleteSync glClientWaitSync glWaitSync glGetSynciv", computes=True),
+]
+
+# Each fixed-function array, its slot, and what may be asked of it.
+ARRAYS = [
+    ("VERTEX", "ATTRIBUTE_POSITION", "size type stride"),
+    ("NORMAL", "ATTRIBUTE_NORMAL", "type stride"),
+    ("COLOR", "ATTRIBUTE_COLOR0", "size type stride"),
+    ("SECONDARY_COLOR", "ATTRIBUTE_COLOR1", "size type stride"),
+    ("FOG_COORD", "ATTRIBUTE_FOG", "type stride"),
+    ("INDEX", "ATTRIBUTE_COLOR_INDEX", "type stride"),
+    ("EDGE_FLAG", "ATTRIBUTE_EDGE_FLAG", "stride"),
+    ("POINT_SIZE", "ATTRIBUTE_POINT_SIZE", "type stride"),
+    ("TEXTURE_COORD", "gl_client_texcoord_slot(ctx)", "size type stride"),
+]
+
+
+def array_enum(array: str, suffix: str = "") -> str:
+    return f"GL_{array}_ARRAY{suffix}{'_OES' if array == 'POINT_SIZE' else ''}"
+
+
+QUERIES = [
+    *(Query(array_enum(array, f"_{member.upper()}"), f"ctx->arrays.bound->attributes[{slot}].{member}")
+      for array, slot, members in ARRAYS for member in members.split()),
+    *(Query(array_enum(array, "_BUFFER_BINDING"), f"gl_object_name(ctx->arrays.bound->bindings[{slot}].buffer)")
+      for array, slot, _ in ARRAYS),
+    Query("GL_CLIENT_ACTIVE_TEXTURE", "GL_TEXTURE0 + ctx->arrays.client_texture_unit"),
+    Query("GL_VERTEX_ARRAY_BINDING", "gl_object_name(ctx->arrays.bound)"),
+    Query("GL_PRIMITIVE_RESTART_INDEX", "(GLint)ctx->arrays.restart_index"),
+    Query("GL_ARRAY_ELEMENT_LOCK_FIRST_EXT", "ctx->arrays.locked_first"),
+    Query("GL_ARRAY_ELEMENT_LOCK_COUNT_EXT", "ctx->arrays.locked_count"),
+    Query("GL_MAX_VERTEX_ATTRIBS", "MAX_VERTEX_ATTRIBUTES"),
+    Query("GL_MAX_ELEMENTS_VERTICES", "1 << 20"),
+    Query("GL_MAX_ELEMENTS_INDICES", "1 << 20"),
+    Query("GL_MAX_ELEMENT_INDEX", "UINT32_MAX"),
+
+    Query("GL_COLOR_CLEAR_VALUE", fill="gl_value_add_color(ctx, value, ctx->clear.color)"),
+    Query("GL_DEPTH_CLEAR_VALUE", "ctx->clear.depth", normalized=True),
+    Query("GL_STENCIL_CLEAR_VALUE", "ctx->clear.stencil"),
+
+    Query("GL_TIMESTAMP", "gl_timestamp()"),
+    Query("GL_GPU_DISJOINT_EXT", "false"),
+    Query("GL_MAX_SERVER_WAIT_TIMEOUT", "INT64_MAX"),
+
+    Query("GL_TRANSFORM_FEEDBACK_BINDING", "gl_object_name(ctx->transform_feedback.bound)"),
+    Query("GL_TRANSFORM_FEEDBACK_ACTIVE", "ctx->transform_feedback.bound->is_active"),
+    Query("GL_TRANSFORM_FEEDBACK_PAUSED", "ctx->transform_feedback.bound->is_paused"),
+    Query("GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS", "MAX_FEEDBACK_BUFFERS"),
+    Query("GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS", "PIPE_MAX_STREAM_OUTPUTS / MAX_FEEDBACK_BUFFERS"),
+    Query("GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS", "PIPE_MAX_STREAM_OUTPUTS"),
+]
+
+ENABLES = [
+    *(Enable(array_enum(array), "ctx->arrays.bound->enabled", "DIRTY_VERTEX_LAYOUT", bit=slot, when=FIXED_FUNCTION)
+      for array, slot, _ in ARRAYS),
+    Enable("GL_PRIMITIVE_RESTART", "ctx->arrays.primitive_restart"),
+    Enable("GL_PRIMITIVE_RESTART_FIXED_INDEX", "ctx->arrays.primitive_restart_fixed_index"),
+]
+
+EXTENSIONS = [
+    Extension("EXT_draw_range_elements EXT_multi_draw_arrays EXT_compiled_vertex_array OES_element_index_uint"),
+    Extension("ARB_vertex_array_object OES_vertex_array_object ARB_occlusion_query"),
+    Extension("ARB_half_float_vertex OES_vertex_half_float ARB_vertex_array_bgra EXT_vertex_array_bgra"),
+    Extension("ARB_draw_elements_base_vertex OES_draw_elements_base_vertex EXT_draw_elements_base_vertex"),
+    Extension("ARB_sync"),
+    Extension("ARB_occlusion_query2 EXT_occlusion_query_boolean", unfinished=True),
+    Extension("ARB_timer_query EXT_timer_query EXT_disjoint_timer_query", unfinished=True),
+    Extension("NV_conditional_render ARB_conditional_render_inverted", unfinished=True),
+    Extension("ARB_draw_instanced EXT_draw_instanced ARB_instanced_arrays EXT_instanced_arrays", unfinished=True),
+    Extension("ARB_base_instance EXT_base_instance", needs=GL_30, unfinished=True),
+    Extension("ARB_vertex_type_2_10_10_10_rev ARB_vertex_type_10f_11f_11f_rev", unfinished=True),
+    Extension("EXT_transform_feedback ARB_transform_feedback2", needs=GL_30, unfinished=True),
+    Extension("OES_point_size_array", unfinished=True),
+]

@@ -1,0 +1,46 @@
+/* The one function behind every gl*Pointer call, and their queries. */
+#pragma once
+
+#include "gl/context.h"
+
+/* Each kind of array has its own sizes and types. */
+typedef enum gl_array_kind {
+    ARRAY_VERTEX,
+    ARRAY_NORMAL,
+    ARRAY_COLOR,
+    ARRAY_SECONDARY_COLOR,
+    ARRAY_FOG_COORD,
+    ARRAY_INDEX,
+    ARRAY_EDGE_FLAG,
+    ARRAY_POINT_SIZE,
+    ARRAY_TEXTURE_COORD,
+    /* The kinds above are also their attribute_slots. */
+    ARRAY_GENERIC,
+    ARRAY_GENERIC_NORMALIZED,
+    ARRAY_GENERIC_INTEGER,
+    ARRAY_KIND_COUNT,
+} gl_array_kind;
+
+/* `index` is the generic attribute. Texture coordinates go to the client's active unit. */
+void gl_set_array(gl_context *ctx, gl_array_kind kind, GLuint index, GLint size, GLenum type, GLsizei stride,
+                  const void *pointer);
+
+void gl_set_array_enabled(gl_context *ctx, GLuint index, bool on);
+void gl_set_client_state(gl_context *ctx, GLenum array, bool on);
+
+/* `type` is the result's. With `is_integer`, a current value is read as the integers that it was given as. */
+void gl_get_vertex_attribute(gl_context *ctx, GLuint index, GLenum name, GLenum type, bool is_integer, void *result);
+
+static inline attribute_slot gl_client_texcoord_slot(const gl_context *ctx)
+{
+    return ATTRIBUTE_TEXCOORD0 + ctx->arrays.client_texture_unit;
+}
+
+/* The core profile has no default vertex array object. False comes with an error. */
+static inline bool gl_check_vertex_array_bound(gl_context *ctx)
+{
+    bool is_missing = ctx->api == GL_API_CORE && ctx->arrays.bound == ctx->arrays.default_array;
+    if (UNLIKELY(is_missing))
+        gl_error(ctx, GL_INVALID_OPERATION, "the core profile needs a vertex array object to be bound");
+    return !is_missing;
+}

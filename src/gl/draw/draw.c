@@ -1,0 +1,252 @@
+/* The commands that draw from vertex arrays (GL 4.6, 10.4), and what any draw must satisfy. */
+#include "gl/draw/draw.h"
+
+#include "gl/draw/array_pointer.h"
+#include "gl/draw/commands.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/state/setters.h"
+#include "gl/state_tracker/state_tracker.h"
+#include "pipe/primitive.h"
+
+_Static_assert(GL_TRIANGLE_STRIP_ADJACENCY == PRIMITIVE_TRIANGLE_STRIP_ADJACENCY, "the pipe numbers modes as GL does");
+
+bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
+{
+    bool is_valid = mode <= GL_TRIANGLE_FAN;
+    if (mode >= GL_QUADS && mode <= GL_POLYGON)
+        is_valid = ctx->api == GL_API_COMPATIBILITY;
+    else if (mode >= GL_LINES_ADJACENCY && mode <= GL_TRIANGLE_STRIP_ADJACENCY)
+        is_valid = gl_knows_enum(ctx, GL_GEOMETRY_SHADER);
+    if (!is_valid)
+        gl_error_enum(ctx, mode, "a primitive mode");
+    return is_valid;
+}
+
+static const nir_stage_layout *geometry_layout(const gl_executable *executable)
+{
+    bool exists = gl_executable_has_stage(executable, STAGE_GEOMETRY);
+    return exists ? &executable->linked->stages[STAGE_GEOMETRY].shader->layout : NULL;
+}
+
+/* GL 4.6, 11.3.1 and 13.3.2. */
+static const char *find_mode_fault(const gl_context *ctx, primitive_mode mode)
+{
+    const nir_stage_layout *geometry = geometry_layout(ctx->program.executable);
+    if (geometry && (int32_t)primitive_input_class(mode) != geometry->input_primitive)
+        return "the geometry shader takes another kind of primitive";
+    if (!gl_transform_feedback_is_recording(&ctx->transform_feedback))
+        return NULL;
+
+    primitive_mode recorded = primitive_class(geometry ? (primitive_mode)geometry->output_primitive : mode);
+    if (gl_transform_feedback_is_strict(ctx))
+        recorded = mode;
+    return recorded == ctx->transform_feedback.bound->mode ? NULL
+                                                           : "transform feedback takes another kind of primitive";
+}
+
+static bool blends_second_source(const gl_target_blend *target)
+{
+    const GLenum factors[] = {target->color.source, target->color.destination, target->alpha.source,
+                              target->alpha.destination};
+    for (size_t i = 0; i < ARRAY_SIZE(factors); i++) {
+        int factor = gl_blend_factor_to_pipe(factors[i]);
+        if (factor >= PIPE_FACTOR_SECOND_COLOR && factor <= PIPE_FACTOR_ONE_MINUS_SECOND_ALPHA)
+            return true;
+    }
+    return false;
+}
+
+static const char *find_output_fault(gl_context *ctx)
+{
+    const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
+    if (setup->integer_mask && gl_has_fixed_function(ctx) &&
+        !gl_executable_has_stage(ctx->program.executable, STAGE_FRAGMENT))
+        return "an integer colour buffer needs a fragment shader";
+    if (setup->color_mask <= 1 || setup->is_front_and_back)
+        return NULL;
+    bits_foreach (i, ctx->blend.enabled & setup->color_mask) {
+        if (blends_second_source(&ctx->blend.targets[i]))
+            return "dual-source blending allows only one draw buffer";
+    }
+    return NULL;
+}
+
+static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
+{
+    if (!gl_check_draw_framebuffer(ctx))
+        return false;
+    const char *fault = find_mode_fault(ctx, mode);
+    if (!fault)
+        fault = find_output_fault(ctx);
+    if (!fault && ctx->program.executable && ctx->program.executable->has_sampler_conflict)
+        fault = "samplers of different types use the same texture unit";
+    if (UNLIKELY(fault))
+        gl_error(ctx, GL_INVALID_OPERATION, "%s", fault);
+    return !fault;
+}
+
+bool gl_check_draw_state(gl_context *ctx, GLenum mode)
+{
+    return check_draw_state(ctx, mode);
+}
+
+static bool check_unmapped(gl_context *ctx, bool is_indexed)
+{
+    const gl_vertex_array *array = ctx->arrays.bound;
+    bool is_mapped = is_indexed && gl_buffer_is_busy(array->element_buffer);
+    bits_foreach (slot, array->enabled)
+        is_mapped |= gl_buffer_is_busy(array->bindings[array->attributes[slot].binding].buffer);
+    if (is_mapped)
+        gl_error(ctx, GL_INVALID_OPERATION, "a buffer that the draw would read is mapped");
+    return !is_mapped;
+}
+
+static ALWAYS_INLINE bool check_arrays(gl_context *ctx, GLenum mode, bool is_indexed)
+{
+    bool any_is_mapped = atomic_load_explicit(&ctx->shared->busy_buffer_count, memory_order_relaxed) > 0;
+    return gl_check_primitive_mode(ctx, mode) && check_draw_state(ctx, mode) && gl_check_vertex_array_bound(ctx) &&
+           (!any_is_mapped || check_unmapped(ctx, is_indexed));
+}
+
+/* Without a vertex shader, only the arrays that stand for glVertex make vertices (GL 2.1, 2.8). */
+static bool makes_vertices(const gl_context *ctx)
+{
+    if (gl_executable_has_stage(ctx->program.executable, STAGE_VERTEX))
+        return true;
+    return gl_has_fixed_function(ctx) &&
+           ctx->arrays.bound->enabled & (BIT(ATTRIBUTE_POSITION) | BIT(ATTRIBUTE_GENERIC0));
+}
+
+static bool check_counts(gl_context *ctx, GLsizei count, GLsizei instance_count)
+{
+    return gl_check_not_negative(ctx, count, "the count") &&
+           gl_check_not_negative(ctx, instance_count, "the number of instances");
+}
+
+static void draw_consecutive(gl_context *ctx, const gl_draw_request *request)
+{
+    if (request->count == 0 || request->instance_count == 0 || !makes_vertices(ctx))
+        return;
+    pipe_draw draw = {
+        .mode = request->mode,
+        .first = request->first,
+        .count = request->count,
+        .base_instance = request->base_instance,
+        .instance_count = request->instance_count,
+    };
+    if (UNLIKELY(gl_transform_feedback_is_recording(&ctx->transform_feedback)) &&
+        !gl_transform_feedback_reserve(ctx, &draw))
+        return;
+    st_draw_arrays(ctx, &draw, NULL);
+}
+
+void gl_draw_consecutive(gl_context *ctx, const gl_draw_request *request)
+{
+    if (gl_check_not_negative(ctx, request->first, "the first vertex") &&
+        check_counts(ctx, request->count, request->instance_count) && check_arrays(ctx, request->mode, false))
+        draw_consecutive(ctx, request);
+}
+
+static ALWAYS_INLINE bool check_indexed(gl_context *ctx, GLenum mode, GLenum type)
+{
+    bool has_words = gl_version_at_least(ctx, 10, 30) || gl_has(ctx, OES_element_index_uint);
+    if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && (type != GL_UNSIGNED_INT || !has_words)) {
+        gl_error_enum(ctx, type, "a type of index");
+        return false;
+    }
+    if (!check_arrays(ctx, mode, true))
+        return false;
+    if (gl_transform_feedback_is_recording(&ctx->transform_feedback) && gl_transform_feedback_is_strict(ctx)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "in ES 3.0, transform feedback records no indexed draws");
+        return false;
+    }
+    return true;
+}
+
+static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
+{
+    const gl_array_state *arrays = &ctx->arrays;
+    const gl_buffer *buffer = arrays->bound->element_buffer;
+    bool has_indices = buffer ? (uintptr_t)request->indices < (size_t)buffer->size : request->indices != NULL;
+    if (request->count == 0 || request->instance_count == 0 || !has_indices || !makes_vertices(ctx))
+        return;
+
+    uint32_t index_size = BIT((request->index_type - GL_UNSIGNED_BYTE) / 2);
+    pipe_draw draw = {
+        .mode = request->mode,
+        .index_size = index_size,
+        .index_buffer = buffer ? buffer->resource : NULL,
+        .index_offset = buffer ? (uintptr_t)request->indices : 0,
+        .count = request->count,
+        .base_vertex = request->base_vertex,
+        .base_instance = request->base_instance,
+        .instance_count = request->instance_count,
+        .primitive_restart = arrays->primitive_restart || arrays->primitive_restart_fixed_index,
+        .restart_index = arrays->primitive_restart_fixed_index ? low_bits(index_size * 8) : arrays->restart_index,
+    };
+    st_draw_arrays(ctx, &draw, buffer ? NULL : request->indices);
+}
+
+void gl_draw_indexed(gl_context *ctx, const gl_draw_request *request)
+{
+    if (request->highest_index < request->lowest_index) {
+        gl_error(ctx, GL_INVALID_VALUE, "the range of indices ends before it starts");
+        return;
+    }
+    if (check_counts(ctx, request->count, request->instance_count) &&
+        check_indexed(ctx, request->mode, request->index_type))
+        draw_indexed(ctx, request);
+}
+
+static bool check_each(gl_context *ctx, const GLint *values, GLsizei count, const char *what)
+{
+    if (!gl_check_not_negative(ctx, count, "the number of draws"))
+        return false;
+    for (GLsizei i = 0; i < count; i++) {
+        if (!gl_check_not_negative(ctx, values[i], what))
+            return false;
+    }
+    return true;
+}
+
+void gl_multi_draw_arrays(gl_context *ctx, GLenum mode, const GLint *firsts, const GLsizei *counts, GLsizei draw_count)
+{
+    if (!check_each(ctx, counts, draw_count, "a count") || !check_each(ctx, firsts, draw_count, "a first vertex") ||
+        !check_arrays(ctx, mode, false))
+        return;
+    gl_draw_request request = {.mode = mode, .instance_count = 1};
+    for (GLsizei i = 0; i < draw_count; i++) {
+        request.first = firsts[i];
+        request.count = counts[i];
+        draw_consecutive(ctx, &request);
+    }
+}
+
+void gl_multi_draw_elements_base_vertex(gl_context *ctx, GLenum mode, const GLsizei *counts, GLenum type,
+                                        const void *const *indices, GLsizei draw_count, const GLint *base_vertices)
+{
+    if (!check_each(ctx, counts, draw_count, "a count") || !check_indexed(ctx, mode, type))
+        return;
+    gl_draw_request request = {.mode = mode, .index_type = type, .instance_count = 1};
+    for (GLsizei i = 0; i < draw_count; i++) {
+        request.count = counts[i];
+        request.indices = indices[i];
+        request.base_vertex = base_vertices ? base_vertices[i] : 0;
+        draw_indexed(ctx, &request);
+    }
+}
+
+void gl_draw_transform_feedback_instanced(gl_context *ctx, GLenum mode, GLuint name, GLsizei instance_count)
+{
+    const gl_transform_feedback *object =
+        name ? gl_object_find(ctx, &gl_transform_feedback_class, name) : ctx->transform_feedback.default_object;
+    if (!object) {
+        gl_error(ctx, GL_INVALID_VALUE, "transform feedback object %u does not exist", name);
+    } else if (!object->has_ended) {
+        gl_error(ctx, GL_INVALID_OPERATION, "glEndTransformFeedback was never called for object %u", name);
+    } else {
+        gl_draw_request request = {
+            .mode = mode, .count = (GLsizei)object->ended_count, .instance_count = instance_count};
+        gl_draw_consecutive(ctx, &request);
+    }
+}

@@ -1,0 +1,120 @@
+/* Brings the pipe context up to date, and draws or clears. */
+#include "gl/state_tracker/render_state.h"
+#include "gl/state_tracker/state_tracker.h"
+#include "pipe/primitive.h"
+
+#define DIRTY_RENDER_STATE                                                                                             \
+    (DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE | DIRTY_TEXTURES | DIRTY_BLEND | DIRTY_DEPTH_STENCIL |                 \
+     DIRTY_RASTERIZER | DIRTY_VIEWPORT | DIRTY_DYNAMIC)
+
+/* What is translated after the shaders, and what it depends on. */
+static const struct {
+    gl_dirty groups;
+    bool (*update)(gl_context *ctx);
+} translations[] = {
+    {DIRTY_TEXTURES | DIRTY_SHADER_INTERFACE, st_update_textures},
+    {DIRTY_BLEND | DIRTY_FRAMEBUFFER, st_update_blend},
+    {DIRTY_DEPTH_STENCIL | DIRTY_FRAMEBUFFER, st_update_depth_stencil},
+    {DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE, st_update_rasterizer},
+    {DIRTY_VIEWPORT, st_update_viewports},
+    {DIRTY_DYNAMIC | DIRTY_FRAMEBUFFER, st_update_dynamic_state},
+};
+
+static bool translate_render_state(gl_context *ctx)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < ARRAY_SIZE(translations); i++) {
+        if (ctx->dirty & translations[i].groups && !translations[i].update(ctx))
+            return false;
+    }
+    return true;
+}
+
+/* A clear needs only the framebuffer. Its dirty bit stays, for the state that depends on it. */
+static bool bind_framebuffer(gl_context *ctx)
+{
+    return !(ctx->dirty & DIRTY_FRAMEBUFFER) || st_update_framebuffer(ctx);
+}
+
+static ALWAYS_INLINE bool prepare(gl_context *ctx, primitive_mode mode)
+{
+    static const st_primitive_class classes[] = {[PRIMITIVE_POINTS] = ST_CLASS_POINTS,
+                                                 [PRIMITIVE_LINES] = ST_CLASS_LINES,
+                                                 [PRIMITIVE_TRIANGLES] = ST_CLASS_TRIANGLES};
+    st_context *st = ctx->st;
+    if (st->primitive_class != classes[primitive_class(mode)]) {
+        st->primitive_class = classes[primitive_class(mode)];
+        ctx->dirty |= DIRTY_PRIMITIVE_CLASS;
+    }
+
+    if (!bind_framebuffer(ctx) || !st_update_shaders(ctx, ctx->dirty))
+        return false;
+    if (ctx->dirty & DIRTY_RENDER_STATE && !translate_render_state(ctx))
+        return false;
+    st->vertices.stale |= ctx->dirty & DIRTY_VERTEX_INPUT;
+    ctx->dirty = 0;
+    return true;
+}
+
+static bool check_memory(gl_context *ctx, bool succeeded)
+{
+    if (UNLIKELY(!succeeded))
+        gl_error_out_of_memory(ctx);
+    return succeeded;
+}
+
+bool st_prepare(gl_context *ctx, primitive_mode mode)
+{
+    return check_memory(ctx, prepare(ctx, mode));
+}
+
+static bool upload_indices(st_context *st, pipe_draw *draw, const void *indices)
+{
+    pipe_buffer_range range;
+    if (!pipe_upload(&st->uploader, indices, (size_t)draw->count * draw->index_size, &range))
+        return false;
+    draw->index_buffer = range.buffer;
+    draw->index_offset = range.offset;
+    return true;
+}
+
+static bool has_vertex_shader(const st_context *st)
+{
+    return st->shaders.stage_mask & BIT(STAGE_VERTEX);
+}
+
+void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices)
+{
+    st_context *st = ctx->st;
+    if (ctx->queries.condition_discards || !check_memory(ctx, prepare(ctx, draw->mode)) || !has_vertex_shader(st))
+        return;
+    bool is_ready = (!st->vertices.stale || st_bind_arrays(ctx, draw, client_indices)) &&
+                    (!client_indices || upload_indices(st, draw, client_indices));
+    check_memory(ctx, is_ready && st->pipe->draw(st->pipe, draw));
+}
+
+void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
+                      unsigned buffer_count, const pipe_draw *draws, unsigned draw_count)
+{
+    st_context *st = ctx->st;
+    if (ctx->queries.condition_discards)
+        return;
+
+    /* The buffer may be the uploader's, which lets go of it if the current values no longer fit. */
+    pipe_resource *streamed = NULL;
+    pipe_resource_assign(&streamed, st->uploader.mapping.resource);
+    bool succeeded = true;
+    for (unsigned i = 0; succeeded && i < draw_count; i++) {
+        if (i == 0 || primitive_class(draws[i].mode) != primitive_class(draws[i - 1].mode))
+            succeeded = prepare(ctx, draws[i].mode) && st_bind_vertices(ctx, layout, buffers, buffer_count);
+        if (succeeded && has_vertex_shader(st))
+            succeeded = st->pipe->draw(st->pipe, &draws[i]);
+    }
+    pipe_resource_release(streamed);
+    check_memory(ctx, succeeded);
+}
+
+void st_clear(gl_context *ctx, const pipe_clear *clear)
+{
+    check_memory(ctx, bind_framebuffer(ctx) && ctx->st->pipe->clear(ctx->st->pipe, clear));
+}

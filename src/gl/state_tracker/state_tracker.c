@@ -1,0 +1,96 @@
+/* The pipe context's life, and those of its calls that need no GL state. */
+#include "gl/state_tracker/state_tracker.h"
+
+#include <stdlib.h>
+
+bool st_init(gl_context *ctx)
+{
+    st_context *st = calloc(1, sizeof(*st));
+    pipe_context *pipe = st ? ctx->screen->create_context(ctx->screen) : NULL;
+    if (!pipe) {
+        free(st);
+        return false;
+    }
+    st->pipe = pipe;
+    st->cache.screen = ctx->screen;
+    st->uploader.pipe = pipe;
+    ctx->st = st;
+    return true;
+}
+
+void st_free(gl_context *ctx)
+{
+    st_context *st = ctx->st;
+    if (!st)
+        return;
+    st_free_shaders(ctx);
+    pipe_resource_release(st->vertices.current.buffer);
+    pipe_uploader_free(&st->uploader);
+    st->pipe->destroy(st->pipe);
+    pipe_state_cache_free(&st->cache);
+    free(st);
+}
+
+void *gl_buffer_map(gl_context *ctx, gl_buffer *buffer, size_t offset, size_t size, uint32_t flags,
+                    pipe_mapping *mapping)
+{
+    *mapping = pipe_buffer_mapping(buffer->resource, offset, size, flags);
+    if (ctx->st->pipe->map(ctx->st->pipe, mapping))
+        return mapping->data;
+    gl_error_out_of_memory(ctx);
+    return NULL;
+}
+
+void gl_buffer_unmap(gl_context *ctx, pipe_mapping *mapping)
+{
+    ctx->st->pipe->unmap(ctx->st->pipe, mapping);
+}
+
+void st_copy_buffer(gl_context *ctx, pipe_resource *destination, size_t destination_offset, pipe_resource *source,
+                    size_t source_offset, size_t size)
+{
+    const int32_t origin[3] = {(int32_t)destination_offset, 0, 0};
+    pipe_box box = pipe_buffer_box(source_offset, size);
+    if (!ctx->st->pipe->copy(ctx->st->pipe, destination, 0, origin, source, 0, &box))
+        gl_error_out_of_memory(ctx);
+}
+
+uint32_t st_set_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count, uint32_t first_vertex)
+{
+    return ctx->st->pipe->set_stream_targets(ctx->st->pipe, targets, count, first_vertex);
+}
+
+pipe_query *st_create_query(gl_context *ctx, pipe_query_type type)
+{
+    return ctx->st->pipe->create_query(ctx->st->pipe, type);
+}
+
+void st_destroy_query(gl_context *ctx, pipe_query *query)
+{
+    ctx->st->pipe->destroy_query(ctx->st->pipe, query);
+}
+
+void st_begin_query(gl_context *ctx, pipe_query *query)
+{
+    ctx->st->pipe->begin_query(ctx->st->pipe, query);
+}
+
+void st_end_query(gl_context *ctx, pipe_query *query)
+{
+    ctx->st->pipe->end_query(ctx->st->pipe, query);
+}
+
+bool st_get_query_result(gl_context *ctx, pipe_query *query, bool wait, uint64_t *result)
+{
+    return ctx->st->pipe->get_query_result(ctx->st->pipe, query, wait, result);
+}
+
+void st_flush(gl_context *ctx, pipe_fence **fence)
+{
+    ctx->st->pipe->flush(ctx->st->pipe, fence);
+}
+
+void st_finish(gl_context *ctx)
+{
+    ctx->st->pipe->finish(ctx->st->pipe);
+}

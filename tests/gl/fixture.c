@@ -1,0 +1,158 @@
+#include "tests/gl/fixture.h"
+
+#include <stdlib.h>
+
+#include "drivers/cpu/cpu_screen.h"
+
+#define LOG_CAPACITY 4096
+
+static int set_up(void **state, gl_api api)
+{
+    setenv("EKA_DEBUG", "unfinished", false);
+
+    fixture *test = calloc(1, sizeof(*test));
+    assert_non_null(test);
+    test->screen = cpu_screen_create();
+    assert_non_null(test->screen);
+
+    const gl_visual visual = {.color = FORMAT_R8G8B8A8_UNORM,
+                              .depth_stencil = FORMAT_Z24_UNORM_S8_UINT,
+                              .samples = 1,
+                              .double_buffered = true};
+    const gl_drawable_hooks hooks = {0};
+    test->drawable = gl_drawable_create(test->screen, &visual, FIXTURE_SIZE, FIXTURE_SIZE, &hooks, NULL);
+    test->ctx = gl_context_create(test->screen, &(gl_context_config){.api = api, .double_buffered = true}, NULL);
+    assert_non_null(test->drawable);
+    assert_non_null(test->ctx);
+    assert_true(gl_make_current(test->ctx, test->drawable, test->drawable));
+    assert_memory_equal(glGetString(GL_RENDERER), "Eka ", 4);
+    *state = test;
+    return 0;
+}
+
+int fixture_set_up_compatibility(void **state)
+{
+    return set_up(state, GL_API_COMPATIBILITY);
+}
+
+int fixture_set_up_core(void **state)
+{
+    return set_up(state, GL_API_CORE);
+}
+
+int fixture_set_up_es1(void **state)
+{
+    return set_up(state, GL_API_ES1);
+}
+
+int fixture_set_up_es2(void **state)
+{
+    return set_up(state, GL_API_ES2);
+}
+
+int fixture_tear_down(void **state)
+{
+    fixture *test = *state;
+    GLenum error = glGetError();
+    gl_make_current(NULL, NULL, NULL);
+    gl_context_destroy(test->ctx);
+    gl_drawable_release(test->drawable);
+    test->screen->destroy(test->screen);
+    free(test);
+    assert_int_equal(error, GL_NO_ERROR);
+    return 0;
+}
+
+static void attach_shader(GLuint program, GLenum type, const char *source)
+{
+    if (!source)
+        return;
+    GLuint shader = glCreateShader(type);
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+
+    GLint compiled = GL_FALSE;
+    char log[LOG_CAPACITY] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof(log), NULL, log);
+    if (!compiled)
+        fail_msg("%s", log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+GLuint fixture_compile(const char *vertex_source, const char *fragment_source)
+{
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, vertex_source);
+    attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
+    return program;
+}
+
+void fixture_link(GLuint program)
+{
+    glBindAttribLocation(program, 0, "position");
+    glBindAttribLocation(program, 1, "color");
+    glLinkProgram(program);
+
+    GLint linked = GL_FALSE;
+    char log[LOG_CAPACITY] = "";
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof(log), NULL, log);
+    if (!linked)
+        fail_msg("%s", log);
+    glUseProgram(program);
+}
+
+GLuint fixture_program(const char *vertex_source, const char *fragment_source)
+{
+    GLuint program = fixture_compile(vertex_source, fragment_source);
+    fixture_link(program);
+    return program;
+}
+
+GLuint fixture_color_program(void)
+{
+    return fixture_program("attribute vec4 position, color; varying vec4 shade;\n"
+                           "void main() { gl_Position = position; shade = color; }\n",
+                           "#ifdef GL_ES\nprecision mediump float;\n#endif\n"
+                           "varying vec4 shade;\n"
+                           "void main() { gl_FragColor = shade; }\n");
+}
+
+void fixture_draw_rect(float x0, float y0, float x1, float y1, float z)
+{
+    const float corners[4][3] = {{x0, y0, z}, {x1, y0, z}, {x0, y1, z}, {x1, y1, z}};
+    GLuint array;
+    GLuint buffer;
+    GLint previous_array = fixture_integer(GL_VERTEX_ARRAY_BINDING);
+    GLint previous_buffer = fixture_integer(GL_ARRAY_BUFFER_BINDING);
+    glGenVertexArrays(1, &array);
+    glGenBuffers(1, &buffer);
+
+    glBindVertexArray(array);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, sizeof(corners), corners, GL_STATIC_DRAW);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+
+    glBindVertexArray(previous_array);
+    glBindBuffer(GL_ARRAY_BUFFER, previous_buffer);
+    glDeleteVertexArrays(1, &array);
+    glDeleteBuffers(1, &buffer);
+}
+
+uint32_t fixture_pixel(int x, int y)
+{
+    uint8_t bytes[4] = {0};
+    glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+GLint fixture_integer(GLenum name)
+{
+    GLint values[16] = {0};
+    glGetIntegerv(name, values);
+    return values[0];
+}
