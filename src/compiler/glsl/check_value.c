@@ -58,7 +58,8 @@ int64_t glsl_constant_integer(glsl_compiler *c, glsl_expression *expression, con
     const shader_type *type = expression->type;
     if (!glsl_is_integer(type) || !type_is_scalar(type))
         glsl_error(c, expression->position, "%s must be an integer, and not %s", subject, type->name);
-    if (!expression->is_constant || (expression->kind == EXPRESSION_BINARY && expression->sign == ','))
+    bool is_sequence = expression->kind == EXPRESSION_BINARY && expression->sign == ',';
+    if (!expression->is_constant || (is_sequence && !c->is_es))
         glsl_error(c, expression->position, "%s must be a constant expression", subject);
     uint64_t bits = glsl_fold(c, expression)->bits[0];
     return type->base == TYPE_INT ? (int32_t)bits : (int64_t)bits;
