@@ -119,7 +119,8 @@ GEOMETRIC = [
     Function("genF faceforward(genF, genF, genF)", whole("faceforward")),
     Function("genF reflect(genF, genF)", whole("reflect")),
     Function("genF refract(genF, genF, float)", whole("refract")),
-    Function("vec4 ftransform()", whole("ftransform", "NEVER_CONSTANT"), only_in("VERTEX", removed(since(110), core=140))),
+    Function("vec4 ftransform()", whole("ftransform", "NEVER_CONSTANT"),
+             only_in("VERTEX", removed(since(110), core=140))),
 ]
 
 SHAPES = [(columns, rows) for columns in (2, 3, 4) for rows in (2, 3, 4)]
