@@ -1,0 +1,9 @@
+/* The pipe context's calls that convert, scale or resolve pixels. Each waits for the work that it depends on. */
+#pragma once
+
+#include "pipe/context.h"
+
+bool cpu_blit(pipe_context *pipe, const pipe_blit *blit);
+bool cpu_generate_mipmaps(pipe_context *pipe, pipe_resource *texture, unsigned first_level, unsigned last_level);
+bool cpu_read_pixels(pipe_context *pipe, const pipe_surface *surface, const pipe_rect *rect,
+                     const pixel_rows *destination);
