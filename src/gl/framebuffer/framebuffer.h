@@ -88,6 +88,9 @@ static inline bool gl_framebuffer_is_default(const gl_framebuffer *framebuffer)
 /* The framebuffer that is bound to GL_FRAMEBUFFER or its kin. NULL comes with GL_INVALID_ENUM. */
 gl_framebuffer *gl_framebuffer_of_target(gl_context *ctx, GLenum target);
 
+/* The bound renderbuffer. NULL comes with an error. */
+gl_renderbuffer *gl_renderbuffer_of_target(gl_context *ctx, GLenum target);
+
 /* To be called after any change to a framebuffer. */
 void gl_framebuffer_changed(gl_context *ctx, gl_framebuffer *framebuffer);
 
@@ -130,7 +133,8 @@ static inline bool gl_check_draw_framebuffer(gl_context *ctx)
     return true;
 }
 
-/* For reading pixels: the read framebuffer is complete, and no multisampled object. NULL comes with an error. */
+/* That the read framebuffer is complete; and for reading pixels, no multisampled object. NULL comes with an error. */
+const gl_framebuffer_setup *gl_check_read_complete(gl_context *ctx);
 const gl_framebuffer_setup *gl_check_read_framebuffer(gl_context *ctx);
 
 /* The draw framebuffer's bounds, within the first scissor box if the test is on. */

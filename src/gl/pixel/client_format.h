@@ -40,5 +40,4 @@ gl_client_format gl_client_format_of(pixel_format format);
  * ES allows few combinations, and lets the type size an unsized internal format (ES 3.0, tables 3.2 and 3.3).
  * Returns the format that stores such an image, or NULL if the combination is not allowed.
  */
-const gl_internal_format *gl_es_effective_format(const gl_context *ctx, GLenum internal_format, GLenum format,
-                                                 GLenum type);
+const gl_internal_format *gl_es_effective_format(GLenum internal_format, GLenum format, GLenum type);

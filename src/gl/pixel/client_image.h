@@ -49,6 +49,8 @@ void gl_client_image_close(gl_context *ctx, gl_client_image *image);
 /* An open image from (x, y, z) on, in a format that describes its pixels. */
 pixel_rows gl_client_rows(const gl_client_image *image, pixel_format format, int32_t x, int32_t y, int32_t z);
 
+void gl_swap_bytes(uint8_t *bytes, size_t size, unsigned element_bytes);
+
 /* One pixel of an open image of the type GL_BITMAP. */
 static inline bool gl_client_bit(const gl_client_image *image, int32_t x, int32_t y, int32_t z)
 {
@@ -81,6 +83,9 @@ typedef enum gl_pack_flag {
     PACK_FROM_FRAMEBUFFER = BIT(0),
     PACK_CLAMPED = BIT(1),
 } gl_pack_flag;
+
+/* Whether packing does more than convert from one pixel format to another. */
+bool gl_pack_changes_values(const gl_context *ctx, const gl_client_format *format, pixel_format source, unsigned flags);
 
 void gl_pack_rows(const gl_context *ctx, const gl_client_image *destination, const pipe_box *box,
                   const pixel_rows *source, unsigned flags);

@@ -8,8 +8,12 @@ typedef struct st_texture_binding {
     uint64_t texture_stamp;
     uint64_t sampler_stamp;
     float lod_bias;
-    uint16_t is_seamless;
-    uint16_t is_shadow;
+    bool is_seamless;
+    bool is_shadow;
+    /* From GLSL 1.30 on, a comparison gives its result whatever GL_DEPTH_TEXTURE_MODE is. */
+    bool has_scalar_shadows;
+    /* This follows from the rest. */
+    bool compares;
 } st_texture_binding;
 
 typedef struct st_texture_state {

@@ -82,4 +82,4 @@ bool gl_image_read(gl_context *ctx, const gl_image *image, const pipe_box *box, 
 bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box, const void *blocks);
 
 /* After the driver wrote a box of the resource: compresses it, if the image is compressed. */
-bool gl_image_recompress(gl_context *ctx, gl_image *image, const pipe_box *box);
+bool gl_image_recompress(gl_context *ctx, gl_image *image, const pipe_box *written);

@@ -23,8 +23,14 @@ typedef struct gl_internal_format {
     uint16_t flags;
 } gl_internal_format;
 
+extern const gl_internal_format gl_internal_formats[];
+extern const size_t gl_internal_format_count;
+
 /* NULL if the context has no such format. */
 const gl_internal_format *gl_internal_format_find(const gl_context *ctx, GLenum name);
+
+/* The same, whether or not any context has it. */
+const gl_internal_format *gl_internal_format_named(GLenum name);
 
 /* The sized format that is most like a pixel format, whatever the order of its channels. */
 const gl_internal_format *gl_internal_format_like(pixel_format format);
@@ -50,6 +56,9 @@ static inline bool gl_base_is_legacy(GLenum base)
 {
     return base == GL_ALPHA || base == GL_LUMINANCE || base == GL_LUMINANCE_ALPHA || base == GL_INTENSITY;
 }
+
+/* How a shader sees a stored texel (GL 4.6, table 15.1). No swizzle is a constant. */
+const uint8_t *gl_base_swizzles(GLenum base);
 
 /* Whether GL's rules let it be attached to a framebuffer. The driver may still refuse. */
 bool gl_format_is_renderable(const gl_context *ctx, const gl_internal_format *format);

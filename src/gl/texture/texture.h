@@ -112,6 +112,9 @@ gl_texture *gl_texture_of_target(gl_context *ctx, GLenum target);
 /* Binds a texture of that target. NULL or the default texture unbinds. */
 void gl_texture_bind(gl_context *ctx, unsigned unit, gl_texture_target target, gl_texture *texture);
 
+/* Notes that a texture or a sampler was bound to a unit. */
+void gl_texture_unit_rebound(gl_context *ctx, unsigned unit, bool is_other_object);
+
 /* A texture that has this target and no name. NULL comes with an error. */
 gl_texture *gl_texture_create_unnamed(gl_context *ctx, gl_texture_target target);
 
@@ -129,10 +132,13 @@ static inline const gl_sampling *gl_texture_sampling(const gl_context *ctx, unsi
 
 const gl_texture_levels *gl_texture_get_levels(gl_texture *texture);
 
-/* The level that GL_TEXTURE_BASE_LEVEL selects, and the last one that mipmapping would need. The first may not exist.
- */
+/* The level that GL_TEXTURE_BASE_LEVEL selects, which may not exist. */
 unsigned gl_texture_base_level(const gl_texture *texture);
+/* Of a texture whose base level exists: the last level that mipmapping would need. */
 unsigned gl_texture_top_level(const gl_texture *texture);
+
+/* The levels from an image down to a single texel. */
+unsigned gl_texture_chain_length(gl_texture_target target, const gl_image_shape *shape);
 
 /* The shape of the image that is `steps` levels smaller. */
 gl_image_shape gl_texture_minify(const gl_texture *texture, const gl_image_shape *shape, unsigned steps);
@@ -144,6 +150,7 @@ gl_texture *gl_texture_sampled(const gl_context *ctx, unsigned unit, gl_texture_
  */
 GLenum gl_texture_sampled_base(const gl_texture *texture);
 bool gl_texture_compares(const gl_context *ctx, unsigned unit, const gl_texture *texture);
+bool gl_texture_reads_stencil(const gl_texture *texture);
 
 /* storage.c. False comes with GL_OUT_OF_MEMORY. */
 
@@ -151,12 +158,15 @@ bool gl_texture_compares(const gl_context *ctx, unsigned unit, const gl_texture 
 bool gl_texture_define_image(gl_context *ctx, gl_texture *texture, unsigned face, unsigned level,
                              const gl_image_shape *shape);
 
-/* Replaces all images with `levels` levels of which the first has this shape. */
+/* Replaces all images with `levels` levels of which the first has this shape. A proxy gets no resource. */
 bool gl_texture_define_storage(gl_context *ctx, gl_texture *texture, const gl_image_shape *shape, unsigned levels,
                                bool is_proxy);
 
-/* Moves the levels from `first` to `last`, which are consistent or unspecified, into the texture's resource. */
+/* Puts the levels from `first` to `last` into one resource. Those that `first` does not predict are specified anew. */
 bool gl_texture_gather(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last);
 
 /* mipmap.c. To be called when a level's texels were specified: it obeys GL_GENERATE_MIPMAP. */
 void gl_texture_level_written(gl_context *ctx, gl_texture *texture, unsigned level);
+
+/* buffer_texture.c. How many texels a buffer texture has. */
+uint32_t gl_texture_buffer_texels(const gl_context *ctx, const gl_texture *texture);

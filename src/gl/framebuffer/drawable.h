@@ -1,0 +1,34 @@
+/* The buffers of a default framebuffer. Any thread may call these. embed.h has the window system's half. */
+#pragma once
+
+#include "gl/framebuffer/framebuffer.h"
+
+/* The colour buffers come first, as gl_drawable_buffer numbers them. */
+typedef enum gl_drawable_slot {
+    DRAWABLE_DEPTH_STENCIL = GL_DRAWABLE_BACK + 1,
+    DRAWABLE_ACCUMULATION,
+    DRAWABLE_SLOT_COUNT,
+} gl_drawable_slot;
+
+struct gl_drawable {
+    refcount references;
+    pipe_screen *screen;
+    gl_visual visual;
+    gl_drawable_hooks hooks;
+    void *owner;
+
+    /* Guards the rest. */
+    pthread_mutex_t lock;
+    unsigned width;
+    unsigned height;
+    pipe_resource *buffers[DRAWABLE_SLOT_COUNT];
+};
+
+/* FORMAT_NONE for a buffer that the visual lacks. */
+pixel_format gl_drawable_format(const gl_drawable *drawable, unsigned slot);
+
+/*
+ * With the lock held: makes `surface` hold a buffer, which is allocated if need be; an empty drawable's has one pixel.
+ * Leaves it alone if the visual has no such buffer. Returns false when out of memory.
+ */
+bool gl_drawable_get_surface(gl_drawable *drawable, unsigned slot, gl_surface *surface);

@@ -1,0 +1,172 @@
+/* Renderbuffers (GL 4.6, 9.2.4), and which sample counts a format has. */
+#include "gl/framebuffer/attachment.h"
+#include "gl/framebuffer/commands.h"
+#include "gl/texture/texture.h"
+
+static void init_renderbuffer(gl_context *ctx, gl_object *object)
+{
+    ((gl_renderbuffer *)object)->image.shape.internal_format = gl_is_es(ctx) ? GL_RGBA4 : GL_RGBA;
+}
+
+static void unbind_renderbuffer(gl_context *ctx, gl_object *object)
+{
+    gl_framebuffers_detach(ctx, object);
+    if (ctx->framebuffers.renderbuffer == (gl_renderbuffer *)object)
+        gl_object_assign(ctx, &ctx->framebuffers.renderbuffer, NULL);
+}
+
+static void destroy_renderbuffer(UNUSED gl_context *ctx, gl_object *object)
+{
+    gl_image_reset(&((gl_renderbuffer *)object)->image);
+}
+
+const gl_object_class gl_renderbuffer_class = {
+    .noun = "renderbuffer",
+    .identifier = GL_RENDERBUFFER,
+    .names = NAMES_RENDERBUFFER,
+    .size = sizeof(gl_renderbuffer),
+    .init = init_renderbuffer,
+    .unbind = unbind_renderbuffer,
+    .destroy = destroy_renderbuffer,
+};
+
+bool gl_check_renderbuffer_target(gl_context *ctx, GLenum target)
+{
+    if (target != GL_RENDERBUFFER)
+        gl_error_enum(ctx, target, "GL_RENDERBUFFER");
+    return target == GL_RENDERBUFFER;
+}
+
+void gl_bind_renderbuffer(gl_context *ctx, GLenum target, GLuint renderbuffer)
+{
+    if (!gl_check_renderbuffer_target(ctx, target))
+        return;
+    gl_renderbuffer *object =
+        renderbuffer ? gl_object_find_or_create(ctx, &gl_renderbuffer_class, renderbuffer, ctx->api == GL_API_CORE)
+                     : NULL;
+    if (object || !renderbuffer)
+        gl_object_assign(ctx, &ctx->framebuffers.renderbuffer, object);
+}
+
+gl_renderbuffer *gl_renderbuffer_of_target(gl_context *ctx, GLenum target)
+{
+    if (!gl_check_renderbuffer_target(ctx, target))
+        return NULL;
+    if (!ctx->framebuffers.renderbuffer)
+        gl_error(ctx, GL_INVALID_OPERATION, "no renderbuffer is bound");
+    return ctx->framebuffers.renderbuffer;
+}
+
+static const gl_internal_format *check_renderable(gl_context *ctx, GLenum name)
+{
+    const gl_internal_format *format = gl_internal_format_find(ctx, name);
+    if (format && format->name == name && gl_format_is_renderable(ctx, format))
+        return format;
+    gl_error_enum(ctx, name, "a format that can be rendered to");
+    return NULL;
+}
+
+/* ES 3.0 has no multisampled integers. */
+static unsigned choose_samples(const gl_context *ctx, const gl_internal_format *format, unsigned wanted)
+{
+    if (format_describe(format->format)->is_integer && !gl_version_at_least(ctx, 0, 31))
+        return 0;
+    return gl_format_choose_samples(ctx, format->format, wanted);
+}
+
+static void define_storage(gl_context *ctx, gl_image *image, const gl_image_shape *shape)
+{
+    if (gl_shapes_equal(&image->shape, shape) && !image->is_shared) {
+        image->shape = *shape;
+    } else if (gl_shape_is_empty(shape)) {
+        gl_image_define(ctx, image, shape, NULL, 0, 0);
+    } else {
+        pipe_resource *resource = gl_image_create_resource(ctx, shape, PIPE_TARGET_2D, 1, 1);
+        if (resource)
+            gl_image_define(ctx, image, shape, resource, 0, 0);
+        pipe_resource_release(resource);
+    }
+}
+
+void gl_renderbuffer_storage_multisample(gl_context *ctx, GLenum target, GLsizei samples, GLenum internalformat,
+                                         GLsizei width, GLsizei height)
+{
+    gl_renderbuffer *renderbuffer = gl_renderbuffer_of_target(ctx, target);
+    const gl_internal_format *format = renderbuffer ? check_renderable(ctx, internalformat) : NULL;
+    if (!format || !gl_check_not_negative(ctx, samples, "the sample count"))
+        return;
+    if (MAX((GLuint)width, (GLuint)height) > ctx->caps->max_texture_size) {
+        gl_error(ctx, GL_INVALID_VALUE, "a renderbuffer cannot be %dx%d", width, height);
+        return;
+    }
+    gl_image_shape shape = {
+        .format = format,
+        .internal_format = internalformat,
+        .width = width,
+        .height = height,
+        .depth = 1,
+        .samples = samples ? choose_samples(ctx, format, samples) : 0,
+    };
+    if (samples && !shape.samples) {
+        /* The error changed when the counts of each format became known. */
+        bool has_counts = gl_knows_enum(ctx, GL_NUM_SAMPLE_COUNTS);
+        gl_error(ctx, has_counts ? GL_INVALID_OPERATION : GL_INVALID_VALUE, "this format cannot have %d samples",
+                 samples);
+        return;
+    }
+    define_storage(ctx, &renderbuffer->image, &shape);
+}
+
+static GLint component_bits(const gl_image_shape *shape, gl_component component)
+{
+    return shape->format ? (GLint)gl_component_bits(shape->format->format, shape->format->base, component) : 0;
+}
+
+void gl_get_renderbuffer_parameteriv(gl_context *ctx, GLenum target, GLenum pname, GLint *params)
+{
+    const gl_renderbuffer *renderbuffer = gl_renderbuffer_of_target(ctx, target);
+    if (!renderbuffer)
+        return;
+    const gl_image_shape *shape = &renderbuffer->image.shape;
+    if (pname == GL_RENDERBUFFER_WIDTH)
+        *params = shape->width;
+    else if (pname == GL_RENDERBUFFER_HEIGHT)
+        *params = shape->height;
+    else if (pname == GL_RENDERBUFFER_INTERNAL_FORMAT)
+        *params = (GLint)shape->internal_format;
+    else if (pname == GL_RENDERBUFFER_SAMPLES && gl_knows_enum(ctx, pname))
+        *params = shape->samples;
+    else if (pname >= GL_RENDERBUFFER_RED_SIZE && pname <= GL_RENDERBUFFER_ALPHA_SIZE)
+        *params = component_bits(shape, COMPONENT_RED + pname - GL_RENDERBUFFER_RED_SIZE);
+    else if (pname == GL_RENDERBUFFER_DEPTH_SIZE || pname == GL_RENDERBUFFER_STENCIL_SIZE)
+        *params = component_bits(shape, COMPONENT_DEPTH + pname - GL_RENDERBUFFER_DEPTH_SIZE);
+    else
+        gl_error_enum(ctx, pname, "a parameter of a renderbuffer");
+}
+
+void gl_get_internalformativ(gl_context *ctx, GLenum target, GLenum internalformat, GLenum pname, GLsizei count,
+                             GLint *params)
+{
+    gl_texture_target texture = gl_texture_target_find(ctx, target);
+    if (target != GL_RENDERBUFFER && (texture == TEXTURE_TARGET_COUNT || !gl_texture_targets[texture].is_multisample)) {
+        gl_error_enum(ctx, target, "a target that can be multisampled");
+        return;
+    }
+    const gl_internal_format *format = check_renderable(ctx, internalformat);
+    if (!format || !gl_check_not_negative(ctx, count, "the count"))
+        return;
+    if (pname != GL_SAMPLES && pname != GL_NUM_SAMPLE_COUNTS) {
+        gl_error_enum(ctx, pname, "a property of an internal format");
+        return;
+    }
+    GLint found = 0;
+    for (unsigned samples = ctx->caps->max_samples; samples > 1; samples--) {
+        if (choose_samples(ctx, format, samples) != samples)
+            continue;
+        if (pname == GL_SAMPLES && found < count)
+            params[found] = (GLint)samples;
+        found++;
+    }
+    if (pname == GL_NUM_SAMPLE_COUNTS && count > 0)
+        *params = found;
+}

@@ -1,0 +1,47 @@
+"""Pixel storage and transfer, and reading the framebuffer."""
+from rows import Command, Extension, Query
+
+HEADERS = ["gl/pixel/pixel.h"]
+
+READ = "gl_read_framebuffer(ctx, &(pipe_box){x, y, 0, width, height, 1}, format, type"
+
+COMMANDS = [
+    Command("glPixelStorei glPixelZoom"),
+    Command("glPixelStoref glPixelTransferf", computes=True),
+    Command("glPixelTransferi", calls="gl_pixel_transferf(ctx, pname, (GLfloat)param)", computes=True),
+    Command("glPixelMap(f|ui|us)v", calls="gl_set_pixel_map(ctx, map, mapsize, {type}, values)", computes=True),
+    Command("glGetPixelMap(f|ui|us)v", calls="gl_get_pixel_map(ctx, map, CAPACITY_UNKNOWN, {type}, values)",
+            computes=True),
+    Command("glGetnPixelMap(f|ui|us)v(ARB)?", calls="gl_get_pixel_map(ctx, map, bufSize, {type}, values)",
+            computes=True),
+    Command("glReadPixels", calls=f"{READ}, CAPACITY_UNKNOWN, pixels)", computes=True),
+    Command("glReadnPixels", calls=f"{READ}, bufSize, data)", computes=True),
+]
+
+STORE_MODES = "ALIGNMENT ROW_LENGTH IMAGE_HEIGHT SKIP_PIXELS SKIP_ROWS SKIP_IMAGES SWAP_BYTES LSB_FIRST".split()
+CAN_READ = "gl_preferred_read_format(ctx).format"
+
+QUERIES = [
+    *(Query(f"GL_{way}_{mode}", f"ctx->pixel.{way.lower()}.{mode.lower()}")
+      for way in ["PACK", "UNPACK"] for mode in STORE_MODES),
+    Query("GL_PACK_INVERT_MESA", "ctx->pixel.pack.invert"),
+    *(Query(f"GL_{color}_{term}", f"ctx->pixel.transfer.color_{term.lower()}[{index}]")
+      for index, color in enumerate(["RED", "GREEN", "BLUE", "ALPHA"]) for term in ["SCALE", "BIAS"]),
+    *(Query(f"GL_{name}", f"ctx->pixel.transfer.{name.lower()}")
+      for name in ["DEPTH_SCALE", "DEPTH_BIAS", "INDEX_SHIFT", "INDEX_OFFSET"]),
+    Query("GL_MAP_COLOR", "ctx->pixel.transfer.maps_color"),
+    Query("GL_MAP_STENCIL", "ctx->pixel.transfer.maps_stencil"),
+    Query("GL_ZOOM_X", "ctx->pixel.transfer.zoom[0]"),
+    Query("GL_ZOOM_Y", "ctx->pixel.transfer.zoom[1]"),
+    Query("GL_PIXEL_MAP_I_TO_I_SIZE", "ctx->pixel.maps[index].size", span=10),
+    Query("GL_MAX_PIXEL_MAP_TABLE", "MAX_PIXEL_MAP_SIZE"),
+    Query("GL_IMPLEMENTATION_COLOR_READ_FORMAT", "gl_preferred_read_format(ctx).format", valid=CAN_READ),
+    Query("GL_IMPLEMENTATION_COLOR_READ_TYPE", "gl_preferred_read_format(ctx).type", valid=CAN_READ),
+]
+
+EXTENSIONS = [
+    Extension("ARB_half_float_pixel ARB_pixel_buffer_object EXT_abgr EXT_bgra EXT_packed_pixels"),
+    Extension("EXT_pixel_buffer_object MESA_pack_invert OES_read_format"),
+    Extension("EXT_read_format_bgra EXT_unpack_subimage NV_pixel_buffer_object"),
+    Extension("NV_read_depth NV_read_depth_stencil"),
+]

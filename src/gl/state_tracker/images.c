@@ -1,0 +1,104 @@
+#include "gl/state_tracker/images.h"
+
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/state_tracker/state_tracker.h"
+#include "util/float_mode.h"
+
+static bool check_memory(gl_context *ctx, bool succeeded)
+{
+    if (!succeeded)
+        gl_error_out_of_memory(ctx);
+    return succeeded;
+}
+
+bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, uint32_t flags, pipe_mapping *mapping)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    *mapping = (pipe_mapping){.resource = image->resource, .level = image->level, .box = *box, .flags = flags};
+    mapping->box.z += (int32_t)image->first_layer;
+
+    /* A driver need not wait for earlier draws if nothing that they read has to stay. */
+    pipe_box whole = pipe_level_box(image->resource, 0);
+    if (flags & PIPE_MAP_DISCARD_BOX && image->resource->desc.levels == 1 &&
+        memcmp(&mapping->box, &whole, sizeof(whole)) == 0)
+        mapping->flags |= PIPE_MAP_DISCARD_ALL;
+    return check_memory(ctx, pipe->map(pipe, mapping));
+}
+
+void st_image_unmap(gl_context *ctx, pipe_mapping *mapping)
+{
+    ctx->st->pipe->unmap(ctx->st->pipe, mapping);
+}
+
+bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, unsigned level, unsigned first_layer)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    pipe_box box = gl_shape_box(&image->shape);
+    box.z = (int32_t)image->first_layer;
+    const int32_t origin[3] = {0, 0, (int32_t)first_layer};
+    if (!check_memory(ctx, pipe->copy(pipe, resource, level, origin, image->resource, image->level, &box)))
+        return false;
+    /* Other contexts that share the texture did nothing that would make them wait for this copy. */
+    if (atomic_load(&ctx->shared->contexts.owners) > 1)
+        pipe->flush(pipe, NULL);
+
+    pipe_resource_assign(&image->resource, resource);
+    image->level = level;
+    image->first_layer = first_layer;
+    image->is_shared = false;
+    gl_images_changed();
+    return true;
+}
+
+bool st_blit(gl_context *ctx, const pipe_blit *blit)
+{
+    return check_memory(ctx, ctx->st->pipe->blit(ctx->st->pipe, blit));
+}
+
+bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level)
+{
+    return check_memory(ctx, ctx->st->pipe->generate_mipmaps(ctx->st->pipe, texture, first_level, last_level));
+}
+
+bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rect *rect, const pixel_rows *destination)
+{
+    pipe_surface linear = *surface;
+    linear.format = format_linear(surface->format);
+    return check_memory(ctx, ctx->st->pipe->read_pixels(ctx->st->pipe, &linear, rect, destination));
+}
+
+bool st_read_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *destination)
+{
+    pipe_surface surface = {.texture = buffer, .format = format_linear(buffer->desc.format), .layer_count = 1};
+    pipe_rect rect = {0, 0, (int32_t)buffer->desc.width, (int32_t)buffer->desc.height};
+    float_mode mode = float_mode_enter();
+    pipe_context *pipe = ctx ? ctx->st->pipe : buffer->screen->create_context(buffer->screen);
+    bool succeeded = pipe && pipe->read_pixels(pipe, &surface, &rect, destination);
+    if (pipe && !ctx)
+        pipe->destroy(pipe);
+    float_mode_leave(mode);
+    return succeeded;
+}
+
+bool st_update_framebuffer(gl_context *ctx)
+{
+    const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
+    pipe_framebuffer framebuffer = {
+        .width = setup->width,
+        .height = setup->height,
+        .layers = MAX(setup->layers, 1),
+        .samples = MAX(setup->samples, 1),
+        .depth_stencil = setup->depth_bits ? setup->depth.pipe : setup->stencil.pipe,
+    };
+    bits_foreach (i, setup->color_mask) {
+        framebuffer.colors[i] = setup->colors[i].pipe;
+        if (!ctx->framebuffers.encodes_srgb)
+            framebuffer.colors[i].format = format_linear(framebuffer.colors[i].format);
+    }
+    /* The driver holds what is bound, so an equal pointer is the same resource. */
+    if (memcmp(&framebuffer, &ctx->st->framebuffer, sizeof(framebuffer)) != 0) {
+        ctx->st->framebuffer = framebuffer;
+        ctx->st->pipe->set_framebuffer(ctx->st->pipe, &framebuffer);
+    }
+    return true;
+}

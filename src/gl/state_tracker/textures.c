@@ -1,0 +1,200 @@
+/* Binds the textures that the shaders sample. A unit whose texture and sampler have not changed costs one comparison.
+ */
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/program/executable.h"
+#include "gl/state_tracker/state_tracker.h"
+#include "gl/texture/texture.h"
+
+static pipe_wrap translate_wrap(GLenum wrap, bool filters)
+{
+    switch (wrap) {
+    case GL_REPEAT:
+        return PIPE_WRAP_REPEAT;
+    case GL_MIRRORED_REPEAT:
+        return PIPE_WRAP_MIRRORED_REPEAT;
+    case GL_CLAMP_TO_BORDER:
+        return PIPE_WRAP_CLAMP_TO_BORDER;
+    case GL_CLAMP:
+        return filters ? PIPE_WRAP_CLAMP : PIPE_WRAP_CLAMP_TO_EDGE;
+    case GL_MIRROR_CLAMP_TO_EDGE:
+        return PIPE_WRAP_MIRROR_CLAMP_TO_EDGE;
+    default:
+        return PIPE_WRAP_CLAMP_TO_EDGE;
+    }
+}
+
+/* The enums of filters keep the filter within a level in bit 0, and that between levels in bit 1. */
+static pipe_filter filter_bit(GLenum filter, unsigned bit)
+{
+    return filter & BIT(bit) ? PIPE_FILTER_LINEAR : PIPE_FILTER_NEAREST;
+}
+
+/* State that has no effect is left at zero, so that drivers see few distinct samplers. */
+static pipe_sampler_desc describe_sampler(const gl_texture *texture, const gl_sampling *sampling,
+                                          const st_texture_binding *binding)
+{
+    const gl_target_info *target = &gl_texture_targets[texture->target];
+    if (texture->target == TEXTURE_BUFFER || target->is_multisample)
+        return (pipe_sampler_desc){.mip_filter = PIPE_FILTER_NONE, .max_anisotropy = 1};
+
+    bool has_mipmaps = gl_sampling_uses_mipmaps(sampling) && texture->levels.last > texture->levels.first;
+    pipe_sampler_desc desc = {
+        .lod_bias = CLAMP(sampling->lod_bias + binding->lod_bias, -MAX_TEXTURE_LOD_BIAS, MAX_TEXTURE_LOD_BIAS),
+        .min_lod = sampling->min_lod,
+        .max_lod = sampling->max_lod,
+        .min_filter = filter_bit(sampling->min_filter, 0),
+        .mag_filter = filter_bit(sampling->mag_filter, 0),
+        .mip_filter = has_mipmaps ? filter_bit(sampling->min_filter, 1) : PIPE_FILTER_NONE,
+        .compare_enabled = binding->compares,
+        .compare = binding->compares ? gl_compare_to_pipe(sampling->compare_function) : 0,
+        .seamless_cube =
+            binding->is_seamless && (texture->target == TEXTURE_CUBE || texture->target == TEXTURE_CUBE_ARRAY),
+        .max_anisotropy = (uint8_t)sampling->max_anisotropy,
+    };
+    bool filters = desc.min_filter == PIPE_FILTER_LINEAR || desc.mag_filter == PIPE_FILTER_LINEAR;
+    for (unsigned axis = 0; axis < target->spatial_dimensions; axis++) {
+        desc.wrap[axis] = desc.seamless_cube ? PIPE_WRAP_CLAMP_TO_EDGE : translate_wrap(sampling->wrap[axis], filters);
+        if (desc.wrap[axis] == PIPE_WRAP_CLAMP_TO_BORDER || desc.wrap[axis] == PIPE_WRAP_CLAMP)
+            desc.border = sampling->border;
+    }
+    return desc;
+}
+
+static void compose_swizzles(uint8_t swizzles[4], const gl_texture *texture, const st_texture_binding *binding)
+{
+    /* Depth arrives in red, with zeros in green and blue. */
+    static const uint8_t depth_as_alpha[] = {SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_X};
+    GLenum base = gl_texture_sampled_base(texture);
+    const uint8_t *texel = gl_base_swizzles(base);
+    if (base == GL_ALPHA && !gl_base_is_color(gl_texture_image(texture, 0, texture->levels.first)->shape.format->base))
+        texel = binding->has_scalar_shadows ? gl_base_swizzles(GL_INTENSITY) : depth_as_alpha;
+
+    for (unsigned c = 0; c < 4; c++) {
+        GLenum source = texture->parameters.swizzle[c];
+        if (source == GL_ZERO || source == GL_ONE)
+            swizzles[c] = source == GL_ZERO ? SWIZZLE_ZERO : SWIZZLE_ONE;
+        else
+            swizzles[c] = texel[source - GL_RED];
+    }
+}
+
+static pipe_view_desc describe_view(const gl_context *ctx, const gl_texture *texture, const gl_sampling *sampling,
+                                    const st_texture_binding *binding)
+{
+    const gl_image_shape *shape = &gl_texture_image(texture, 0, texture->levels.first)->shape;
+    pixel_format format = gl_format_storage(shape->format);
+    pipe_view_desc desc = {
+        .format = sampling->srgb_decode == GL_SKIP_DECODE_EXT ? format_linear(format) : format,
+        .target = gl_texture_targets[texture->target].resource_target,
+        .layer_count = 1,
+        .level_count = 1,
+        .reads_stencil = gl_texture_reads_stencil(texture),
+    };
+    compose_swizzles(desc.swizzle, texture, binding);
+    if (texture->target == TEXTURE_BUFFER) {
+        desc.offset = gl_buffer_binding_range(&texture->buffer).offset;
+        desc.size = format_row_bytes(format, gl_texture_buffer_texels(ctx, texture));
+        return desc;
+    }
+    desc.first_level = texture->levels.first - texture->resource_level;
+    desc.level_count = texture->levels.last - texture->levels.first + 1;
+    desc.layer_count = texture->resource->desc.depth;
+    return desc;
+}
+
+/* With the texture's lock held. A view holds its resource, so an equal pointer is the same resource. */
+static bool update_view(gl_context *ctx, gl_texture *texture, pipe_resource *resource, const pipe_view_desc *desc)
+{
+    if (texture->viewed_resource == resource && memcmp(desc, &texture->view_desc, sizeof(*desc)) == 0)
+        return true;
+    pipe_view *view = resource ? ctx->screen->create_view(ctx->screen, resource, desc) : NULL;
+    if (resource && !view)
+        return false;
+    if (texture->view)
+        ctx->screen->destroy_view(ctx->screen, texture->view);
+    texture->view = view;
+    texture->view_desc = *desc;
+    texture->viewed_resource = resource;
+    return true;
+}
+
+/* With the texture's lock held. */
+static bool bind_texture(gl_context *ctx, shader_stage stage, unsigned index, gl_texture *texture,
+                         const gl_sampling *sampling, st_texture_binding *binding)
+{
+    bool is_buffer = texture->target == TEXTURE_BUFFER;
+    if (!is_buffer && !texture->is_gathered &&
+        !gl_texture_gather(ctx, texture, texture->levels.first, texture->levels.last))
+        return false;
+    texture->is_gathered = true;
+    binding->texture_stamp = texture->stamp;
+
+    pipe_view_desc view_desc = describe_view(ctx, texture, sampling, binding);
+    pipe_sampler_desc sampler_desc = describe_sampler(texture, sampling, binding);
+    pipe_sampler *sampler = pipe_cached_sampler(&ctx->st->cache, &sampler_desc);
+    pipe_resource *resource = is_buffer ? gl_buffer_binding_range(&texture->buffer).buffer : texture->resource;
+    if (!sampler || !update_view(ctx, texture, resource, &view_desc))
+        return false;
+    ctx->st->pipe->bind_texture(ctx->st->pipe, stage, index, texture->view, sampler);
+    ctx->st->textures.bindings[stage][index] = *binding;
+    ctx->st->textures.bound_masks[stage] |= BIT(index);
+    return true;
+}
+
+static void unbind_texture(st_context *st, shader_stage stage, unsigned index)
+{
+    if (st->textures.bound_masks[stage] & BIT(index))
+        st->pipe->bind_texture(st->pipe, stage, index, NULL, NULL);
+    st->textures.bindings[stage][index] = (st_texture_binding){0};
+    st->textures.bound_masks[stage] &= ~BIT(index);
+}
+
+static bool update_sampler(gl_context *ctx, shader_stage stage, unsigned index)
+{
+    const st_stage_state *shader = &ctx->st->shaders.stages[stage];
+    const st_sampler *wanted = &shader->samplers[index];
+    const gl_texture_unit *unit = &ctx->textures.units[wanted->unit];
+    gl_texture_target target = gl_texture_target_of_shape(wanted->shape);
+    gl_texture *texture = gl_texture_bound(ctx, wanted->unit, target);
+    st_texture_binding binding = {
+        .texture_stamp = texture->stamp,
+        .sampler_stamp = unit->sampler ? unit->sampler->stamp : 0,
+        .lod_bias = unit->lod_bias,
+        .is_seamless = ctx->textures.seamless_cube,
+        .is_shadow = wanted->shape.is_shadow,
+        .has_scalar_shadows = wanted->shape.is_shadow && shader->executable &&
+                              shader->executable->linked->stages[stage].shader->language_version >= 130,
+    };
+    st_texture_binding *bound = &ctx->st->textures.bindings[stage][index];
+    binding.compares = bound->compares;
+    /* A buffer's resource can change without its texture. */
+    if (memcmp((void *)&binding, (void *)bound, sizeof(binding)) == 0 && target != TEXTURE_BUFFER)
+        return true;
+    if (!gl_texture_sampled(ctx, wanted->unit, target)) {
+        unbind_texture(ctx->st, stage, index);
+        return true;
+    }
+    binding.compares = wanted->shape.is_shadow && gl_texture_compares(ctx, wanted->unit, texture);
+    pthread_mutex_lock(&texture->lock);
+    bool succeeded =
+        bind_texture(ctx, stage, index, texture, gl_texture_sampling(ctx, wanted->unit, texture), &binding);
+    pthread_mutex_unlock(&texture->lock);
+    return succeeded;
+}
+
+bool st_update_textures(gl_context *ctx)
+{
+    st_context *st = ctx->st;
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        uint32_t used = st->shaders.stages[stage].sampler_mask;
+        bits_foreach (index, st->textures.bound_masks[stage] & ~used)
+            unbind_texture(st, stage, index);
+        bits_foreach (index, used) {
+            if (!update_sampler(ctx, stage, index))
+                return false;
+        }
+    }
+    /* Gathering a texture's levels may have moved one that is attached. */
+    return ctx->framebuffers.draw->epoch == atomic_load_explicit(&gl_image_epoch, memory_order_relaxed) ||
+           st_update_framebuffer(ctx);
+}

@@ -1,0 +1,121 @@
+"""Textures and samplers."""
+from collections.abc import Callable
+
+from registry import Signature
+from rows import Command, Enable, Extension, Query
+
+HEADERS = ["gl/texture/image_calls.h"]
+
+
+def on_image(function: str, arguments: str) -> Callable[[Signature], str]:
+    """Gathers a 1D, 2D or 3D command's target, level, offsets and sizes into a gl_image_call."""
+    def call(command: Signature) -> str:
+        names = {parameter.name for parameter in command.parameters}
+        defaults = {"level": 0, "xoffset": 0, "yoffset": 0, "zoffset": 0, "width": 1, "height": 1, "depth": 1}
+        level, *box = [name if name in names else str(default) for name, default in defaults.items()]
+        dimensions = next(digit for digit in command.name if digit.isdigit())
+        return f"{function}(ctx, &(gl_image_call){{{dimensions}, target, {level}, {{{', '.join(box)}}}}}, {arguments})"
+    return call
+
+
+def on_parameter(function: str, owner: str) -> Callable[[Signature], str]:
+    def call(command: Signature) -> str:
+        is_pure = str("ParameterI" in command.name).lower()
+        return f"{function}(ctx, {owner}, (gl_parameter_call){{pname, {{type}}, {{vector}}, {is_pure}}}, {{values}})"
+    return call
+
+
+TEXTURE = "gl_texture_of_target(ctx, target)"
+SAMPLER = "gl_object_lookup(ctx, &gl_sampler_class, sampler)"
+
+COMMANDS = [
+    Command("glActiveTexture glBindTexture glAreTexturesResident glPrioritizeTextures glBindSampler"),
+    Command("glTexBuffer glTexBufferRange glInvalidateTexImage glInvalidateTexSubImage"),
+    Command("glGenerateMipmap", computes=True),
+    Command("glGenerateMipmapOES", calls="gl_generate_mipmap(ctx, target)", computes=True),
+    Command("glAreTexturesResidentEXT", calls="gl_are_textures_resident(ctx, {arguments})"),
+    Command("glGenTextures(EXT)?", calls="gl_objects_generate(ctx, &gl_texture_class, n, textures)"),
+    Command("glDeleteTextures(EXT)?", calls="gl_objects_delete(ctx, &gl_texture_class, n, textures)"),
+    Command("glIsTexture(EXT)?", calls="gl_object_find(ctx, &gl_texture_class, texture) != NULL"),
+    Command("glGenSamplers", calls="gl_objects_create(ctx, &gl_sampler_class, count, samplers)"),
+    Command("glDeleteSamplers", calls="gl_objects_delete(ctx, &gl_sampler_class, count, samplers)"),
+    Command("glIsSampler", calls="gl_object_find(ctx, &gl_sampler_class, sampler) != NULL"),
+    *(Command(names, calls=calls, computes=True) for names, calls in {
+        "glTexParameter(f|i|x|Ii|Iui)v?(OES)?": on_parameter("gl_texture_set_parameter", TEXTURE),
+        "glGetTexParameter(f|i|x|Ii|Iui)v(OES)?": on_parameter("gl_texture_get_parameter", TEXTURE),
+        "glSamplerParameter(f|i|Ii|Iui)v?": on_parameter("gl_sampler_set_parameter", SAMPLER),
+        "glGetSamplerParameter(f|i|Ii|Iui)v": on_parameter("gl_sampler_get_parameter", SAMPLER),
+        "glTexImage[123]D(OES)?": on_image("gl_tex_image", "internalformat, border, format, type, pixels"),
+        "glTexSubImage[123]D(OES)?": on_image("gl_tex_sub_image", "format, type, pixels"),
+        "glCompressedTexImage[123]D(OES)?":
+            on_image("gl_compressed_tex_image", "internalformat, border, imageSize, data"),
+        "glCompressedTexSubImage[123]D(OES)?": on_image("gl_compressed_tex_sub_image", "format, imageSize, data"),
+        "glCopyTexImage[12]D": on_image("gl_copy_tex_image", "internalformat, border, x, y"),
+        "glCopyTexSubImage[123]D(OES)?": on_image("gl_copy_tex_sub_image", "x, y"),
+        "glTexStorage[123]D": on_image("gl_tex_storage", "internalformat, levels"),
+        "glTexImage[23]DMultisample":
+            on_image("gl_tex_image_multisample", "internalformat, samples, fixedsamplelocations, false"),
+        "glTexStorage[23]DMultisample":
+            on_image("gl_tex_image_multisample", "internalformat, samples, fixedsamplelocations, true"),
+        "glGetTexImage": "gl_get_texels(ctx, {leading}, CAPACITY_UNKNOWN, {values})",
+        "glGetnTexImage(ARB)?": "gl_get_texels(ctx, {arguments})",
+        "glGetCompressedTexImage": "gl_get_blocks(ctx, {leading}, CAPACITY_UNKNOWN, {values})",
+        "glGetnCompressedTexImage(ARB)?": "gl_get_blocks(ctx, {arguments})",
+        "glGetTexLevelParameter[fi]v": "gl_get_level_parameter(ctx, {leading}, {type}, {values})",
+    }.items()),
+]
+
+UNIT = "ctx->textures.units[ctx->textures.active_unit]"
+BUFFER_TEXTURE = "gl_texture_bound(ctx, ctx->textures.active_unit, TEXTURE_BUFFER)"
+BINDINGS = {"CUBE_MAP": "CUBE", "CUBE_MAP_ARRAY": "CUBE_ARRAY"} | {
+    name: name for name in "1D 2D 3D RECTANGLE 1D_ARRAY 2D_ARRAY BUFFER 2D_MULTISAMPLE 2D_MULTISAMPLE_ARRAY".split()}
+
+QUERIES = [
+    Query("GL_ACTIVE_TEXTURE", "GL_TEXTURE0 + ctx->textures.active_unit"),
+    *(Query(f"GL_TEXTURE_BINDING_{name}", f"gl_object_name({UNIT}.bound[TEXTURE_{target}])")
+      for name, target in BINDINGS.items()),
+    Query("GL_SAMPLER_BINDING", f"gl_object_name({UNIT}.sampler)"),
+    Query("GL_TEXTURE_BUFFER_DATA_STORE_BINDING", f"gl_object_name({BUFFER_TEXTURE}->buffer.buffer)"),
+    Query("GL_TEXTURE_BUFFER_FORMAT_ARB", f"{BUFFER_TEXTURE}->images->shape.internal_format",
+          instead_when="gl_knows_enum(ctx, GL_TEXTURE_BUFFER)"),
+    *(Query(f"GL_MAX_{kind}TEXTURE_SIZE", "ctx->caps->max_texture_size") for kind in ["", "CUBE_MAP_", "RECTANGLE_"]),
+    Query("GL_MAX_3D_TEXTURE_SIZE", "ctx->caps->max_3d_texture_size"),
+    Query("GL_MAX_ARRAY_TEXTURE_LAYERS", "ctx->caps->max_texture_layers"),
+    Query("GL_MAX_TEXTURE_BUFFER_SIZE", "ctx->caps->max_texel_buffer_elements"),
+    Query("GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT", "TEXTURE_BUFFER_ALIGNMENT"),
+    Query("GL_MAX_TEXTURE_LOD_BIAS", "MAX_TEXTURE_LOD_BIAS"),
+    Query("GL_MAX_TEXTURE_MAX_ANISOTROPY", "MAX_TEXTURE_ANISOTROPY"),
+    Query("GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS", "gl_texture_unit_count(ctx)"),
+    *(Query(f"GL_MAX_{prefix}TEXTURE_IMAGE_UNITS", f"ctx->caps->stages[STAGE_{stage}].max_samplers")
+      for prefix, stage in [("", "FRAGMENT"), ("VERTEX_", "VERTEX"), ("GEOMETRY_", "GEOMETRY")]),
+    Query("GL_NUM_COMPRESSED_TEXTURE_FORMATS", "gl_list_compressed_formats(ctx, NULL)"),
+    Query("GL_COMPRESSED_TEXTURE_FORMATS", fill="gl_list_compressed_formats(ctx, value)"),
+]
+
+ENABLES = [Enable("GL_TEXTURE_CUBE_MAP_SEAMLESS", "ctx->textures.seamless_cube", "DIRTY_TEXTURES")]
+
+VERSION_3 = "gl_version_at_least(ctx, 30, 30)"
+
+EXTENSIONS = [
+    Extension("EXT_texture EXT_subtexture EXT_copy_texture EXT_texture_object EXT_texture3D"),
+    Extension("ARB_texture_cube_map EXT_texture_cube_map ARB_texture_rectangle NV_texture_rectangle"),
+    Extension("ARB_texture_border_clamp ARB_texture_mirrored_repeat SGIS_texture_edge_clamp SGIS_texture_border_clamp"),
+    Extension("ARB_texture_non_power_of_two SGIS_texture_lod SGIS_generate_mipmap ARB_texture_mirror_clamp_to_edge"),
+    Extension("ARB_depth_texture ARB_shadow EXT_shadow_funcs ARB_texture_compression ARB_sampler_objects"),
+    Extension("ARB_texture_storage ARB_texture_swizzle EXT_texture_swizzle EXT_texture_sRGB EXT_texture_sRGB_decode"),
+    Extension("EXT_texture_compression_s3tc EXT_texture_compression_dxt1 EXT_texture_compression_s3tc_srgb"),
+    Extension("ARB_texture_compression_rgtc EXT_texture_compression_rgtc"),
+    Extension("ARB_texture_rg ARB_texture_float EXT_texture_snorm EXT_packed_float EXT_texture_shared_exponent"),
+    Extension("ARB_depth_buffer_float ARB_seamless_cube_map"),
+    Extension("OES_texture_npot OES_depth_texture OES_texture_cube_map"),
+    Extension("OES_texture_mirrored_repeat OES_texture_border_clamp EXT_texture_border_clamp APPLE_texture_max_level"),
+    Extension("OES_texture_float OES_texture_float_linear OES_texture_half_float OES_texture_half_float_linear"),
+    Extension("EXT_texture_format_BGRA8888 EXT_texture_rg EXT_texture_type_2_10_10_10_REV"),
+    Extension("OES_compressed_ETC1_RGB8_texture"),
+    Extension("OES_depth_texture_cube_map", apis="gles2"),
+    Extension("OES_compressed_paletted_texture", apis="gles1"),
+    Extension("OES_texture_3D", needs="caps->max_3d_texture_size > 0"),
+    Extension("EXT_texture_array EXT_texture_integer ARB_texture_rgb10_a2ui ARB_stencil_texturing", needs=VERSION_3),
+    Extension("ARB_texture_buffer_object ARB_texture_buffer_range", needs=VERSION_3),
+    Extension("ARB_texture_multisample ARB_texture_storage_multisample", needs=VERSION_3),
+]
