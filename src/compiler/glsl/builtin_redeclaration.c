@@ -1,10 +1,6 @@
 /* The few ways in which a shader may declare a built-in variable or block again (GLSL 4.60, 4.4.1, 4.5.1 and 7.1). */
 #include "compiler/glsl/builtin_variables.h"
 
-static const glsl_condition coordinate_conventions = {150, .extensions = {GLSL_ARB_fragment_coord_conventions}};
-static const glsl_condition conservative_depth = {
-    420, .extensions = {GLSL_ARB_conservative_depth, GLSL_AMD_conservative_depth}};
-
 static void check_comes_before_use(glsl_compiler *c, const glsl_symbol *symbol, source_position position)
 {
     if (symbol->is_used && !symbol->variable->is_redeclared)
@@ -73,9 +69,9 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
         redeclare_varying(c, declaration->qualifiers, symbol);
     } else if ((row->flags & BUILTIN_COLOR) && glsl_version_reaches(c, 130, 0)) {
         redeclare_varying(c, declaration->qualifiers, symbol);
-    } else if (glsl_name_is(name, "gl_FragCoord") && glsl_allows(c, &coordinate_conventions)) {
+    } else if (glsl_name_is(name, "gl_FragCoord") && glsl_has(c, FEATURE_COORDINATE_CONVENTIONS)) {
         redeclare_frag_coord(c, declaration->qualifiers, symbol);
-    } else if (glsl_name_is(name, "gl_FragDepth") && glsl_allows(c, &conservative_depth)) {
+    } else if (glsl_name_is(name, "gl_FragDepth") && glsl_has(c, FEATURE_CONSERVATIVE_DEPTH)) {
         redeclare_frag_depth(c, declaration->qualifiers, symbol);
     } else {
         glsl_error(c, position, "%s is built in, and cannot be declared again", name->text);

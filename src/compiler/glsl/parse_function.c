@@ -164,7 +164,12 @@ static void parse_body(glsl_compiler *c, glsl_function *function)
     }
     function->is_defined = true;
     c->function = function;
+    /* The parameters and the body are one scope, except in GLSL ES 1.00 (4.2.2). */
+    if (c->version == 100)
+        glsl_enter_scope(c);
     glsl_parse_braces(c, &function->body);
+    if (c->version == 100)
+        glsl_leave_scope(c);
     c->function = NULL;
     if (function->return_type->base != TYPE_VOID && !function->has_return)
         glsl_error(c, function->position, "%s() must return %s, and has no return statement", function->name->text,
@@ -183,7 +188,6 @@ void glsl_parse_function(glsl_compiler *c, const glsl_qualifiers *qualifiers, co
     function->return_precision = glsl_resolve_precision(c, return_type, qualifiers->precision, position);
     check_head(c, function);
 
-    /* The parameters and the body are one scope. */
     glsl_enter_scope(c);
     parse_parameters(c, function);
     bool is_definition = c->token.kind == '{';

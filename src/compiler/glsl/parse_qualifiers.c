@@ -34,47 +34,36 @@ static const struct {
 /* The value of a layout that is written "name = value". */
 #define GIVEN (-1)
 
-static const glsl_condition explicit_location = {330, 300, .extensions = {GLSL_ARB_explicit_attrib_location}};
-static const glsl_condition blend_index = {
-    330, .extensions = {GLSL_ARB_explicit_attrib_location, GLSL_EXT_blend_func_extended}};
-static const glsl_condition explicit_binding = {420, 310, .extensions = {GLSL_ARB_shading_language_420pack}};
-static const glsl_condition uniform_blocks = {140, 300, .extensions = {GLSL_ARB_uniform_buffer_object}};
-static const glsl_condition coordinate_conventions = {150, .extensions = {GLSL_ARB_fragment_coord_conventions},
-                                                      .stages = BIT(STAGE_FRAGMENT)};
-static const glsl_condition conservative_depth = {
-    420, .extensions = {GLSL_ARB_conservative_depth, GLSL_AMD_conservative_depth}, .stages = BIT(STAGE_FRAGMENT)};
-static const glsl_condition geometry = {150, 320, .stages = BIT(STAGE_GEOMETRY)};
-
 typedef struct layout_row {
     const char *name;
     glsl_layout layout;
     int32_t value;
-    const glsl_condition *condition;
+    glsl_feature feature;
 } layout_row;
 
 static const layout_row layout_rows[] = {
-    {"location", LAYOUT_LOCATION, GIVEN, &explicit_location},
-    {"index", LAYOUT_INDEX, GIVEN, &blend_index},
-    {"binding", LAYOUT_BINDING, GIVEN, &explicit_binding},
-    {"std140", LAYOUT_PACKING, PACKING_STD140, &uniform_blocks},
-    {"shared", LAYOUT_PACKING, PACKING_SHARED, &uniform_blocks},
-    {"packed", LAYOUT_PACKING, PACKING_PACKED, &uniform_blocks},
-    {"row_major", LAYOUT_ROW_MAJOR, true, &uniform_blocks},
-    {"column_major", LAYOUT_ROW_MAJOR, false, &uniform_blocks},
-    {"origin_upper_left", LAYOUT_ORIGIN_UPPER_LEFT, true, &coordinate_conventions},
-    {"pixel_center_integer", LAYOUT_PIXEL_CENTER_INTEGER, true, &coordinate_conventions},
-    {"depth_any", LAYOUT_DEPTH, 1, &conservative_depth},
-    {"depth_greater", LAYOUT_DEPTH, 2, &conservative_depth},
-    {"depth_less", LAYOUT_DEPTH, 3, &conservative_depth},
-    {"depth_unchanged", LAYOUT_DEPTH, 4, &conservative_depth},
-    {"points", LAYOUT_PRIMITIVE, PRIMITIVE_POINTS, &geometry},
-    {"lines", LAYOUT_PRIMITIVE, PRIMITIVE_LINES, &geometry},
-    {"lines_adjacency", LAYOUT_PRIMITIVE, PRIMITIVE_LINES_ADJACENCY, &geometry},
-    {"line_strip", LAYOUT_PRIMITIVE, PRIMITIVE_LINE_STRIP, &geometry},
-    {"triangles", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES, &geometry},
-    {"triangles_adjacency", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES_ADJACENCY, &geometry},
-    {"triangle_strip", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLE_STRIP, &geometry},
-    {"max_vertices", LAYOUT_MAX_VERTICES, GIVEN, &geometry},
+    {"location", LAYOUT_LOCATION, GIVEN, FEATURE_EXPLICIT_LOCATION},
+    {"index", LAYOUT_INDEX, GIVEN, FEATURE_BLEND_INDEX},
+    {"binding", LAYOUT_BINDING, GIVEN, FEATURE_EXPLICIT_BINDING},
+    {"std140", LAYOUT_PACKING, PACKING_STD140, FEATURE_UNIFORM_BLOCKS},
+    {"shared", LAYOUT_PACKING, PACKING_SHARED, FEATURE_UNIFORM_BLOCKS},
+    {"packed", LAYOUT_PACKING, PACKING_PACKED, FEATURE_UNIFORM_BLOCKS},
+    {"row_major", LAYOUT_ROW_MAJOR, true, FEATURE_UNIFORM_BLOCKS},
+    {"column_major", LAYOUT_ROW_MAJOR, false, FEATURE_UNIFORM_BLOCKS},
+    {"origin_upper_left", LAYOUT_ORIGIN_UPPER_LEFT, true, FEATURE_COORDINATE_CONVENTIONS},
+    {"pixel_center_integer", LAYOUT_PIXEL_CENTER_INTEGER, true, FEATURE_COORDINATE_CONVENTIONS},
+    {"depth_any", LAYOUT_DEPTH, 1, FEATURE_CONSERVATIVE_DEPTH},
+    {"depth_greater", LAYOUT_DEPTH, 2, FEATURE_CONSERVATIVE_DEPTH},
+    {"depth_less", LAYOUT_DEPTH, 3, FEATURE_CONSERVATIVE_DEPTH},
+    {"depth_unchanged", LAYOUT_DEPTH, 4, FEATURE_CONSERVATIVE_DEPTH},
+    {"points", LAYOUT_PRIMITIVE, PRIMITIVE_POINTS, FEATURE_GEOMETRY_LAYOUTS},
+    {"lines", LAYOUT_PRIMITIVE, PRIMITIVE_LINES, FEATURE_GEOMETRY_LAYOUTS},
+    {"lines_adjacency", LAYOUT_PRIMITIVE, PRIMITIVE_LINES_ADJACENCY, FEATURE_GEOMETRY_LAYOUTS},
+    {"line_strip", LAYOUT_PRIMITIVE, PRIMITIVE_LINE_STRIP, FEATURE_GEOMETRY_LAYOUTS},
+    {"triangles", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES, FEATURE_GEOMETRY_LAYOUTS},
+    {"triangles_adjacency", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES_ADJACENCY, FEATURE_GEOMETRY_LAYOUTS},
+    {"triangle_strip", LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLE_STRIP, FEATURE_GEOMETRY_LAYOUTS},
+    {"max_vertices", LAYOUT_MAX_VERTICES, GIVEN, FEATURE_GEOMETRY_LAYOUTS},
 };
 
 /* A layout's name may be a reserved word, so this looks at the token before the parser would. */
@@ -88,8 +77,7 @@ static const layout_row *parse_layout_name(glsl_compiler *c)
         /* Desktop GLSL ignores case here (GLSL 4.60, 4.4). */
         if ((c->is_es ? strcmp(row->name, name.text) : strcasecmp(row->name, name.text)) != 0)
             continue;
-        if (!glsl_allows(c, row->condition))
-            glsl_fail_condition(c, name.position, arena_printf(c->pool, "layout(%s)", row->name), row->condition);
+        glsl_require(c, name.position, row->feature);
         glsl_advance(c);
         return row;
     }
