@@ -5,6 +5,7 @@
 #include "gl/draw/commands.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state/setters.h"
+#include "gl/program/trace/trace.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
 
@@ -75,6 +76,8 @@ static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
 {
     if (!gl_check_draw_framebuffer(ctx))
         return false;
+    if (UNLIKELY(ctx->program.is_traced))
+        gl_trace_draw(ctx);
     const char *fault = find_mode_fault(ctx, mode);
     if (!fault)
         fault = find_output_fault(ctx);
