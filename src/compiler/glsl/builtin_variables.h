@@ -22,7 +22,7 @@ typedef struct glsl_builtin_variable {
     const glsl_condition *condition;
     uint8_t stages;
     uint16_t mode;
-    int8_t location;
+    int16_t location;
     uint8_t precision;
     uint8_t flags;
     /* For an array: the GLSL_LIMIT() that is its length. */
