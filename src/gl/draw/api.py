@@ -106,7 +106,7 @@ QUERIES = [
       for array, slot, _ in ARRAYS),
     Query("GL_CLIENT_ACTIVE_TEXTURE", "GL_TEXTURE0 + ctx->arrays.client_texture_unit"),
     Query("GL_VERTEX_ARRAY_BINDING", "gl_object_name(ctx->arrays.bound)"),
-    Query("GL_PRIMITIVE_RESTART_INDEX", "(GLint)ctx->arrays.restart_index"),
+    *(Query(f"GL_PRIMITIVE_RESTART_INDEX{suffix}", "(GLint)ctx->arrays.restart_index") for suffix in ["", "_NV"]),
     Query("GL_ARRAY_ELEMENT_LOCK_FIRST_EXT", "ctx->arrays.locked_first"),
     Query("GL_ARRAY_ELEMENT_LOCK_COUNT_EXT", "ctx->arrays.locked_count"),
     Query("GL_MAX_VERTEX_ATTRIBS", "MAX_VERTEX_ATTRIBUTES"),
@@ -133,7 +133,7 @@ QUERIES = [
 ENABLES = [
     *(Enable(array_enum(array), "ctx->arrays.bound->enabled", "DIRTY_VERTEX_LAYOUT", bit=slot, when=FIXED_FUNCTION)
       for array, slot, _ in ARRAYS),
-    Enable("GL_PRIMITIVE_RESTART", "ctx->arrays.primitive_restart"),
+    *(Enable(f"GL_PRIMITIVE_RESTART{suffix}", "ctx->arrays.primitive_restart") for suffix in ["", "_NV"]),
     Enable("GL_PRIMITIVE_RESTART_FIXED_INDEX", "ctx->arrays.primitive_restart_fixed_index"),
 ]
 

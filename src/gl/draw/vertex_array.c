@@ -143,10 +143,12 @@ static int find_fixed_array(const gl_context *ctx, GLenum name, bool is_pointer_
 void gl_set_client_state(gl_context *ctx, GLenum array, bool on)
 {
     int slot = find_fixed_array(ctx, array, false);
-    if (slot < 0)
-        gl_error_enum(ctx, array, "a vertex array");
-    else
+    if (slot >= 0)
         set_slot_enabled(ctx, slot, on);
+    else if (array == GL_PRIMITIVE_RESTART_NV && gl_has(ctx, NV_primitive_restart))
+        ctx->arrays.primitive_restart = on;
+    else
+        gl_error_enum(ctx, array, "a vertex array");
 }
 
 bool gl_find_array_pointer(gl_context *ctx, GLenum name, const void **pointer)

@@ -9,6 +9,14 @@ GL_XML = "/usr/share/khronos-api/gl.xml"
 # In the order of gl_api, and spelt as in an extension's `supported` attribute.
 APIS = ("gl", "glcore", "gles1", "gles2")
 
+# Other names that gl.xml does not mark as such.
+UNMARKED_ALIASES = {
+    **{f"gl{name}EXT": f"gl{name}" for name in ["GenQueries", "DeleteQueries", "IsQuery", "BeginQuery", "EndQuery",
+                                                "GetQueryiv", "GetQueryObjectuiv"]},
+    **{f"gl{name}OES": f"gl{name}" for name in ["BlendEquation", "BlendEquationSeparate", "BlendFuncSeparate"]},
+    "glPrimitiveRestartIndexNV": "glPrimitiveRestartIndex",
+}
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -122,7 +130,7 @@ def load() -> Registry:
     root = ElementTree.parse(GL_XML).getroot()
     elements = root.findall("commands/command")
     aliases = {element.findtext("proto/name", ""): alias.attrib["name"]
-               for element in elements for alias in element.findall("alias")}
+               for element in elements for alias in element.findall("alias")} | UNMARKED_ALIASES
     commands = sorted((read_command(element, aliases) for element in elements), key=lambda command: command.name)
     extensions = {element.attrib["name"].removeprefix("GL_"): element
                   for element in root.findall("extensions/extension")}

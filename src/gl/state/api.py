@@ -24,10 +24,8 @@ COMMANDS = [
     Command("glBlendFuncSeparate glBlendFuncSeparatei glBlendEquationSeparate glBlendEquationSeparatei glBlendColor"),
     Command("glBlendFunc", calls="gl_blend_func_separate(ctx, sfactor, dfactor, sfactor, dfactor)"),
     Command("glBlendFunci", calls="gl_blend_func_separatei(ctx, buf, src, dst, src, dst)"),
-    Command("glBlendFuncSeparateOES", calls="gl_blend_func_separate(ctx, {arguments})"),
-    Command("glBlendEquation(OES)?", calls="gl_blend_equation_separate(ctx, mode, mode)"),
+    Command("glBlendEquation", calls="gl_blend_equation_separate(ctx, mode, mode)"),
     Command("glBlendEquationi", calls="gl_blend_equation_separatei(ctx, buf, mode, mode)"),
-    Command("glBlendEquationSeparateOES", calls="gl_blend_equation_separate(ctx, {arguments})"),
     Command("glColorMask glColorMaski glLogicOp glSampleCoverage glSampleMaski"),
     Command("glSampleCoveragex", calls="gl_sample_coverage(ctx, {arguments})"),
 
