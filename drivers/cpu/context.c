@@ -1,0 +1,255 @@
+#include "drivers/cpu/context.h"
+
+#include <stdlib.h>
+
+#include "drivers/cpu/blit.h"
+#include "drivers/cpu/scheduler.h"
+
+cpu_scene *cpu_open_scene(cpu_context *ctx)
+{
+    if (!ctx->scene) {
+        ctx->scene = scene_create(ctx->screen, &ctx->framebuffer);
+        ctx->stale |= STALE_IN_NEW_SCENE;
+    }
+    return ctx->scene;
+}
+
+void cpu_submit_scene(cpu_context *ctx)
+{
+    if (ctx->scene)
+        scheduler_submit(ctx->scene);
+    ctx->scene = NULL;
+    ctx->stale |= STALE_IN_NEW_SCENE;
+}
+
+static void flush(pipe_context *pipe, pipe_fence **fence)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    cpu_submit_scene(ctx);
+    if (fence && (*fence = malloc(sizeof(**fence))))
+        (*fence)->scene_number = atomic_load(&ctx->screen->submitted_scenes);
+}
+
+void cpu_finish(pipe_context *pipe)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    cpu_submit_scene(ctx);
+    scheduler_wait(ctx->screen, atomic_load(&ctx->screen->submitted_scenes), THREAD_POOL_FOREVER);
+}
+
+static void bind_blend(pipe_context *pipe, pipe_blend *blend)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    if (ctx->blend == blend)
+        return;
+    ctx->blend = cpu_object_exchange(ctx->blend, blend);
+    ctx->stale |= STALE_FRAGMENT_VARIANT;
+}
+
+static void bind_depth_stencil(pipe_context *pipe, pipe_depth_stencil *depth_stencil)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    if (ctx->depth_stencil == depth_stencil)
+        return;
+    ctx->depth_stencil = cpu_object_exchange(ctx->depth_stencil, depth_stencil);
+    ctx->stale |= STALE_FRAGMENT_VARIANT;
+}
+
+static void bind_rasterizer(pipe_context *pipe, pipe_rasterizer *rasterizer)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    if (ctx->rasterizer == rasterizer)
+        return;
+    ctx->rasterizer = cpu_object_exchange(ctx->rasterizer, rasterizer);
+    ctx->stale |= STALE_FRAGMENT_VARIANT;
+}
+
+static void bind_vertex_layout(pipe_context *pipe, pipe_vertex_layout *layout)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    if (ctx->vertex_layout == layout)
+        return;
+    ctx->vertex_layout = cpu_object_exchange(ctx->vertex_layout, layout);
+    ctx->stale |= STALE_VERTEX_VARIANT | STALE_ATTRIBUTES;
+}
+
+static uint32_t variant_of_stage(shader_stage stage)
+{
+    return stage == STAGE_FRAGMENT ? STALE_FRAGMENT_VARIANT : STALE_VERTEX_VARIANT;
+}
+
+static void bind_shader(pipe_context *pipe, shader_stage stage, pipe_shader *shader)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    stage_bindings *bindings = &ctx->stages[stage];
+    if (bindings->shader == shader)
+        return;
+    bindings->shader = cpu_object_exchange(bindings->shader, shader);
+    ctx->stale |= variant_of_stage(stage) | (STALE_CONSTANTS | STALE_RESOURCES) << stage;
+    if (stage == STAGE_VERTEX)
+        ctx->stale |= STALE_ATTRIBUTES;
+}
+
+static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view, pipe_sampler *sampler)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    stage_bindings *bindings = &ctx->stages[stage];
+    if (bindings->views[unit] == view && bindings->samplers[unit] == sampler)
+        return;
+    bindings->views[unit] = cpu_object_exchange(bindings->views[unit], view);
+    bindings->samplers[unit] = cpu_object_exchange(bindings->samplers[unit], sampler);
+    ctx->stale |= STALE_RESOURCES << stage;
+
+    sampler_key key = make_sampler_key(view, sampler);
+    if (memcmp(&key, &bindings->sampler_keys[unit], sizeof(key)) != 0) {
+        bindings->sampler_keys[unit] = key;
+        ctx->stale |= variant_of_stage(stage);
+    }
+}
+
+static void set_constants(pipe_context *pipe, shader_stage stage, const void *data, uint32_t size)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    ctx->stages[stage].constants = data;
+    ctx->stages[stage].constants_size = data ? size : 0;
+    ctx->stale |= STALE_CONSTANTS << stage;
+}
+
+static void set_constant_buffer(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    pipe_buffer_range *bound = &ctx->stages[stage].buffers[index];
+    pipe_buffer_range wanted = range ? *range : (pipe_buffer_range){0};
+    pipe_resource_assign(&bound->buffer, wanted.buffer);
+    *bound = wanted;
+    ctx->stale |= STALE_RESOURCES << stage;
+}
+
+static void set_vertex_buffers(pipe_context *pipe, const pipe_vertex_buffer *buffers, unsigned count)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    uint32_t constant_buffers = 0;
+    for (unsigned i = 0; i < MAX(count, ctx->vertex_buffer_count); i++) {
+        pipe_vertex_buffer wanted = i < count ? buffers[i] : (pipe_vertex_buffer){0};
+        pipe_resource_assign(&ctx->vertex_buffers[i].buffer, wanted.buffer);
+        ctx->vertex_buffers[i] = wanted;
+        constant_buffers |= (uint32_t)(i < count && wanted.stride == 0) << i;
+    }
+    ctx->stale |= STALE_ATTRIBUTES | (constant_buffers != ctx->constant_vertex_buffers ? STALE_VERTEX_VARIANT : 0);
+    ctx->vertex_buffer_count = count;
+    ctx->constant_vertex_buffers = constant_buffers;
+}
+
+static bool same_surface(const pipe_surface *a, const pipe_surface *b)
+{
+    return a->texture == b->texture &&
+           (!a->texture || (a->format == b->format && a->level == b->level && a->first_layer == b->first_layer));
+}
+
+static bool same_framebuffer(const pipe_framebuffer *a, const pipe_framebuffer *b)
+{
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        if (!same_surface(&a->colors[i], &b->colors[i]))
+            return false;
+    }
+    return same_surface(&a->depth_stencil, &b->depth_stencil) && a->width == b->width && a->height == b->height &&
+           a->layers == b->layers && a->samples == b->samples;
+}
+
+static void set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuffer)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    if (same_framebuffer(&ctx->framebuffer, framebuffer))
+        return;
+
+    cpu_submit_scene(ctx);
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
+        pipe_resource_assign(&ctx->framebuffer.colors[i].texture, framebuffer->colors[i].texture);
+    pipe_resource_assign(&ctx->framebuffer.depth_stencil.texture, framebuffer->depth_stencil.texture);
+    ctx->framebuffer = *framebuffer;
+    ctx->stale |= STALE_FRAGMENT_VARIANT;
+}
+
+/* The caps offer one viewport. */
+static void set_viewport(pipe_context *pipe, UNUSED unsigned index, const pipe_viewport *viewport,
+                         const pipe_rect *scissor)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    ctx->viewport = *viewport;
+    ctx->scissor = *scissor;
+    ctx->stale |= STALE_GEOMETRY_STATE | STALE_FRAGMENT_STATE;
+}
+
+static void set_dynamic_state(pipe_context *pipe, const pipe_dynamic_state *state)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    ctx->dynamic = *state;
+    ctx->stale |= STALE_FRAGMENT_STATE;
+}
+
+static void release_stage(stage_bindings *bindings)
+{
+    cpu_object_release(bindings->shader);
+    for (unsigned i = 0; i < PIPE_MAX_CONSTANT_BUFFERS; i++)
+        pipe_resource_release(bindings->buffers[i].buffer);
+    for (unsigned unit = 0; unit < PIPE_MAX_SAMPLERS; unit++) {
+        cpu_object_release(bindings->views[unit]);
+        cpu_object_release(bindings->samplers[unit]);
+    }
+}
+
+static void destroy_context(pipe_context *pipe)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    cpu_finish(pipe);
+    set_framebuffer(pipe, &(pipe_framebuffer){0});
+    set_vertex_buffers(pipe, NULL, 0);
+    for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
+        release_stage(&ctx->stages[stage]);
+    for (unsigned type = 0; type < PIPE_QUERY_TYPE_COUNT; type++)
+        cpu_object_release(ctx->counters[type]);
+    cpu_object_release(ctx->blend);
+    cpu_object_release(ctx->depth_stencil);
+    cpu_object_release(ctx->rasterizer);
+    cpu_object_release(ctx->vertex_layout);
+    work_area_release(&ctx->jit_area);
+    free(ctx);
+}
+
+pipe_context *cpu_context_create(pipe_screen *screen)
+{
+    cpu_context *ctx = calloc(1, sizeof(*ctx));
+    if (!ctx)
+        return NULL;
+
+    ctx->base = (pipe_context){
+        .screen = screen,
+        .destroy = destroy_context,
+        .bind_blend = bind_blend,
+        .bind_depth_stencil = bind_depth_stencil,
+        .bind_rasterizer = bind_rasterizer,
+        .bind_vertex_layout = bind_vertex_layout,
+        .bind_shader = bind_shader,
+        .bind_texture = bind_texture,
+        .set_constants = set_constants,
+        .set_constant_buffer = set_constant_buffer,
+        .set_vertex_buffers = set_vertex_buffers,
+        .set_framebuffer = set_framebuffer,
+        .set_viewport = set_viewport,
+        .set_dynamic_state = set_dynamic_state,
+        .draw = cpu_draw,
+        .clear = cpu_clear,
+        .blit = cpu_blit,
+        .generate_mipmaps = cpu_generate_mipmaps,
+        .read_pixels = cpu_read_pixels,
+        .flush = flush,
+        .finish = cpu_finish,
+    };
+    cpu_init_transfer_functions(&ctx->base);
+    cpu_init_query_functions(&ctx->base);
+    ctx->screen = cpu_screen_of(screen);
+    ctx->framebuffer = (pipe_framebuffer){.layers = 1, .samples = 1};
+    ctx->dynamic.sample_mask = UINT32_MAX;
+    ctx->stale = STALE_EVERYTHING;
+    return &ctx->base;
+}

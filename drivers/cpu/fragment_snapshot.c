@@ -1,0 +1,235 @@
+/* Works out what happens to a draw's fragments: which kernel shades them, and which tests run before it and after. */
+#include "drivers/cpu/context.h"
+
+#define ALL_COMPONENTS 0xfu
+
+static const format_info *depth_stencil_format(const cpu_context *ctx)
+{
+    const pipe_surface *surface = &ctx->framebuffer.depth_stencil;
+    return format_describe(surface->texture ? surface->format : FORMAT_NONE);
+}
+
+/* The greatest value of a fixed-point depth buffer, or 0 for one of floats. */
+static float depth_scale(const cpu_context *ctx)
+{
+    const format_info *format = depth_stencil_format(ctx);
+    if (!format->has_depth)
+        return (float)low_bits(24);
+    format_channel depth = format->channels[format->swizzle[0]];
+    return depth.type == CHANNEL_FLOAT ? 0 : (float)low_bits(depth.bits);
+}
+
+depth_offset depth_offset_of(const cpu_context *ctx)
+{
+    const pipe_rasterizer_desc *raster = &ctx->rasterizer->desc;
+    float scale = depth_scale(ctx);
+    /* Near 1, a float is as coarse as 24 bits are, so one step of such a buffer could be lost to rounding. */
+    float resolution = scale == 0 ? 1 : MAX(1 / scale, 0x1p-23f);
+    return (depth_offset){raster->offset_factor, raster->offset_units * resolution, raster->offset_clamp, scale == 0};
+}
+
+/* The bound tests, less those without a buffer and the writes that change nothing. */
+static pipe_depth_stencil_desc effective_tests(const cpu_context *ctx)
+{
+    pipe_depth_stencil_desc desc = ctx->depth_stencil->desc;
+    desc.depth_test &= depth_stencil_format(ctx)->has_depth;
+    desc.depth_write &= desc.depth_test;
+    desc.stencil_test &= depth_stencil_format(ctx)->has_stencil;
+    for (unsigned face = 0; face < PIPE_FACE_COUNT; face++) {
+        pipe_stencil_face *stencil = &desc.stencil[face];
+        bool keeps = stencil->fail_op == PIPE_STENCIL_KEEP && stencil->depth_fail_op == PIPE_STENCIL_KEEP &&
+                     stencil->pass_op == PIPE_STENCIL_KEEP;
+        if (!desc.stencil_test || keeps)
+            stencil->write_mask = 0;
+    }
+    return desc;
+}
+
+static bool writes_stencil(const pipe_depth_stencil_desc *desc)
+{
+    return desc->stencil[PIPE_FACE_FRONT].write_mask || desc->stencil[PIPE_FACE_BACK].write_mask;
+}
+
+static bool shader_writes_depth(const cpu_context *ctx)
+{
+    const pipe_shader *shader = ctx->stages[STAGE_FRAGMENT].shader;
+    return shader && (cpu_shader_usage(shader)->output_slots & BIT(FRAGMENT_RESULT_DEPTH));
+}
+
+static bool shader_decides_coverage(const cpu_context *ctx)
+{
+    const nir_usage *usage = cpu_shader_usage(ctx->stages[STAGE_FRAGMENT].shader);
+    return usage->discards || ctx->fragment_key.alpha_to_coverage ||
+           (usage->output_slots & BIT(FRAGMENT_RESULT_SAMPLE_MASK));
+}
+
+/* Tests that change nothing give the same answer before the shader as after it, unless it gives them their depth. */
+static bool must_test_late(const cpu_context *ctx)
+{
+    if (ctx->stages[STAGE_FRAGMENT].shader->source.nir->layout.early_fragment_tests)
+        return false;
+    pipe_depth_stencil_desc tests = effective_tests(ctx);
+    bool has_effects = tests.depth_write || writes_stencil(&tests) || ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
+    return (shader_decides_coverage(ctx) && has_effects) || (shader_writes_depth(ctx) && tests.depth_test);
+}
+
+static unsigned components_of(pixel_format format)
+{
+    unsigned components = 0;
+    for (unsigned i = 0; i < 4; i++)
+        components |= (unsigned)(format_describe(format)->swizzle[i] <= SWIZZLE_W) << i;
+    return components;
+}
+
+static bool replaces(pipe_blend_equation equation)
+{
+    return equation.op == PIPE_BLEND_ADD && equation.source_factor == PIPE_FACTOR_ONE &&
+           equation.target_factor == PIPE_FACTOR_ZERO;
+}
+
+static target_key make_target_key(const cpu_context *ctx, unsigned index)
+{
+    const pipe_surface *surface = &ctx->framebuffer.colors[index];
+    uint64_t outputs = cpu_shader_usage(ctx->stages[STAGE_FRAGMENT].shader)->output_slots;
+    if (!surface->texture || !(outputs & (BIT(FRAGMENT_RESULT_COLOR) | BIT(FRAGMENT_RESULT_DATA0 + index))))
+        return (target_key){0};
+
+    pipe_target_blend blend = ctx->blend->desc.targets[index];
+    unsigned components = components_of(surface->format);
+    if (!(blend.write_mask & components))
+        return (target_key){0};
+    bool blends = blend.enabled && !(replaces(blend.color) && replaces(blend.alpha)) &&
+                  !format_describe(surface->format)->is_integer && !ctx->blend->desc.logic_op_enabled;
+    if (!blends)
+        blend = (pipe_target_blend){.write_mask = blend.write_mask};
+    blend.write_mask = (blend.write_mask | ~components) & ALL_COMPONENTS;
+    return (target_key){surface->format, first_plane_of_target(&ctx->framebuffer, index), blend};
+}
+
+bool choose_fragment_variant(cpu_context *ctx)
+{
+    const stage_bindings *bindings = &ctx->stages[STAGE_FRAGMENT];
+    const pipe_blend_desc *blend = &ctx->blend->desc;
+    fragment_key *key = &ctx->fragment_key;
+    memset(key, 0, offsetof(fragment_key, samplers));
+    ctx->fragment_variant = NULL;
+    if (!bindings->shader)
+        return true;
+
+    bool writes_color = false;
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        key->targets[i] = make_target_key(ctx, i);
+        writes_color |= key->targets[i].format != FORMAT_NONE;
+    }
+    key->samples = ctx->framebuffer.samples;
+    key->multisample = is_multisampled(ctx);
+    key->logic_op_enabled = blend->logic_op_enabled;
+    key->logic_op = blend->logic_op_enabled ? blend->logic_op : 0;
+    key->alpha_to_coverage =
+        blend->alpha_to_coverage && key->multisample && !format_describe(key->targets[0].format)->is_integer;
+    key->alpha_to_one = blend->alpha_to_one && key->multisample;
+    key->tests_late = must_test_late(ctx);
+    if (!writes_color && !key->tests_late)
+        return true;
+
+    copy_sampler_keys(bindings, key->samplers);
+    ctx->fragment_variant = cpu_fragment_variant(bindings->shader, key);
+    return ctx->fragment_variant;
+}
+
+static depth_stencil_state describe_tests(const cpu_context *ctx)
+{
+    query_counter *counter = ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
+    depth_stencil_state tests = {
+        .desc = effective_tests(ctx),
+        .max_depth = 1,
+        .scale = depth_scale(ctx),
+        .samples_passed = counter ? &counter->value : NULL,
+    };
+    memcpy(tests.stencil_reference, ctx->dynamic.stencil_reference, sizeof(tests.stencil_reference));
+    if (ctx->rasterizer->desc.depth_clamp) {
+        float far = ctx->viewport.translate[2] + ctx->viewport.scale[2];
+        float near =
+            ctx->viewport.translate[2] - (ctx->rasterizer->desc.depth_zero_to_one ? 0 : ctx->viewport.scale[2]);
+        tests.min_depth = CLAMP(MIN(near, far), 0, 1);
+        tests.max_depth = CLAMP(MAX(near, far), 0, 1);
+    }
+    return tests;
+}
+
+/*
+ * What can be tested before a shader whose tests come after it. Writes that are still queued only ever move depth the
+ * way that an ordered comparison favours, so a sample that fails one now will fail it then.
+ */
+static depth_stencil_state early_rejection(const cpu_context *ctx, const depth_stencil_state *late)
+{
+    depth_stencil_state early = *late;
+    early.desc.depth_test &=
+        !shader_writes_depth(ctx) && !writes_stencil(&late->desc) && late->desc.depth_compare != PIPE_COMPARE_NOT_EQUAL;
+    early.desc.depth_write = false;
+    early.desc.stencil_test = false;
+    early.samples_passed = NULL;
+    return early;
+}
+
+static depth_mode choose_depth_mode(const depth_stencil_state *tests)
+{
+    if (tests->desc.stencil_test || tests->samples_passed)
+        return DEPTH_GENERAL;
+    if (!tests->desc.depth_test)
+        return DEPTH_OFF;
+    bool is_nearer =
+        tests->desc.depth_compare == PIPE_COMPARE_LESS || tests->desc.depth_compare == PIPE_COMPARE_LESS_EQUAL;
+    return is_nearer && tests->scale != 0 ? DEPTH_NEARER : DEPTH_GENERAL;
+}
+
+static void describe_shading(const cpu_context *ctx, fragment_state *state)
+{
+    const fragment_key *key = &ctx->fragment_key;
+    state->varying_count = ctx->stages[STAGE_FRAGMENT].shader->varying_count;
+    state->is_opaque = !key->logic_op_enabled && !key->tests_late && !shader_decides_coverage(ctx);
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        const target_key *target = &key->targets[i];
+        if (target->format != FORMAT_NONE)
+            state->targets |= BIT(i);
+        if (ctx->framebuffer.colors[i].texture && (target->blend.enabled || target->blend.write_mask != ALL_COMPONENTS))
+            state->is_opaque = false;
+    }
+    state->can_defer = state->is_opaque && key->samples == 1 && !debug_enabled(DEBUG_NO_DEFER);
+}
+
+bool snapshot_fragment_state(cpu_context *ctx)
+{
+    cpu_scene *scene = ctx->scene;
+    fragment_state *state = scene_alloc(scene, sizeof(*state));
+    query_counter *counter = ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
+    if (!state || (counter && !scene_hold(scene, counter, SCENE_KEEPS)))
+        return false;
+
+    depth_stencil_state tests = describe_tests(ctx);
+    bool tests_late = ctx->fragment_key.tests_late;
+    *state = (fragment_state){
+        .variant = ctx->fragment_variant,
+        .bounds = draw_bounds(ctx),
+        .early = tests_late ? early_rejection(ctx, &tests) : tests,
+        .late = tests_late ? tests : (depth_stencil_state){.samples_passed = NULL},
+        .writes_depth = shader_writes_depth(ctx),
+        .has_offset = ctx->rasterizer->desc.offset_modes & BIT(PIPE_FILL_SOLID),
+        .offset = depth_offset_of(ctx),
+        .depth_stencil_words =
+            (tests.desc.depth_test ? BIT(DEPTH_WORD) : 0) | (tests.desc.stencil_test ? BIT(STENCIL_WORD) : 0),
+        .writes_depth_stencil = tests.desc.depth_write || writes_stencil(&tests.desc),
+        .multisample = is_multisampled(ctx),
+        .sample_mask = is_multisampled(ctx) ? ctx->dynamic.sample_mask : UINT32_MAX,
+    };
+    state->mode = choose_depth_mode(&state->early);
+    memcpy(state->blend_color, ctx->dynamic.blend_color, sizeof(state->blend_color));
+    ctx->recorded.fragment = state;
+    if (!state->variant)
+        return true;
+
+    describe_shading(ctx, state);
+    scene->workspace_size = MAX(scene->workspace_size, state->variant->workspace_size);
+    scene->triangle_size = MAX(scene->triangle_size, kernel_triangle_size(state->varying_count));
+    return scene_hold(scene, ctx->stages[STAGE_FRAGMENT].shader, SCENE_KEEPS);
+}

@@ -1,0 +1,44 @@
+#include "drivers/cpu/geometry/geometry.h"
+
+static void draw_instance(geometry_work *work, uint32_t instance)
+{
+    shade_vertices(work, instance);
+    if (instance == work->segment->first_instance)
+        assemble_primitives(work);
+
+    if (work->state->is_plain && !work->has_outside) {
+        bin_triangles(work);
+    } else {
+        draw_primitives(work);
+        bin_queued_triangles(work);
+    }
+}
+
+bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *memory)
+{
+    geometry_work *work = work_area_reserve(&worker->areas[AREA_GEOMETRY], sizeof(geometry_work));
+    jit_workspace *workspace = work_area_for_kernel(&worker->areas[AREA_JIT], chunk->workspace_size);
+    if (!work || !workspace)
+        return false;
+
+    work->chunk = chunk;
+    work->memory = memory;
+    work->workspace = workspace;
+    work->has_lost_work = false;
+    work->sets_end = &chunk->sets;
+    work->vertices_end = 0;
+    for (uint32_t i = 0; i < chunk->segment_count; i++) {
+        const draw_segment *segment = &chunk->segments[i];
+        work->segment = segment;
+        work->state = segment->draw->geometry;
+        work->vertex_units = work->state->vertex_size / VERTEX_UNIT;
+        if (work->layer != 0 && !work->state->has_layers) {
+            publish_set(work);
+            work->layer = 0;
+        }
+        for (uint32_t instance = 0; instance < segment->instance_count; instance++)
+            draw_instance(work, segment->first_instance + instance);
+    }
+    publish_set(work);
+    return !work->has_lost_work;
+}

@@ -1,0 +1,116 @@
+/*
+ * Turns a chunk of draws into bins.
+ *
+ * For each segment, vertex_batch.c shades every vertex once, and assembly.c lists the primitives. Plain triangles go
+ * straight to binner.c. The rest become plain ones first: clip.c cuts them, and expand.c widens points and lines.
+ */
+#pragma once
+
+#include "drivers/cpu/primitive.h"
+#include "drivers/cpu/screen.h"
+#include "drivers/cpu/simd.h"
+
+#define shade_vertices SIMD_NAME(shade_vertices)
+#define assemble_primitives SIMD_NAME(assemble_primitives)
+#define draw_primitives SIMD_NAME(draw_primitives)
+#define expand_point SIMD_NAME(expand_point)
+#define expand_line SIMD_NAME(expand_line)
+#define bin_triangles SIMD_NAME(bin_triangles)
+#define queue_triangle SIMD_NAME(queue_triangle)
+#define bin_queued_triangles SIMD_NAME(bin_queued_triangles)
+#define add_vertices SIMD_NAME(add_vertices)
+#define publish_set SIMD_NAME(publish_set)
+
+/* A fan has one more, and the arrays are padded to whole vectors. */
+#define BATCH_MAX_VERTICES (SEGMENT_MAX_ELEMENTS + 2 * SIMD_LANES)
+#define VERTEX_CACHE_SIZE 4096
+#define SET_MAX_TRIANGLES 4096
+/* Shaded vertices stay below the first mark, which leaves room for those that clipping and expansion make. */
+#define SET_SHADED_BYTES (256 << 10)
+#define SET_VERTEX_BYTES (384 << 10)
+/* Each plane adds at most one corner. */
+#define POLYGON_MAX_CORNERS (3 + CLIP_PLANE_COUNT)
+
+/* Up to three vertices for each primitive, the provoking one first unless it is a line. */
+typedef struct primitive_list {
+    uint32_t count;
+    uint32_t corners[3][SEGMENT_MAX_TRIANGLES + SIMD_LANES];
+    /* Of assembled triangles: a bit for each corner that starts an edge of the polygon. Of queued ones: their flags. */
+    uint32_t flags[SEGMENT_MAX_TRIANGLES + SIMD_LANES];
+} primitive_list;
+
+/* A vertex outside the set's memory, with room for any varyings. */
+typedef union loose_vertex {
+    shaded_vertex vertex;
+    uint32_t words[4 + MAX_VARYING_COMPONENTS];
+} loose_vertex;
+
+typedef struct geometry_work {
+    scene_chunk *chunk;
+    bin_memory *memory;
+    jit_workspace *workspace;
+    bool has_lost_work;
+
+    /* The segment in hand. */
+    const draw_segment *segment;
+    const geometry_state *state;
+    uint32_t vertex_count;
+    bool has_outside;
+    /* Its shaded vertices, in VERTEX_UNITs from the start of `vertices`. */
+    uint32_t batch_start;
+    uint32_t batch_end;
+    uint32_t vertex_units;
+    /* The vertex of each element from the segment's first on, and of the run's first element. */
+    uint32_t element_vertices[BATCH_MAX_VERTICES];
+    uint32_t hub_vertex;
+    uint32_t vertex_ids[BATCH_MAX_VERTICES];
+    uint16_t vertex_cache[VERTEX_CACHE_SIZE];
+    primitive_list assembled;
+    /* How far along its pattern a stippled line starts, in pixels. */
+    uint32_t stipple_position;
+
+    /* The set in the making. Its triangles use the vertices from `first_used` up to `vertices_end`. */
+    bin_set **sets_end;
+    uint32_t layer;
+    uint32_t first_used;
+    uint32_t vertices_end;
+    uint32_t triangle_count;
+    /* Triangles on their way to it, as places in `vertices`. */
+    primitive_list queued;
+    bin_triangle triangles[SET_MAX_TRIANGLES + SIMD_LANES];
+    tile_rect triangle_tiles[SET_MAX_TRIANGLES + SIMD_LANES];
+
+    _Alignas(64) clip_position positions[BATCH_MAX_VERTICES];
+    _Alignas(64) uint8_t vertices[SET_VERTEX_BYTES];
+    vertex_extras extras[BATCH_MAX_VERTICES];
+    loose_vertex polygon[POLYGON_MAX_CORNERS];
+} geometry_work;
+
+static inline shaded_vertex *vertex_at(geometry_work *work, uint32_t place)
+{
+    return (shaded_vertex *)&work->vertices[(size_t)place * VERTEX_UNIT];
+}
+
+/* Where one of the segment's shaded vertices is. */
+static inline uint32_t place_of_vertex(const geometry_work *work, uint32_t vertex)
+{
+    return work->batch_start + vertex * work->vertex_units;
+}
+
+void shade_vertices(geometry_work *work, uint32_t instance);
+void assemble_primitives(geometry_work *work);
+/* Takes the assembled primitives the long way. */
+void draw_primitives(geometry_work *work);
+
+/* These take vertices that need no clipping. `flags` gives the facing. */
+void expand_point(geometry_work *work, const shaded_vertex *center, float size, uint32_t flags);
+void expand_line(geometry_work *work, const shaded_vertex *from, const shaded_vertex *to, uint32_t flags);
+
+/* Culls the assembled triangles, none of whose vertices is outside, and adds the rest to the set. */
+void bin_triangles(geometry_work *work);
+/* Returns the place of `count` new vertices. Those added before stay valid only for triangles that were queued. */
+uint32_t add_vertices(geometry_work *work, unsigned count);
+void queue_triangle(geometry_work *work, uint32_t first, uint32_t second, uint32_t third, uint32_t flags);
+void bin_queued_triangles(geometry_work *work);
+/* Sorts the set by tile into the scene's memory, and starts another. The segment's shaded vertices stay. */
+void publish_set(geometry_work *work);

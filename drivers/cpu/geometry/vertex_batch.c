@@ -1,0 +1,143 @@
+/* Finds the distinct vertices of a segment, and shades them. */
+#include "drivers/cpu/geometry/geometry.h"
+
+static void count_up(uint32_t *values, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i += SIMD_LANES)
+        simd_store(&values[i], (i32x8)((u32x8)SIMD_LANE_INDEX + (first + i)));
+}
+
+static ALWAYS_INLINE u32x8 load_indices(const uint8_t *indices, unsigned index_size)
+{
+    if (index_size == sizeof(uint8_t)) {
+        u8x8 narrow;
+        memcpy(&narrow, indices, sizeof(narrow));
+        return __builtin_convertvector(narrow, u32x8);
+    }
+    if (index_size == sizeof(uint16_t)) {
+        u16x8 narrow;
+        memcpy(&narrow, indices, sizeof(narrow));
+        return __builtin_convertvector(narrow, u32x8);
+    }
+    return (u32x8)simd_load(indices);
+}
+
+/* Reads the elements' vertex IDs into element_vertices, and returns their range as signed numbers. */
+static void read_vertex_ids(geometry_work *work, uint32_t first, uint32_t count, int32_t *least, int32_t *greatest)
+{
+    const recorded_draw *draw = work->segment->draw;
+    const uint8_t *indices = draw->indices + (size_t)first * draw->index_size;
+    i32x8 low = simd_splat(INT32_MAX);
+    i32x8 high = simd_splat(INT32_MIN);
+    for (uint32_t i = 0; i < count; i += SIMD_LANES) {
+        /* A buffer's padding covers the last vector. */
+        i32x8 ids = (i32x8)(load_indices(indices + (size_t)i * draw->index_size, draw->index_size) + draw->base_vertex);
+        simd_store(&work->element_vertices[i], ids);
+        if (count - i < SIMD_LANES)
+            ids = simd_select(SIMD_LANE_INDEX < (int32_t)(count - i), ids, simd_splat(ids[0]));
+        low = simd_min(low, ids);
+        high = simd_max(high, ids);
+    }
+
+    *least = low[0];
+    *greatest = high[0];
+    for (unsigned lane = 1; lane < SIMD_LANES; lane++) {
+        *least = MIN(*least, low[lane]);
+        *greatest = MAX(*greatest, high[lane]);
+    }
+}
+
+/* The cache is never cleared: an entry counts only if the vertex that it names has the right ID. */
+static uint32_t merge_equal_ids(geometry_work *work, uint32_t count)
+{
+    uint32_t vertex_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = work->element_vertices[i];
+        uint16_t *entry = &work->vertex_cache[id % VERTEX_CACHE_SIZE];
+        uint32_t vertex = *entry;
+        uint32_t is_new = (vertex >= vertex_count) | (work->vertex_ids[vertex] != id);
+        /* Arithmetic, since no branch could predict it. */
+        vertex += (vertex_count - vertex) & -is_new;
+        work->vertex_ids[vertex_count] = id;
+        vertex_count += is_new;
+        *entry = vertex;
+        work->element_vertices[i] = vertex;
+    }
+    return vertex_count;
+}
+
+static uint32_t find_indexed_vertices(geometry_work *work, uint32_t first, uint32_t count)
+{
+    int32_t least;
+    int32_t greatest;
+    read_vertex_ids(work, first, count, &least, &greatest);
+
+    /* Where the indices are dense, shading a few unused vertices costs less than looking for them. */
+    uint32_t spread = (uint32_t)greatest - (uint32_t)least;
+    if (spread >= count / 3 + MIN(count / 3, SIMD_LANES))
+        return merge_equal_ids(work, count);
+
+    for (uint32_t i = 0; i < count; i += SIMD_LANES)
+        simd_store(&work->element_vertices[i], (i32x8)((u32x8)simd_load(&work->element_vertices[i]) - least));
+    count_up(work->vertex_ids, least, spread + 1);
+    return spread + 1;
+}
+
+static void find_vertices(geometry_work *work)
+{
+    const draw_segment *segment = work->segment;
+    const recorded_draw *draw = segment->draw;
+    primitive_shape shape = primitive_shape_of(draw->mode);
+    uint32_t skipped = segment->first_primitive * shape.step;
+    uint32_t count =
+        MIN((segment->primitive_count - 1) * shape.step + shape.first_elements, segment->run_length - skipped);
+    uint32_t first = segment->run_start + skipped;
+
+    if (draw->indices) {
+        work->vertex_count = find_indexed_vertices(work, first, count);
+    } else {
+        count_up(work->element_vertices, 0, count);
+        count_up(work->vertex_ids, draw->base_vertex + first, count);
+        work->vertex_count = count;
+    }
+
+    work->hub_vertex = work->element_vertices[0];
+    if (shape.has_hub && skipped) {
+        uint32_t index =
+            draw->indices ? read_index(draw->indices, draw->index_size, segment->run_start) : segment->run_start;
+        work->hub_vertex = work->vertex_count++;
+        work->vertex_ids[work->hub_vertex] = draw->base_vertex + index;
+    }
+    /* Idle lanes repeat a real vertex, so they end whatever loops it ends. */
+    simd_store(&work->vertex_ids[work->vertex_count], simd_splat((int32_t)work->vertex_ids[0]));
+}
+
+void shade_vertices(geometry_work *work, uint32_t instance)
+{
+    const recorded_draw *draw = work->segment->draw;
+    if (instance == work->segment->first_instance)
+        find_vertices(work);
+
+    uint32_t units = work->vertex_count * work->vertex_units;
+    if ((work->vertices_end + units) * VERTEX_UNIT > SET_SHADED_BYTES)
+        publish_set(work);
+    if (work->triangle_count == 0)
+        work->vertices_end = 0;
+    work->batch_start = work->vertices_end;
+    work->batch_end = work->batch_start + units;
+    work->vertices_end = work->batch_end;
+
+    vertex_work batch = {
+        .vertex_ids = work->vertex_ids,
+        .count = work->vertex_count,
+        .instance = instance,
+        .base_instance = draw->base_instance,
+        .attributes = draw->attributes,
+        .viewport = &work->state->viewport,
+        .vertices = vertex_at(work, work->batch_start),
+        .positions = work->positions,
+        .extras = work->extras,
+    };
+    jit_run(work->state->kernel, work->workspace, draw->vertex_inputs.constants, draw->vertex_inputs.resources, &batch);
+    work->has_outside = batch.has_outside;
+}

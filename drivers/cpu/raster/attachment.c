@@ -1,0 +1,270 @@
+/*
+ * Moves pixels between a target's rows and a tile's planes, and only when it must: a clear just notes its value, a word
+ * is loaded when a draw first needs it, and a tile that ends as its memo says is not stored.
+ */
+#include "drivers/cpu/raster/tile.h"
+
+#define DEPTH24_MASK 0xffffff
+
+static uint8_t *plane_of(const raster_tile *tile, const scene_attachment *surface, unsigned sample, unsigned word)
+{
+    return tile->work.planes +
+           (size_t)(surface->first_plane + sample * surface->planes_per_sample + word) * PLANE_BYTES;
+}
+
+void begin_attachments(raster_tile *tile, uint32_t layer)
+{
+    const scene_framebuffer *framebuffer = tile->framebuffer;
+    bits_foreach (index, framebuffer->attachment_mask) {
+        const scene_attachment *surface = &framebuffer->attachments[index];
+        tile_attachment *attachment = &tile->attachments[index];
+        size_t image = (size_t)layer * framebuffer->samples * surface->sample_pitch;
+        *attachment = (tile_attachment){
+            .memory =
+                surface->data + image + (size_t)tile->y * surface->row_pitch + (size_t)tile->x * surface->pixel_bytes,
+            .width = MIN((int32_t)surface->width - tile->x, TILE_SIZE),
+            .height = MIN((int32_t)surface->height - tile->y, TILE_SIZE),
+        };
+        if (surface->memos && layer == 0) {
+            attachment->memo =
+                &surface->memos[tile->y / TILE_SIZE * DIVIDE_ROUND_UP(surface->width, TILE_SIZE) + tile->x / TILE_SIZE];
+            attachment->constant_words = attachment->memo->known_words & surface->words;
+            memcpy(attachment->constants, attachment->memo->words, sizeof(attachment->constants));
+        }
+    }
+}
+
+/* Eight pixels of a row, as a vector for each word. */
+static ALWAYS_INLINE void read_pixels(pixel_layout layout, const uint8_t *pixels, i32x8 words[PIXEL_MAX_WORDS])
+{
+    if (layout == LAYOUT_8 || layout == LAYOUT_STENCIL8) {
+        u8x8 narrow;
+        memcpy(&narrow, pixels, sizeof(narrow));
+        words[layout == LAYOUT_STENCIL8 ? STENCIL_WORD : 0] = __builtin_convertvector(narrow, i32x8);
+    } else if (layout == LAYOUT_16) {
+        u16x8 narrow;
+        memcpy(&narrow, pixels, sizeof(narrow));
+        words[0] = __builtin_convertvector(narrow, i32x8);
+    } else if (layout == LAYOUT_32) {
+        words[0] = simd_load(pixels);
+    } else if (layout == LAYOUT_DEPTH24_STENCIL8) {
+        words[DEPTH_WORD] = simd_load(pixels) & DEPTH24_MASK;
+        words[STENCIL_WORD] = (i32x8)((u32x8)simd_load(pixels) >> 24);
+    } else if (layout == LAYOUT_64) {
+        i32x8 low = simd_load(pixels);
+        i32x8 high = simd_load(pixels + sizeof(i32x8));
+        words[0] = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
+        words[1] = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
+    } else {
+        for (unsigned i = 0; i < 4; i++)
+            words[i] = simd_load_halves(pixels + i * sizeof(i32x4), pixels + (i + 4) * sizeof(i32x4));
+        simd_transpose(words);
+    }
+}
+
+static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32x8 words[PIXEL_MAX_WORDS])
+{
+    if (layout == LAYOUT_8 || layout == LAYOUT_STENCIL8) {
+        u8x8 narrow = __builtin_convertvector(words[layout == LAYOUT_STENCIL8 ? STENCIL_WORD : 0], u8x8);
+        memcpy(pixels, &narrow, sizeof(narrow));
+    } else if (layout == LAYOUT_16) {
+        u16x8 narrow = __builtin_convertvector(words[0], u16x8);
+        memcpy(pixels, &narrow, sizeof(narrow));
+    } else if (layout == LAYOUT_32) {
+        simd_store(pixels, words[0]);
+    } else if (layout == LAYOUT_DEPTH24_STENCIL8) {
+        simd_store(pixels, words[DEPTH_WORD] | (i32x8)((u32x8)words[STENCIL_WORD] << 24));
+    } else if (layout == LAYOUT_64) {
+        simd_store(pixels, __builtin_shufflevector(words[0], words[1], 0, 8, 1, 9, 2, 10, 3, 11));
+        simd_store(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15));
+    } else {
+        simd_transpose(words);
+        for (unsigned i = 0; i < 4; i++) {
+            memcpy(pixels + i * sizeof(i32x4), &words[i], sizeof(i32x4));
+            memcpy(pixels + (i + 4) * sizeof(i32x4), (uint8_t *)&words[i] + sizeof(i32x4), sizeof(i32x4));
+        }
+    }
+}
+
+static ALWAYS_INLINE uint32_t words_of_layout(pixel_layout layout)
+{
+    if (layout == LAYOUT_STENCIL8)
+        return BIT(STENCIL_WORD);
+    return low_bits(layout == LAYOUT_128 ? 4 : layout == LAYOUT_64 || layout == LAYOUT_DEPTH24_STENCIL8 ? 2 : 1);
+}
+
+/* One sample's image within the tile, and its planes. */
+typedef struct tile_copy {
+    uint8_t *memory;
+    size_t row_pitch;
+    size_t pixel_bytes;
+    int32_t width;
+    int32_t height;
+    uint8_t *planes[PIXEL_MAX_WORDS];
+    /* All ones; or 0, for a word whose "plane" is two vectors that stand for all. */
+    uint32_t offset_masks[PIXEL_MAX_WORDS];
+} tile_copy;
+
+/* Two rows of eight pixels are four quads, which are two vectors. */
+static ALWAYS_INLINE void copy_pixels(tile_copy copy, pixel_layout layout, bool is_store)
+{
+    for (int32_t y = 0; y < copy.height; y += 2) {
+        uint8_t *pixels = copy.memory + y * copy.row_pitch;
+        for (int32_t x = 0; x < copy.width; x += SIMD_LANES, pixels += SIMD_LANES * copy.pixel_bytes) {
+            i32x8 upper[PIXEL_MAX_WORDS];
+            i32x8 lower[PIXEL_MAX_WORDS];
+            if (!is_store) {
+                read_pixels(layout, pixels, upper);
+                read_pixels(layout, pixels + copy.row_pitch, lower);
+            }
+#pragma GCC unroll 4
+            for (unsigned word = 0; word < PIXEL_MAX_WORDS; word++) {
+                if (!(words_of_layout(layout) & BIT(word)))
+                    continue;
+                uint8_t *quads = copy.planes[word] + (vector_offset(x / VECTOR_WIDTH, y / 2) & copy.offset_masks[word]);
+                if (is_store) {
+                    i32x8 even = simd_load_halves(quads, quads + 2 * QUAD_BYTES);
+                    i32x8 odd = simd_load_halves(quads + QUAD_BYTES, quads + 3 * QUAD_BYTES);
+                    upper[word] = __builtin_shufflevector(even, odd, 0, 1, 8, 9, 4, 5, 12, 13);
+                    lower[word] = __builtin_shufflevector(even, odd, 2, 3, 10, 11, 6, 7, 14, 15);
+                } else {
+                    simd_store(quads, __builtin_shufflevector(upper[word], lower[word], 0, 1, 8, 9, 2, 3, 10, 11));
+                    simd_store(quads + VECTOR_BYTES,
+                               __builtin_shufflevector(upper[word], lower[word], 4, 5, 12, 13, 6, 7, 14, 15));
+                }
+            }
+            if (is_store) {
+                write_pixels(layout, pixels, upper);
+                write_pixels(layout, pixels + copy.row_pitch, lower);
+            }
+        }
+    }
+}
+
+#define COPY_LAYOUT_CASE(layout)                                                                                       \
+    case layout:                                                                                                       \
+        copy_pixels(*copy, layout, is_store);                                                                          \
+        break
+
+static ALWAYS_INLINE void copy_any_layout(const tile_copy *copy, pixel_layout layout, bool is_store)
+{
+    switch (layout) {
+        COPY_LAYOUT_CASE(LAYOUT_8);
+        COPY_LAYOUT_CASE(LAYOUT_16);
+        COPY_LAYOUT_CASE(LAYOUT_32);
+        COPY_LAYOUT_CASE(LAYOUT_64);
+        COPY_LAYOUT_CASE(LAYOUT_128);
+        COPY_LAYOUT_CASE(LAYOUT_DEPTH24_STENCIL8);
+        COPY_LAYOUT_CASE(LAYOUT_STENCIL8);
+    }
+}
+
+/* Copies `words` from or to their planes. The other words are stored as their constants, or loaded to nowhere. */
+static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, bool is_store)
+{
+    const scene_attachment *surface = &tile->framebuffer->attachments[index];
+    const tile_attachment *attachment = &tile->attachments[index];
+    i32x8 stand_ins[PIXEL_MAX_WORDS][2];
+    for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
+        tile_copy copy = {
+            .memory = attachment->memory + (size_t)sample * surface->sample_pitch,
+            .row_pitch = surface->row_pitch,
+            .pixel_bytes = surface->pixel_bytes,
+            .width = attachment->width,
+            .height = attachment->height,
+        };
+        bits_foreach (word, surface->words) {
+            stand_ins[word][0] = stand_ins[word][1] = simd_splat((int32_t)attachment->constants[word]);
+            copy.planes[word] = words & BIT(word) ? plane_of(tile, surface, sample, word) : (uint8_t *)stand_ins[word];
+            copy.offset_masks[word] = words & BIT(word) ? UINT32_MAX : 0;
+        }
+        if (is_store)
+            copy_any_layout(&copy, surface->layout, true);
+        else
+            copy_any_layout(&copy, surface->layout, false);
+    }
+}
+
+static void fill_plane(uint8_t *plane, uint32_t value)
+{
+#pragma GCC unroll 8
+    for (unsigned offset = 0; offset < SPARE_QUAD_OFFSET; offset += VECTOR_BYTES)
+        simd_store(plane + offset, simd_splat((int32_t)value));
+}
+
+void load_attachment(raster_tile *tile, unsigned index, uint32_t words)
+{
+    tile_attachment *attachment = &tile->attachments[index];
+    uint32_t missing = words & ~attachment->resident_words;
+    if (missing & ~attachment->constant_words)
+        copy_attachment(tile, index, missing & ~attachment->constant_words, false);
+    bits_foreach (word, missing & attachment->constant_words) {
+        for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++)
+            fill_plane(plane_of(tile, &tile->framebuffer->attachments[index], sample, word),
+                       attachment->constants[word]);
+    }
+    attachment->resident_words |= words;
+    attachment->constant_words &= ~words;
+}
+
+static void clear_part_of_plane(uint8_t *plane, pipe_rect rect, uint32_t value, uint32_t mask)
+{
+    for (int32_t row = rect.y0 / VECTOR_HEIGHT; row * VECTOR_HEIGHT < rect.y1; row++) {
+        i32x8 y = VECTOR_Y + row * VECTOR_HEIGHT;
+        for (int32_t column = rect.x0 / VECTOR_WIDTH; column * VECTOR_WIDTH < rect.x1; column++) {
+            i32x8 x = VECTOR_X + column * VECTOR_WIDTH;
+            i32x8 bits = (x >= rect.x0) & (x < rect.x1) & (y >= rect.y0) & (y < rect.y1) & (int32_t)mask;
+            uint8_t *vector = plane + vector_offset(column, row);
+            simd_store(vector, (simd_load(vector) & ~bits) | ((int32_t)value & bits));
+        }
+    }
+}
+
+static void clear_word(raster_tile *tile, unsigned index, unsigned word, pipe_rect rect, uint32_t value, uint32_t mask)
+{
+    tile_attachment *attachment = &tile->attachments[index];
+    bool is_constant = attachment->constant_words & BIT(word);
+    uint32_t cleared = (attachment->constants[word] & ~mask) | (value & mask);
+    if (is_constant && cleared == attachment->constants[word])
+        return;
+
+    attachment->is_changed = true;
+    bool is_whole = rect.x0 == 0 && rect.y0 == 0 && rect.x1 >= attachment->width && rect.y1 >= attachment->height;
+    if (is_whole && (is_constant || mask == UINT32_MAX)) {
+        attachment->constants[word] = cleared;
+        attachment->constant_words |= BIT(word);
+        attachment->resident_words &= ~BIT(word);
+        return;
+    }
+
+    load_attachment(tile, index, BIT(word));
+    for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++)
+        clear_part_of_plane(plane_of(tile, &tile->framebuffer->attachments[index], sample, word), rect, value, mask);
+}
+
+void clear_attachments(raster_tile *tile, const scene_clear *clear)
+{
+    pipe_rect rect = rect_within_tile(tile, clear->rect);
+    bits_foreach (index, tile->framebuffer->attachment_mask) {
+        bits_foreach (word, tile->framebuffer->attachments[index].words) {
+            if (clear->masks[index][word])
+                clear_word(tile, index, word, rect, clear->values[index][word], clear->masks[index][word]);
+        }
+    }
+}
+
+void store_attachments(raster_tile *tile)
+{
+    bits_foreach (index, tile->framebuffer->attachment_mask) {
+        tile_attachment *attachment = &tile->attachments[index];
+        if (!attachment->is_changed)
+            continue;
+
+        load_attachment(tile, index, tile->framebuffer->attachments[index].words & ~attachment->constant_words);
+        copy_attachment(tile, index, attachment->resident_words, true);
+        if (attachment->memo) {
+            attachment->memo->known_words = attachment->constant_words;
+            memcpy(attachment->memo->words, attachment->constants, sizeof(attachment->constants));
+        }
+    }
+}

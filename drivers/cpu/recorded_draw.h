@@ -1,0 +1,127 @@
+/* A draw as a scene keeps it. All of this is immutable, lives in the scene's memory, and is shared between draws. */
+#pragma once
+
+#include "drivers/cpu/shader/shader.h"
+
+#define NO_VARYING (-1)
+
+/* Polygon offset (GL 4.6, 14.6.5). */
+typedef struct depth_offset {
+    float factor;
+    /* In depth itself, unless the buffer holds floats, whose resolution depends on the polygon. */
+    float units;
+    float clamp;
+    bool is_float;
+} depth_offset;
+
+typedef struct geometry_state {
+    const jit_kernel *kernel;
+    kernel_viewport viewport;
+    pipe_rasterizer_desc raster;
+    depth_offset offset;
+    /* The pixels that the draw may touch. */
+    pipe_rect bounds;
+    /* How far from its pixel's centre a sample may be, in subpixels. */
+    int32_t sample_reach;
+    uint32_t layer_count;
+    /* NULL when no fragment shader runs. */
+    const pipe_shader *fragment_shader;
+    uint32_t varying_count;
+    uint32_t vertex_size;
+    /* The varyings that the rasteriser supplies, or NO_VARYING. */
+    int32_t point_coord[2];
+    int32_t primitive_id;
+    /* Which of the vertex_extras are there. */
+    uint8_t clip_distances;
+    bool has_point_size;
+    bool has_edge_flags;
+    bool has_layers;
+    /* Whether the draw is of filled polygons that can go to the bins just as they were shaded. */
+    bool is_plain;
+} geometry_state;
+
+/* The rasteriser has a loop for each of these. */
+typedef enum depth_mode {
+    /* No test, no counting and one sample. */
+    DEPTH_OFF,
+    /* Just a test of less, or less or equal, on a fixed-point buffer with one sample. */
+    DEPTH_NEARER,
+    DEPTH_GENERAL,
+} depth_mode;
+
+typedef struct depth_stencil_state {
+    /* Without the tests that the framebuffer has no buffer for. */
+    pipe_depth_stencil_desc desc;
+    uint8_t stencil_reference[PIPE_FACE_COUNT];
+    float min_depth;
+    float max_depth;
+    /* The buffer's greatest value; 0 for a buffer of floats. */
+    float scale;
+    /* NULL unless a query counts them. */
+    atomic_uint_fast64_t *samples_passed;
+} depth_stencil_state;
+
+typedef struct fragment_state {
+    /* NULL when nothing is shaded. */
+    const shader_variant *variant;
+    uint32_t varying_count;
+    pipe_rect bounds;
+    depth_mode mode;
+    /* Before shading; and after it, for a shader that decides coverage or depth. */
+    depth_stencil_state early;
+    depth_stencil_state late;
+    bool writes_depth;
+    bool has_offset;
+    depth_offset offset;
+    /* The colour targets that it writes. */
+    uint8_t targets;
+    /* The words of the depth-stencil attachment that it reads, and whether it may change them. */
+    uint8_t depth_stencil_words;
+    bool writes_depth_stencil;
+    /* Whether a fragment replaces every channel of every target, so that only the last one at a pixel counts. */
+    bool is_opaque;
+    /* Whether its shading can then wait until its visible pixels are known. */
+    bool can_defer;
+    bool multisample;
+    uint32_t sample_mask;
+    float blend_color[4];
+} fragment_state;
+
+typedef struct recorded_draw {
+    const geometry_state *geometry;
+    const kernel_attribute *attributes;
+    kernel_inputs vertex_inputs;
+    const fragment_state *fragment;
+    kernel_inputs fragment_inputs;
+    /* NULL to draw consecutive vertices. */
+    const uint8_t *indices;
+    uint8_t index_size;
+    uint8_t mode; /* primitive_mode */
+    /* Added to each index, or to each vertex's number. */
+    uint32_t base_vertex;
+    uint32_t base_instance;
+} recorded_draw;
+
+/* Some primitives of one run of a draw's elements. A primitive restart begins a new run. */
+typedef struct draw_segment {
+    const recorded_draw *draw;
+    uint32_t run_start;
+    uint32_t run_length;
+    uint32_t first_primitive;
+    uint32_t primitive_count;
+    uint32_t first_instance;
+    uint32_t instance_count;
+    /* Of the run's first primitive. */
+    uint32_t primitive_id;
+} draw_segment;
+
+/* The offset for a polygon whose depth changes by `slope` in a pixel. */
+static inline float depth_offset_for(const depth_offset *offset, float slope, float greatest_depth)
+{
+    const uint32_t exponent_bits = 0x7f800000;
+    float resolution = offset->is_float ? bits_to_float(float_to_bits(greatest_depth) & exponent_bits) * 0x1p-23f : 1;
+    float amount = slope * offset->factor + resolution * offset->units;
+    if (offset->clamp > 0)
+        return MIN(amount, offset->clamp);
+    return offset->clamp < 0 ? MAX(amount, offset->clamp) : amount;
+}

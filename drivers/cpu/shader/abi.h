@@ -1,0 +1,236 @@
+/*
+ * The memory that compiled kernels share with the driver's C code.
+ *
+ * Every kernel takes the same three arguments: its stage's constants, its stage's resources, and the work to do.
+ */
+#pragma once
+
+#include "drivers/cpu/jit/jit.h"
+#include "drivers/cpu/tile_size.h"
+#include "pipe/state.h"
+
+typedef enum kernel_argument {
+    KERNEL_CONSTANTS,
+    KERNEL_RESOURCES,
+    KERNEL_WORK,
+} kernel_argument;
+
+/* Constant buffer 0. The preamble's results come first in `bytes`, then the uniforms, then a word of zeros. */
+typedef struct kernel_constants {
+    uint32_t uniforms_size;
+    _Alignas(16) uint8_t bytes[];
+} kernel_constants;
+
+typedef struct kernel_buffer {
+    /* Readable even when the size is 0. */
+    const uint8_t *data;
+    uint32_t size;
+} kernel_buffer;
+
+/* A kernel loads each half of this with one instruction. */
+typedef struct kernel_level {
+    int32_t width;
+    int32_t height;
+    int32_t row_pitch;
+    int32_t offset;
+    /* Slices, or layers. */
+    int32_t depth;
+    int32_t layer_pitch;
+    int32_t sample_pitch;
+    int32_t reserved;
+} kernel_level;
+
+typedef struct kernel_texture {
+    const uint8_t *data;
+    /* The view's levels. */
+    const kernel_level *levels;
+    kernel_level first_level;
+    int32_t last_level;
+    float lod_bias;
+    float min_lod;
+    float max_lod;
+    /* A texel of the view's format. */
+    uint32_t border[PIXEL_MAX_WORDS];
+} kernel_texture;
+
+typedef struct kernel_resources {
+    kernel_buffer buffers[PIPE_MAX_CONSTANT_BUFFERS];
+    kernel_texture textures[];
+} kernel_resources;
+
+/* What one stage of one draw reads. */
+typedef struct kernel_inputs {
+    const kernel_constants *constants;
+    const kernel_resources *resources;
+} kernel_inputs;
+
+/* Element n is at `data + min(n - first, last) * stride`, which is within the buffer for any n. */
+typedef struct kernel_attribute {
+    const uint8_t *data;
+    uint32_t stride;
+    uint32_t first;
+    uint32_t last;
+    uint32_t divisor;
+} kernel_attribute;
+
+#define SUBPIXEL_BITS 8
+#define SUBPIXEL_SCALE (1 << SUBPIXEL_BITS)
+
+typedef struct kernel_viewport {
+    /* To shaded_vertex's x, y and z. */
+    float scale[3];
+    float translate[3];
+    /* A vertex needs no clipping while x / w and y / w are within these. */
+    float guard_min[2];
+    float guard_max[2];
+} kernel_viewport;
+
+/* A vertex has a bit for each plane that it is outside. */
+typedef enum clip_plane {
+    CLIP_MIN_X,
+    CLIP_MAX_X,
+    CLIP_MIN_Y,
+    CLIP_MAX_Y,
+    CLIP_NEAR,
+    CLIP_FAR,
+    /* Keeps w positive where the other planes do not. */
+    CLIP_EYE,
+    CLIP_USER0,
+    CLIP_PLANE_COUNT = CLIP_USER0 + 8,
+} clip_plane;
+
+#define CLIP_MIN_W 1e-30f
+/* The x of a vertex that is outside some plane. Its y then holds the planes' bits. */
+#define VERTEX_OUTSIDE INT32_MIN
+#define MAX_VARYING_COMPONENTS (4 * VARYING_SLOT_COUNT)
+
+typedef struct shaded_vertex {
+    /* In subpixels from the centre of pixel (0, 0). */
+    int32_t x;
+    int32_t y;
+    float z;
+    float inverse_w;
+    /* Those that the fragment shader reads, by slot and component, padded to a multiple of four. */
+    float varyings[];
+} shaded_vertex;
+
+typedef struct clip_position {
+    float xyzw[4];
+} clip_position;
+
+/* The outputs that few draws have. A kernel writes no member that its draw does not use. */
+typedef struct vertex_extras {
+    float clip_distances[8];
+    float point_size;
+    float edge_flag;
+    uint32_t layer;
+    uint32_t reserved;
+} vertex_extras;
+
+/* The arrays are padded to whole vectors. */
+typedef struct vertex_work {
+    const uint32_t *vertex_ids;
+    uint32_t count;
+    uint32_t instance;
+    uint32_t base_instance;
+    /* One for each input slot that the shader reads. */
+    const kernel_attribute *attributes;
+    const kernel_viewport *viewport;
+    shaded_vertex *vertices;
+    clip_position *positions;
+    vertex_extras *extras;
+    /* The kernel sets this if it marked any vertex VERTEX_OUTSIDE. */
+    uint32_t has_outside;
+} vertex_work;
+
+/*
+ * A tile keeps each 32-bit word of each sample of each attachment in a plane of its own. A plane holds 2x2 quads by
+ * rows, so eight lanes are two neighbouring quads. A spare quad after them takes the stores that must go nowhere.
+ */
+#define QUAD_BYTES 16
+#define TILE_QUADS (TILE_SIZE / 2)
+#define QUAD_ROW_BYTES (TILE_QUADS * QUAD_BYTES)
+#define SPARE_QUAD_OFFSET (TILE_QUADS * QUAD_ROW_BYTES)
+/* The padding also keeps the planes in different sets of the cache. */
+#define PLANE_BYTES (SPARE_QUAD_OFFSET + 320)
+
+/* The value at pixel (x, y) of the tile is `dx * x + (dy * y + origin)`. */
+typedef struct kernel_plane {
+    float dx;
+    float dy;
+    float origin;
+    /* Rides along in the same load. */
+    union {
+        float vertex_w;
+        uint32_t is_back_facing;
+    };
+} kernel_plane;
+
+/* Four varyings: their values at the provoking vertex, and the differences to the other two. */
+typedef struct kernel_varyings {
+    float base[4];
+    float deltas[2][4];
+} kernel_varyings;
+
+typedef struct kernel_triangle {
+    /* The barycentric weights of the other two vertices, each divided by its vertex_w. */
+    kernel_plane weights[2];
+    /* Carries is_back_facing. */
+    kernel_plane inverse_w;
+    kernel_plane depth;
+    kernel_varyings varyings[];
+} kernel_triangle;
+
+/* A quad to shade; or a span, which is a row of pairs of quads that one triangle covers wholly. */
+typedef struct kernel_item {
+    /* In bytes, within a plane. */
+    uint16_t offset;
+    uint16_t triangle;
+    union {
+        /* A bit for each pixel of a quad. With several samples, a byte for each pixel. */
+        uint32_t coverage;
+        uint32_t end_offset;
+    };
+} kernel_item;
+
+/* The values that a kernel passes to `late_test`. It gets LATE_COVERAGE back. */
+typedef enum late_value {
+    /* A bit for each sample. */
+    LATE_COVERAGE,
+    LATE_DEPTH,
+    LATE_OFFSET,
+    LATE_TRIANGLE,
+    LATE_VALUE_COUNT,
+} late_value;
+
+typedef struct fragment_work {
+    /* Quads come in pairs. The two of a pair may be at one position. */
+    const kernel_item *items;
+    uint32_t item_count;
+    const kernel_triangle *triangles;
+    uint8_t *planes;
+    /* Tests and writes depth and stencil, for a shader that decides coverage or depth. */
+    void (*late_test)(const void *work, uint32_t values[][JIT_LANES]);
+    float blend_color[4];
+    /* The window coordinates of the centre of the tile's first pixel. */
+    float origin[2];
+    /* The pixels of each column and each row of quads. */
+    _Alignas(32) float quad_x[TILE_QUADS][4];
+    float quad_y[TILE_QUADS][4];
+} fragment_work;
+
+static inline unsigned shaded_vertex_size(unsigned varying_count)
+{
+    return sizeof(shaded_vertex) + ALIGN_UP(varying_count, 4) * sizeof(float);
+}
+
+static inline unsigned kernel_triangle_size(unsigned varying_count)
+{
+    return sizeof(kernel_triangle) + DIVIDE_ROUND_UP(varying_count, 4) * sizeof(kernel_varyings);
+}
+
+/* The planes that one sample of a format takes. */
+static inline unsigned pixel_word_count(pixel_format format)
+{
+    return DIVIDE_ROUND_UP(format_describe(format)->block_bytes, sizeof(uint32_t));
+}

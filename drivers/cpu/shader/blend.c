@@ -1,0 +1,243 @@
+#include "drivers/cpu/shader/blend.h"
+
+#include "drivers/cpu/shader/pixel.h"
+
+#define ALPHA 3
+#define ALPHA_BYTE 0xff000000u
+
+/* What a blend factor can be made from. */
+typedef enum blend_operand {
+    OPERAND_ZERO,
+    OPERAND_SOURCE,
+    OPERAND_TARGET,
+    OPERAND_CONSTANT,
+    OPERAND_SECOND,
+    OPERAND_COUNT,
+} blend_operand;
+
+typedef struct factor_parts {
+    blend_operand operand;
+    bool is_alpha;
+    bool is_inverted;
+} factor_parts;
+
+/* For all factors but PIPE_FACTOR_SOURCE_ALPHA_SATURATE. After zero and one, each operand has four in a row. */
+static factor_parts split_factor(pipe_blend_factor factor)
+{
+    unsigned number = factor + 2;
+    return (factor_parts){.operand = number / 4, .is_alpha = number & 2, .is_inverted = number & 1};
+}
+
+static void load_blend_color(nir_builder *b, nir_value *color[4])
+{
+    nir_value *work = nir_kernel_argument(b, KERNEL_WORK);
+    for (unsigned i = 0; i < 4; i++)
+        color[i] = emit_member(b, work, offsetof(fragment_work, blend_color) + i * sizeof(float));
+}
+
+/* `value` times the factor. */
+static nir_value *weigh_float(nir_builder *b, nir_value *value, pipe_blend_factor factor, unsigned component,
+                              nir_value *operands[OPERAND_COUNT][4])
+{
+    nir_value *one = nir_imm_float(b, 1);
+    if (factor == PIPE_FACTOR_ZERO)
+        return nir_imm_float(b, 0);
+    if (factor == PIPE_FACTOR_ONE || (factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE && component == ALPHA))
+        return value;
+    if (factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE) {
+        nir_value *room = nir_fsub(b, one, operands[OPERAND_TARGET][ALPHA]);
+        return nir_fmul(b, value, nir_fmin(b, operands[OPERAND_SOURCE][ALPHA], room));
+    }
+
+    factor_parts parts = split_factor(factor);
+    nir_value *weight = operands[parts.operand][parts.is_alpha ? ALPHA : component];
+    return nir_fmul(b, value, parts.is_inverted ? nir_fsub(b, one, weight) : weight);
+}
+
+static nir_value *blend_component(nir_builder *b, pipe_blend_equation equation, unsigned component,
+                                  nir_value *operands[OPERAND_COUNT][4])
+{
+    nir_value *source = operands[OPERAND_SOURCE][component];
+    nir_value *target = operands[OPERAND_TARGET][component];
+    if (equation.op == PIPE_BLEND_MIN)
+        return nir_fmin(b, source, target);
+    if (equation.op == PIPE_BLEND_MAX)
+        return nir_fmax(b, source, target);
+
+    source = weigh_float(b, source, equation.source_factor, component, operands);
+    target = weigh_float(b, target, equation.target_factor, component, operands);
+    if (equation.op == PIPE_BLEND_ADD)
+        return nir_fadd(b, source, target);
+    return equation.op == PIPE_BLEND_SUBTRACT ? nir_fsub(b, source, target) : nir_fsub(b, target, source);
+}
+
+static void blend_floats(nir_builder *b, const target_key *target, const fragment_color *source,
+                         nir_value *const *old_words, nir_value **words)
+{
+    nir_value *operands[OPERAND_COUNT][4];
+    memcpy(operands[OPERAND_SOURCE], source->color, sizeof(source->color));
+    memcpy(operands[OPERAND_SECOND], source->second, sizeof(source->second));
+    load_blend_color(b, operands[OPERAND_CONSTANT]);
+
+    /* GL 4.6, 17.3.6: a fixed-point target clamps the operands to its range. */
+    channel_type type = format_describe(target->format)->channels[0].type;
+    bits_foreach (operand,
+                  type == CHANNEL_FLOAT ? 0 : BIT(OPERAND_SOURCE) | BIT(OPERAND_CONSTANT) | BIT(OPERAND_SECOND)) {
+        for (unsigned i = 0; i < 4; i++)
+            operands[operand][i] = emit_fclamp_imm(b, operands[operand][i], type == CHANNEL_SNORM ? -1 : 0, 1);
+    }
+    emit_unpack_pixel(b, target->format, old_words, operands[OPERAND_TARGET]);
+
+    nir_value *blended[4];
+    for (unsigned i = 0; i < 4; i++)
+        blended[i] = blend_component(b, i == ALPHA ? target->blend.alpha : target->blend.color, i, operands);
+    emit_pack_pixel(b, target->format, blended, words);
+}
+
+/* The format with the same colour bytes, and alpha in the last; or FORMAT_NONE. */
+static pixel_format byte_blending_format(pixel_format format)
+{
+    const format_info *info = format_describe(format);
+    if (!is_unorm8_format(format) || info->block_bytes != 4 || info->swizzle[1] != SWIZZLE_Y)
+        return FORMAT_NONE;
+    if (info->swizzle[0] == SWIZZLE_X && info->swizzle[2] == SWIZZLE_Z)
+        return FORMAT_R8G8B8A8_UNORM;
+    return info->swizzle[0] == SWIZZLE_Z && info->swizzle[2] == SWIZZLE_X ? FORMAT_B8G8R8A8_UNORM : FORMAT_NONE;
+}
+
+static bool can_blend_bytes(const target_key *target)
+{
+    const pipe_target_blend *blend = &target->blend;
+    bool saturates = blend->color.source_factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE ||
+                     blend->color.target_factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE ||
+                     blend->alpha.source_factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE ||
+                     blend->alpha.target_factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE;
+    return byte_blending_format(target->format) != FORMAT_NONE && !saturates && blend->color.op == blend->alpha.op &&
+           blend->color.op != PIPE_BLEND_MIN && blend->color.op != PIPE_BLEND_MAX;
+}
+
+/* The factor of bytes 0 and 2, or of 1 and 3, in two halves. */
+static nir_value *factor_halves(nir_builder *b, pipe_blend_factor factor, unsigned pair, nir_value *const *operands)
+{
+    factor_parts parts = split_factor(factor);
+    nir_value *word = operands[parts.operand];
+    nir_value *halves =
+        parts.is_alpha ? emit_permute(b, word, BYTE_ORDER4(3, NO_BYTE, 3, NO_BYTE)) : emit_byte_pair(b, word, pair);
+    return parts.is_inverted ? nir_ixor(b, halves, nir_imm_int(b, 0x00ff00ff)) : halves;
+}
+
+/* Two bytes of a word, each times its factor. */
+static nir_value *weigh_halves(nir_builder *b, nir_value *word, unsigned pair, pipe_blend_factor color_factor,
+                               pipe_blend_factor alpha_factor, nir_value *const *operands)
+{
+    nir_value *factor = factor_halves(b, color_factor, pair, operands);
+    if (pair == 1 && alpha_factor != color_factor) {
+        nir_value *of_alpha = emit_iand_imm(b, factor_halves(b, alpha_factor, pair, operands), 0xffff0000);
+        factor = nir_ior(b, emit_iand_imm(b, factor, 0x0000ffff), of_alpha);
+    }
+    return nir_imul_2x16(b, emit_byte_pair(b, word, pair), factor);
+}
+
+/* Divides four products by 255, to the nearest, and puts the bytes back in their places. */
+static nir_value *narrow_products(nir_builder *b, nir_value *const products[2])
+{
+    nir_value *quotients[2];
+    for (unsigned pair = 0; pair < 2; pair++) {
+        nir_value *rounded = nir_iadd_2x16(b, products[pair], nir_imm_int(b, 0x00800080));
+        quotients[pair] = nir_umul_high_2x16(b, rounded, nir_imm_int(b, 0x01010101));
+    }
+    return nir_ior(b, quotients[0], emit_ishl_imm(b, quotients[1], 8));
+}
+
+static nir_value *weigh_bytes(nir_builder *b, nir_value *word, pipe_blend_factor color_factor,
+                              pipe_blend_factor alpha_factor, nir_value *const *operands)
+{
+    if (color_factor == alpha_factor && color_factor <= PIPE_FACTOR_ONE)
+        return color_factor == PIPE_FACTOR_ONE ? word : nir_imm_int(b, 0);
+    nir_value *products[2];
+    for (unsigned pair = 0; pair < 2; pair++)
+        products[pair] = weigh_halves(b, word, pair, color_factor, alpha_factor, operands);
+    return narrow_products(b, products);
+}
+
+/* Whether the two factors add up to one, so that the sum of the products fits 16 bits and can be rounded once. */
+static bool is_weighted_mean(pipe_blend_equation equation)
+{
+    return equation.op == PIPE_BLEND_ADD && (equation.source_factor ^ 1) == equation.target_factor;
+}
+
+static nir_value *blend_bytes(nir_builder *b, const target_key *target, const fragment_color *source, nir_value *old)
+{
+    pixel_format format = byte_blending_format(target->format);
+    bool has_alpha = format == target->format;
+    nir_value *constant[4];
+    load_blend_color(b, constant);
+    nir_value *operands[OPERAND_COUNT] = {
+        [OPERAND_ZERO] = nir_imm_int(b, 0),
+        [OPERAND_TARGET] = has_alpha ? old : nir_ior(b, old, nir_imm_int(b, ALPHA_BYTE)),
+    };
+    emit_pack_pixel(b, format, source->color, &operands[OPERAND_SOURCE]);
+    emit_pack_pixel(b, format, source->second, &operands[OPERAND_SECOND]);
+    emit_pack_pixel(b, format, constant, &operands[OPERAND_CONSTANT]);
+
+    pipe_blend_equation color = target->blend.color;
+    pipe_blend_equation alpha = has_alpha ? target->blend.alpha : color;
+    nir_value *blended;
+    if (is_weighted_mean(color) && is_weighted_mean(alpha)) {
+        nir_value *sums[2];
+        for (unsigned pair = 0; pair < 2; pair++) {
+            sums[pair] = nir_iadd_2x16(
+                b, weigh_halves(b, operands[OPERAND_SOURCE], pair, color.source_factor, alpha.source_factor, operands),
+                weigh_halves(b, old, pair, color.target_factor, alpha.target_factor, operands));
+        }
+        blended = narrow_products(b, sums);
+    } else {
+        nir_value *from_source =
+            weigh_bytes(b, operands[OPERAND_SOURCE], color.source_factor, alpha.source_factor, operands);
+        nir_value *from_target = weigh_bytes(b, old, color.target_factor, alpha.target_factor, operands);
+        if (color.op == PIPE_BLEND_ADD)
+            blended = nir_uadd_sat_4x8(b, from_source, from_target);
+        else if (color.op == PIPE_BLEND_SUBTRACT)
+            blended = nir_usub_sat_4x8(b, from_source, from_target);
+        else
+            blended = nir_usub_sat_4x8(b, from_target, from_source);
+    }
+    return has_alpha ? blended : nir_ior(b, blended, nir_imm_int(b, ALPHA_BYTE));
+}
+
+static nir_value *apply_logic_op(nir_builder *b, unsigned truth_table, nir_value *source, nir_value *target)
+{
+    nir_value *result = nir_imm_int(b, 0);
+    bits_foreach (term, truth_table) {
+        bool has_source = BIT(term) & (PIPE_LOGIC_BOTH | PIPE_LOGIC_SOURCE_ONLY);
+        bool has_target = BIT(term) & (PIPE_LOGIC_BOTH | PIPE_LOGIC_TARGET_ONLY);
+        nir_value *bits =
+            nir_iand(b, has_source ? source : nir_inot(b, source), has_target ? target : nir_inot(b, target));
+        result = nir_ior(b, result, bits);
+    }
+    return result;
+}
+
+void emit_new_pixel(nir_builder *b, const fragment_key *key, const target_key *target, const fragment_color *source,
+                    nir_value *const *old_words, nir_value **words)
+{
+    if (!target->blend.enabled)
+        emit_pack_pixel(b, target->format, source->color, words);
+    else if (can_blend_bytes(target))
+        words[0] = blend_bytes(b, target, source, old_words[0]);
+    else
+        blend_floats(b, target, source, old_words, words);
+
+    /* GL 4.6, 17.3.9: a logic op has no effect on floats, nor where sRGB is encoded. */
+    const format_info *info = format_describe(target->format);
+    bool has_logic_op = key->logic_op_enabled && info->channels[0].type != CHANNEL_FLOAT && !info->is_srgb;
+    uint32_t written_bits[PIXEL_MAX_WORDS];
+    pixel_bits_of_components(target->format, target->blend.write_mask, written_bits);
+    for (unsigned i = 0; i < pixel_word_count(target->format); i++) {
+        if (has_logic_op)
+            words[i] = apply_logic_op(b, key->logic_op, words[i], old_words[i]);
+        if (written_bits[i] != UINT32_MAX)
+            words[i] = nir_ior(b, emit_iand_imm(b, words[i], written_bits[i]),
+                               emit_iand_imm(b, old_words[i], ~written_bits[i]));
+    }
+}

@@ -1,0 +1,38 @@
+/* The state of building a fragment kernel. fragment_input.c feeds the shader, and fragment_output.c writes the tile. */
+#pragma once
+
+#include "drivers/cpu/shader/kernel.h"
+
+/* The weights of a triangle's second and third vertices, at one point of each pixel. */
+typedef struct barycentrics {
+    nir_value *perspective[2];
+    nir_value *linear[2];
+    nir_value *inverse_w;
+} barycentrics;
+
+typedef struct fragment_builder {
+    kernel_builder kernel;
+    const fragment_key *key;
+    fragment_loop loop;
+    /* For each of the two quads: its offset in a plane, and its triangle's offset. In a span only the first counts. */
+    nir_value *offsets[2];
+    nir_value *triangles[2];
+    /* Within the tile, as floats. */
+    nir_value *x;
+    nir_value *y;
+    /* Whether each pixel is covered; with several samples, a bit for each. NULL in a span. */
+    nir_value *coverage;
+    barycentrics center;
+    barycentrics centroid;
+    /* Set in the lanes that the shader discarded. NULL if it cannot. */
+    nir_variable *is_discarded;
+} fragment_builder;
+
+/* Computes what the shader's inputs share, once the members down to `coverage` are set. */
+void emit_fragment_setup(fragment_builder *builder);
+/* A nir_visitor for inputs and system values. */
+bool lower_fragment_input(nir_builder *b, nir_instr *instr, void *builder);
+/* The coverage as a bit for each sample. */
+nir_value *emit_sample_mask(nir_builder *b, const fragment_builder *builder);
+
+void emit_fragment_output(fragment_builder *builder);

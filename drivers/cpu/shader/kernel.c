@@ -1,0 +1,111 @@
+#include "drivers/cpu/shader/kernel.h"
+
+#include "compiler/nir/nir_passes.h"
+#include "drivers/cpu/shader/texture.h"
+
+static void move_all(list_link *position, list_link *first, list_link *end)
+{
+    if (first != end)
+        list_move_before(position, first, end->previous);
+}
+
+void kernel_begin(kernel_builder *kernel, arena *pool, const kernel_source *source, const sampler_key *samplers)
+{
+    nir_shader *shader = nir_shader_clone(pool, source->nir);
+    *kernel = (kernel_builder){.source = source, .samplers = samplers};
+    list_init(&kernel->body);
+    nir_block *block = shader->entry->body;
+    move_all(&kernel->body, block->instrs.next, &nir_block_jump(block)->link);
+    kernel->b = nir_builder_at_end(shader, shader->entry);
+}
+
+void kernel_place_body(kernel_builder *kernel)
+{
+    move_all(kernel->b.cursor, kernel->body.next, &kernel->body);
+    /* A cursor stands before an instruction, so it needs one that lowering leaves alone. */
+    nir_value *anchor = nir_lane_index(&kernel->b);
+    kernel->after_body = kernel->b;
+    kernel->after_body.cursor = &anchor->instr->link;
+}
+
+static nir_value *load_uniform(nir_builder *b, nir_value *offset, unsigned size, uint32_t first_byte)
+{
+    nir_value *constants = nir_kernel_argument(b, KERNEL_CONSTANTS);
+    /* The block is large enough for every constant offset. */
+    if (!nir_is_constant(offset))
+        offset = nir_umin(b, offset, emit_member(b, constants, offsetof(kernel_constants, uniforms_size)));
+    return emit_load(b, constants, offset, offsetof(kernel_constants, bytes) + first_byte, size);
+}
+
+static nir_value *load_from_block(nir_builder *b, unsigned index, nir_value *offset, unsigned size)
+{
+    nir_value *resources = nir_kernel_argument(b, KERNEL_RESOURCES);
+    size_t buffer = offsetof(kernel_resources, buffers) + index * sizeof(kernel_buffer);
+    nir_value *data = emit_pointer_member(b, resources, buffer + offsetof(kernel_buffer, data));
+    nir_value *end = emit_member(b, resources, buffer + offsetof(kernel_buffer, size));
+    nir_value *value = emit_load(b, data, nir_umin(b, offset, end), 0, size);
+    return nir_select(b, nir_ult(b, offset, end), value, nir_imm_int(b, 0));
+}
+
+nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *offset, uint32_t preamble_size)
+{
+    unsigned buffer = load->immediates[0];
+    unsigned bits = load->results[0].bits;
+    nir_value *value;
+    if (buffer == 0 || buffer == PREAMBLE_BUFFER)
+        value = load_uniform(b, offset, bits / 8, buffer == 0 ? preamble_size : 0);
+    else
+        value = load_from_block(b, buffer, offset, bits / 8);
+    return bits == 32 ? value : nir_u2u(b, value, bits);
+}
+
+typedef struct body_lowering {
+    kernel_builder *kernel;
+    nir_visitor *lower_stage_instr;
+    void *data;
+} body_lowering;
+
+static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
+{
+    body_lowering *lowering = data;
+    kernel_builder *kernel = lowering->kernel;
+    switch (instr->op) {
+    case NIR_OP_LOAD_CONSTANT: {
+        nir_value *value = emit_constant_load(b, instr, instr->sources[0], kernel->source->preamble_size);
+        nir_replace_instr(instr, &value);
+        return true;
+    }
+    case NIR_OP_TEX:
+        emit_texture_op(b, instr, &kernel->samplers[instr->tex.unit]);
+        return true;
+    case NIR_OP_STORE_OUTPUT:
+        kernel->outputs[instr->io.slot][instr->io.component] = instr->sources[0];
+        nir_instr_remove(instr);
+        return true;
+    default:
+        return lowering->lower_stage_instr(b, instr, lowering->data);
+    }
+}
+
+void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data)
+{
+    body_lowering lowering = {kernel, lower_stage_instr, data};
+    nir_visit_instrs(kernel->b.shader, lower_instr, &lowering);
+    kernel->b = kernel->after_body;
+}
+
+nir_value *kernel_output(kernel_builder *kernel, unsigned slot, unsigned component)
+{
+    nir_value *value = kernel->outputs[slot][component];
+    return value ? value : nir_imm_float(&kernel->b, component == 3 ? 1 : 0);
+}
+
+nir_shader *kernel_finish(kernel_builder *kernel)
+{
+    nir_shader *shader = kernel->b.shader;
+    if (!list_is_empty(&shader->entry->locals))
+        nir_lower_locals_to_ssa(shader);
+    nir_clean_up(shader);
+    hoist_invariants(shader);
+    return shader;
+}

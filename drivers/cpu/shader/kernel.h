@@ -1,0 +1,61 @@
+/*
+ * A kernel is a linked shader inside a loop over its work, with the fixed stages around it fused in.
+ * The functions here work on a copy of the shader, under arena_guard().
+ */
+#pragma once
+
+#include "drivers/cpu/shader/emit.h"
+#include "drivers/cpu/shader/keys.h"
+
+/* The buffer index by which a shader reads its preamble's results. */
+#define PREAMBLE_BUFFER PIPE_MAX_CONSTANT_BUFFERS
+
+/* What all kernels of one shader share. */
+typedef struct kernel_source {
+    const nir_shader *nir;
+    /* The bytes of kernel_constants before the uniforms. */
+    uint32_t preamble_size;
+} kernel_source;
+
+typedef enum fragment_loop {
+    LOOP_OVER_QUADS,
+    LOOP_OVER_SPANS,
+} fragment_loop;
+
+nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
+nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, const fragment_key *key,
+                                  fragment_loop loop);
+
+/*
+ * Moves the arithmetic that depends on uniforms alone out of `shader`, into a kernel that runs once for a draw.
+ * Returns that kernel, or NULL if it would not pay.
+ */
+nir_shader *extract_preamble(arena *pool, nir_shader *shader, uint32_t *preamble_size);
+
+/* Moves what does not change in a loop to just before it. */
+void hoist_invariants(nir_shader *shader);
+
+/* The steps that every kind of kernel takes, in this order. */
+typedef struct kernel_builder {
+    nir_builder b;
+    const kernel_source *source;
+    const sampler_key *samplers;
+    /* The shader's own instructions, while they are in no block. */
+    list_link body;
+    /* Just after them, once they are placed. */
+    nir_builder after_body;
+    nir_value *outputs[SHADER_MAX_SLOTS][4];
+} kernel_builder;
+
+/* Starts with an empty function, in which the caller opens its loops. */
+void kernel_begin(kernel_builder *kernel, arena *pool, const kernel_source *source, const sampler_key *samplers);
+/* Puts the shader at the cursor. The caller then closes its loops. */
+void kernel_place_body(kernel_builder *kernel);
+/* Lowers constants and textures, collects the outputs, and leaves the cursor after the shader. */
+void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data);
+/* An output's value, or its default from (0, 0, 0, 1). */
+nir_value *kernel_output(kernel_builder *kernel, unsigned slot, unsigned component);
+nir_shader *kernel_finish(kernel_builder *kernel);
+
+/* The value of a load_constant, whose offset is `offset`. */
+nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *offset, uint32_t preamble_size);

@@ -1,0 +1,79 @@
+/* The state that a kernel is specialised for. Keys are compared as bytes, so what does not matter in one is zero. */
+#pragma once
+
+#include "pipe/state.h"
+
+typedef struct sampler_key {
+    /* FORMAT_NONE for a unit without a view. */
+    uint8_t format;
+    uint8_t samples;
+    uint8_t swizzle[4];
+    uint8_t wrap[3];
+    uint8_t min_filter;
+    uint8_t mag_filter;
+    /* PIPE_FILTER_NONE also for a view of one level. */
+    uint8_t mip_filter;
+    bool has_levels;
+    /* Whether the sampler's bias or range can change the level of detail. */
+    bool adjusts_lod;
+    bool compare_enabled;
+    uint8_t compare;
+    bool seamless_cube;
+    bool reads_stencil;
+} sampler_key;
+
+typedef enum attribute_rate {
+    RATE_PER_VERTEX,
+    RATE_PER_INSTANCE,
+    RATE_CONSTANT,
+} attribute_rate;
+
+typedef struct attribute_key {
+    /* FORMAT_NONE reads zeros. */
+    uint8_t format;
+    uint8_t rate; /* attribute_rate */
+} attribute_key;
+
+typedef struct vertex_key {
+    attribute_key attributes[ATTRIBUTE_SLOT_COUNT];
+    /* The components of each slot that the fragment shader reads. */
+    uint8_t varyings[VARYING_SLOT_COUNT];
+    uint8_t clip_distances;
+    bool depth_clamp;
+    bool depth_zero_to_one;
+    /* Last, so that a key can end after the last unit that its shader uses. */
+    sampler_key samplers[PIPE_MAX_SAMPLERS];
+} vertex_key;
+
+typedef struct target_key {
+    /* FORMAT_NONE for a target that is not written. */
+    uint8_t format;
+    /* The plane of its first sample's first word. */
+    uint8_t first_plane;
+    pipe_target_blend blend;
+} target_key;
+
+typedef struct fragment_key {
+    target_key targets[PIPE_MAX_COLOR_TARGETS];
+    uint8_t samples;
+    /* Whether samples are apart, so that coverage can differ among them. */
+    bool multisample;
+    bool logic_op_enabled;
+    uint8_t logic_op;
+    bool alpha_to_coverage;
+    bool alpha_to_one;
+    /* Whether the kernel calls late_test. */
+    bool tests_late;
+    sampler_key samplers[PIPE_MAX_SAMPLERS];
+} fragment_key;
+
+/* The place of a component among a shaded_vertex's varyings. With the slot count, it gives their number. */
+static inline unsigned varying_index(const uint8_t *components, unsigned slot, unsigned component)
+{
+    unsigned index = component ? __builtin_popcount(components[slot] & low_bits(component)) : 0;
+    for (unsigned earlier = 0; earlier < slot; earlier++) {
+        if (components[earlier])
+            index += __builtin_popcount(components[earlier]);
+    }
+    return index;
+}

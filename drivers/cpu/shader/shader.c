@@ -1,0 +1,199 @@
+#include "drivers/cpu/shader/shader.h"
+
+#include <stdlib.h>
+
+#include "compiler/nir/nir_passes.h"
+#include "util/float_mode.h"
+#include "util/log.h"
+#include "util/settings.h"
+
+/* Both count the instructions of the kernel over quads. Beyond the first, the queue's overhead is small beside them. */
+#define MAX_SPAN_KERNEL_INSTRS 700
+#define MIN_COSTLY_KERNEL_INSTRS 200
+
+static jit_kernel *compile_kernel(nir_shader *kernel, const char *name)
+{
+    if (debug_enabled(DEBUG_NIR)) {
+        text_buffer text = {.pool = kernel->pool};
+        nir_print(kernel, &text);
+        log_message("%s kernel:\n%s", name, text_string(&text));
+    }
+    return jit_compile(kernel, &(jit_options){.name = name, .interpret = debug_enabled(DEBUG_INTERP)});
+}
+
+/* Runs a step of compiling, which folds constants, and says why if it fails. */
+static bool run_compile_step(void (*step)(void *data), void *data, arena *scratch)
+{
+    float_mode saved = float_mode_enter();
+    const char *failure = arena_guard(step, data);
+    float_mode_leave(saved);
+    if (failure && failure != ARENA_OUT_OF_MEMORY)
+        log_message("cannot compile a shader: %s", failure);
+    arena_release(scratch);
+    return !failure;
+}
+
+static void destroy_variant(shader_variant *variant)
+{
+    if (variant->kernel)
+        jit_kernel_destroy(variant->kernel);
+    if (variant->span_kernel)
+        jit_kernel_destroy(variant->span_kernel);
+    free(variant);
+}
+
+static void destroy_shader(cpu_object *object)
+{
+    pipe_shader *shader = CONTAINER_OF(object, pipe_shader, object);
+    while (shader->variants) {
+        shader_variant *variant = shader->variants;
+        shader->variants = variant->next;
+        destroy_variant(variant);
+    }
+    if (shader->preamble)
+        jit_kernel_destroy(shader->preamble);
+    pthread_mutex_destroy(&shader->variants_lock);
+    arena_release(&shader->pool);
+    free(shader);
+}
+
+static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
+{
+    pipe_shader *shader = data;
+    if (instr->op == NIR_OP_LOAD_CONSTANT && instr->immediates[0] == 0 && nir_is_constant(instr->sources[0])) {
+        uint32_t end = nir_constant_uint(instr->sources[0]) + sizeof(uint32_t);
+        shader->uniforms_size = MAX(shader->uniforms_size, end);
+    } else if (instr->op == NIR_OP_LOAD_INPUT && b->shader->stage == STAGE_FRAGMENT) {
+        unsigned index = varying_index(b->shader->usage.inputs, instr->io.slot, instr->io.component);
+        if (instr->io.interpolation == INTERPOLATE_FLAT)
+            shader->flat_varyings[index / 64] |= BIT64(index % 64);
+        if (instr->io.interpolation == INTERPOLATE_NOPERSPECTIVE)
+            shader->linear_varyings[index / 64] |= BIT64(index % 64);
+    }
+    return false;
+}
+
+typedef struct shader_creation {
+    pipe_shader *shader;
+    const nir_shader *original;
+    arena scratch;
+} shader_creation;
+
+static void prepare_shader(void *data)
+{
+    shader_creation *creation = data;
+    pipe_shader *shader = creation->shader;
+    nir_shader *nir = nir_shader_clone(&shader->pool, creation->original);
+    shader->source.nir = nir;
+    nir_lower_locals_to_scratch(nir);
+    nir_gather_usage(nir);
+    nir_visit_instrs(nir, note_instr, shader);
+    shader->sampler_count = nir->usage.texture_units ? floor_log2(nir->usage.texture_units) + 1 : 0;
+    shader->varying_count = varying_index(nir->usage.inputs, VARYING_SLOT_COUNT, 0);
+
+    nir_shader *preamble = extract_preamble(&creation->scratch, nir, &shader->source.preamble_size);
+    if (preamble)
+        shader->preamble = compile_kernel(preamble, "preamble");
+}
+
+pipe_shader *cpu_shader_create(UNUSED pipe_screen *screen, const nir_shader *nir,
+                               UNUSED const pipe_stream_layout *stream_layout)
+{
+    pipe_shader *shader = calloc(1, sizeof(*shader));
+    if (!shader)
+        return NULL;
+
+    cpu_object_init(&shader->object, destroy_shader);
+    pthread_mutex_init(&shader->variants_lock, NULL);
+    shader_creation creation = {.shader = shader, .original = nir};
+    if (!run_compile_step(prepare_shader, &creation, &creation.scratch)) {
+        destroy_shader(&shader->object);
+        return NULL;
+    }
+    return shader;
+}
+
+typedef struct variant_creation {
+    const kernel_source *source;
+    const void *key;
+    shader_variant *variant;
+    arena scratch;
+} variant_creation;
+
+static void compile_vertex_variant(void *data)
+{
+    variant_creation *creation = data;
+    shader_variant *variant = creation->variant;
+    variant->kernel =
+        compile_kernel(build_vertex_kernel(&creation->scratch, creation->source, creation->key), "vertex");
+    variant->workspace_size = variant->kernel->workspace_size;
+}
+
+static void compile_fragment_variant(void *data)
+{
+    variant_creation *creation = data;
+    shader_variant *variant = creation->variant;
+    const fragment_key *key = creation->key;
+    nir_shader *quads = build_fragment_kernel(&creation->scratch, creation->source, key, LOOP_OVER_QUADS);
+    nir_gather_usage(quads);
+    uint32_t instr_count = quads->usage.instr_count;
+    bool has_loops = creation->source->nir->usage.has_loops;
+    variant->is_costly = instr_count >= MIN_COSTLY_KERNEL_INSTRS || has_loops;
+    variant->kernel = compile_kernel(quads, "quads");
+    variant->workspace_size = variant->kernel->workspace_size;
+
+    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !key->tests_late) {
+        nir_shader *spans = build_fragment_kernel(&creation->scratch, creation->source, key, LOOP_OVER_SPANS);
+        variant->span_kernel = compile_kernel(spans, "spans");
+        variant->workspace_size = MAX(variant->workspace_size, variant->span_kernel->workspace_size);
+    }
+}
+
+static shader_variant *create_variant(pipe_shader *shader, const void *key, size_t key_size,
+                                      void (*compile)(void *data))
+{
+    shader_variant *variant = calloc(1, sizeof(*variant) + key_size);
+    if (!variant)
+        return NULL;
+
+    memcpy(variant->key, key, key_size);
+    variant_creation creation = {.source = &shader->source, .key = key, .variant = variant};
+    if (!run_compile_step(compile, &creation, &creation.scratch)) {
+        destroy_variant(variant);
+        return NULL;
+    }
+    return variant;
+}
+
+/* The variants are kept in order of their last use, so the search seldom passes the first few. */
+static const shader_variant *find_variant(pipe_shader *shader, const void *key, size_t samplers_offset,
+                                          void (*compile)(void *data))
+{
+    size_t key_size = samplers_offset + shader->sampler_count * sizeof(sampler_key);
+    pthread_mutex_lock(&shader->variants_lock);
+    shader_variant **link = &shader->variants;
+    while (*link && memcmp((*link)->key, key, key_size) != 0)
+        link = &(*link)->next;
+
+    shader_variant *variant = *link;
+    if (variant)
+        *link = variant->next;
+    else
+        variant = create_variant(shader, key, key_size, compile);
+    if (variant) {
+        variant->next = shader->variants;
+        shader->variants = variant;
+    }
+    pthread_mutex_unlock(&shader->variants_lock);
+    return variant;
+}
+
+const shader_variant *cpu_vertex_variant(pipe_shader *shader, const vertex_key *key)
+{
+    return find_variant(shader, key, offsetof(vertex_key, samplers), compile_vertex_variant);
+}
+
+const shader_variant *cpu_fragment_variant(pipe_shader *shader, const fragment_key *key)
+{
+    return find_variant(shader, key, offsetof(fragment_key, samplers), compile_fragment_variant);
+}

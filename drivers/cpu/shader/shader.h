@@ -1,0 +1,50 @@
+/* A shader of the CPU driver, and the kernels compiled from it. Any thread may ask for a variant. */
+#pragma once
+
+#include <pthread.h>
+
+#include "drivers/cpu/object.h"
+#include "drivers/cpu/shader/kernel.h"
+#include "pipe/screen.h"
+
+/* The kernels for one key. They live as long as their shader. */
+typedef struct shader_variant {
+    struct shader_variant *next;
+    /* Over vertices, or over quads. */
+    jit_kernel *kernel;
+    /* NULL where a second copy of the shader would not pay. */
+    jit_kernel *span_kernel;
+    size_t workspace_size;
+    /* Whether it pays to find out what is visible before shading. */
+    bool is_costly;
+    _Alignas(8) uint8_t key[];
+} shader_variant;
+
+struct pipe_shader {
+    cpu_object object;
+    arena pool;
+    kernel_source source;
+    /* NULL if it has none. */
+    jit_kernel *preamble;
+    /* The bytes of uniforms that its constant offsets reach. */
+    uint32_t uniforms_size;
+    /* One more than the last unit that it uses. */
+    uint32_t sampler_count;
+    /* Of a fragment shader: its inputs, and a bit for each that is not interpolated, or not with perspective. */
+    uint32_t varying_count;
+    uint64_t flat_varyings[MAX_VARYING_COMPONENTS / 64];
+    uint64_t linear_varyings[MAX_VARYING_COMPONENTS / 64];
+    pthread_mutex_t variants_lock;
+    shader_variant *variants;
+};
+
+pipe_shader *cpu_shader_create(pipe_screen *screen, const nir_shader *nir, const pipe_stream_layout *stream_layout);
+
+/* These compile the variant when it is new, and return NULL if that fails. */
+const shader_variant *cpu_vertex_variant(pipe_shader *shader, const vertex_key *key);
+const shader_variant *cpu_fragment_variant(pipe_shader *shader, const fragment_key *key);
+
+static inline const nir_usage *cpu_shader_usage(const pipe_shader *shader)
+{
+    return &shader->source.nir->usage;
+}

@@ -1,0 +1,65 @@
+/* Builds texture lookups. texture_lookup.c chooses the level and the layer, and texture_filter.c reads and filters. */
+#pragma once
+
+#include "drivers/cpu/shader/emit.h"
+#include "drivers/cpu/shader/keys.h"
+
+/* Replaces a `tex` instruction with code for its unit's key. */
+void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *key);
+
+typedef struct texture_lookup {
+    nir_builder *b;
+    const sampler_key *key;
+    nir_tex_info info;
+    /* A cube's are those within its face. */
+    nir_tex_args args;
+    unsigned dimensions;
+    /* The image within a level, as an integer in range; or NULL. A cube's face is apart from its first image. */
+    nir_value *layer;
+    nir_value *face;
+    /* The lanes that filter linearly, as a constant if the key decides. */
+    nir_value *is_linear;
+} texture_lookup;
+
+/* A kernel_level's members. */
+typedef struct texture_level {
+    nir_value *size[3];
+    nir_value *row_pitch;
+    nir_value *layer_pitch;
+    nir_value *offset;
+} texture_level;
+
+/* A texel on its way through the filters: four channels, or 8-bit channels in pairs of 16-bit halves. */
+typedef struct texel {
+    nir_value *values[4];
+    unsigned count;
+    bool is_in_halves;
+} texel;
+
+nir_value *texture_member(const texture_lookup *lookup, size_t member_offset);
+nir_value *texture_pointer(const texture_lookup *lookup, size_t member_offset);
+
+texel texture_filter_level(const texture_lookup *lookup, const texture_level *level);
+/* Mixes the texels of two levels, by a float weight from 0 to 1. */
+texel texture_mix_levels(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight);
+/* The texel at a byte offset. */
+texel texture_read(const texture_lookup *lookup, nir_value *offset);
+/* The four texels of a bilinear footprint, by rows. */
+void texture_read_footprint(const texture_lookup *lookup, const texture_level *level, texel texels[4]);
+/* Its channels, as the shader sees them. */
+void texture_finish(const texture_lookup *lookup, const texel *value, nir_value *results[4]);
+
+/* The values of cube_wrap_footprint(). It writes the offsets of the four texels within the cube over the first four. */
+typedef enum cube_wrap_value {
+    CUBE_WRAP_X,
+    CUBE_WRAP_Y,
+    CUBE_WRAP_FACE,
+    CUBE_WRAP_SIZE,
+    CUBE_WRAP_TEXEL_BYTES,
+    CUBE_WRAP_ROW_PITCH,
+    CUBE_WRAP_FACE_PITCH,
+    CUBE_WRAP_VALUE_COUNT,
+} cube_wrap_value;
+
+/* A kernel routine: finds the texels of a footprint from (x, y) that reaches over the edge of a cube's face. */
+void cube_wrap_footprint(const void *unused, uint32_t values[][JIT_LANES]);

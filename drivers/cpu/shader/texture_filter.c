@@ -1,0 +1,411 @@
+/* Wraps coordinates, reads the texels around them, and filters those (GL 4.6, 8.14.2). */
+#include "drivers/cpu/shader/pixel.h"
+#include "drivers/cpu/shader/texture.h"
+
+/* Coordinates snap to this fraction of a texel, so that a lookup at a texel's centre gives just that texel. */
+#define WEIGHT_BITS 8
+#define WEIGHT_SCALE (1 << WEIGHT_BITS)
+#define MAX_TAPS 8
+
+/* The one or two texels that a lookup reads along one axis. */
+typedef struct axis_taps {
+    /* Before wrapping; from -1 up. */
+    nir_value *first;
+    /* Always in range. */
+    nir_value *index[2];
+    /* NULL where the wrap mode never reaches the border. */
+    nir_value *is_border[2];
+    /* Its low WEIGHT_BITS are the weight of the second. */
+    nir_value *weight;
+} axis_taps;
+
+/* Tap n takes, along axis a, the texel that bit a of n names. */
+typedef struct footprint {
+    axis_taps axes[3];
+    unsigned tap_count;
+    nir_value *offsets[MAX_TAPS];
+    nir_value *words[MAX_TAPS][PIXEL_MAX_WORDS];
+} footprint;
+
+static unsigned texel_bytes(const texture_lookup *lookup)
+{
+    return format_describe(lookup->key->format)->block_bytes;
+}
+
+static bool is_always(const nir_value *condition, bool expected)
+{
+    return nir_is_constant(condition) && nir_constant_uint(condition) == expected;
+}
+
+static bool is_seamless(const texture_lookup *lookup)
+{
+    return lookup->face && lookup->key->seamless_cube && !is_always(lookup->is_linear, false);
+}
+
+static pipe_wrap wrap_of_axis(const texture_lookup *lookup, unsigned axis)
+{
+    if (lookup->face && lookup->key->seamless_cube)
+        return PIPE_WRAP_CLAMP_TO_EDGE;
+    return lookup->key->wrap[axis];
+}
+
+/* Brings a coordinate near the range from 0 to 1, in which the rest of its wrap mode is a matter of the edges. */
+static nir_value *fold_coordinate(nir_builder *b, nir_value *coord, pipe_wrap wrap)
+{
+    switch (wrap) {
+    case PIPE_WRAP_REPEAT:
+        return nir_ffract(b, coord);
+    case PIPE_WRAP_MIRRORED_REPEAT: {
+        nir_value *nearest_even = emit_fmul_imm(b, nir_fround_even(b, emit_fmul_imm(b, coord, 0.5f)), 2);
+        return nir_fabs(b, nir_fsub(b, coord, nearest_even));
+    }
+    case PIPE_WRAP_MIRROR_CLAMP_TO_EDGE:
+        return nir_fabs(b, coord);
+    default:
+        return coord;
+    }
+}
+
+/* The folded coordinate, and the `scale` that turns it into texels. */
+static nir_value *scale_coordinate(const texture_lookup *lookup, unsigned axis, nir_value *size, nir_value **scale)
+{
+    nir_builder *b = lookup->b;
+    bool is_normalized = lookup->info.shape.dim != SAMPLER_DIM_RECT;
+    nir_value *coord = lookup->args.coord[axis];
+    *scale = is_normalized ? size : nir_imm_float(b, 1);
+    if (lookup->args.offset[axis])
+        coord = nir_fadd(b, coord, nir_fdiv(b, nir_i2f(b, lookup->args.offset[axis], 32), *scale));
+
+    pipe_wrap wrap = wrap_of_axis(lookup, axis);
+    if (wrap == PIPE_WRAP_CLAMP) {
+        /* Just short of the edge, so that the nearest texel is never the border. */
+        nir_value *limit = is_normalized ? nir_imm_float(b, 1) : size;
+        return emit_fclamp(b, coord, nir_imm_float(b, 0), emit_fmul_imm(b, limit, 1 - 0x1p-23f));
+    }
+    return is_normalized ? fold_coordinate(b, coord, wrap) : coord;
+}
+
+/* The position of the first tap, in fractions of a texel. Lanes that take the nearest texel are at its centre. */
+static nir_value *tap_position(const texture_lookup *lookup, unsigned axis, nir_value *size)
+{
+    nir_builder *b = lookup->b;
+    nir_value *scale;
+    nir_value *coord = scale_coordinate(lookup, axis, size, &scale);
+    nir_value *linear = NULL;
+    if (!is_always(lookup->is_linear, false))
+        linear = nir_ffma(b, coord, emit_fmul_imm(b, scale, WEIGHT_SCALE), nir_imm_float(b, -0.5f * WEIGHT_SCALE));
+    if (is_always(lookup->is_linear, true))
+        return linear;
+
+    nir_value *nearest = nir_ffloor(b, nir_fmul(b, coord, scale));
+    if (!linear)
+        return nearest;
+    if (is_seamless(lookup))
+        nearest = nir_fmin(b, nearest, emit_fadd_imm(b, size, -1));
+    return nir_select(b, lookup->is_linear, linear, emit_fmul_imm(b, nearest, WEIGHT_SCALE));
+}
+
+static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir_value *size, bool has_two_taps)
+{
+    nir_builder *b = lookup->b;
+    pipe_wrap wrap = wrap_of_axis(lookup, axis);
+    bool has_border = wrap == PIPE_WRAP_CLAMP_TO_BORDER || wrap == PIPE_WRAP_CLAMP;
+    /* A gather shows both taps whatever their weights, so it may not clamp the first onto the edge. */
+    bool leaves_edge = has_border || is_seamless(lookup) || lookup->info.op == NIR_TEX_GATHER;
+    float unit = has_two_taps ? WEIGHT_SCALE : 1;
+    nir_value *float_size = nir_i2f(b, size, 32);
+    nir_value *last = emit_iadd_imm(b, size, -1);
+
+    nir_value *position = tap_position(lookup, axis, float_size);
+    if (wrap != PIPE_WRAP_REPEAT) {
+        float reach = has_border ? 0 : leaves_edge && has_two_taps ? -1 : -unit;
+        nir_value *high = emit_ffma_imm(b, float_size, unit, reach);
+        position = emit_fclamp(b, position, nir_imm_float(b, leaves_edge ? -unit : 0), high);
+    }
+
+    axis_taps taps = {.weight = nir_f2i_round(b, position, 32)};
+    taps.first = has_two_taps ? nir_ishr(b, taps.weight, nir_imm_int(b, WEIGHT_BITS)) : taps.weight;
+    if (wrap == PIPE_WRAP_REPEAT) {
+        /* As unsigned, both -1 and what NaN converts to are large. */
+        taps.index[0] = nir_umin(b, taps.first, last);
+        nir_value *next = emit_iadd_imm(b, taps.index[0], 1);
+        taps.index[1] = nir_select(b, nir_ilt(b, next, size), next, nir_imm_int(b, 0));
+        return taps;
+    }
+
+    nir_value *unwrapped[2] = {taps.first, emit_iadd_imm(b, taps.first, 1)};
+    taps.index[0] = leaves_edge ? emit_iclamp(b, taps.first, nir_imm_int(b, 0), last) : taps.first;
+    taps.index[1] = nir_imin(b, unwrapped[1], last);
+    for (unsigned i = 0; has_border && i < 2; i++)
+        taps.is_border[i] = nir_ine(b, unwrapped[i], taps.index[i]);
+    return taps;
+}
+
+/* Replaces the offsets of footprints that leave their face with those on the neighbouring faces. */
+static void wrap_around_cube(const texture_lookup *lookup, const texture_level *level, nir_value *cube_offset,
+                             footprint *taps)
+{
+    nir_builder *b = lookup->b;
+    nir_value *farthest = nir_umax(b, taps->axes[0].first, taps->axes[1].first);
+    nir_instr *branch = nir_push_if(b, emit_any(b, nir_uge(b, farthest, emit_iadd_imm(b, level->size[0], -1))));
+    nir_value *values[CUBE_WRAP_VALUE_COUNT] = {
+        [CUBE_WRAP_X] = taps->axes[0].first,
+        [CUBE_WRAP_Y] = taps->axes[1].first,
+        [CUBE_WRAP_FACE] = lookup->face,
+        [CUBE_WRAP_SIZE] = level->size[0],
+        [CUBE_WRAP_TEXEL_BYTES] = nir_imm_int(b, texel_bytes(lookup)),
+        [CUBE_WRAP_ROW_PITCH] = level->row_pitch,
+        [CUBE_WRAP_FACE_PITCH] = level->layer_pitch,
+    };
+    nir_value *offsets[4];
+    nir_call_routine(b, emit_address(b, (uintptr_t)cube_wrap_footprint), emit_address(b, 0), values,
+                     CUBE_WRAP_VALUE_COUNT, offsets, 4);
+    for (unsigned tap = 0; tap < 4; tap++)
+        offsets[tap] = nir_iadd(b, cube_offset, offsets[tap]);
+    emit_end_override(b, branch, offsets, taps->offsets, 4);
+}
+
+static void find_offsets(const texture_lookup *lookup, const texture_level *level, footprint *taps)
+{
+    nir_builder *b = lookup->b;
+    nir_value *cube_offset = level->offset;
+    if (lookup->layer)
+        cube_offset = nir_iadd(b, cube_offset, nir_imul(b, lookup->layer, level->layer_pitch));
+    taps->offsets[0] = cube_offset;
+    if (lookup->face)
+        taps->offsets[0] = nir_iadd(b, cube_offset, nir_imul(b, lookup->face, level->layer_pitch));
+
+    /* From the slowest axis to the fastest, each doubles the taps. */
+    unsigned per_axis = taps->tap_count > 1 ? 2 : 1;
+    for (unsigned axis = lookup->dimensions, count = 1; axis-- > 0; count *= per_axis) {
+        nir_value *steps[2];
+        for (unsigned i = 0; i < per_axis; i++) {
+            nir_value *index = taps->axes[axis].index[i];
+            steps[i] = axis == 0 ? emit_imul_imm(b, index, texel_bytes(lookup))
+                                 : nir_imul(b, index, axis == 1 ? level->row_pitch : level->layer_pitch);
+        }
+        for (unsigned tap = count * per_axis; tap-- > 0;)
+            taps->offsets[tap] = nir_iadd(b, taps->offsets[tap / per_axis], steps[tap % per_axis]);
+    }
+
+    if (is_seamless(lookup))
+        wrap_around_cube(lookup, level, cube_offset, taps);
+}
+
+static void load_bytes(const texture_lookup *lookup, nir_value *offset, unsigned bytes, nir_value **words)
+{
+    nir_value *data = texture_pointer(lookup, offsetof(kernel_texture, data));
+    unsigned size = MIN(bytes, sizeof(uint32_t));
+    nir_load_memory(lookup->b, data, offset, 0, size, MEMORY_FIXED, words, DIVIDE_ROUND_UP(bytes, size));
+}
+
+/* Whether the texel after the first tap may stand in for the second, even at an edge, where its weight is zero. */
+static bool neighbour_is_harmless(const texture_lookup *lookup)
+{
+    pipe_wrap wrap = wrap_of_axis(lookup, 0);
+    bool clamps = wrap != PIPE_WRAP_REPEAT && wrap != PIPE_WRAP_CLAMP && wrap != PIPE_WRAP_CLAMP_TO_BORDER;
+    bool is_finite = format_describe(lookup->key->format)->channels[0].type != CHANNEL_FLOAT;
+    return clamps && is_finite && !is_seamless(lookup) && lookup->info.op != NIR_TEX_GATHER;
+}
+
+/* Loads each row's two taps at once, and the second ones again if in some lane they are not neighbours. */
+static void load_pairs(const texture_lookup *lookup, footprint *taps)
+{
+    nir_builder *b = lookup->b;
+    unsigned bytes = texel_bytes(lookup);
+    unsigned rows = taps->tap_count / 2;
+    nir_value *seconds[MAX_TAPS / 2];
+    for (unsigned row = 0; row < rows; row++) {
+        nir_value *pair[2];
+        load_bytes(lookup, taps->offsets[2 * row], 2 * bytes, pair);
+        taps->words[2 * row][0] = pair[0];
+        seconds[row] = bytes == sizeof(uint32_t) ? pair[1] : emit_ushr_imm(b, pair[0], 8 * bytes);
+    }
+
+    if (!neighbour_is_harmless(lookup)) {
+        nir_value *is_split = nir_ine(b, emit_iadd_imm(b, taps->axes[0].index[0], 1), taps->axes[0].index[1]);
+        if (is_seamless(lookup))
+            is_split =
+                nir_ior(b, is_split, nir_ine(b, emit_iadd_imm(b, taps->axes[1].index[0], 1), taps->axes[1].index[1]));
+        nir_instr *branch = nir_push_if(b, emit_any(b, is_split));
+        nir_value *reloaded[MAX_TAPS / 2];
+        for (unsigned row = 0; row < rows; row++)
+            load_bytes(lookup, taps->offsets[2 * row + 1], bytes, &reloaded[row]);
+        emit_end_override(b, branch, reloaded, seconds, rows);
+    }
+    for (unsigned row = 0; row < rows; row++)
+        taps->words[2 * row + 1][0] = seconds[row];
+}
+
+static void substitute_border(const texture_lookup *lookup, footprint *taps, unsigned tap)
+{
+    nir_builder *b = lookup->b;
+    nir_value *is_border = NULL;
+    for (unsigned axis = 0; axis < lookup->dimensions; axis++) {
+        nir_value *along_axis = taps->axes[axis].is_border[(tap >> axis) & 1];
+        if (along_axis)
+            is_border = is_border ? nir_ior(b, is_border, along_axis) : along_axis;
+    }
+    for (unsigned word = 0; is_border && word < pixel_word_count(lookup->key->format); word++) {
+        nir_value *border = texture_member(lookup, offsetof(kernel_texture, border) + word * sizeof(uint32_t));
+        taps->words[tap][word] = nir_select(b, is_border, border, taps->words[tap][word]);
+    }
+}
+
+static void load_footprint(const texture_lookup *lookup, const texture_level *level, footprint *taps)
+{
+    bool has_two_taps = !is_always(lookup->is_linear, false);
+    taps->tap_count = has_two_taps ? BIT(lookup->dimensions) : 1;
+    for (unsigned axis = 0; axis < lookup->dimensions; axis++)
+        taps->axes[axis] = find_axis_taps(lookup, axis, level->size[axis], has_two_taps);
+    find_offsets(lookup, level, taps);
+
+    if (has_two_taps && texel_bytes(lookup) <= sizeof(uint32_t)) {
+        load_pairs(lookup, taps);
+    } else {
+        for (unsigned tap = 0; tap < taps->tap_count; tap++)
+            load_bytes(lookup, taps->offsets[tap], texel_bytes(lookup), taps->words[tap]);
+    }
+    for (unsigned tap = 0; tap < taps->tap_count; tap++)
+        substitute_border(lookup, taps, tap);
+}
+
+/* GL 4.6, 8.23.1. */
+static nir_value *compare_depth(const texture_lookup *lookup, nir_value *depth)
+{
+    nir_builder *b = lookup->b;
+    nir_value *reference = lookup->args.comparator;
+    if (format_describe(lookup->key->format)->channels[0].type != CHANNEL_FLOAT)
+        reference = nir_fsat(b, reference);
+
+    static const struct {
+        nir_op op;
+        bool is_swapped;
+    } tests[] = {
+        [PIPE_COMPARE_LESS] = {NIR_OP_FLT, false},      [PIPE_COMPARE_EQUAL] = {NIR_OP_FEQ, false},
+        [PIPE_COMPARE_LESS_EQUAL] = {NIR_OP_FGE, true}, [PIPE_COMPARE_GREATER] = {NIR_OP_FLT, true},
+        [PIPE_COMPARE_NOT_EQUAL] = {NIR_OP_FNE, false}, [PIPE_COMPARE_GREATER_EQUAL] = {NIR_OP_FGE, false},
+    };
+    pipe_compare compare = lookup->key->compare;
+    if (compare == PIPE_COMPARE_NEVER || compare == PIPE_COMPARE_ALWAYS)
+        return nir_imm_float(b, compare == PIPE_COMPARE_ALWAYS);
+    bool is_swapped = tests[compare].is_swapped;
+    nir_value *operands[2] = {is_swapped ? depth : reference, is_swapped ? reference : depth};
+    return nir_b2f(b, nir_alu(b, tests[compare].op, operands, 1), 32);
+}
+
+static texel decode_to_channels(const texture_lookup *lookup, nir_value *const *words)
+{
+    const format_info *info = format_describe(lookup->key->format);
+    texel value = {.count = 4};
+    emit_unpack_pixel(lookup->b, lookup->key->format, words, value.values);
+    if (!info->has_depth && !info->has_stencil)
+        return value;
+
+    nir_value *channel = value.values[lookup->key->reads_stencil];
+    if (lookup->args.comparator && lookup->key->compare_enabled)
+        channel = compare_depth(lookup, channel);
+    return (texel){.values = {channel}, .count = 1};
+}
+
+static texel decode_to_halves(const texture_lookup *lookup, nir_value *word)
+{
+    nir_builder *b = lookup->b;
+    texel value = {.count = 1, .is_in_halves = true};
+    if (texel_bytes(lookup) == 1) {
+        value.values[0] = emit_iand_imm(b, word, UINT8_MAX);
+    } else if (texel_bytes(lookup) == 2) {
+        value.values[0] = emit_permute(b, word, BYTE_ORDER4(0, NO_BYTE, 1, NO_BYTE));
+    } else {
+        value.values[0] = emit_byte_pair(b, word, 0);
+        value.values[1] = emit_byte_pair(b, word, 1);
+        value.count = 2;
+    }
+    return value;
+}
+
+/* `weight` is an integer whose low WEIGHT_BITS count. */
+static texel mix(nir_builder *b, const texel *first, const texel *second, nir_value *weight)
+{
+    if (first->is_in_halves) {
+        /* imul_round_2x16 takes a fraction of 15 bits. */
+        weight = emit_ushr_imm(b, emit_permute(b, weight, BYTE_ORDER4(NO_BYTE, 0, NO_BYTE, 0)), 1);
+    } else {
+        weight = emit_fmul_imm(b, nir_i2f(b, emit_iand_imm(b, weight, WEIGHT_SCALE - 1), 32), 1.0f / WEIGHT_SCALE);
+    }
+
+    texel result = *first;
+    for (unsigned i = 0; i < first->count; i++) {
+        nir_value *from = first->values[i];
+        nir_value *to = second->values[i];
+        if (first->is_in_halves)
+            result.values[i] = nir_iadd_2x16(b, from, nir_imul_round_2x16(b, nir_isub_2x16(b, to, from), weight));
+        else if (!nir_is_constant(from))
+            result.values[i] = nir_ffma(b, nir_fsub(b, to, from), weight, from);
+    }
+    return result;
+}
+
+texel texture_filter_level(const texture_lookup *lookup, const texture_level *level)
+{
+    footprint taps;
+    load_footprint(lookup, level, &taps);
+
+    bool filters = taps.tap_count > 1 || lookup->key->mip_filter == PIPE_FILTER_LINEAR;
+    bool uses_halves = filters && is_unorm8_format(lookup->key->format);
+    texel texels[MAX_TAPS];
+    for (unsigned tap = 0; tap < taps.tap_count; tap++)
+        texels[tap] =
+            uses_halves ? decode_to_halves(lookup, taps.words[tap][0]) : decode_to_channels(lookup, taps.words[tap]);
+
+    for (unsigned count = taps.tap_count / 2, axis = 0; count > 0; count /= 2, axis++) {
+        for (unsigned i = 0; i < count; i++)
+            texels[i] = mix(lookup->b, &texels[2 * i], &texels[2 * i + 1], taps.axes[axis].weight);
+    }
+    return texels[0];
+}
+
+texel texture_mix_levels(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight)
+{
+    nir_builder *b = lookup->b;
+    return mix(b, first, second, nir_f2i(b, emit_fmul_imm(b, weight, WEIGHT_SCALE), 32));
+}
+
+texel texture_read(const texture_lookup *lookup, nir_value *offset)
+{
+    nir_value *words[PIXEL_MAX_WORDS];
+    load_bytes(lookup, offset, texel_bytes(lookup), words);
+    return decode_to_channels(lookup, words);
+}
+
+void texture_read_footprint(const texture_lookup *lookup, const texture_level *level, texel texels[4])
+{
+    footprint taps;
+    load_footprint(lookup, level, &taps);
+    for (unsigned tap = 0; tap < 4; tap++)
+        texels[tap] = decode_to_channels(lookup, taps.words[tap]);
+}
+
+void texture_finish(const texture_lookup *lookup, const texel *value, nir_value *results[4])
+{
+    static const uint8_t single_channel[4] = {SWIZZLE_X, SWIZZLE_ZERO, SWIZZLE_ZERO, SWIZZLE_ONE};
+    nir_builder *b = lookup->b;
+    const format_info *info = format_describe(lookup->key->format);
+    bool is_integer = info->is_integer || lookup->key->reads_stencil;
+
+    nir_value *channels[4];
+    if (value->is_in_halves) {
+        nir_value *stored[4] = {0};
+        for (unsigned i = 0; i < info->channel_count; i++) {
+            nir_value *halves = value->values[i % value->count];
+            nir_value *half = i / value->count ? emit_ushr_imm(b, halves, 16) : emit_iand_imm(b, halves, UINT8_MAX);
+            stored[i] = emit_unorm8_to_float(b, half);
+        }
+        emit_swizzle(b, info->swizzle, false, stored, channels);
+    } else if (value->count == 1) {
+        emit_swizzle(b, single_channel, is_integer, value->values, channels);
+    } else {
+        memcpy(channels, value->values, sizeof(channels));
+    }
+    emit_swizzle(b, lookup->key->swizzle, is_integer, channels, results);
+}

@@ -1,0 +1,397 @@
+/* Turns a `tex` instruction into a choice of face, layer and levels (GL 4.6, 8.13 and 8.14), or answers its query. */
+#include "drivers/cpu/shader/pixel.h"
+#include "drivers/cpu/shader/texture.h"
+
+#define CUBE_FACES 6
+
+static const uint8_t dimensions_of[SAMPLER_DIM_COUNT] = {
+    [SAMPLER_DIM_1D] = 1,   [SAMPLER_DIM_2D] = 2,     [SAMPLER_DIM_3D] = 3,          [SAMPLER_DIM_CUBE] = 2,
+    [SAMPLER_DIM_RECT] = 2, [SAMPLER_DIM_BUFFER] = 1, [SAMPLER_DIM_MULTISAMPLE] = 2,
+};
+
+static size_t texture_offset(const texture_lookup *lookup)
+{
+    return offsetof(kernel_resources, textures) + lookup->info.unit * sizeof(kernel_texture);
+}
+
+nir_value *texture_member(const texture_lookup *lookup, size_t member_offset)
+{
+    nir_value *resources = nir_kernel_argument(lookup->b, KERNEL_RESOURCES);
+    return emit_member(lookup->b, resources, texture_offset(lookup) + member_offset);
+}
+
+nir_value *texture_pointer(const texture_lookup *lookup, size_t member_offset)
+{
+    nir_value *resources = nir_kernel_argument(lookup->b, KERNEL_RESOURCES);
+    return emit_pointer_member(lookup->b, resources, texture_offset(lookup) + member_offset);
+}
+
+#define TEXTURE_MEMBER(lookup, member) texture_member(lookup, offsetof(kernel_texture, member))
+
+/* A texture's data starts at its first level. */
+static texture_level first_level(const texture_lookup *lookup)
+{
+    return (texture_level){
+        .size = {TEXTURE_MEMBER(lookup, first_level.width), TEXTURE_MEMBER(lookup, first_level.height),
+                 TEXTURE_MEMBER(lookup, first_level.depth)},
+        .row_pitch = TEXTURE_MEMBER(lookup, first_level.row_pitch),
+        .layer_pitch = TEXTURE_MEMBER(lookup, first_level.layer_pitch),
+        .offset = nir_imm_int(lookup->b, 0),
+    };
+}
+
+/* `index` is in range in every lane. */
+static texture_level load_level(const texture_lookup *lookup, nir_value *index, bool is_per_quad)
+{
+    nir_builder *b = lookup->b;
+    nir_value *levels = texture_pointer(lookup, offsetof(kernel_texture, levels));
+    nir_value *offset = emit_imul_imm(b, index, sizeof(kernel_level));
+    nir_value *members[8];
+    for (unsigned half = 0; half < 2; half++) {
+        unsigned displacement = half * offsetof(kernel_level, depth);
+        if (!is_per_quad) {
+            nir_load_memory(b, levels, offset, displacement, sizeof(int32_t), MEMORY_FIXED, &members[4 * half], 4);
+            continue;
+        }
+        nir_value *both = nir_load_quads(b, levels, nir_read_lane(b, offset, 0), nir_read_lane(b, offset, 4),
+                                         displacement, sizeof(int32_t), MEMORY_FIXED);
+        for (unsigned i = 0; i < 4; i++)
+            members[4 * half + i] = emit_quad_broadcast(b, both, i);
+    }
+
+#define LEVEL_MEMBER(member) members[offsetof(kernel_level, member) / sizeof(int32_t)]
+    return (texture_level){
+        .size = {LEVEL_MEMBER(width), LEVEL_MEMBER(height), LEVEL_MEMBER(depth)},
+        .row_pitch = LEVEL_MEMBER(row_pitch),
+        .layer_pitch = LEVEL_MEMBER(layer_pitch),
+        .offset = LEVEL_MEMBER(offset),
+    };
+#undef LEVEL_MEMBER
+}
+
+static texture_level explicit_level(const texture_lookup *lookup)
+{
+    if (!lookup->key->has_levels || !lookup->args.lod)
+        return first_level(lookup);
+    return load_level(lookup, nir_umin(lookup->b, lookup->args.lod, TEXTURE_MEMBER(lookup, last_level)), false);
+}
+
+/* The coordinates whose rate of change, times `scale`, is the footprint in texels of the first level. */
+typedef struct lod_source {
+    unsigned count;
+    nir_value *coord[3];
+    nir_value *gradients[2][3];
+    nir_value *scale[3];
+} lod_source;
+
+static nir_value *flip_sign_by(nir_builder *b, nir_value *value, nir_value *signed_value)
+{
+    return nir_ixor(b, value, emit_iand_imm(b, signed_value, BIT(31)));
+}
+
+/*
+ * Chooses the face by table 8.19. The level comes from the direction's point on the cube, which moves as the face's
+ * coordinates do, and unlike them is continuous at the edges.
+ */
+static void project_onto_cube(texture_lookup *lookup, lod_source *source)
+{
+    nir_builder *b = lookup->b;
+    nir_value *const *direction = source->coord;
+    nir_value *x_size = nir_fabs(b, direction[0]);
+    nir_value *y_size = nir_fabs(b, direction[1]);
+    nir_value *is_z = nir_fge(b, nir_fabs(b, direction[2]), nir_fmax(b, x_size, y_size));
+    nir_value *is_y = nir_iand(b, nir_fge(b, y_size, x_size), nir_inot(b, is_z));
+    nir_value *major = nir_select(b, is_z, direction[2], nir_select(b, is_y, direction[1], direction[0]));
+    nir_value *inverse = nir_fdiv(b, nir_imm_float(b, 1), nir_fabs(b, major));
+    nir_value *point[3];
+    for (unsigned i = 0; i < 3; i++)
+        point[i] = nir_fmul(b, direction[i], inverse);
+
+    nir_value *s = flip_sign_by(b, nir_select(b, is_z, point[0], nir_fneg(b, point[2])), major);
+    s = nir_select(b, is_y, point[0], s);
+    nir_value *t = nir_select(b, is_y, flip_sign_by(b, point[2], major), nir_fneg(b, point[1]));
+    lookup->args.coord[0] = emit_ffma_imm(b, s, 0.5f, 0.5f);
+    lookup->args.coord[1] = emit_ffma_imm(b, t, 0.5f, 0.5f);
+    nir_value *axis_face =
+        nir_select(b, is_z, nir_imm_int(b, 4), nir_select(b, is_y, nir_imm_int(b, 2), nir_imm_int(b, 0)));
+    lookup->face = nir_ior(b, axis_face, emit_ushr_imm(b, major, 31));
+
+    for (unsigned along = 0; lookup->info.op == NIR_TEX_SAMPLE_GRADIENT && along < 2; along++) {
+        nir_value **gradient = source->gradients[along];
+        nir_value *growth = nir_select(b, is_z, gradient[2], nir_select(b, is_y, gradient[1], gradient[0]));
+        growth = flip_sign_by(b, growth, major);
+        for (unsigned i = 0; i < 3; i++)
+            gradient[i] = nir_fmul(b, nir_fsub(b, gradient[i], nir_fmul(b, point[i], growth)), inverse);
+    }
+    nir_value *half_size = emit_fmul_imm(b, source->scale[0], 0.5f);
+    source->count = 3;
+    for (unsigned i = 0; i < 3; i++) {
+        source->coord[i] = point[i];
+        source->scale[i] = half_size;
+    }
+}
+
+static lod_source find_lod_source(texture_lookup *lookup)
+{
+    nir_builder *b = lookup->b;
+    texture_level level = first_level(lookup);
+    lod_source source = {.count = lookup->dimensions};
+    for (unsigned i = 0; i < 3; i++) {
+        source.coord[i] = lookup->args.coord[i];
+        source.gradients[0][i] = lookup->args.ddx[i];
+        source.gradients[1][i] = lookup->args.ddy[i];
+        source.scale[i] =
+            lookup->info.shape.dim == SAMPLER_DIM_RECT ? nir_imm_float(b, 1) : nir_i2f(b, level.size[i], 32);
+    }
+    if (lookup->info.shape.dim == SAMPLER_DIM_CUBE)
+        project_onto_cube(lookup, &source);
+    return source;
+}
+
+static nir_value *squared_length(nir_builder *b, const lod_source *source, nir_value *const *gradient)
+{
+    nir_value *sum = NULL;
+    for (unsigned i = 0; i < source->count; i++) {
+        nir_value *texels = nir_fmul(b, gradient[i], source->scale[i]);
+        sum = sum ? nir_ffma(b, texels, texels, sum) : nir_fmul(b, texels, texels);
+    }
+    return sum;
+}
+
+/* Even lanes measure the quad's step in x, and odd ones its step in y. */
+static nir_value *implicit_squared_footprint(nir_builder *b, const lod_source *source)
+{
+    nir_value *steps[3];
+    for (unsigned i = 0; i < source->count; i++) {
+        nir_value *neighbour = nir_quad_swizzle(b, source->coord[i], QUAD_PATTERN(1, 2, 1, 2));
+        steps[i] = nir_fsub(b, neighbour, emit_quad_broadcast(b, source->coord[i], 0));
+    }
+    nir_value *squared = squared_length(b, source, steps);
+    return nir_fmax(b, emit_quad_broadcast(b, squared, 0), emit_quad_broadcast(b, squared, 1));
+}
+
+/* Half of log2, within 0.004 and exact at powers of two: the float's bits as a line, plus a parabola. */
+static nir_value *half_log2(nir_builder *b, nir_value *value)
+{
+    const float bulge = 0.346f;
+    nir_value *line = emit_ffma_imm(b, nir_i2f(b, value, 32), 0x1p-23f, -127);
+    nir_value *fraction = nir_ffract(b, line);
+    return nir_ffma(b, fraction, emit_ffma_imm(b, fraction, -0.5f * bulge, 0.5f * bulge), emit_fmul_imm(b, line, 0.5f));
+}
+
+static nir_value *find_lod(const texture_lookup *lookup, const lod_source *source)
+{
+    nir_builder *b = lookup->b;
+    nir_value *lod;
+    if (lookup->info.op == NIR_TEX_SAMPLE_LOD) {
+        lod = lookup->args.lod;
+    } else if (lookup->info.op == NIR_TEX_SAMPLE_GRADIENT) {
+        lod = half_log2(b, nir_fmax(b, squared_length(b, source, source->gradients[0]),
+                                    squared_length(b, source, source->gradients[1])));
+    } else if (b->shader->stage == STAGE_FRAGMENT) {
+        lod = half_log2(b, implicit_squared_footprint(b, source));
+    } else {
+        lod = nir_imm_float(b, 0);
+    }
+
+    if (lookup->args.bias)
+        lod = nir_fadd(b, lod, lookup->args.bias);
+    if (lookup->key->adjusts_lod)
+        lod = nir_fadd(b, lod, TEXTURE_MEMBER(lookup, lod_bias));
+    return lod;
+}
+
+static nir_value *clamp_lod(const texture_lookup *lookup, nir_value *lod)
+{
+    if (!lookup->key->adjusts_lod)
+        return lod;
+    return emit_fclamp(lookup->b, lod, TEXTURE_MEMBER(lookup, min_lod), TEXTURE_MEMBER(lookup, max_lod));
+}
+
+/* The level to read as a float, which has a fraction only when levels are mixed. */
+static nir_value *choose_level(const texture_lookup *lookup, nir_value *lod)
+{
+    nir_builder *b = lookup->b;
+    if (lookup->key->mip_filter == PIPE_FILTER_NONE)
+        return nir_imm_float(b, 0);
+    if (lookup->key->mip_filter == PIPE_FILTER_NEAREST)
+        lod = nir_fceil(b, emit_fadd_imm(b, lod, -0.5f));
+    return emit_fclamp(b, lod, nir_imm_float(b, 0), nir_i2f(b, TEXTURE_MEMBER(lookup, last_level), 32));
+}
+
+static texel filter_levels(const texture_lookup *lookup, nir_value *lod)
+{
+    nir_builder *b = lookup->b;
+    if (lookup->key->mip_filter == PIPE_FILTER_NONE) {
+        texture_level level = first_level(lookup);
+        return texture_filter_level(lookup, &level);
+    }
+
+    bool is_per_quad = lookup->info.op == NIR_TEX_SAMPLE && (!lookup->args.bias || nir_is_constant(lookup->args.bias));
+    nir_value *chosen = choose_level(lookup, lod);
+    nir_value *index = nir_f2i(b, chosen, 32);
+    texture_level level = load_level(lookup, index, is_per_quad);
+    texel value = texture_filter_level(lookup, &level);
+    if (lookup->key->mip_filter == PIPE_FILTER_NEAREST)
+        return value;
+
+    nir_value *weight = nir_ffract(b, chosen);
+    nir_instr *branch = nir_push_if(b, emit_any(b, nir_flt(b, nir_imm_float(b, 0), weight)));
+    level =
+        load_level(lookup, nir_imin(b, emit_iadd_imm(b, index, 1), TEXTURE_MEMBER(lookup, last_level)), is_per_quad);
+    texel smaller = texture_filter_level(lookup, &level);
+    texel mixed = texture_mix_levels(lookup, &value, &smaller, weight);
+    emit_end_override(b, branch, mixed.values, value.values, value.count);
+    return value;
+}
+
+static nir_value *layer_count(const texture_lookup *lookup)
+{
+    nir_value *images = TEXTURE_MEMBER(lookup, first_level.depth);
+    if (lookup->info.shape.dim != SAMPLER_DIM_CUBE)
+        return images;
+    return nir_udiv(lookup->b, images, nir_imm_int(lookup->b, CUBE_FACES));
+}
+
+static void choose_layer(texture_lookup *lookup)
+{
+    nir_builder *b = lookup->b;
+    if (!lookup->args.layer)
+        return;
+    nir_value *last = nir_i2f(b, emit_iadd_imm(b, layer_count(lookup), -1), 32);
+    nir_value *nearest = nir_ffloor(b, emit_fadd_imm(b, lookup->args.layer, 0.5f));
+    lookup->layer = nir_f2i(b, emit_fclamp(b, nearest, nir_imm_float(b, 0), last), 32);
+    if (lookup->info.shape.dim == SAMPLER_DIM_CUBE)
+        lookup->layer = emit_imul_imm(b, lookup->layer, CUBE_FACES);
+}
+
+static void emit_sample(texture_lookup *lookup, nir_value *results[4])
+{
+    nir_builder *b = lookup->b;
+    const sampler_key *key = lookup->key;
+    choose_layer(lookup);
+    lod_source source = find_lod_source(lookup);
+    nir_value *lod = NULL;
+    if (key->mip_filter != PIPE_FILTER_NONE || key->min_filter != key->mag_filter)
+        lod = clamp_lod(lookup, find_lod(lookup, &source));
+
+    lookup->is_linear = nir_imm_bool(b, key->mag_filter == PIPE_FILTER_LINEAR);
+    if (key->min_filter != key->mag_filter)
+        lookup->is_linear = nir_ixor(b, lookup->is_linear, nir_flt(b, nir_imm_float(b, 0), lod));
+    texel value = filter_levels(lookup, lod);
+    texture_finish(lookup, &value, results);
+}
+
+static void emit_gather(texture_lookup *lookup, nir_value *results[4])
+{
+    /* Counter-clockwise, from the first texel of the second row. */
+    static const uint8_t order[4] = {2, 3, 1, 0};
+    choose_layer(lookup);
+    find_lod_source(lookup);
+    lookup->is_linear = nir_imm_bool(lookup->b, true);
+    texture_level level = first_level(lookup);
+    texel texels[4];
+    texture_read_footprint(lookup, &level, texels);
+    for (unsigned i = 0; i < 4; i++) {
+        nir_value *channels[4];
+        texture_finish(lookup, &texels[order[i]], channels);
+        results[i] = channels[lookup->info.gather_component];
+    }
+}
+
+/* A texel outside the texture reads as zeros. */
+static void emit_fetch(texture_lookup *lookup, nir_value *results[4])
+{
+    nir_builder *b = lookup->b;
+    const nir_tex_args *args = &lookup->args;
+    texture_level level = explicit_level(lookup);
+    nir_value *pitches[3] = {nir_imm_int(b, format_describe(lookup->key->format)->block_bytes), level.row_pitch,
+                             level.layer_pitch};
+    nir_value *is_inside =
+        args->lod ? nir_uge(b, TEXTURE_MEMBER(lookup, last_level), args->lod) : nir_imm_bool(b, true);
+    nir_value *offset = level.offset;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        nir_value *index = axis < lookup->dimensions ? args->coord[axis] : axis == 2 ? args->layer : NULL;
+        if (!index)
+            continue;
+        if (args->offset[axis])
+            index = nir_iadd(b, index, args->offset[axis]);
+        is_inside = nir_iand(b, is_inside, nir_ult(b, index, level.size[axis]));
+        offset = nir_iadd(b, offset, nir_imul(b, index, pitches[axis]));
+    }
+    if (args->sample) {
+        nir_value *sample = emit_iand_imm(b, args->sample, lookup->key->samples - 1);
+        offset = nir_iadd(b, offset, nir_imul(b, sample, TEXTURE_MEMBER(lookup, first_level.sample_pitch)));
+    }
+
+    texel value = texture_read(lookup, nir_select(b, is_inside, offset, nir_imm_int(b, 0)));
+    for (unsigned i = 0; i < value.count; i++) {
+        if (!nir_is_constant(value.values[i]))
+            value.values[i] = nir_select(b, is_inside, value.values[i], nir_imm_int(b, 0));
+    }
+    texture_finish(lookup, &value, results);
+}
+
+static void emit_size_query(texture_lookup *lookup, nir_value *results[4])
+{
+    texture_level level = explicit_level(lookup);
+    for (unsigned axis = 0; axis < lookup->dimensions; axis++)
+        results[axis] = level.size[axis];
+    if (lookup->info.shape.is_array)
+        results[lookup->dimensions] = layer_count(lookup);
+}
+
+static void emit_levels_query(texture_lookup *lookup, nir_value *results[4])
+{
+    results[0] = emit_iadd_imm(lookup->b, TEXTURE_MEMBER(lookup, last_level), 1);
+}
+
+static void emit_samples_query(texture_lookup *lookup, nir_value *results[4])
+{
+    results[0] = nir_imm_int(lookup->b, lookup->key->samples);
+}
+
+static void emit_lod_query(texture_lookup *lookup, nir_value *results[4])
+{
+    lod_source source = find_lod_source(lookup);
+    results[1] = find_lod(lookup, &source);
+    results[0] = choose_level(lookup, clamp_lod(lookup, results[1]));
+}
+
+static const struct {
+    void (*emit)(texture_lookup *lookup, nir_value *results[4]);
+    bool is_query;
+} texture_ops[] = {
+    [NIR_TEX_SAMPLE] = {emit_sample, false},
+    [NIR_TEX_SAMPLE_LOD] = {emit_sample, false},
+    [NIR_TEX_SAMPLE_GRADIENT] = {emit_sample, false},
+    [NIR_TEX_FETCH] = {emit_fetch, false},
+    [NIR_TEX_GATHER] = {emit_gather, false},
+    [NIR_TEX_QUERY_SIZE] = {emit_size_query, true},
+    [NIR_TEX_QUERY_LEVELS] = {emit_levels_query, true},
+    [NIR_TEX_QUERY_SAMPLES] = {emit_samples_query, true},
+    [NIR_TEX_QUERY_LOD] = {emit_lod_query, true},
+};
+
+void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *key)
+{
+    texture_lookup lookup = {
+        .b = b,
+        .key = key,
+        .info = tex->tex,
+        .args = nir_tex_sources(tex),
+        .dimensions = dimensions_of[tex->tex.shape.dim],
+    };
+    nir_value *zero = nir_imm_int(b, 0);
+    nir_value *results[4] = {zero, zero, zero, zero};
+    if (key->format != FORMAT_NONE)
+        texture_ops[tex->tex.op].emit(&lookup, results);
+    else if (!texture_ops[tex->tex.op].is_query)
+        results[3] = tex->tex.shape.result == TYPE_FLOAT ? nir_imm_float(b, 1) : nir_imm_int(b, 1);
+
+    for (unsigned i = 0; i < 4; i++) {
+        if (tex->results[i].bits == 16)
+            results[i] = tex->tex.shape.result == TYPE_FLOAT ? nir_f2f(b, results[i], 16) : nir_u2u(b, results[i], 16);
+    }
+    nir_replace_instr(tex, results);
+}
