@@ -62,6 +62,7 @@ COMMANDS = [
 
     Command("glClearColor glClearDepth glClearStencil"),
     Command("glClearColorx", calls="gl_clear_color(ctx, {arguments})"),
+    Command("glClearColorIu?iEXT", calls="gl_set_integer_clear_color(ctx, (GLint[]){ {arguments} })"),
     Command("glClearDepth[fx]", calls="gl_clear_depth(ctx, {arguments})"),
     Command("glClear glClearBufferfi", computes=True),
     Command("glClearBuffer(f|i|ui)v", calls="gl_clear_buffer(ctx, buffer, drawbuffer, {type}, value)", computes=True),

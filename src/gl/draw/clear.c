@@ -13,6 +13,11 @@ void gl_clear_color(gl_context *ctx, GLfloat red, GLfloat green, GLfloat blue, G
     gl_store_color(ctx, ctx->clear.color, (float[]){red, green, blue, alpha});
 }
 
+void gl_set_integer_clear_color(gl_context *ctx, const GLint color[4])
+{
+    memcpy(ctx->clear.color, color, sizeof(ctx->clear.color));
+}
+
 void gl_clear_depth(gl_context *ctx, GLdouble depth)
 {
     ctx->clear.depth = gl_saturate(depth);
