@@ -67,7 +67,7 @@ QUERIES = [
 
     Query("GL_DEPTH_FUNC", "ctx->depth.function"),
     Query("GL_DEPTH_WRITEMASK", "ctx->depth.write"),
-    *(Query(f"GL_STENCIL_{prefix}{name}", f"(GLint)ctx->stencil.faces[{face}].{member}")
+    *(Query(f"GL_STENCIL_{prefix}{name}", f"ctx->stencil.faces[{face}].{member}")
       for prefix, face in [("", "PIPE_FACE_FRONT"), ("BACK_", "PIPE_FACE_BACK")]
       for name, member in [("FUNC", "function"), ("VALUE_MASK", "value_mask"), ("WRITEMASK", "write_mask"),
                            ("FAIL", "fail"), ("PASS_DEPTH_FAIL", "depth_fail"), ("PASS_DEPTH_PASS", "pass")]),
