@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gl/program/trace/trace.h"
 #include "gl/state_tracker/images.h"
 
 gl_drawable *gl_drawable_create(pipe_screen *screen, const gl_visual *visual, unsigned width, unsigned height,
@@ -94,6 +95,7 @@ bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable)
 {
     if (ctx)
         gl_context_flush(ctx, NULL);
+    gl_trace_end_frame();
     if (!drawable->visual.double_buffered)
         return true;
     pthread_mutex_lock(&drawable->lock);

@@ -70,4 +70,14 @@ QUERIES = [
 
 EXTENSIONS = [
     Extension("ARB_shader_objects ARB_vertex_shader ARB_fragment_shader ARB_shading_language_100"),
+    Extension("ARB_ES2_compatibility ARB_explicit_attrib_location ARB_fragment_coord_conventions"),
+    Extension("ARB_shader_texture_lod OES_standard_derivatives OES_fragment_precision_high"),
+    Extension("EXT_frag_depth EXT_shader_texture_lod", apis="gles2"),
+    Extension("ARB_uniform_buffer_object", needs=f"{STAGES['FRAGMENT']}.max_uniform_blocks >= 12", unfinished=True),
+    Extension("ARB_ES3_compatibility", needs="ctx->version >= 33", unfinished=True),
+    Extension("ARB_shader_bit_encoding ARB_shading_language_packing ARB_shading_language_420pack",
+              needs="ctx->version >= 30", unfinished=True),
+    Extension("ARB_conservative_depth AMD_conservative_depth AMD_shader_trinary_minmax ARB_arrays_of_arrays",
+              needs="ctx->version >= 30", unfinished=True),
+    Extension("EXT_shader_integer_mix", needs="ctx->version >= 30", unfinished=True),
 ]
