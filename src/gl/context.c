@@ -27,6 +27,7 @@ static const struct {
     {gl_transform_feedback_init, gl_transform_feedback_free},
 
     {gl_program_state_init, gl_program_state_finish},
+    {gl_arb_programs_init, gl_arb_programs_free},
 
     {gl_pixels_init, NULL},
     {gl_textures_init, gl_textures_free},

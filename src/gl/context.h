@@ -7,6 +7,7 @@
 #include "gl/limits.h"
 #include "gl/object.h"
 
+#include "gl/arb_program/arb_program_state.h"
 #include "gl/buffer/buffer.h"
 #include "gl/debug/debug.h"
 #include "gl/draw/query.h"
@@ -70,6 +71,7 @@ struct gl_context {
     gl_debug_state debug;
 
     gl_program_state program;
+    gl_arb_program_state arb;
 
     gl_framebuffer_state framebuffers;
     gl_pixel_state pixel;

@@ -44,5 +44,7 @@ typedef uint64_t gl_dirty;
 /* Fixed-function state that decides what code the stages before the rasteriser run, or the fragment stage. */
 #define DIRTY_VERTEX_KEY BIT64(37)
 #define DIRTY_FRAGMENT_KEY BIT64(38)
+/* The environment or local parameters of assembly programs. */
+#define DIRTY_ARB_PARAMETERS BIT64(48)
 
 #define DIRTY_ALL UINT64_MAX
