@@ -5,7 +5,8 @@ from collections.abc import Callable
 from registry import Signature
 from rows import Command, Enable, Extension, Query
 
-HEADERS = [f"gl/legacy/{name}.h" for name in ("fragment", "immediate", "lighting", "texture_unit", "transform")]
+HEADERS = [f"gl/legacy/{name}.h"
+           for name in ("evaluator", "feedback", "fragment", "immediate", "lighting", "texture_unit", "transform")]
 
 FIXED = "gl_has_fixed_function(ctx)"
 COMPATIBILITY = "ctx->api == GL_API_COMPATIBILITY"
@@ -53,11 +54,24 @@ def matrix(names: str, function: str, arguments: str = "") -> Command:
     return Command(names, f"{function}({STACK}{arguments and ', '}{arguments})", computes=True)
 
 
+def evaluator(names: str, calls: str) -> Command:
+    return Command(names, calls, per_vertex=True, computes=True)
+
+
+def grid_queries(name: str, axes: list[str]) -> list[Query]:
+    def query(suffix: str, members: list[str]) -> Query:
+        items = [f"ctx->legacy.evaluator.{axis}.{member}" for axis in axes for member in members]
+        return Query(f"GL_{name}_GRID_{suffix}", fill="; ".join(f"gl_value_add(value, {item})" for item in items))
+    return [query("DOMAIN", ["first", "last"]), query("SEGMENTS", ["count"])]
+
+
 def matrix_queries(name: str, stack: str, **options: str) -> list[Query]:
     return [
         Query(f"GL_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], false, value)", **options),
         Query(f"GL_TRANSPOSE_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], true, value)",
               **options),
+        Query(f"GL_{name}_MATRIX_FLOAT_AS_INT_BITS_OES",
+              fill=f"gl_matrix_query_bits(&ctx->legacy.matrices[{stack}], value)", **options),
         Query(f"GL_{name}_STACK_DEPTH", f"ctx->legacy.matrices[{stack}].saved_count + 1", **options),
         Query(f"GL_MAX_{name}_STACK_DEPTH", "GL_LEGACY_MATRIX_STACK_DEPTH"),
     ]
@@ -68,7 +82,7 @@ def state_queries(struct: str, **members: str) -> list[Query]:
 
 
 COMMANDS = [
-    per_vertex("glBegin glEnd glCallList glCallLists"),
+    per_vertex("glBegin glEnd glPrimitiveRestartNV glCallList glCallLists"),
     Command("glArrayElement", per_vertex=True, computes=True),
     per_vertex("glVertex[234][sifd]v?", "gl_emit_vertex(ctx, gl_vec4_of({floats}))"),
     current("glNormal3[bsifd]v? glNormal3x(OES)?", "ATTRIBUTE_NORMAL", normalized=True),
@@ -125,6 +139,26 @@ COMMANDS = [
     Command("glPolygonStipple", computes=True),
     Command("glGetPolygonStipple", "gl_read_polygon_stipple(ctx, INT64_MAX, mask)", computes=True),
     Command("glGetnPolygonStipple(ARB)?", "gl_read_polygon_stipple(ctx, {arguments})", computes=True),
+
+    Command("glPushAttrib glPopAttrib glPushClientAttrib glPopClientAttrib"),
+
+    Command("glRasterPos[234][sifd]v?", "gl_set_raster_position(ctx, {floats})", computes=True),
+    Command("glWindowPos[23][sifd]v? glWindowPos4[sifd]v?MESA", "gl_set_window_position(ctx, {floats})", computes=True),
+    Command("glRenderMode", computes=True),
+    Command("glSelectBuffer glFeedbackBuffer glPassThrough glInitNames glLoadName glPushName glPopName"),
+
+    evaluator("glMap1[fd]", "gl_set_map(ctx, 1, target, &(gl_map_axis){u1, u2, stride, order}, {type}, points)"),
+    evaluator("glMap2[fd]", "gl_set_map(ctx, 2, target, "
+              "(gl_map_axis[]){{u1, u2, ustride, uorder}, {v1, v2, vstride, vorder}}, {type}, points)"),
+    evaluator("glEvalCoord[12][fd]v?", "gl_evaluate_coordinates(ctx, {size}, {floats})"),
+    evaluator("glEvalPoint1", "gl_evaluate_point(ctx, 1, i, 0)"),
+    evaluator("glEvalPoint2", "gl_evaluate_point(ctx, 2, i, j)"),
+    evaluator("glEvalMesh1", "gl_evaluate_mesh(ctx, 1, {arguments}, 0, 0)"),
+    evaluator("glEvalMesh2", "gl_evaluate_mesh(ctx, 2, {arguments})"),
+    Command("glMapGrid1[fd]", "gl_set_map_grid(ctx, 1, &(gl_evaluator_axis){un, u1, u2})"),
+    Command("glMapGrid2[fd]", "gl_set_map_grid(ctx, 2, (gl_evaluator_axis[]){{un, u1, u2}, {vn, v1, v2}})"),
+    Command("glGetMap[ifd]v", "gl_get_map(ctx, {leading}, INT64_MAX, {type}, {values})", computes=True),
+    Command("glGetnMap[ifd]v(ARB)?", "gl_get_map(ctx, {leading}, {type}, {values})", computes=True),
 ]
 
 QUERIES = [
@@ -164,6 +198,28 @@ QUERIES = [
     Query("GL_ALPHA_TEST_REF", fill="gl_query_fragment_color(ctx, &ctx->legacy.alpha_test.reference, 1, value)"),
     *state_queries("point", POINT_SIZE_MIN="min_size", POINT_SIZE_MAX="max_size"),
     Query("GL_POINT_DISTANCE_ATTENUATION", "ctx->legacy.point.attenuation", count=3),
+
+    Query("GL_ATTRIB_STACK_DEPTH", "ctx->legacy.attrib_depth"),
+    Query("GL_CLIENT_ATTRIB_STACK_DEPTH", "ctx->legacy.client_attrib_depth"),
+    Query("GL_MAX_ATTRIB_STACK_DEPTH", "GL_LEGACY_ATTRIB_STACK_DEPTH"),
+    Query("GL_MAX_CLIENT_ATTRIB_STACK_DEPTH", "GL_LEGACY_ATTRIB_STACK_DEPTH"),
+
+    Query("GL_CURRENT_RASTER_POSITION", "ctx->legacy.raster.window", count=4),
+    Query("GL_CURRENT_RASTER_COLOR", "ctx->legacy.raster.color", count=4, normalized=True),
+    Query("GL_CURRENT_RASTER_SECONDARY_COLOR", "ctx->legacy.raster.secondary_color", count=4, normalized=True),
+    Query("GL_CURRENT_RASTER_TEXTURE_COORDS", "ctx->legacy.raster.texcoords[gl_active_unit(ctx)]", count=4,
+          valid=HAS_UNIT),
+    *state_queries("raster", CURRENT_RASTER_DISTANCE="distance", CURRENT_RASTER_INDEX="index",
+                   CURRENT_RASTER_POSITION_VALID="valid"),
+
+    *state_queries("feedback", RENDER_MODE="render_mode", FEEDBACK_BUFFER_SIZE="feedback_size",
+                   FEEDBACK_BUFFER_TYPE="feedback_type", SELECTION_BUFFER_SIZE="select_size",
+                   NAME_STACK_DEPTH="name_count"),
+    Query("GL_MAX_NAME_STACK_DEPTH", "GL_LEGACY_NAME_STACK_DEPTH"),
+
+    *grid_queries("MAP1", ["line_grid"]),
+    *grid_queries("MAP2", ["surface_grid[0]", "surface_grid[1]"]),
+    Query("GL_MAX_EVAL_ORDER", "GL_LEGACY_EVALUATOR_ORDER"),
 ]
 
 ENABLES = [
@@ -183,6 +239,9 @@ ENABLES = [
       for name in ("1D", "2D", "RECTANGLE", "3D", "CUBE_MAP")),
     Enable("GL_TEXTURE_GEN_S", f"{UNIT}.generated_coordinates", BOTH_KEYS, bit="index", span=4, valid=HAS_UNIT),
     Enable("GL_TEXTURE_GEN_STR_OES", f"{UNIT}.generated_coordinates", BOTH_KEYS, indices="3", valid=HAS_UNIT),
+    Enable("GL_MAP1_COLOR_4", "ctx->legacy.evaluator.enabled_maps[0]", bit="index", span=9),
+    Enable("GL_MAP2_COLOR_4", "ctx->legacy.evaluator.enabled_maps[1]", bit="index", span=9),
+    Enable("GL_AUTO_NORMAL", "ctx->legacy.evaluator.auto_normal"),
 ]
 
 EXTENSIONS = [
@@ -190,6 +249,9 @@ EXTENSIONS = [
               "EXT_fog_coord EXT_secondary_color EXT_separate_specular_color EXT_rescale_normal NV_fog_distance "
               "NV_texgen_reflection ARB_texture_env_add EXT_texture_env_add ARB_texture_env_combine "
               "EXT_texture_env_combine ARB_texture_env_crossbar ARB_texture_env_dot3 EXT_texture_env_dot3 "
-              "ATI_texture_env_combine3 NV_texture_env_combine4", needs=COMPATIBILITY),
-    Extension("OES_point_sprite OES_texture_env_crossbar OES_single_precision", apis="gles1"),
+              "ATI_texture_env_combine3 NV_texture_env_combine4 ARB_window_pos MESA_window_pos "
+              "NV_primitive_restart", needs=COMPATIBILITY),
+    Extension("OES_point_sprite OES_texture_env_crossbar OES_single_precision OES_fixed_point OES_matrix_get",
+              apis="gles1"),
+    Extension("ARB_color_buffer_float", needs="ctx->version >= 30"),
 ]

@@ -86,17 +86,24 @@ static void emit_element(gl_context *ctx, const array_reader *reader, uint32_t i
 static void restart_primitive(gl_context *ctx, UNUSED const void *arguments)
 {
     const gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
-    if (!(ctx->detours & DETOUR_IN_PRIMITIVE))
+    if (!(ctx->detours & DETOUR_IN_PRIMITIVE)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "there was no glBegin, so there is no primitive to restart");
         return;
+    }
     GLenum mode = batch->primitives[batch->primitive_count - 1].mode;
     gl_end(ctx);
     gl_begin(ctx, mode);
 }
 
+void gl_primitive_restart_nv(gl_context *ctx)
+{
+    gl_list_submit(ctx, restart_primitive, NULL, 0);
+}
+
 void gl_array_element(gl_context *ctx, GLint index)
 {
     if (ctx->arrays.primitive_restart && (GLuint)index == ctx->arrays.restart_index) {
-        gl_list_submit(ctx, restart_primitive, NULL, 0);
+        gl_primitive_restart_nv(ctx);
         return;
     }
     if (index < 0) {

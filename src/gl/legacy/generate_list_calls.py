@@ -44,8 +44,8 @@ def record_function(command: Signature) -> str:
         statements = recording_statements(command)
     if "TexImage" in command.name and "Copy" not in command.name:
         statements = ["if (gl_list_is_proxy_target(target))", "    return gl_legacy_interrupt(ctx);", *statements]
-    declarations = ", ".join(["gl_context *ctx", *(f"UNUSED {parameter.declaration}" for parameter in command.parameters)])
-    head = f"bool gl_record_{command.snake_name}({declarations})"
+    parameters = "".join(f", UNUSED {parameter.declaration}" for parameter in command.parameters)
+    head = f"bool gl_record_{command.snake_name}(gl_context *ctx{parameters})"
     return f"{text}{head};\n" + function(head, [
         "if (gl_is_recording(ctx)) {", *(f"    {statement}" for statement in statements), "}",
         "return gl_list_should_execute(ctx);"])

@@ -1,4 +1,4 @@
-"""Which commands a display list records (GL 4.6 compatibility, 21.4.1), and how it keeps what their pointers point to."""
+"""Which commands a display list records (GL 4.6 compatibility, 21.4.1), and how it keeps the data they point to."""
 import re
 from dataclasses import dataclass
 
@@ -9,11 +9,12 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     r"(Get|Is|Gen|Delete|Create|Are|Read(n?)Pixels).*",
     r"NewList|EndList|FeedbackBuffer|SelectBuffer|Flush|Finish|WaitSync",
     # Client state and vertex arrays.
-    r".*Pointer.*|.*Client(State|Attrib|Active).*|InterleavedArrays|PixelStore.*|PrimitiveRestartIndex|(Unl|L)ockArrays.*",
+    r".*Pointer.*|.*Client(State|Attrib|Active).*|InterleavedArrays|PixelStore.*|PrimitiveRestartIndex",
+    r"(Unl|L)ockArrays.*",
     r".*VertexArray.*|.*VertexAttribArray|VertexAttrib(I|L)?Format|VertexAttribBinding|Vertex.*Divisor.*",
     # Buffers, framebuffers and programs as objects.
-    r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|Tex(ture)?Buffer.*|Tex(ture)?Storage.*",
-    r"Bind(Frame|Render)buffer.*|(Named)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
+    r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|Tex(ture)?(Buffer|Storage).*",
+    r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
     r".*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label",
     # No context has both these and display lists.

@@ -1,5 +1,7 @@
 /* The initial values of the compatibility profile's state (GL 2.1, 6.2). */
+#include "gl/legacy/attrib_stack.h"
 #include "gl/legacy/display_list.h"
+#include "gl/legacy/evaluator.h"
 #include "gl/legacy/lighting.h"
 #include "gl/legacy/texture_unit.h"
 
@@ -57,5 +59,8 @@ bool gl_legacy_init(gl_context *ctx)
 void gl_legacy_free(gl_context *ctx)
 {
     gl_lists_free(ctx);
+    gl_attrib_stack_free(ctx);
+    gl_client_attrib_stack_free(ctx);
+    gl_evaluators_free(ctx);
     batch_free(&ctx->legacy.immediate.batch);
 }

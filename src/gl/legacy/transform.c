@@ -162,6 +162,12 @@ void gl_matrix_query(const gl_matrix_stack *stack, bool transpose, gl_value *val
         gl_value_add(value, matrix.m[i]);
 }
 
+void gl_matrix_query_bits(const gl_matrix_stack *stack, gl_value *value)
+{
+    for (unsigned i = 0; i < 16; i++)
+        gl_value_add(value, (int32_t)float_to_bits(stack->top.m[i]));
+}
+
 void gl_plane_to_eye(const gl_context *ctx, float plane[4])
 {
     gl_matrix inverse;

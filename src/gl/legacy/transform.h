@@ -19,6 +19,7 @@ void gl_matrix_frustum(gl_context *ctx, gl_matrix_stack *stack, view_volume volu
 void gl_matrix_ortho(gl_context *ctx, gl_matrix_stack *stack, view_volume volume);
 
 void gl_matrix_query(const gl_matrix_stack *stack, bool transpose, gl_value *value);
+void gl_matrix_query_bits(const gl_matrix_stack *stack, gl_value *value);
 
 /* From the object coordinates of the present modelview matrix. */
 void gl_plane_to_eye(const gl_context *ctx, float plane[4]);

@@ -9,6 +9,7 @@
 #include "gl/state_tracker/batch_packing.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "gl/state_tracker/variant.h"
+#include "pipe/primitive.h"
 
 #define INDEX_SIZE sizeof(uint32_t)
 
@@ -73,16 +74,12 @@ static st_vertex_traits describe_layout(const gl_context *ctx, const st_vertex_f
         layout->elements[layout->count++] =
             (pipe_vertex_element){.offset = offset, .format = formats[format->sizes[i]], .slot = slot};
     }
-    if (!is_fixed) {
-        layout->elements[layout->count] = layout->elements[0];
-        layout->elements[layout->count++].slot = ATTRIBUTE_GENERIC0;
-    }
     return traits;
 }
 
 static void draw_geometry(gl_context *ctx, const st_vertex_format *format, const geometry *source)
 {
-    pipe_vertex_layout_desc layout = {0};
+    pipe_vertex_layout_desc layout;
     st_vertex_traits traits = describe_layout(ctx, format, &layout);
     pipe_vertex_buffer buffer = {.buffer = source->buffer, .offset = source->vertex_offset, .stride = format->stride};
     ctx->st->shaders.batch_traits = &traits;
@@ -100,7 +97,7 @@ static void draw_geometry(gl_context *ctx, const st_vertex_format *format, const
         } else {
             draw->first = range->first;
         }
-        if (count == ARRAY_SIZE(draws) || i + 1 == source->range_count || range[1].mode != range->mode) {
+        if (count == ARRAY_SIZE(draws) || i + 1 == source->range_count) {
             st_draw_vertices(ctx, &layout, &buffer, 1, draws, count);
             count = 0;
         }
@@ -123,7 +120,7 @@ static uint32_t merge_primitives(const gl_vertex_batch *batch, uint32_t *indices
     uint32_t written = 0;
     for (uint32_t i = 0; i < batch->primitive_count; i++) {
         gl_batch_primitive primitive = batch->primitives[i];
-        primitive_mode mode = st_list_mode(primitive.mode);
+        primitive_mode mode = primitive.mode <= PRIMITIVE_POLYGON ? primitive_class(primitive.mode) : primitive.mode;
         if (range_count == 0 || ranges[range_count - 1].mode != mode || mode > PRIMITIVE_TRIANGLES)
             ranges[range_count++] = (gl_batch_primitive){.mode = mode, .first = written};
         written = st_write_list_indices(&primitive, indices + written) - indices;
@@ -146,6 +143,7 @@ void st_draw_batch(gl_context *ctx, gl_vertex_batch *batch)
     }
     st_pack_vertices(batch, &format, data);
     geometry source = {
+        .buffer = range.buffer,
         .vertex_offset = range.offset,
         .index_offset = range.offset + vertex_bytes,
         .is_indexed = merges,
@@ -154,9 +152,7 @@ void st_draw_batch(gl_context *ctx, gl_vertex_batch *batch)
     };
     if (merges)
         source.range_count = merge_primitives(batch, (uint32_t *)(data + vertex_bytes), batch->primitives);
-    pipe_resource_assign(&source.buffer, range.buffer);
     draw_geometry(ctx, &format, &source);
-    pipe_resource_release(source.buffer);
 }
 
 /* A mesh's buffer holds its vertices, the indices as given if vertices were merged, and the merged indices. */
@@ -166,16 +162,14 @@ static bool store_mesh(gl_context *ctx, st_mesh *mesh, const uint8_t *vertices, 
     size_t size = vertex_bytes + index_count * INDEX_SIZE;
     if (size > INT32_MAX)
         return false;
-    pipe_resource_desc desc = {PIPE_TARGET_BUFFER, FORMAT_NONE, size, 1, 1, 1, 1, PIPE_USAGE_VERTEX};
-    pipe_resource *buffer = ctx->screen->create_resource(ctx->screen, &desc);
+    pipe_resource *buffer = pipe_buffer_create(ctx->screen, size, PIPE_USAGE_VERTEX);
     if (!buffer)
         return false;
     mesh->as_given.buffer = buffer;
     mesh->merged.buffer = buffer;
 
     pipe_context *pipe = ctx->st->pipe;
-    pipe_mapping mapping = {buffer, .box = pipe_level_box(buffer, 0),
-                            .flags = PIPE_MAP_WRITE | PIPE_MAP_UNSYNCHRONIZED};
+    pipe_mapping mapping = pipe_buffer_mapping(buffer, 0, size, PIPE_MAP_WRITE | PIPE_MAP_UNSYNCHRONIZED);
     if (!pipe->map(pipe, &mapping))
         return false;
     memcpy(mapping.data, vertices, vertex_bytes);

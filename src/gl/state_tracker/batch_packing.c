@@ -61,13 +61,6 @@ uint32_t st_merge_equal_vertices(uint8_t *packed, uint32_t stride, uint32_t coun
     return distinct;
 }
 
-primitive_mode st_list_mode(primitive_mode mode)
-{
-    if (mode >= PRIMITIVE_LINES && mode <= PRIMITIVE_LINE_STRIP)
-        return PRIMITIVE_LINES;
-    return mode >= PRIMITIVE_TRIANGLES && mode <= PRIMITIVE_POLYGON ? PRIMITIVE_TRIANGLES : mode;
-}
-
 uint32_t st_list_index_count(const gl_batch_primitive *primitive)
 {
     uint32_t count = primitive->count;

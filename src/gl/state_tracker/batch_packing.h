@@ -24,8 +24,7 @@ void st_pack_vertices(const gl_vertex_batch *batch, const st_vertex_format *form
  */
 uint32_t st_merge_equal_vertices(uint8_t *packed, uint32_t stride, uint32_t count, uint32_t *places);
 
-/* The list of points, lines or triangles that draws the same as a mode; or the mode itself, if there is none. */
-primitive_mode st_list_mode(primitive_mode mode);
+/* For the list of points, lines or triangles that draws the same. Modes with adjacency stay as they are. */
 uint32_t st_list_index_count(const gl_batch_primitive *primitive);
 /* The last vertex of each is its provoking one. Returns the end of what it wrote. */
 uint32_t *st_write_list_indices(const gl_batch_primitive *primitive, uint32_t *indices);

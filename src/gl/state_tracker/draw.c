@@ -1,4 +1,5 @@
 /* Brings the pipe context up to date, and draws or clears. */
+#include "gl/state_tracker/capture.h"
 #include "gl/state_tracker/render_state.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
@@ -83,6 +84,13 @@ static bool has_vertex_shader(const st_context *st)
     return st->shaders.stage_mask & BIT(STAGE_VERTEX);
 }
 
+static ALWAYS_INLINE bool submit(gl_context *ctx, const pipe_draw *draw)
+{
+    if (UNLIKELY(ctx->legacy.feedback.render_mode != GL_RENDER))
+        return st_capture_draw(ctx, draw);
+    return ctx->st->pipe->draw(ctx->st->pipe, draw);
+}
+
 void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices)
 {
     st_context *st = ctx->st;
@@ -90,7 +98,7 @@ void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices
         return;
     bool is_ready = (!st->vertices.stale || st_bind_arrays(ctx, draw, client_indices)) &&
                     (!client_indices || upload_indices(st, draw, client_indices));
-    check_memory(ctx, is_ready && st->pipe->draw(st->pipe, draw));
+    check_memory(ctx, is_ready && submit(ctx, draw));
 }
 
 void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
@@ -108,7 +116,7 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
         if (i == 0 || primitive_class(draws[i].mode) != primitive_class(draws[i - 1].mode))
             succeeded = prepare(ctx, draws[i].mode) && st_bind_vertices(ctx, layout, buffers, buffer_count);
         if (succeeded && has_vertex_shader(st))
-            succeeded = st->pipe->draw(st->pipe, &draws[i]);
+            succeeded = submit(ctx, &draws[i]);
     }
     pipe_resource_release(streamed);
     check_memory(ctx, succeeded);

@@ -7,6 +7,9 @@
 
 #define SLOT_RANGE(first, count) (low_bits(count) << (first))
 #define COLOR_SLOTS SLOT_RANGE(VARYING_COLOR0, 4)
+#define FED_BACK_SLOTS (BIT64(VARYING_COLOR0) | BIT64(VARYING_BACK_COLOR0) | BIT64(VARYING_TEXCOORD0))
+#define RASTER_POSITION_SLOTS                                                                                          \
+    (SLOT_RANGE(VARYING_COLOR0, 2) | BIT64(VARYING_FOG) | SLOT_RANGE(VARYING_TEXCOORD0, GL_LEGACY_TEXTURE_UNITS))
 
 static const nir_shader *program_shader(const gl_context *ctx, shader_stage stage)
 {
@@ -228,18 +231,38 @@ static void make_fixed_vertex_key(const gl_context *ctx, uint64_t varyings, st_f
     add_point_size(ctx, key);
 }
 
-void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key)
+static void make_last_stage_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key)
 {
     const nir_shader *shader = program_shader(ctx, stage);
     if (!shader)
         make_fixed_vertex_key(ctx, varyings, &key->vertex);
-    if (stage != st_last_vertex_stage(ctx))
-        return;
-
     uint64_t outputs = shader ? shader->usage.output_slots : varyings;
     if (!shader || !(outputs & SLOT_RANGE(VARYING_CLIP_DISTANCE0, 2)))
         key->variant.clip_planes = ctx->legacy.transform.enabled_clip_planes;
     key->variant.clamps_colors = outputs & COLOR_SLOTS && gl_clamps_color(ctx, ctx->legacy.lighting.clamp_vertex_color);
+}
+
+void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key)
+{
+    if (stage != st_last_vertex_stage(ctx))
+        return;
+    GLenum render_mode = ctx->legacy.feedback.render_mode;
+    if (render_mode != GL_RENDER) {
+        key->variant.purpose = VARIANT_CAPTURES;
+        varyings = render_mode == GL_FEEDBACK ? FED_BACK_SLOTS : 0;
+    }
+    make_last_stage_key(ctx, stage, varyings, key);
     key->variant.passes_edge_flag =
         stage == STAGE_VERTEX && (draws_polygons_as(ctx, GL_LINE) || draws_polygons_as(ctx, GL_POINT));
+}
+
+void st_make_evaluation_key(gl_context *ctx, st_shader_key *key)
+{
+    key->variant.purpose = VARIANT_IS_EVALUATED;
+    make_last_stage_key(ctx, STAGE_VERTEX, RASTER_POSITION_SLOTS, key);
+    if (st_stage_executable(ctx, STAGE_VERTEX))
+        return;
+    key->vertex.lighting.vertex_materials = 0;
+    if (key->vertex.fog_source != FOG_SOURCE_ATTRIBUTE)
+        key->vertex.fog_source = FOG_SOURCE_EYE_RADIAL;
 }

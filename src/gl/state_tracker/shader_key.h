@@ -117,9 +117,17 @@ typedef enum st_fog_mode {
     FOG_EXP2,
 } st_fog_mode;
 
+typedef enum st_variant_purpose {
+    VARIANT_DRAWS,
+    /* See capture.h for these two. */
+    VARIANT_CAPTURES,
+    VARIANT_IS_EVALUATED,
+} st_variant_purpose;
+
 /* What is added to a shader, be it a program's or a generated one. */
 typedef struct st_variant_key {
     /* For the last stage before the rasteriser. */
+    uint8_t purpose; /* st_variant_purpose */
     uint8_t clip_planes;
     bool passes_edge_flag;
 
@@ -138,7 +146,7 @@ typedef struct st_variant_key {
     uint8_t alpha_compare; /* pipe_compare */
     /* Both sides are rounded as for an 8-bit buffer (GL 2.1, 4.1.4). */
     bool alpha_is_fixed_point;
-    uint8_t reserved[3];
+    uint8_t reserved[2];
 } st_variant_key;
 
 typedef struct st_shader_key {

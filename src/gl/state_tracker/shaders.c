@@ -10,8 +10,6 @@
 #define VERTEX_KEY_BITS                                                                                                \
     (DIRTY_PROGRAM | DIRTY_VERTEX_KEY | DIRTY_RASTERIZER | DIRTY_PRIMITIVE_CLASS | DIRTY_FRAMEBUFFER)
 
-#define CLIP_DISTANCE_SLOTS (BIT64(VARYING_CLIP_DISTANCE0) | BIT64(VARYING_CLIP_DISTANCE0 + 1))
-
 gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage)
 {
     gl_executable *executable = ctx->program.executable;
@@ -25,13 +23,18 @@ shader_stage st_last_vertex_stage(const gl_context *ctx)
     return st_stage_executable(ctx, STAGE_TESS_EVALUATION) ? STAGE_TESS_EVALUATION : STAGE_VERTEX;
 }
 
-static void write_state(gl_context *ctx, const st_stage_state *state, gl_dirty dirty)
+uint32_t st_applied_clip_distances(const gl_context *ctx, const st_variant *variant)
 {
-    const st_variant *variant = state->variant;
+    const uint8_t *written = &variant->usage.outputs[VARYING_CLIP_DISTANCE0];
+    return ctx->legacy.transform.enabled_clip_planes & (written[0] | written[1] << 4);
+}
+
+void st_write_state_uniforms(gl_context *ctx, const st_variant *variant, gl_dirty dirty, uint8_t *constants)
+{
     for (uint32_t i = 0; i < variant->binding_count; i++) {
         const st_state_binding *binding = &variant->bindings[i];
         if (binding->dirty_bits & dirty)
-            gl_state_uniform_read(ctx, binding->uniform, (float *)(state->constants + binding->offset));
+            gl_state_uniform_read(ctx, binding->uniform, (float *)(constants + binding->offset));
     }
 }
 
@@ -48,7 +51,7 @@ static void set_constants(gl_context *ctx, shader_stage stage, bool uniforms_cha
     if (variant->binding_count) {
         if (uniforms_changed && constants)
             memcpy(state->constants, constants, variant->uniform_size);
-        write_state(ctx, state, dirty);
+        st_write_state_uniforms(ctx, variant, dirty, state->constants);
         constants = state->constants;
     }
     ctx->st->pipe->set_constants(ctx->st->pipe, stage, constants, variant->constant_size);
@@ -158,7 +161,7 @@ static void update_interface(gl_context *ctx)
     bool obeys_point_size = !last->executable || gl_is_es(ctx) || ctx->raster.point.size_from_program;
     st_shader_interface interface = {
         .vertex_inputs = shaders->stages[STAGE_VERTEX].variant->usage.input_slots,
-        .clip_distances = outputs & CLIP_DISTANCE_SLOTS ? ctx->legacy.transform.enabled_clip_planes : 0,
+        .clip_distances = st_applied_clip_distances(ctx, last->variant),
         .point_size_from_shader = obeys_point_size && outputs & BIT64(VARYING_POINT_SIZE),
         .smooths_points = fragment && fragment->key.variant.smooth_points,
     };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/nir/nir_passes.h"
+#include "gl/state_tracker/capture.h"
 #include "gl/state_tracker/shader_builder.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "util/log.h"
@@ -75,29 +76,44 @@ static void derive(void *data)
     job->shader = shader;
 }
 
-static st_variant *finish_variant(pipe_screen *screen, const variant_job *job)
+static pipe_shader *create_shader(pipe_screen *screen, const variant_job *job)
+{
+    if (job->key->variant.purpose == VARIANT_CAPTURES) {
+        pipe_stream_layout layout;
+        st_make_capture_layout(&job->shader->usage, &layout);
+        return screen->create_shader(screen, job->shader, &layout);
+    }
+    bool may_record = job->executable && job->is_last_vertex_stage;
+    return screen->create_shader(screen, job->shader, may_record ? job->executable->stream_layout : NULL);
+}
+
+static st_variant *finish_variant(pipe_screen *screen, variant_job *job)
 {
     uint32_t binding_count = job->builder.bindings.count;
     st_variant *variant = malloc(sizeof(*variant) + binding_count * sizeof(st_state_binding));
     if (!variant)
         return NULL;
-    const pipe_stream_layout *stream_layout =
-        job->executable && job->is_last_vertex_stage ? job->executable->stream_layout : NULL;
+    bool is_evaluated = job->key->variant.purpose == VARIANT_IS_EVALUATED;
     *variant = (st_variant){
         .key = *job->key,
-        .shader = screen->create_shader(screen, job->shader, stream_layout),
+        .shader = is_evaluated ? NULL : create_shader(screen, job),
         .usage = job->shader->usage,
         .uniform_size = job->executable ? job->executable->linked->stages[job->stage].uniform_size : 0,
         .constant_size = job->builder.constant_size,
         .binding_count = binding_count,
     };
-    if (!variant->shader) {
+    if (!variant->shader && !is_evaluated) {
         free(variant);
         return NULL;
     }
     for (uint32_t i = 0; i < binding_count; i++) {
         variant->bindings[i] = job->builder.bindings.items[i];
         variant->dirty_bits |= variant->bindings[i].dirty_bits;
+    }
+    if (is_evaluated) {
+        variant->nir = job->shader;
+        variant->pool = job->pool;
+        job->pool = (arena){0};
     }
     return variant;
 }
@@ -123,7 +139,9 @@ static void destroy_variants(pipe_screen *screen, st_variant *variant)
 {
     while (variant) {
         st_variant *next = variant->next;
-        screen->destroy_shader(screen, variant->shader);
+        if (variant->shader)
+            screen->destroy_shader(screen, variant->shader);
+        arena_release(&variant->pool);
         free(variant);
         variant = next;
     }

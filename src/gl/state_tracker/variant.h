@@ -18,7 +18,10 @@ typedef struct st_state_binding {
 struct st_variant {
     struct st_variant *next;
     st_shader_key key;
+    /* One that is evaluated has only its NIR, and the rest have only a pipe shader. */
     pipe_shader *shader;
+    const nir_shader *nir;
+    arena pool;
     nir_usage usage;
     /* Of constant buffer 0: the program's own uniforms, and the whole. */
     uint32_t uniform_size;
@@ -34,6 +37,11 @@ const st_variant *st_get_variant(gl_context *ctx, gl_executable *executable, sha
                                  const st_shader_key *key);
 void st_free_generated_variants(gl_context *ctx);
 
+/* Fills in those of its state uniforms that depend on `dirty`. */
+void st_write_state_uniforms(gl_context *ctx, const st_variant *variant, uint64_t dirty, uint8_t *constants);
+/* Of the last vertex stage: a bit for each distance that it writes and that is enabled. */
+uint32_t st_applied_clip_distances(const gl_context *ctx, const st_variant *variant);
+
 /* The executable that supplies a stage; NULL for fixed function, or if the stage does not run. */
 gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage);
 /* The last stage before the rasteriser. */
@@ -42,6 +50,7 @@ shader_stage st_last_vertex_stage(const gl_context *ctx);
 /* shader_key.c. These fill a zeroed key. The fragment stage reads `varyings`, which has a bit for each varying_slot. */
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key);
 void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key);
+void st_make_evaluation_key(gl_context *ctx, st_shader_key *key);
 
 /* texturing_key.c */
 void st_make_texturing_key(gl_context *ctx, st_fixed_fragment_key *key);
