@@ -60,7 +60,7 @@ static void keep_soonest(const allocator *a, register_state *registers, register
 }
 
 /*
- * A loop keeps older values only in the registers that its own values leave over: a value that the body evicted would
+ * A loop keeps older vectors only in the registers that its own values leave over: a value that the body evicted would
  * be loaded again in each round. Those that it keeps are stored too, so that losing one never costs a store.
  */
 static void prepare_for_loop(const allocator *a, register_state *registers, lir_ref label)
@@ -74,12 +74,11 @@ static void prepare_for_loop(const allocator *a, register_state *registers, lir_
     }
     registers->dirty = 0;
 
-    for (unsigned is_vector = 0; is_vector < 2; is_vector++) {
-        register_set candidates = register_class(a, is_vector);
-        unsigned available = __builtin_popcountll(candidates) - (is_vector ? PASSING_VECTORS : 0);
-        unsigned needed = lir_loop_pressure(a->function, a->liveness, label, is_vector, available);
-        keep_soonest(a, registers, candidates, available - needed);
-    }
+    if (!(registers->occupied & VECTOR_REGISTERS))
+        return;
+    unsigned available = __builtin_popcountll(register_class(a, true)) - PASSING_VECTORS;
+    unsigned needed = lir_loop_pressure(a->function, a->liveness, label, available);
+    keep_soonest(a, registers, VECTOR_REGISTERS, available - needed);
 }
 
 static void give_parameter(register_state *registers, lir_ref parameter, unsigned reg)

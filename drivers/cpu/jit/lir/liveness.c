@@ -95,8 +95,7 @@ static bool is_read_again(const lir_ref *sources, unsigned index, unsigned count
     return false;
 }
 
-unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liveness, lir_ref label, bool is_vector,
-                           unsigned limit)
+unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liveness, lir_ref label, unsigned limit)
 {
     int live = 0;
     int most = 0;
@@ -108,10 +107,9 @@ unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liv
             if (liveness->next_uses[instr->first_source + i] || sources[i] < label)
                 continue;
             const lir_instr *source = lir_at(function, sources[i]);
-            live -= source->is_vector == is_vector && source->op != LIR_CONSTANT &&
-                    !is_read_again(sources, i, instr->source_count);
+            live -= source->is_vector && source->op != LIR_CONSTANT && !is_read_again(sources, i, instr->source_count);
         }
-        live += instr->is_vector == is_vector && instr->op != LIR_CONSTANT && liveness->values[position].first_use;
+        live += instr->is_vector && instr->op != LIR_CONSTANT && liveness->values[position].first_use;
         most = MAX(most, live);
     }
     return MIN((unsigned)most, limit);

@@ -21,6 +21,5 @@ typedef struct lir_liveness {
 /* Also turns dead instructions into NOPs, and sets each loop label's immediate to its last back edge. */
 lir_liveness lir_find_liveness(lir_function *function);
 
-/* The most values of one class that a loop defines and has live at once, or `limit` if that is less. */
-unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liveness, lir_ref label, bool is_vector,
-                           unsigned limit);
+/* The most vectors that a loop defines and has live at once, or `limit` if that is less. */
+unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liveness, lir_ref label, unsigned limit);
