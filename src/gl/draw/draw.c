@@ -83,6 +83,8 @@ static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
         fault = find_output_fault(ctx);
     if (!fault && ctx->program.executable && ctx->program.executable->has_sampler_conflict)
         fault = "samplers of different types use the same texture unit";
+    if (!fault && gl_arb_lacks_program(&ctx->arb, ctx->program.executable))
+        fault = "an assembly program is enabled, but has no valid text";
     if (UNLIKELY(fault))
         gl_error(ctx, GL_INVALID_OPERATION, "%s", fault);
     return !fault;

@@ -91,6 +91,8 @@ static const char *find_string(const gl_context *ctx, GLenum name)
         return ctx->version_string;
     case GL_SHADING_LANGUAGE_VERSION:
         return ctx->glsl_version_string;
+    case GL_PROGRAM_ERROR_STRING_ARB:
+        return ctx->arb.error_string;
     case GL_EXTENSIONS:
         return ctx->api == GL_API_CORE ? NULL : ctx->extension_string;
     default:
