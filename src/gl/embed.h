@@ -22,6 +22,15 @@ typedef enum gl_api {
 /* The highest version of an API that Eka offers on a screen, as major * 10 + minor; 0 for none. */
 unsigned gl_highest_version(const pipe_screen *screen, gl_api api);
 
+/* One layer of a texture or a renderbuffer, which is what an EGL image shares between contexts. */
+typedef struct gl_shared_image {
+    /* Holds a reference. */
+    pipe_resource *resource;
+    uint32_t level;
+    uint32_t layer;
+    uint32_t internal_format;
+} gl_shared_image;
+
 typedef struct gl_context_config {
     gl_api api;
     bool debug;
@@ -31,6 +40,8 @@ typedef struct gl_context_config {
     bool no_error;
     /* Whether it starts out drawing to a back buffer. */
     bool double_buffered;
+    /* Copies what an EGL image holds, with a new reference, if `handle` is one. NULL for other window systems. */
+    bool (*find_image)(void *handle, gl_shared_image *image);
 } gl_context_config;
 
 /* The context has its API's highest version. `share`, or NULL, is a context of the same screen. */
@@ -74,13 +85,40 @@ void gl_drawable_resize(gl_drawable *drawable, unsigned width, unsigned height);
 typedef enum gl_drawable_buffer {
     GL_DRAWABLE_FRONT,
     GL_DRAWABLE_BACK,
+    GL_DRAWABLE_DEPTH_STENCIL,
 } gl_drawable_buffer;
 
 /* Ends a frame: the back buffer's picture becomes the front buffer's. `ctx` is the calling thread's, or NULL. */
 bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable);
 
-/* Finishes the drawing, and reads a whole colour buffer, bottom row first. `ctx` is the calling thread's, or NULL. */
+/* Finishes the drawing, and reads a whole buffer that exists, bottom row first. `ctx` is the calling thread's, or NULL.
+ */
 bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer buffer, const pixel_rows *destination);
+
+/* Replaces the picture in the front buffer of a drawable that has one sample, and is bound to `ctx`. */
+bool gl_drawable_write(gl_context *ctx, gl_drawable *drawable, const pixel_rows *source);
+
+/* Copies part of the back buffer to the front. `ctx` is the calling thread's. */
+bool gl_drawable_copy_to_front(gl_context *ctx, gl_drawable *drawable, const pipe_rect *rect);
+
+typedef enum gl_image_source {
+    GL_SOURCE_TEXTURE_2D,
+    GL_SOURCE_TEXTURE_3D,
+    GL_SOURCE_TEXTURE_CUBE,
+    GL_SOURCE_RENDERBUFFER,
+} gl_image_source;
+
+typedef enum gl_share_status {
+    GL_SHARE_DONE,
+    GL_SHARE_BAD_OBJECT,
+    GL_SHARE_BAD_LEVEL,
+    GL_SHARE_ALREADY_SHARED,
+    GL_SHARE_NO_MEMORY,
+} gl_share_status;
+
+/* `layer` is a cube's face or a 3D texture's slice. No other thread may be using `ctx`. */
+gl_share_status gl_context_share_image(gl_context *ctx, gl_image_source source, uint32_t name, uint32_t level,
+                                       uint32_t layer, gl_shared_image *image);
 
 /* glFlush and glFinish, for the calling thread's context. A fence belongs to the caller. */
 void gl_context_flush(gl_context *ctx, pipe_fence **fence);

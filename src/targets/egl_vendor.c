@@ -38,6 +38,9 @@ static eka_function fetch_function(__EGLvendorInfo *vendor, int index)
 #define EXTENSION_STUBS(STUB) \
     STUB(EGLint, eglClientWaitSyncKHR, EGL_FALSE, (EGLDisplay display, EGLSyncKHR sync, EGLint flags, EGLTimeKHR timeout), \
          (display, sync, flags, timeout), of_display(display)) \
+    STUB(EGLImageKHR, eglCreateImageKHR, NULL, \
+         (EGLDisplay display, EGLContext context, EGLenum target, EGLClientBuffer buffer, const EGLint *attributes), \
+         (display, context, target, buffer, attributes), of_display(display)) \
     STUB(EGLSurface, eglCreatePlatformPixmapSurfaceEXT, NULL, \
          (EGLDisplay display, EGLConfig config, void *pixmap, const EGLint *attributes), \
          (display, config, pixmap, attributes), of_display(display)) \
@@ -46,6 +49,8 @@ static eka_function fetch_function(__EGLvendorInfo *vendor, int index)
          (display, config, window, attributes), of_display(display)) \
     STUB(EGLSyncKHR, eglCreateSyncKHR, NULL, (EGLDisplay display, EGLenum type, const EGLint *attributes), \
          (display, type, attributes), of_display(display)) \
+    STUB(EGLBoolean, eglDestroyImageKHR, EGL_FALSE, (EGLDisplay display, EGLImageKHR image), \
+         (display, image), of_display(display)) \
     STUB(EGLBoolean, eglDestroySyncKHR, EGL_FALSE, (EGLDisplay display, EGLSyncKHR sync), \
          (display, sync), of_display(display)) \
     STUB(EGLBoolean, eglGetSyncAttribKHR, EGL_FALSE, (EGLDisplay display, EGLSyncKHR sync, EGLint name, EGLint *value), \

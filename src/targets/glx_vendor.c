@@ -12,6 +12,8 @@ static eka_function fetch_function(__GLXvendorInfo *vendor, int index)
 
 // clang-format off
 #define EXTENSION_STUBS(STUB) \
+    STUB(void, glXCopySubBufferMESA, 0, (Display *display, GLXDrawable drawable, int x, int y, int width, int height), \
+         (display, drawable, x, y, width, height), glvnd->vendorFromDrawable(display, drawable)) \
     STUB(int, glXGetSwapIntervalMESA, 0, (void), (), glvnd->getCurrentDynDispatch()) \
     STUB(Bool, glXQueryCurrentRendererIntegerMESA, False, (int name, unsigned *value), (name, value), \
          glvnd->getCurrentDynDispatch()) \

@@ -112,6 +112,7 @@ bool context_make_current(winsys_context *context, winsys_surface *draw, winsys_
     hold_surface(read);
 
     winsys_context *previous = current;
+    bool has_new_surfaces = !previous || previous->draw != draw || previous->read != read;
     set_current(context);
     if (previous) {
         previous->is_current = false;
@@ -124,7 +125,17 @@ bool context_make_current(winsys_context *context, winsys_surface *draw, winsys_
         context->read = read;
     }
     context_release(previous);
+    if (has_new_surfaces)
+        context_fetch_surfaces();
     return true;
+}
+
+void context_fetch_surfaces(void)
+{
+    if (current && current->draw)
+        surface_fetch(current->draw);
+    if (current && current->read != current->draw)
+        surface_fetch(current->read);
 }
 
 void *context_current(winsys_api owner)

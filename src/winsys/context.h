@@ -54,6 +54,9 @@ void context_release(winsys_context *context);
 /* `context` is NULL, or is not current in another thread. Returns false when out of memory, with nothing changed. */
 bool context_make_current(winsys_context *context, winsys_surface *draw, winsys_surface *read);
 
+/* Takes in what others drew to the calling thread's pixmaps. Binding them does so too. */
+void context_fetch_surfaces(void);
+
 /* The calling thread's context, if it belongs to that API. */
 void *context_current(winsys_api owner);
 gl_context *context_current_gl(void);

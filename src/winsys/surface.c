@@ -24,13 +24,17 @@ static void resize(winsys_surface *surface, unsigned width, unsigned height)
     gl_drawable_resize(surface->drawable, width, height);
 }
 
-static void show_front(void *owner)
+void surface_show_front(winsys_surface *surface)
 {
-    winsys_surface *surface = owner;
     pthread_mutex_lock(&surface->mutex);
     if (surface->output)
         present(surface, GL_DRAWABLE_FRONT, surface->output);
     pthread_mutex_unlock(&surface->mutex);
+}
+
+static void show_front(void *owner)
+{
+    surface_show_front(owner);
 }
 
 static void check_size(void *owner)
@@ -102,6 +106,19 @@ bool surface_update_size(winsys_surface *surface)
     resize(surface, width, height);
     pthread_mutex_unlock(&surface->mutex);
     return exists;
+}
+
+void surface_fetch(winsys_surface *surface)
+{
+    if (!surface->mirrors_native || surface->visual.samples > 1)
+        return;
+
+    gl_context_flush(context_current_gl(), NULL);
+    pthread_mutex_lock(&surface->mutex);
+    pixel_rows rows;
+    if (surface->output && surface->output->fetch(surface->output, surface->width, surface->height, &rows))
+        gl_drawable_write(context_current_gl(), surface->drawable, &rows);
+    pthread_mutex_unlock(&surface->mutex);
 }
 
 void surface_set_swap_interval(winsys_surface *surface, int interval)

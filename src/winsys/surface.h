@@ -15,6 +15,8 @@ typedef struct winsys_surface {
     refcount references;
     gl_drawable *drawable;
     gl_visual visual;
+    /* Its front buffer stands for a pixmap, which others may draw to as well. */
+    bool mirrors_native;
     /* How many contexts have it bound. Guarded by the window-system lock. */
     unsigned bindings;
 
@@ -39,6 +41,11 @@ void surface_disconnect(winsys_surface *surface);
 
 /* Takes on the native object's size. Returns false if that has gone. */
 bool surface_update_size(winsys_surface *surface);
+
+void surface_show_front(winsys_surface *surface);
+
+/* For a surface of the calling thread's context: takes in what others drew to the native object, if it mirrors that. */
+void surface_fetch(winsys_surface *surface);
 
 void surface_set_swap_interval(winsys_surface *surface, int interval);
 

@@ -142,6 +142,47 @@ static void test_fence(void **state)
     assert_false(eglDestroySync(display, sync));
 }
 
+static void attach_texture(GLenum target, GLuint texture)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, 1);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, texture, 0);
+}
+
+static void test_image_is_shared_until_specified_again(void **state)
+{
+    (void)state;
+    use_pbuffer(surfaceless_display());
+    glBindTexture(GL_TEXTURE_CUBE_MAP, 1);
+    for (GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X; face <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z; face++)
+        glTexImage2D(face, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, "\xff\0\0\xff");
+    EGLImage image = eglCreateImage(display, context, EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_Y, (EGLClientBuffer)1, NULL);
+    assert_non_null(image);
+    assert_null(eglCreateImage(display, context, EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_Y, (EGLClientBuffer)1, NULL));
+    assert_int_equal(eglGetError(), EGL_BAD_ACCESS);
+
+    EGLContext source = context;
+    context = eglCreateContext(display, config, EGL_NO_CONTEXT, es2);
+    make_current(EGL_NO_SURFACE);
+    PFNGLEGLIMAGETARGETTEXTURE2DOESPROC use_image =
+        (PFNGLEGLIMAGETARGETTEXTURE2DOESPROC)eglGetProcAddress("glEGLImageTargetTexture2DOES");
+    glBindTexture(GL_TEXTURE_2D, 7);
+    use_image(GL_TEXTURE_2D, &image);
+    assert_int_equal(glGetError(), GL_INVALID_VALUE);
+    use_image(GL_TEXTURE_2D, image);
+    assert_true(eglDestroyImage(display, image));
+    attach_texture(GL_TEXTURE_2D, 7);
+    assert_int_equal(read_color(0, 0), RED);
+    clear_to(BLUE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, "\0\xff\0\xff");
+
+    context = source;
+    make_current(EGL_NO_SURFACE);
+    attach_texture(GL_TEXTURE_CUBE_MAP_POSITIVE_Y, 1);
+    assert_int_equal(read_color(0, 0), BLUE);
+    attach_texture(GL_TEXTURE_CUBE_MAP_POSITIVE_X, 1);
+    assert_int_equal(read_color(0, 0), RED);
+}
+
 static void *try_make_current(void *error)
 {
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
@@ -233,6 +274,7 @@ int main(void)
         cmocka_unit_test_teardown(test_bad_calls, close_display),
         cmocka_unit_test_teardown(test_current_objects_outlive_terminate, close_display),
         cmocka_unit_test_teardown(test_fence, close_display),
+        cmocka_unit_test_teardown(test_image_is_shared_until_specified_again, close_display),
         cmocka_unit_test_teardown(test_context_is_in_one_thread_at_a_time, close_display),
         cmocka_unit_test_teardown(test_drawing_goes_on_after_fork, close_display),
         cmocka_unit_test_teardown(test_x11_window_and_pixmap, close_display),

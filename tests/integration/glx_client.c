@@ -127,7 +127,11 @@ static void test_pixmap(void **state)
     (void)state;
     GLXFBConfig config = choose_config((const int[]){GLX_DRAWABLE_TYPE, GLX_PIXMAP_BIT, GLX_RED_SIZE, 8, None});
     Pixmap pixmap = XCreatePixmap(display, DefaultRootWindow(display), WINDOW_SIZE, WINDOW_SIZE, 24);
+    GC graphics = XCreateGC(display, pixmap, GCForeground, &(XGCValues){.foreground = BLUE});
+    XFillRectangle(display, pixmap, graphics, 0, 0, WINDOW_SIZE, 1);
+    XFreeGC(display, graphics);
     use_drawable(config, glXCreatePixmap(display, config, pixmap, NULL));
+    assert_int_equal(read_color(0, WINDOW_SIZE - 1), BLUE);
     draw_corner();
     glXWaitGL();
     assert_corner_shows(display, pixmap, WINDOW_SIZE);

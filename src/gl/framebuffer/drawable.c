@@ -113,9 +113,9 @@ bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer
         gl_context_flush(ctx, NULL);
     gl_surface surface = {0};
     pthread_mutex_lock(&drawable->lock);
+    bool is_only_buffer = buffer == GL_DRAWABLE_BACK && !drawable->visual.double_buffered;
     bool is_empty = !drawable->width || !drawable->height;
-    bool exists =
-        gl_drawable_get_surface(drawable, drawable->visual.double_buffered ? buffer : GL_DRAWABLE_FRONT, &surface);
+    bool exists = gl_drawable_get_surface(drawable, is_only_buffer ? GL_DRAWABLE_FRONT : buffer, &surface);
     pthread_mutex_unlock(&drawable->lock);
 
     gl_context *reader = ctx && ctx->screen == drawable->screen ? ctx : NULL;

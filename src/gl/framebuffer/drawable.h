@@ -5,7 +5,7 @@
 
 /* The colour buffers come first, as gl_drawable_buffer numbers them. */
 typedef enum gl_drawable_slot {
-    DRAWABLE_DEPTH_STENCIL = GL_DRAWABLE_BACK + 1,
+    DRAWABLE_DEPTH_STENCIL = GL_DRAWABLE_DEPTH_STENCIL,
     DRAWABLE_ACCUMULATION,
     DRAWABLE_SLOT_COUNT,
 } gl_drawable_slot;

@@ -98,7 +98,10 @@ static pipe_view_desc describe_view(const gl_context *ctx, const gl_texture *tex
     }
     desc.first_level = texture->levels.first - texture->resource_level;
     desc.level_count = texture->levels.last - texture->levels.first + 1;
-    desc.layer_count = texture->resource->desc.depth;
+    if (texture->target == TEXTURE_2D)
+        desc.first_layer = gl_texture_image(texture, 0, texture->levels.first)->first_layer;
+    else
+        desc.layer_count = texture->resource->desc.depth;
     return desc;
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from registry import Signature
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/texture/image_calls.h"]
+HEADERS = ["gl/texture/shared_image.h", "gl/texture/image_calls.h"]
 
 
 def on_image(function: str, arguments: str) -> Callable[[Signature], str]:
@@ -29,6 +29,9 @@ TEXTURE = "gl_texture_of_target(ctx, target)"
 SAMPLER = "gl_object_lookup(ctx, &gl_sampler_class, sampler)"
 
 COMMANDS = [
+    Command("glEGLImageTargetTexture2DOES", computes=True, calls="gl_texture_use_egl_image(ctx, target, image)"),
+    Command("glEGLImageTargetRenderbufferStorageOES", computes=True,
+            calls="gl_renderbuffer_use_egl_image(ctx, target, image)"),
     Command("glActiveTexture glBindTexture glAreTexturesResident glPrioritizeTextures glBindSampler"),
     Command("glTexBuffer glTexBufferRange glInvalidateTexImage glInvalidateTexSubImage"),
     Command("glGenerateMipmap", computes=True),
@@ -111,6 +114,7 @@ EXTENSIONS = [
     Extension("OES_texture_mirrored_repeat OES_texture_border_clamp EXT_texture_border_clamp APPLE_texture_max_level"),
     Extension("OES_texture_float OES_texture_float_linear OES_texture_half_float OES_texture_half_float_linear"),
     Extension("EXT_texture_format_BGRA8888 EXT_texture_rg EXT_texture_type_2_10_10_10_REV"),
+    Extension("OES_EGL_image OES_EGL_sync"),
     Extension("OES_compressed_ETC1_RGB8_texture"),
     Extension("OES_depth_texture_cube_map", apis="gles2"),
     Extension("OES_compressed_paletted_texture", apis="gles1"),

@@ -56,7 +56,7 @@ static EGLint read_request(const EGLint *attributes, const egl_context *share, c
     *request = (context_request){
         .is_es = egl_bound_api() == EGL_OPENGL_ES_API,
         .major = 1,
-        .config.double_buffered = true,
+        .config = {.double_buffered = true, .find_image = egl_find_image},
     };
     EGLint profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
     for (; attributes && attributes[0] != EGL_NONE; attributes += 2) {

@@ -139,5 +139,8 @@ void *egl_add_object(egl_display *display, egl_handle *handle, egl_object_kind k
 /* Adds a config for pbuffers, which the platform may widen. */
 egl_config *egl_add_config(egl_display *display, const gl_visual *visual);
 
+/* For gl_context_config. It looks in the display of the calling thread's context, and sets no error. */
+bool egl_find_image(void *handle, gl_shared_image *image);
+
 /* The one device: Eka itself. */
 EGLDeviceEXT egl_device(void);

@@ -86,6 +86,7 @@ static EGLSurface add_surface(egl_display *display, egl_surface *wanted, const e
     if (!surface)
         return egl_no_object(EGL_BAD_ALLOC);
 
+    surface->base.mirrors_native = wanted->type == EGL_PIXMAP_BIT;
     size_t start = sizeof(surface->base);
     memcpy((char *)surface + start, (char *)wanted + start, sizeof(*surface) - start);
     return egl_add_object(display, &surface->handle, EGL_OBJECT_SURFACE, surface, release_surface);

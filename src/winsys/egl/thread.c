@@ -91,5 +91,7 @@ EGLBoolean eglWaitNative(EGLint engine)
     const egl_context *context = eglGetCurrentContext();
     if (context && context->base.draw && !surface_update_size(context->base.draw))
         return egl_result(EGL_BAD_CURRENT_SURFACE);
+    if (context)
+        context_fetch_surfaces();
     return EGL_TRUE;
 }

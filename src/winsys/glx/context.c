@@ -299,4 +299,6 @@ void glXWaitX(void)
     const glx_context *context = glXGetCurrentContext();
     if (context && context->base.draw)
         surface_update_size(context->base.draw);
+    if (context)
+        context_fetch_surfaces();
 }

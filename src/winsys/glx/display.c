@@ -18,6 +18,7 @@
     "GLX_EXT_swap_control "                                                                                            \
     "GLX_EXT_visual_info "                                                                                             \
     "GLX_EXT_visual_rating "                                                                                           \
+    "GLX_MESA_copy_sub_buffer "                                                                                        \
     "GLX_MESA_query_renderer "                                                                                         \
     "GLX_MESA_swap_control "                                                                                           \
     "GLX_SGIS_multisample "                                                                                            \

@@ -47,6 +47,7 @@ static glx_drawable *add_drawable(glx_display *display, glx_drawable_kind kind, 
         return NULL;
     }
 
+    drawable->base.mirrors_native = kind == GLX_DRAWABLE_PIXMAP;
     drawable->kind = kind;
     drawable->id = kind == GLX_DRAWABLE_PLAIN_WINDOW ? native->id : xcb.xcb_generate_id(display->connection);
     drawable->native = native->id;
@@ -236,6 +237,21 @@ void glXSwapBuffers(Display *native, GLXDrawable id)
     else if (context_current(WINSYS_GLX))
         gl_context_flush(context_current_gl(), NULL);
     surface_release(&drawable->base);
+}
+
+void glXCopySubBufferMESA(Display *native, GLXDrawable id, int x, int y, int width, int height)
+{
+    glx_drawable *drawable = acquire_drawable(native, id, X_GLXVendorPrivate);
+    if (!drawable)
+        return;
+
+    winsys_surface *surface = &drawable->base;
+    pipe_rect rect = {MAX(x, 0), MAX(y, 0), (int32_t)CLAMP((int64_t)x + width, 0, (int64_t)surface->width),
+                      (int32_t)CLAMP((int64_t)y + height, 0, (int64_t)surface->height)};
+    if (context_current(WINSYS_GLX) && surface->visual.double_buffered && rect.x0 < rect.x1 && rect.y0 < rect.y1 &&
+        gl_drawable_copy_to_front(context_current_gl(), surface->drawable, &rect))
+        surface_show_front(surface);
+    surface_release(surface);
 }
 
 /* A frame goes to the server as an image, which has no vertical blank to wait for. The interval is only kept. */

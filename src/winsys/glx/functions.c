@@ -10,6 +10,7 @@ const named_function glx_functions[] = {
     NAMED_FUNCTION(glXChooseFBConfig),
     NAMED_FUNCTION(glXChooseVisual),
     NAMED_FUNCTION(glXCopyContext),
+    NAMED_FUNCTION(glXCopySubBufferMESA),
     NAMED_FUNCTION(glXCreateContext),
     NAMED_FUNCTION(glXCreateContextAttribsARB),
     NAMED_FUNCTION(glXCreateGLXPixmap),

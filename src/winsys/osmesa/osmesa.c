@@ -133,7 +133,7 @@ OSMesaContext OSMesaCreateContextAttribs(const int *attributes, OSMesaContext sh
     osmesa_context *context = context_create(sizeof(*context), WINSYS_OSMESA, &request.config, shared);
     if (!context)
         return NULL;
-    context->output = (presenter){.measure = measure, .begin = begin, .show = show, .fetch = begin, .destroy = keep};
+    context->output = (presenter){.measure = measure, .begin = begin, .show = show, .destroy = keep};
     context->order = wanted.order;
     context->visual = wanted.visual;
     context->y_up = true;
@@ -262,10 +262,25 @@ GLboolean OSMesaGetColorBuffer(OSMesaContext context, GLint *width, GLint *heigh
 GLboolean OSMesaGetDepthBuffer(OSMesaContext context, GLint *width, GLint *height, GLint *bytes_per_value,
                                void **buffer)
 {
-    (void)context;
     *width = *height = *bytes_per_value = 0;
     *buffer = NULL;
-    return GL_FALSE;
+    pixel_format format = context->visual.depth_stencil;
+    if (!context->surface || format == FORMAT_NONE)
+        return GL_FALSE;
+
+    unsigned bytes = format_describe(format)->block_bytes;
+    free(context->depth_copy);
+    context->depth_copy = malloc((size_t)context->width * context->height * bytes);
+    pixel_rows rows = {.format = format, .data = context->depth_copy, .stride = (ptrdiff_t)context->width * bytes};
+    if (!rows.data ||
+        !gl_drawable_read(context_current_gl(), context->surface->drawable, GL_DRAWABLE_DEPTH_STENCIL, &rows))
+        return GL_FALSE;
+
+    *width = (GLint)context->width;
+    *height = (GLint)context->height;
+    *bytes_per_value = (GLint)bytes;
+    *buffer = rows.data;
+    return GL_TRUE;
 }
 
 OSMESAproc OSMesaGetProcAddress(const char *name)

@@ -1,0 +1,116 @@
+/* Images that share one resource are siblings. One that is specified again leaves the others (EGL 1.5, 2.5). */
+#include "gl/texture/shared_image.h"
+
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/texture/texture.h"
+#include "util/float_mode.h"
+
+static gl_share_status share(gl_image *image, uint32_t layer, gl_shared_image *shared)
+{
+    if (!image->resource || image->shape.samples || image->blocks || layer >= (uint32_t)image->shape.depth)
+        return GL_SHARE_BAD_OBJECT;
+    if (image->is_shared && image->shape.depth == 1)
+        return GL_SHARE_ALREADY_SHARED;
+
+    image->is_shared = true;
+    *shared = (gl_shared_image){
+        .level = image->level,
+        .layer = image->first_layer + layer,
+        .internal_format = image->shape.format->name,
+    };
+    pipe_resource_assign(&shared->resource, image->resource);
+    return GL_SHARE_DONE;
+}
+
+static gl_share_status share_texture(gl_context *ctx, gl_texture *texture, uint32_t level, uint32_t layer,
+                                     gl_shared_image *shared)
+{
+    if (level >= PIPE_MAX_LEVELS)
+        return GL_SHARE_BAD_LEVEL;
+    const gl_texture_levels *levels = gl_texture_get_levels(texture);
+    if (!levels->is_base_complete)
+        return GL_SHARE_BAD_OBJECT;
+    if (level < levels->first || level > levels->last)
+        return levels->is_mipmap_complete ? GL_SHARE_BAD_LEVEL : GL_SHARE_BAD_OBJECT;
+
+    /* A later draw would otherwise move the image, away from its siblings. */
+    if (!gl_texture_gather(ctx, texture, levels->first, levels->last))
+        return GL_SHARE_NO_MEMORY;
+    bool is_cube = texture->target == TEXTURE_CUBE;
+    return share(gl_texture_image(texture, is_cube ? layer : 0, level), is_cube ? 0 : layer, shared);
+}
+
+gl_share_status gl_context_share_image(gl_context *ctx, gl_image_source source, uint32_t name, uint32_t level,
+                                       uint32_t layer, gl_shared_image *image)
+{
+    static const gl_texture_target targets[] = {
+        [GL_SOURCE_TEXTURE_2D] = TEXTURE_2D,
+        [GL_SOURCE_TEXTURE_3D] = TEXTURE_3D,
+        [GL_SOURCE_TEXTURE_CUBE] = TEXTURE_CUBE,
+    };
+
+    if (source == GL_SOURCE_RENDERBUFFER) {
+        gl_renderbuffer *renderbuffer = gl_object_find(ctx, &gl_renderbuffer_class, name);
+        return renderbuffer ? share(&renderbuffer->image, 0, image) : GL_SHARE_BAD_OBJECT;
+    }
+
+    gl_texture *texture = gl_object_find(ctx, &gl_texture_class, name);
+    if (!texture || !texture->images || texture->target != targets[source])
+        return GL_SHARE_BAD_OBJECT;
+    float_mode saved_mode = float_mode_enter();
+    gl_share_status status = share_texture(ctx, texture, level, layer, image);
+    float_mode_leave(saved_mode);
+    return status;
+}
+
+static bool become_sibling(gl_context *ctx, gl_image *image, void *handle)
+{
+    gl_shared_image shared;
+    if (!ctx->config.find_image || !ctx->config.find_image(handle, &shared)) {
+        gl_error(ctx, GL_INVALID_VALUE, "%p is not an EGL image of the context's display", handle);
+        return false;
+    }
+
+    pipe_box box = pipe_level_box(shared.resource, shared.level);
+    const gl_image_shape shape = {
+        .format = gl_internal_format_named(shared.internal_format),
+        .internal_format = shared.internal_format,
+        .width = box.width,
+        .height = box.height,
+        .depth = 1,
+    };
+    bool defined = gl_image_define(ctx, image, &shape, shared.resource, shared.level, shared.layer);
+    image->is_shared |= defined;
+    pipe_resource_release(shared.resource);
+    return defined;
+}
+
+void gl_texture_use_egl_image(gl_context *ctx, GLenum target, void *handle)
+{
+    if (target != GL_TEXTURE_2D) {
+        gl_error_enum(ctx, target, "GL_TEXTURE_2D");
+        return;
+    }
+    gl_texture *texture = gl_texture_of_target(ctx, target);
+    if (texture->immutable_levels) {
+        gl_error(ctx, GL_INVALID_OPERATION, "the texture is immutable");
+        return;
+    }
+    gl_image *image = gl_texture_image(texture, 0, 0);
+    if (!become_sibling(ctx, image, handle))
+        return;
+
+    for (unsigned level = 1; level < PIPE_MAX_LEVELS; level++)
+        gl_image_reset(gl_texture_image(texture, 0, level));
+    pipe_resource_assign(&texture->resource, image->resource);
+    /* The resource may begin at a level before the texture's first. Differences of levels wrap to the right value. */
+    texture->resource_level = -image->level;
+    gl_texture_changed(ctx, texture);
+}
+
+void gl_renderbuffer_use_egl_image(gl_context *ctx, GLenum target, void *handle)
+{
+    gl_renderbuffer *renderbuffer = gl_renderbuffer_of_target(ctx, target);
+    if (renderbuffer)
+        become_sibling(ctx, &renderbuffer->image, handle);
+}
