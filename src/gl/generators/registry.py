@@ -14,6 +14,8 @@ UNMARKED_ALIASES = {
     **{f"gl{name}EXT": f"gl{name}" for name in ["GenQueries", "DeleteQueries", "IsQuery", "BeginQuery", "EndQuery",
                                                 "GetQueryiv", "GetQueryObjectuiv"]},
     **{f"gl{name}OES": f"gl{name}" for name in ["BlendEquation", "BlendEquationSeparate", "BlendFuncSeparate"]},
+    **{f"gl{name}OES": f"gl{name}" for name in ["ClearColorx", "ClearDepthx", "DepthRangex", "GetFixedv", "LineWidthx",
+                                                "PointSizex", "PolygonOffsetx", "SampleCoveragex"]},
     "glPrimitiveRestartIndexNV": "glPrimitiveRestartIndex",
 }
 

@@ -126,6 +126,8 @@ COMMANDS = [
 
     Command("glShadeModel glColorMaterial glAlphaFunc glClampColor"),
     Command("glAlphaFuncx(OES)?", "gl_alpha_func(ctx, {arguments})"),
+    Command("glClearIndex", "ctx->legacy.color_index.clear_value = c"),
+    Command("glIndexMask", "ctx->legacy.color_index.write_mask = mask"),
     setter("Light", "gl_set_light", computes=True),
     setter("LightModel", "gl_set_light_model"),
     setter("Fog", "gl_set_fog"),
@@ -196,6 +198,7 @@ QUERIES = [
                    FOG_COORD_SRC="coordinate_source", FOG_DISTANCE_MODE_NV="distance_mode"),
     *state_queries("alpha_test", ALPHA_TEST_FUNC="function"),
     Query("GL_ALPHA_TEST_REF", fill="gl_query_fragment_color(ctx, &ctx->legacy.alpha_test.reference, 1, value)"),
+    *state_queries("color_index", INDEX_CLEAR_VALUE="clear_value", INDEX_WRITEMASK="write_mask"),
     *state_queries("point", POINT_SIZE_MIN="min_size", POINT_SIZE_MAX="max_size"),
     Query("GL_POINT_DISTANCE_ATTENUATION", "ctx->legacy.point.attenuation", count=3),
 

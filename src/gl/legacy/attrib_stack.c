@@ -66,7 +66,10 @@ static const attribute attributes[] = {
     SWITCH(0, legacy.lighting.enabled_lights, KEYS),
     SWITCH(0, legacy.lighting.color_material, KEYS | DIRTY_MATERIAL),
     SWITCH(0, legacy.lighting.clamp_vertex_color, KEYS),
+
     SWITCH(0, legacy.program_two_side, KEYS),
+    SWITCH(0, arb.vertex.enabled, DIRTY_PROGRAM),
+    SWITCH(0, arb.fragment.enabled, DIRTY_PROGRAM),
 
     STATE(GL_FOG_BIT, legacy.fog, KEYS_AND_UNIFORMS),
     SWITCH(0, legacy.fog.enabled, KEYS),
@@ -96,6 +99,7 @@ static const attribute attributes[] = {
 
     STATE(GL_COLOR_BUFFER_BIT, blend, DIRTY_BLEND | DIRTY_DYNAMIC),
     STATE(GL_COLOR_BUFFER_BIT, clear.color, 0),
+    STATE(GL_COLOR_BUFFER_BIT, legacy.color_index, 0),
     STATE(GL_COLOR_BUFFER_BIT, legacy.alpha_test, KEYS_AND_UNIFORMS),
     SWITCH(GL_COLOR_BUFFER_BIT, legacy.clamp_fragment_color, KEYS_AND_UNIFORMS | DIRTY_DYNAMIC),
     SWITCH(GL_COLOR_BUFFER_BIT, pixel.clamp_read_color, 0),

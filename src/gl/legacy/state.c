@@ -44,6 +44,7 @@ bool gl_legacy_init(gl_context *ctx)
         .distance_mode = GL_EYE_PLANE_ABSOLUTE_NV,
     };
     legacy->point = (gl_legacy_point_state){.max_size = ctx->caps->max_point_size, .attenuation = {1, 0, 0}};
+    legacy->color_index.write_mask = UINT32_MAX;
     legacy->alpha_test.function = GL_ALWAYS;
     legacy->clamp_fragment_color = gl_has_fixed_function(ctx) ? GL_FIXED_ONLY : GL_FALSE;
     memset(legacy->polygon_stipple, 0xff, sizeof(legacy->polygon_stipple));

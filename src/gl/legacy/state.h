@@ -127,6 +127,12 @@ typedef struct gl_alpha_test_state {
     bool enabled;
 } gl_alpha_test_state;
 
+/* No framebuffer has colour indices, so these are only kept for their queries. */
+typedef struct gl_color_index_state {
+    float clear_value;
+    GLuint write_mask;
+} gl_color_index_state;
+
 typedef struct gl_raster_position {
     /* x, y and z in window coordinates, then clip w. */
     float window[4];
@@ -202,6 +208,7 @@ typedef struct gl_legacy_state {
     gl_legacy_texture_unit texture_units[GL_LEGACY_TEXTURE_UNITS];
     gl_legacy_point_state point;
     gl_alpha_test_state alpha_test;
+    gl_color_index_state color_index;
     /* GL_TRUE, GL_FALSE or GL_FIXED_ONLY. */
     GLenum clamp_fragment_color;
     bool program_two_side;

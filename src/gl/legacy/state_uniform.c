@@ -19,7 +19,7 @@ struct state_row {
     state_reader *read;
     gl_dirty dirty_bits;
     uint8_t size;
-    uint8_t index_count;
+    uint16_t index_count;
     /* For the reader: most take an offset in the context, and a stride for the index. */
     uint32_t argument;
     uint32_t stride;
@@ -60,6 +60,26 @@ static void read_matrix(gl_context *ctx, const state_row *row, unsigned index, f
     if (row->argument & MATRIX_TRANSPOSED)
         matrix_transpose(&matrix, &matrix);
     memcpy(words, &matrix, sizeof(matrix));
+}
+
+/* For assembly programs. arb.h explains the index. */
+static void read_matrix_row(gl_context *ctx, UNUSED const state_row *row, unsigned index, float *words)
+{
+    _Static_assert((int)ARB_MATRIX_PROGRAM0 == MATRIX_PROGRAM0 && (int)ARB_MATRIX_MODELVIEW_PROJECTION == MATRIX_COUNT,
+                   "both number the matrices alike");
+    unsigned modifier = index / 4 % 4;
+    unsigned argument = index / 16 | (modifier & ARB_MATRIX_INVERTED ? MATRIX_INVERTED : 0) |
+                        (modifier & ARB_MATRIX_TRANSPOSED ? MATRIX_TRANSPOSED : 0);
+    float matrix[4][4];
+    read_matrix(ctx, &(state_row){.argument = argument}, 0, (float *)matrix);
+    for (unsigned column = 0; column < 4; column++)
+        words[column] = matrix[column][index % 4];
+}
+
+static void read_local_parameter(gl_context *ctx, const state_row *row, unsigned index, float *words)
+{
+    const gl_arb_stage *stage = row->argument == STAGE_VERTEX ? &ctx->arb.vertex : &ctx->arb.fragment;
+    memcpy(words, gl_arb_local_parameter(stage, index), sizeof(float[4]));
 }
 
 static void read_normal_matrix(gl_context *ctx, UNUSED const state_row *row, UNUSED unsigned index, float *words)
@@ -203,7 +223,6 @@ static const state_row rows[] = {
     MATRIX_ROWS("gl_ModelViewMatrix", "", 1, MATRIX_MODELVIEW, DIRTY_MODELVIEW),
     MATRIX_ROWS("gl_ProjectionMatrix", "", 1, MATRIX_PROJECTION, DIRTY_PROJECTION),
     MATRIX_ROWS("gl_TextureMatrix", "[]", GL_LEGACY_TEXTURE_UNITS, MATRIX_TEXTURE0, DIRTY_OTHER_MATRICES),
-    MATRIX_ROWS("eka_ProgramMatrix", "[]", GL_LEGACY_PROGRAM_MATRICES, MATRIX_PROGRAM0, DIRTY_OTHER_MATRICES),
     COMPUTED("gl_NormalMatrix", read_normal_matrix, 9, 1, 0, DIRTY_MODELVIEW),
     COMPUTED("gl_NormalScale", read_normal_scale, 1, 1, 0, DIRTY_MODELVIEW),
 
@@ -255,6 +274,17 @@ static const state_row rows[] = {
     PLAIN("gl_Fog.start", 1, legacy.fog.start),
     PLAIN("gl_Fog.end", 1, legacy.fog.end),
     COMPUTED("gl_Fog.scale", read_fog_scale, 1, 1, 0, DIRTY_STATE_UNIFORMS),
+
+    COMPUTED("eka_MatrixRow[]", read_matrix_row, 4, ARB_MATRIX_COUNT * 16, 0,
+             DIRTY_MODELVIEW | DIRTY_PROJECTION | DIRTY_OTHER_MATRICES),
+    COMPUTED("eka_VertexLocal[]", read_local_parameter, 4, ARB_MAX_LOCAL_PARAMETERS, STAGE_VERTEX,
+             DIRTY_ARB_PARAMETERS),
+    COMPUTED("eka_FragmentLocal[]", read_local_parameter, 4, ARB_MAX_LOCAL_PARAMETERS, STAGE_FRAGMENT,
+             DIRTY_ARB_PARAMETERS),
+    {"eka_VertexEnv[]", read_stored, DIRTY_ARB_PARAMETERS, 4, ARB_MAX_ENV_PARAMETERS,
+     offsetof(gl_context, arb.vertex.env), sizeof(float[4])},
+    {"eka_FragmentEnv[]", read_stored, DIRTY_ARB_PARAMETERS, 4, ARB_MAX_ENV_PARAMETERS,
+     offsetof(gl_context, arb.fragment.env), sizeof(float[4])},
 
     STORED("eka_AlphaReference", read_fragment_color, 1, legacy.alpha_test.reference, FRAGMENT_COLOR_BITS),
     PLAIN("eka_PolygonStipple", GL_LEGACY_STIPPLE_SIZE, legacy.polygon_stipple),

@@ -13,7 +13,7 @@
 gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage)
 {
     gl_executable *executable = ctx->program.executable;
-    return gl_executable_has_stage(executable, stage) ? executable : NULL;
+    return gl_executable_has_stage(executable, stage) ? executable : gl_arb_executable(&ctx->arb, stage);
 }
 
 shader_stage st_last_vertex_stage(const gl_context *ctx)

@@ -18,7 +18,7 @@ static void only_the_pushed_groups_return(UNUSED void **state)
 static bool is_outside_the_enable_group(GLenum name)
 {
     return (name >= GL_VERTEX_ARRAY && name <= GL_EDGE_FLAG_ARRAY) || name == GL_FOG_COORD_ARRAY ||
-           name == GL_SECONDARY_COLOR_ARRAY || name == GL_PRIMITIVE_RESTART ||
+           name == GL_SECONDARY_COLOR_ARRAY || name == GL_PRIMITIVE_RESTART || name == GL_PRIMITIVE_RESTART_NV ||
            name == GL_PRIMITIVE_RESTART_FIXED_INDEX || name == GL_DEBUG_OUTPUT || name == GL_DEBUG_OUTPUT_SYNCHRONOUS ||
            name == GL_SAMPLE_MASK;
 }
