@@ -1,4 +1,4 @@
-"""Pixel storage and transfer, and reading the framebuffer."""
+"""Pixel storage and transfer, and reading and drawing rectangles of pixels."""
 from rows import Command, Extension, Query
 
 HEADERS = ["gl/pixel/pixel.h"]
@@ -14,6 +14,7 @@ COMMANDS = [
             computes=True),
     Command("glGetnPixelMap(f|ui|us)v(ARB)?", calls="gl_get_pixel_map(ctx, map, bufSize, {type}, values)",
             computes=True),
+    Command("glDrawPixels glCopyPixels glBitmap", computes=True),
     Command("glReadPixels", calls=f"{READ}, CAPACITY_UNKNOWN, pixels)", computes=True),
     Command("glReadnPixels", calls=f"{READ}, bufSize, data)", computes=True),
 ]

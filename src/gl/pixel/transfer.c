@@ -204,7 +204,10 @@ void gl_unpack_rows(const gl_context *ctx, const pixel_rows *destination, const 
     if (!source->swaps_bytes && !gl_transfer_applies(ctx, format->kind) && (format->direct || is_color(format->kind))) {
         pixel_rows rows =
             gl_client_rows(source, format->direct ? format->direct : format->memory, box->x, box->y, box->z);
-        if (format->direct)
+        if (!is_color(format->kind))
+            format_convert_depth_stencil(destination, &rows, box->width, box->height, has_depth(format->kind),
+                                         has_stencil(format->kind));
+        else if (format->direct)
             format_convert(destination, &rows, box->width, box->height);
         else
             format_convert_swizzled(destination, &rows, box->width, box->height, format->to_rgba);

@@ -1,4 +1,5 @@
 /* What GL does to a fragment shader's inputs and colours, and drivers know nothing of. */
+#include "gl/state_tracker/pixel_draw.h"
 #include "gl/state_tracker/shader_builder.h"
 
 #define LOG2_E 1.442695041f
@@ -9,7 +10,20 @@ typedef struct fragment_lowering {
     const st_variant_key *key;
     /* The stores to these are taken out, and made again at the end. */
     st_vector colors[FRAGMENT_RESULT_SLOT_COUNT];
+    /* Of glDrawPixels' image. */
+    st_vector pixel;
 } fragment_lowering;
+
+static st_vector sample_pixel(nir_builder *b, const st_variant_key *key)
+{
+    nir_tex_args args = {0};
+    for (unsigned i = 0; i < 2; i++)
+        args.coord[i] = nir_load_input(b, (nir_io){.slot = VARYING_PIXEL_COORD, .component = i});
+    sampler_shape shape = {.dim = SAMPLER_DIM_2D, .result = TYPE_FLOAT};
+    st_vector pixel;
+    nir_tex(b, (nir_tex_info){.op = NIR_TEX_SAMPLE, .shape = shape, .unit = key->pixel_sampler}, &args, pixel.c);
+    return pixel;
+}
 
 static nir_value *load_color(nir_builder *b, const st_variant_key *key, nir_io io)
 {
@@ -63,8 +77,10 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
         nir_instr_remove(instr);
         return true;
     }
-    if (instr->op == NIR_OP_LOAD_INPUT)
-        replacement = lower_input(b, lowering->key, instr->io);
+    if (instr->op == NIR_OP_LOAD_INPUT) {
+        bool is_pixel = instr->io.slot == VARYING_COLOR0 && lowering->key->pixel_source == PIXEL_SOURCE_COLOR;
+        replacement = is_pixel ? lowering->pixel.c[instr->io.component] : lower_input(b, lowering->key, instr->io);
+    }
     if (instr->op == NIR_OP_LOAD_SYSTEM_VALUE && instr->io.slot == SYSTEM_FRAG_COORD && instr->io.component < 2)
         replacement = lower_frag_coord(lowering->builder, instr->io.component);
     if (replacement)
@@ -193,13 +209,18 @@ static void finish_colors(fragment_lowering *lowering)
 void st_lower_fragment_variant(st_builder *builder, nir_shader *shader, const st_variant_key *key)
 {
     fragment_lowering lowering = {.builder = builder, .key = key};
+    nir_builder b = nir_builder_at_start(shader, shader->entry);
+    if (key->pixel_source)
+        lowering.pixel = sample_pixel(&b, key);
     nir_visit_instrs(shader, lower_instr, &lowering);
 
-    nir_builder b = nir_builder_at_start(shader, shader->entry);
+    b = nir_builder_at_start(shader, shader->entry);
     builder->b = &b;
     if (key->polygon_stipple)
         test_stipple(builder);
     b = nir_builder_at_end(shader, shader->entry);
     finish_colors(&lowering);
+    if (key->pixel_source == PIXEL_SOURCE_DEPTH && !(shader->usage.output_slots & BIT64(FRAGMENT_RESULT_DEPTH)))
+        nir_store_output(&b, lowering.pixel.c[0], (nir_io){.slot = FRAGMENT_RESULT_DEPTH});
     builder->b = NULL;
 }

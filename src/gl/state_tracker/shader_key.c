@@ -125,8 +125,14 @@ void st_make_fragment_key(gl_context *ctx, st_shader_key *key)
         variant->flat_colors = ctx->legacy.lighting.shade_model == GL_FLAT;
         variant->two_sided_colors = two_sided_colors(ctx) & inputs >> VARYING_COLOR0;
     }
-    variant->polygon_stipple = ctx->legacy.polygon_stipple_enabled && draws_polygons_as(ctx, GL_FILL);
-    add_point_state(ctx, inputs, variant);
+    if (ctx->st->pixels.is_drawing) {
+        variant->two_sided_colors = 0;
+        variant->pixel_source = ctx->st->pixels.source;
+        variant->pixel_sampler = variant->pixel_source ? st_pixel_sampler(ctx) : 0;
+    } else {
+        variant->polygon_stipple = ctx->legacy.polygon_stipple_enabled && draws_polygons_as(ctx, GL_FILL);
+        add_point_state(ctx, inputs, variant);
+    }
     add_color_operations(ctx, variant);
 }
 

@@ -146,7 +146,9 @@ typedef struct st_variant_key {
     uint8_t alpha_compare; /* pipe_compare */
     /* Both sides are rounded as for an 8-bit buffer (GL 2.1, 4.1.4). */
     bool alpha_is_fixed_point;
-    uint8_t reserved[2];
+    /* For glDrawPixels: what comes from its image, and through which sampler. */
+    uint8_t pixel_source; /* st_pixel_source */
+    uint8_t pixel_sampler;
 } st_variant_key;
 
 typedef struct st_shader_key {

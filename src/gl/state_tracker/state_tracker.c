@@ -24,6 +24,7 @@ void st_free(gl_context *ctx)
     if (!st)
         return;
     st_free_shaders(ctx);
+    st_free_pixel_state(ctx);
     pipe_resource_release(st->vertices.current.buffer);
     pipe_uploader_free(&st->uploader);
     st->pipe->destroy(st->pipe);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gl/context.h"
+#include "gl/state_tracker/pixel_draw.h"
 #include "gl/state_tracker/shaders.h"
 #include "gl/state_tracker/textures.h"
 #include "gl/state_tracker/vertices.h"
@@ -29,6 +30,7 @@ struct st_context {
     pipe_framebuffer framebuffer;
     st_shader_state shaders;
     st_texture_state textures;
+    st_pixel_state pixels;
 
     st_vertex_state vertices;
 };
