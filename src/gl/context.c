@@ -23,7 +23,7 @@ static const struct {
 
     {NULL, gl_buffers_free},
     {gl_arrays_init, gl_arrays_free},
-    {NULL, gl_queries_free},
+    {gl_queries_init, gl_queries_free},
     {gl_transform_feedback_init, gl_transform_feedback_free},
 
     {gl_program_state_init, gl_program_state_finish},

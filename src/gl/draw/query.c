@@ -28,6 +28,10 @@ struct gl_query {
     /* Both are set when it is first used, and stay. */
     const query_target *target;
     pipe_query *pipe;
+    /* Once it has ended, it is in its type's list of pending queries until it has its result. */
+    bool is_pending;
+    list_link link;
+    uint64_t result;
 };
 
 static bool is_active(const gl_context *ctx, const gl_query *query)
@@ -35,9 +39,29 @@ static bool is_active(const gl_context *ctx, const gl_query *query)
     return query->target && ctx->queries.active[query->target->type] == query;
 }
 
+static void stop_pending(gl_query *query)
+{
+    if (query->is_pending)
+        list_remove(&query->link);
+    query->is_pending = false;
+}
+
+/* Results of one type become available in the order in which their queries ended (GL 4.6, 4.2.3). */
+static bool fetch_result(gl_context *ctx, gl_query *query, bool wait)
+{
+    list_foreach (gl_query, earlier, &ctx->queries.pending[query->target->type], link) {
+        if (!query->is_pending || !st_get_query_result(ctx, earlier->pipe, wait, &earlier->result))
+            break;
+        stop_pending(earlier);
+    }
+    return !query->is_pending;
+}
+
 static void end_query(gl_context *ctx, gl_query *query)
 {
     st_end_query(ctx, query->pipe);
+    query->is_pending = true;
+    list_append(&ctx->queries.pending[query->target->type], &query->link);
     gl_object_assign(ctx, &ctx->queries.active[query->target->type], NULL);
 }
 
@@ -50,6 +74,7 @@ static void unbind_query(gl_context *ctx, gl_object *object)
 static void destroy_query(gl_context *ctx, gl_object *object)
 {
     gl_query *query = (gl_query *)object;
+    stop_pending(query);
     if (query->pipe)
         st_destroy_query(ctx, query->pipe);
 }
@@ -62,6 +87,13 @@ const gl_object_class gl_query_class = {
     .unbind = unbind_query,
     .destroy = destroy_query,
 };
+
+bool gl_queries_init(gl_context *ctx)
+{
+    for (unsigned type = 0; type < PIPE_QUERY_TYPE_COUNT; type++)
+        list_init(&ctx->queries.pending[type]);
+    return true;
+}
 
 void gl_queries_free(gl_context *ctx)
 {
@@ -111,6 +143,7 @@ static gl_query *take_query(gl_context *ctx, const query_target *target, GLuint 
         return NULL;
     }
     query->target = target;
+    stop_pending(query);
     return query;
 }
 
@@ -157,7 +190,7 @@ void gl_query_counter(gl_context *ctx, GLuint name, GLenum target_name)
     const query_target *target = find_target(ctx, target_name, true);
     gl_query *query = target ? take_query(ctx, target, name) : NULL;
     if (query)
-        st_end_query(ctx, query->pipe);
+        end_query(ctx, query);
 }
 
 void gl_get_queryiv(gl_context *ctx, GLenum target_name, GLenum parameter, GLint *result)
@@ -181,10 +214,9 @@ void gl_get_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum 
         gl_error(ctx, GL_INVALID_OPERATION, "query %u has not ended", name);
         return;
     }
-    uint64_t value = 0;
-    bool is_ready = st_get_query_result(ctx, query->pipe, parameter == GL_QUERY_RESULT, &value);
+    bool is_ready = fetch_result(ctx, query, parameter == GL_QUERY_RESULT);
     const gl_named_integer parameters[] = {
-        {GL_QUERY_RESULT, query->target->is_boolean ? value != 0 : (int64_t)value},
+        {GL_QUERY_RESULT, query->target->is_boolean ? query->result != 0 : (int64_t)query->result},
         {GL_QUERY_RESULT_AVAILABLE, is_ready},
     };
     gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, type, result);
@@ -203,10 +235,9 @@ void gl_begin_conditional_render(gl_context *ctx, GLuint name, GLenum mode)
     } else if (query->target->type != PIPE_QUERY_SAMPLES_PASSED || is_active(ctx, query)) {
         gl_error(ctx, GL_INVALID_OPERATION, "query %u is active, or does not count samples", name);
     } else {
-        uint64_t samples = 0;
-        st_get_query_result(ctx, query->pipe, true, &samples);
+        fetch_result(ctx, query, true);
         ctx->queries.condition = gl_object_acquire(query);
-        ctx->queries.condition_discards = (samples == 0) != (mode >= GL_QUERY_WAIT_INVERTED);
+        ctx->queries.condition_discards = (query->result == 0) != (mode >= GL_QUERY_WAIT_INVERTED);
     }
 }
 

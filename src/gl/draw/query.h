@@ -3,6 +3,7 @@
 
 #include "gl/object.h"
 #include "pipe/context.h"
+#include "util/list.h"
 
 typedef struct gl_query gl_query;
 
@@ -10,11 +11,14 @@ extern const gl_object_class gl_query_class;
 
 typedef struct gl_query_state {
     gl_query *active[PIPE_QUERY_TYPE_COUNT];
+    /* The queries that have ended and lack their result, oldest first. */
+    list_link pending[PIPE_QUERY_TYPE_COUNT];
     /* Between glBeginConditionalRender and glEndConditionalRender; and whether its query said not to draw. */
     gl_query *condition;
     bool condition_discards;
 } gl_query_state;
 
+bool gl_queries_init(gl_context *ctx);
 void gl_queries_free(gl_context *ctx);
 
 /* For glGetQueryObject. `type` is the result's. */

@@ -27,6 +27,21 @@ static void counts_samples_and_primitives(UNUSED void **state)
     assert_int_equal(result_of(query_rect(GL_PRIMITIVES_GENERATED, 0)), 2);
 }
 
+static void results_come_in_order(UNUSED void **state)
+{
+    fixture_color_program();
+    GLuint busy = query_rect(GL_SAMPLES_PASSED, 2);
+    GLuint empty;
+    glGenQueries(1, &empty);
+    glBeginQuery(GL_SAMPLES_PASSED, empty);
+    glEndQuery(GL_SAMPLES_PASSED);
+    assert_int_equal(result_of(empty), 0);
+
+    GLuint is_available = GL_FALSE;
+    glGetQueryObjectuiv(busy, GL_QUERY_RESULT_AVAILABLE, &is_available);
+    assert_true(is_available);
+}
+
 static void a_query_keeps_its_target(UNUSED void **state)
 {
     GLuint query = query_rect(GL_SAMPLES_PASSED, 1);
@@ -98,11 +113,9 @@ static void records_between_pauses_until_the_buffer_is_full(UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gl_test(counts_samples_and_primitives, core),
-        gl_test(a_query_keeps_its_target, core),
-        gl_test(a_condition_decides_draws_and_clears, core),
-        gl_test(a_fence_is_signalled, es2),
-        gl_test(records_between_pauses_until_the_buffer_is_full, es2),
+        gl_test(counts_samples_and_primitives, core), gl_test(results_come_in_order, core),
+        gl_test(a_query_keeps_its_target, core),      gl_test(a_condition_decides_draws_and_clears, core),
+        gl_test(a_fence_is_signalled, es2),           gl_test(records_between_pauses_until_the_buffer_is_full, es2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
