@@ -180,7 +180,8 @@ QUERIES = [
     *matrix_queries("MODELVIEW", "MATRIX_MODELVIEW"),
     *matrix_queries("PROJECTION", "MATRIX_PROJECTION"),
     *matrix_queries("TEXTURE", "MATRIX_TEXTURE0 + gl_active_unit(ctx)", valid=HAS_UNIT),
-    Query("GL_MAX_CLIP_PLANES", "MIN(GL_LEGACY_CLIP_PLANES, ctx->caps->max_clip_distances)"),
+    # Programs that serve both GL and ES, such as piglit's shader_runner, ask this in every API.
+    Query("GL_MAX_CLIP_PLANES", "MIN(GL_LEGACY_CLIP_PLANES, ctx->caps->max_clip_distances)", instead_when="true"),
     Query("GL_MAX_TEXTURE_UNITS", "GL_LEGACY_TEXTURE_UNITS"),
     Query("GL_MAX_TEXTURE_COORDS", "GL_LEGACY_TEXTURE_UNITS"),
 
