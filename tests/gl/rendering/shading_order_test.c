@@ -1,0 +1,146 @@
+/* However the driver queues, defers and overlaps its work, the picture is that of drawing in order. */
+#include "tests/gl/rendering/canvas.h"
+
+static canvas_image image;
+static canvas_image expected;
+
+static const char costly_shader[] = "vec4 sum = shade;"
+                                    "for (float i = 0.0; i < 2.0 + shade.a; i++) sum = fract(sum * 1.7 + dFdx(shade));"
+                                    "gl_FragColor = sum;";
+
+static void draw_random_triangles(uint32_t seed, unsigned count, float size)
+{
+    static canvas_vertex corners[3 * 12000];
+    for (size_t i = 0; i < count; i++) {
+        float x = canvas_random(&seed) * CANVAS_WIDTH;
+        float y = canvas_random(&seed) * CANVAS_HEIGHT;
+        for (canvas_vertex *corner = &corners[3 * i]; corner < &corners[3 * i + 3]; corner++) {
+            corner->x = x + (canvas_random(&seed) - 0.5f) * size;
+            corner->y = y + (canvas_random(&seed) - 0.5f) * size;
+            corner->z = canvas_random(&seed);
+            for (unsigned channel = 0; channel < 4; channel++)
+                corner->color[channel] = canvas_random(&seed);
+        }
+    }
+    canvas_draw(GL_TRIANGLES, corners, (GLsizei)(3 * count));
+}
+
+/* It has more draws than a tile defers at once, a masked draw among the opaque ones, and triangles of all sizes. */
+static void draw_mixed_scene(const GLuint programs[2], canvas_image *result)
+{
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (uint32_t draw = 0; draw < 600; draw++) {
+        glUseProgram(programs[draw % 3 == 2]);
+        glColorMask(true, draw != 400, true, true);
+        draw_random_triangles(draw, draw == 10 ? 12000 : 3, draw == 10 ? 5 : (float)(draw % 7 * 40 + 3));
+    }
+    canvas_read(result);
+}
+
+static void shades_winners_as_it_shades_at_once(UNUSED void **state)
+{
+    canvas_bind();
+    GLuint programs[2] = {canvas_program(costly_shader), canvas_program("gl_FragColor = shade;")};
+    glEnable(GL_DEPTH_TEST);
+    draw_mixed_scene(programs, &image);
+    /* This logic op changes nothing, and keeps every draw from being deferred. */
+    glEnable(GL_COLOR_LOGIC_OP);
+    glLogicOp(GL_COPY);
+    draw_mixed_scene(programs, &expected);
+    assert_memory_equal(&image, &expected, sizeof(image));
+    assert_memory_not_equal(image.pixels[70][100], image.pixels[71][150], 4);
+}
+
+/* A shader that may discard has its depth tested late, and runs on quads alone. */
+static void tests_depth_late_as_it_does_early(UNUSED void **state)
+{
+    canvas_bind();
+    GLuint early[2] = {canvas_program("gl_FragColor = shade;")};
+    GLuint late[2] = {canvas_program("if (shade.a > 1e9) discard; gl_FragColor = shade;"),
+                      canvas_program("gl_FragDepth = gl_FragCoord.z; gl_FragColor = shade;")};
+    early[1] = early[0];
+    glEnable(GL_DEPTH_TEST);
+    draw_mixed_scene(early, &expected);
+    draw_mixed_scene(late, &image);
+    assert_memory_equal(&image, &expected, sizeof(image));
+}
+
+static void blends_triangles_on_one_quad_in_order(UNUSED void **state)
+{
+    enum {
+        LAYERS = 5
+    };
+    canvas_vertex corners[3 * LAYERS];
+    float red = 0;
+    for (unsigned i = 0; i < 3 * LAYERS; i++) {
+        corners[i] =
+            (canvas_vertex){.x = i % 3 == 1 ? 6 : 4, .y = i % 3 == 2 ? 6 : 4, .color = {i / 3 % 2 ? 0 : 1, 0, 0, 0.6f}};
+        if (i % 3 == 0)
+            red = red * 0.4f + corners[i].color[0] * 0.6f;
+    }
+    canvas_bind();
+    canvas_program("gl_FragColor = shade;");
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    canvas_draw(GL_TRIANGLES, corners, 3 * LAYERS);
+    assert_float_equal((float)(fixture_pixel(4, 4) >> 24), red * 255, 1);
+}
+
+static void keeps_what_a_draw_saw_when_its_texture_changes(UNUSED void **state)
+{
+    canvas_bind();
+    canvas_program("gl_FragColor = texture2D(image, vec2(0.5));");
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glEnable(GL_SCISSOR_TEST);
+    for (int x = 0; x < 100; x++) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, (uint8_t[]){x, 0, 0, 0});
+        glScissor(x, 0, 1, 1);
+        canvas_fill((float[4]){0});
+    }
+    for (int x = 0; x < 100; x++)
+        assert_int_equal(fixture_pixel(x, 0) >> 24, x);
+}
+
+/* A tile that is known to hold the clear colour is not written again, so an upload must end that knowledge. */
+static void clears_again_after_an_upload(UNUSED void **state)
+{
+    glBindTexture(GL_TEXTURE_2D, canvas_bind());
+    glClearColor(0, 1, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 70, 70, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, (uint8_t[]){255, 0, 0, 255});
+    assert_int_equal(fixture_pixel(70, 70), RED);
+    glClear(GL_COLOR_BUFFER_BIT);
+    assert_int_equal(fixture_pixel(70, 70), GREEN);
+}
+
+static void keeps_stencil_when_only_depth_is_cleared(UNUSED void **state)
+{
+    canvas_bind();
+    glClearStencil(0x5a);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(3, 3, 9, 9);
+    glClear(GL_STENCIL_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
+    glFinish();
+    glClearDepth(0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+
+    uint32_t depth_stencil[2];
+    glReadPixels(11, 11, 2, 1, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, depth_stencil);
+    assert_int_equal(depth_stencil[0], 0x5a);
+    assert_int_equal(depth_stencil[1], 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        gl_test(shades_winners_as_it_shades_at_once, compatibility),
+        gl_test(tests_depth_late_as_it_does_early, compatibility),
+        gl_test(blends_triangles_on_one_quad_in_order, compatibility),
+        gl_test(keeps_what_a_draw_saw_when_its_texture_changes, compatibility),
+        gl_test(clears_again_after_an_upload, compatibility),
+        gl_test(keeps_stencil_when_only_depth_is_cleared, compatibility),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
