@@ -1,4 +1,6 @@
 /* Prints the report of `eka uniforms` as tables. */
+#include <stdlib.h>
+
 #include "tools/uniform_report.h"
 
 #define MAX_COLUMNS 8
@@ -56,15 +58,20 @@ static const char *number_cell(arena *pool, const json_t *item, const char *key,
     return integer_of(item, key) < lowest ? NULL : arena_printf(pool, "%d", integer_of(item, key));
 }
 
-static const char *type_cell(arena *pool, const json_t *item)
+/* An array goes by its first element, so the range says more than a size would: "weights[3..7]". */
+static const char *name_cell(arena *pool, const json_t *item)
 {
     const char *name = string_of(item, "name");
+    if (name[strlen(name) - 1] != ']' || integer_of(item, "size") == 1)
+        return name;
+    long last = strtol(strrchr(name, '[') + 1, NULL, 10) + integer_of(item, "size") - 1;
+    return arena_printf(pool, "%.*s..%ld]", (int)strlen(name) - 1, name, last);
+}
+
+static const char *type_cell(arena *pool, const json_t *item)
+{
     const char *precision = string_of(item, "precision");
-    text_buffer text = {.pool = pool};
-    text_printf(&text, "%s%s%s", precision ? precision : "", precision ? " " : "", string_of(item, "type"));
-    if (name[strlen(name) - 1] == ']')
-        text_printf(&text, "[%d]", integer_of(item, "size"));
-    return text_string(&text);
+    return precision ? arena_printf(pool, "%s %s", precision, string_of(item, "type")) : string_of(item, "type");
 }
 
 /* NULL for an empty list. */
@@ -112,7 +119,7 @@ static void add_uniform_rows(table *table, const json_t *item)
     arena *pool = table->pool;
     const json_t *storage = json_object_get(item, "storage");
     const char *call = string_of(item, "call");
-    add_row(table, string_of(item, "name"), type_cell(pool, item), number_cell(pool, item, "location", 0),
+    add_row(table, name_cell(pool, item), type_cell(pool, item), number_cell(pool, item, "location", 0),
             call ? call : "GL state",
             json_array_size(storage) ? storage_cell(pool, json_array_get(storage, 0)) : "unread",
             initial_cell(pool, json_object_get(item, "initial")));
@@ -136,7 +143,7 @@ static void print_block(arena *pool, const json_t *block, const json_t *uniforms
     const json_t *indices = json_object_get(block, "members");
     for (size_t i = 0; i < json_array_size(indices); i++) {
         const json_t *item = json_array_get(uniforms, json_integer_value(json_array_get(indices, i)));
-        add_row(&members, string_of(item, "name"), type_cell(pool, item), number_cell(pool, item, "offset", 0),
+        add_row(&members, name_cell(pool, item), type_cell(pool, item), number_cell(pool, item, "offset", 0),
                 number_cell(pool, item, "array_stride", 1), number_cell(pool, item, "matrix_stride", 1),
                 number_cell(pool, item, "padding", 1),
                 json_is_true(json_object_get(item, "row_major")) ? "row_major" : NULL);
@@ -158,7 +165,7 @@ void uniform_report_print(arena *pool, json_t *report)
     for (size_t i = 0; i < json_array_size(uniforms); i++) {
         const json_t *item = json_array_get(uniforms, i);
         if (string_of(item, "reason"))
-            add_row(&inactive, string_of(item, "name"), type_cell(pool, item),
+            add_row(&inactive, name_cell(pool, item), type_cell(pool, item),
                     list_cell(pool, json_object_get(item, "stages")), string_of(item, "reason"));
         else if (!string_of(item, "block"))
             add_uniform_rows(&active, item);

@@ -46,13 +46,13 @@ static void consider(nearest_name *nearest, const char *name)
     }
 }
 
-/* A name that is as far from the wanted one as that is long has nothing in common with it. */
+/* A name that shares less than half with the wanted one would only mislead. */
 static void warn_of_unknown_name(gl_context *ctx, const gl_executable *executable, const char *noun,
                                  const nearest_name *nearest)
 {
     gl_sentence sentence;
     gl_sentence_write(&sentence, "the program has no %s named %s", noun, nearest->wanted);
-    if (nearest->name && nearest->distance < strlen(nearest->wanted))
+    if (nearest->name && 2 * nearest->distance <= MAX(strlen(nearest->wanted), strlen(nearest->name)))
         gl_sentence_append(&sentence, "; the nearest name is %s", nearest->name);
     trace_warn(ctx, executable, WARNING_UNKNOWN_NAME, nearest->wanted, "%s", sentence.text);
 }
