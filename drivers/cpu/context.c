@@ -204,6 +204,7 @@ static void destroy_context(pipe_context *pipe)
     cpu_finish(pipe);
     set_framebuffer(pipe, &(pipe_framebuffer){0});
     set_vertex_buffers(pipe, NULL, 0);
+    cpu_set_stream_targets(pipe, NULL, 0, 0);
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
         release_stage(&ctx->stages[stage]);
     for (unsigned type = 0; type < PIPE_QUERY_TYPE_COUNT; type++)
@@ -237,6 +238,7 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .set_framebuffer = set_framebuffer,
         .set_viewport = set_viewport,
         .set_dynamic_state = set_dynamic_state,
+        .set_stream_targets = cpu_set_stream_targets,
         .draw = cpu_draw,
         .clear = cpu_clear,
         .blit = cpu_blit,

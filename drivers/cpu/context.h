@@ -57,6 +57,7 @@ typedef struct cpu_context {
     pipe_viewport viewport;
     pipe_rect scissor;
     pipe_dynamic_state dynamic;
+    stream_output stream;
     /* Of the active queries. */
     query_counter *counters[PIPE_QUERY_TYPE_COUNT];
 
@@ -65,7 +66,10 @@ typedef struct cpu_context {
     uint32_t stale;
     unsigned renames_seen;
     bool draws_polygons;
+    /* The one that makes shaded vertices; and those before it on a raw_path, or NULL. */
     const shader_variant *vertex_variant;
+    const shader_variant *raw_vertex_variant;
+    const shader_variant *geometry_variant;
     /* NULL when no fragment needs shading. The key is valid even so. */
     const shader_variant *fragment_variant;
     fragment_key fragment_key;
@@ -101,6 +105,18 @@ static inline void copy_sampler_keys(const stage_bindings *bindings, sampler_key
     uint32_t units = cpu_shader_usage(bindings->shader)->texture_units;
     for (unsigned unit = 0; unit < bindings->shader->sampler_count; unit++)
         keys[unit] = units & BIT(unit) ? bindings->sampler_keys[unit] : (sampler_key){0};
+}
+
+/* The geometry shader, or else the vertex shader. */
+static inline pipe_shader *last_vertex_shader(const cpu_context *ctx)
+{
+    pipe_shader *geometry = ctx->stages[STAGE_GEOMETRY].shader;
+    return geometry ? geometry : ctx->stages[STAGE_VERTEX].shader;
+}
+
+static inline bool is_recording(const cpu_context *ctx)
+{
+    return ctx->stream.target_count && last_vertex_shader(ctx)->stream_copies;
 }
 
 static inline bool is_multisampled(const cpu_context *ctx)

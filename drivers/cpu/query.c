@@ -1,4 +1,4 @@
-/* Queries. Samples are counted by the threads that render tiles; all else, by the calling thread. */
+/* Queries. The pool counts samples, and what geometry shaders emit; the calling thread counts all else. */
 #include <stdlib.h>
 
 #include "drivers/cpu/context.h"
@@ -23,6 +23,8 @@ static void set_active_counter(cpu_context *ctx, pipe_query_type type, query_cou
     ctx->counters[type] = cpu_object_exchange(ctx->counters[type], counter);
     if (type == PIPE_QUERY_SAMPLES_PASSED)
         ctx->stale |= STALE_FRAGMENT_VARIANT;
+    if (type == PIPE_QUERY_PRIMITIVES_GENERATED)
+        ctx->stale |= STALE_GEOMETRY_STATE;
 }
 
 static void destroy_query(pipe_context *pipe, pipe_query *query)

@@ -14,8 +14,28 @@ typedef struct depth_offset {
     bool is_float;
 } depth_offset;
 
+/* What comes before the rasteriser's kernel in a draw with a geometry shader or transform feedback. */
+typedef struct raw_path {
+    const jit_kernel *vertex_kernel;
+    /* NULL without a geometry shader. */
+    const jit_kernel *geometry_kernel;
+    /* Of the raw vertices of the vertex shader, and of the last shader. */
+    uint32_t input_size;
+    uint32_t output_size;
+    uint32_t max_vertices;
+    primitive_mode output_mode;
+    /* NULL unless transform feedback records. It is the context's own, which waits for the draw. */
+    stream_output *stream;
+    const stream_copies *copies;
+    /* NULL unless a query counts what a geometry shader emits. */
+    atomic_uint_fast64_t *primitives_generated;
+} raw_path;
+
 typedef struct geometry_state {
+    /* It makes shaded vertices: from attributes, or else from the raw path's. */
     const jit_kernel *kernel;
+    /* NULL for most draws. */
+    const raw_path *raw;
     kernel_viewport viewport;
     pipe_rasterizer_desc raster;
     depth_offset offset;
@@ -91,12 +111,15 @@ typedef struct recorded_draw {
     const geometry_state *geometry;
     const kernel_attribute *attributes;
     kernel_inputs vertex_inputs;
+    kernel_inputs geometry_inputs;
     const fragment_state *fragment;
     kernel_inputs fragment_inputs;
     /* NULL to draw consecutive vertices. */
     const uint8_t *indices;
     uint8_t index_size;
     uint8_t mode; /* primitive_mode */
+    /* False if it runs only for transform feedback or a query. */
+    bool is_visible;
     /* Added to each index, or to each vertex's number. */
     uint32_t base_vertex;
     uint32_t base_instance;
@@ -113,6 +136,8 @@ typedef struct draw_segment {
     uint32_t instance_count;
     /* Of the run's first primitive. */
     uint32_t primitive_id;
+    /* Its first vertex in transform feedback's targets, unless there is a geometry shader. */
+    uint32_t first_recorded;
 } draw_segment;
 
 /* The offset for a polygon whose depth changes by `slope` in a pixel. */

@@ -119,6 +119,19 @@ void scheduler_submit(cpu_scene *scene)
     scheduler_wait(screen, screen->base.thread_count > 1 ? number - 1 : number, THREAD_POOL_FOREVER);
 }
 
+/* An open scene has one blocker of its own, until it is submitted. */
+static bool is_binned(const void *scene)
+{
+    return atomic_load(&((const cpu_scene *)scene)->blockers) == 1;
+}
+
+bool scheduler_finish_binning(cpu_scene *scene)
+{
+    bool is_closed = scene_close_chunk(scene);
+    thread_pool_wait(is_binned, scene, THREAD_POOL_FOREVER);
+    return is_closed;
+}
+
 typedef struct awaited_scene {
     cpu_screen *screen;
     uint64_t number;

@@ -13,3 +13,5 @@ void scheduler_submit(cpu_scene *scene);
 
 /* Works until the scene of that number is done. Returns false if the time ran out first. */
 bool scheduler_wait(cpu_screen *screen, uint64_t scene_number, uint64_t timeout_nanoseconds);
+/* Waits until all that an open scene holds is in its bins. Returns false without memory. */
+bool scheduler_finish_binning(cpu_scene *scene);

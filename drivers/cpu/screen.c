@@ -16,7 +16,7 @@
     }
 
 static const pipe_caps caps = {
-    .stages = {[STAGE_VERTEX] = STAGE_CAPS, [STAGE_FRAGMENT] = STAGE_CAPS},
+    .stages = {[STAGE_VERTEX] = STAGE_CAPS, [STAGE_GEOMETRY] = STAGE_CAPS, [STAGE_FRAGMENT] = STAGE_CAPS},
     .true_value = PIPE_TRUE_IS_ALL_ONES,
     .max_gl_version = 33,
     .max_es_version = 30,

@@ -17,32 +17,67 @@ static const pipe_shader *running_fragment_shader(const cpu_context *ctx)
 
 static uint8_t active_clip_distances(const cpu_context *ctx)
 {
-    const uint8_t *outputs = cpu_shader_usage(ctx->stages[STAGE_VERTEX].shader)->outputs;
+    const uint8_t *outputs = cpu_shader_usage(last_vertex_shader(ctx))->outputs;
     return ctx->rasterizer->desc.clip_distances &
            (outputs[VARYING_CLIP_DISTANCE0] | outputs[VARYING_CLIP_DISTANCE0 + 1] << 4);
 }
 
-static bool choose_vertex_variant(cpu_context *ctx)
+static void key_vertex_fetch(const cpu_context *ctx, vertex_key *key)
 {
     const stage_bindings *bindings = &ctx->stages[STAGE_VERTEX];
-    const pipe_shader *fragment_shader = running_fragment_shader(ctx);
-    vertex_key key;
-    memset(&key, 0, offsetof(vertex_key, samplers));
-    key.clip_distances = active_clip_distances(ctx);
-    key.depth_clamp = ctx->rasterizer->desc.depth_clamp;
-    key.depth_zero_to_one = ctx->rasterizer->desc.depth_zero_to_one;
     bits_foreach (slot, cpu_shader_usage(bindings->shader)->input_slots) {
         const pipe_vertex_element *element = &ctx->vertex_layout->elements[slot];
-        key.attributes[slot].format = element->format;
-        key.attributes[slot].rate = ctx->constant_vertex_buffers & BIT(element->buffer) ? RATE_CONSTANT
-                                    : element->instance_divisor                         ? RATE_PER_INSTANCE
-                                                                                        : RATE_PER_VERTEX;
+        key->attributes[slot].format = element->format;
+        key->attributes[slot].rate = ctx->constant_vertex_buffers & BIT(element->buffer) ? RATE_CONSTANT
+                                     : element->instance_divisor                         ? RATE_PER_INSTANCE
+                                                                                         : RATE_PER_VERTEX;
     }
-    if (fragment_shader)
-        memcpy(key.varyings, cpu_shader_usage(fragment_shader)->inputs, sizeof(key.varyings));
-    copy_sampler_keys(bindings, key.samplers);
+    copy_sampler_keys(bindings, key->samplers);
+}
 
-    ctx->vertex_variant = cpu_vertex_variant(bindings->shader, &key);
+static void key_rasterizer_feed(const cpu_context *ctx, vertex_key *key)
+{
+    const pipe_shader *fragment_shader = running_fragment_shader(ctx);
+    key->clip_distances = active_clip_distances(ctx);
+    key->depth_clamp = ctx->rasterizer->desc.depth_clamp;
+    key->depth_zero_to_one = ctx->rasterizer->desc.depth_zero_to_one;
+    if (fragment_shader)
+        memcpy(key->varyings, cpu_shader_usage(fragment_shader)->inputs, sizeof(key->varyings));
+}
+
+static bool choose_raw_variants(cpu_context *ctx)
+{
+    pipe_shader *vertex_shader = ctx->stages[STAGE_VERTEX].shader;
+    vertex_key key = {.role = VERTEX_TO_RAW};
+    key_vertex_fetch(ctx, &key);
+    ctx->raw_vertex_variant = cpu_vertex_variant(vertex_shader, &key);
+
+    key = (vertex_key){.role = VERTEX_FROM_RAW};
+    key_rasterizer_feed(ctx, &key);
+    ctx->vertex_variant = cpu_vertex_variant(last_vertex_shader(ctx), &key);
+
+    const stage_bindings *geometry = &ctx->stages[STAGE_GEOMETRY];
+    if (geometry->shader) {
+        key = (vertex_key){.role = VERTEX_RAW_TO_RAW};
+        memcpy(key.varyings, cpu_shader_usage(vertex_shader)->outputs, sizeof(key.varyings));
+        copy_sampler_keys(geometry, key.samplers);
+        ctx->geometry_variant = cpu_vertex_variant(geometry->shader, &key);
+    }
+    return ctx->raw_vertex_variant && ctx->vertex_variant && (ctx->geometry_variant || !geometry->shader);
+}
+
+static bool choose_vertex_variant(cpu_context *ctx)
+{
+    ctx->raw_vertex_variant = NULL;
+    ctx->geometry_variant = NULL;
+    if (ctx->stages[STAGE_GEOMETRY].shader || is_recording(ctx))
+        return choose_raw_variants(ctx);
+
+    vertex_key key;
+    memset(&key, 0, offsetof(vertex_key, samplers));
+    key_vertex_fetch(ctx, &key);
+    key_rasterizer_feed(ctx, &key);
+    ctx->vertex_variant = cpu_vertex_variant(ctx->stages[STAGE_VERTEX].shader, &key);
     return ctx->vertex_variant;
 }
 
@@ -104,9 +139,39 @@ static int32_t find_varying(const pipe_shader *fragment_shader, varying_slot slo
     return (int32_t)varying_index(cpu_shader_usage(fragment_shader)->inputs, slot, component);
 }
 
+static bool snapshot_raw_path(cpu_context *ctx, geometry_state *state)
+{
+    cpu_scene *scene = ctx->scene;
+    pipe_shader *vertex_shader = ctx->stages[STAGE_VERTEX].shader;
+    const pipe_shader *last = last_vertex_shader(ctx);
+    raw_path *path = scene_alloc(scene, sizeof(*path));
+    if (!path || !scene_hold(scene, vertex_shader, SCENE_KEEPS))
+        return false;
+
+    *path = (raw_path){
+        .vertex_kernel = ctx->raw_vertex_variant->kernel,
+        .input_size = raw_vertex_size(cpu_shader_usage(vertex_shader)->outputs),
+        .output_size = raw_vertex_size(cpu_shader_usage(last)->outputs),
+        .stream = is_recording(ctx) ? &ctx->stream : NULL,
+        .copies = last->stream_copies,
+    };
+    state->raw = path;
+    scene->workspace_size = MAX(scene->workspace_size, ctx->raw_vertex_variant->workspace_size);
+    if (!ctx->geometry_variant)
+        return true;
+
+    query_counter *counter = ctx->counters[PIPE_QUERY_PRIMITIVES_GENERATED];
+    path->geometry_kernel = ctx->geometry_variant->kernel;
+    path->max_vertices = last->source.nir->layout.max_vertices;
+    path->output_mode = last->source.nir->layout.output_primitive;
+    path->primitives_generated = counter ? &counter->value : NULL;
+    scene->workspace_size = MAX(scene->workspace_size, ctx->geometry_variant->workspace_size);
+    return !counter || scene_hold(scene, counter, SCENE_KEEPS);
+}
+
 static bool snapshot_geometry_state(cpu_context *ctx)
 {
-    pipe_shader *shader = ctx->stages[STAGE_VERTEX].shader;
+    pipe_shader *shader = last_vertex_shader(ctx);
     geometry_state *state = scene_alloc(ctx->scene, sizeof(*state));
     if (!state || !scene_hold(ctx->scene, shader, SCENE_KEEPS))
         return false;
@@ -138,7 +203,7 @@ static bool snapshot_geometry_state(cpu_context *ctx)
     state->is_plain = fills_polygons(ctx) && !state->has_layers && state->primitive_id == NO_VARYING;
     ctx->scene->workspace_size = MAX(ctx->scene->workspace_size, ctx->vertex_variant->workspace_size);
     ctx->recorded.geometry = state;
-    return true;
+    return !ctx->raw_vertex_variant || snapshot_raw_path(ctx, state);
 }
 
 /* Keeps every element within its buffer. */
@@ -257,9 +322,11 @@ static bool snapshot_stage(cpu_context *ctx, shader_stage stage, kernel_inputs *
 }
 
 /* Vertices are shaded before the tiles of earlier scenes are done, so they may read only finished textures. */
-static void wait_for_vertex_textures(cpu_context *ctx)
+static void wait_for_vertex_textures(cpu_context *ctx, shader_stage stage)
 {
-    const stage_bindings *bindings = &ctx->stages[STAGE_VERTEX];
+    const stage_bindings *bindings = &ctx->stages[stage];
+    if (!bindings->shader || !(ctx->stale & STALE_RESOURCES << stage))
+        return;
     bits_foreach (unit, cpu_shader_usage(bindings->shader)->texture_units) {
         if (bindings->views[unit])
             cpu_resource_synchronize(&ctx->base, bindings->views[unit]->resource, false);
@@ -290,8 +357,8 @@ bool snapshot_state(cpu_context *ctx)
     if (!ctx->stale)
         return true;
 
-    if (ctx->stale & STALE_RESOURCES << STAGE_VERTEX)
-        wait_for_vertex_textures(ctx);
+    wait_for_vertex_textures(ctx, STAGE_VERTEX);
+    wait_for_vertex_textures(ctx, STAGE_GEOMETRY);
     if (!choose_variants(ctx) || !cpu_open_scene(ctx))
         return false;
     if ((ctx->stale & STALE_FRAGMENT_STATE) && !snapshot_fragment_state(ctx))
@@ -301,6 +368,7 @@ bool snapshot_state(cpu_context *ctx)
     if ((ctx->stale & STALE_ATTRIBUTES) && !snapshot_attributes(ctx))
         return false;
     if (!snapshot_stage(ctx, STAGE_VERTEX, &ctx->recorded.vertex_inputs) ||
+        !snapshot_stage(ctx, STAGE_GEOMETRY, &ctx->recorded.geometry_inputs) ||
         !snapshot_stage(ctx, STAGE_FRAGMENT, &ctx->recorded.fragment_inputs))
         return false;
     ctx->stale = 0;

@@ -12,6 +12,7 @@ typedef struct work_area {
 typedef enum work_area_kind {
     AREA_JIT,
     AREA_GEOMETRY,
+    AREA_RAW_VERTICES,
     AREA_TILE,
     AREA_PLANES,
     AREA_TRIANGLES,

@@ -1,8 +1,6 @@
 /* Lists a segment's points, lines or triangles (GL 4.6, 10.1), with the provoking vertices of table 13.2. */
 #include "drivers/cpu/geometry/geometry.h"
 
-#define ALL_EDGES 7u
-
 /* `ring` is a polygon's corners in order. The triangle starts at its corner `first`, and skips `skipped` after it. */
 static ALWAYS_INLINE void put_triangle(primitive_list *list, uint32_t index, const uint32_t *ring, unsigned ring_size,
                                        unsigned first, unsigned skipped)
@@ -30,13 +28,10 @@ static ALWAYS_INLINE void assemble_separate_triangles(geometry_work *work, unsig
 
 static void assemble_strip(geometry_work *work, unsigned spacing)
 {
-    primitive_list *list = &work->assembled;
-    bool provoking_first = work->state->raster.provoking_first;
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = 0; i < work->assembled.count; i++) {
         const uint32_t *vertices = &work->element_vertices[i * spacing];
         unsigned is_odd = (work->segment->first_primitive + i) % 2;
-        uint32_t ring[3] = {vertices[is_odd * spacing], vertices[(1 - is_odd) * spacing], vertices[2 * spacing]};
-        put_triangle(list, i, ring, 3, provoking_first ? is_odd : 2, 0);
+        put_strip_triangle(work, i, (uint32_t[]){vertices[0], vertices[spacing], vertices[2 * spacing]}, is_odd);
     }
 }
 

@@ -2,16 +2,16 @@
 
 static void draw_instance(geometry_work *work, uint32_t instance)
 {
-    shade_vertices(work, instance);
-    if (instance == work->segment->first_instance)
-        assemble_primitives(work);
-
-    if (work->state->is_plain && !work->has_outside) {
-        bin_triangles(work);
-    } else {
-        draw_primitives(work);
-        bin_queued_triangles(work);
+    if (UNLIKELY(work->state->raw)) {
+        draw_through_raw_vertices(work, instance);
+        return;
     }
+    if (instance == work->segment->first_instance) {
+        find_vertices(work, 0);
+        assemble_primitives(work);
+    }
+    shade_into_set(work, &(vertex_work){.instance = instance});
+    draw_assembled(work);
 }
 
 bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *memory)
@@ -22,6 +22,7 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
         return false;
 
     work->chunk = chunk;
+    work->worker = worker;
     work->memory = memory;
     work->workspace = workspace;
     work->has_lost_work = false;
@@ -31,6 +32,7 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
         const draw_segment *segment = &chunk->segments[i];
         work->segment = segment;
         work->state = segment->draw->geometry;
+        work->mode = segment->draw->mode;
         work->vertex_units = work->state->vertex_size / VERTEX_UNIT;
         if (work->layer != 0 && !work->state->has_layers) {
             publish_set(work);

@@ -294,21 +294,21 @@ static void choose_layer(geometry_work *work, uint32_t vertex)
     work->layer = layer;
 }
 
-/* The primitive of the API that an assembled one is part of, counted within its run. */
-static uint32_t primitive_number(const geometry_work *work, primitive_shape shape, uint32_t index)
+/* Whether an assembled primitive starts the stipple pattern anew (GL 4.6 compatibility, 14.5.2.2). */
+static bool restarts_stipple(const geometry_work *work, primitive_shape shape, uint32_t index)
 {
-    if (work->segment->draw->mode == PRIMITIVE_POLYGON)
-        return 0;
-    return work->segment->first_primitive + (shape.corners == 4 ? index / 2 : index);
+    if (shape.corners == 2 && shape.step == 1)
+        return work->state->raw && work->state->raw->geometry_kernel &&
+               (work->assembled.flags[index] & LINE_STARTS_STRIP);
+    return index == 0 || primitive_number(work, shape, index) != primitive_number(work, shape, index - 1);
 }
 
 void draw_primitives(geometry_work *work)
 {
     const geometry_state *state = work->state;
     const primitive_list *list = &work->assembled;
-    primitive_shape shape = primitive_shape_of(work->segment->draw->mode);
+    primitive_shape shape = primitive_shape_of(work->mode);
     unsigned last_corner = MIN(shape.corners, 3) - 1;
-    bool is_line_strip = shape.corners == 2 && shape.step == 1;
     work->stipple_position = 0;
 
     for (uint32_t i = 0; i < list->count; i++) {
@@ -326,12 +326,11 @@ void draw_primitives(geometry_work *work)
             continue;
         }
 
-        uint32_t number = primitive_number(work, shape, i);
         source.provoking = vertices[shape.corners == 2 && !state->raster.provoking_first];
-        source.id = work->segment->primitive_id + number;
+        source.id = work->segment->primitive_id + primitive_number(work, shape, i);
         if (state->has_layers)
             choose_layer(work, source.provoking);
-        if (!is_line_strip && (i == 0 || number != primitive_number(work, shape, i - 1)))
+        if (restarts_stipple(work, shape, i))
             work->stipple_position = 0;
 
         if (shape.corners == 1)

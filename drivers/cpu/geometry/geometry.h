@@ -3,6 +3,7 @@
  *
  * For each segment, vertex_batch.c shades every vertex once, and assembly.c lists the primitives. Plain triangles go
  * straight to binner.c. The rest become plain ones first: clip.c cuts them, and expand.c widens points and lines.
+ * With a geometry shader or transform feedback, raw_path.c does what comes before that.
  */
 #pragma once
 
@@ -10,7 +11,10 @@
 #include "drivers/cpu/screen.h"
 #include "drivers/cpu/simd.h"
 
-#define shade_vertices SIMD_NAME(shade_vertices)
+#define find_vertices SIMD_NAME(find_vertices)
+#define run_vertex_kernel SIMD_NAME(run_vertex_kernel)
+#define shade_into_set SIMD_NAME(shade_into_set)
+#define draw_through_raw_vertices SIMD_NAME(draw_through_raw_vertices)
 #define assemble_primitives SIMD_NAME(assemble_primitives)
 #define draw_primitives SIMD_NAME(draw_primitives)
 #define expand_point SIMD_NAME(expand_point)
@@ -31,6 +35,13 @@
 /* Each plane adds at most one corner. */
 #define POLYGON_MAX_CORNERS (3 + CLIP_PLANE_COUNT)
 
+/* A triangle of a strip with adjacency has neighbours up to this many elements beyond its own. */
+#define STRIP_ADJACENCY_MARGIN 2
+
+/* For the flags of assembled primitives. A line has them only if a geometry shader emitted it. */
+#define ALL_EDGES 7u
+#define LINE_STARTS_STRIP 1u
+
 /* Up to three vertices for each primitive, the provoking one first unless it is a line. */
 typedef struct primitive_list {
     uint32_t count;
@@ -47,6 +58,7 @@ typedef union loose_vertex {
 
 typedef struct geometry_work {
     scene_chunk *chunk;
+    cpu_worker *worker;
     bin_memory *memory;
     jit_workspace *workspace;
     bool has_lost_work;
@@ -54,6 +66,8 @@ typedef struct geometry_work {
     /* The segment in hand. */
     const draw_segment *segment;
     const geometry_state *state;
+    /* The draw's, or that of a geometry shader's output. */
+    primitive_mode mode;
     uint32_t vertex_count;
     bool has_outside;
     /* Its shaded vertices, in VERTEX_UNITs from the start of `vertices`. */
@@ -97,7 +111,30 @@ static inline uint32_t place_of_vertex(const geometry_work *work, uint32_t verte
     return work->batch_start + vertex * work->vertex_units;
 }
 
-void shade_vertices(geometry_work *work, uint32_t instance);
+/* The primitive of the API that an assembled one is part of, counted within its run. */
+static inline uint32_t primitive_number(const geometry_work *work, primitive_shape shape, uint32_t index)
+{
+    if (work->mode == PRIMITIVE_POLYGON)
+        return 0;
+    return work->segment->first_primitive + (shape.corners == 4 ? index / 2 : index);
+}
+
+/* Lists the triangle of three vertices that follow each other in a strip. */
+static inline void put_strip_triangle(geometry_work *work, uint32_t index, const uint32_t vertices[3], unsigned is_odd)
+{
+    uint32_t ring[3] = {vertices[is_odd], vertices[1 - is_odd], vertices[2]};
+    unsigned first = work->state->raster.provoking_first ? is_odd : 2;
+    for (unsigned corner = 0; corner < 3; corner++)
+        work->assembled.corners[corner][index] = ring[(first + corner) % 3];
+}
+
+/* Lists the segment's elements, and up to `margin` more on each side. Returns how many it took before the first. */
+uint32_t find_vertices(geometry_work *work, uint32_t margin);
+/* These run a kernel on the vertices that `vertex_ids` lists. `batch` has the instance and the raw vertices. */
+void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, vertex_work *batch);
+void shade_into_set(geometry_work *work, vertex_work *batch);
+/* Does all for one instance of a segment whose state has a raw_path. */
+void draw_through_raw_vertices(geometry_work *work, uint32_t instance);
 void assemble_primitives(geometry_work *work);
 /* Takes the assembled primitives the long way. */
 void draw_primitives(geometry_work *work);
@@ -114,3 +151,13 @@ void queue_triangle(geometry_work *work, uint32_t first, uint32_t second, uint32
 void bin_queued_triangles(geometry_work *work);
 /* Sorts the set by tile into the scene's memory, and starts another. The segment's shaded vertices stay. */
 void publish_set(geometry_work *work);
+
+static inline void draw_assembled(geometry_work *work)
+{
+    if (work->state->is_plain && !work->has_outside) {
+        bin_triangles(work);
+    } else {
+        draw_primitives(work);
+        bin_queued_triangles(work);
+    }
+}

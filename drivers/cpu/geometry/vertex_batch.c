@@ -83,14 +83,15 @@ static uint32_t find_indexed_vertices(geometry_work *work, uint32_t first, uint3
     return spread + 1;
 }
 
-static void find_vertices(geometry_work *work)
+uint32_t find_vertices(geometry_work *work, uint32_t margin)
 {
     const draw_segment *segment = work->segment;
     const recorded_draw *draw = segment->draw;
     primitive_shape shape = primitive_shape_of(draw->mode);
-    uint32_t skipped = segment->first_primitive * shape.step;
-    uint32_t count =
-        MIN((segment->primitive_count - 1) * shape.step + shape.first_elements, segment->run_length - skipped);
+    uint32_t before = MIN(margin, segment->first_primitive * shape.step);
+    uint32_t skipped = segment->first_primitive * shape.step - before;
+    uint32_t own_count = (segment->primitive_count - 1) * shape.step + shape.first_elements;
+    uint32_t count = MIN(before + own_count + margin, segment->run_length - skipped);
     uint32_t first = segment->run_start + skipped;
 
     if (draw->indices) {
@@ -110,13 +111,21 @@ static void find_vertices(geometry_work *work)
     }
     /* Idle lanes repeat a real vertex, so they end whatever loops it ends. */
     simd_store(&work->vertex_ids[work->vertex_count], simd_splat((int32_t)work->vertex_ids[0]));
+    return before;
 }
 
-void shade_vertices(geometry_work *work, uint32_t instance)
+void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, vertex_work *batch)
 {
     const recorded_draw *draw = work->segment->draw;
-    if (instance == work->segment->first_instance)
-        find_vertices(work);
+    batch->vertex_ids = work->vertex_ids;
+    batch->count = work->vertex_count;
+    batch->base_instance = draw->base_instance;
+    batch->attributes = draw->attributes;
+    jit_run(kernel, work->workspace, draw->vertex_inputs.constants, draw->vertex_inputs.resources, batch);
+}
+
+void shade_into_set(geometry_work *work, vertex_work *batch)
+{
 
     uint32_t units = work->vertex_count * work->vertex_units;
     if ((work->vertices_end + units) * VERTEX_UNIT > SET_SHADED_BYTES)
@@ -127,17 +136,10 @@ void shade_vertices(geometry_work *work, uint32_t instance)
     work->batch_end = work->batch_start + units;
     work->vertices_end = work->batch_end;
 
-    vertex_work batch = {
-        .vertex_ids = work->vertex_ids,
-        .count = work->vertex_count,
-        .instance = instance,
-        .base_instance = draw->base_instance,
-        .attributes = draw->attributes,
-        .viewport = &work->state->viewport,
-        .vertices = vertex_at(work, work->batch_start),
-        .positions = work->positions,
-        .extras = work->extras,
-    };
-    jit_run(work->state->kernel, work->workspace, draw->vertex_inputs.constants, draw->vertex_inputs.resources, &batch);
-    work->has_outside = batch.has_outside;
+    batch->viewport = &work->state->viewport;
+    batch->vertices = vertex_at(work, work->batch_start);
+    batch->positions = work->positions;
+    batch->extras = work->extras;
+    run_vertex_kernel(work, work->state->kernel, batch);
+    work->has_outside = batch->has_outside;
 }

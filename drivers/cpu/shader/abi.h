@@ -141,7 +141,35 @@ typedef struct vertex_work {
     vertex_extras *extras;
     /* The kernel sets this if it marked any vertex VERTEX_OUTSIDE. */
     uint32_t has_outside;
+    /* VERTEX_TO_RAW writes these, and nothing else. VERTEX_FROM_RAW reads those that `vertex_ids` names. */
+    uint8_t *raw_vertices;
 } vertex_work;
+
+typedef struct kernel_primitive {
+    /* In bytes, from the first of the inputs. */
+    uint32_t vertices[6];
+    uint32_t id;
+    uint32_t reserved;
+} kernel_primitive;
+
+/* The arrays are padded to whole vectors. Each primitive has emitted_vertex_places() of the outputs and positions. */
+typedef struct geometry_shader_work {
+    const kernel_primitive *primitives;
+    uint32_t count;
+    /* Raw vertices: the vertex shader's, and the geometry shader's own. */
+    const uint8_t *inputs;
+    uint8_t *outputs;
+    /* How many vertices of its strip came before each output. */
+    uint32_t *strip_positions;
+    /* How many vertices each primitive emitted. */
+    uint32_t *vertex_counts;
+} geometry_shader_work;
+
+/* The last place takes what a shader emits beyond its maximum. */
+static inline uint32_t emitted_vertex_places(uint32_t max_vertices)
+{
+    return max_vertices + 1;
+}
 
 /*
  * A tile keeps each 32-bit word of each sample of each attachment in a plane of its own. A plane holds 2x2 quads by

@@ -23,6 +23,7 @@ typedef enum fragment_loop {
 } fragment_loop;
 
 nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
+nir_shader *build_geometry_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
 nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, const fragment_key *key,
                                   fragment_loop loop);
 
@@ -55,7 +56,12 @@ void kernel_place_body(kernel_builder *kernel);
 void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data);
 /* An output's value, or its default from (0, 0, 0, 1). */
 nir_value *kernel_output(kernel_builder *kernel, unsigned slot, unsigned component);
+/* Stores the outputs at each lane's own offset. */
+void kernel_store_raw_vertex(kernel_builder *kernel, nir_value *vertices, nir_value *offset);
 nir_shader *kernel_finish(kernel_builder *kernel);
+
+/* One component of the raw vertex at each lane's offset. `layout` is the outputs of the shader that made it. */
+nir_value *emit_raw_load(nir_builder *b, nir_value *vertices, nir_value *offset, const uint8_t *layout, nir_io io);
 
 /* The value of a load_constant, whose offset is `offset`. */
 nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *offset, uint32_t preamble_size);

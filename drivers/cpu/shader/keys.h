@@ -34,9 +34,21 @@ typedef struct attribute_key {
     uint8_t rate; /* attribute_rate */
 } attribute_key;
 
+/* A raw vertex holds all of a shader's outputs, by slot and component, padded to a multiple of four. */
+typedef enum vertex_role {
+    /* A vertex shader that feeds the rasteriser. */
+    VERTEX_TO_WINDOW,
+    VERTEX_TO_RAW,
+    /* A geometry shader. It reads and writes raw vertices. */
+    VERTEX_RAW_TO_RAW,
+    /* It runs no shader, and readies the shader's raw vertices for the rasteriser. */
+    VERTEX_FROM_RAW,
+} vertex_role;
+
 typedef struct vertex_key {
+    uint8_t role; /* vertex_role */
     attribute_key attributes[ATTRIBUTE_SLOT_COUNT];
-    /* The components of each slot that the fragment shader reads. */
+    /* The components of each slot that the fragment shader reads; or that a geometry shader's inputs hold. */
     uint8_t varyings[VARYING_SLOT_COUNT];
     uint8_t clip_distances;
     bool depth_clamp;
@@ -76,4 +88,10 @@ static inline unsigned varying_index(const uint8_t *components, unsigned slot, u
             index += __builtin_popcount(components[earlier]);
     }
     return index;
+}
+
+static inline unsigned raw_vertex_size(const uint8_t *outputs)
+{
+    unsigned count = varying_index(outputs, VARYING_SLOT_COUNT, 0);
+    return ALIGN_UP(MAX(count, 1), 4) * sizeof(uint32_t);
 }

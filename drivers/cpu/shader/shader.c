@@ -76,6 +76,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
 typedef struct shader_creation {
     pipe_shader *shader;
     const nir_shader *original;
+    const pipe_stream_layout *stream_layout;
     arena scratch;
 } shader_creation;
 
@@ -90,6 +91,8 @@ static void prepare_shader(void *data)
     nir_visit_instrs(nir, note_instr, shader);
     shader->sampler_count = nir->usage.texture_units ? floor_log2(nir->usage.texture_units) + 1 : 0;
     shader->varying_count = varying_index(nir->usage.inputs, VARYING_SLOT_COUNT, 0);
+    if (creation->stream_layout)
+        shader->stream_copies = plan_stream_copies(&shader->pool, creation->stream_layout, nir->usage.outputs);
 
     nir_shader *preamble = extract_preamble(&creation->scratch, nir, &shader->source.preamble_size);
     if (preamble)
@@ -97,7 +100,7 @@ static void prepare_shader(void *data)
 }
 
 pipe_shader *cpu_shader_create(UNUSED pipe_screen *screen, const nir_shader *nir,
-                               UNUSED const pipe_stream_layout *stream_layout)
+                               const pipe_stream_layout *stream_layout)
 {
     pipe_shader *shader = calloc(1, sizeof(*shader));
     if (!shader)
@@ -105,7 +108,7 @@ pipe_shader *cpu_shader_create(UNUSED pipe_screen *screen, const nir_shader *nir
 
     cpu_object_init(&shader->object, destroy_shader);
     pthread_mutex_init(&shader->variants_lock, NULL);
-    shader_creation creation = {.shader = shader, .original = nir};
+    shader_creation creation = {.shader = shader, .original = nir, .stream_layout = stream_layout};
     if (!run_compile_step(prepare_shader, &creation, &creation.scratch)) {
         destroy_shader(&shader->object);
         return NULL;
@@ -124,8 +127,11 @@ static void compile_vertex_variant(void *data)
 {
     variant_creation *creation = data;
     shader_variant *variant = creation->variant;
-    variant->kernel =
-        compile_kernel(build_vertex_kernel(&creation->scratch, creation->source, creation->key), "vertex");
+    const vertex_key *key = creation->key;
+    if (key->role == VERTEX_RAW_TO_RAW)
+        variant->kernel = compile_kernel(build_geometry_kernel(&creation->scratch, creation->source, key), "geometry");
+    else
+        variant->kernel = compile_kernel(build_vertex_kernel(&creation->scratch, creation->source, key), "vertex");
     variant->workspace_size = variant->kernel->workspace_size;
 }
 

@@ -5,6 +5,7 @@
 
 #include "drivers/cpu/object.h"
 #include "drivers/cpu/shader/kernel.h"
+#include "drivers/cpu/stream_output.h"
 #include "pipe/screen.h"
 
 /* The kernels for one key. They live as long as their shader. */
@@ -34,6 +35,8 @@ struct pipe_shader {
     uint32_t varying_count;
     uint64_t flat_varyings[MAX_VARYING_COMPONENTS / 64];
     uint64_t linear_varyings[MAX_VARYING_COMPONENTS / 64];
+    /* NULL unless transform feedback records it. */
+    const stream_copies *stream_copies;
     pthread_mutex_t variants_lock;
     shader_variant *variants;
 };

@@ -180,6 +180,40 @@ static void store_extras(vertex_builder *builder)
     }
 }
 
+static void store_for_rasterizer(vertex_builder *builder)
+{
+    kernel_builder *kernel = &builder->kernel;
+    nir_value *position[4];
+    for (unsigned i = 0; i < 4; i++)
+        position[i] = kernel_output(kernel, VARYING_POSITION, i);
+    store_group(builder, EMIT_WORK_POINTER(&kernel->b, vertex_work, positions), sizeof(clip_position), 0, position);
+    store_extras(builder);
+    store_shaded_vertex(builder, position);
+}
+
+static void store_raw(vertex_builder *builder)
+{
+    nir_builder *b = &builder->kernel.b;
+    unsigned size = raw_vertex_size(builder->kernel.source->nir->usage.outputs);
+    nir_value *vertices = EMIT_WORK_POINTER(b, vertex_work, raw_vertices);
+    nir_value *first = nir_address_add(b, vertices, emit_imul_imm(b, builder->first_vertex, size));
+    kernel_store_raw_vertex(&builder->kernel, first, emit_imul_imm(b, nir_lane_index(b), size));
+}
+
+static void load_raw(vertex_builder *builder)
+{
+    kernel_builder *kernel = &builder->kernel;
+    nir_builder *b = &kernel->b;
+    const uint8_t *layout = kernel->source->nir->usage.outputs;
+    nir_value *vertices = EMIT_WORK_POINTER(b, vertex_work, raw_vertices);
+    nir_value *offset = emit_imul_imm(b, builder->vertex_id, raw_vertex_size(layout));
+    for (unsigned slot = 0; slot < VARYING_SLOT_COUNT; slot++) {
+        bits_foreach (component, layout[slot])
+            kernel->outputs[slot][component] =
+                emit_raw_load(b, vertices, offset, layout, (nir_io){.slot = slot, .component = component});
+    }
+}
+
 nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const vertex_key *key)
 {
     vertex_builder *builder = ARENA_NEW(pool, vertex_builder);
@@ -193,6 +227,13 @@ nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const 
     nir_value *ids = EMIT_WORK_POINTER(b, vertex_work, vertex_ids);
     nir_value *id_offset = emit_imul_imm(b, builder->first_vertex, sizeof(uint32_t));
     builder->vertex_id = nir_load_lanes(b, ids, id_offset, 0, sizeof(uint32_t), MEMORY_FIXED);
+    if (key->role == VERTEX_FROM_RAW) {
+        load_raw(builder);
+        store_for_rasterizer(builder);
+        emit_end_count(b, loop, JIT_LANES, EMIT_WORK_MEMBER(b, vertex_work, count));
+        return kernel_finish(kernel);
+    }
+
     unsigned attribute_count = 0;
     bits_foreach (slot, source->nir->usage.input_slots)
         fetch_attribute(builder, slot, attribute_count++);
@@ -200,11 +241,9 @@ nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const 
     emit_end_count(b, loop, JIT_LANES, EMIT_WORK_MEMBER(b, vertex_work, count));
 
     kernel_lower_body(kernel, lower_vertex_input, builder);
-    nir_value *position[4];
-    for (unsigned i = 0; i < 4; i++)
-        position[i] = kernel_output(kernel, VARYING_POSITION, i);
-    store_group(builder, EMIT_WORK_POINTER(b, vertex_work, positions), sizeof(clip_position), 0, position);
-    store_extras(builder);
-    store_shaded_vertex(builder, position);
+    if (key->role == VERTEX_TO_RAW)
+        store_raw(builder);
+    else
+        store_for_rasterizer(builder);
     return kernel_finish(kernel);
 }
