@@ -165,24 +165,19 @@ glsl_symbol *glsl_create_builtin_variable(glsl_compiler *c, glsl_name *name, sou
     return NULL;
 }
 
-/* Outputs of two different groups cannot both be written (GLSL 4.60, 7.1.1 and 7.1.7). */
+/* Colours of two different groups cannot both be written (GLSL 4.60, 7.1.7). */
 typedef enum output_group {
     GROUP_NONE,
     GROUP_ONE_COLOR,
     GROUP_COLOR_ARRAY,
     GROUP_OWN_COLORS,
-    GROUP_CLIP_VERTEX,
-    GROUP_CLIP_DISTANCE,
 } output_group;
 
 static output_group group_of(const glsl_compiler *c, const glsl_symbol *output)
 {
     int32_t slot = output->variable->location;
-    if (c->stage != STAGE_FRAGMENT) {
-        if (output->is_builtin && slot == VARYING_CLIP_VERTEX)
-            return GROUP_CLIP_VERTEX;
-        return output->is_builtin && slot == VARYING_CLIP_DISTANCE0 ? GROUP_CLIP_DISTANCE : GROUP_NONE;
-    }
+    if (c->stage != STAGE_FRAGMENT)
+        return GROUP_NONE;
     if (!output->is_builtin)
         return GROUP_OWN_COLORS;
     if (slot < FRAGMENT_RESULT_COLOR)

@@ -45,7 +45,7 @@ static void parse_block_members(glsl_compiler *c, block *parsed)
     else
         glsl_limit_qualifiers(c, &qualifiers, allowed | VARYING_QUALIFIERS | BIT(QUALIFIER_INVARIANT), 0,
                               "a member of this block");
-    if (c->token.kind == TOKEN_STRUCT)
+    if (c->token.kind == TOKEN_STRUCT && c->version != 110)
         glsl_error(c, c->token.position, "a structure cannot be defined inside a block");
 
     bool inherited_row_major = glsl_layout_or(parsed->qualifiers, LAYOUT_ROW_MAJOR, c->interface.default_row_major);
