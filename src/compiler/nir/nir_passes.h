@@ -35,6 +35,8 @@ bool nir_lower_locals_to_scratch(nir_shader *shader);
 /* Turns exponentials, logarithms, powers, sines and cosines into plain arithmetic, with the bits that folding gives. */
 bool nir_lower_transcendentals(nir_shader *shader);
 
-/* Fuses multiplies into adds. It runs once, at the end of linking; no other pass makes an ffma out of two operations.
+/*
+ * Fuses multiplies into adds, after making divisions and long products cheaper in a fragment shader. It runs once, at
+ * the end of linking; no other pass makes an ffma out of two operations.
  */
 bool nir_fuse_multiply_add(nir_shader *shader);

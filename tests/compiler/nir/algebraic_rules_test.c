@@ -88,6 +88,8 @@ static void check_expression(uint64_t seed, nir_operand_kind kind, bool is_loose
     nir_store_output(&g.b, random_expression(&g, kind, 2 + seed % 2), (nir_io){0});
     nir_shader *simplified = nir_shader_clone(&pool, g.b.shader);
     (is_loose ? nir_optimize : nir_clean_up)(simplified);
+    if (is_loose)
+        nir_fuse_multiply_add(simplified);
     for (unsigned set = 0; set < INPUT_SETS; set++) {
         uint32_t inputs[RUN_INPUTS];
         for (unsigned i = 0; i < 2; i++) {

@@ -148,6 +148,23 @@ static void divisions_that_are_rounded_stay(arena *pool)
     assert_pass_keeps(pool, nir_fuse_multiply_add, "%x = fdiv %a, %b\n store_output %x");
 }
 
+static void a_squared_length_that_was_normalised_needs_no_division(arena *pool)
+{
+    const char *format = "%%x = %s\n %%r = frsq %%x\n store_output %%r\n %s\n store_output %%y slot=1";
+    const char *division = "%y = fdiv %b, %x";
+    assert_pass_gives(pool, nir_fuse_multiply_add, arena_printf(pool, format, "fmul %a, %a", division),
+                      arena_printf(pool, format, "fmul %a, %a", "%i = fmul %r, %r\n %y = fmul %b, %i"));
+    assert_pass_keeps(pool, nir_fuse_multiply_add, arena_printf(pool, format, "fmul %a, %c", division));
+}
+
+static void uniform_factors_gather_unless_the_result_is_invariant(arena *pool)
+{
+    const char *format = "%%u = load_constant 0\n %%x = fmul %%a, %%u\n %%y = fmul %%x, 3.0\n store_output%s %%y";
+    assert_pass_gives(pool, nir_fuse_multiply_add, arena_printf(pool, format, ""),
+                      "%u = load_constant 0\n %x = fmul %u, 3.0\n %y = fmul %a, %x\n store_output %y");
+    assert_pass_keeps(pool, nir_fuse_multiply_add, arena_printf(pool, format, ".exact"));
+}
+
 static void many_returns_do_not_nest(arena *pool)
 {
     text_buffer text = {.pool = pool};
@@ -211,6 +228,8 @@ int main(void)
         GUARDED_TEST(parameters_that_only_feed_themselves_die),
         GUARDED_TEST(a_position_fuses_whoever_else_reads_the_product),
         GUARDED_TEST(divisions_that_are_rounded_stay),
+        GUARDED_TEST(a_squared_length_that_was_normalised_needs_no_division),
+        GUARDED_TEST(uniform_factors_gather_unless_the_result_is_invariant),
         GUARDED_TEST(many_returns_do_not_nest),
         GUARDED_TEST(bad_call_graphs_are_refused),
         GUARDED_TEST(bad_text_names_its_fault),

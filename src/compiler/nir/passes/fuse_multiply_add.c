@@ -2,43 +2,29 @@
  * Fusing changes the last bit, so it happens here, once, and never in a driver's variants.
  *
  * Where a result must be equal between programs (a position, or anything invariant), every product that is added is
- * fused, so that the outcome depends on that expression alone. Elsewhere a product that must be computed anyway is
- * left as it is, which keeps one value live instead of two.
+ * fused, so that the outcome depends on that expression alone. Elsewhere a product that must be computed anyway, or
+ * that is computed once for a draw, is left as it is.
  */
-#include "compiler/nir/passes/pass.h"
+#include "compiler/nir/passes/value_survey.h"
 
-typedef struct fusion {
-    /* By value: whether something other than an addition reads it. */
-    bool *has_other_uses;
-    bool fuses_all;
-} fusion;
-
-static bool is_loose_sum(const nir_instr *instr)
+static bool can_fuse(const value_survey *survey, const nir_instr *sum, const nir_value *term)
 {
-    return (instr->op == NIR_OP_FADD || instr->op == NIR_OP_FSUB) && !instr->exact;
-}
-
-static bool survey(UNUSED nir_builder *b, nir_instr *instr, void *data)
-{
-    fusion *f = data;
-    f->fuses_all |= instr->op == NIR_OP_STORE_OUTPUT && instr->exact;
-    for (uint32_t i = 0; i < instr->source_count && !is_loose_sum(instr); i++)
-        f->has_other_uses[instr->sources[i]->index] = true;
-    return false;
-}
-
-static bool can_fuse(const fusion *f, const nir_value *term)
-{
-    return term->instr->op == NIR_OP_FMUL && !term->instr->exact && (f->fuses_all || !f->has_other_uses[term->index]);
+    if (term->instr->op != NIR_OP_FMUL || term->instr->exact)
+        return false;
+    if (!survey->may_vary)
+        return true;
+    const value_facts *product = &survey->values[term->index];
+    return product->uses == product->uses_in_sums &&
+           product->is_uniform == survey->values[sum->results->index].is_uniform;
 }
 
 static bool fuse(nir_builder *b, nir_instr *sum, void *data)
 {
-    const fusion *f = data;
-    if (!is_loose_sum(sum))
+    const value_survey *survey = data;
+    if ((sum->op != NIR_OP_FADD && sum->op != NIR_OP_FSUB) || sum->exact)
         return false;
-    unsigned side = can_fuse(f, sum->sources[1]);
-    if (!can_fuse(f, sum->sources[side]))
+    unsigned side = can_fuse(survey, sum, sum->sources[1]);
+    if (!can_fuse(survey, sum, sum->sources[side]))
         return false;
 
     nir_value *const *factors = sum->sources[side]->instr->sources;
@@ -55,18 +41,18 @@ static bool fuse(nir_builder *b, nir_instr *sum, void *data)
 
 static bool fuse_in_function(const nir_pass *pass)
 {
-    fusion f = {
-        .has_other_uses = ARENA_NEW_ARRAY(pass->temporary, bool, pass->shader->value_count),
-        .fuses_all = pass->shader->stage != STAGE_FRAGMENT,
-    };
-    if (!f.fuses_all)
-        nir_visit_function(pass->shader, pass->function, survey, &f);
-    return nir_visit_function(pass->shader, pass->function, fuse, &f);
+    value_survey survey = nir_survey_values(pass);
+    return nir_visit_function(pass->shader, pass->function, fuse, &survey);
 }
 
 bool nir_fuse_multiply_add(nir_shader *shader)
 {
-    bool changed = nir_run_pass_on_all(shader, nir_use_reciprocals_pass, NULL);
+    /* Cleaning up would turn booleans that have become floats back again. */
+    bool changed = false;
+    if (!shader->lacks_integers) {
+        changed = nir_run_pass_on_all(shader, nir_use_reciprocals_pass, NULL);
+        changed |= nir_run_pass_on_all(shader, nir_regroup_products_pass, NULL);
+    }
     if (changed)
         nir_clean_up(shader);
     if (!nir_run_pass_on_all(shader, fuse_in_function, NULL))

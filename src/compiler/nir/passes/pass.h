@@ -35,9 +35,6 @@ bool nir_unroll_loops_pass(const nir_pass *pass);
 bool nir_index_with_selects_pass(const nir_pass *pass);
 bool nir_hoist_invariants_pass(const nir_pass *pass);
 
-/* The first step of nir_fuse_multiply_add(). */
-bool nir_use_reciprocals_pass(const nir_pass *pass);
-
 /* The step of nir_inline_functions() that leaves a function with one `return`, at its end. */
 bool nir_lower_returns_pass(const nir_pass *pass);
 

@@ -1,0 +1,62 @@
+#include "compiler/nir/passes/value_survey.h"
+
+static bool scrutinises(const nir_instr *instr)
+{
+    switch (instr->op) {
+    case NIR_OP_FFLOOR:
+    case NIR_OP_FCEIL:
+    case NIR_OP_FTRUNC:
+    case NIR_OP_FFRACT:
+    case NIR_OP_F2I:
+    case NIR_OP_F2U:
+        return true;
+    default:
+        return nir_op_infos[instr->op].result.kind == NIR_OPERAND_BOOL;
+    }
+}
+
+static void survey_instr(value_survey *survey, const nir_instr *instr, uint32_t block)
+{
+    nir_op loose_op = instr->exact ? NIR_OP_COUNT : instr->op;
+    bool is_uniform =
+        nir_op_infos[instr->op].is_alu || instr->op == NIR_OP_CONSTANT || instr->op == NIR_OP_LOAD_CONSTANT;
+    bool is_scrutiny = scrutinises(instr);
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        value_facts *source = &survey->values[instr->sources[i]->index];
+        source->uses++;
+        source->uses_in_sums += loose_op == NIR_OP_FADD || loose_op == NIR_OP_FSUB;
+        source->uses_as_divisor += loose_op == NIR_OP_FDIV && i == 1;
+        source->uses_in_products_nearby += loose_op == NIR_OP_FMUL && source->block == block;
+        source->is_scrutinised |= is_scrutiny;
+        is_uniform &= source->is_uniform;
+    }
+    for (uint32_t i = 0; i < instr->result_count; i++)
+        survey->values[instr->results[i].index] = (value_facts){.block = block, .is_uniform = is_uniform};
+    if (instr->op == NIR_OP_STORE_OUTPUT && instr->exact)
+        survey->may_vary = false;
+}
+
+static void survey_block(value_survey *survey, const nir_block *block)
+{
+    uint32_t number = ++survey->block_count;
+    nir_foreach_instr (instr, block) {
+        nir_resolve_sources(instr);
+        survey_instr(survey, instr, number);
+        if (instr->op == NIR_OP_IF) {
+            survey_block(survey, instr->then_block);
+            survey_block(survey, instr->else_block);
+        } else if (instr->op == NIR_OP_LOOP) {
+            survey_block(survey, instr->body);
+        }
+    }
+}
+
+value_survey nir_survey_values(const nir_pass *pass)
+{
+    value_survey survey = {.may_vary = pass->shader->stage == STAGE_FRAGMENT};
+    if (survey.may_vary) {
+        survey.values = ARENA_NEW_ARRAY(pass->temporary, value_facts, pass->shader->value_count);
+        survey_block(&survey, pass->function->body);
+    }
+    return survey;
+}
