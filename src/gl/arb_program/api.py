@@ -44,5 +44,5 @@ FITS = " && ".join([
 
 EXTENSIONS = [
     Extension("ARB_vertex_program ARB_fragment_program ARB_fragment_program_shadow EXT_gpu_program_parameters",
-              needs=FITS, unfinished=True),
+              needs=FITS),
 ]
