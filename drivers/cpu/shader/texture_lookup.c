@@ -82,7 +82,15 @@ typedef struct lod_source {
     nir_value *coord[3];
     nir_value *gradients[2][3];
     nir_value *scale[3];
+    /* Each lane has measured its step on a face of its own, and left it in the first gradient. */
+    bool has_lane_steps;
 } lod_source;
+
+/* Even lanes measure the quad's step in x, and odd ones its step in y. */
+static nir_value *quad_step(nir_builder *b, nir_value *coord)
+{
+    return nir_fsub(b, nir_quad_swizzle(b, coord, QUAD_PATTERN(1, 2, 1, 2)), emit_quad_broadcast(b, coord, 0));
+}
 
 static nir_value *flip_sign_by(nir_builder *b, nir_value *value, nir_value *signed_value)
 {
@@ -90,8 +98,8 @@ static nir_value *flip_sign_by(nir_builder *b, nir_value *value, nir_value *sign
 }
 
 /*
- * Chooses the face by table 8.19. The level comes from the direction's point on the cube, which moves as the face's
- * coordinates do, and unlike them is continuous at the edges.
+ * Chooses the face by table 8.19. The level comes from how fast the direction's point on that face moves, which unlike
+ * the difference of the face's coordinates means the same in a quad that straddles an edge.
  */
 static void project_onto_cube(texture_lookup *lookup, lod_source *source)
 {
@@ -116,7 +124,10 @@ static void project_onto_cube(texture_lookup *lookup, lod_source *source)
         nir_select(b, is_z, nir_imm_int(b, 4), nir_select(b, is_y, nir_imm_int(b, 2), nir_imm_int(b, 0)));
     lookup->face = nir_ior(b, axis_face, emit_ushr_imm(b, major, 31));
 
-    for (unsigned along = 0; lookup->info.op == NIR_TEX_SAMPLE_GRADIENT && along < 2; along++) {
+    source->has_lane_steps = lookup->info.op != NIR_TEX_SAMPLE_GRADIENT && b->shader->stage == STAGE_FRAGMENT;
+    for (unsigned i = 0; source->has_lane_steps && i < 3; i++)
+        source->gradients[0][i] = quad_step(b, direction[i]);
+    for (unsigned along = 0; along < 2 && source->gradients[along][0]; along++) {
         nir_value **gradient = source->gradients[along];
         nir_value *growth = nir_select(b, is_z, gradient[2], nir_select(b, is_y, gradient[1], gradient[0]));
         growth = flip_sign_by(b, growth, major);
@@ -125,10 +136,8 @@ static void project_onto_cube(texture_lookup *lookup, lod_source *source)
     }
     nir_value *half_size = emit_fmul_imm(b, source->scale[0], 0.5f);
     source->count = 3;
-    for (unsigned i = 0; i < 3; i++) {
-        source->coord[i] = point[i];
+    for (unsigned i = 0; i < 3; i++)
         source->scale[i] = half_size;
-    }
 }
 
 static lod_source find_lod_source(texture_lookup *lookup)
@@ -158,15 +167,14 @@ static nir_value *squared_length(nir_builder *b, const lod_source *source, nir_v
     return sum;
 }
 
-/* Even lanes measure the quad's step in x, and odd ones its step in y. */
 static nir_value *implicit_squared_footprint(nir_builder *b, const lod_source *source)
 {
     nir_value *steps[3];
-    for (unsigned i = 0; i < source->count; i++) {
-        nir_value *neighbour = nir_quad_swizzle(b, source->coord[i], QUAD_PATTERN(1, 2, 1, 2));
-        steps[i] = nir_fsub(b, neighbour, emit_quad_broadcast(b, source->coord[i], 0));
-    }
+    for (unsigned i = 0; i < source->count; i++)
+        steps[i] = source->has_lane_steps ? source->gradients[0][i] : quad_step(b, source->coord[i]);
     nir_value *squared = squared_length(b, source, steps);
+    if (source->has_lane_steps)
+        squared = nir_fmax(b, squared, nir_quad_swizzle(b, squared, QUAD_PATTERN(2, 3, 0, 1)));
     return nir_fmax(b, emit_quad_broadcast(b, squared, 0), emit_quad_broadcast(b, squared, 1));
 }
 

@@ -70,9 +70,9 @@ QUERIES = [
 ENABLES = [Enable("GL_FRAMEBUFFER_SRGB", "ctx->framebuffers.encodes_srgb", "DIRTY_FRAMEBUFFER")]
 
 EXTENSIONS = [
-    Extension("ARB_framebuffer_object EXT_framebuffer_object EXT_framebuffer_blit EXT_framebuffer_multisample"),
-    Extension("EXT_packed_depth_stencil ARB_draw_buffers ATI_draw_buffers ARB_internalformat_query"),
-    Extension("ARB_framebuffer_sRGB EXT_framebuffer_sRGB"),
+    Extension("ARB_framebuffer_object EXT_framebuffer_object ATI_draw_buffers ARB_internalformat_query"),
+    Extension("EXT_framebuffer_blit EXT_framebuffer_multisample EXT_framebuffer_sRGB", apis="gl glcore"),
+    Extension("ARB_framebuffer_sRGB ARB_draw_buffers EXT_packed_depth_stencil", apis="gl glcore"),
     Extension("OES_framebuffer_object OES_rgb8_rgba8 OES_depth24 OES_stencil8 OES_packed_depth_stencil"),
     Extension("OES_fbo_render_mipmap OES_surfaceless_context EXT_discard_framebuffer EXT_color_buffer_half_float"),
     Extension("EXT_draw_buffers NV_fbo_color_attachments", needs="caps->max_color_targets > 1"),

@@ -163,7 +163,7 @@ bool gl_framebuffer_is_srgb(gl_context *ctx)
 
 void gl_list_signed_components(gl_context *ctx, gl_value *value)
 {
-    const gl_internal_format *format = main_color_format(ctx);
+    const gl_internal_format *format = gl_draw_setup(ctx)->colors[0].format;
     const format_info *info = format_describe(format ? format->format : FORMAT_NONE);
     const format_channel *channel = &info->channels[0];
     bool is_signed = channel->type == CHANNEL_SNORM || channel->type == CHANNEL_SINT ||

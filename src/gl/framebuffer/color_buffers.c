@@ -76,15 +76,14 @@ void gl_draw_buffer(gl_context *ctx, GLenum buf)
 static bool check_listed_buffer(gl_context *ctx, const gl_framebuffer *framebuffer, GLsizei count, GLsizei index,
                                 GLenum buffer)
 {
-    bool is_lone_back = buffer == GL_BACK && (gl_is_es(ctx) || (count == 1 && gl_version_at_least(ctx, 31, 0)));
+    bool is_lone_back = buffer == GL_BACK && (gl_is_es(ctx) || (count == 1 && gl_version_at_least(ctx, 40, 0)));
     if (buffer >= GL_FRONT && buffer <= GL_FRONT_AND_BACK && !is_lone_back) {
         gl_error_enum(ctx, buffer, "a single colour buffer");
         return false;
     }
     if (!check_buffer(ctx, framebuffer, buffer))
         return false;
-    bool is_default = gl_framebuffer_is_default(framebuffer);
-    if (gl_is_es(ctx) && (is_default ? count != 1 : buffer && buffer != GL_COLOR_ATTACHMENT0 + (GLenum)index)) {
+    if (gl_is_es(ctx) && buffer && buffer != GL_BACK && buffer != GL_COLOR_ATTACHMENT0 + (GLenum)index) {
         gl_error(ctx, GL_INVALID_OPERATION, "in ES, draw buffer %d cannot be 0x%04x", index, buffer);
         return false;
     }
@@ -96,6 +95,10 @@ void gl_draw_buffers(gl_context *ctx, GLsizei n, const GLenum *bufs)
     gl_framebuffer *framebuffer = ctx->framebuffers.draw;
     if (n < 0 || (unsigned)n > gl_color_attachment_count(ctx)) {
         gl_error(ctx, GL_INVALID_VALUE, "there cannot be %d draw buffers", n);
+        return;
+    }
+    if (gl_is_es(ctx) && gl_framebuffer_is_default(framebuffer) && n != 1) {
+        gl_error(ctx, GL_INVALID_OPERATION, "the default framebuffer has one draw buffer, not %d", n);
         return;
     }
     uint32_t used = 0;

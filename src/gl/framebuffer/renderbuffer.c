@@ -60,7 +60,9 @@ gl_renderbuffer *gl_renderbuffer_of_target(gl_context *ctx, GLenum target)
 static const gl_internal_format *check_renderable(gl_context *ctx, GLenum name)
 {
     const gl_internal_format *format = gl_internal_format_find(ctx, name);
-    if (format && format->name == name && gl_format_is_renderable(ctx, format))
+    /* EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer is then complete. */
+    if (format && format->name == name &&
+        (gl_format_is_renderable(ctx, format) || (name == GL_RGB9_E5 && !gl_is_es(ctx))))
         return format;
     gl_error_enum(ctx, name, "a format that can be rendered to");
     return NULL;

@@ -108,7 +108,7 @@ static bool is_index(gl_pixel_kind kind)
     return kind == PIXELS_COLOR_INDEX || kind == PIXELS_STENCIL;
 }
 
-/* GL 4.6, 8.4.4 and table 8.8. */
+/* GL 3.3, 3.7.4. */
 static GLenum check_pair(const format_row *format, bool is_integer, const type_row *type)
 {
     bool packs_depth = format_describe(type->normalized)->has_depth;
@@ -116,6 +116,8 @@ static GLenum check_pair(const format_row *format, bool is_integer, const type_r
         return is_index(format->kind) ? GL_NO_ERROR : GL_INVALID_ENUM;
     if (format->kind == PIXELS_DEPTH_STENCIL)
         return packs_depth ? GL_NO_ERROR : GL_INVALID_ENUM;
+    if (is_integer && type->integer == FORMAT_NONE && !type->component_count)
+        return GL_INVALID_ENUM;
     if (packs_depth || (is_integer && type->integer == FORMAT_NONE))
         return GL_INVALID_OPERATION;
     if (type->component_count && (type->component_count != strlen(format->components) || format->name == GL_BGR))

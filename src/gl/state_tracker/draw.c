@@ -1,5 +1,6 @@
 /* Brings the pipe context up to date, and draws or clears. */
 #include "gl/state_tracker/capture.h"
+#include "gl/state_tracker/images.h"
 #include "gl/state_tracker/render_state.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
@@ -124,5 +125,6 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
 
 void st_clear(gl_context *ctx, const pipe_clear *clear)
 {
-    check_memory(ctx, bind_framebuffer(ctx) && ctx->st->pipe->clear(ctx->st->pipe, clear));
+    check_memory(ctx, bind_framebuffer(ctx) && ctx->st->pipe->clear(ctx->st->pipe, clear) &&
+                          st_clear_extra_layers(ctx, clear));
 }

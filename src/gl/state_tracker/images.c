@@ -80,6 +80,47 @@ bool st_read_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *
     return succeeded;
 }
 
+static void bind_framebuffer(st_context *st, const pipe_framebuffer *framebuffer)
+{
+    /* The driver holds what is bound, so an equal pointer is the same resource. */
+    if (memcmp(framebuffer, &st->framebuffer, sizeof(*framebuffer)) == 0)
+        return;
+    st->framebuffer = *framebuffer;
+    st->pipe->set_framebuffer(st->pipe, framebuffer);
+}
+
+/* The layers of a surface from `first` on, or no surface. */
+static pipe_surface later_layers(const pipe_surface *surface, uint32_t first, uint32_t *layers)
+{
+    if (surface->layer_count <= first)
+        return (pipe_surface){0};
+    pipe_surface rest = *surface;
+    rest.first_layer += first;
+    rest.layer_count -= first;
+    *layers = MIN(*layers, rest.layer_count);
+    return rest;
+}
+
+bool st_clear_extra_layers(gl_context *ctx, const pipe_clear *clear)
+{
+    const pipe_framebuffer bound = ctx->st->framebuffer;
+    pipe_framebuffer rest = bound;
+    bool succeeded = true;
+    while (succeeded && gl_draw_setup(ctx)->layers) {
+        uint32_t cleared = rest.layers;
+        rest.layers = UINT32_MAX;
+        for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
+            rest.colors[i] = later_layers(&rest.colors[i], cleared, &rest.layers);
+        rest.depth_stencil = later_layers(&rest.depth_stencil, cleared, &rest.layers);
+        if (rest.layers == UINT32_MAX)
+            break;
+        bind_framebuffer(ctx->st, &rest);
+        succeeded = ctx->st->pipe->clear(ctx->st->pipe, clear);
+    }
+    bind_framebuffer(ctx->st, &bound);
+    return succeeded;
+}
+
 bool st_update_framebuffer(gl_context *ctx)
 {
     const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
@@ -95,10 +136,6 @@ bool st_update_framebuffer(gl_context *ctx)
         if (!ctx->framebuffers.encodes_srgb)
             framebuffer.colors[i].format = format_linear(framebuffer.colors[i].format);
     }
-    /* The driver holds what is bound, so an equal pointer is the same resource. */
-    if (memcmp(&framebuffer, &ctx->st->framebuffer, sizeof(framebuffer)) != 0) {
-        ctx->st->framebuffer = framebuffer;
-        ctx->st->pipe->set_framebuffer(ctx->st->pipe, &framebuffer);
-    }
+    bind_framebuffer(ctx->st, &framebuffer);
     return true;
 }

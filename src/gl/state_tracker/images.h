@@ -23,6 +23,9 @@ bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, un
 bool st_blit(gl_context *ctx, const pipe_blit *blit);
 bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level);
 
+/* After a clear: clears the layers that some attachments have beyond the framebuffer's. Raises no error. */
+bool st_clear_extra_layers(gl_context *ctx, const pipe_clear *clear);
+
 /* Reads without decoding sRGB. */
 bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rect *rect, const pixel_rows *destination);
 

@@ -97,19 +97,23 @@ QUERIES = [
 
 ENABLES = [Enable("GL_TEXTURE_CUBE_MAP_SEAMLESS", "ctx->textures.seamless_cube", "DIRTY_TEXTURES")]
 
+# Programs look for these names in the core profile too, though gl.xml does not list them for it.
+DESKTOP = "gl glcore"
 VERSION_3 = "gl_version_at_least(ctx, 30, 30)"
 
 EXTENSIONS = [
     Extension("EXT_texture EXT_subtexture EXT_copy_texture EXT_texture_object EXT_texture3D"),
-    Extension("ARB_texture_cube_map EXT_texture_cube_map ARB_texture_rectangle NV_texture_rectangle"),
+    Extension("ARB_texture_cube_map EXT_texture_cube_map NV_texture_rectangle"),
     Extension("ARB_texture_border_clamp ARB_texture_mirrored_repeat SGIS_texture_edge_clamp SGIS_texture_border_clamp"),
     Extension("ARB_texture_non_power_of_two SGIS_texture_lod SGIS_generate_mipmap ARB_texture_mirror_clamp_to_edge"),
     Extension("ARB_depth_texture ARB_shadow EXT_shadow_funcs ARB_texture_compression ARB_sampler_objects"),
-    Extension("ARB_texture_storage ARB_texture_swizzle EXT_texture_swizzle EXT_texture_sRGB EXT_texture_sRGB_decode"),
+    Extension("ARB_texture_storage ARB_texture_swizzle EXT_texture_sRGB_decode"),
     Extension("EXT_texture_compression_s3tc EXT_texture_compression_dxt1 EXT_texture_compression_s3tc_srgb"),
-    Extension("ARB_texture_compression_rgtc EXT_texture_compression_rgtc"),
-    Extension("ARB_texture_rg ARB_texture_float EXT_texture_snorm EXT_packed_float EXT_texture_shared_exponent"),
-    Extension("ARB_depth_buffer_float ARB_seamless_cube_map"),
+    Extension("ARB_texture_compression_rgtc ARB_texture_rg ARB_invalidate_subdata"),
+    Extension("EXT_texture_compression_rgtc", apis=f"{DESKTOP} gles2"),
+    Extension("ARB_texture_rectangle EXT_texture_swizzle EXT_texture_sRGB", apis=DESKTOP),
+    Extension("ARB_texture_float EXT_texture_snorm EXT_packed_float EXT_texture_shared_exponent", apis=DESKTOP),
+    Extension("ARB_depth_buffer_float ARB_seamless_cube_map EXT_texture_lod_bias"),
     Extension("OES_texture_npot OES_depth_texture OES_texture_cube_map"),
     Extension("OES_texture_mirrored_repeat OES_texture_border_clamp EXT_texture_border_clamp APPLE_texture_max_level"),
     Extension("OES_texture_float OES_texture_float_linear OES_texture_half_float OES_texture_half_float_linear"),
@@ -120,7 +124,8 @@ EXTENSIONS = [
     Extension("OES_depth_texture_cube_map", apis="gles2"),
     Extension("OES_compressed_paletted_texture", apis="gles1"),
     Extension("OES_texture_3D", needs="caps->max_3d_texture_size > 0"),
-    Extension("EXT_texture_array EXT_texture_integer ARB_texture_rgb10_a2ui ARB_stencil_texturing", needs=VERSION_3),
+    Extension("EXT_texture_array EXT_texture_integer", needs=VERSION_3, apis=DESKTOP),
+    Extension("ARB_texture_rgb10_a2ui ARB_stencil_texturing", needs=VERSION_3),
     Extension("ARB_texture_buffer_object ARB_texture_buffer_range", needs=VERSION_3),
     Extension("ARB_texture_multisample ARB_texture_storage_multisample", needs=VERSION_3),
 ]

@@ -98,9 +98,8 @@ void gl_copy_tex_image(gl_context *ctx, const gl_image_call *call, GLenum intern
     const gl_framebuffer_setup *setup = gl_check_read_framebuffer(ctx);
     if (!setup)
         return;
-    gl_image_shape shape = {.format = gl_internal_format_find(ctx, internal_format),
-                            .internal_format = internal_format};
-    if (!shape.format || shape.format->name != internal_format || shape.format->base == GL_STENCIL_INDEX) {
+    gl_image_shape shape = {.format = gl_find_texture_format(ctx, internal_format), .internal_format = internal_format};
+    if (!shape.format || shape.format->name != internal_format) {
         gl_error_enum(ctx, internal_format, "an internal format that can be copied to");
         return;
     }

@@ -188,6 +188,15 @@ static bool check_suits_target(gl_context *ctx, gl_texture_target target, const 
     return true;
 }
 
+/* ARB_texture_storage. ES keeps the values as they were given, and clamps them on use. */
+static GLint clamp_to_storage(const gl_context *ctx, const gl_texture *texture, GLenum name, GLint level)
+{
+    if (!texture->immutable_levels || gl_is_es(ctx))
+        return level;
+    GLint least = name == GL_TEXTURE_MAX_LEVEL ? (GLint)gl_texture_base_level(texture) : 0;
+    return CLAMP(level, least, (GLint)texture->immutable_levels - 1);
+}
+
 /* Returns whether anything changed. */
 static bool store_values(void *state, const parameter *row, const color_value *values)
 {
@@ -205,8 +214,11 @@ void gl_texture_set_parameter(gl_context *ctx, gl_texture *texture, gl_parameter
     if (!row)
         return;
     color_value converted = row->count == 1 || call.is_vector ? convert_values(&call, row, values) : (color_value){0};
-    if (check_values(ctx, &call, row, &converted) && check_suits_target(ctx, texture->target, row, converted.u[0]) &&
-        store_values(&texture->parameters, row, &converted))
+    if (!check_values(ctx, &call, row, &converted) || !check_suits_target(ctx, texture->target, row, converted.u[0]))
+        return;
+    if (row->kind == PARAMETER_LEVEL)
+        converted.i[0] = clamp_to_storage(ctx, texture, row->name, converted.i[0]);
+    if (store_values(&texture->parameters, row, &converted))
         gl_texture_changed(ctx, texture);
 }
 

@@ -56,6 +56,9 @@ bool gl_check_shape_is_possible(gl_context *ctx, gl_texture_target target, unsig
 /* Defines a checked image. Returns whether there is now one to fill, which for a proxy there never is. */
 bool gl_specify_image(gl_context *ctx, const gl_image_target *place, unsigned level, const gl_image_shape *shape);
 
+/* An internal format that texels can be given for, or NULL. It raises no error. */
+const gl_internal_format *gl_find_texture_format(const gl_context *ctx, GLenum name);
+
 /* Whether client pixels of a kind convert to and from an internal format. Raises GL_INVALID_OPERATION if not. */
 bool gl_check_pixel_kind(gl_context *ctx, const gl_internal_format *format, gl_pixel_kind kind);
 

@@ -14,41 +14,42 @@ bool gl_check_pixel_kind(gl_context *ctx, const gl_internal_format *format, gl_p
 
 bool gl_check_can_encode(gl_context *ctx, const gl_internal_format *format)
 {
-    if (!gl_format_is_compressed(format) || (format_can_encode(format->format) && !gl_is_es(ctx)))
+    if (!gl_format_is_compressed(format) || format_can_encode(format->format))
         return true;
     gl_error(ctx, GL_INVALID_OPERATION, "images of format 0x%04x must be given compressed", format->name);
     return false;
 }
 
-/* Stencil alone is for renderbuffers, until ARB_texture_stencil8. */
-static const gl_internal_format *find_texture_format(const gl_context *ctx, GLenum name)
+/* Stencil alone is for renderbuffers, until ARB_texture_stencil8. ETC1 is only for compressed uploads. */
+const gl_internal_format *gl_find_texture_format(const gl_context *ctx, GLenum name)
 {
     const gl_internal_format *format = gl_internal_format_find(ctx, name);
     bool has_stencil_textures = gl_has(ctx, ARB_texture_stencil8) || gl_has(ctx, OES_texture_stencil8);
-    return format && (format->base != GL_STENCIL_INDEX || has_stencil_textures) ? format : NULL;
+    return format && name != GL_ETC1_RGB8_OES && (format->base != GL_STENCIL_INDEX || has_stencil_textures) ? format
+                                                                                                            : NULL;
 }
 
-static const gl_internal_format *check_es_combination(gl_context *ctx, GLenum internal_format, GLenum format,
-                                                      GLenum type)
+/* ES has its own table of what converts to what. Compressed formats are in it only through their extensions. */
+static const gl_internal_format *check_conversion(gl_context *ctx, const gl_image_shape *shape, GLenum format,
+                                                  GLenum type, gl_pixel_kind kind)
 {
-    const gl_internal_format *effective = gl_es_effective_format(internal_format, format, type);
-    if (!effective)
-        gl_error(ctx, GL_INVALID_OPERATION, "internal format 0x%04x does not take format 0x%04x and type 0x%04x",
-                 internal_format, format, type);
-    return effective;
+    if (!gl_is_es(ctx) || gl_format_is_compressed(shape->format))
+        return gl_check_pixel_kind(ctx, shape->format, kind) && gl_check_can_encode(ctx, shape->format) ? shape->format
+                                                                                                        : NULL;
+    const gl_internal_format *effective = gl_es_effective_format(shape->internal_format, format, type);
+    if (effective && (shape->internal_format == format || ctx->version >= 30))
+        return effective;
+    gl_error(ctx, GL_INVALID_OPERATION, "internal format 0x%04x does not take format 0x%04x and type 0x%04x",
+             shape->internal_format, format, type);
+    return NULL;
 }
 
-static const gl_internal_format *choose_format(gl_context *ctx, GLenum internal_format, GLenum format, GLenum type,
-                                               gl_pixel_kind kind)
+static const gl_internal_format *check_internal_format(gl_context *ctx, GLenum name)
 {
-    const gl_internal_format *chosen = find_texture_format(ctx, internal_format);
-    if (!chosen) {
-        gl_error(ctx, GL_INVALID_VALUE, "0x%04x is not an internal format of textures", internal_format);
-        return NULL;
-    }
-    if (gl_is_es(ctx))
-        return check_es_combination(ctx, internal_format, format, type);
-    return gl_check_pixel_kind(ctx, chosen, kind) ? chosen : NULL;
+    const gl_internal_format *format = gl_find_texture_format(ctx, name);
+    if (!format)
+        gl_error(ctx, GL_INVALID_VALUE, "0x%04x is not an internal format of textures", name);
+    return format;
 }
 
 void gl_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_format, GLint border, GLenum format,
@@ -57,16 +58,14 @@ void gl_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_fo
     gl_image_target place;
     gl_client_format layout;
     if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE | TARGET_PROXY, &place) ||
-        !gl_check_level(ctx, place.target, call->level) || !gl_check_box_size(ctx, &call->box) ||
-        !gl_check_client_format(ctx, format, type, &layout))
+        !gl_check_level(ctx, place.target, call->level) || !gl_check_box_size(ctx, &call->box))
         return;
     pipe_box size = gl_box_from_api(place.target, &call->box);
-    gl_image_shape shape = {
-        .format = choose_format(ctx, internal_format, format, type, layout.kind),
-        .internal_format = internal_format,
-    };
-    if (!shape.format || !gl_check_new_image(ctx, &place, call->level, &size, border, &shape) ||
-        !gl_check_can_encode(ctx, shape.format))
+    gl_image_shape shape = {.format = check_internal_format(ctx, internal_format), .internal_format = internal_format};
+    if (!shape.format || !gl_check_client_format(ctx, format, type, &layout))
+        return;
+    shape.format = check_conversion(ctx, &shape, format, type, layout.kind);
+    if (!shape.format || !gl_check_new_image(ctx, &place, call->level, &size, border, &shape))
         return;
 
     gl_client_image source = gl_lay_out_texels(&ctx->pixel.unpack, &layout, place.target, &size);
@@ -83,10 +82,9 @@ void gl_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_fo
 static bool check_sub_image_format(gl_context *ctx, const gl_image_shape *shape, GLenum format, GLenum type,
                                    gl_pixel_kind kind)
 {
-    if (gl_is_es(ctx) && !gl_es_effective_format(shape->format->name, format, type) &&
-        !check_es_combination(ctx, shape->internal_format, format, type))
-        return false;
-    return gl_check_pixel_kind(ctx, shape->format, kind) && gl_check_can_encode(ctx, shape->format);
+    /* An unsized image of ES also takes what its effective format takes. */
+    return (gl_is_es(ctx) && gl_es_effective_format(shape->format->name, format, type)) ||
+           check_conversion(ctx, shape, format, type, kind);
 }
 
 void gl_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLenum format, GLenum type, const void *pixels)
@@ -207,7 +205,7 @@ static void define_immutable(gl_context *ctx, const gl_image_target *place, cons
 
 static const gl_internal_format *check_sized_format(gl_context *ctx, GLenum name)
 {
-    const gl_internal_format *format = find_texture_format(ctx, name);
+    const gl_internal_format *format = gl_find_texture_format(ctx, name);
     if (format && !(format->flags & INTERNAL_UNSIZED))
         return format;
     gl_error_enum(ctx, name, "a sized internal format of textures");
