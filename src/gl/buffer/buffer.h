@@ -11,6 +11,10 @@ typedef struct gl_buffer {
     /* NULL while the size is 0. glBufferData may replace it. */
     pipe_resource *resource;
     GLsizeiptr size;
+    /* Nothing has written to the bytes from here on since they became undefined, so no pending work needs them. */
+    GLsizeiptr written_end;
+    /* All bytes have become undefined, but pending work may need them. The next write discards them. */
+    bool is_orphaned;
     GLenum usage;
     GLbitfield storage_flags;
     bool is_immutable;
@@ -56,6 +60,13 @@ void gl_buffers_free(gl_context *ctx);
 static inline bool gl_buffer_is_busy(const gl_buffer *buffer)
 {
     return buffer && buffer->access && !(buffer->access & GL_MAP_PERSISTENT_BIT);
+}
+
+/* To be called before the device writes to a buffer. */
+static inline void gl_buffer_note_device_write(gl_buffer *buffer)
+{
+    buffer->written_end = buffer->size;
+    buffer->is_orphaned = false;
 }
 
 /* The part of a binding that lies within its buffer. It has no resource when that is nothing. */

@@ -55,7 +55,8 @@ static void write_bytes(gl_context *ctx, gl_buffer *buffer, size_t offset, size_
 static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, const void *data, uint32_t usage)
 {
     gl_buffer_drop_mapping(ctx, buffer);
-    if (size != buffer->size || !data || usage & PIPE_USAGE_PERSISTENT) {
+    bool keeps_resource = size == buffer->size && !(usage & PIPE_USAGE_PERSISTENT);
+    if (!keeps_resource) {
         pipe_resource *resource = size > 0 && size <= INT32_MAX ? pipe_buffer_create(ctx->screen, size, usage) : NULL;
         if (size > 0 && !resource) {
             gl_error_out_of_memory(ctx);
@@ -64,8 +65,10 @@ static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size,
         pipe_resource_release(buffer->resource);
         buffer->resource = resource;
         buffer->size = size;
+        buffer->written_end = 0;
         ctx->dirty |= DIRTY_VERTEX_BUFFERS | DIRTY_UNIFORM_BUFFERS | buffer->users;
     }
+    buffer->is_orphaned = keeps_resource;
     write_bytes(ctx, buffer, 0, size, data);
     return true;
 }
@@ -157,10 +160,13 @@ void gl_buffer_copy(gl_context *ctx, gl_buffer *source, gl_buffer *destination, 
         !gl_check_byte_range(ctx, source_offset, size, source->size) ||
         !gl_check_byte_range(ctx, destination_offset, size, destination->size))
         return;
-    if (source == destination && source_offset < destination_offset + size && destination_offset < source_offset + size)
+    if (source == destination && source_offset < destination_offset + size &&
+        destination_offset < source_offset + size) {
         gl_error(ctx, GL_INVALID_VALUE, "the two ranges overlap");
-    else if (size > 0)
+    } else if (size > 0) {
+        gl_buffer_note_device_write(destination);
         st_copy_buffer(ctx, destination->resource, destination_offset, source->resource, source_offset, size);
+    }
 }
 
 static const gl_buffer *lookup_invalidated(gl_context *ctx, GLuint name)

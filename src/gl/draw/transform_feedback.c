@@ -108,6 +108,8 @@ static uint32_t start_recording(gl_context *ctx, const gl_transform_feedback *fe
         targets[i] = gl_buffer_binding_range(&feedback->bindings[i]);
         if (layout->strides[i])
             capacity = MIN(capacity, targets[i].size / (uint32_t)sizeof(uint32_t) / layout->strides[i]);
+        if (targets[i].buffer)
+            gl_buffer_note_device_write(feedback->bindings[i].buffer);
     }
     st_set_stream_targets(ctx, targets, layout->buffer_count, first_vertex);
     ctx->dirty |= DIRTY_TRANSFORM_FEEDBACK;

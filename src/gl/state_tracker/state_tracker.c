@@ -32,9 +32,25 @@ void st_free(gl_context *ctx)
     free(st);
 }
 
+/* Programs stream by orphaning a buffer and appending to it between draws. Neither need wait, or copy. */
+static uint32_t note_write(gl_buffer *buffer, GLintptr offset, GLsizeiptr size, uint32_t flags)
+{
+    if (buffer->is_orphaned || flags & PIPE_MAP_DISCARD_ALL) {
+        flags = (flags & ~PIPE_MAP_UNSYNCHRONIZED) | PIPE_MAP_DISCARD_ALL;
+        buffer->written_end = 0;
+        buffer->is_orphaned = false;
+    } else if (offset >= buffer->written_end) {
+        flags |= PIPE_MAP_UNSYNCHRONIZED;
+    }
+    buffer->written_end = MAX(buffer->written_end, offset + size);
+    return flags;
+}
+
 void *gl_buffer_map(gl_context *ctx, gl_buffer *buffer, size_t offset, size_t size, uint32_t flags,
                     pipe_mapping *mapping)
 {
+    if (flags & PIPE_MAP_WRITE)
+        flags = note_write(buffer, (GLintptr)offset, (GLsizeiptr)size, flags);
     *mapping = pipe_buffer_mapping(buffer->resource, offset, size, flags);
     if (ctx->st->pipe->map(ctx->st->pipe, mapping))
         return mapping->data;

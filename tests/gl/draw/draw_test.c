@@ -97,6 +97,22 @@ static void earlier_draws_keep_a_buffers_old_bytes(UNUSED void **state)
     assert_row(RED, GREEN, BLUE, WHITE);
 }
 
+static void streaming_by_orphaning_and_appending(UNUSED void **state)
+{
+    make_buffer(GL_ARRAY_BUFFER, NULL, 2 * sizeof(vertex));
+    use_vertices(0);
+    for (int i = 0; i < 4; i++) {
+        if (i == 2)
+            glBufferData(GL_ARRAY_BUFFER, 2 * sizeof(vertex), NULL, GL_STREAM_DRAW);
+        GLbitfield access = GL_MAP_WRITE_BIT | (i == 2 ? GL_MAP_UNSYNCHRONIZED_BIT : 0);
+        *(vertex *)glMapBufferRange(GL_ARRAY_BUFFER, i % 2 * (GLintptr)sizeof(vertex), sizeof(vertex), access) =
+            vertices[i];
+        glUnmapBuffer(GL_ARRAY_BUFFER);
+        glDrawArrays(GL_POINTS, i % 2, 1);
+    }
+    assert_row(RED, GREEN, BLUE, WHITE);
+}
+
 static void a_deleted_buffers_offset_is_no_address(UNUSED void **state)
 {
     GLuint buffer = make_buffer(GL_ARRAY_BUFFER, vertices, sizeof(vertices));
@@ -178,6 +194,7 @@ int main(void)
         gl_test(indices_of_each_size_and_place, compatibility),
         gl_test(a_disabled_array_gives_the_current_value, compatibility),
         gl_test(earlier_draws_keep_a_buffers_old_bytes, compatibility),
+        gl_test(streaming_by_orphaning_and_appending, compatibility),
         gl_test(a_deleted_buffers_offset_is_no_address, compatibility),
         gl_test(instances_advance_by_their_divisor, compatibility),
         gl_test(the_position_is_generic_attribute_zero, compatibility),
