@@ -38,6 +38,8 @@ typedef struct gl_context_config {
     bool robust_access;
     bool lose_on_reset;
     bool no_error;
+    /* GL_KHR_context_flush_control: the program does not count on a flush when it releases the context. */
+    bool skips_release_flush;
     /* Whether it starts out drawing to a back buffer. */
     bool double_buffered;
     /* Copies what an EGL image holds, with a new reference, if `handle` is one. NULL for other window systems. */
@@ -100,6 +102,13 @@ bool gl_drawable_write(gl_context *ctx, gl_drawable *drawable, const pixel_rows 
 
 /* Copies part of the back buffer to the front. `ctx` is the calling thread's. */
 bool gl_drawable_copy_to_front(gl_context *ctx, gl_drawable *drawable, const pipe_rect *rect);
+
+/*
+ * Makes the colour buffer of a drawable the only image of the 2D texture that `ctx` has bound, and returns that
+ * texture's name. The drawable's format is GL_RGBA8's or GL_RGB8's. Releasing leaves the texture without an image.
+ */
+uint32_t gl_drawable_bind_to_texture(gl_context *ctx, gl_drawable *drawable);
+void gl_drawable_release_texture(gl_context *ctx, gl_drawable *drawable, uint32_t name);
 
 typedef enum gl_image_source {
     GL_SOURCE_TEXTURE_2D,

@@ -91,6 +91,15 @@ bool gl_drawable_get_surface(gl_drawable *drawable, unsigned slot, gl_surface *s
     return true;
 }
 
+bool gl_drawable_hold_buffer(gl_drawable *drawable, gl_drawable_buffer buffer, gl_surface *surface)
+{
+    bool is_only_buffer = buffer == GL_DRAWABLE_BACK && !drawable->visual.double_buffered;
+    pthread_mutex_lock(&drawable->lock);
+    bool exists = gl_drawable_get_surface(drawable, is_only_buffer ? GL_DRAWABLE_FRONT : buffer, surface);
+    pthread_mutex_unlock(&drawable->lock);
+    return exists;
+}
+
 bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable)
 {
     if (ctx)
@@ -111,13 +120,12 @@ bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer
 {
     if (ctx)
         gl_context_flush(ctx, NULL);
-    gl_surface surface = {0};
     pthread_mutex_lock(&drawable->lock);
-    bool is_only_buffer = buffer == GL_DRAWABLE_BACK && !drawable->visual.double_buffered;
     bool is_empty = !drawable->width || !drawable->height;
-    bool exists = gl_drawable_get_surface(drawable, is_only_buffer ? GL_DRAWABLE_FRONT : buffer, &surface);
     pthread_mutex_unlock(&drawable->lock);
 
+    gl_surface surface = {0};
+    bool exists = gl_drawable_hold_buffer(drawable, buffer, &surface);
     gl_context *reader = ctx && ctx->screen == drawable->screen ? ctx : NULL;
     bool succeeded = is_empty || (exists && st_read_drawable(reader, surface.pipe.texture, destination));
     pipe_resource_release(surface.pipe.texture);

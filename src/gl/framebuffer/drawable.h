@@ -32,3 +32,6 @@ pixel_format gl_drawable_format(const gl_drawable *drawable, unsigned slot);
  * Leaves it alone if the visual has no such buffer. Returns false when out of memory.
  */
 bool gl_drawable_get_surface(gl_drawable *drawable, unsigned slot, gl_surface *surface);
+
+/* The same, taking the lock itself. A single-buffered drawable's back buffer is its front buffer. */
+bool gl_drawable_hold_buffer(gl_drawable *drawable, gl_drawable_buffer buffer, gl_surface *surface);

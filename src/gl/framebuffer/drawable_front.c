@@ -3,18 +3,10 @@
 #include "gl/state_tracker/images.h"
 #include "util/float_mode.h"
 
-static bool get_buffer(gl_drawable *drawable, gl_drawable_buffer buffer, gl_surface *surface)
-{
-    pthread_mutex_lock(&drawable->lock);
-    bool exists = gl_drawable_get_surface(drawable, buffer, surface);
-    pthread_mutex_unlock(&drawable->lock);
-    return exists;
-}
-
 bool gl_drawable_write(gl_context *ctx, gl_drawable *drawable, const pixel_rows *source)
 {
     gl_surface front = {0};
-    if (!get_buffer(drawable, GL_DRAWABLE_FRONT, &front))
+    if (!gl_drawable_hold_buffer(drawable, GL_DRAWABLE_FRONT, &front))
         return false;
 
     float_mode saved_mode = float_mode_enter();
@@ -38,7 +30,8 @@ bool gl_drawable_copy_to_front(gl_context *ctx, gl_drawable *drawable, const pip
     gl_surface back = {0};
     gl_surface front = {0};
     float_mode saved_mode = float_mode_enter();
-    bool copied = get_buffer(drawable, GL_DRAWABLE_BACK, &back) && get_buffer(drawable, GL_DRAWABLE_FRONT, &front) &&
+    bool copied = gl_drawable_hold_buffer(drawable, GL_DRAWABLE_BACK, &back) &&
+                  gl_drawable_hold_buffer(drawable, GL_DRAWABLE_FRONT, &front) &&
                   st_blit(ctx, &(pipe_blit){.source = back.pipe,
                                             .destination = front.pipe,
                                             .source_rect = *rect,

@@ -46,6 +46,8 @@ COMMANDS = [
 QUERIES = [
     Query("GL_MAJOR_VERSION", "ctx->version / 10"),
     Query("GL_MINOR_VERSION", "ctx->version % 10"),
+    Query("GL_CONTEXT_RELEASE_BEHAVIOR",
+          "ctx->config.skips_release_flush ? GL_NONE : GL_CONTEXT_RELEASE_BEHAVIOR_FLUSH"),
     Query("GL_NUM_EXTENSIONS", "ctx->extension_count"),
     Query("GL_CONTEXT_FLAGS", "gl_context_flags(ctx)", instead_when="ctx->api != GL_API_ES1"),
     Query("GL_CONTEXT_PROFILE_MASK",
@@ -138,6 +140,7 @@ ENABLES = [
 ]
 
 EXTENSIONS = [
+    Extension("KHR_context_flush_control"),
     Extension("EXT_blend_color EXT_blend_minmax EXT_blend_subtract EXT_blend_func_separate"),
     Extension("EXT_blend_equation_separate NV_blend_square ARB_multisample"),
     Extension("OES_blend_subtract OES_blend_func_separate OES_blend_equation_separate"),

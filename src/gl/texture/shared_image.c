@@ -1,7 +1,7 @@
 /* Images that share one resource are siblings. One that is specified again leaves the others (EGL 1.5, 2.5). */
 #include "gl/texture/shared_image.h"
 
-#include "gl/framebuffer/framebuffer.h"
+#include "gl/framebuffer/drawable.h"
 #include "gl/texture/texture.h"
 #include "util/float_mode.h"
 
@@ -63,54 +63,89 @@ gl_share_status gl_context_share_image(gl_context *ctx, gl_image_source source, 
     return status;
 }
 
-static bool become_sibling(gl_context *ctx, gl_image *image, void *handle)
+static bool become_sibling(gl_context *ctx, gl_image *image, const gl_shared_image *shared)
 {
-    gl_shared_image shared;
-    if (!ctx->config.find_image || !ctx->config.find_image(handle, &shared)) {
-        gl_error(ctx, GL_INVALID_VALUE, "%p is not an EGL image of the context's display", handle);
-        return false;
-    }
-
-    pipe_box box = pipe_level_box(shared.resource, shared.level);
+    pipe_box box = pipe_level_box(shared->resource, shared->level);
     const gl_image_shape shape = {
-        .format = gl_internal_format_named(shared.internal_format),
-        .internal_format = shared.internal_format,
+        .format = gl_internal_format_named(shared->internal_format),
+        .internal_format = shared->internal_format,
         .width = box.width,
         .height = box.height,
         .depth = 1,
     };
-    bool defined = gl_image_define(ctx, image, &shape, shared.resource, shared.level, shared.layer);
+    bool defined = gl_image_define(ctx, image, &shape, shared->resource, shared->level, shared->layer);
     image->is_shared |= defined;
-    pipe_resource_release(shared.resource);
     return defined;
 }
 
-void gl_texture_use_egl_image(gl_context *ctx, GLenum target, void *handle)
+static void replace_images(gl_context *ctx, gl_texture *texture, const gl_shared_image *shared)
 {
-    if (target != GL_TEXTURE_2D) {
-        gl_error_enum(ctx, target, "GL_TEXTURE_2D");
-        return;
-    }
-    gl_texture *texture = gl_texture_of_target(ctx, target);
     if (texture->immutable_levels) {
         gl_error(ctx, GL_INVALID_OPERATION, "the texture is immutable");
         return;
     }
-    gl_image *image = gl_texture_image(texture, 0, 0);
-    if (!become_sibling(ctx, image, handle))
+    if (!become_sibling(ctx, gl_texture_image(texture, 0, 0), shared))
         return;
 
     for (unsigned level = 1; level < PIPE_MAX_LEVELS; level++)
         gl_image_reset(gl_texture_image(texture, 0, level));
-    pipe_resource_assign(&texture->resource, image->resource);
+    pipe_resource_assign(&texture->resource, shared->resource);
     /* The resource may begin at a level before the texture's first. Differences of levels wrap to the right value. */
-    texture->resource_level = -image->level;
+    texture->resource_level = -shared->level;
     gl_texture_changed(ctx, texture);
+}
+
+static bool find_egl_image(gl_context *ctx, void *handle, gl_shared_image *shared)
+{
+    bool found = ctx->config.find_image && ctx->config.find_image(handle, shared);
+    if (!found)
+        gl_error(ctx, GL_INVALID_VALUE, "%p is not an EGL image of the context's display", handle);
+    return found;
+}
+
+void gl_texture_use_egl_image(gl_context *ctx, GLenum target, void *handle)
+{
+    gl_shared_image shared;
+    if (target != GL_TEXTURE_2D) {
+        gl_error_enum(ctx, target, "GL_TEXTURE_2D");
+    } else if (find_egl_image(ctx, handle, &shared)) {
+        replace_images(ctx, gl_texture_of_target(ctx, target), &shared);
+        pipe_resource_release(shared.resource);
+    }
 }
 
 void gl_renderbuffer_use_egl_image(gl_context *ctx, GLenum target, void *handle)
 {
+    gl_shared_image shared;
     gl_renderbuffer *renderbuffer = gl_renderbuffer_of_target(ctx, target);
-    if (renderbuffer)
-        become_sibling(ctx, &renderbuffer->image, handle);
+    if (renderbuffer && find_egl_image(ctx, handle, &shared)) {
+        become_sibling(ctx, &renderbuffer->image, &shared);
+        pipe_resource_release(shared.resource);
+    }
+}
+
+uint32_t gl_drawable_bind_to_texture(gl_context *ctx, gl_drawable *drawable)
+{
+    gl_context_flush(ctx, NULL);
+    gl_texture *texture = gl_texture_bound(ctx, ctx->textures.active_unit, TEXTURE_2D);
+    gl_surface buffer = {0};
+    if (gl_drawable_hold_buffer(drawable, GL_DRAWABLE_BACK, &buffer)) {
+        replace_images(ctx, texture,
+                       &(gl_shared_image){.resource = buffer.pipe.texture, .internal_format = buffer.format->name});
+    } else {
+        gl_error_out_of_memory(ctx);
+    }
+    pipe_resource_release(buffer.pipe.texture);
+    return gl_object_name(texture);
+}
+
+void gl_drawable_release_texture(gl_context *ctx, gl_drawable *drawable, uint32_t name)
+{
+    gl_context_flush(ctx, NULL);
+    gl_texture *texture = name ? gl_object_find(ctx, &gl_texture_class, name) : ctx->textures.defaults[TEXTURE_2D];
+    gl_surface buffer = {0};
+    if (texture && gl_drawable_hold_buffer(drawable, GL_DRAWABLE_BACK, &buffer) &&
+        texture->resource == buffer.pipe.texture)
+        gl_texture_define_image(ctx, texture, 0, 0, &(gl_image_shape){0});
+    pipe_resource_release(buffer.pipe.texture);
 }

@@ -35,6 +35,13 @@ const egl_config *egl_find_config(const egl_display *display, EGLConfig handle)
     return egl_no_object(EGL_BAD_CONFIG);
 }
 
+/* A pbuffer is stored as its texture is, so an RGB one must have no alpha to lose. */
+bool egl_binds_to_texture(const egl_config *config, EGLint format)
+{
+    return !config->bits.samples && config->bits.color[0] == 8 &&
+           (format == EGL_TEXTURE_RGBA || !config->bits.color[3]);
+}
+
 static bool get_attribute(const void *handle, int attribute, int *value)
 {
     const egl_config *config = handle;
@@ -62,8 +69,8 @@ static bool get_attribute(const void *handle, int attribute, int *value)
         {EGL_MAX_PBUFFER_PIXELS, max_size * max_size},
         {EGL_MIN_SWAP_INTERVAL, 0},
         {EGL_MAX_SWAP_INTERVAL, 1},
-        {EGL_BIND_TO_TEXTURE_RGB, EGL_FALSE},
-        {EGL_BIND_TO_TEXTURE_RGBA, EGL_FALSE},
+        {EGL_BIND_TO_TEXTURE_RGB, egl_binds_to_texture(config, EGL_TEXTURE_RGB)},
+        {EGL_BIND_TO_TEXTURE_RGBA, egl_binds_to_texture(config, EGL_TEXTURE_RGBA)},
         {EGL_COLOR_BUFFER_TYPE, EGL_RGB_BUFFER},
         {EGL_CONFIG_CAVEAT, EGL_NONE},
         {EGL_ALPHA_MASK_SIZE, 0},

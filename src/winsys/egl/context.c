@@ -7,11 +7,10 @@ static EGLint read_boolean(EGLint value, bool *flag)
     return value == EGL_TRUE || value == EGL_FALSE ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
 }
 
-/* EGL_KHR_create_context defines only the debug bit for ES, but programs pass the robustness bit to ES too. */
 static EGLint read_flags(EGLint flags, context_request *request)
 {
-    EGLint known = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR |
-                   (request->is_es ? 0 : EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR);
+    EGLint desktop_flags = EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR | EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR;
+    EGLint known = EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR | (request->is_es ? 0 : desktop_flags);
     request->config.debug |= (flags & EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR) != 0;
     request->config.forward_compatible |= (flags & EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR) != 0;
     request->config.robust_access |= (flags & EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR) != 0;
@@ -42,6 +41,10 @@ static EGLint read_attribute(EGLint name, EGLint value, context_request *request
         return read_boolean(value, &config->robust_access);
     case EGL_CONTEXT_OPENGL_NO_ERROR_KHR:
         return read_boolean(value, &config->no_error);
+    case EGL_CONTEXT_RELEASE_BEHAVIOR_KHR:
+        config->skips_release_flush = value == EGL_CONTEXT_RELEASE_BEHAVIOR_NONE_KHR;
+        return config->skips_release_flush || value == EGL_CONTEXT_RELEASE_BEHAVIOR_FLUSH_KHR ? EGL_SUCCESS
+                                                                                              : EGL_BAD_ATTRIBUTE;
     case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY:
     case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT:
         config->lose_on_reset = value == EGL_LOSE_CONTEXT_ON_RESET;
@@ -108,9 +111,9 @@ EGLBoolean eglDestroyContext(EGLDisplay display, EGLContext context)
 }
 
 /* A context keeps nothing of its config's buffers, so only a colour buffer of another kind is refused (2.2). */
-static bool is_compatible(const egl_context *context, const egl_surface *surface)
+static bool have_equal_colors(const egl_config *first, const egl_config *second)
 {
-    return !context->config.id || context->config.bits.color[0] == surface->config.bits.color[0];
+    return first->bits.color[0] == second->bits.color[0];
 }
 
 static bool check_surface(const egl_display *display, const egl_context *context, EGLSurface handle)
@@ -120,7 +123,7 @@ static bool check_surface(const egl_display *display, const egl_context *context
         return false;
     if (context_is_surface_bound_elsewhere(&surface->base))
         return egl_result(EGL_BAD_ACCESS);
-    if (!is_compatible(context, surface))
+    if (context->config.id && !have_equal_colors(&context->config, &surface->config))
         return egl_result(EGL_BAD_MATCH);
     if (!surface->base.bindings && !surface_update_size(&surface->base) && surface->type == EGL_WINDOW_BIT)
         return egl_result(EGL_BAD_NATIVE_WINDOW);
@@ -153,6 +156,8 @@ EGLBoolean eglMakeCurrent(EGLDisplay handle, EGLSurface draw, EGLSurface read, E
         return egl_result(EGL_BAD_MATCH);
     if (draw && (!check_surface(display, context, draw) || (read != draw && !check_surface(display, context, read))))
         return EGL_FALSE;
+    if (draw && !have_equal_colors(&((egl_surface *)draw)->config, &((egl_surface *)read)->config))
+        return egl_result(EGL_BAD_MATCH);
     if (context_is_current_elsewhere(&context->base))
         return egl_result(EGL_BAD_ACCESS);
     return egl_result(context_make_current(&context->base, draw, read) ? EGL_SUCCESS : EGL_BAD_ALLOC);

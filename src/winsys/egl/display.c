@@ -88,16 +88,18 @@ static EGLenum guess_platform(const void *native)
         if (strcmp(word, platforms[i].word) == 0)
             return platforms[i].name;
     }
-    if (!native)
-        return EGL_NONE;
     if (native == egl_device())
         return EGL_PLATFORM_DEVICE_EXT;
-    return wayland_is_display(native) ? EGL_PLATFORM_WAYLAND_KHR : EGL_PLATFORM_X11_KHR;
+    return native && wayland_is_display(native) ? EGL_PLATFORM_WAYLAND_KHR : EGL_PLATFORM_X11_KHR;
 }
 
 EGLDisplay eglGetDisplay(EGLNativeDisplayType native)
 {
-    return get_display(guess_platform(native), native, -1);
+    WINSYS_LOCK_SCOPE();
+    egl_display *display = get_display(guess_platform(native), native, -1);
+    if (display && !native)
+        display->may_be_headless = true;
+    return display;
 }
 
 static egl_display *find_any_display(EGLDisplay handle)
@@ -131,13 +133,11 @@ static bool connect_platform(egl_display *display, const egl_platform *platform)
 
 static bool connect_display(egl_display *display)
 {
-    if (display->platform_name != EGL_NONE)
-        return connect_platform(display, find_platform(display->platform_name));
-
-    /* The default display has windows where there is an X server, and works all the same where there is none. */
+    /* Without a server's name there is no need to load X's libraries, which may not be installed. */
     const char *server = getenv("DISPLAY");
-    return (server && *server && connect_platform(display, &egl_xlib_platform)) ||
-           connect_platform(display, &headless_platform);
+    bool is_hopeless = display->platform_name == EGL_PLATFORM_X11_KHR && !display->native && !(server && *server);
+    return (!is_hopeless && connect_platform(display, find_platform(display->platform_name))) ||
+           (display->may_be_headless && connect_platform(display, &headless_platform));
 }
 
 EGLBoolean eglInitialize(EGLDisplay handle, EGLint *major, EGLint *minor)

@@ -68,10 +68,12 @@ typedef struct egl_handle {
 /* Displays last as long as the process (EGL 1.5, 3.2). */
 struct egl_display {
     egl_display *next;
-    /* What the program named. EGL_NONE is the default platform, and -1 the default screen. */
+    /* What the program named. The default screen is -1. */
     EGLenum platform_name;
     void *native;
     EGLAttrib screen_number;
+    /* The program left the platform to Eka, so the display works without windows if there is no server. */
+    bool may_be_headless;
 
     bool initialized;
     const egl_platform *platform;
@@ -97,6 +99,8 @@ typedef struct egl_surface {
     EGLint texture_target;
     EGLint mipmap_texture;
     EGLint mipmap_level;
+    /* The name of the texture that eglBindTexImage last gave it to. */
+    uint32_t bound_texture;
 } egl_surface;
 
 typedef struct egl_context {
@@ -138,6 +142,9 @@ void *egl_add_object(egl_display *display, egl_handle *handle, egl_object_kind k
 
 /* Adds a config for pbuffers, which the platform may widen. */
 egl_config *egl_add_config(egl_display *display, const gl_visual *visual);
+
+/* `format` is EGL_TEXTURE_RGB or EGL_TEXTURE_RGBA. */
+bool egl_binds_to_texture(const egl_config *config, EGLint format);
 
 /* For gl_context_config. It looks in the display of the calling thread's context, and sets no error. */
 bool egl_find_image(void *handle, gl_shared_image *image);

@@ -21,6 +21,7 @@
 #define EGL_DISPLAY_EXTENSIONS                                                                                         \
     "EGL_EXT_create_context_robustness "                                                                               \
     "EGL_KHR_config_attribs "                                                                                          \
+    "EGL_KHR_context_flush_control "                                                                                   \
     "EGL_KHR_create_context "                                                                                          \
     "EGL_KHR_create_context_no_error "                                                                                 \
     "EGL_KHR_fence_sync "                                                                                              \

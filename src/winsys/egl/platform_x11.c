@@ -21,7 +21,7 @@ static bool add_configs(egl_display *display, int screen_number)
 
         for (unsigned i = 0; i < count; i++) {
             bool has_windows = native && x11_depth_suits(depths[d], config_measure(&visuals[i]).color);
-            if (!has_windows && d > 0)
+            if (!has_windows && (native || d > 0))
                 continue;
             egl_config *config = egl_add_config(display, &visuals[i]);
             if (has_windows) {

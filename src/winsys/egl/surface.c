@@ -69,7 +69,13 @@ static EGLint describe_surface(const egl_config *config, EGLint type, egl_attrib
     if (!(config->surface_types & type) || visual->color == FORMAT_NONE ||
         (wanted->texture_format == EGL_NO_TEXTURE) != (wanted->texture_target == EGL_NO_TEXTURE))
         return EGL_BAD_MATCH;
-    return wanted->texture_format == EGL_NO_TEXTURE ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
+    if (wanted->texture_format == EGL_NO_TEXTURE)
+        return EGL_SUCCESS;
+
+    if (!egl_binds_to_texture(config, wanted->texture_format) || wanted->colorspace != EGL_GL_COLORSPACE_LINEAR)
+        return EGL_BAD_ATTRIBUTE;
+    visual->color = wanted->texture_format == EGL_TEXTURE_RGB ? FORMAT_R8G8B8X8_UNORM : FORMAT_R8G8B8A8_UNORM;
+    return EGL_SUCCESS;
 }
 
 static void release_surface(void *surface)
@@ -133,7 +139,7 @@ static EGLSurface create_native_surface(EGLDisplay handle, EGLConfig config, EGL
 {
     WINSYS_LOCK_SCOPE();
     egl_display *display = egl_find_display(handle);
-    if (!egl_find_config(display, config))
+    if (!display)
         return EGL_NO_SURFACE;
 
     const egl_platform *platform = display->platform;
@@ -141,6 +147,8 @@ static EGLSurface create_native_surface(EGLDisplay handle, EGLConfig config, EGL
         id = platform->unwrap_handle(pointer);
     if (!id || !platform->open_native)
         return egl_no_object(type == EGL_WINDOW_BIT ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP);
+    if (!egl_find_config(display, config))
+        return EGL_NO_SURFACE;
     if (has_surface(display, id))
         return egl_no_object(EGL_BAD_ALLOC);
 
@@ -263,16 +271,36 @@ EGLBoolean eglSurfaceAttrib(EGLDisplay display, EGLSurface handle, EGLint attrib
     return surface && egl_result(set_attribute(surface, attribute, value));
 }
 
+static egl_surface *find_texture_surface(EGLDisplay display, EGLSurface handle, EGLint buffer)
+{
+    egl_surface *surface = find_surface(display, handle);
+    if (surface && buffer != EGL_BACK_BUFFER)
+        return egl_no_object(EGL_BAD_PARAMETER);
+    if (surface && surface->texture_format == EGL_NO_TEXTURE)
+        return egl_no_object(surface->type == EGL_PBUFFER_BIT ? EGL_BAD_MATCH : EGL_BAD_SURFACE);
+    return surface;
+}
+
 EGLBoolean eglBindTexImage(EGLDisplay display, EGLSurface handle, EGLint buffer)
 {
     WINSYS_LOCK_SCOPE();
-    const egl_surface *surface = find_surface(display, handle);
+    egl_surface *surface = find_texture_surface(display, handle, buffer);
     if (!surface)
         return EGL_FALSE;
-    if (buffer != EGL_BACK_BUFFER)
-        return egl_result(EGL_BAD_PARAMETER);
-    /* No config binds to textures, so every pbuffer has EGL_NO_TEXTURE. */
-    return egl_result(surface->type == EGL_PBUFFER_BIT ? EGL_BAD_MATCH : EGL_BAD_SURFACE);
+    if (context_current(WINSYS_EGL))
+        surface->bound_texture = gl_drawable_bind_to_texture(context_current_gl(), surface->base.drawable);
+    return egl_result(EGL_SUCCESS);
+}
+
+EGLBoolean eglReleaseTexImage(EGLDisplay display, EGLSurface handle, EGLint buffer)
+{
+    WINSYS_LOCK_SCOPE();
+    const egl_surface *surface = find_texture_surface(display, handle, buffer);
+    if (!surface)
+        return EGL_FALSE;
+    if (context_current(WINSYS_EGL))
+        gl_drawable_release_texture(context_current_gl(), surface->base.drawable, surface->bound_texture);
+    return egl_result(EGL_SUCCESS);
 }
 
 /* The calling thread's binding keeps the result alive, without the lock. */

@@ -134,6 +134,9 @@ static int read_attribute(int name, int value, context_attributes *attributes)
     case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB:
         config->lose_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
         return config->lose_on_reset || value == GLX_NO_RESET_NOTIFICATION_ARB ? Success : BadValue;
+    case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
+        config->skips_release_flush = value == GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB;
+        return config->skips_release_flush || value == GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB ? Success : BadValue;
     case GLX_RENDER_TYPE:
         if (value == GLX_COLOR_INDEX_TYPE)
             return BadMatch;

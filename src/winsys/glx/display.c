@@ -4,6 +4,7 @@
 #include "winsys/glx/glx.h"
 
 #define GLX_EXTENSION_NAMES                                                                                            \
+    "GLX_ARB_context_flush_control "                                                                                   \
     "GLX_ARB_create_context "                                                                                          \
     "GLX_ARB_create_context_no_error "                                                                                 \
     "GLX_ARB_create_context_profile "                                                                                  \

@@ -160,9 +160,12 @@ static void destroy_by_id(Display *native, GLXDrawable id, glx_drawable_kind kin
     WINSYS_LOCK_SCOPE();
     const glx_display *display = glx_get_display(native);
     glx_drawable *drawable = display ? find_drawable(display, id) : NULL;
-    if (drawable && drawable->kind == kind)
+    bool is_known = drawable && drawable->kind == kind;
+    /* A GLXWindow went when its window did. */
+    bool exists = is_known && (kind != GLX_DRAWABLE_WINDOW || surface_update_size(&drawable->base));
+    if (is_known)
         destroy_drawable(drawable);
-    else if (id != None)
+    if (!exists && id != None)
         glx_raise_error(native, error, request, id);
 }
 
