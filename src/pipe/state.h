@@ -169,6 +169,10 @@ typedef struct pipe_rasterizer_desc {
     /* Clip space z runs from 0 to w, not from -w. */
     bool depth_zero_to_one;
     bool discard_all;
+    /*
+     * A line is a rectangle, one pixel wider than its width. VARYING_POINT_COORD's s is the signed distance from its
+     * middle, in pixels, and t is that of its sides.
+     */
     bool line_smooth;
 } pipe_rasterizer_desc;
 

@@ -39,6 +39,14 @@ static int32_t snap_center(int32_t center, int32_t size)
     return ((center + HALF_PIXEL + shift) & -SUBPIXEL_SCALE) - shift;
 }
 
+static void set_point_coord(const geometry_state *state, shaded_vertex *vertex, float s, float t)
+{
+    if (state->point_coord[0] != NO_VARYING)
+        vertex->varyings[state->point_coord[0]] = s;
+    if (state->point_coord[1] != NO_VARYING)
+        vertex->varyings[state->point_coord[1]] = t;
+}
+
 void expand_point(geometry_work *work, const shaded_vertex *center, float size, uint32_t flags)
 {
     const geometry_state *state = work->state;
@@ -59,10 +67,7 @@ void expand_point(geometry_work *work, const shaded_vertex *center, float size, 
         bool is_top = i & 2;
         corners[i]->x = is_right ? x + radius : x - radius;
         corners[i]->y = is_top ? y + radius : y - radius;
-        if (state->point_coord[0] != NO_VARYING)
-            corners[i]->varyings[state->point_coord[0]] = is_right;
-        if (state->point_coord[1] != NO_VARYING)
-            corners[i]->varyings[state->point_coord[1]] = is_top != state->raster.point_coord_from_top;
+        set_point_coord(state, corners[i], is_right, is_top != state->raster.point_coord_from_top);
     }
 }
 
@@ -71,6 +76,8 @@ typedef struct wide_line {
     const shaded_vertex *ends[2];
     int32_t positions[2][2];
     int32_t half_width[2];
+    /* That step's length in pixels, for a smooth line. */
+    float smooth_reach;
     unsigned major_axis;
     uint32_t flags;
 } wide_line;
@@ -110,6 +117,9 @@ static void draw_part(geometry_work *work, const wide_line *line, const double r
         }
         corners[i]->x = position[0];
         corners[i]->y = position[1];
+        if (work->state->raster.line_smooth)
+            set_point_coord(work->state, corners[i], i % 2 ? line->smooth_reach : -line->smooth_reach,
+                            line->smooth_reach);
     }
 }
 
@@ -176,7 +186,8 @@ void expand_line(geometry_work *work, const shaded_vertex *from, const shaded_ve
         .major_axis = abs(dy) > abs(dx),
         .flags = flags,
     };
-    float width = clamp_size(state->raster.line_width);
+    float width = clamp_size(state->raster.line_width) + (state->raster.line_smooth ? 1.0f : 0.0f);
+    line.smooth_reach = width / 2;
     if (state->sample_reach || state->raster.line_smooth) {
         double scale = width * HALF_PIXEL / sqrt((double)dx * dx + (double)dy * dy);
         line.half_width[0] = (int32_t)rint(-dy * scale);

@@ -13,8 +13,10 @@ static void find_wanted_builtins(const link_stage *stage, uint8_t wanted[VARYING
 {
     const link_stage *next = stage->next;
     bool feeds_rasterizer = !next || next->stage == STAGE_FRAGMENT;
+    /* The raster position skips the stages between the vertex and the fragment shader, so it may read any. */
+    bool keeps_all = !next || (stage->stage == STAGE_VERTEX && !feeds_rasterizer);
     for (unsigned slot = 0; slot < VARYING_GENERIC0; slot++)
-        wanted[slot] = !next || (feeds_rasterizer && slot < VARYING_COLOR0) ? 0xf : 0;
+        wanted[slot] = keeps_all || (feeds_rasterizer && slot < VARYING_COLOR0) ? 0xf : 0;
     if (!next)
         return;
 

@@ -9,7 +9,11 @@ GL_30 = "ctx->version >= 30"
 
 
 def pointer(name: str, kind: str, size: str = "size", c_type: str = "type") -> Command:
-    return Command(name, calls=f"gl_set_array(ctx, ARRAY_{kind}, 0, {size}, {c_type}, stride, pointer)")
+    """EXT_vertex_array's form takes a count as well, which is only a hint."""
+    def call(command: Signature) -> str:
+        count = "(void)count, " if command.name.endswith("EXT") else ""
+        return f"{count}gl_set_array(ctx, ARRAY_{kind}, 0, {size}, {c_type}, stride, pointer)"
+    return Command(f"{name}(EXT)?", calls=call)
 
 
 def request(command: Signature) -> str:
@@ -140,6 +144,7 @@ ENABLES = [
 
 EXTENSIONS = [
     Extension("EXT_draw_range_elements EXT_multi_draw_arrays EXT_compiled_vertex_array OES_element_index_uint"),
+    Extension("EXT_vertex_array"),
     Extension("ARB_vertex_array_object OES_vertex_array_object ARB_occlusion_query"),
     Extension("ARB_half_float_vertex OES_vertex_half_float ARB_vertex_array_bgra EXT_vertex_array_bgra"),
     Extension("ARB_draw_elements_base_vertex OES_draw_elements_base_vertex EXT_draw_elements_base_vertex"),

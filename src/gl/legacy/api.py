@@ -201,6 +201,8 @@ QUERIES = [
     Query("GL_ALPHA_TEST_REF", fill="gl_query_fragment_color(ctx, &ctx->legacy.alpha_test.reference, 1, value)"),
     *state_queries("color_index", INDEX_CLEAR_VALUE="clear_value", INDEX_WRITEMASK="write_mask"),
     *state_queries("point", POINT_SIZE_MIN="min_size", POINT_SIZE_MAX="max_size"),
+    Query("GL_POINT_FADE_THRESHOLD_SIZE", "ctx->raster.point.fade_threshold"),
+    Query("GL_POINT_SPRITE_COORD_ORIGIN", "ctx->raster.point.sprite_origin"),
     Query("GL_POINT_DISTANCE_ATTENUATION", "ctx->legacy.point.attenuation", count=3),
 
     Query("GL_ATTRIB_STACK_DEPTH", "ctx->legacy.attrib_depth"),

@@ -186,13 +186,15 @@ void gl_set_material(gl_context *ctx, GLenum face, GLenum name, gl_arguments arg
     uint32_t materials = named_materials(face, name);
     if (gl_is_es(ctx) && (face != GL_FRONT_AND_BACK || name == GL_COLOR_INDEXES))
         materials = 0;
-    if (!materials || (first_parameter(materials)->count > 1 && !arguments.is_vector)) {
+    if (!materials) {
         gl_listable_error(ctx, GL_INVALID_ENUM, "the face and the parameter name nothing that this call sets");
         return;
     }
     const gl_parameter *parameter = first_parameter(materials);
     float values[4] = {0, 0, 0, 1};
-    gl_arguments_to_floats(arguments, parameter->count, parameter->kind == PARAMETER_COLOR, values);
+    /* Programs get away with giving a colour as one number, which is its red. */
+    gl_arguments_to_floats(arguments, arguments.is_vector ? parameter->count : 1, parameter->kind == PARAMETER_COLOR,
+                           values);
     if (name == GL_SHININESS && !is_exponent(values[0])) {
         gl_listable_error(ctx, GL_INVALID_VALUE, "the shininess is not between 0 and 128");
         return;

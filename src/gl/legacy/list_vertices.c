@@ -18,6 +18,7 @@
 typedef struct mesh_compiler {
     gl_context *ctx;
     gl_vertex_batch batch;
+    uint32_t modes;
     color_value values[CURRENT_VALUE_COUNT];
     /* Those of `values` that the steps have set; and of these, those that no call sets yet. */
     uint64_t known;
@@ -25,8 +26,9 @@ typedef struct mesh_compiler {
 } mesh_compiler;
 
 typedef struct mesh_call {
+    /* NULL if no primitive was whole. */
     const st_mesh *mesh;
-    /* A bit for each primitive_mode in it. */
+    /* A bit for each primitive_mode that was begun. */
     uint32_t modes;
 } mesh_call;
 
@@ -68,6 +70,8 @@ static void replay_mesh(gl_context *ctx, const void *arguments)
         if (!gl_check_draw_state(ctx, mode))
             return;
     }
+    if (!call->mesh)
+        return;
     float_mode saved_mode = float_mode_enter();
     st_draw_mesh(ctx, call->mesh);
     float_mode_leave(saved_mode);
@@ -92,12 +96,12 @@ static void finish_mesh(mesh_compiler *compiler)
 {
     gl_context *ctx = compiler->ctx;
     gl_vertex_batch *batch = &compiler->batch;
-    if (batch->primitive_count) {
-        mesh_call call = {.mesh = gl_list_adopt(ctx, st_create_mesh(ctx, batch), destroy_mesh)};
-        for (uint32_t i = 0; i < batch->primitive_count; i++)
-            call.modes |= BIT(batch->primitives[i].mode);
+    mesh_call call = {.modes = compiler->modes};
+    if (batch->primitive_count)
+        call.mesh = gl_list_adopt(ctx, st_create_mesh(ctx, batch), destroy_mesh);
+    if (call.modes)
         gl_list_add_call(ctx, replay_mesh, &call, sizeof(call));
-    }
+    compiler->modes = 0;
     batch_clear(batch);
     record_values(compiler);
 }
@@ -169,6 +173,7 @@ static bool add_primitive(mesh_compiler *compiler, const gl_vertex_step *steps, 
 {
     if (!batch_begin(&compiler->batch, steps[0].operand))
         return false;
+    compiler->modes |= BIT(steps[0].operand);
     for (const gl_vertex_step *step = steps + 1; step < steps + count - 1; step++) {
         if (!(is_vertex(step) ? add_vertex(compiler, step->components) : set_value(compiler, step)))
             return false;

@@ -115,14 +115,14 @@ static nir_value *fog_coordinate(nir_builder *b, st_fog_source source, const ver
     return NULL;
 }
 
-/* GL 2.1, 3.3 */
+/* GL 2.1, 3.3. The distance is taken from the eye plane, as ES 1.1 allows and programs expect. */
 static nir_value *point_size(st_builder *builder, const st_fixed_vertex_key *key, const vertex_values *vertex)
 {
     nir_builder *b = builder->b;
     nir_value *size = key->point_size_from_array ? nir_load_input(b, (nir_io){.slot = ATTRIBUTE_POINT_SIZE})
                                                  : st_load_state(builder, "gl_Point.size", 0).c[0];
     if (key->point_size_attenuated) {
-        nir_value *distance = eye_distance(b, vertex);
+        nir_value *distance = nir_fabs(b, vertex->eye_position.c[2]);
         st_vector powers = {{nir_imm_float(b, 1), distance, nir_fmul(b, distance, distance)}};
         size = nir_fmul(b, size, nir_frsq(b, st_dot(b, st_load_state(builder, "eka_PointAttenuation", 0), powers)));
     }

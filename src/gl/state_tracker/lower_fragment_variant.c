@@ -127,6 +127,15 @@ static nir_value *point_coverage(nir_builder *b)
     return nir_fsat(b, nir_fadd(b, pixels_to_rim, half));
 }
 
+/* See pipe_rasterizer_desc's line_smooth. */
+static nir_value *line_coverage(nir_builder *b)
+{
+    nir_io io = {.slot = VARYING_POINT_COORD, .interpolation = INTERPOLATE_NOPERSPECTIVE};
+    nir_value *from_middle = nir_fabs(b, nir_load_input(b, io));
+    io.component = 1;
+    return nir_fsat(b, nir_fsub(b, nir_load_input(b, io), from_middle));
+}
+
 static nir_value *passes_comparison(nir_builder *b, pipe_compare compare, nir_value *value, nir_value *reference)
 {
     switch (compare) {
@@ -185,7 +194,9 @@ static void finish_colors(fragment_lowering *lowering)
     st_builder *builder = lowering->builder;
     nir_builder *b = builder->b;
     const st_variant_key *key = lowering->key;
-    nir_value *coverage = key->smooth_points ? point_coverage(b) : NULL;
+    nir_value *coverage = NULL;
+    if (key->smoothing)
+        coverage = key->smoothing == SMOOTH_POINTS ? point_coverage(b) : line_coverage(b);
     for (unsigned slot = FRAGMENT_RESULT_COLOR; slot < FRAGMENT_RESULT_SLOT_COUNT; slot++) {
         st_vector *color = &lowering->colors[slot];
         if (key->clamps_colors)

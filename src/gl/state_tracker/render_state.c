@@ -116,7 +116,7 @@ static void translate_lines(const gl_context *ctx, pipe_rasterizer_desc *desc)
     /* GL 4.6, 14.5.2.2: only aliased lines have whole widths. */
     float width = line->smooth || desc->multisample ? line->width : MAX(roundf(line->width), 1.0f);
     desc->line_width = MIN(width, ctx->caps->max_line_width);
-    desc->line_smooth = line->smooth && !desc->multisample;
+    desc->line_smooth = ctx->st->shaders.interface.smooths_lines;
     if (line->stipple && line->stipple_pattern != UINT16_MAX) {
         desc->line_stipple_pattern = line->stipple_pattern;
         desc->line_stipple_factor = line->stipple_factor;

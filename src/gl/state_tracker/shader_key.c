@@ -46,6 +46,12 @@ static bool draws_only_points(const gl_context *ctx)
     return draws_some_points(ctx) && !draws_polygons_as(ctx, GL_FILL) && !draws_polygons_as(ctx, GL_LINE);
 }
 
+static bool draws_only_lines(const gl_context *ctx)
+{
+    return assembled_class(ctx) == ST_CLASS_LINES ||
+           (draws_polygons_as(ctx, GL_LINE) && !draws_polygons_as(ctx, GL_FILL) && !draws_polygons_as(ctx, GL_POINT));
+}
+
 static uint8_t two_sided_colors(const gl_context *ctx)
 {
     const nir_shader *last = program_shader(ctx, st_last_vertex_stage(ctx));
@@ -80,15 +86,23 @@ static void add_fog(const gl_context *ctx, st_variant_key *key)
     key->fog_coordinate_is_signed = fog_coordinate_is_signed(ctx);
 }
 
-static void add_point_state(gl_context *ctx, uint64_t inputs, st_variant_key *key)
+st_smoothing st_find_smoothing(gl_context *ctx)
 {
-    const gl_point_state *point = &ctx->raster.point;
-    if (!(point->sprite || point->smooth) || !draws_only_points(ctx))
+    const gl_raster_state *raster = &ctx->raster;
+    st_smoothing smoothing = SMOOTH_NOTHING;
+    if (raster->point.smooth && !raster->point.sprite && draws_only_points(ctx))
+        smoothing = SMOOTH_POINTS;
+    if (raster->line.smooth && draws_only_lines(ctx))
+        smoothing = SMOOTH_LINES;
+    if (!smoothing || gl_draw_setup(ctx)->integer_mask || (ctx->multisample.enabled && gl_draw_setup(ctx)->samples))
+        return SMOOTH_NOTHING;
+    return smoothing;
+}
+
+static void add_sprite_state(const gl_context *ctx, uint64_t inputs, st_variant_key *key)
+{
+    if (!ctx->raster.point.sprite || !draws_only_points(ctx))
         return;
-    if (!point->sprite) {
-        key->smooth_points = !(ctx->multisample.enabled && gl_draw_setup(ctx)->samples);
-        return;
-    }
     for (unsigned unit = 0; unit < GL_LEGACY_TEXTURE_UNITS; unit++) {
         if (ctx->legacy.texture_units[unit].coord_replace && inputs & BIT64(VARYING_TEXCOORD0 + unit))
             key->replaced_texcoords |= BIT(unit);
@@ -106,8 +120,8 @@ static void add_color_operations(gl_context *ctx, st_variant_key *key)
         key->alpha_is_fixed_point = !has_wide_range && gl_clamps_fragment_color(ctx);
     }
     /* Drivers clamp for the other formats, at the very end. */
-    key->clamps_colors = (has_wide_range || key->fog_mode || key->smooth_points) && !setup->integer_mask &&
-                         gl_clamps_fragment_color(ctx);
+    key->clamps_colors =
+        (has_wide_range || key->fog_mode || key->smoothing) && !setup->integer_mask && gl_clamps_fragment_color(ctx);
 }
 
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key)
@@ -131,7 +145,8 @@ void st_make_fragment_key(gl_context *ctx, st_shader_key *key)
         variant->pixel_sampler = variant->pixel_source ? st_pixel_sampler(ctx) : 0;
     } else {
         variant->polygon_stipple = ctx->legacy.polygon_stipple_enabled && draws_polygons_as(ctx, GL_FILL);
-        add_point_state(ctx, inputs, variant);
+        variant->smoothing = st_find_smoothing(ctx);
+        add_sprite_state(ctx, inputs, variant);
     }
     add_color_operations(ctx, variant);
 }

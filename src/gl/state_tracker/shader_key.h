@@ -117,6 +117,12 @@ typedef enum st_fog_mode {
     FOG_EXP2,
 } st_fog_mode;
 
+typedef enum st_smoothing {
+    SMOOTH_NOTHING,
+    SMOOTH_POINTS,
+    SMOOTH_LINES,
+} st_smoothing;
+
 typedef enum st_variant_purpose {
     VARIANT_DRAWS,
     /* See capture.h for these two. */
@@ -140,7 +146,7 @@ typedef struct st_variant_key {
     bool flat_colors;
     uint8_t fog_mode; /* st_fog_mode */
     bool fog_coordinate_is_signed;
-    bool smooth_points;
+    uint8_t smoothing; /* st_smoothing */
     bool polygon_stipple;
     bool alpha_test;
     uint8_t alpha_compare; /* pipe_compare */

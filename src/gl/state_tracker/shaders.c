@@ -139,6 +139,8 @@ static bool select_stage(gl_context *ctx, shader_stage stage, uint64_t varyings)
     memset(&key, 0, sizeof(key));
     if (has_fixed_function && stage == STAGE_FRAGMENT)
         st_make_fragment_key(ctx, &key);
+    else if (stage == STAGE_FRAGMENT && ctx->raster.line.smooth)
+        key.variant.smoothing = st_find_smoothing(ctx);
     else if (has_fixed_function)
         st_make_vertex_key(ctx, stage, varyings, &key);
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): keys are zeroed, the whole of their union included. */
@@ -163,7 +165,8 @@ static void update_interface(gl_context *ctx)
         .vertex_inputs = shaders->stages[STAGE_VERTEX].variant->usage.input_slots,
         .clip_distances = st_applied_clip_distances(ctx, last->variant),
         .point_size_from_shader = obeys_point_size && outputs & BIT64(VARYING_POINT_SIZE),
-        .smooths_points = fragment && fragment->key.variant.smooth_points,
+        .smooths_points = fragment && fragment->key.variant.smoothing == SMOOTH_POINTS,
+        .smooths_lines = fragment && fragment->key.variant.smoothing == SMOOTH_LINES,
     };
     if (memcmp(&interface, &shaders->interface, sizeof(interface)) != 0) {
         shaders->interface = interface;

@@ -47,7 +47,8 @@ typedef struct st_shader_interface {
     bool point_size_from_shader;
     /* The fragment shader rounds points, which must be drawn as sprites. */
     bool smooths_points;
-    bool reserved;
+    /* It fades lines towards their sides. */
+    bool smooths_lines;
 } st_shader_interface;
 
 typedef struct st_shader_state {

@@ -51,6 +51,8 @@ shader_stage st_last_vertex_stage(const gl_context *ctx);
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key);
 void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key);
 void st_make_evaluation_key(gl_context *ctx, st_shader_key *key);
+/* The one part of a key that the core profile has. */
+st_smoothing st_find_smoothing(gl_context *ctx);
 
 /* texturing_key.c */
 void st_make_texturing_key(gl_context *ctx, st_fixed_fragment_key *key);

@@ -212,6 +212,18 @@ static void smooth_points_are_round(UNUSED void **state)
     assert_int_equal(fixture_pixel(2, 2), BLACK);
 }
 
+static void smooth_lines_share_their_width_between_pixels(UNUSED void **state)
+{
+    glEnable(GL_LINE_SMOOTH);
+    glBegin(GL_LINES);
+    glVertex2f(0.5f / FIXTURE_SIZE, -1);
+    glVertex4f(1.5f / FIXTURE_SIZE, 3, 0, 3);
+    glEnd();
+    assert_shows(CENTER - 1, 1, 1, 1, 0.25f);
+    assert_shows(CENTER, 1, 1, 1, 0.75f);
+    assert_shows(CENTER + 1, 0, 0, 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +241,7 @@ int main(void)
         legacy_test(stipple_is_fixed_to_the_window),
         legacy_test(sprites_replace_texture_coordinates),
         legacy_test(smooth_points_are_round),
+        legacy_test(smooth_lines_share_their_width_between_pixels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
