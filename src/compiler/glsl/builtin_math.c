@@ -196,6 +196,31 @@ static nir_value *maximum(nir_builder *b, nir_value *x, nir_value *y, type_kind 
                                       : nir_umax(b, x, y);
 }
 
+/*
+ * The specification leaves it open, but programs count on min() and max() to ignore a NaN on either side. NIR's opcodes
+ * ignore one in their first operand, so this costs nothing where one side is a constant.
+ */
+static nir_value *ignoring_nan(nir_builder *b, nir_op op, nir_value *x, nir_value *y)
+{
+    if (nir_is_constant(x) && !isnan(nir_constant_float(x)) && !nir_is_constant(y))
+        return nir_alu(b, op, (nir_value *[]){y, x}, 0);
+    nir_value *result = nir_alu(b, op, (nir_value *[]){x, y}, 0);
+    b->exact = true;
+    nir_value *is_number = nir_feq(b, y, y);
+    b->exact = false;
+    return nir_select(b, is_number, result, x);
+}
+
+nir_value *glsl_build_min(nir_builder *b, glsl_scalars x, type_kind kind)
+{
+    return kind == TYPE_KIND_FLOAT ? ignoring_nan(b, NIR_OP_FMIN, x[0], x[1]) : minimum(b, x[0], x[1], kind);
+}
+
+nir_value *glsl_build_max(nir_builder *b, glsl_scalars x, type_kind kind)
+{
+    return kind == TYPE_KIND_FLOAT ? ignoring_nan(b, NIR_OP_FMAX, x[0], x[1]) : maximum(b, x[0], x[1], kind);
+}
+
 nir_value *glsl_build_clamp(nir_builder *b, glsl_scalars x, type_kind kind)
 {
     return minimum(b, maximum(b, x[0], x[1], kind), x[2], kind);

@@ -55,8 +55,8 @@ void glsl_check_varying_type(glsl_compiler *c, const glsl_qualifiers *qualifiers
     bool has_struct = type_without_arrays(type)->base == TYPE_STRUCT;
     if (has_struct)
         glsl_require(c, position, FEATURE_STRUCT_VARYINGS);
-    if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING) && (has_struct || contains_integers(type)))
-        glsl_error(c, position, "`varying' takes only floats, vectors, matrices and arrays of them");
+    if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING) && has_struct)
+        glsl_error(c, position, "a structure needs `in' or `out', and not `varying'");
     if (c->is_es && is_too_nested_for_es(type))
         glsl_error(c, position, "GLSL ES cannot pass nested arrays or structures between stages");
 

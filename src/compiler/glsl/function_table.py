@@ -52,11 +52,11 @@ EXPONENTIAL = [
 ]
 
 
-def ordering(generic: str, scalar: str, prefix: str, condition: Condition) -> list[Function]:
+def ordering(generic: str, scalar: str, condition: Condition) -> list[Function]:
     rows = []
     for bound in (generic, scalar):
-        rows += [Function(f"{generic} min({generic}, {bound})", opcode(f"{prefix}min"), condition),
-                 Function(f"{generic} max({generic}, {bound})", opcode(f"{prefix}max"), condition),
+        rows += [Function(f"{generic} min({generic}, {bound})", each("min"), condition),
+                 Function(f"{generic} max({generic}, {bound})", each("max"), condition),
                  Function(f"{generic} clamp({generic}, {bound}, {bound})", each("clamp"), condition)]
     return rows + [Function(f"{generic} {name}({generic}, {generic}, {generic})", each(name),
                             extension("AMD_shader_trinary_minmax")) for name in ("min3", "max3", "mid3")]
@@ -76,10 +76,10 @@ COMMON = [
     Function("genF mod(genF, genF)", each("mod")),
     Function("genF mod(genF, float)", each("mod")),
     Function("genF modf(genF, out genF)", whole("modf"), V130),
-    *ordering("genF", "float", "f", ALWAYS),
+    *ordering("genF", "float", ALWAYS),
     # These came with GLSL 1.30, but desktop drivers give them to earlier versions too, and shaders rely on that.
-    *ordering("genI", "int", "i", since(110, 300)),
-    *ordering("genU", "uint", "u", V130),
+    *ordering("genI", "int", since(110, 300)),
+    *ordering("genU", "uint", V130),
     Function("genF mix(genF, genF, genF)", each("mix")),
     Function("genF mix(genF, genF, float)", each("mix")),
     Function("genF mix(genF, genF, genB)", each("choose"), V130),

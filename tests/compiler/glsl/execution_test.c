@@ -101,6 +101,14 @@ static void inverse_functions_are_accurate(UNUSED void **state)
     assert_true(float_value("atan(0.0, 0.0)") == 0);
 }
 
+static void min_and_max_ignore_a_nan(UNUSED void **state)
+{
+    assert_int_equal(run_main("float zero, two;",
+                              "two = 2.; float nan = zero / zero;"
+                              "result = int(max(nan, two) + max(two, nan) + min(3., nan) + min(nan, 4.));"),
+                     11);
+}
+
 static void matrices_invert(UNUSED void **state)
 {
     const char *matrix = "mat4(2, 0, 1, 0, 1, 1, 0, 3, 0, 4, 1, 0, 1, 0, 0, 1)";
@@ -130,6 +138,7 @@ int main(void)
         GLSL_TEST(switches_fall_through_and_break),
         GLSL_TEST(long_chains_do_not_nest),
         GLSL_TEST(inverse_functions_are_accurate),
+        GLSL_TEST(min_and_max_ignore_a_nan),
         GLSL_TEST(matrices_invert),
         GLSL_TEST(vectors_pack_with_the_first_component_lowest),
     };
