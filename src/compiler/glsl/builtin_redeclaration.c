@@ -135,6 +135,7 @@ void glsl_redeclare_builtin_block(glsl_compiler *c, source_position position, ni
     for (uint32_t i = 0; i < block->length; i++)
         redeclare_member(c, position, mode, &block->fields[i]);
     c->interface.redeclared_per_vertex |= mode;
+    c->shader->layout.redeclared_per_vertex |= mode;
     if (is_per_vertex) {
         glsl_symbol *vertices = glsl_find_symbol(c, instance, position);
         if (vertices->is_used)

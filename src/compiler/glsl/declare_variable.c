@@ -163,7 +163,8 @@ static const shader_type *size_members(glsl_compiler *c, const glsl_symbol *symb
         return type_array(&c->shader->types, size_members(c, symbol, type->element), type->length);
     type_field *fields = arena_copy(c->pool, type->fields, type->length * sizeof(type_field));
     for (uint32_t i = 0; i < type->length; i++) {
-        if (glsl_is_unsized(fields[i].type))
+        fields[i].is_implicitly_sized = glsl_is_unsized(fields[i].type);
+        if (fields[i].is_implicitly_sized)
             fields[i].type = glsl_array_type(c, symbol->position, fields[i].type->element,
                                              symbol->member_lengths ? MAX(symbol->member_lengths[i], 1) : 1);
     }

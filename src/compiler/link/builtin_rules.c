@@ -67,10 +67,48 @@ static void check_fragment_inputs(link_stage *stage)
     check_invariance(stage, "gl_PointCoord", "gl_PointSize");
 }
 
+/* The members of gl_PerVertex that a shader has in one mode, by slot. */
+static uint64_t per_vertex_members(const nir_shader *shader, nir_variable_mode mode)
+{
+    const uint64_t outside = BIT64(VARYING_PRIMITIVE_ID) | BIT64(VARYING_LAYER) | BIT64(VARYING_VIEWPORT);
+    uint64_t members = 0;
+    nir_foreach_variable (variable, &shader->variables) {
+        if (variable->mode == mode && variable->is_builtin)
+            members |= BIT64(variable->location) & ~outside;
+    }
+    return members;
+}
+
+/* GLSL 4.10, 7.1: if one shader at an interface declares gl_PerVertex again, all that use it must, and alike. */
+static void check_per_vertex(const link_stage *producer)
+{
+    const link_request *request = producer->linker->request;
+    bool feeds_geometry = producer->next && producer->next->stage == STAGE_GEOMETRY;
+    bool has_use = false;
+    uint64_t declared = 0;
+    for (uint32_t i = 0; i < request->shader_count; i++) {
+        const nir_shader *shader = request->shaders[i];
+        if (shader->stage != producer->stage && !(feeds_geometry && shader->stage == STAGE_GEOMETRY))
+            continue;
+        nir_variable_mode mode = shader->stage == producer->stage ? NIR_MODE_OUTPUT : NIR_MODE_INPUT;
+        uint64_t members = per_vertex_members(shader, mode);
+        if (!members)
+            continue;
+        if (!(shader->layout.redeclared_per_vertex & mode))
+            members = 0;
+        if (has_use && members != declared)
+            link_error(producer->linker, "all shaders that use the %s shader's gl_PerVertex must declare it alike",
+                       producer->name);
+        has_use = true;
+        declared = members;
+    }
+}
+
 void link_check_builtins(link_stage *stage)
 {
     if (stage->stage != STAGE_FRAGMENT) {
         check_vertex_outputs(stage);
+        check_per_vertex(stage);
         return;
     }
     check_fragment_outputs(stage);

@@ -34,6 +34,28 @@ static bool is_unsized_array(const shader_type *type)
     return type->base == TYPE_ARRAY && !type->length;
 }
 
+static bool can_grow_to(const type_field *field, const type_field *other)
+{
+    return field->is_implicitly_sized && other->type->base == TYPE_ARRAY &&
+           other->type->length >= field->type->length && type_equal(field->type->element, other->type->element);
+}
+
+/* Returns a block, or an array of them, with each member that has no size of its own as long as it is in `other`. */
+static const shader_type *grow_members(linker *link, const shader_type *type, const shader_type *other)
+{
+    if (type->base == TYPE_ARRAY)
+        return type_array(&link->scratch_types, grow_members(link, type->element, other), type->length);
+
+    type_field *fields = arena_copy(&link->scratch, type->fields, type->length * sizeof(type_field));
+    for (uint32_t i = 0; i < MIN(type->length, other->length); i++) {
+        if (can_grow_to(&fields[i], &other->fields[i])) {
+            fields[i].type = other->fields[i].type;
+            fields[i].is_implicitly_sized = other->fields[i].is_implicitly_sized;
+        }
+    }
+    return type_block(&link->scratch_types, type->name, fields, type->length, type->packing);
+}
+
 /* GLSL 4.60, 4.2: an array without a size takes the size that another shader gives it. */
 static void reconcile_types(linker *link, nir_variable *first, const nir_variable *second)
 {
@@ -175,7 +197,12 @@ static void reconcile_blocks(linker *link, nir_variable *first, const nir_variab
 
 void link_reconcile_variables(linker *link, nir_variable *first, const nir_variable *second, bool in_one_stage)
 {
-    reconcile_types(link, first, second);
+    nir_variable grown = *second;
+    if (in_one_stage && type_without_arrays(first->type)->base == TYPE_BLOCK) {
+        first->type = grow_members(link, first->type, type_without_arrays(second->type));
+        grown.type = grow_members(link, second->type, type_without_arrays(first->type));
+    }
+    reconcile_types(link, first, &grown);
     reconcile_layouts(link, first, second);
     if (type_without_arrays(first->type)->base == TYPE_BLOCK) {
         reconcile_blocks(link, first, second, in_one_stage);

@@ -219,6 +219,7 @@ static void write_log(void *data)
 link_result link_program(arena *pool, const link_request *request)
 {
     linker link = {.request = request, .options = request->options, .pool = pool, .types.interned.pool = pool};
+    link.scratch_types.interned.pool = &link.scratch;
     link.log.pool = &link.scratch;
 
     log_request log = {.link = &link, .error = arena_guard(run_link, &link)};

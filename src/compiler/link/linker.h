@@ -68,6 +68,7 @@ typedef struct linker {
     const link_options *options;
     /* For all that ends with the link. */
     arena scratch;
+    type_table scratch_types;
     text_buffer log;
     /* The highest #version among the shaders. */
     unsigned version;

@@ -107,6 +107,18 @@ static bool is_active_input(const interface_variable *input)
     return input->region && input->region->is_ever_read;
 }
 
+/* GLSL ES 3.00, 12.46: there, even attributes that are not active may not share a location. */
+static void check_declared_attributes(location_space space, const interface_list *inputs)
+{
+    array_foreach (item, inputs) {
+        if ((*item)->variable->is_builtin)
+            continue;
+        apply_binding(&space, *item);
+        if ((*item)->variable->location >= 0)
+            take_location(&space, *item);
+    }
+}
+
 void link_assign_attributes(link_stage *stage)
 {
     linker *link = stage->linker;
@@ -118,6 +130,9 @@ void link_assign_attributes(link_stage *stage)
         .limits = {link->options->max_attributes},
         .allows_aliasing = link_is_before(link, UINT16_MAX, 300),
     };
+
+    if (!space.allows_aliasing)
+        check_declared_attributes(space, &stage->inputs);
 
     interface_list generic = {0};
     array_foreach (item, &stage->inputs) {
@@ -154,10 +169,11 @@ void link_assign_fragment_outputs(link_stage *stage)
         if (!(*item)->variable->is_builtin)
             array_push(&link->scratch, &own, *item);
     }
-    /* GLSL ES 3.00, 4.3.8.2. */
+    /* GLSL ES 3.00, 4.3.8.2. EXT_blend_func_extended lifts the rule. */
+    bool needs_locations = link->is_es && own.count > 1 && !space.limits[1];
     array_foreach (item, &own) {
         apply_binding(&space, *item);
-        if (link->is_es && own.count > 1 && (*item)->variable->location < 0)
+        if (needs_locations && (*item)->variable->location < 0)
             link_error(link, "fragment output `%s' needs a location, because it is not the only one", (*item)->name);
     }
     assign_locations(&space, &own);

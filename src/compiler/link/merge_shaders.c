@@ -65,12 +65,11 @@ static bool adopt_instr(nir_builder *b UNUSED, nir_instr *instr, void *data)
         nir_variable *replacement = state->replacements[instr->deref.variable->index];
         if (replacement)
             instr->deref.variable = replacement;
-        instr->deref.type = type_import(&state->merged->types, instr->deref.type);
     }
     return false;
 }
 
-/* Moves all of `shader` into the merged one, whose numbering and types it takes on. */
+/* Moves all of `shader` into the merged one, whose numbering it takes on. link_size_arrays() sees to derefs' types. */
 static void add_shader(merge_state *state, nir_shader *shader)
 {
     nir_shader *merged = state->merged;

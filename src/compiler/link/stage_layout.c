@@ -102,30 +102,32 @@ static uint32_t geometry_input_length(link_stage *stage, const nir_variable *inp
     return vertices;
 }
 
-static bool update_deref_type(nir_builder *b UNUSED, nir_instr *instr, void *data UNUSED)
+static bool update_deref_type(nir_builder *b, nir_instr *instr, void *data UNUSED)
 {
-    /* Only a variable's outermost array can have been unsized. */
     if (instr->op == NIR_OP_DEREF_VARIABLE)
         instr->deref.type = instr->deref.variable->type;
+    else if (instr->op == NIR_OP_DEREF_FIELD)
+        instr->deref.type = deref_parent_type(instr)->fields[instr->deref.field].type;
+    else if (instr->op == NIR_OP_DEREF_ELEMENT)
+        instr->deref.type = type_indexed(&b->shader->types, deref_parent_type(instr));
     return false;
+}
+
+static const shader_type *sized_type(link_stage *stage, const nir_variable *variable)
+{
+    type_table *types = &stage->shader->types;
+    const shader_type *type = type_import(types, variable->type);
+    if (type->base != TYPE_ARRAY)
+        return type;
+    if (stage->stage == STAGE_GEOMETRY && variable->mode == NIR_MODE_INPUT)
+        return type_array(types, type->element, geometry_input_length(stage, variable));
+    /* GLSL 4.60, 4.1.9: an array without a size is as long as its constant indices need. */
+    return type->length ? type : type_array(types, type->element, MAX(variable->highest_index + 1, 1));
 }
 
 void link_size_arrays(link_stage *stage)
 {
-    nir_shader *shader = stage->shader;
-    bool has_open_sizes = false;
-    nir_foreach_variable (variable, &shader->variables) {
-        const shader_type *type = variable->type;
-        if (type->base != TYPE_ARRAY)
-            continue;
-
-        /* GLSL 4.60, 4.1.9: an array without a size is as long as its constant indices need. */
-        uint32_t length = type->length ? type->length : (uint32_t)MAX(variable->highest_index + 1, 1);
-        if (stage->stage == STAGE_GEOMETRY && variable->mode == NIR_MODE_INPUT)
-            length = geometry_input_length(stage, variable);
-        has_open_sizes |= !type->length || variable->highest_index >= 0;
-        variable->type = type_array(&shader->types, type_import(&shader->types, type->element), length);
-    }
-    if (has_open_sizes)
-        nir_visit_instrs(shader, update_deref_type, NULL);
+    nir_foreach_variable (variable, &stage->shader->variables)
+        variable->type = sized_type(stage, variable);
+    nir_visit_instrs(stage->shader, update_deref_type, NULL);
 }

@@ -221,6 +221,8 @@ typedef struct nir_stage_layout {
     bool origin_upper_left;
     bool pixel_center_integer;
     bool early_fragment_tests;
+    /* The modes in which gl_PerVertex was declared again. Its members are the variables with `is_redeclared`. */
+    uint32_t redeclared_per_vertex;
     /* Of a geometry shader; -1 where this shader does not say. */
     int32_t input_primitive;
     int32_t output_primitive;

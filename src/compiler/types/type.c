@@ -100,7 +100,7 @@ static void append_field_key(text_buffer *key, const type_field *field)
 {
     const uint64_t properties[] = {
         (uintptr_t)field->type,     (uint64_t)field->offset, field->precision, field->interpolation,
-        field->interpolation_point, field->row_major,        field->invariant,
+        field->interpolation_point, field->row_major,        field->invariant, field->is_implicitly_sized,
     };
     text_append(key, field->name, strlen(field->name) + 1);
     text_append(key, (const char *)properties, sizeof(properties));

@@ -115,6 +115,8 @@ typedef struct type_field {
     interpolation_point interpolation_point;
     bool row_major;
     bool invariant;
+    /* An array that is only as long as one shader's indices need. */
+    bool is_implicitly_sized;
 } type_field;
 
 struct shader_type {

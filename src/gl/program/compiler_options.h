@@ -7,6 +7,8 @@
 
 #define MAX_GEOMETRY_OUTPUT_VERTICES 256
 #define MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS 1024
+#define MIN_TEXEL_OFFSET (-8)
+#define MAX_TEXEL_OFFSET 7
 #define MAX_UNIFORM_LOCATIONS (1 << 17)
 
 glsl_options gl_glsl_options(gl_context *ctx);

@@ -129,6 +129,7 @@ static void places_fragment_outputs(void **state UNUSED)
         LINK("fs:330:layout(location = 0) out vec4 a; out vec4 b[2]; void main() { a = vec4(1); b[1] = vec4(2); }");
     assert_int_equal(program->stages[STAGE_FRAGMENT].shader->usage.output_slots,
                      BIT64(FRAGMENT_RESULT_DATA0) | BIT64(FRAGMENT_RESULT_DATA0 + 2));
+    test_options.max_dual_source_draw_buffers = 0;
     ASSERT_LINK_ERROR("needs a location",
                       "fs:300 es:out lowp vec4 a; layout(location = 1) out lowp vec4 b; void main() {}");
 }
@@ -163,6 +164,22 @@ static void sizes_geometry_inputs_by_the_primitive(void **state UNUSED)
     ASSERT_LINK_ERROR("input primitive", PLAIN_VERTEX, reader);
 }
 
+static void merges_the_sizes_of_block_members(void **state UNUSED)
+{
+    const char *reader = "fs:150:in B { float w[3]; }; out vec4 color; void main() { color = vec4(w[2]); }";
+    const char *first = "vs:150:out B { float w[]; }; void f(); void main() { f(); w[0] = 1.0; }";
+    LINK(first, "vs:150:out B { float w[]; }; void f() { w[2] = 1.0; }", reader);
+    ASSERT_LINK_ERROR("members", "vs:150:out B { float w[2]; }; void main() {}",
+                      "vs:150:out B { float w[]; }; void f() { w[2] = 1.0; }");
+}
+
+static void wants_one_declaration_of_the_built_in_block(void **state UNUSED)
+{
+    const char *declarer = "vs:150:out gl_PerVertex { vec4 gl_Position; }; void main() { gl_Position = vec4(1); }";
+    LINK(declarer, "vs:150:void f() {}");
+    ASSERT_LINK_ERROR("gl_PerVertex", declarer, "vs:150:void f() { gl_Position = vec4(0); }");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +194,8 @@ int main(void)
         LINK_TEST(places_attributes_around_bound_ones),
         LINK_TEST(places_fragment_outputs),
         LINK_TEST(lays_out_transform_feedback),
+        LINK_TEST(merges_the_sizes_of_block_members),
+        LINK_TEST(wants_one_declaration_of_the_built_in_block),
         LINK_TEST(sizes_geometry_inputs_by_the_primitive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

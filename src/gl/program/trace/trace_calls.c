@@ -7,6 +7,9 @@
 #include "util/half.h"
 #include "util/hash.h"
 
+/* From here up, half floats are whole numbers. */
+#define HALF_FIRST_WITHOUT_FRACTION 1024.0f
+
 /* The latest look-up of each location, in any program: the likely origin of a stale one. */
 typedef struct location_origin {
     GLuint program;
@@ -156,11 +159,11 @@ static void check_location(gl_context *ctx, const gl_executable *executable, con
                    ctx->program.name, location, origin.text);
 }
 
-/* Every float loses digits in 16 bits. What matters is to lose all of them, or a whole part. */
+/* Every float loses digits in 16 bits. What matters is to lose all of them, or to have none left for a fraction. */
 static bool fits_half(float value, float *stored)
 {
     *stored = half_to_float(float_to_half(value));
-    return !isfinite(value) || ((*stored != 0 || value == 0) && fabsf(*stored - value) < 0.5f);
+    return !isfinite(value) || *stored == value || (*stored != 0 && fabsf(value) < HALF_FIRST_WITHOUT_FRACTION);
 }
 
 /* NULL if a stage can hold the scalar. Else the kind of number that the stage has, with its value in `held`. */
