@@ -142,8 +142,7 @@ static depth_stencil_state describe_tests(const cpu_context *ctx)
     query_counter *counter = ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
     depth_stencil_state tests = {
         .desc = effective_tests(ctx),
-        .max_depth = 1,
-        .scale = depth_scale(ctx),
+        .range = {.max = 1, .scale = depth_scale(ctx)},
         .samples_passed = counter ? &counter->value : NULL,
     };
     memcpy(tests.stencil_reference, ctx->dynamic.stencil_reference, sizeof(tests.stencil_reference));
@@ -151,8 +150,8 @@ static depth_stencil_state describe_tests(const cpu_context *ctx)
         float far = ctx->viewport.translate[2] + ctx->viewport.scale[2];
         float near =
             ctx->viewport.translate[2] - (ctx->rasterizer->desc.depth_zero_to_one ? 0 : ctx->viewport.scale[2]);
-        tests.min_depth = CLAMP(MIN(near, far), 0, 1);
-        tests.max_depth = CLAMP(MAX(near, far), 0, 1);
+        tests.range.min = CLAMP(MIN(near, far), 0, 1);
+        tests.range.max = CLAMP(MAX(near, far), 0, 1);
     }
     return tests;
 }
@@ -180,7 +179,7 @@ static depth_mode choose_depth_mode(const depth_stencil_state *tests)
         return DEPTH_OFF;
     bool is_nearer =
         tests->desc.depth_compare == PIPE_COMPARE_LESS || tests->desc.depth_compare == PIPE_COMPARE_LESS_EQUAL;
-    return is_nearer && tests->scale != 0 ? DEPTH_NEARER : DEPTH_GENERAL;
+    return is_nearer && tests->range.scale != 0 ? DEPTH_NEARER : DEPTH_GENERAL;
 }
 
 static void describe_shading(const cpu_context *ctx, fragment_state *state)

@@ -69,14 +69,18 @@ typedef enum depth_mode {
     DEPTH_GENERAL,
 } depth_mode;
 
+typedef struct depth_range {
+    float min;
+    float max;
+    /* The buffer's greatest value; 0 for a buffer of floats. */
+    float scale;
+} depth_range;
+
 typedef struct depth_stencil_state {
     /* Without the tests that the framebuffer has no buffer for. */
     pipe_depth_stencil_desc desc;
     uint8_t stencil_reference[PIPE_FACE_COUNT];
-    float min_depth;
-    float max_depth;
-    /* The buffer's greatest value; 0 for a buffer of floats. */
-    float scale;
+    depth_range range;
     /* NULL unless a query counts them. */
     atomic_uint_fast64_t *samples_passed;
 } depth_stencil_state;

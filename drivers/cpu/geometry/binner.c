@@ -5,6 +5,8 @@
 #define MAX_BINS_OF_TRIANGLE 16
 /* Products of edges up to this long, in subpixels, fit 32 bits. */
 #define SHORT_EDGE 32767
+/* A box of two pixels is shorter than this, unless the draw's bounds cut it. */
+#define TINY_EXTENT (3 * SUBPIXEL_SCALE)
 
 typedef struct triangle_group {
     i32x8 places[3];
@@ -41,6 +43,25 @@ static ALWAYS_INLINE i32x8 signed_area(const triangle_group *group, i32x8 extent
     return (rounded < 0) - (rounded > 0);
 }
 
+/* Sign bits for the triangles that miss all the pixels of the 2x2 from (x, y). It is right only for small ones. */
+static ALWAYS_INLINE i32x8 misses_pixels(const triangle_group *group, i32x8 is_clockwise, i32x8 x, i32x8 y)
+{
+    u32x8 outside[4] = {0};
+#pragma GCC unroll 3
+    for (unsigned from = 0; from < 3; from++) {
+        unsigned to = (from + 1) % 3;
+        u32x8 a = (u32x8)(((group->y[from] - group->y[to]) ^ is_clockwise) - is_clockwise);
+        u32x8 b = (u32x8)(((group->x[to] - group->x[from]) ^ is_clockwise) - is_clockwise);
+        u32x8 edge =
+            a * (u32x8)(x * SUBPIXEL_SCALE - group->x[from]) + b * (u32x8)(y * SUBPIXEL_SCALE - group->y[from]);
+        outside[0] |= edge;
+        outside[1] |= edge + a * SUBPIXEL_SCALE;
+        outside[2] |= edge + b * SUBPIXEL_SCALE;
+        outside[3] |= edge + (a + b) * SUBPIXEL_SCALE;
+    }
+    return (i32x8)(outside[0] & outside[1] & outside[2] & outside[3]);
+}
+
 static ALWAYS_INLINE void bin_group(geometry_work *work, const triangle_group *group, i32x8 flags, unsigned live_lanes)
 {
     const geometry_state *state = work->state;
@@ -56,13 +77,18 @@ static ALWAYS_INLINE void bin_group(geometry_work *work, const triangle_group *g
     i32x8 x1 = simd_min((max_x + far_rounding) >> SUBPIXEL_BITS, simd_splat(state->bounds.x1 - 1));
     i32x8 y1 = simd_min((max_y + far_rounding) >> SUBPIXEL_BITS, simd_splat(state->bounds.y1 - 1));
 
-    i32x8 area = signed_area(group, simd_max(max_x - min_x, max_y - min_y));
+    i32x8 extent = simd_max(max_x - min_x, max_y - min_y);
+    i32x8 area = signed_area(group, extent);
     i32x8 is_clockwise = area < 0;
     i32x8 is_polygon = (flags & TRIANGLE_EXPANDED) == 0;
     i32x8 is_back = is_clockwise ^ -(int32_t)state->raster.front_is_clockwise;
     i32x8 is_culled = simd_select(is_back, simd_splat(-!!(state->raster.cull_faces & BIT(PIPE_FACE_BACK))),
                                   simd_splat(-!!(state->raster.cull_faces & BIT(PIPE_FACE_FRONT))));
     unsigned survivors = live_lanes & ~simd_bits((x0 > x1) | (y0 > y1) | (area == 0) | (is_culled & is_polygon));
+    /* Half the triangles of a dense mesh cover nothing, though their boxes do. */
+    unsigned tiny = survivors & simd_bits(((x1 - x0) < 2) & ((y1 - y0) < 2) & (extent < TINY_EXTENT));
+    if (tiny && !state->sample_reach)
+        survivors &= ~(tiny & simd_bits(misses_pixels(group, is_clockwise, x0, y0)));
     if (!survivors)
         return;
 

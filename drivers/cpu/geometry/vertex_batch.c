@@ -66,16 +66,42 @@ static uint32_t merge_equal_ids(geometry_work *work, uint32_t count)
     return vertex_count;
 }
 
+/* For IDs that are close together. Unlike merge_equal_ids(), no step waits for the one before it. */
+static uint32_t number_used_ids(geometry_work *work, uint32_t count, uint32_t least, uint32_t range)
+{
+    uint16_t *table = work->vertex_cache;
+    memset(table, 0, range * sizeof(*table));
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++)
+        table[work->element_vertices[i] - least] = 1;
+
+    uint32_t vertex_count = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < range; i++) {
+        uint32_t is_used = table[i];
+        table[i] = vertex_count;
+        work->vertex_ids[vertex_count] = least + i;
+        vertex_count += is_used;
+    }
+
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++)
+        work->element_vertices[i] = table[work->element_vertices[i] - least];
+    return vertex_count;
+}
+
 static uint32_t find_indexed_vertices(geometry_work *work, uint32_t first, uint32_t count)
 {
     int32_t least;
     int32_t greatest;
     read_vertex_ids(work, first, count, &least, &greatest);
 
-    /* Where the indices are dense, shading a few unused vertices costs less than looking for them. */
     uint32_t spread = (uint32_t)greatest - (uint32_t)least;
-    if (spread >= count / 3 + MIN(count / 3, SIMD_LANES))
+    if (spread >= MIN(2 * count, VERTEX_CACHE_SIZE))
         return merge_equal_ids(work, count);
+    /* Where the indices are dense, shading a few unused vertices costs less than looking for them. */
+    if (spread >= count / 3 + MIN(count / 3, SIMD_LANES))
+        return number_used_ids(work, count, least, spread + 1);
 
     for (uint32_t i = 0; i < count; i += SIMD_LANES)
         simd_store(&work->element_vertices[i], (i32x8)((u32x8)simd_load(&work->element_vertices[i]) - least));

@@ -14,15 +14,14 @@ static ALWAYS_INLINE f32x8 depth_in_row(float dx, f32x8 row, f32x8 x)
     return dx * x + row;
 }
 
-static ALWAYS_INLINE f32x8 clamp_depth(const depth_stencil_state *state, f32x8 depth)
+static ALWAYS_INLINE f32x8 clamp_depth(const depth_range *range, f32x8 depth)
 {
-    return simd_min_float(simd_max_float(depth, simd_splat_float(state->min_depth)),
-                          simd_splat_float(state->max_depth));
+    return simd_min_float(simd_max_float(depth, simd_splat_float(range->min)), simd_splat_float(range->max));
 }
 
-static ALWAYS_INLINE i32x8 fixed_point_depth(const depth_stencil_state *state, f32x8 depth)
+static ALWAYS_INLINE i32x8 fixed_point_depth(const depth_range *range, f32x8 depth)
 {
-    return simd_round(clamp_depth(state, depth) * state->scale);
+    return simd_round(clamp_depth(range, depth) * range->scale);
 }
 
 static ALWAYS_INLINE i32x8 passes_compare(pipe_compare compare, i32x8 incoming, i32x8 stored)
@@ -64,7 +63,8 @@ static ALWAYS_INLINE i32x8 test_samples(raster_tile *tile, const depth_stencil_s
     i32x8 stored = {0};
     if (desc->depth_test) {
         /* Floats that are not negative compare as their bits do. */
-        incoming = state->scale != 0 ? fixed_point_depth(state, depth) : (i32x8)clamp_depth(state, depth);
+        const depth_range *range = &state->range;
+        incoming = range->scale != 0 ? fixed_point_depth(range, depth) : (i32x8)clamp_depth(range, depth);
         stored = simd_load(samples);
         depth_passes = passes_compare(desc->depth_compare, incoming, stored);
     }

@@ -28,15 +28,16 @@ void build_kernel_triangle(const raster_tile *tile, const tile_triangle *triangl
     int64_t second_y = second->y - first->y;
     int64_t third_x = third->x - first->x;
     int64_t third_y = third->y - first->y;
-    float inverse_area = 1 / (float)(second_x * third_y - third_x * second_y);
-    f32x4 scale = (f32x4){SUBPIXEL_SCALE, SUBPIXEL_SCALE, 1, 0} * inverse_area;
+    f32x4 inverses =
+        1 / (f32x4){(float)(second_x * third_y - third_x * second_y), second->inverse_w, third->inverse_w, 1};
+    f32x4 scale = (f32x4){SUBPIXEL_SCALE, SUBPIXEL_SCALE, 1, 0} * inverses[0];
     f32x4 to_second = (f32x4){(float)third_y, (float)-third_x, (float)(third_y * x - third_x * y), 0} * scale;
     f32x4 to_third = (f32x4){(float)-second_y, (float)second_x, (float)(second_x * y - second_y * x), 0} * scale;
 
     f32x4 inverse_w = to_second * (second->inverse_w - first->inverse_w) +
                       to_third * (third->inverse_w - first->inverse_w) + (f32x4){0, 0, first->inverse_w, 0};
-    store_plane(&result->weights[0], to_second * second->inverse_w, 1 / second->inverse_w);
-    store_plane(&result->weights[1], to_third * third->inverse_w, 1 / third->inverse_w);
+    store_plane(&result->weights[0], to_second * second->inverse_w, inverses[1]);
+    store_plane(&result->weights[1], to_third * third->inverse_w, inverses[2]);
     store_plane(&result->inverse_w, inverse_w, 0);
     result->inverse_w.is_back_facing = triangle->record.flags & TRIANGLE_BACK_FACING;
     result->depth =

@@ -13,6 +13,7 @@
 typedef struct triangle_setup {
     i32x8 a[3];
     i32x8 b[3];
+    /* At the tile's first pixel; and once the box is known, at the box's. */
     i32x8 c[3];
     f32x8 depth_dx;
     f32x8 depth_dy;
@@ -128,14 +129,24 @@ static ALWAYS_INLINE unsigned set_up(const raster_tile *tile, triangle_setup *se
     setup->last_column = x1 >> 2;
     setup->first_row = y0 >> 1;
     setup->last_row = y1 >> 1;
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++)
+        setup->c[i] = (i32x8)((u32x8)setup->c[i] + (u32x8)setup->a[i] * (u32x8)(x0 & -VECTOR_WIDTH) +
+                              (u32x8)setup->b[i] * (u32x8)(y0 & -VECTOR_HEIGHT));
     return low_bits(count) & ~simd_bits((x0 > x1) | (y0 > y1));
 }
 
 /* One triangle on its way over the tile. */
 typedef struct triangle_walk {
     raster_tile *tile;
-    const tile_triangle *triangle;
-    /* The edges at the tile's first vector, and their steps for a pixel. */
+    uint8_t *depth_plane;
+    depth_range range;
+    pipe_face face;
+    float depth_dx;
+    float depth_dy;
+    float depth_origin;
+    /* The edges at the first vector of its box, and their steps for a pixel. */
+    vector_rect box;
     i32x8 edges[3];
     i32x8 a[3];
     i32x8 b[3];
@@ -149,23 +160,20 @@ typedef struct triangle_walk {
 } triangle_walk;
 
 /* Tests and notes one vector. Only sign bits count in `covered` and in the result. */
-static ALWAYS_INLINE i32x8 visit_vector(triangle_walk *walk, depth_mode mode, fragment_sink sink, unsigned column,
-                                        unsigned row, f32x8 row_depth, i32x8 covered)
+static ALWAYS_INLINE i32x8 visit_vector(triangle_walk *walk, depth_mode mode, fragment_sink sink, uint32_t offset,
+                                        f32x8 depth, i32x8 covered)
 {
     raster_tile *tile = walk->tile;
-    const depth_stencil_state *state = &tile->state->early;
-    uint32_t offset = vector_offset(column, row);
-    uint8_t *samples = tile->depth_stencil + offset;
-    f32x8 depth = depth_in_row(walk->triangle->depth_dx, row_depth, column_x(tile, column));
+    uint8_t *samples = walk->depth_plane + offset;
     i32x8 passes = covered;
     if (mode == DEPTH_NEARER) {
-        i32x8 incoming = fixed_point_depth(state, depth);
+        i32x8 incoming = fixed_point_depth(&walk->range, depth);
         i32x8 stored = simd_load(samples);
         passes &= incoming - walk->equal_passes - stored;
         simd_store(samples, simd_select(passes & walk->writes_depth, incoming, stored));
     } else if (mode == DEPTH_GENERAL) {
-        pipe_face face = walk->triangle->record.flags & TRIANGLE_BACK_FACING ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
-        passes = test_samples(tile, state, face, samples, depth, covered & ~outside_bounds(tile, column, row));
+        covered &= ~outside_bounds(tile, offset % QUAD_ROW_BYTES / VECTOR_BYTES, offset / QUAD_ROW_BYTES);
+        passes = test_samples(tile, &tile->state->early, walk->face, samples, depth, covered);
     }
 
     if (sink == SINK_WINNERS) {
@@ -176,50 +184,87 @@ static ALWAYS_INLINE i32x8 visit_vector(triangle_walk *walk, depth_mode mode, fr
     return passes;
 }
 
-static ALWAYS_INLINE f32x8 walk_row_depth(const triangle_walk *walk, unsigned row)
+static ALWAYS_INLINE i32x8 add_wrapping(i32x8 a, i32x8 b)
 {
-    return depth_of_row(walk->triangle->depth_dy, walk->triangle->depth_origin, row_y(walk->tile, row));
+    return (i32x8)((u32x8)a + (u32x8)b);
 }
 
-/* Visits every vector of a box. With `has_edges` off, the triangle covers all of it. */
-static ALWAYS_INLINE void walk_box(triangle_walk *walk, depth_mode mode, fragment_sink sink, vector_rect box,
-                                   bool has_edges, bool is_block)
+/* Visits every vector of a small triangle's box. It is one loop, so that its end is the only branch to mispredict. */
+static ALWAYS_INLINE void walk_small_box(triangle_walk *walk, depth_mode mode, fragment_sink sink, int32_t vector_count)
 {
+    vector_rect box = walk->box;
+    f32x8 first_x = column_x(walk->tile, box.x0);
+    f32x8 first_y = row_y(walk->tile, box.y0);
+    i32x8 x = {0};
+    i32x8 y = {0};
+    uint32_t first_offset = vector_offset(box.x0, box.y0);
+    int32_t width = (box.x1 - box.x0 + 1) * VECTOR_WIDTH;
+    uint32_t row_bytes = (box.x1 - box.x0 + 1) * VECTOR_BYTES;
+    uint32_t step = 0;
+    do {
+        i32x8 outside = {0};
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++)
+            outside |= walk->edges[i] + walk->a[i] * x + walk->b[i] * y;
+        f32x8 row_depth = depth_of_row(walk->depth_dy, walk->depth_origin, first_y + simd_to_float(y));
+        f32x8 depth = depth_in_row(walk->depth_dx, row_depth, first_x + simd_to_float(x));
+        unsigned passed = simd_bits(visit_vector(walk, mode, sink, first_offset + step, depth, ~outside));
+        if (sink == SINK_QUEUE)
+            walk->quad_count =
+                append_quads(walk->tile->quads, walk->quad_count, first_offset + step, walk->number, passed);
+
+        x += VECTOR_WIDTH;
+        i32x8 ends_row = x == width;
+        x &= ~ends_row;
+        y += ends_row & VECTOR_HEIGHT;
+        step += VECTOR_BYTES;
+        step += (QUAD_ROW_BYTES - row_bytes) & -(uint32_t)(step % QUAD_ROW_BYTES == row_bytes);
+    } while (--vector_count);
+}
+
+/* Visits a row of blocks from one column of vectors to another. With `has_edges` off, the triangle covers them all. */
+static ALWAYS_INLINE void walk_block_run(triangle_walk *walk, depth_mode mode, fragment_sink sink, int32_t first_row,
+                                         int32_t first_column, int32_t column_count, bool has_edges)
+{
+    raster_tile *tile = walk->tile;
     i32x8 row_edges[3];
 #pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++)
-        row_edges[i] = walk->edges[i] + walk->a[i] * (box.x0 * VECTOR_WIDTH) + walk->b[i] * (box.y0 * VECTOR_HEIGHT);
+    for (unsigned i = 0; i < 3; i++) {
+        row_edges[i] = walk->edges[i] + walk->a[i] * ((first_column - walk->box.x0) * VECTOR_WIDTH) +
+                       walk->b[i] * ((first_row - walk->box.y0) * VECTOR_HEIGHT);
+    }
 
-    for (int32_t row = box.y0; row <= box.y1; row++) {
-        f32x8 row_depth = walk_row_depth(walk, row);
+    for (int32_t row = first_row; row < first_row + BLOCK_ROWS; row++) {
+        f32x8 row_depth = depth_of_row(walk->depth_dy, walk->depth_origin, row_y(tile, row));
         i32x8 edges[3] = {row_edges[0], row_edges[1], row_edges[2]};
-        for (int32_t column = box.x0; column <= box.x1; column++) {
+#pragma GCC unroll 2
+        for (int32_t column = first_column; column < first_column + column_count; column++) {
             i32x8 covered = has_edges ? ~(edges[0] | edges[1] | edges[2]) : simd_splat(-1);
-            unsigned passed = simd_bits(visit_vector(walk, mode, sink, column, row, row_depth, covered));
-            if (sink == SINK_QUEUE && is_block)
-                walk->tile->coverage[row][column] = passed;
-            else if (sink == SINK_QUEUE)
-                walk->quad_count =
-                    append_quads(walk->tile->quads, walk->quad_count, vector_offset(column, row), walk->number, passed);
+            f32x8 depth = depth_in_row(walk->depth_dx, row_depth, column_x(tile, column));
+            i32x8 passes = visit_vector(walk, mode, sink, vector_offset(column, row), depth, covered);
+            if (sink == SINK_QUEUE)
+                tile->coverage[row][column] = simd_bits(passes);
 #pragma GCC unroll 3
             for (unsigned i = 0; i < 3; i++)
-                edges[i] = (i32x8)((u32x8)edges[i] + (u32x8)walk->a[i] * VECTOR_WIDTH);
+                edges[i] = add_wrapping(edges[i], walk->a[i] * VECTOR_WIDTH);
         }
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++)
-            row_edges[i] = (i32x8)((u32x8)row_edges[i] + (u32x8)walk->b[i] * VECTOR_HEIGHT);
+            row_edges[i] = add_wrapping(row_edges[i], walk->b[i] * VECTOR_HEIGHT);
     }
 }
 
 /* Tests a row of eight blocks at once, by the corners at which each edge is greatest and least. */
-static ALWAYS_INLINE void walk_blocks(triangle_walk *walk, depth_mode mode, fragment_sink sink, vector_rect box)
+static ALWAYS_INLINE void walk_blocks(triangle_walk *walk, depth_mode mode, fragment_sink sink)
 {
+    vector_rect box = walk->box;
     i32x8 greatest[3];
     i32x8 least[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
         i32x8 zero = {0};
-        i32x8 first_pixel = walk->edges[i][0] + walk->a[i] * (SIMD_LANE_INDEX * BLOCK_SIZE);
+        i32x8 first_pixel = walk->edges[i][0] + walk->a[i] * (SIMD_LANE_INDEX * BLOCK_SIZE - box.x0 * VECTOR_WIDTH) -
+                            walk->b[i] * (box.y0 * VECTOR_HEIGHT);
         greatest[i] = first_pixel + (simd_max(walk->a[i], zero) + simd_max(walk->b[i], zero)) * (BLOCK_SIZE - 1);
         least[i] = first_pixel + (simd_min(walk->a[i], zero) + simd_min(walk->b[i], zero)) * (BLOCK_SIZE - 1);
     }
@@ -239,17 +284,11 @@ static ALWAYS_INLINE void walk_blocks(triangle_walk *walk, depth_mode mode, frag
         unsigned whole = touched & ~simd_bits(crosses);
         int32_t first_row = block_row * BLOCK_ROWS;
         /* A triangle is convex, so its whole blocks are in one run. */
-        if (whole) {
-            vector_rect run = {__builtin_ctz(whole) * BLOCK_COLUMNS, first_row,
-                               (int32_t)(floor_log2(whole) + 1) * BLOCK_COLUMNS - 1, first_row + BLOCK_ROWS - 1};
-            walk_box(walk, mode, sink, run, false, true);
-        }
-        bits_foreach (block, touched & ~whole) {
-            int32_t column = (int32_t)block * BLOCK_COLUMNS;
-            walk_box(walk, mode, sink,
-                     (vector_rect){column, first_row, column + BLOCK_COLUMNS - 1, first_row + BLOCK_ROWS - 1}, true,
-                     true);
-        }
+        if (whole)
+            walk_block_run(walk, mode, sink, first_row, __builtin_ctz(whole) * BLOCK_COLUMNS,
+                           __builtin_popcount(whole) * BLOCK_COLUMNS, false);
+        bits_foreach (block, touched & ~whole)
+            walk_block_run(walk, mode, sink, first_row, (int32_t)block * BLOCK_COLUMNS, BLOCK_COLUMNS, true);
     }
 }
 
@@ -281,42 +320,20 @@ static ALWAYS_INLINE void flush_if_full(raster_tile *tile)
         flush_quad_queue(tile);
 }
 
-static ALWAYS_INLINE void draw_triangle(raster_tile *tile, depth_mode mode, fragment_sink sink,
-                                        const triangle_setup *setup, unsigned lane, const tile_triangle *triangle)
+static ALWAYS_INLINE void begin_walk(triangle_walk *walk, const triangle_setup *setup, unsigned lane,
+                                     bin_triangle record)
 {
-    const pipe_depth_stencil_desc *desc = &tile->state->early.desc;
-    triangle_walk walk = {
-        .tile = tile,
-        .triangle = triangle,
-        .equal_passes = simd_splat(desc->depth_compare == PIPE_COMPARE_LESS_EQUAL),
-        .writes_depth = simd_splat(-(int32_t)desc->depth_write),
-        .number = sink == SINK_WINNERS ? tile->pending_end : tile->triangle_count,
-        .quad_count = tile->quad_count,
-    };
+    walk->face = record.flags & TRIANGLE_BACK_FACING ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
+    walk->depth_dx = setup->depth_dx[lane];
+    walk->depth_dy = setup->depth_dy[lane];
+    walk->depth_origin = setup->depth_origin[lane];
+    walk->box = box_of(setup, lane);
+    walk->any_passed = simd_splat(0);
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++) {
-        walk.a[i] = simd_splat(setup->a[i][lane]);
-        walk.b[i] = simd_splat(setup->b[i][lane]);
-        walk.edges[i] = setup->c[i][lane] + walk.a[i] * VECTOR_X + (walk.b[i] & -VECTOR_Y);
-    }
-
-    vector_rect box = box_of(setup, lane);
-    bool is_small = (box.x1 - box.x0 + 1) * (box.y1 - box.y0 + 1) <= MAX_SMALL_VECTORS;
-    if (LIKELY(is_small))
-        walk_box(&walk, mode, sink, box, true, false);
-    else
-        walk_blocks(&walk, mode, sink, box);
-
-    bool has_passed = simd_bits(walk.any_passed);
-    if (sink == SINK_WINNERS) {
-        tile->pending[walk.number] = *triangle;
-        tile->pending_end += has_passed;
-    } else if (sink == SINK_QUEUE && has_passed) {
-        tile->quad_count = walk.quad_count;
-        add_kernel_triangle(tile, triangle);
-        if (!is_small)
-            queue_coverage(tile, box.y0, box.y1);
-        flush_if_full(tile);
+        walk->a[i] = simd_splat(setup->a[i][lane]);
+        walk->b[i] = simd_splat(setup->b[i][lane]);
+        walk->edges[i] = setup->c[i][lane] + walk->a[i] * VECTOR_X + (walk->b[i] & -VECTOR_Y);
     }
 }
 
@@ -324,10 +341,38 @@ static ALWAYS_INLINE void draw_lanes(raster_tile *tile, depth_mode mode, fragmen
                                      const triangle_setup *setup, unsigned lanes, uintptr_t vertices,
                                      const bin_triangle *records)
 {
-    tile_triangle triangle = {.draw = tile->pending_draw_count - 1};
+    const depth_stencil_state *tests = &tile->state->early;
+    triangle_walk walk = {
+        .tile = tile,
+        .depth_plane = tile->depth_stencil,
+        .range = tests->range,
+        .equal_passes = simd_splat(tests->desc.depth_compare == PIPE_COMPARE_LESS_EQUAL),
+        .writes_depth = simd_splat(-(int32_t)tests->desc.depth_write),
+    };
     bits_foreach (lane, lanes) {
-        describe_triangle(&triangle, setup, lane, vertices, records[lane]);
-        draw_triangle(tile, mode, sink, setup, lane, &triangle);
+        begin_walk(&walk, setup, lane, records[lane]);
+        walk.number = sink == SINK_WINNERS ? tile->pending_end : tile->triangle_count;
+        walk.quad_count = tile->quad_count;
+        int32_t vector_count = (walk.box.x1 - walk.box.x0 + 1) * (walk.box.y1 - walk.box.y0 + 1);
+        if (LIKELY(vector_count <= MAX_SMALL_VECTORS))
+            walk_small_box(&walk, mode, sink, vector_count);
+        else
+            walk_blocks(&walk, mode, sink);
+
+        bool has_passed = simd_bits(walk.any_passed);
+        if (sink == SINK_WINNERS) {
+            describe_triangle(&tile->pending[walk.number], setup, lane, vertices, records[lane]);
+            tile->pending[walk.number].draw = tile->pending_draw_count - 1;
+            tile->pending_end += has_passed;
+        } else if (sink == SINK_QUEUE && has_passed) {
+            tile_triangle triangle;
+            describe_triangle(&triangle, setup, lane, vertices, records[lane]);
+            add_kernel_triangle(tile, &triangle);
+            tile->quad_count = walk.quad_count;
+            if (vector_count > MAX_SMALL_VECTORS)
+                queue_coverage(tile, walk.box.y0, walk.box.y1);
+            flush_if_full(tile);
+        }
     }
 }
 
