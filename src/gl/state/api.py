@@ -14,6 +14,8 @@ COMMANDS = [
     Command("glGet(Boolean|Integer|Integer64|Float|Double)i_v",
             calls="gl_get_state(ctx, target, true, index, {type}, {values})", computes=True),
     Command("glGetString glGetStringi glGetPointerv glHint"),
+    # No driver resets.
+    Command("glGetGraphicsResetStatus(ARB)?", calls="GL_NO_ERROR"),
     Command("glEnable", calls="gl_set_enabled(ctx, cap, false, 0, true)"),
     Command("glDisable", calls="gl_set_enabled(ctx, cap, false, 0, false)"),
     Command("glIsEnabled", calls="gl_get_enabled(ctx, cap, false, 0)"),
@@ -49,7 +51,10 @@ QUERIES = [
     Query("GL_CONTEXT_RELEASE_BEHAVIOR",
           "ctx->config.skips_release_flush ? GL_NONE : GL_CONTEXT_RELEASE_BEHAVIOR_FLUSH"),
     Query("GL_NUM_EXTENSIONS", "ctx->extension_count"),
-    Query("GL_CONTEXT_FLAGS", "gl_context_flags(ctx)", instead_when="ctx->api != GL_API_ES1"),
+    Query("GL_CONTEXT_FLAGS", "gl_context_flags(ctx)"),
+    Query("GL_CONTEXT_ROBUST_ACCESS", "ctx->config.robust_access"),
+    Query("GL_RESET_NOTIFICATION_STRATEGY",
+          "ctx->config.lose_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION"),
     Query("GL_CONTEXT_PROFILE_MASK",
           "ctx->api == GL_API_CORE ? GL_CONTEXT_CORE_PROFILE_BIT : GL_CONTEXT_COMPATIBILITY_PROFILE_BIT"),
 
@@ -151,5 +156,6 @@ EXTENSIONS = [
     Extension("ARB_provoking_vertex EXT_provoking_vertex", unfinished=True),
     Extension("ARB_clip_control EXT_clip_control", unfinished=True),
     Extension("ARB_polygon_offset_clamp EXT_polygon_offset_clamp", unfinished=True),
+    Extension("ARB_robustness EXT_robustness KHR_robustness"),
     Extension("ARB_compatibility", needs="ctx->version >= 31"),
 ]
