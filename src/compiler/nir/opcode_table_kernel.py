@@ -40,7 +40,7 @@ ROWS = [
 
     # Calls `void routine(const void *data, uint32_t values[][8])`, with the first two sources as routine and data.
     # `values` holds the other sources when it is called, and the results when it returns.
-    effect("call_routine", "u64 u64 ... -> ...", removable=True),
+    effect("call_routine", "u64 u64 ... -> ..."),
 
     # Two 16-bit halves, or four bytes, in each value.
     alu("iadd_2x16", "u32 u32 -> u32", "EACH_HALF(a, b, x + y)", COMMUTATIVE),
