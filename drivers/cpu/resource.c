@@ -56,6 +56,7 @@ static bool allocate_bytes(cpu_storage *storage, const cpu_resource *resource, b
     if (!storage->allocation)
         return false;
 
+    storage->size = size;
     storage->data = storage->allocation;
     storage->data += -(uintptr_t)storage->data % alignment;
     if (is_large_image)

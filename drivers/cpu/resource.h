@@ -23,6 +23,7 @@ typedef struct cpu_storage {
     cpu_object object;
     uint8_t *data;
     void *allocation;
+    size_t size;
     /* The last submitted scenes that use it, and that write it. */
     atomic_uint_fast64_t last_use;
     atomic_uint_fast64_t last_write;

@@ -7,6 +7,7 @@
 
 /* Small enough that a scene's bins stay in the last-level cache, and that the next is recorded while this one runs. */
 #define SCENE_BUDGET ((size_t)16 << 20)
+#define NEW_STORAGE_BUDGET ((size_t)64 << 20)
 /* In primitives: tens of microseconds of work, beside which handing out a chunk costs little. */
 #define CHUNK_COST 2048
 #define SEGMENT_COST 8
@@ -100,7 +101,7 @@ void *scene_alloc(cpu_scene *scene, size_t size)
 
 bool scene_is_full(const cpu_scene *scene)
 {
-    return scene->bytes_used > SCENE_BUDGET;
+    return scene->bytes_used > SCENE_BUDGET || scene->new_storage_bytes > NEW_STORAGE_BUDGET;
 }
 
 /* The object's place in a set that is at most half full, or the free place where it belongs. */
@@ -140,6 +141,9 @@ bool scene_hold(cpu_scene *scene, void *object, scene_access access)
     if (!reference->object) {
         reference->object = cpu_object_exchange(NULL, object);
         scene->reference_count++;
+        const cpu_storage *storage = access == SCENE_READS ? object : NULL;
+        if (storage && atomic_load_explicit(&storage->last_use, memory_order_relaxed) == 0)
+            scene->new_storage_bytes += storage->size;
     }
     reference->access |= access;
     return true;

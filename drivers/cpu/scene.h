@@ -168,6 +168,8 @@ typedef struct cpu_scene {
     uint32_t open_cost;
     /* An estimate that depends on the draws alone. */
     size_t bytes_used;
+    /* Of the storages that it is the first to read. Their owners may be gone, and only its end would free them. */
+    size_t new_storage_bytes;
 
     /* Scenes are numbered as they are submitted, and finish in that order. */
     uint64_t number;
