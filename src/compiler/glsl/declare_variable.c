@@ -171,6 +171,17 @@ static const shader_type *size_members(glsl_compiler *c, const glsl_symbol *symb
     return type_block(&c->shader->types, type->name, fields, type->length, type->packing);
 }
 
+/* An array in gl_in that was given no size can reach all of its slots. */
+static void finish_per_vertex_input(glsl_compiler *c, glsl_symbol *symbol)
+{
+    type_table *types = &c->shader->types;
+    const shader_type *vertex = symbol->type->element;
+    if (glsl_is_unsized(vertex))
+        symbol->type =
+            type_array(types, type_array(types, vertex->element, symbol->length_limit), symbol->type->length);
+    glsl_size_per_vertex_input(c, symbol);
+}
+
 void glsl_finish_declarations(glsl_compiler *c)
 {
     glsl_check_builtin_outputs(c);
@@ -179,7 +190,7 @@ void glsl_finish_declarations(glsl_compiler *c)
         if (type_without_arrays(symbol->type)->base == TYPE_BLOCK)
             symbol->type = size_members(c, symbol, symbol->type);
         if (glsl_is_per_vertex(c, symbol->mode))
-            glsl_size_per_vertex_input(c, symbol);
+            finish_per_vertex_input(c, symbol);
         symbol->variable->type = symbol->type;
         symbol->variable->highest_index = glsl_is_unsized(symbol->type) ? symbol->highest_index : -1;
         symbol->variable->is_written = symbol->is_assigned;
