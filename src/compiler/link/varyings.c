@@ -17,6 +17,8 @@ static void find_wanted_builtins(const link_stage *stage, uint8_t wanted[VARYING
     bool keeps_all = !next || (stage->stage == STAGE_VERTEX && !feeds_rasterizer);
     for (unsigned slot = 0; slot < VARYING_GENERIC0; slot++)
         wanted[slot] = keeps_all || (feeds_rasterizer && slot < VARYING_COLOR0) ? 0xf : 0;
+    /* Applications expect what feeds the position to be active, even before a geometry shader that ignores it. */
+    wanted[VARYING_POSITION] = 0xf;
     if (!next)
         return;
 

@@ -101,7 +101,10 @@ void gl_trace_get_location(gl_context *ctx, const gl_executable *executable, con
     log_call(ctx,
              (trace_record){.program = traced->program, .name = name, .number_key = "location", .number = location});
     const uniform_location *place = gl_find_location(executable->linked, location);
+    traced->missing_name_is_latest = !place;
     if (!place) {
+        traced->has_other_missing_names |= *traced->missing_name.text && strcmp(traced->missing_name.text, name) != 0;
+        gl_sentence_write(&traced->missing_name, "%s", name);
         trace_explain_missing_uniform(ctx, executable, name);
         return;
     }
@@ -241,6 +244,17 @@ static void check_setting(gl_context *ctx, const gl_uniform_setting *setting, co
         check_element(ctx, executable, &(uniform_location){.uniform = target->uniform, .element = target->element + i});
 }
 
+/* The name that a set of location -1 was meant for, where that is plain; else NULL. */
+static const char *guess_missing_name(const gl_executable *executable, GLint location)
+{
+    if (!executable)
+        return NULL;
+    traced_executable *traced = executable->trace;
+    bool is_plain = traced->missing_name_is_latest || !traced->has_other_missing_names;
+    traced->missing_name_is_latest = false;
+    return location == -1 && is_plain && *traced->missing_name.text ? traced->missing_name.text : NULL;
+}
+
 void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting)
 {
     const gl_executable *executable = ctx->program.executable;
@@ -250,23 +264,26 @@ void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting)
     if (has_failed)
         gl_explain_uniform_fault(ctx, setting, &fault);
 
-    /* GL reads no values beyond the uniform's end, and none at all for location -1, so they need not exist. */
-    uint32_t count = 0;
-    if (target && setting->count > 0)
-        count = MIN((uint32_t)setting->count, has_failed ? 1 : target->uniform->element_count - target->element);
+    /* GL reads no values beyond the uniform's end, so they need not exist. Of a call that did nothing, one is shown. */
+    uint32_t count = setting->count > 0 && setting->values;
+    if (target && !has_failed)
+        count = MIN((uint32_t)setting->count, target->uniform->element_count - target->element);
 
     gl_sentence name = target ? element_name(target) : (gl_sentence){""};
+    const char *missing_name = guess_missing_name(executable, setting->location);
     gl_uniform_call call = setting->call;
     log_call(ctx, (trace_record){
                       .program = ctx->program.name,
-                      .name = target ? name.text : NULL,
+                      .name = target ? name.text : missing_name,
                       .number_key = "location",
                       .number = setting->location,
                       .value = {.base = call.base,
                                 .words = setting->values,
                                 .count = count * call.rows * call.columns,
                                 .group_size = call.transpose ? call.columns : call.rows},
-                      .message = has_failed ? fault.text : NULL,
+                      .message = has_failed ? fault.text
+                                 : target   ? NULL
+                                            : "ignored",
                   });
     if (trace_options()->warns)
         check_setting(ctx, setting, target, count, has_failed ? fault.text : NULL);

@@ -16,6 +16,10 @@ typedef struct traced_executable {
     /* For each location that an earlier link of the program gave out, the name that it had; else NULL. */
     const char **earlier_names;
     uint32_t earlier_name_count;
+    /* The name that last gave location -1; whether any other did; whether no set or look-up has come since. */
+    gl_sentence missing_name;
+    bool has_other_missing_names;
+    bool missing_name_is_latest;
 } traced_executable;
 
 typedef enum trace_warning {
