@@ -194,7 +194,14 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
         if (ctx->framebuffer.colors[i].texture && (target->blend.enabled || target->blend.write_mask != ALL_COMPONENTS))
             state->is_opaque = false;
     }
-    state->can_defer = state->is_opaque && key->samples == 1 && !debug_enabled(DEBUG_NO_DEFER);
+    const pipe_shader *shader = ctx->stages[STAGE_FRAGMENT].shader;
+    uint32_t system_values = cpu_shader_usage(shader)->system_values;
+    state->reads_depth = key->tests_late || (system_values & BIT(SYSTEM_FRAG_COORD));
+    state->reads_facing = key->tests_late || (system_values & BIT(SYSTEM_FRONT_FACING));
+    /* A winner keeps only the samples that it won, and not all that it covered. */
+    bool needs_coverage = (key->multisample && shader->has_centroid) ||
+                          (system_values & (BIT(SYSTEM_SAMPLE_MASK) | BIT(SYSTEM_HELPER_INVOCATION)));
+    state->can_defer = state->is_opaque && !needs_coverage && !debug_enabled(DEBUG_NO_DEFER);
 }
 
 bool snapshot_fragment_state(cpu_context *ctx)
@@ -221,7 +228,8 @@ bool snapshot_fragment_state(cpu_context *ctx)
         .multisample = is_multisampled(ctx),
         .sample_mask = is_multisampled(ctx) ? ctx->dynamic.sample_mask : UINT32_MAX,
     };
-    state->mode = choose_depth_mode(&state->early);
+    bool masks_samples = ~state->sample_mask & low_bits(ctx->framebuffer.samples);
+    state->mode = masks_samples ? DEPTH_GENERAL : choose_depth_mode(&state->early);
     memcpy(state->blend_color, ctx->dynamic.blend_color, sizeof(state->blend_color));
     ctx->recorded.fragment = state;
     if (!state->variant)

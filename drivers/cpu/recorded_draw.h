@@ -62,9 +62,9 @@ typedef struct geometry_state {
 
 /* The rasteriser has a loop for each of these. */
 typedef enum depth_mode {
-    /* No test, no counting and one sample. */
+    /* No test and no counting. */
     DEPTH_OFF,
-    /* Just a test of less, or less or equal, on a fixed-point buffer with one sample. */
+    /* Just a test of less, or less or equal, on a fixed-point buffer. */
     DEPTH_NEARER,
     DEPTH_GENERAL,
 } depth_mode;
@@ -95,6 +95,9 @@ typedef struct fragment_state {
     depth_stencil_state early;
     depth_stencil_state late;
     bool writes_depth;
+    /* Whether a kernel_triangle needs its depth plane, and its facing. */
+    bool reads_depth;
+    bool reads_facing;
     bool has_offset;
     depth_offset offset;
     /* The colour targets that it writes. */

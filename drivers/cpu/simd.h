@@ -62,6 +62,25 @@ static ALWAYS_INLINE i32x8 simd_load_halves(const void *low, const void *high)
     return (i32x8)_mm256_loadu2_m128i(high, low);
 }
 
+static ALWAYS_INLINE void simd_store_halves(void *low, void *high, i32x8 value)
+{
+    _mm256_storeu2_m128i(high, low, (__m256i)value);
+}
+
+/* In each lane, the dot product of two pairs of signed 16-bit halves. */
+static ALWAYS_INLINE i32x8 simd_dot_halves(i32x8 a, i32x8 b)
+{
+    return (i32x8)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+/* Lanes from 0 to 255, as the bytes of one number. */
+static ALWAYS_INLINE uint64_t simd_low_bytes(i32x8 value)
+{
+    __m128i halves =
+        _mm_packus_epi32(_mm256_castsi256_si128((__m256i)value), _mm256_extracti128_si256((__m256i)value, 1));
+    return _mm_cvtsi128_si64(_mm_packus_epi16(halves, halves));
+}
+
 /* The sign bit of each lane. */
 static ALWAYS_INLINE unsigned simd_bits(i32x8 mask)
 {
@@ -111,6 +130,22 @@ static ALWAYS_INLINE i32x8 simd_load_halves(const void *low, const void *high)
     return simd_load(halves);
 }
 
+static ALWAYS_INLINE void simd_store_halves(void *low, void *high, i32x8 value)
+{
+    memcpy(low, &value, sizeof(i32x4));
+    memcpy(high, (uint8_t *)&value + sizeof(i32x4), sizeof(i32x4));
+}
+
+static ALWAYS_INLINE i32x8 simd_dot_halves(i32x8 a, i32x8 b)
+{
+    return ((i32x8)((u32x8)a << 16) >> 16) * ((i32x8)((u32x8)b << 16) >> 16) + (a >> 16) * (b >> 16);
+}
+
+static ALWAYS_INLINE uint64_t simd_low_bytes(i32x8 value)
+{
+    return (uint64_t) __builtin_convertvector(value, u8x8);
+}
+
 static ALWAYS_INLINE unsigned simd_bits(i32x8 mask)
 {
     unsigned bits = 0;
@@ -157,11 +192,6 @@ static ALWAYS_INLINE i32x8 simd_round(f32x8 value)
 static ALWAYS_INLINE f32x8 simd_abs_float(f32x8 value)
 {
     return (f32x8)((i32x8)value & INT32_MAX);
-}
-
-static ALWAYS_INLINE i32x8 simd_abs(i32x8 value)
-{
-    return simd_max(value, -value);
 }
 
 /* Transposes the 4x4 words in the low halves of four vectors, and those in the high halves. */

@@ -79,10 +79,8 @@ static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32
         simd_store(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15));
     } else {
         simd_transpose(words);
-        for (unsigned i = 0; i < 4; i++) {
-            memcpy(pixels + i * sizeof(i32x4), &words[i], sizeof(i32x4));
-            memcpy(pixels + (i + 4) * sizeof(i32x4), (uint8_t *)&words[i] + sizeof(i32x4), sizeof(i32x4));
-        }
+        for (unsigned i = 0; i < 4; i++)
+            simd_store_halves(pixels + i * sizeof(i32x4), pixels + (i + 4) * sizeof(i32x4), words[i]);
     }
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "drivers/cpu/raster/tile.h"
+#include "drivers/cpu/samples.h"
 
-/* A tile_triangle's depth at these pixels of the tile. */
+/* A depth plane at some pixels of the tile, in two steps. */
 static ALWAYS_INLINE f32x8 depth_of_row(float dy, float origin, f32x8 y)
 {
     return dy * y + origin;
@@ -12,6 +13,12 @@ static ALWAYS_INLINE f32x8 depth_of_row(float dy, float origin, f32x8 y)
 static ALWAYS_INLINE f32x8 depth_in_row(float dx, f32x8 row, f32x8 x)
 {
     return dx * x + row;
+}
+
+/* What a sample adds to the depth at its pixel's centre. */
+static ALWAYS_INLINE f32x8 depth_to_sample(f32x8 dx, f32x8 dy, sample_offset offset)
+{
+    return (dx * (float)offset.x + dy * (float)offset.y) * (1.0f / SAMPLE_GRID);
 }
 
 static ALWAYS_INLINE f32x8 clamp_depth(const depth_range *range, f32x8 depth)

@@ -9,18 +9,27 @@
  */
 #pragma once
 
-#include "drivers/cpu/raster/tile.h"
+#include "drivers/cpu/raster/setup.h"
 
 #define EDGE_LIMIT (1 << 30)
 
-/* 1 for an edge that does not own its samples, and 0 for one that does. */
-static ALWAYS_INLINE i32x8 edge_bias(i32x8 a, i32x8 b)
+/* The constant of an edge's function of pixels, for the sample that is (x, y) subpixels from each centre. */
+static ALWAYS_INLINE i32x8 edge_constants(const triangle_lanes *lanes, unsigned count, unsigned edge, int32_t x,
+                                          int32_t y)
 {
-    return ~((a > 0) | ((a == 0) & (b > 0))) & 1;
-}
+    i32x8 a = lanes->a[edge];
+    i32x8 b = lanes->b[edge];
+    i32x8 owns_samples = (a > 0) | ((a == 0) & (b > 0));
+    i32x8 to_x = x - lanes->x[edge];
+    i32x8 to_y = y - lanes->y[edge];
+    if (lanes->is_near)
+        return (i32x8)((u32x8)a * (u32x8)to_x + (u32x8)b * (u32x8)to_y + (u32x8)~owns_samples) >> SUBPIXEL_BITS;
 
-static ALWAYS_INLINE int32_t edge_constant(int64_t c, int32_t bias)
-{
-    int64_t in_pixels = (c - bias) >> SUBPIXEL_BITS;
-    return (int32_t)CLAMP(in_pixels, -EDGE_LIMIT, EDGE_LIMIT);
+    int32_t constants[SIMD_LANES] = {0};
+    for (unsigned lane = 0; lane < count; lane++) {
+        int64_t c =
+            ((int64_t)a[lane] * to_x[lane] + (int64_t)b[lane] * to_y[lane] + ~owns_samples[lane]) >> SUBPIXEL_BITS;
+        constants[lane] = (int32_t)CLAMP(c, -EDGE_LIMIT, EDGE_LIMIT);
+    }
+    return simd_load(constants);
 }

@@ -6,7 +6,8 @@ static void end_draw(raster_tile *tile)
 {
     if (!tile->draw)
         return;
-    flush_quad_queue(tile);
+    if (tile->sink == SINK_QUEUE)
+        flush_quad_queue(tile);
     const fragment_state *state = tile->state;
     if (tile->samples_passed)
         atomic_fetch_add(state->late.samples_passed ? state->late.samples_passed : state->early.samples_passed,
@@ -31,7 +32,7 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
     const fragment_state *state = draw->fragment;
     tile->draw = draw;
     tile->state = state;
-    tile->triangle_size = kernel_triangle_size(state->varying_count);
+
     tile->bounds = rect_within_tile(tile, state->bounds);
     /* Only the general loop can stop within a block. */
     bool is_aligned = (tile->bounds.x0 | tile->bounds.y0 | tile->bounds.x1 | tile->bounds.y1) % BLOCK_SIZE == 0;
@@ -70,19 +71,19 @@ static void switch_to_draw(raster_tile *tile, const recorded_draw *draw)
 static void draw_entries(raster_tile *tile, const bin_set *set, const uint16_t *entries, uint32_t entry_count)
 {
     for (uint32_t done = 0; done < entry_count;) {
-        bin_triangle records[SIMD_LANES];
+        tile_triangle triangles[SIMD_LANES];
         uint32_t available = MIN(entry_count - done, SIMD_LANES);
 #pragma GCC unroll 8
         for (unsigned lane = 0; lane < SIMD_LANES; lane++)
-            records[lane] = set->triangles[entries[done + MIN(lane, available - 1)]];
+            triangles[lane] = (tile_triangle){set->vertices, set->triangles[entries[done + MIN(lane, available - 1)]]};
 
         /* Segments are in order, so the group is of one draw if its ends are. */
-        const recorded_draw *draw = set->segments[records[0].segment].draw;
+        const recorded_draw *draw = set->segments[triangles[0].record.segment].draw;
         unsigned count = available;
-        while (set->segments[records[count - 1].segment].draw != draw)
+        while (set->segments[triangles[count - 1].record.segment].draw != draw)
             count--;
         switch_to_draw(tile, draw);
-        draw_triangles(tile, set->vertices, records, count);
+        draw_triangles(tile, triangles, count);
         done += count;
     }
 }
@@ -141,12 +142,31 @@ static void render_tile(raster_tile *tile, const cpu_scene *scene, unsigned colu
     store_attachments(tile);
 }
 
+static void fill_in_constants(raster_tile *tile)
+{
+    tile->work.late_test = run_late_test;
+    for (int32_t quad = 0; quad < TILE_QUADS; quad++) {
+        for (unsigned lane = 0; lane < 4; lane++) {
+            tile->work.quad_x[quad][lane] = (float)(2 * quad + VECTOR_X[lane]);
+            tile->work.quad_y[quad][lane] = (float)(2 * quad + VECTOR_Y[lane]);
+        }
+    }
+    for (int32_t row = 0; row < TILE_ROWS; row++)
+        tile->row_halves[row] = (VECTOR_Y + row * VECTOR_HEIGHT) << 16;
+    for (int32_t column = 0; column < TILE_COLUMNS; column++) {
+        tile->column_halves[column] = VECTOR_X + column * VECTOR_WIDTH;
+        for (unsigned i = 0; i < MAX_SMALL_VECTORS; i++)
+            tile->box_offsets[column][i] = vector_offset(i % (column + 1), i / (column + 1));
+    }
+}
+
 static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
 {
     const scene_framebuffer *framebuffer = &scene->framebuffer;
     raster_tile *tile = work_area_reserve(&worker->areas[AREA_TILE], sizeof(raster_tile));
     uint8_t *planes = work_area_reserve(&worker->areas[AREA_PLANES], (size_t)framebuffer->plane_count * PLANE_BYTES);
-    void *triangles = work_area_reserve(&worker->areas[AREA_TRIANGLES], (size_t)scene->triangle_size * TILE_PIXELS);
+    void *triangles =
+        work_area_reserve(&worker->areas[AREA_TRIANGLES], (size_t)scene->triangle_size * PENDING_CAPACITY);
     jit_workspace *workspace = work_area_for_kernel(&worker->areas[AREA_JIT], scene->workspace_size);
     if (!tile || !planes || !triangles || !workspace)
         return NULL;
@@ -158,13 +178,8 @@ static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
     tile->pending_end = 1;
     tile->work.planes = planes;
     tile->work.triangles = triangles;
-    tile->work.late_test = run_late_test;
-    for (unsigned quad = 0; quad < TILE_QUADS; quad++) {
-        for (unsigned lane = 0; lane < 4; lane++) {
-            tile->work.quad_x[quad][lane] = (float)(2 * quad + (lane & 1));
-            tile->work.quad_y[quad][lane] = (float)(2 * quad + (lane >> 1));
-        }
-    }
+    if (!tile->work.late_test)
+        fill_in_constants(tile);
     return tile;
 }
 

@@ -65,6 +65,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         shader->uniforms_size = MAX(shader->uniforms_size, end);
     } else if (instr->op == NIR_OP_LOAD_INPUT && b->shader->stage == STAGE_FRAGMENT) {
         unsigned index = varying_index(b->shader->usage.inputs, instr->io.slot, instr->io.component);
+        shader->has_centroid |= instr->io.interpolation_point != INTERPOLATE_AT_CENTER;
         if (instr->io.interpolation == INTERPOLATE_FLAT)
             shader->flat_varyings[index / 64] |= BIT64(index % 64);
         if (instr->io.interpolation == INTERPOLATE_NOPERSPECTIVE)

@@ -37,6 +37,7 @@ struct pipe_shader {
     uint64_t linear_varyings[MAX_VARYING_COMPONENTS / 64];
     /* NULL unless transform feedback records it. */
     const stream_copies *stream_copies;
+    bool has_centroid;
     pthread_mutex_t variants_lock;
     shader_variant *variants;
 };

@@ -1,0 +1,236 @@
+/*
+ * Walks triangles over the tile. triangle.c builds this code once for each depth mode and each sink.
+ *
+ * The vectors of a run of small triangles go into one list, so that no branch depends on a triangle's size.
+ * A large triangle is cut into blocks, which are tested as wholes first.
+ */
+#pragma once
+
+#include "drivers/cpu/raster/depth_stencil.h"
+#include "drivers/cpu/raster/edge.h"
+
+#define BLOCK_COLUMNS (BLOCK_SIZE / VECTOR_WIDTH)
+#define BLOCK_ROWS (BLOCK_SIZE / VECTOR_HEIGHT)
+
+/* A triangle in each lane. */
+typedef struct triangle_setup {
+    i32x8 a[3];
+    i32x8 b[3];
+    /* For a small triangle: a in the low half, and b in the high. */
+    i32x8 ab[3];
+    /* For each sample; and the greatest and the least of those. */
+    i32x8 c[CPU_MAX_SAMPLES][3];
+    i32x8 greatest_c[3];
+    i32x8 least_c[3];
+    plane_lanes depth;
+    /* What each sample adds to the depth at its pixel's centre. */
+    f32x8 sample_depths[CPU_MAX_SAMPLES];
+    /* The vectors that it may touch. */
+    i32x8 first_column;
+    i32x8 last_column;
+    i32x8 first_row;
+    i32x8 last_row;
+    i32x8 vector_count;
+    const tile_triangle *triangles;
+} triangle_setup;
+
+/* What a walk keeps at hand. */
+typedef struct triangle_walk {
+    raster_tile *tile;
+    const triangle_setup *setup;
+    depth_mode mode;
+    fragment_sink sink;
+    bool is_multisampled;
+    uint8_t *depth_plane;
+    depth_range range;
+    /* For DEPTH_NEARER: 1 where equal depths pass, and whether depth is written. */
+    i32x8 equal_passes;
+    i32x8 writes_depth;
+    /* The number among the pending triangles that lane 0 would have. */
+    uint32_t first_number;
+    uint32_t quad_count;
+    i32x8 any_passed;
+} triangle_walk;
+
+/* Only sign bits count in `covered` and in the result. */
+static ALWAYS_INLINE i32x8 test_one_sample(triangle_walk *walk, unsigned lane, uint8_t *samples, f32x8 depth,
+                                           i32x8 covered)
+{
+    if (walk->mode == DEPTH_OFF)
+        return covered;
+    if (walk->mode == DEPTH_GENERAL) {
+        pipe_face face =
+            walk->setup->triangles[lane].record.flags & TRIANGLE_BACK_FACING ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
+        return test_samples(walk->tile, &walk->tile->state->early, face, samples, depth, covered);
+    }
+
+    i32x8 incoming = fixed_point_depth(&walk->range, depth);
+    i32x8 stored = simd_load(samples);
+    i32x8 passes = covered & (incoming - walk->equal_passes - stored);
+    simd_store(samples, simd_select(passes & walk->writes_depth, incoming, stored));
+    return passes;
+}
+
+/* Returns, for each pixel, a bit for each of its samples that passed. `edges` is NULL if all are covered. */
+static ALWAYS_INLINE i32x8 test_vector(triangle_walk *walk, unsigned lane, uint32_t offset, const i32x8 *edges,
+                                       f32x8 center_depth)
+{
+    const triangle_setup *setup = walk->setup;
+    raster_tile *tile = walk->tile;
+    i32x8 outside_draw = {0};
+    if (walk->mode == DEPTH_GENERAL)
+        outside_draw = outside_bounds(tile, offset % QUAD_ROW_BYTES / VECTOR_BYTES, offset / QUAD_ROW_BYTES);
+
+    i32x8 passed = {0};
+    for (unsigned sample = walk->is_multisampled ? tile->framebuffer->samples : 1; sample-- > 0;) {
+        i32x8 outside = outside_draw;
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++) {
+            if (edges)
+                outside |= edges[i] + setup->c[sample][i][lane];
+        }
+        if (!walk->is_multisampled)
+            return test_one_sample(walk, lane, walk->depth_plane + offset, center_depth, ~outside);
+
+        if (walk->mode == DEPTH_GENERAL && !(tile->state->sample_mask & BIT(sample)))
+            outside = simd_splat(-1);
+        uint8_t *samples = walk->depth_plane + (size_t)sample * DEPTH_STENCIL_WORDS * PLANE_BYTES + offset;
+        i32x8 passes =
+            test_one_sample(walk, lane, samples, center_depth + setup->sample_depths[sample][lane], ~outside);
+        passed += passed + (i32x8)((u32x8)passes >> 31);
+        if (walk->sink == SINK_WINNERS)
+            note_winners(tile, sample, offset, passes, walk->first_number + lane);
+    }
+    return passed;
+}
+
+/*
+ * Tests a vector, and notes its winners. `edges` are the edges' functions without their constants. Returns the
+ * coverage of its two quads as a kernel_item has it, the second above the first.
+ */
+static ALWAYS_INLINE uint64_t visit_vector(triangle_walk *walk, unsigned lane, uint32_t offset, const i32x8 *edges,
+                                           f32x8 depth)
+{
+    i32x8 passed = test_vector(walk, lane, offset, edges, depth);
+    if (walk->is_multisampled) {
+        walk->any_passed |= -passed;
+        return simd_low_bytes(passed);
+    }
+    walk->any_passed |= passed;
+    if (walk->sink == SINK_WINNERS)
+        note_winners(walk->tile, 0, offset, passed, walk->first_number + lane);
+    return simd_bits(passed);
+}
+
+static ALWAYS_INLINE void queue_vector(triangle_walk *walk, unsigned lane, uint32_t offset, uint64_t coverage)
+{
+    walk->quad_count = append_quads(walk->tile->quads, walk->quad_count, offset, walk->first_number + lane, coverage,
+                                    walk->is_multisampled);
+}
+
+static ALWAYS_INLINE void walk_small_triangles(triangle_walk *walk, unsigned lanes)
+{
+    typedef uint16_t u16x16 __attribute__((vector_size(32)));
+    const triangle_setup *setup = walk->setup;
+    raster_tile *tile = walk->tile;
+    /* Each is the offset of a vector, with a lane in its low bits. */
+    uint16_t visits[SIMD_LANES * MAX_SMALL_VECTORS];
+    uint32_t count = 0;
+    bits_foreach (lane, lanes) {
+        const uint16_t *box = tile->box_offsets[setup->last_column[lane] - setup->first_column[lane]];
+        uint16_t first = vector_offset(setup->first_column[lane], setup->first_row[lane]) + lane;
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < MAX_SMALL_VECTORS; i += sizeof(u16x16) / sizeof(*box))
+            simd_store(&visits[count + i], (i32x8)((u16x16)simd_load(&box[i]) + first));
+        count += setup->vector_count[lane];
+    }
+
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned lane = visits[i] % SIMD_LANES;
+        uint32_t offset = visits[i] - lane;
+        unsigned column = offset % QUAD_ROW_BYTES / VECTOR_BYTES;
+        unsigned row = offset / QUAD_ROW_BYTES;
+        i32x8 pixels = tile->column_halves[column] | tile->row_halves[row];
+        i32x8 edges[3];
+#pragma GCC unroll 3
+        for (unsigned edge = 0; edge < 3; edge++)
+            edges[edge] = simd_dot_halves(simd_splat(setup->ab[edge][lane]), pixels);
+        if (walk->is_multisampled &&
+            !simd_bits(~((edges[0] + setup->greatest_c[0][lane]) | (edges[1] + setup->greatest_c[1][lane]) |
+                         (edges[2] + setup->greatest_c[2][lane]))))
+            continue;
+
+        f32x8 row_depth = depth_of_row(setup->depth.dy[lane], setup->depth.origin[lane], row_y(tile, row));
+        f32x8 depth = depth_in_row(setup->depth.dx[lane], row_depth, column_x(tile, column));
+        uint64_t coverage = visit_vector(walk, lane, offset, edges, depth);
+        if (walk->sink == SINK_QUEUE)
+            queue_vector(walk, lane, offset, coverage);
+    }
+}
+
+/* Visits a row of blocks from one column of vectors on. With `has_edges` off, the triangle covers them all. */
+static ALWAYS_INLINE void walk_block_run(triangle_walk *walk, unsigned lane, int32_t first_row, int32_t first_column,
+                                         int32_t column_count, bool has_edges)
+{
+    const triangle_setup *setup = walk->setup;
+    raster_tile *tile = walk->tile;
+    uint64_t all_covered =
+        walk->is_multisampled ? low_bits(tile->framebuffer->samples) * UINT64_C(0x0101010101010101) : VECTOR_COVERED;
+    for (int32_t row = first_row; row < first_row + BLOCK_ROWS; row++) {
+        f32x8 row_depth = depth_of_row(setup->depth.dy[lane], setup->depth.origin[lane], row_y(tile, row));
+        for (int32_t column = first_column; column < first_column + column_count; column++) {
+            i32x8 edges[3];
+#pragma GCC unroll 3
+            for (unsigned i = 0; i < 3; i++)
+                edges[i] = setup->a[i][lane] * (VECTOR_X + column * VECTOR_WIDTH) +
+                           setup->b[i][lane] * (VECTOR_Y + row * VECTOR_HEIGHT);
+            uint32_t offset = vector_offset(column, row);
+            f32x8 depth = depth_in_row(setup->depth.dx[lane], row_depth, column_x(tile, column));
+            uint64_t coverage = visit_vector(walk, lane, offset, has_edges ? edges : NULL, depth);
+            if (walk->sink != SINK_QUEUE)
+                continue;
+            if (walk->is_multisampled && coverage != all_covered)
+                queue_vector(walk, lane, offset, coverage);
+            else
+                tile->coverage[row][column] = walk->is_multisampled ? VECTOR_COVERED : coverage;
+        }
+    }
+}
+
+/* Tests a row of eight blocks at once, by the corners at which each edge is greatest and least. */
+static ALWAYS_INLINE void walk_large_triangle(triangle_walk *walk, unsigned lane)
+{
+    const triangle_setup *setup = walk->setup;
+    i32x8 greatest[3];
+    i32x8 least[3];
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        int32_t a = setup->a[i][lane];
+        int32_t b = setup->b[i][lane];
+        i32x8 across = a * (SIMD_LANE_INDEX * BLOCK_SIZE);
+        greatest[i] = across + (setup->greatest_c[i][lane] + (MAX(a, 0) + MAX(b, 0)) * (BLOCK_SIZE - 1));
+        least[i] = across + (setup->least_c[i][lane] + (MIN(a, 0) + MIN(b, 0)) * (BLOCK_SIZE - 1));
+    }
+
+    unsigned in_box =
+        low_bits(setup->last_column[lane] / BLOCK_COLUMNS + 1) & ~low_bits(setup->first_column[lane] / BLOCK_COLUMNS);
+    for (int32_t row = setup->first_row[lane] & -BLOCK_ROWS; row <= setup->last_row[lane]; row += BLOCK_ROWS) {
+        i32x8 misses = {0};
+        i32x8 crosses = {0};
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++) {
+            int32_t down = setup->b[i][lane] * row * VECTOR_HEIGHT;
+            misses |= greatest[i] + down;
+            crosses |= least[i] + down;
+        }
+
+        unsigned touched = in_box & ~simd_bits(misses);
+        unsigned whole = touched & ~simd_bits(crosses);
+        /* A triangle is convex, so its whole blocks are in one run. */
+        if (whole)
+            walk_block_run(walk, lane, row, __builtin_ctz(whole) * BLOCK_COLUMNS,
+                           __builtin_popcount(whole) * BLOCK_COLUMNS, false);
+        bits_foreach (block, touched & ~whole)
+            walk_block_run(walk, lane, row, (int32_t)block * BLOCK_COLUMNS, BLOCK_COLUMNS, true);
+    }
+}
