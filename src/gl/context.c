@@ -136,10 +136,12 @@ void gl_context_destroy(gl_context *ctx)
 bool gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read)
 {
     gl_context *previous = gl_current_context;
-    if (previous)
+    if (previous && !previous->config.skips_release_flush)
         gl_context_flush(previous, NULL);
 
     float_mode saved_mode = float_mode_enter();
+    if (previous && previous->detours)
+        gl_legacy_interrupt(previous);
     bool succeeded = !ctx || gl_bind_drawables(ctx, draw, read);
     if (succeeded && previous && previous != ctx)
         gl_bind_drawables(previous, NULL, NULL);
