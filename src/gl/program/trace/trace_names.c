@@ -51,7 +51,7 @@ static void warn_of_unknown_name(gl_context *ctx, const gl_executable *executabl
                                  const nearest_name *nearest)
 {
     gl_sentence sentence;
-    gl_sentence_write(&sentence, "the program has no %s named %s", noun, nearest->wanted);
+    gl_sentence_write(&sentence, "the program has no %s named %s", noun, *nearest->wanted ? nearest->wanted : "\"\"");
     if (nearest->name && 2 * nearest->distance <= MAX(strlen(nearest->wanted), strlen(nearest->name)))
         gl_sentence_append(&sentence, "; the nearest name is %s", nearest->name);
     trace_warn(ctx, executable, WARNING_UNKNOWN_NAME, nearest->wanted, "%s", sentence.text);
