@@ -79,10 +79,7 @@ void gl_clamp_color(gl_context *ctx, GLenum target, GLenum setting)
 
 bool gl_clamps_color(gl_context *ctx, GLenum setting)
 {
-    if (setting != GL_FIXED_ONLY)
-        return setting;
-    const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
-    return !setup->float_mask && !setup->snorm_mask;
+    return setting == GL_FIXED_ONLY ? !gl_draw_setup(ctx)->float_mask : setting != GL_FALSE;
 }
 
 void gl_read_fragment_color(gl_context *ctx, const float *stored, unsigned count, float *color)

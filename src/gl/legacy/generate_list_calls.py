@@ -1,5 +1,6 @@
 """Writes the functions that record commands in a display list, and replay them. Usage: generate_list_calls.py FILE"""
 import pathlib
+import re
 import sys
 
 import rows
@@ -8,10 +9,19 @@ from listable import CUSTOM, REFUSED, is_listable, pointer_copy
 from registry import Signature, load
 
 
+def replayed_call(command: Signature) -> str:
+    """A call that gives one value of a parameter is replayed in its vector form, so one that needs more gets zeros."""
+    arguments = [f"call->{parameter.name}" for parameter in command.parameters]
+    if re.fullmatch(r"gl(Light|LightModel|Fog|TexEnv|TexGen|TexParameter)[fid]", command.name):
+        arguments[-1] = f"(const {command.parameters[-1].type}[4]){{{arguments[-1]}}}"
+        command = load().commands[f"{command.name}v"]
+    return f"{command.entry_point}({', '.join(arguments)});"
+
+
 def replay_function(command: Signature) -> str:
     """The arguments are a struct that has a member for each parameter."""
     name = command.snake_name
-    call = [f"{command.entry_point}({', '.join(f'call->{parameter.name}' for parameter in command.parameters)});"]
+    call = [replayed_call(command)]
     copies = [pointer_copy(command, parameter) for parameter in command.parameters if parameter.is_pointer]
     if any(copy and copy.is_unpacked for copy in copies):
         call = ["gl_unpack_state saved = gl_list_unpack_copies(ctx);", *call, "gl_list_restore_unpack(ctx, &saved);"]

@@ -5,6 +5,7 @@
 #include "gl/legacy/display_list.h"
 #include "gl/legacy/lighting.h"
 #include "gl/state_tracker/batch_draw.h"
+#include "gl/state_tracker/variant.h"
 #include "util/float_mode.h"
 
 /* A batch is drawn once it has this many values, while it is still in the CPU's cache. */
@@ -99,8 +100,14 @@ static void store_vertex(gl_context *ctx, gl_vec4 position)
 
 void gl_set_watched_value(gl_context *ctx, unsigned value, gl_vec4 components)
 {
-    if (record_step(ctx, (gl_vertex_step){.components = components, .kind = STEP_VALUE, .operand = value}))
-        store_value(ctx, value, components);
+    if (!record_step(ctx, (gl_vertex_step){.components = components, .kind = STEP_VALUE, .operand = value}))
+        return;
+    if (value >= CURRENT_MATERIAL0 && ctx->detours & DETOUR_IN_PRIMITIVE && st_stage_executable(ctx, STAGE_VERTEX)) {
+        ctx->legacy.immediate.waiting_mask |= BIT(value - CURRENT_MATERIAL0);
+        memcpy(&ctx->legacy.immediate.waiting_materials[value - CURRENT_MATERIAL0], &components, sizeof(components));
+        return;
+    }
+    store_value(ctx, value, components);
 }
 
 void gl_emit_vertex_slowly(gl_context *ctx, gl_vec4 position)
@@ -201,6 +208,11 @@ void gl_end(gl_context *ctx)
     gl_set_detours(ctx, ctx->detours & ~DETOUR_IN_PRIMITIVE);
     if (batch->end - batch->vertices >= BATCH_FLUSH_VALUES || (ctx->program.executable && st_shaders_count_input(ctx)))
         draw_batch(ctx);
+
+    gl_immediate_state *immediate = &ctx->legacy.immediate;
+    bits_foreach (index, immediate->waiting_mask)
+        store_value(ctx, CURRENT_MATERIAL0 + index, gl_vec4_load(&immediate->waiting_materials[index]));
+    immediate->waiting_mask = 0;
 }
 
 void gl_draw_rectangle(gl_context *ctx, float x1, float y1, float x2, float y2)

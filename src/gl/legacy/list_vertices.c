@@ -23,6 +23,8 @@ typedef struct mesh_compiler {
     /* Those of `values` that the steps have set; and of these, those that no call sets yet. */
     uint64_t known;
     uint64_t unrecorded;
+    /* A glBegin that is replayed as a step has not ended, so another is an error. */
+    bool is_in_primitive;
 } mesh_compiler;
 
 typedef struct mesh_call {
@@ -77,13 +79,13 @@ static void replay_mesh(gl_context *ctx, const void *arguments)
     float_mode_leave(saved_mode);
 }
 
-static void record_values(mesh_compiler *compiler)
+static void record_values(mesh_compiler *compiler, uint64_t values)
 {
-    bits_foreach (value, compiler->unrecorded) {
+    bits_foreach (value, compiler->unrecorded & values) {
         gl_vertex_step step = {.components = gl_vec4_load(&compiler->values[value]), .operand = value};
         gl_list_add_call(compiler->ctx, replay_step, &step, sizeof(step));
     }
-    compiler->unrecorded = 0;
+    compiler->unrecorded &= ~values;
 }
 
 static void destroy_mesh(void *mesh)
@@ -103,7 +105,7 @@ static void finish_mesh(mesh_compiler *compiler)
         gl_list_add_call(ctx, replay_mesh, &call, sizeof(call));
     compiler->modes = 0;
     batch_clear(batch);
-    record_values(compiler);
+    record_values(compiler, UINT64_MAX);
 }
 
 static bool is_vertex(const gl_vertex_step *step)
@@ -116,7 +118,8 @@ static bool has_vertices(const mesh_compiler *compiler)
     return compiler->batch.end != compiler->batch.vertices;
 }
 
-static bool set_value(mesh_compiler *compiler, const gl_vertex_step *step)
+/* A material that is set within a primitive always joins its vertices, since a vertex shader must not see it yet. */
+static bool set_value(mesh_compiler *compiler, const gl_vertex_step *step, bool is_in_primitive)
 {
     uint64_t bit = BIT64(step->operand);
     color_value *stored = &compiler->values[step->operand];
@@ -125,8 +128,10 @@ static bool set_value(mesh_compiler *compiler, const gl_vertex_step *step)
     memcpy(&value, &components, sizeof(value));
     if (compiler->known & bit && memcmp(stored->u, value.u, sizeof(value.u)) == 0)
         return true;
-    bool joins_batch = has_vertices(compiler) && !(compiler->batch.value_mask & bit);
-    if (joins_batch && !batch_add_value(&compiler->batch, step->operand, stored))
+    bool varies = has_vertices(compiler) || (is_in_primitive && step->operand >= CURRENT_MATERIAL0);
+    if (varies && !has_vertices(compiler) && !(compiler->batch.value_mask & bit))
+        record_values(compiler, bit);
+    if (varies && !(compiler->batch.value_mask & bit) && !batch_add_value(&compiler->batch, step->operand, stored))
         return false;
     *stored = value;
     compiler->known |= bit;
@@ -138,7 +143,7 @@ static bool add_vertex(mesh_compiler *compiler, gl_vec4 position)
 {
     /* Values that stay the same throughout a mesh reach it as current ones. */
     if (!has_vertices(compiler))
-        record_values(compiler);
+        record_values(compiler, ~compiler->batch.value_mask);
     if (!batch_reserve(&compiler->batch))
         return false;
     batch_append(&compiler->batch, position, compiler->values);
@@ -152,7 +157,7 @@ static bool add_vertex(mesh_compiler *compiler, gl_vec4 position)
 static size_t measure_primitive(const mesh_compiler *compiler, const gl_vertex_step *steps, size_t count,
                                 uint64_t *newly_known)
 {
-    if (steps[0].kind != STEP_BEGIN || steps[0].operand > GL_POLYGON)
+    if (steps[0].kind != STEP_BEGIN || steps[0].operand > GL_POLYGON || compiler->is_in_primitive)
         return 0;
     bool has_vertex = false;
     for (size_t i = 1; i < count && steps[i].kind != STEP_BEGIN; i++) {
@@ -175,7 +180,7 @@ static bool add_primitive(mesh_compiler *compiler, const gl_vertex_step *steps, 
         return false;
     compiler->modes |= BIT(steps[0].operand);
     for (const gl_vertex_step *step = steps + 1; step < steps + count - 1; step++) {
-        if (!(is_vertex(step) ? add_vertex(compiler, step->components) : set_value(compiler, step)))
+        if (!(is_vertex(step) ? add_vertex(compiler, step->components) : set_value(compiler, step, true)))
             return false;
     }
     batch_end(&compiler->batch);
@@ -196,10 +201,12 @@ static size_t compile_next(mesh_compiler *compiler, const gl_vertex_step *steps,
         /* A material for each vertex costs more than another draw. */
         if (!(compiler->known & BIT64(steps->operand)) || steps->operand >= CURRENT_MATERIAL0)
             finish_mesh(compiler);
-        return set_value(compiler, steps) ? 1 : 0;
+        return set_value(compiler, steps, false) ? 1 : 0;
     }
     finish_mesh(compiler);
     gl_list_add_call(compiler->ctx, replay_step, steps, sizeof(*steps));
+    if (steps->kind != STEP_VALUE)
+        compiler->is_in_primitive = steps->kind == STEP_BEGIN;
     return 1;
 }
 

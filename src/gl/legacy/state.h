@@ -192,6 +192,10 @@ typedef struct gl_immediate_state {
     const color_value *vertex_limit;
     /* The current values that cannot simply be stored. */
     uint64_t watched_values;
+    /* By MATERIAL_INDEX. A vertex shader reads materials as uniforms, so those set within a primitive wait for glEnd.
+     */
+    uint32_t waiting_mask;
+    color_value waiting_materials[CURRENT_VALUE_COUNT - CURRENT_MATERIAL0];
 } gl_immediate_state;
 
 typedef struct gl_legacy_state {

@@ -170,7 +170,7 @@ static void read_spot(gl_context *ctx, UNUSED const state_row *row, unsigned ind
 static void read_fog_scale(gl_context *ctx, UNUSED const state_row *row, UNUSED unsigned index, float *words)
 {
     const gl_fog_state *fog = &ctx->legacy.fog;
-    words[0] = fog->end != fog->start ? 1 / (fog->end - fog->start) : 1;
+    words[0] = 1 / (fog->end - fog->start);
 }
 
 static void read_framebuffer_height(gl_context *ctx, UNUSED const state_row *row, UNUSED unsigned index, float *words)

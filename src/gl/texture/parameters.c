@@ -1,6 +1,7 @@
 /* glTexParameter, glSamplerParameter and their queries (GL 4.6, 8.10), from one table. */
 #include <math.h>
 
+#include "gl/legacy/fragment.h"
 #include "gl/state/lookup.h"
 #include "gl/texture/texture.h"
 
@@ -276,8 +277,12 @@ void gl_texture_get_parameter(gl_context *ctx, gl_texture *texture, gl_parameter
         return;
     }
     const parameter *row = find_parameter(ctx, call.name, false);
-    if (row)
+    if (row && row->kind == PARAMETER_COLOR && !call.is_pure_integer) {
+        gl_query_fragment_color(ctx, texture->parameters.sampling.border.f, 4, &value);
+        gl_value_store(&value, call.type, values);
+    } else if (row) {
         return_values(&texture->parameters, row, &call, values);
+    }
 }
 
 void gl_sampler_get_parameter(gl_context *ctx, gl_sampler *sampler, gl_parameter_call call, void *values)
