@@ -2,6 +2,7 @@
 
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/legacy/commands.h"
+#include "gl/legacy/parameter.h"
 #include "gl/pixel/client_image.h"
 
 static const gl_parameter fog_parameters[] = {

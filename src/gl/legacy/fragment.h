@@ -2,8 +2,9 @@
 #pragma once
 
 #include "gl/context.h"
-#include "gl/legacy/parameter.h"
 #include "gl/state/lookup.h"
+
+typedef struct gl_arguments gl_arguments;
 
 void gl_set_fog(gl_context *ctx, GLenum name, gl_arguments arguments);
 void gl_set_point_parameter(gl_context *ctx, GLenum name, gl_arguments arguments);
