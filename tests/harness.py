@@ -2,6 +2,7 @@
 import contextlib
 import os
 import pathlib
+import re
 import subprocess
 import tempfile
 import unittest
@@ -48,6 +49,6 @@ class EkaTest(unittest.TestCase):
         output = self.call(*command, LD_DEBUG="files", LD_DEBUG_OUTPUT=self.folder / "loader", **options)
         lines = []
         for log in self.folder.glob("loader.*"):
-            lines += [line.split("calling init: ")[1] for line in log.read_text().splitlines() if "calling init" in line]
+            lines += re.findall(r"calling init: (.*)", log.read_text())
             log.unlink()
         return "\n".join(lines), output
