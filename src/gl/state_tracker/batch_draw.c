@@ -71,6 +71,7 @@ static st_vertex_traits describe_layout(const gl_context *ctx, const st_vertex_f
             traits.texcoords |= BIT(slot - ATTRIBUTE_TEXCOORD0);
             traits.projective_texcoords |= (format->sizes[i] == 4) << (slot - ATTRIBUTE_TEXCOORD0);
         }
+        traits.has_colors |= slot == ATTRIBUTE_COLOR0 || slot == ATTRIBUTE_COLOR1;
         layout->elements[layout->count++] =
             (pipe_vertex_element){.offset = offset, .format = formats[format->sizes[i]], .slot = slot};
     }

@@ -124,6 +124,13 @@ static void add_color_operations(gl_context *ctx, st_variant_key *key)
         (has_wide_range || key->fog_mode || key->smoothing) && !setup->integer_mask && gl_clamps_fragment_color(ctx);
 }
 
+/* Such colours need no interpolation, which would cost time and might not give their exact bits. */
+static bool colors_are_constant(const gl_context *ctx)
+{
+    return !st_stage_executable(ctx, STAGE_VERTEX) && !ctx->legacy.lighting.enabled &&
+           !ctx->st->shaders.traits.has_colors;
+}
+
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key)
 {
     st_variant_key *variant = &key->variant;
@@ -136,7 +143,7 @@ void st_make_fragment_key(gl_context *ctx, st_shader_key *key)
         add_fog(ctx, variant);
     }
     if (inputs & COLOR_SLOTS) {
-        variant->flat_colors = ctx->legacy.lighting.shade_model == GL_FLAT;
+        variant->flat_colors = ctx->legacy.lighting.shade_model == GL_FLAT || colors_are_constant(ctx);
         variant->two_sided_colors = two_sided_colors(ctx) & inputs >> VARYING_COLOR0;
     }
     if (ctx->st->pixels.is_drawing) {

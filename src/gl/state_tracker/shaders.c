@@ -198,6 +198,7 @@ static st_vertex_traits find_vertex_traits(const gl_context *ctx)
     uint8_t held = batch ? batch->texcoords : arrays->enabled >> ATTRIBUTE_TEXCOORD0;
     st_vertex_traits traits = {
         .materials = batch ? batch->materials : 0,
+        .has_colors = batch ? batch->has_colors : arrays->enabled & (BIT(ATTRIBUTE_COLOR0) | BIT(ATTRIBUTE_COLOR1)),
         .has_point_size = !batch && arrays->enabled & BIT(ATTRIBUTE_POINT_SIZE),
     };
     for (unsigned unit = 0; unit < GL_LEGACY_TEXTURE_UNITS; unit++) {

@@ -35,7 +35,8 @@ typedef struct st_vertex_traits {
     /* A bit for each unit: those whose coordinates the vertices hold, and those whose q may not be 1. */
     uint8_t texcoords;
     uint8_t projective_texcoords;
-    uint32_t has_point_size;
+    bool has_colors;
+    bool has_point_size;
 } st_vertex_traits;
 
 /* A change of these comes with DIRTY_SHADER_INTERFACE. */
