@@ -88,11 +88,13 @@ def queries(sampler: Sampler, prefix: str) -> Iterator[Function]:
 def overloaded_functions(sampler: Sampler, prefix: str) -> Iterator[Function]:
     """Those that take any sampler, from GLSL 1.30 on."""
     result = "float" if sampler.is_shadow else f"{prefix}vec4"
+    # ARB_texture_cube_map_array has only these names for its lookups, whatever the version.
+    condition = since(110, 300) if sampler.dim == "Cube" and sampler.is_array else MODERN
     for projection in ("", "Proj"):
         for level in ("", "Lod", "Grad"):
             for offset in ("", "Offset"):
                 form = {projection, level, offset} - {""}
-                yield from lookups(f"texture{projection}{level}{offset}", result, sampler, prefix, form, MODERN)
+                yield from lookups(f"texture{projection}{level}{offset}", result, sampler, prefix, form, condition)
     yield from fetches(sampler, prefix)
     yield from gathers(sampler, prefix)
     yield from queries(sampler, prefix)

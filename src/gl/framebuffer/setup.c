@@ -22,16 +22,6 @@ void gl_framebuffer_changed(gl_context *ctx, gl_framebuffer *framebuffer)
         ctx->dirty |= DIRTY_FRAMEBUFFER;
 }
 
-static bool cube_level_is_uniform(const gl_texture *texture, unsigned level)
-{
-    for (unsigned face = 1; face < CUBE_FACES; face++) {
-        if (!gl_shapes_equal(&gl_texture_image(texture, 0, level)->shape,
-                             &gl_texture_image(texture, face, level)->shape))
-            return false;
-    }
-    return true;
-}
-
 static bool is_whole_cube(const gl_attachment *attachment)
 {
     return attachment->is_layered && attachment->texture->target == TEXTURE_CUBE;
@@ -43,7 +33,7 @@ static bool attachment_is_complete(const gl_context *ctx, const gl_attachment *a
     if (gl_shape_is_empty(shape) || attachment->layer >= (uint32_t)shape->depth ||
         !gl_format_is_renderable(ctx, shape->format))
         return false;
-    if (is_whole_cube(attachment) && !cube_level_is_uniform(attachment->texture, attachment->level))
+    if (is_whole_cube(attachment) && !gl_texture_level_is_uniform(attachment->texture, attachment->level))
         return false;
     const format_info *info = format_describe(shape->format->format);
     if (point == ATTACHMENT_DEPTH || point == ATTACHMENT_STENCIL)

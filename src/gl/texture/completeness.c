@@ -43,6 +43,11 @@ static bool level_has_shape(const gl_texture *texture, unsigned level, const gl_
     return true;
 }
 
+bool gl_texture_level_is_uniform(const gl_texture *texture, unsigned level)
+{
+    return level_has_shape(texture, level, &gl_texture_image(texture, 0, level)->shape);
+}
+
 static gl_texture_levels find_levels(const gl_texture *texture)
 {
     unsigned base = gl_texture_base_level(texture);
@@ -52,7 +57,7 @@ static gl_texture_levels find_levels(const gl_texture *texture)
     if (base >= PIPE_MAX_LEVELS)
         return levels;
     const gl_image_shape *shape = &gl_texture_image(texture, 0, base)->shape;
-    levels.is_base_complete = !gl_shape_is_empty(shape) && level_has_shape(texture, base, shape);
+    levels.is_base_complete = !gl_shape_is_empty(shape) && gl_texture_level_is_uniform(texture, base);
     if (!levels.is_base_complete || (texture->parameters.max_level < (GLint)base && !texture->immutable_levels))
         return levels;
 

@@ -165,6 +165,17 @@ bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box
     return true;
 }
 
+void gl_image_read_blocks(const gl_image *image, const pipe_box *box, void *blocks)
+{
+    pixel_format format = format_linear(image->shape.format->format);
+    pixel_rows destination = {format, blocks, (ptrdiff_t)format_row_bytes(format, box->width)};
+    for (int32_t z = 0; z < box->depth; z++) {
+        pixel_rows kept = block_rows(image, box, z);
+        format_convert(&destination, &kept, box->width, box->height);
+        destination = pixel_rows_offset(&destination, 0, box->height);
+    }
+}
+
 /* The blocks that a box touches. */
 static pipe_box round_to_blocks(const gl_image *image, const pipe_box *box)
 {

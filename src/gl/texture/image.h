@@ -80,6 +80,7 @@ bool gl_image_read(gl_context *ctx, const gl_image *image, const pipe_box *box, 
 
 /* The same for the unpadded blocks of a box that lies within a compressed image. */
 bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box, const void *blocks);
+void gl_image_read_blocks(const gl_image *image, const pipe_box *box, void *blocks);
 
 /* After the driver wrote a box of the resource: compresses it, if the image is compressed. */
 bool gl_image_recompress(gl_context *ctx, gl_image *image, const pipe_box *written);

@@ -1,47 +1,8 @@
-/* Reading images and their properties back (GL 4.6, 8.11). */
+/* The properties of images (GL 4.6, 8.11). */
 #include "gl/state/lookup.h"
 #include "gl/texture/image_calls.h"
 
-static const gl_image *check_image(gl_context *ctx, GLenum target, GLint level, unsigned accepted,
-                                   gl_image_target *place)
-{
-    if (!gl_check_image_target(ctx, target, 0, accepted, place) || !gl_check_level(ctx, place->target, level))
-        return NULL;
-    return gl_texture_image(place->texture, place->face, level);
-}
-
-static bool check_can_read(gl_context *ctx, const gl_internal_format *format, gl_pixel_kind kind)
-{
-    bool wants_stencil = kind == PIXELS_STENCIL || kind == PIXELS_DEPTH_STENCIL;
-    if (kind == PIXELS_COLOR_INDEX || (kind == PIXELS_STENCIL && !gl_has(ctx, ARB_texture_stencil8))) {
-        gl_error(ctx, GL_INVALID_ENUM, "textures cannot be read as indices");
-        return false;
-    }
-    if (wants_stencil && !format_describe(format->format)->has_stencil) {
-        gl_error(ctx, GL_INVALID_OPERATION, "the image has no stencil");
-        return false;
-    }
-    return kind == PIXELS_STENCIL || gl_check_pixel_kind(ctx, format, kind);
-}
-
-void gl_get_texels(gl_context *ctx, GLenum target, GLint level, GLenum format, GLenum type, int64_t capacity,
-                   void *pixels)
-{
-    gl_image_target place;
-    gl_client_format layout;
-    const gl_image *image = check_image(ctx, target, level, TARGET_SINGLE_SAMPLE, &place);
-    if (!image || !gl_check_client_format(ctx, format, type, &layout) || !image->shape.format ||
-        !check_can_read(ctx, image->shape.format, layout.kind))
-        return;
-    pipe_box box = gl_box_with_border(place.target, &image->shape);
-    gl_client_image destination = gl_lay_out_texels(&ctx->pixel.pack, &layout, place.target, &box);
-    if (!gl_client_image_open_destination(ctx, &destination, pixels, capacity))
-        return;
-    gl_image_read(ctx, image, &box, &destination);
-    gl_client_image_close(ctx, &destination);
-}
-
-static bool check_is_compressed(gl_context *ctx, const gl_image_shape *shape, bool is_proxy)
+bool gl_check_is_compressed(gl_context *ctx, const gl_image_shape *shape, bool is_proxy)
 {
     if (shape->format && gl_format_is_compressed(shape->format) && !is_proxy)
         return true;
@@ -53,20 +14,6 @@ static int64_t compressed_size(const gl_image_shape *shape)
 {
     pipe_box box = gl_shape_box(shape);
     return (int64_t)gl_compressed_size(shape->format->format, &box);
-}
-
-void gl_get_blocks(gl_context *ctx, GLenum target, GLint level, int64_t capacity, void *blocks)
-{
-    gl_image_target place;
-    const gl_image *image = check_image(ctx, target, level, TARGET_SINGLE_SAMPLE, &place);
-    if (!image || !check_is_compressed(ctx, &image->shape, false))
-        return;
-    gl_client_image destination = gl_client_bytes(compressed_size(&image->shape));
-    if (!gl_client_image_open_destination(ctx, &destination, blocks, capacity))
-        return;
-    if (destination.data)
-        memcpy(destination.data, image->blocks, destination.end);
-    gl_client_image_close(ctx, &destination);
 }
 
 /* By gl_component. */
@@ -150,9 +97,10 @@ void gl_get_level_parameter(gl_context *ctx, GLenum target, GLint level, GLenum 
     /* ARB_texture_buffer_object left this query out. */
     if (gl_version_at_least(ctx, 31, 32))
         accepted |= TARGET_BUFFER;
-    const gl_image *image = check_image(ctx, target, level, accepted, &place);
-    if (!image ||
-        (name == GL_TEXTURE_COMPRESSED_IMAGE_SIZE && !check_is_compressed(ctx, &image->shape, place.is_proxy)))
+    if (!gl_check_image_target(ctx, target, 0, accepted, &place) || !gl_check_level(ctx, place.target, level))
+        return;
+    const gl_image *image = gl_texture_image(place.texture, place.face, level);
+    if (name == GL_TEXTURE_COMPRESSED_IMAGE_SIZE && !gl_check_is_compressed(ctx, &image->shape, place.is_proxy))
         return;
 
     gl_image_shape shape = image->shape;

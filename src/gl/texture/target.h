@@ -64,3 +64,6 @@ bool gl_check_pixel_kind(gl_context *ctx, const gl_internal_format *format, gl_p
 
 /* Whether texels can be compressed to the format, if it is a compressed one. Raises GL_INVALID_OPERATION if not. */
 bool gl_check_can_encode(gl_context *ctx, const gl_internal_format *format);
+
+/* Whether an image has compressed blocks. Raises GL_INVALID_OPERATION if not. */
+bool gl_check_is_compressed(gl_context *ctx, const gl_image_shape *shape, bool is_proxy);

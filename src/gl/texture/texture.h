@@ -137,6 +137,9 @@ unsigned gl_texture_base_level(const gl_texture *texture);
 /* Of a texture whose base level exists: the last level that mipmapping would need. */
 unsigned gl_texture_top_level(const gl_texture *texture);
 
+/* Whether all faces of a level are specified, and alike. */
+bool gl_texture_level_is_uniform(const gl_texture *texture, unsigned level);
+
 /* The levels from an image down to a single texel. */
 unsigned gl_texture_chain_length(gl_texture_target target, const gl_image_shape *shape);
 
