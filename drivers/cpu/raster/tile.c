@@ -27,6 +27,12 @@ static fragment_sink choose_sink(const raster_tile *tile, const fragment_state *
     return may_be_hidden || tile->pending_end > 1 ? SINK_WINNERS : SINK_QUEUE;
 }
 
+static void forget_depth_summary(raster_tile *tile)
+{
+    tile->has_depth_summary = false;
+    tile->work_since_summary = 0;
+}
+
 static void begin_draw(raster_tile *tile, const recorded_draw *draw)
 {
     const fragment_state *state = draw->fragment;
@@ -38,6 +44,8 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
     bool is_aligned = (tile->bounds.x0 | tile->bounds.y0 | tile->bounds.x1 | tile->bounds.y1) % BLOCK_SIZE == 0;
     tile->mode = is_aligned ? state->mode : DEPTH_GENERAL;
 
+    if (state->writes_depth_stencil && tile->mode != DEPTH_NEARER)
+        forget_depth_summary(tile);
     if (state->depth_stencil_words) {
         load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, state->depth_stencil_words);
         tile->attachments[DEPTH_STENCIL_ATTACHMENT].is_changed |= state->writes_depth_stencil;
@@ -118,6 +126,7 @@ static void finish_draws(raster_tile *tile)
 {
     end_draw(tile);
     shade_winners(tile);
+    forget_depth_summary(tile);
 }
 
 static void render_tile(raster_tile *tile, const cpu_scene *scene, unsigned column, unsigned row, uint32_t layer)

@@ -34,6 +34,9 @@
 #define VECTOR_Y ((i32x8){0, 0, 1, 1, 0, 0, 1, 1})
 /* Large triangles are walked in square blocks of this many pixels a side. */
 #define BLOCK_SIZE 8
+#define BLOCK_COLUMNS (BLOCK_SIZE / VECTOR_WIDTH)
+#define BLOCK_ROWS (BLOCK_SIZE / VECTOR_HEIGHT)
+#define TILE_BLOCKS (TILE_SIZE / BLOCK_SIZE)
 /* A triangle is small if its box has at most this many vectors, and its edges fit 16 bits. */
 #define MAX_SMALL_VECTORS 48
 #define QUAD_COVERED 0xfu
@@ -92,6 +95,10 @@ typedef struct raster_tile {
     tile_attachment attachments[ATTACHMENT_COUNT];
     /* The planes of the first sample's depth and stencil. */
     uint8_t *depth_stencil;
+    /* See coarse_depth.h. */
+    bool has_depth_summary;
+    uint32_t work_since_summary;
+    i32x8 farthest_depths[TILE_BLOCKS];
 
     /* The draw in hand. */
     const recorded_draw *draw;

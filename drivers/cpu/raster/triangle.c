@@ -2,6 +2,8 @@
 #include "drivers/cpu/raster/walk.h"
 #include "drivers/cpu/samples.h"
 
+#define MAX_UNCHECKED_VECTORS 4
+
 static ALWAYS_INLINE void set_up_edges(triangle_setup *setup, const triangle_lanes *lanes, unsigned count)
 {
 #pragma GCC unroll 3
@@ -19,6 +21,7 @@ static void set_up_samples(const raster_tile *tile, triangle_setup *setup, const
     const sample_offset *pattern = sample_pattern(tile->state->multisample ? tile->framebuffer->samples : 1);
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
         setup->sample_depths[sample] = depth_to_sample(setup->depth.dx, setup->depth.dy, pattern[sample]);
+        setup->least_sample_depth = simd_min_float(setup->least_sample_depth, setup->sample_depths[sample]);
         for (unsigned i = 0; i < 3; i++) {
             i32x8 c = edge_constants(lanes, count, i, pattern[sample].x * step, pattern[sample].y * step);
             setup->c[sample][i] = c;
@@ -42,6 +45,29 @@ static ALWAYS_INLINE unsigned set_up_boxes(const raster_tile *tile, triangle_set
     setup->last_row = y1 >> floor_log2(VECTOR_HEIGHT);
     setup->vector_count = (setup->last_column - setup->first_column + 1) * (setup->last_row - setup->first_row + 1);
     return simd_bits((x0 <= x1) & (y0 <= y1));
+}
+
+/* Returns those of `lanes` that coarse depth does not hide. */
+static ALWAYS_INLINE unsigned drop_hidden(raster_tile *tile, const triangle_setup *setup, unsigned lanes)
+{
+    if (tile->work_since_summary >= WORK_PER_SUMMARY)
+        summarize_depth(tile);
+    if (!tile->has_depth_summary)
+        return lanes;
+
+    i32x8 first[2] = {setup->first_column * VECTOR_WIDTH, setup->first_row * VECTOR_HEIGHT};
+    i32x8 last[2] = {setup->last_column * VECTOR_WIDTH + (VECTOR_WIDTH - 1),
+                     setup->last_row * VECTOR_HEIGHT + (VECTOR_HEIGHT - 1)};
+    const plane_lanes *depth = &setup->depth;
+    i32x8 nearest = nearest_depths(&tile->state->early.range, depth->dx, depth->dy, depth->origin,
+                                   setup->least_sample_depth, first, last);
+    bits_foreach (lane, lanes) {
+        unsigned blocks = 0;
+        for (int32_t row = setup->first_row[lane] / BLOCK_ROWS; row <= setup->last_row[lane] / BLOCK_ROWS; row++)
+            blocks |= unhidden_blocks(tile, row, simd_splat(nearest[lane]));
+        lanes &= ~((unsigned)!(blocks & blocks_of_box(setup, lane)) << lane);
+    }
+    return lanes;
 }
 
 /* Walks the lanes from `first` up to `end`: those of `small`, or else one large triangle. */
@@ -127,12 +153,16 @@ void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES]
     triangle_setup setup;
     setup.triangles = triangles;
     setup.depth = depth_planes(tile->state, triangles, &lanes);
+    setup.least_sample_depth = simd_splat_float(0);
     set_up_edges(&setup, &lanes, count);
     bool is_multisampled = tile->framebuffer->samples > 1;
     if (is_multisampled)
         set_up_samples(tile, &setup, &lanes, count);
 
     unsigned live = set_up_boxes(tile, &setup, &lanes) & low_bits(count);
+    /* Looking costs as much as visiting a vector does, so it cannot pay for the smallest triangles. */
+    if (tile->mode == DEPTH_NEARER && (simd_bits(setup.vector_count > MAX_UNCHECKED_VECTORS) & live))
+        live = drop_hidden(tile, &setup, live);
     i32x8 extent = simd_max(lanes.max_x - lanes.min_x, lanes.max_y - lanes.min_y);
     unsigned large = simd_bits((setup.vector_count > MAX_SMALL_VECTORS) | (extent > INT16_MAX));
     lanes_functions[is_multisampled][tile->mode][tile->sink](tile, &setup, live, large);

@@ -6,11 +6,8 @@
  */
 #pragma once
 
-#include "drivers/cpu/raster/depth_stencil.h"
+#include "drivers/cpu/raster/coarse_depth.h"
 #include "drivers/cpu/raster/edge.h"
-
-#define BLOCK_COLUMNS (BLOCK_SIZE / VECTOR_WIDTH)
-#define BLOCK_ROWS (BLOCK_SIZE / VECTOR_HEIGHT)
 
 /* A triangle in each lane. */
 typedef struct triangle_setup {
@@ -23,8 +20,9 @@ typedef struct triangle_setup {
     i32x8 greatest_c[3];
     i32x8 least_c[3];
     plane_lanes depth;
-    /* What each sample adds to the depth at its pixel's centre. */
+    /* What each sample adds to the depth at its pixel's centre, and the least of that. */
     f32x8 sample_depths[CPU_MAX_SAMPLES];
+    f32x8 least_sample_depth;
     /* The vectors that it may touch. */
     i32x8 first_column;
     i32x8 last_column;
@@ -145,6 +143,7 @@ static ALWAYS_INLINE void walk_small_triangles(triangle_walk *walk, unsigned lan
         count += setup->vector_count[lane];
     }
 
+    tile->work_since_summary += count;
     for (uint32_t i = 0; i < count; i++) {
         unsigned lane = visits[i] % SIMD_LANES;
         uint32_t offset = visits[i] - lane;
@@ -197,6 +196,25 @@ static ALWAYS_INLINE void walk_block_run(triangle_walk *walk, unsigned lane, int
     }
 }
 
+static ALWAYS_INLINE unsigned blocks_of_box(const triangle_setup *setup, unsigned lane)
+{
+    return low_bits(setup->last_column[lane] / BLOCK_COLUMNS + 1) &
+           ~low_bits(setup->first_column[lane] / BLOCK_COLUMNS);
+}
+
+static ALWAYS_INLINE unsigned blocks_in_view(const triangle_walk *walk, unsigned lane, int32_t block_row)
+{
+    if (walk->mode != DEPTH_NEARER || !walk->tile->has_depth_summary)
+        return VECTOR_COVERED;
+    const triangle_setup *setup = walk->setup;
+    i32x8 first[2] = {SIMD_LANE_INDEX * BLOCK_SIZE, simd_splat(block_row * BLOCK_SIZE)};
+    i32x8 last[2] = {first[0] + (BLOCK_SIZE - 1), first[1] + (BLOCK_SIZE - 1)};
+    i32x8 nearest = nearest_depths(&walk->range, simd_splat_float(setup->depth.dx[lane]),
+                                   simd_splat_float(setup->depth.dy[lane]), simd_splat_float(setup->depth.origin[lane]),
+                                   simd_splat_float(setup->least_sample_depth[lane]), first, last);
+    return unhidden_blocks(walk->tile, block_row, nearest);
+}
+
 /* Tests a row of eight blocks at once, by the corners at which each edge is greatest and least. */
 static ALWAYS_INLINE void walk_large_triangle(triangle_walk *walk, unsigned lane)
 {
@@ -212,8 +230,7 @@ static ALWAYS_INLINE void walk_large_triangle(triangle_walk *walk, unsigned lane
         least[i] = across + (setup->least_c[i][lane] + (MIN(a, 0) + MIN(b, 0)) * (BLOCK_SIZE - 1));
     }
 
-    unsigned in_box =
-        low_bits(setup->last_column[lane] / BLOCK_COLUMNS + 1) & ~low_bits(setup->first_column[lane] / BLOCK_COLUMNS);
+    unsigned in_box = blocks_of_box(setup, lane);
     for (int32_t row = setup->first_row[lane] & -BLOCK_ROWS; row <= setup->last_row[lane]; row += BLOCK_ROWS) {
         i32x8 misses = {0};
         i32x8 crosses = {0};
@@ -224,12 +241,15 @@ static ALWAYS_INLINE void walk_large_triangle(triangle_walk *walk, unsigned lane
             crosses |= least[i] + down;
         }
 
-        unsigned touched = in_box & ~simd_bits(misses);
+        unsigned touched = in_box & ~simd_bits(misses) & blocks_in_view(walk, lane, row / BLOCK_ROWS);
+        walk->tile->work_since_summary += __builtin_popcount(touched) * BLOCK_COLUMNS * BLOCK_ROWS;
         unsigned whole = touched & ~simd_bits(crosses);
-        /* A triangle is convex, so its whole blocks are in one run. */
-        if (whole)
-            walk_block_run(walk, lane, row, __builtin_ctz(whole) * BLOCK_COLUMNS,
-                           __builtin_popcount(whole) * BLOCK_COLUMNS, false);
+        /* A triangle is convex, so all between its first and its last whole block is whole too. */
+        if (whole) {
+            int32_t first = __builtin_ctz(whole);
+            walk_block_run(walk, lane, row, first * BLOCK_COLUMNS,
+                           ((int32_t)floor_log2(whole) + 1 - first) * BLOCK_COLUMNS, false);
+        }
         bits_foreach (block, touched & ~whole)
             walk_block_run(walk, lane, row, (int32_t)block * BLOCK_COLUMNS, BLOCK_COLUMNS, true);
     }

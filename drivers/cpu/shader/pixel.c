@@ -58,9 +58,9 @@ static nir_value *double_to_float(nir_builder *b, nir_value *low, nir_value *hig
     return nir_ior(b, magnitude, emit_iand_imm(b, high, BIT(31)));
 }
 
-nir_value *emit_unorm8_to_float(nir_builder *b, nir_value *value)
+nir_value *emit_unorm8_to_float(nir_builder *b, nir_value *word, unsigned byte)
 {
-    return emit_fmul_imm(b, nir_i2f(b, value, 32), 1.0f / UINT8_MAX);
+    return emit_fmul_imm(b, nir_i2f(b, extract_bits(b, word, 8 * byte, 8, false), 32), 1.0f / UINT8_MAX);
 }
 
 static nir_value *unpack_channel(nir_builder *b, const format_info *info, unsigned index, nir_value *const *words)
@@ -143,23 +143,29 @@ void emit_unpack_pixel(nir_builder *b, pixel_format format, nir_value *const *wo
     emit_swizzle(b, info->swizzle, info->is_integer, stored, channels);
 }
 
-/* The integer that emit_unorm8_to_float() made this value from, or NULL. */
+static bool is_op_with(const nir_value *value, nir_op op, uint32_t constant)
+{
+    const nir_instr *instr = value->instr;
+    return instr->op == op && nir_is_constant(instr->sources[1]) && nir_constant_uint(instr->sources[1]) == constant;
+}
+
+/* The byte that emit_unorm8_to_float() made this value from, or NULL. */
 static nir_value *find_unorm8(nir_value *value)
 {
-    nir_instr *product = value->instr;
-    if (product->op != NIR_OP_FMUL || !nir_is_constant(product->sources[1]) ||
-        nir_constant_uint(product->sources[1]) != float_to_bits(1.0f / UINT8_MAX))
+    if (!is_op_with(value, NIR_OP_FMUL, float_to_bits(1.0f / UINT8_MAX)) ||
+        value->instr->sources[0]->instr->op != NIR_OP_I2F)
         return NULL;
-    nir_instr *conversion = product->sources[0]->instr;
-    return conversion->op == NIR_OP_I2F && conversion->sources[0]->bits == 32 ? conversion->sources[0] : NULL;
+    nir_value *integer = value->instr->sources[0]->instr->sources[0];
+    bool is_byte = is_op_with(integer, NIR_OP_IAND, UINT8_MAX) || is_op_with(integer, NIR_OP_USHR, 24);
+    for (unsigned byte = 1; byte < 3; byte++)
+        is_byte |= is_op_with(integer, NIR_OP_PERMUTE_BYTES, BYTE_ORDER4(byte, NO_BYTE, NO_BYTE, NO_BYTE));
+    return is_byte ? integer : NULL;
 }
 
 static nir_value *pack_unorm(nir_builder *b, nir_value *value, unsigned bits)
 {
-    nir_value *integer = bits == 8 ? find_unorm8(value) : NULL;
-    if (integer)
-        return emit_iclamp(b, integer, nir_imm_int(b, 0), nir_imm_int(b, UINT8_MAX));
-    return nir_f2i_round(b, emit_fmul_imm(b, nir_fsat(b, value), (float)low_bits(bits)), 32);
+    nir_value *byte = bits == 8 ? find_unorm8(value) : NULL;
+    return byte ? byte : nir_f2i_round(b, emit_fmul_imm(b, nir_fsat(b, value), (float)low_bits(bits)), 32);
 }
 
 /* The steps of srgb_encode(). */

@@ -10,8 +10,8 @@
 void emit_unpack_pixel(nir_builder *b, pixel_format format, nir_value *const *words, nir_value *channels[4]);
 void emit_pack_pixel(nir_builder *b, pixel_format format, nir_value *const channels[4], nir_value **words);
 
-/* An integer from 0 to 255 as a float from 0 to 1. Packing knows this form, and undoes it for free. */
-nir_value *emit_unorm8_to_float(nir_builder *b, nir_value *value);
+/* One byte of a word as a float from 0 to 1. Packing knows this form, and undoes it for free. */
+nir_value *emit_unorm8_to_float(nir_builder *b, nir_value *word, unsigned byte);
 
 /* Picks from four channels, zero and one. */
 void emit_swizzle(nir_builder *b, const uint8_t swizzle[4], bool is_integer, nir_value *const from[4],

@@ -396,11 +396,8 @@ void texture_finish(const texture_lookup *lookup, const texel *value, nir_value 
     nir_value *channels[4];
     if (value->is_in_halves) {
         nir_value *stored[4] = {0};
-        for (unsigned i = 0; i < info->channel_count; i++) {
-            nir_value *halves = value->values[i % value->count];
-            nir_value *half = i / value->count ? emit_ushr_imm(b, halves, 16) : emit_iand_imm(b, halves, UINT8_MAX);
-            stored[i] = emit_unorm8_to_float(b, half);
-        }
+        for (unsigned i = 0; i < info->channel_count; i++)
+            stored[i] = emit_unorm8_to_float(b, value->values[i % value->count], 2 * (i / value->count));
         emit_swizzle(b, info->swizzle, false, stored, channels);
     } else if (value->count == 1) {
         emit_swizzle(b, single_channel, is_integer, value->values, channels);

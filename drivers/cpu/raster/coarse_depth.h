@@ -1,0 +1,54 @@
+/*
+ * The farthest depth in each block of a tile, by which DEPTH_NEARER drops hidden triangles and blocks unvisited.
+ *
+ * Such draws only bring depth nearer, so an old summary stays a bound, and is renewed only once enough has been drawn
+ * to pay for that. Rounding is monotonic, so a rectangle's nearest depth is exactly that at one of its corners.
+ */
+#pragma once
+
+#include "drivers/cpu/raster/depth_stencil.h"
+
+/* In vectors visited. A summary costs about as much as thirty. */
+#define WORK_PER_SUMMARY 768
+
+static inline void summarize_depth(raster_tile *tile)
+{
+    for (unsigned block_row = 0; block_row < TILE_BLOCKS; block_row++) {
+        i32x8 blocks[TILE_BLOCKS] = {0};
+        for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
+            const uint8_t *plane = tile->depth_stencil + (size_t)sample * DEPTH_STENCIL_WORDS * PLANE_BYTES;
+            for (unsigned row = block_row * BLOCK_ROWS; row < (block_row + 1) * BLOCK_ROWS; row++) {
+#pragma GCC unroll 16
+                for (unsigned column = 0; column < TILE_COLUMNS; column++)
+                    blocks[column / BLOCK_COLUMNS] =
+                        simd_max(blocks[column / BLOCK_COLUMNS], simd_load(plane + vector_offset(column, row)));
+            }
+        }
+
+        /* Each half of a vector comes to hold the four blocks of one half of the row. */
+        i32x8 quads[4];
+        for (unsigned i = 0; i < 4; i++) {
+            quads[i] = simd_max(__builtin_shufflevector(blocks[i], blocks[i + 4], 0, 1, 2, 3, 8, 9, 10, 11),
+                                __builtin_shufflevector(blocks[i], blocks[i + 4], 4, 5, 6, 7, 12, 13, 14, 15));
+        }
+        simd_transpose(quads);
+        tile->farthest_depths[block_row] = simd_max(simd_max(quads[0], quads[1]), simd_max(quads[2], quads[3]));
+    }
+    tile->has_depth_summary = true;
+    tile->work_since_summary = 0;
+}
+
+/* The nearest depth in rectangles of pixels, both ends included. `to_samples` is the least that a sample adds. */
+static ALWAYS_INLINE i32x8 nearest_depths(const depth_range *range, f32x8 dx, f32x8 dy, f32x8 origin, f32x8 to_samples,
+                                          const i32x8 first[2], const i32x8 last[2])
+{
+    f32x8 x = simd_to_float(simd_select((i32x8)dx, last[0], first[0]));
+    f32x8 y = simd_to_float(simd_select((i32x8)dy, last[1], first[1]));
+    return fixed_point_depth(range, (dx * x + (dy * y + origin)) + to_samples);
+}
+
+/* A bit for each block of a row in which something at these depths may pass. */
+static ALWAYS_INLINE unsigned unhidden_blocks(const raster_tile *tile, unsigned block_row, i32x8 nearest)
+{
+    return ~simd_bits(nearest > tile->farthest_depths[block_row]);
+}
