@@ -5,6 +5,8 @@
 #define DIGIT_BITS 8
 #define DIGIT_COUNT 4
 #define NODE_SLOTS BIT(DIGIT_BITS)
+/* Each reserved name takes a slot, so a wild count would exhaust memory. */
+#define MAX_RESERVED_AT_ONCE BIT(24)
 
 /* Holds a node; or, in the last level, an object or RESERVED. */
 typedef _Atomic(void *) name_slot;
@@ -115,6 +117,8 @@ static bool mark_reserved(gl_name_table *table, GLuint first, GLuint count)
 
 GLuint gl_names_reserve(gl_name_table *table, GLuint count)
 {
+    if (count > MAX_RESERVED_AT_ONCE)
+        return 0;
     pthread_mutex_lock(&table->lock);
     GLuint first = choose_names(table, count);
     if (first && !mark_reserved(table, first, count))

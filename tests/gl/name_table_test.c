@@ -23,6 +23,7 @@ static void reserving_avoids_chosen_names(UNUSED void **state)
     assert_true(gl_names_in_use(&table, 7));
     assert_null(gl_names_find(&table, 7));
     assert_false(gl_names_in_use(&table, 8));
+    assert_int_equal(gl_names_reserve(&table, INT32_MAX), 0);
 }
 
 static void freed_names_return_unless_taken(UNUSED void **state)

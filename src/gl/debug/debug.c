@@ -1,4 +1,5 @@
 /* Filters debug messages, and hands them to the program's callback or log (GL 4.6, chapter 20). */
+#include <fenv.h>
 #include <stdlib.h>
 
 #include "gl/context.h"
@@ -98,7 +99,12 @@ void gl_debug_report(gl_context *ctx, GLenum source, GLenum type, GLuint id, GLe
     if (!copy)
         return;
     if (debug->callback) {
+        /* The program's code is not to run under Eka's floating-point mode, nor to keep it if it never returns. */
+        fenv_t saved_environment;
+        fegetenv(&saved_environment);
+        fesetenv(FE_DFL_ENV);
         debug->callback(source, type, id, severity, (GLsizei)strlen(copy), copy, debug->callback_data);
+        fesetenv(&saved_environment);
         free(copy);
         return;
     }

@@ -2,7 +2,8 @@
 from registry import Signature
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/draw/array_pointer.h", "gl/draw/clear.h", "gl/draw/draw.h", "gl/draw/sync.h", "gl/state/setters.h"]
+HEADERS = ["gl/draw/array_pointer.h", "gl/draw/clear.h", "gl/draw/draw.h", "gl/draw/sync.h", "gl/state/setters.h",
+           "util/clock.h"]
 
 FIXED_FUNCTION = "gl_has_fixed_function(ctx)"
 GL_30 = "ctx->version >= 30"
@@ -123,7 +124,7 @@ QUERIES = [
     Query("GL_DEPTH_CLEAR_VALUE", "ctx->clear.depth", normalized=True),
     Query("GL_STENCIL_CLEAR_VALUE", "ctx->clear.stencil"),
 
-    Query("GL_TIMESTAMP", "gl_timestamp()"),
+    Query("GL_TIMESTAMP", "clock_nanoseconds()"),
     Query("GL_GPU_DISJOINT_EXT", "false"),
     Query("GL_MAX_SERVER_WAIT_TIMEOUT", "INT64_MAX"),
 

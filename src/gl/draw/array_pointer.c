@@ -6,6 +6,7 @@
 
 _Static_assert((int)ARRAY_TEXTURE_COORD == (int)ATTRIBUTE_TEXCOORD0, "fixed-function kinds are their slots");
 
+/* Integers come in pairs of signed and unsigned, and each pair, like each float, is twice as wide as the last. */
 typedef enum array_type {
     ELEMENT_BYTE,
     ELEMENT_UNSIGNED_BYTE,
@@ -28,6 +29,7 @@ typedef enum array_type {
 #define FLOATS (BIT(ELEMENT_HALF) | BIT(ELEMENT_FLOAT) | BIT(ELEMENT_DOUBLE))
 #define PACKED (BIT(ELEMENT_PACKED) | BIT(ELEMENT_UNSIGNED_PACKED))
 #define COORDINATES (BIT(ELEMENT_SHORT) | BIT(ELEMENT_INT) | FLOATS | PACKED)
+#define COLORS (INTEGERS | FLOATS | PACKED)
 #define GENERICS (BIT(ELEMENT_UNKNOWN) - 1)
 #define ES1_REALS (BIT(ELEMENT_FLOAT) | BIT(ELEMENT_FIXED))
 #define ES1_COORDINATES (BIT(ELEMENT_BYTE) | BIT(ELEMENT_SHORT) | ES1_REALS)
@@ -36,23 +38,29 @@ typedef enum array_type {
 static const struct array_rules {
     uint16_t types;
     uint16_t es1_types;
+    /* 0 where the command has no size to choose. */
     uint8_t min_size;
     uint8_t es1_min_size;
     bool normalized;
     bool may_be_bgra;
 } kinds[ARRAY_KIND_COUNT] = {
-    [ARRAY_VERTEX] = {COORDINATES, ES1_COORDINATES, 2, 2, false, false},
-    [ARRAY_NORMAL] = {COORDINATES | BIT(ELEMENT_BYTE), ES1_COORDINATES, 3, 3, true, false},
-    [ARRAY_COLOR] = {INTEGERS | FLOATS | PACKED, BIT(ELEMENT_UNSIGNED_BYTE) | ES1_REALS, 3, 4, true, true},
-    [ARRAY_SECONDARY_COLOR] = {INTEGERS | FLOATS | PACKED, 0, 3, 0, true, true},
-    [ARRAY_FOG_COORD] = {FLOATS, 0, 1, 0, false, false},
-    [ARRAY_INDEX] = {INDICES, 0, 1, 0, false, false},
-    [ARRAY_EDGE_FLAG] = {BIT(ELEMENT_UNSIGNED_BYTE), 0, 1, 0, false, false},
-    [ARRAY_POINT_SIZE] = {0, ES1_REALS, 0, 1, false, false},
-    [ARRAY_TEXTURE_COORD] = {COORDINATES, ES1_COORDINATES, 1, 2, false, false},
-    [ARRAY_GENERIC] = {GENERICS, 0, 1, 0, false, true},
-    [ARRAY_GENERIC_NORMALIZED] = {GENERICS, 0, 1, 0, true, true},
-    [ARRAY_GENERIC_INTEGER] = {INTEGERS, 0, 1, 0, false, false},
+    [ARRAY_VERTEX] = {.types = COORDINATES, .min_size = 2, .es1_types = ES1_COORDINATES, .es1_min_size = 2},
+    [ARRAY_NORMAL] = {.types = COORDINATES | BIT(ELEMENT_BYTE), .es1_types = ES1_COORDINATES, .normalized = true},
+    [ARRAY_COLOR] = {.types = COLORS,
+                     .min_size = 3,
+                     .es1_types = BIT(ELEMENT_UNSIGNED_BYTE) | ES1_REALS,
+                     .es1_min_size = 4,
+                     .normalized = true,
+                     .may_be_bgra = true},
+    [ARRAY_SECONDARY_COLOR] = {.types = COLORS, .min_size = 3, .normalized = true, .may_be_bgra = true},
+    [ARRAY_FOG_COORD] = {.types = FLOATS},
+    [ARRAY_INDEX] = {.types = INDICES},
+    [ARRAY_EDGE_FLAG] = {.types = BIT(ELEMENT_UNSIGNED_BYTE)},
+    [ARRAY_POINT_SIZE] = {.es1_types = ES1_REALS},
+    [ARRAY_TEXTURE_COORD] = {.types = COORDINATES, .min_size = 1, .es1_types = ES1_COORDINATES, .es1_min_size = 2},
+    [ARRAY_GENERIC] = {.types = GENERICS, .min_size = 1, .may_be_bgra = true},
+    [ARRAY_GENERIC_NORMALIZED] = {.types = GENERICS, .min_size = 1, .normalized = true, .may_be_bgra = true},
+    [ARRAY_GENERIC_INTEGER] = {.types = INTEGERS, .min_size = 1},
 };
 
 /* Textures share several of these enums, so gl_knows_enum() alone cannot tell. */
@@ -211,9 +219,20 @@ static const struct interleaved_format {
     uint8_t normals;
     uint8_t positions;
 } interleaved_formats[] = {
-    {0, 0, false, 0, 2}, {0, 0, false, 0, 3}, {0, 4, true, 0, 2},  {0, 4, true, 0, 3},  {0, 3, false, 0, 3},
-    {0, 0, false, 3, 3}, {0, 4, false, 3, 3}, {2, 0, false, 0, 3}, {4, 0, false, 0, 4}, {2, 4, true, 0, 3},
-    {2, 3, false, 0, 3}, {2, 0, false, 3, 3}, {2, 4, false, 3, 3}, {4, 4, false, 3, 4},
+    {.positions = 2},
+    {.positions = 3},
+    {.colors = 4, .has_byte_colors = true, .positions = 2},
+    {.colors = 4, .has_byte_colors = true, .positions = 3},
+    {.colors = 3, .positions = 3},
+    {.normals = 3, .positions = 3},
+    {.colors = 4, .normals = 3, .positions = 3},
+    {.texcoords = 2, .positions = 3},
+    {.texcoords = 4, .positions = 4},
+    {.texcoords = 2, .colors = 4, .has_byte_colors = true, .positions = 3},
+    {.texcoords = 2, .colors = 3, .positions = 3},
+    {.texcoords = 2, .normals = 3, .positions = 3},
+    {.texcoords = 2, .colors = 4, .normals = 3, .positions = 3},
+    {.texcoords = 4, .colors = 4, .normals = 3, .positions = 4},
 };
 
 void gl_interleaved_arrays(gl_context *ctx, GLenum format, GLsizei stride, const void *pointer)

@@ -4,8 +4,8 @@
 #include "gl/draw/array_pointer.h"
 #include "gl/draw/commands.h"
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/state/setters.h"
 #include "gl/program/trace/trace.h"
+#include "gl/state/setters.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
 
@@ -72,17 +72,24 @@ static const char *find_output_fault(gl_context *ctx)
     return NULL;
 }
 
+static ALWAYS_INLINE void trace_draw(gl_context *ctx)
+{
+    if (UNLIKELY(ctx->program.is_traced))
+        gl_trace_draw(ctx);
+}
+
 static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
 {
     if (!gl_check_draw_framebuffer(ctx))
         return false;
-    if (UNLIKELY(ctx->program.is_traced))
-        gl_trace_draw(ctx);
     const char *fault = find_mode_fault(ctx, mode);
     if (!fault)
         fault = find_output_fault(ctx);
-    if (!fault && ctx->program.executable && ctx->program.executable->has_sampler_conflict)
+    if (!fault && ctx->program.executable && ctx->program.executable->has_sampler_conflict) {
+        /* The trace names the samplers. */
+        trace_draw(ctx);
         fault = "samplers of different types use the same texture unit";
+    }
     if (!fault && gl_arb_lacks_program(&ctx->arb, ctx->program.executable))
         fault = "an assembly program is enabled, but has no valid text";
     if (UNLIKELY(fault))
@@ -92,7 +99,10 @@ static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
 
 bool gl_check_draw_state(gl_context *ctx, GLenum mode)
 {
-    return check_draw_state(ctx, mode);
+    if (!check_draw_state(ctx, mode))
+        return false;
+    trace_draw(ctx);
+    return true;
 }
 
 static bool check_unmapped(gl_context *ctx, bool is_indexed)
@@ -142,6 +152,7 @@ static void draw_consecutive(gl_context *ctx, const gl_draw_request *request)
     if (UNLIKELY(gl_transform_feedback_is_recording(&ctx->transform_feedback)) &&
         !gl_transform_feedback_reserve(ctx, &draw))
         return;
+    trace_draw(ctx);
     st_draw_arrays(ctx, &draw, NULL);
 }
 
@@ -189,6 +200,7 @@ static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
         .primitive_restart = arrays->primitive_restart || arrays->primitive_restart_fixed_index,
         .restart_index = arrays->primitive_restart_fixed_index ? low_bits(index_size * 8) : arrays->restart_index,
     };
+    trace_draw(ctx);
     st_draw_arrays(ctx, &draw, buffer ? NULL : request->indices);
 }
 

@@ -1,11 +1,7 @@
 /* Query objects (GL 4.6, 4.2) and conditional rendering (10.9). */
-#include <time.h>
-
 #include "gl/draw/commands.h"
 #include "gl/state/lookup.h"
 #include "gl/state_tracker/state_tracker.h"
-
-#define NANOSECONDS_PER_SECOND 1000000000
 
 typedef struct query_target {
     GLenum name;
@@ -102,13 +98,6 @@ void gl_queries_free(gl_context *ctx)
             end_query(ctx, ctx->queries.active[type]);
     }
     gl_object_release(ctx, ctx->queries.condition);
-}
-
-int64_t gl_timestamp(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
 }
 
 /* NULL comes with GL_INVALID_ENUM. */

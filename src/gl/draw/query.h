@@ -23,6 +23,3 @@ void gl_queries_free(gl_context *ctx);
 
 /* For glGetQueryObject. `type` is the result's. */
 void gl_get_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, void *result);
-
-/* In nanoseconds, on the clock of timestamp queries. */
-int64_t gl_timestamp(void);

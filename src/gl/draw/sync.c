@@ -29,11 +29,30 @@ static gl_object *find_sync(gl_context *ctx, const void *handle)
     return (uintptr_t)handle <= UINT32_MAX ? gl_object_find(ctx, &sync_class, (uintptr_t)handle) : NULL;
 }
 
+static void refuse_handle(gl_context *ctx, const void *handle)
+{
+    gl_error(ctx, GL_INVALID_VALUE, "%p is not a sync object", handle);
+}
+
 gl_object *gl_sync_lookup(gl_context *ctx, const void *handle)
 {
     gl_object *object = find_sync(ctx, handle);
     if (!object)
-        gl_error(ctx, GL_INVALID_VALUE, "%p is not a sync object", handle);
+        refuse_handle(ctx, handle);
+    return object;
+}
+
+/*
+ * One thread may delete a sync object while another waits for it (GL 4.6, 4.1). So deleting one, and finding one to
+ * take a reference, exclude each other. NULL comes with GL_INVALID_VALUE.
+ */
+static gl_object *acquire_sync(gl_context *ctx, GLsync handle)
+{
+    pthread_mutex_lock(&ctx->shared->lock);
+    gl_object *object = gl_object_acquire(find_sync(ctx, handle));
+    pthread_mutex_unlock(&ctx->shared->lock);
+    if (!object)
+        refuse_handle(ctx, handle);
     return object;
 }
 
@@ -47,15 +66,18 @@ GLsync gl_fence_sync(gl_context *ctx, GLenum condition, GLbitfield flags)
         gl_error(ctx, GL_INVALID_VALUE, "the flags must be 0");
         return NULL;
     }
-    GLuint name;
-    if (!gl_objects_create(ctx, &sync_class, 1, &name))
+    GLuint name = 0;
+    gl_objects_generate(ctx, &sync_class, 1, &name);
+    gl_sync *sync = name ? gl_object_create(ctx, &sync_class, name) : NULL;
+    if (!sync)
         return NULL;
 
-    gl_sync *sync = gl_object_find(ctx, &sync_class, name);
     st_flush(ctx, &sync->fence);
     /* Without memory for a fence, the object is born signalled. */
     if (!sync->fence)
         st_finish(ctx);
+    /* A reserved name has its slot, so this cannot fail. */
+    gl_names_insert(ctx->names[NAMES_SYNC], name, &sync->object);
     return (GLsync)(uintptr_t)name;
 }
 
@@ -66,9 +88,13 @@ GLboolean gl_is_sync(gl_context *ctx, GLsync handle)
 
 void gl_delete_sync(gl_context *ctx, GLsync handle)
 {
-    const gl_object *object = handle ? gl_sync_lookup(ctx, handle) : NULL;
-    if (object)
-        gl_objects_delete(ctx, &sync_class, 1, (GLuint[]){object->name});
+    gl_object *object = handle ? acquire_sync(ctx, handle) : NULL;
+    if (!object)
+        return;
+    pthread_mutex_lock(&ctx->shared->lock);
+    gl_objects_delete(ctx, &sync_class, 1, &object->name);
+    pthread_mutex_unlock(&ctx->shared->lock);
+    gl_object_release(ctx, object);
 }
 
 static bool wait_for(gl_context *ctx, const gl_object *object, uint64_t timeout)
@@ -79,15 +105,13 @@ static bool wait_for(gl_context *ctx, const gl_object *object, uint64_t timeout)
 
 GLenum gl_client_wait_sync(gl_context *ctx, GLsync handle, GLbitfield flags, GLuint64 timeout)
 {
-    gl_object *object = gl_sync_lookup(ctx, handle);
-    if (!object)
-        return GL_WAIT_FAILED;
     if (flags & ~GL_SYNC_FLUSH_COMMANDS_BIT) {
         gl_error(ctx, GL_INVALID_VALUE, "the flags 0x%X have unknown bits", flags);
         return GL_WAIT_FAILED;
     }
-    /* Another thread may delete the object while this one waits. */
-    gl_object_acquire(object);
+    gl_object *object = acquire_sync(ctx, handle);
+    if (!object)
+        return GL_WAIT_FAILED;
     GLenum result = GL_ALREADY_SIGNALED;
     if (!wait_for(ctx, object, 0))
         result = timeout > 0 && wait_for(ctx, object, timeout) ? GL_CONDITION_SATISFIED : GL_TIMEOUT_EXPIRED;
@@ -104,8 +128,8 @@ void gl_wait_sync(gl_context *ctx, GLsync handle, GLbitfield flags, GLuint64 tim
 
 void gl_get_synciv(gl_context *ctx, GLsync handle, GLenum name, GLsizei capacity, GLsizei *length, GLint *result)
 {
-    gl_object *object = gl_sync_lookup(ctx, handle);
-    if (!object || !gl_check_not_negative(ctx, capacity, "the buffer's size"))
+    gl_object *object = gl_check_not_negative(ctx, capacity, "the buffer's size") ? acquire_sync(ctx, handle) : NULL;
+    if (!object)
         return;
     const gl_named_integer parameters[] = {
         {GL_OBJECT_TYPE, GL_SYNC_FENCE},
@@ -113,6 +137,7 @@ void gl_get_synciv(gl_context *ctx, GLsync handle, GLenum name, GLsizei capacity
         {GL_SYNC_FLAGS, 0},
         {GL_SYNC_STATUS, wait_for(ctx, object, 0) ? GL_SIGNALED : GL_UNSIGNALED},
     };
+    gl_object_release(ctx, object);
     if (gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), name, GL_INT, capacity ? result : NULL) && length)
         *length = MIN(capacity, 1);
 }

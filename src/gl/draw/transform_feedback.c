@@ -69,11 +69,11 @@ void gl_bind_transform_feedback(gl_context *ctx, GLenum target, GLuint name)
         gl_object_assign(ctx, &state->bound, feedback);
 }
 
-bool gl_transform_feedback_uses_program(gl_context *ctx, const gl_object *program)
+bool gl_transform_feedback_uses(gl_context *ctx, const gl_executable *executable)
 {
     const gl_transform_feedback *feedback = ctx->transform_feedback.default_object;
     GLuint name = 0;
-    while (feedback && !(feedback->is_active && feedback->program == program))
+    while (feedback && !(feedback->is_active && feedback->executable == executable))
         feedback = (const gl_transform_feedback *)gl_names_next(ctx->names[NAMES_TRANSFORM_FEEDBACK], &name);
     return feedback != NULL;
 }
@@ -118,6 +118,12 @@ static uint32_t start_recording(gl_context *ctx, const gl_transform_feedback *fe
 
 static uint32_t stop_recording(gl_context *ctx)
 {
+    /* A buffer that was orphaned meanwhile has been recorded into since. */
+    const gl_buffer_binding *bindings = ctx->transform_feedback.bound->bindings;
+    for (unsigned i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
+        if (bindings[i].buffer)
+            gl_buffer_note_device_write(bindings[i].buffer);
+    }
     ctx->dirty |= DIRTY_TRANSFORM_FEEDBACK;
     return st_set_stream_targets(ctx, NULL, 0, 0);
 }
@@ -150,7 +156,6 @@ void gl_begin_transform_feedback(gl_context *ctx, GLenum mode)
     }
     feedback->is_active = true;
     feedback->mode = mode;
-    feedback->program = (const gl_object *)ctx->program.program;
     feedback->executable = gl_executable_acquire(ctx->program.executable);
     feedback->vertices_left = start_recording(ctx, feedback, 0);
 }

@@ -9,10 +9,8 @@ typedef struct gl_transform_feedback {
     bool is_active;
     bool is_paused;
     bool has_ended;
-    /* While active: GL_POINTS, GL_LINES or GL_TRIANGLES, and the program that was in use when it began. */
+    /* While active: GL_POINTS, GL_LINES or GL_TRIANGLES, and a reference to what was in use when it began. */
     GLenum mode;
-    const gl_object *program;
-    /* The reference is to this alone. */
     struct gl_executable *executable;
     /* The vertices that had been recorded at the last pause, and at the last end. */
     uint32_t paused_count;
@@ -44,5 +42,5 @@ bool gl_transform_feedback_is_strict(const gl_context *ctx);
 /* Counts a draw against the room that is left, where that is an error to lack. False comes with the error. */
 bool gl_transform_feedback_reserve(gl_context *ctx, const pipe_draw *draw);
 
-/* Whether an active object, paused or not, began with this program, which then may not be linked again. */
-bool gl_transform_feedback_uses_program(gl_context *ctx, const gl_object *program);
+/* Whether an active object, paused or not, began with this. Its program then may not be linked again. */
+bool gl_transform_feedback_uses(gl_context *ctx, const struct gl_executable *executable);

@@ -196,7 +196,7 @@ void gl_link_program(gl_context *ctx, GLuint name)
     gl_program *program = gl_program_lookup(ctx, name);
     if (!program)
         return;
-    if (gl_transform_feedback_uses_program(ctx, &program->base.object)) {
+    if (gl_transform_feedback_uses(ctx, program->executable)) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is using program %u", name);
         return;
     }

@@ -18,8 +18,7 @@ typedef struct client_span {
 
 /* The loop has no branches, so the compiler vectorises it. Indices need not be aligned. */
 #define DEFINE_SCAN(name, type)                                                                                        \
-    __attribute__((optimize("tree-vectorize", "vect-cost-model=dynamic"))) static vertex_range name(                   \
-        const char *indices, uint32_t count, const pipe_draw *draw)                                                    \
+    static vertex_range name(const char *indices, uint32_t count, const pipe_draw *draw)                               \
     {                                                                                                                  \
         const type all_ones = (type)-1;                                                                                \
         type restart = (type)draw->restart_index;                                                                      \

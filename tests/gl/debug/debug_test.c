@@ -1,3 +1,4 @@
+#include <float.h>
 #include <stdio.h>
 
 #include "tests/gl/fixture.h"
@@ -20,6 +21,21 @@ static void an_error_names_its_command_and_cause(UNUSED void **state)
     glEnable(GL_DEBUG_OUTPUT);
     assert_gl_error(GL_INVALID_VALUE, glViewport(0, 0, -2, 1));
     assert_string_equal(text, "GL_INVALID_VALUE in glViewport: the width is negative: -2");
+}
+
+static void halve_smallest_float(UNUSED GLenum source, UNUSED GLenum type, UNUSED GLuint id, UNUSED GLenum severity,
+                                 UNUSED GLsizei length, UNUSED const GLchar *text, const void *number)
+{
+    *(volatile float *)number /= 2;
+}
+
+static void a_callback_keeps_its_denormals(UNUSED void **state)
+{
+    float number = FLT_MIN;
+    glEnable(GL_DEBUG_OUTPUT);
+    glDebugMessageCallback(halve_smallest_float, &number);
+    assert_gl_error(GL_INVALID_VALUE, glDrawArrays(GL_POINTS, 0, -1));
+    assert_true(number == FLT_MIN / 2);
 }
 
 static bool gets_through(GLuint id, GLenum severity)
@@ -76,6 +92,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         gl_test(an_error_names_its_command_and_cause, es2),
+        gl_test(a_callback_keeps_its_denormals, es2),
         gl_test(the_newest_rule_decides_until_its_group_ends, core),
         gl_test(the_log_gives_whole_messages_in_order, core),
         gl_test(labels, core),
