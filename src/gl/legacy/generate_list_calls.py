@@ -8,11 +8,13 @@ from entry_points import function, includes
 from listable import CUSTOM, REFUSED, is_listable, pointer_copy
 from registry import Signature, load
 
+# In a list these run in their vector forms, so a parameter that needs more than their one value gets zeros.
+PADDED = re.compile(r"gl(Light|LightModel|Fog|TexEnv|TexGen|TexParameter)[fid]")
+
 
 def replayed_call(command: Signature) -> str:
-    """A call that gives one value of a parameter is replayed in its vector form, so one that needs more gets zeros."""
     arguments = [f"call->{parameter.name}" for parameter in command.parameters]
-    if re.fullmatch(r"gl(Light|LightModel|Fog|TexEnv|TexGen|TexParameter)[fid]", command.name):
+    if PADDED.fullmatch(command.name):
         arguments[-1] = f"(const {command.parameters[-1].type}[4]){{{arguments[-1]}}}"
         command = load().commands[f"{command.name}v"]
     return f"{command.entry_point}({', '.join(arguments)});"
@@ -39,8 +41,10 @@ def recording_statements(command: Signature) -> list[str]:
         return [f"gl_list_add_call(ctx, replay_{name}, NULL, 0);"]
     copies = [pointer_copy(command, parameter) if parameter.is_pointer else None for parameter in command.parameters]
     values = [copy.expression if copy else parameter.name for copy, parameter in zip(copies, command.parameters)]
-    return [f"struct {name}_call call = {{{', '.join(values)}}};",
-            f"gl_list_add_call(ctx, replay_{name}, &call, sizeof(call));"]
+    declaration = f"struct {name}_call call = {{{', '.join(values)}}};"
+    if PADDED.fullmatch(command.name):
+        return [declaration, f"gl_list_submit(ctx, replay_{name}, &call, sizeof(call));", "return false;"]
+    return [declaration, f"gl_list_add_call(ctx, replay_{name}, &call, sizeof(call));"]
 
 
 def record_function(command: Signature) -> str:
