@@ -74,13 +74,32 @@ static shader_stage stage_of_section(const char *header)
     return STAGE_COUNT;
 }
 
+/* Gives a section a #version if it has none, and empty lines behind that, so that messages name the file's own lines.
+ */
+static const char *complete_section(arena *pool, const char *version, const char *body, unsigned lines_before)
+{
+    const char *own_version = find_version(body);
+    const char *rest = own_version ? next_line(own_version) : body;
+    text_buffer text = {.pool = pool};
+    if (own_version)
+        text_append(&text, body, rest - body);
+    else
+        text_printf(&text, "%s", version);
+    for (unsigned line = !own_version && *version; line < lines_before; line++)
+        text_append(&text, "\n", 1);
+    text_printf(&text, "%s", rest);
+    return text_string(&text);
+}
+
 static void add_sections(shader_files *files, const char *path, const char *text)
 {
     const char *version = "";
+    unsigned line_count = 0;
     for (const char *header = text; *header;) {
+        unsigned lines_before = ++line_count;
         const char *start = next_line(header);
         const char *end = start;
-        while (*end && *end != '[')
+        for (; *end && *end != '['; line_count++)
             end = next_line(end);
         const char *body = arena_strndup(files->pool, start, end - start);
 
@@ -90,7 +109,7 @@ static void add_sections(shader_files *files, const char *path, const char *text
         } else if (starts_with(header, "[vertex shader passthrough]")) {
             add_source(files, path, STAGE_VERTEX, arena_printf(files->pool, "%s%s", version, passthrough_source));
         } else if (stage != STAGE_COUNT) {
-            add_source(files, path, stage, arena_printf(files->pool, "%s%s", find_version(body) ? "" : version, body));
+            add_source(files, path, stage, complete_section(files->pool, version, body, lines_before));
         }
         header = end;
     }
@@ -168,13 +187,12 @@ int shader_files_link(shader_files *files, const linked_program **program)
     const nir_shader **shaders = ARENA_NEW_ARRAY(files->pool, const nir_shader *, files->sources.count);
     for (uint32_t i = 0; i < files->sources.count; i++)
         shaders[i] = files->sources.items[i].compiled;
-    files->options.is_es = false;
     files->options.traces_dead_outputs = true;
     link_request request = {
         .options = &files->options,
         .shaders = shaders,
         .shader_count = files->sources.count,
-        .has_open_end = true,
+        .is_partial = true,
     };
 
     float_mode saved_mode = float_mode_enter();

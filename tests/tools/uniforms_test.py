@@ -66,6 +66,8 @@ class UniformsTest(EkaTest):
     def test_bad_input(self):
         self.assertIn("error", self.eka("uniforms", self.write("a.frag", "void main() { x; }"), status=1))
         self.assertIn("main()", self.eka("uniforms", self.write("a.frag", "float x;"), status=1))
+        broken = self.write("a.shader_test", SHADER_TEST.replace("given.x", "x"))
+        self.assertIn("0:11(", self.eka("uniforms", broken, status=1, EKA_DEBUG="unfinished"))
         self.assertIn("no GLSL shader", self.eka("uniforms", self.write("a.shader_test", "[test]\n"), status=1))
         self.assertIn("cannot read", self.eka("uniforms", "missing.frag", status=2))
 

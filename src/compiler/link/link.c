@@ -61,6 +61,8 @@ static void check_stages(linker *link)
 {
     uint32_t mask = link->program->stage_mask;
     bool has_vertex = mask & BIT(STAGE_VERTEX);
+    if (link->request->is_partial)
+        return;
     if (mask & BIT(STAGE_GEOMETRY) && !has_vertex)
         link_error(link, "a program with a geometry shader needs a vertex shader");
     if (link->options->is_es && !has_vertex)

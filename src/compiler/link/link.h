@@ -64,8 +64,8 @@ typedef struct link_request {
     const char *const *feedback_names;
     uint32_t feedback_count;
     bool separate_feedback;
-    /* The stage after the last is not known, so every output counts as read. */
-    bool has_open_end;
+    /* The shaders may be just some of a pipeline: any stages will do, and all outputs of the last count as read. */
+    bool is_partial;
 } link_request;
 
 /* A vertex attribute or a fragment output. */
@@ -162,6 +162,12 @@ typedef struct link_result {
     /* Errors and warnings, a line each. Never NULL. */
     const char *log;
 } link_result;
+
+/* Whether a device with 16-bit numbers may use them for it. */
+static inline bool link_precision_is_narrow(shader_precision precision)
+{
+    return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
+}
 
 /* Call it under Eka's floating-point mode. It needs no guard, and all of the result lives in `pool`. */
 link_result link_program(arena *pool, const link_request *request);

@@ -72,7 +72,7 @@ static void mark_read_outputs(link_stage *stage, const interface_variable *input
 /* Returns how many components are live. Those beyond the last slot get no valid place. */
 static uint32_t pack_own_outputs(link_stage *stage)
 {
-    bool is_open = !stage->next && stage->linker->request->has_open_end;
+    bool is_open = !stage->next && stage->linker->request->is_partial;
     uint32_t count = 0;
     array_foreach (item, &stage->outputs) {
         if ((*item)->variable->is_builtin)

@@ -5,10 +5,12 @@
 #include "gl/state/lookup.h"
 #include "gl/texture/texture.h"
 
+#define FLOAT_ONE_BITS 0x3f800000u
+
 static const uint32_t true_bits[] = {
     [PIPE_TRUE_IS_ONE] = 1,
     [PIPE_TRUE_IS_ALL_ONES] = UINT32_MAX,
-    [PIPE_TRUE_IS_FLOAT_ONE] = 0x3f800000,
+    [PIPE_TRUE_IS_FLOAT_ONE] = FLOAT_ONE_BITS,
 };
 
 /* A limit as the application would be told it, so that the two cannot differ; `absent` where the API lacks it. */

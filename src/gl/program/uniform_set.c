@@ -57,26 +57,48 @@ static uint32_t exact_word(const uint32_t *values, uint32_t scalar, gl_uniform_c
     return (call.base == TYPE_FLOAT ? word & ~FLOAT_SIGN_BIT : word) != 0;
 }
 
-/* These two return whether the element changed. */
-static bool store_converted(uint32_t *words, const uint32_t *values, gl_uniform_call call, bool is_boolean)
+static bool are_equal(const uint32_t *words, const uint32_t *values, size_t first, size_t count)
 {
-    uint32_t difference = 0;
-    for (uint32_t i = 0; i < call.rows * call.columns; i++) {
-        uint32_t word = exact_word(values, i, call, is_boolean);
-        difference |= words[i] ^ word;
-        words[i] = word;
-    }
-    return difference;
+    return memcmp(&words[first], &values[first], count * sizeof(uint32_t)) == 0;
 }
 
-static bool store_verbatim(uint32_t *words, const uint32_t *values, uint32_t count)
+/* A run of a uniform's elements. */
+typedef struct element_range {
+    uint32_t first;
+    uint32_t end;
+} element_range;
+
+/* These two store `count` elements, and return the shortest run that holds all of them that changed. */
+static element_range store_converted(uint32_t *words, const uint32_t *values, uint32_t count, gl_uniform_call call,
+                                     bool is_boolean)
 {
-    uint32_t difference = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        difference |= words[i] ^ values[i];
-        words[i] = values[i];
+    uint32_t size = call.rows * call.columns;
+    element_range changed = {0};
+    for (uint32_t element = 0; element < count; element++, words += size, values += size) {
+        uint32_t difference = 0;
+        for (uint32_t i = 0; i < size; i++) {
+            uint32_t word = exact_word(values, i, call, is_boolean);
+            difference |= words[i] ^ word;
+            words[i] = word;
+        }
+        if (difference)
+            changed = (element_range){changed.end ? changed.first : element, element + 1};
     }
-    return difference;
+    return changed;
+}
+
+static element_range store_verbatim(uint32_t *words, const uint32_t *values, uint32_t count, size_t size)
+{
+    if (!count || are_equal(words, values, 0, count * size))
+        return (element_range){0};
+
+    element_range changed = {0, count};
+    while (changed.end > 1 && are_equal(words, values, (changed.end - 1) * size, size))
+        changed.end--;
+    while (changed.first + 1 < changed.end && are_equal(words, values, changed.first * size, size))
+        changed.first++;
+    memcpy(words, values, changed.end * size * sizeof(uint32_t));
+    return changed;
 }
 
 /* Applications set most uniforms to the values that they already have, so only what differs reaches the stages. */
@@ -84,21 +106,13 @@ static void store_elements(gl_executable *executable, const uniform_location *ta
                            gl_uniform_call call, const uint32_t *values)
 {
     const linked_uniform *uniform = target->uniform;
+    uint32_t *words = gl_uniform_words(executable, uniform, target->element);
     bool is_boolean = uniform->type->base == TYPE_BOOL;
-    uint32_t first_changed = 0;
-    uint32_t end_changed = 0;
-    for (uint32_t element = target->element; element < target->element + count; element++) {
-        uint32_t *words = gl_uniform_words(executable, uniform, element);
-        bool changed = is_boolean || call.transpose ? store_converted(words, values, call, is_boolean)
-                                                    : store_verbatim(words, values, uniform->words_per_element);
-        if (changed) {
-            first_changed = end_changed ? first_changed : element;
-            end_changed = element + 1;
-        }
-        values += uniform->words_per_element;
-    }
-    if (end_changed)
-        gl_uniform_propagate(executable, uniform, first_changed, end_changed - first_changed);
+    element_range changed = is_boolean || call.transpose
+                                ? store_converted(words, values, count, call, is_boolean)
+                                : store_verbatim(words, values, count, uniform->words_per_element);
+    if (changed.end)
+        gl_uniform_propagate(executable, uniform, target->element + changed.first, changed.end - changed.first);
 }
 
 static bool is_ignored_location(const linked_program *linked, GLint location)

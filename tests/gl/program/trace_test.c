@@ -115,6 +115,9 @@ static void warns_of_a_set_with_no_program(void **state UNUSED)
     glUseProgram(0);
     assert_gl_error(GL_INVALID_OPERATION, glUniform4f(location, 0, 0, 0, 0));
     assert_one_warning("[no-program]", "last looked up for tint");
+    assert_gl_error(GL_INVALID_OPERATION, glUniform4f(location, 1, 1, 1, 1));
+    assert_gl_error(GL_INVALID_OPERATION, glUniform4f(9, 0, 0, 0, 0));
+    assert_one_warning("[no-program]", "location 9");
 }
 
 static void warns_of_a_stale_location(void **state UNUSED)
@@ -306,6 +309,20 @@ static void dumps_blocks_and_state(void **state UNUSED)
     assert_has(new_text(), "float gl_DepthRange.far = 0.5");
 }
 
+static void dumps_fixed_function(void **state)
+{
+    start_trace((trace_settings){.dump_frame = 1});
+    fixture_tear_down(state);
+    fixture_set_up_compatibility(state);
+    glEnable(GL_LIGHTING);
+    glEnable(GL_LIGHT2);
+    glLightfv(GL_LIGHT2, GL_DIFFUSE, (float[]){1, 2, 3, 4});
+    draw();
+    const char *text = new_text();
+    assert_has(text, "vec4 gl_LightSource[2].diffuse = (1.0, 2.0, 3.0, 4.0); for fixed function");
+    assert_null(strstr(text, "gl_Fog"));
+}
+
 #define trace_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void)
@@ -327,6 +344,7 @@ int main(void)
         trace_test(logs_matching_calls_with_their_frame_and_draw),
         trace_test(dumps_the_chosen_draw),
         trace_test(dumps_blocks_and_state),
+        trace_test(dumps_fixed_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

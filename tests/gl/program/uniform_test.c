@@ -57,6 +57,19 @@ static void ignores_values_beyond_an_array(void **state UNUSED)
     assert_true(value == 0);
 }
 
+static void a_change_within_an_array_reaches_the_stage(void **state)
+{
+    use_fragment_shader(MIXED_SHADER);
+    const gl_executable *executable = current_executable(state);
+    const uniform_association *association = executable->linked->locations.items[locate("w")].uniform->associations;
+    static const float steps[][4] = {{1, 2, 3, 4}, {1, 5, 6, 4}, {7, 5, 6, 4}, {7, 5, 6, 8}};
+    for (size_t i = 0; i < ARRAY_SIZE(steps); i++) {
+        glUniform1fv(locate("w"), 4, steps[i]);
+        assert_memory_equal(executable->stages[STAGE_FRAGMENT].constants + association->offset, steps[i],
+                            sizeof(steps[i]));
+    }
+}
+
 static void finds_locations_only_for_proper_names(void **state UNUSED)
 {
     use_fragment_shader(MIXED_SHADER);
@@ -218,6 +231,7 @@ int main(void)
         gl_test(queries_convert_the_exact_value, compatibility),
         gl_test(transposes_matrices, compatibility),
         gl_test(ignores_values_beyond_an_array, compatibility),
+        gl_test(a_change_within_an_array_reaches_the_stage, compatibility),
         gl_test(finds_locations_only_for_proper_names, compatibility),
         gl_test(bad_calls_change_nothing, compatibility),
         gl_test(lists_active_uniforms, compatibility),

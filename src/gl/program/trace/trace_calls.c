@@ -10,14 +10,18 @@
 /* From here up, half floats are whole numbers. */
 #define HALF_FIRST_WITHOUT_FRACTION 1024.0f
 
+/* Origins only add a hint to a warning, so a long name is cut, and far locations share an entry. */
+#define ORIGIN_NAME_SIZE 64
+#define ORIGIN_COUNT 256
+
 /* The latest look-up of each location, in any program: the likely origin of a stale one. */
 typedef struct location_origin {
     GLuint program;
     GLint location;
-    char name[56];
+    char name[ORIGIN_NAME_SIZE];
 } location_origin;
 
-static location_origin origins[256];
+static location_origin origins[ORIGIN_COUNT];
 static pthread_mutex_t origins_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static uint64_t hash_sources(const gl_program *program)
@@ -72,13 +76,18 @@ static void log_call(const gl_context *ctx, trace_record record)
         trace_write(&record);
 }
 
-static gl_sentence element_name(const uniform_location *place)
+gl_sentence trace_element_name(const linked_uniform *uniform, uint32_t element)
 {
     gl_sentence name;
-    gl_sentence_write(&name, "%s", place->uniform->name);
-    if (place->uniform->is_array)
-        gl_sentence_append(&name, "[%u]", place->element);
+    gl_sentence_write(&name, "%s", uniform->name);
+    if (uniform->is_array)
+        gl_sentence_append(&name, "[%u]", element);
     return name;
+}
+
+static gl_sentence element_name(const uniform_location *place)
+{
+    return trace_element_name(place->uniform, place->element);
 }
 
 void gl_trace_call(gl_context *ctx, GLuint program, const char *name, GLint number)
@@ -175,7 +184,7 @@ static const char *find_misfit(const gl_context *ctx, const linked_uniform *unif
 {
     const pipe_stage_caps *caps = &ctx->caps->stages[association->stage];
     type_base base = uniform->type->base;
-    bool is_narrow = uniform->precision == PRECISION_LOW || uniform->precision == PRECISION_MEDIUM;
+    bool is_narrow = link_precision_is_narrow(uniform->precision);
     bool is_packed = association->format == UNIFORM_FORMAT_PACKED_16;
     int64_t integer = base == TYPE_INT ? (int64_t)(int32_t)word : (int64_t)word;
 

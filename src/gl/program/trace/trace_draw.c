@@ -50,7 +50,7 @@ static gl_sentence explain_incomplete(gl_texture *texture)
 static void check_textures(gl_context *ctx, const gl_executable *executable, shader_stage stage)
 {
     const linked_program *linked = executable->linked;
-    for (uint32_t i = 0; i < linked->stages[stage].sampler_count; i++) {
+    bits_foreach (i, linked->stages[stage].shader->usage.texture_units) {
         const linked_sampler *sampler = &linked->stages[stage].samplers[i];
         unsigned unit = executable->stages[stage].texture_units[i];
         gl_texture_target target = gl_texture_target_of_shape(sampler->shape);
@@ -58,7 +58,8 @@ static void check_textures(gl_context *ctx, const gl_executable *executable, sha
             continue;
         const linked_uniform *uniform = &linked->uniforms.items[sampler->uniform];
         trace_warn(ctx, executable, WARNING_INCOMPLETE_TEXTURE, uniform->name,
-                   "%s %s has no complete texture on unit %u: %s", uniform->type->name, uniform->name, unit,
+                   "%s %s has no complete texture on unit %u: %s", uniform->type->name,
+                   trace_element_name(uniform, sampler->element).text, unit,
                    explain_incomplete(gl_texture_bound(ctx, unit, target)).text);
     }
 }

@@ -1,6 +1,7 @@
 /* Prints every uniform of a draw as its shaders see it: read back from where they read it, and not from the API. */
 #include "gl/legacy/state_uniform.h"
 #include "gl/program/trace/tracer.h"
+#include "gl/state/lookup.h"
 #include "gl/texture/texture.h"
 #include "util/half.h"
 #include "util/log.h"
@@ -85,27 +86,84 @@ static void dump_uniform(dump_job *job, const linked_uniform *uniform)
     trace_write(&record);
 }
 
+/* `storage` is NULL for what fixed function reads. */
+static void dump_state_value(dump_job *job, const char *name, const shader_type *type, const trace_storage *storage)
+{
+    float values[STATE_UNIFORM_MAX_WORDS] = {0};
+    gl_state_uniform state;
+    if (gl_state_uniform_find(name, &state))
+        gl_state_uniform_read(job->ctx, state, values);
+    trace_write(&(trace_record){
+        .event = "dump",
+        .program = job->ctx->program.name,
+        .name = name,
+        .type = type->name,
+        .value = scalar_list_of(type, arena_copy(&job->pool, values, sizeof(values)), 1),
+        .message = storage ? NULL : "for fixed function",
+        .storage = storage,
+        .storage_count = storage != NULL,
+    });
+}
+
 static void dump_state(dump_job *job, shader_stage stage)
 {
     const linked_stage *linked = &job->executable->linked->stages[stage];
     for (uint32_t i = 0; i < linked->state_uniform_count; i++) {
         const linked_state_uniform *uniform = &linked->state_uniforms[i];
-        float values[STATE_UNIFORM_MAX_WORDS] = {0};
-        gl_state_uniform state;
-        if (gl_state_uniform_find(uniform->name, &state))
-            gl_state_uniform_read(job->ctx, state, values);
-
         trace_storage storage = {.place = shader_stage_name(stage), .offset = uniform->offset, .format = "state"};
-        trace_write(&(trace_record){
-            .event = "dump",
-            .program = job->executable->trace->program,
-            .name = uniform->name,
-            .type = uniform->type->name,
-            .value = scalar_list_of(uniform->type, arena_copy(&job->pool, values, sizeof(values)), 1),
-            .storage = &storage,
-            .storage_count = 1,
-        });
+        dump_state_value(job, uniform->name, uniform->type, &storage);
     }
+}
+
+/* The chief state of a fixed-function stage, under its names in GLSL. */
+static const struct {
+    shader_stage stage;
+    /* What must be enabled for it to count, if anything. */
+    GLenum feature;
+    const char *name;
+    uint8_t columns;
+    uint8_t rows;
+} fixed_state[] = {
+    {STAGE_VERTEX, GL_NONE, "gl_ModelViewMatrix", 4, 4},
+    {STAGE_VERTEX, GL_NONE, "gl_ProjectionMatrix", 4, 4},
+    {STAGE_VERTEX, GL_LIGHTING, "gl_LightModel.ambient", 1, 4},
+    {STAGE_VERTEX, GL_LIGHTING, "gl_FrontMaterial.emission", 1, 4},
+    {STAGE_VERTEX, GL_LIGHTING, "gl_FrontMaterial.ambient", 1, 4},
+    {STAGE_VERTEX, GL_LIGHTING, "gl_FrontMaterial.diffuse", 1, 4},
+    {STAGE_VERTEX, GL_LIGHTING, "gl_FrontMaterial.specular", 1, 4},
+    {STAGE_VERTEX, GL_LIGHTING, "gl_FrontMaterial.shininess", 1, 1},
+    {STAGE_FRAGMENT, GL_FOG, "gl_Fog.color", 1, 4},
+    {STAGE_FRAGMENT, GL_FOG, "gl_Fog.density", 1, 1},
+    {STAGE_FRAGMENT, GL_FOG, "gl_Fog.start", 1, 1},
+    {STAGE_FRAGMENT, GL_FOG, "gl_Fog.end", 1, 1},
+};
+
+static bool is_enabled(gl_context *ctx, GLenum feature)
+{
+    gl_switch found;
+    return gl_lookup_switch(ctx, feature, false, 0, &found) == LOOKUP_FOUND && gl_switch_is_on(&found);
+}
+
+static void dump_lights(dump_job *job)
+{
+    static const char *const members[] = {"position", "ambient", "diffuse", "specular"};
+    for (unsigned light = 0; light < GL_LEGACY_LIGHTS; light++) {
+        for (size_t i = 0; i < ARRAY_SIZE(members) && is_enabled(job->ctx, GL_LIGHT0 + light); i++)
+            dump_state_value(job, arena_printf(&job->pool, "gl_LightSource[%u].%s", light, members[i]),
+                             type_vector(TYPE_FLOAT, 4), NULL);
+    }
+}
+
+static void dump_fixed_function(dump_job *job)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(fixed_state); i++) {
+        if (!gl_executable_has_stage(job->executable, fixed_state[i].stage) &&
+            (!fixed_state[i].feature || is_enabled(job->ctx, fixed_state[i].feature)))
+            dump_state_value(job, fixed_state[i].name,
+                             type_matrix(TYPE_FLOAT, fixed_state[i].columns, fixed_state[i].rows), NULL);
+    }
+    if (!gl_executable_has_stage(job->executable, STAGE_VERTEX) && is_enabled(job->ctx, GL_LIGHTING))
+        dump_lights(job);
 }
 
 /* Fills what it can of `bytes`, and returns how many that is. Beyond its range, a shader reads zeros. */
@@ -174,7 +232,14 @@ static void dump_block(dump_job *job, uint32_t index)
 static void dump_all(void *data)
 {
     dump_job *job = data;
+    if (gl_has_fixed_function(job->ctx))
+        dump_fixed_function(job);
+    if (!job->executable)
+        return;
+
     const linked_program *linked = job->executable->linked;
+    if (!linked->uniforms.count)
+        trace_write(&(trace_record){.event = "dump", .program = job->ctx->program.name, .message = "no uniforms"});
     array_foreach (uniform, &linked->uniforms) {
         if (uniform->location >= 0)
             dump_uniform(job, uniform);
@@ -187,14 +252,6 @@ static void dump_all(void *data)
 
 void trace_dump(gl_context *ctx, const gl_executable *executable)
 {
-    if (!executable || !executable->linked->uniforms.count) {
-        trace_write(&(trace_record){
-            .event = "dump",
-            .program = ctx->program.name,
-            .type = executable ? "no uniforms" : "fixed function",
-        });
-        return;
-    }
     dump_job job = {.ctx = ctx, .executable = executable};
     if (arena_guard(dump_all, &job))
         log_message("the dump is not complete: out of memory");

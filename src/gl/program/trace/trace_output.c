@@ -171,7 +171,7 @@ static void write_text(FILE *stream, const trace_record *record)
         fputs(" = ", stream);
     print_scalars(stream, &record->value);
     if (record->message)
-        fprintf(stream, "; %s", record->message);
+        fprintf(stream, "%s %s", record->call || record->name ? ";" : "", record->message);
 
     for (uint32_t i = 0; i < record->storage_count; i++) {
         const trace_storage *storage = &record->storage[i];
@@ -182,17 +182,37 @@ static void write_text(FILE *stream, const trace_record *record)
     fputc('\n', stream);
 }
 
-/* An application may ask for any bytes as a name, so all but plain ASCII is escaped. */
+/* The length of the UTF-8 sequence of two or more bytes that starts here, or 0 if none does (RFC 3629, 4). */
+static size_t sequence_length(const unsigned char *bytes)
+{
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
+        return 0;
+    size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    unsigned lowest = bytes[0] == 0xe0 ? 0xa0 : bytes[0] == 0xf0 ? 0x90 : 0x80;
+    unsigned highest = bytes[0] == 0xed ? 0x9f : bytes[0] == 0xf4 ? 0x8f : 0xbf;
+    if (bytes[1] < lowest || bytes[1] > highest)
+        return 0;
+    for (size_t i = 2; i < length; i++) {
+        if (bytes[i] < 0x80 || bytes[i] > 0xbf)
+            return 0;
+    }
+    return length;
+}
+
+/* An application may ask for any bytes as a name. Those that are no UTF-8 are taken for Latin-1. */
 static void write_json_member(FILE *stream, const char *before, const char *key, const char *string)
 {
     if (!string)
         return;
     fprintf(stream, "%s\"%s\": \"", before, key);
-    for (const unsigned char *byte = (const unsigned char *)string; *byte; byte++) {
-        if (*byte < ' ' || *byte > '~' || *byte == '"' || *byte == '\\')
-            fprintf(stream, "\\u%04x", *byte);
+    for (const unsigned char *rest = (const unsigned char *)string; *rest;) {
+        bool is_plain = *rest >= ' ' && *rest <= '~' && *rest != '"' && *rest != '\\';
+        size_t length = is_plain ? 1 : sequence_length(rest);
+        if (length)
+            fwrite(rest, 1, length, stream);
         else
-            fputc(*byte, stream);
+            fprintf(stream, "\\u%04x", *rest);
+        rest += MAX(length, 1);
     }
     fputc('"', stream);
 }
@@ -249,10 +269,10 @@ static void remember_cause(void *cause)
     map_find_or_add(&trace.causes, arena_copy(&trace.pool, cause, sizeof(uint64_t)), sizeof(uint64_t))->value = &trace;
 }
 
-static bool is_new_cause(const gl_executable *executable, trace_warning warning, const char *name)
+static bool is_new_cause(const gl_executable *executable, trace_warning warning, const char *subject)
 {
     const uint64_t parts[] = {executable ? executable->trace->source_hash : 0, warning,
-                              name ? hash_bytes(name, strlen(name)) : 0};
+                              hash_bytes(subject, strlen(subject))};
     uint64_t cause = hash_bytes(parts, sizeof(parts));
 
     pthread_mutex_lock(&trace.lock);
@@ -275,7 +295,7 @@ void trace_warn(gl_context *ctx, const gl_executable *executable, trace_warning 
                 const char *format, ...)
 {
     /* A warning that has no name could concern any, so no pattern hides it. */
-    if (!trace.options.warns || (name && !is_wanted(name)) || !is_new_cause(executable, warning, name))
+    if (!trace.options.warns || (name && !is_wanted(name)))
         return;
 
     gl_sentence sentence;
@@ -283,6 +303,8 @@ void trace_warn(gl_context *ctx, const gl_executable *executable, trace_warning 
     va_start(arguments, format);
     vsnprintf(sentence.text, sizeof(sentence.text), format, arguments);
     va_end(arguments);
+    if (!is_new_cause(executable, warning, name ? name : sentence.text))
+        return;
 
     trace_write(&(trace_record){
         .event = "warning",

@@ -68,12 +68,15 @@ typedef struct trace_record {
 const trace_settings *trace_options(void);
 /* Writes the record, unless its name does not match the patterns. */
 void trace_write(const trace_record *record);
-/* Writes and reports a warning about a name, or NULL, unless it was given before. `executable` may be NULL. */
+/* Writes and reports a warning, once for its name or, with none, for its text. `executable` may be NULL. */
 void trace_warn(gl_context *ctx, const gl_executable *executable, trace_warning warning, const char *name,
                 const char *format, ...) PRINTF_LIKE(5, 6);
 /* Whether the coming draw is one to dump; and the end of that draw. */
 bool trace_is_dump_draw(void);
 void trace_end_draw(void);
+
+/* trace_calls.c: "tint", or "weights[2]". */
+gl_sentence trace_element_name(const linked_uniform *uniform, uint32_t element);
 
 /* trace_names.c: warns of a name that has no location, or no block index, and says why. */
 void trace_explain_missing_uniform(gl_context *ctx, const gl_executable *executable, const char *name);
