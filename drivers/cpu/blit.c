@@ -5,6 +5,7 @@
 #include "drivers/cpu/blit.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "drivers/cpu/blit_filter.h"
 #include "drivers/cpu/resource.h"
@@ -268,6 +269,20 @@ static image_stack resolved_images(const pipe_surface *surface)
     return images;
 }
 
+/* A filter reads one pixel beyond the source's range. */
+static bool ranges_meet(int64_t from_start, int64_t from_end, int64_t to_start, int64_t to_end)
+{
+    return MIN(from_start, from_end) <= MAX(to_start, to_end) && MIN(to_start, to_end) <= MAX(from_start, from_end);
+}
+
+static bool reads_what_it_writes(const pipe_blit *blit)
+{
+    const pipe_rect *from = &blit->source_rect;
+    const pipe_rect *to = &blit->destination_rect;
+    return surface_images(&blit->source).rows.data == surface_images(&blit->destination).rows.data &&
+           ranges_meet(from->x0, from->x1, to->x0, to->x1) && ranges_meet(from->y0, from->y1, to->y0, to->y1);
+}
+
 bool cpu_blit(pipe_context *pipe, const pipe_blit *blit)
 {
     cpu_resource_synchronize(pipe, blit->destination.texture, true);
@@ -286,6 +301,15 @@ bool cpu_blit(pipe_context *pipe, const pipe_blit *blit)
     job.y = map_axis(from->y0, from->y1, job.source.size[1], to->y0, to->y1, MAX(blit->scissor.y0, 0),
                      MIN(blit->scissor.y1, targets.size[1]));
 
+    /* GL leaves an overlap undefined, but programs scroll this way, and the result must not depend on timing. */
+    void *snapshot = NULL;
+    if (reads_what_it_writes(blit)) {
+        snapshot = malloc(targets.count * targets.image_pitch);
+        if (!snapshot)
+            return false;
+        job.source.rows.data = memcpy(snapshot, targets.rows.data, targets.count * targets.image_pitch);
+    }
+
     bool keeps_samples = blit->source.texture->desc.samples == targets.count;
     if (keeps_samples)
         job.source.count = 1;
@@ -295,6 +319,7 @@ bool cpu_blit(pipe_context *pipe, const pipe_blit *blit)
         if (keeps_samples)
             job.source.rows.data = (uint8_t *)job.source.rows.data + job.source.image_pitch;
     }
+    free(snapshot);
     return true;
 }
 

@@ -142,14 +142,14 @@ bool gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read)
     float_mode saved_mode = float_mode_enter();
     if (previous && previous->detours)
         gl_legacy_interrupt(previous);
-    bool succeeded = !ctx || gl_bind_drawables(ctx, draw, read);
-    if (succeeded && previous && previous != ctx)
+    if (ctx)
+        gl_bind_drawables(ctx, draw, read);
+    if (previous && previous != ctx)
         gl_bind_drawables(previous, NULL, NULL);
     float_mode_leave(saved_mode);
 
-    if (succeeded)
-        gl_current_context = ctx;
-    return succeeded;
+    gl_current_context = ctx;
+    return true;
 }
 
 void gl_context_flush(gl_context *ctx, pipe_fence **fence)

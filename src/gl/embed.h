@@ -81,7 +81,7 @@ typedef struct gl_drawable_hooks {
 gl_drawable *gl_drawable_create(pipe_screen *screen, const gl_visual *visual, unsigned width, unsigned height,
                                 const gl_drawable_hooks *hooks, void *owner);
 void gl_drawable_release(gl_drawable *drawable);
-/* What the buffers held is lost if the size differs. */
+/* The buffers keep their lower left corners, until the next swap. */
 void gl_drawable_resize(gl_drawable *drawable, unsigned width, unsigned height);
 
 typedef enum gl_drawable_buffer {
@@ -91,7 +91,9 @@ typedef enum gl_drawable_buffer {
 } gl_drawable_buffer;
 
 /* Ends a frame: the back buffer's picture becomes the front buffer's. `ctx` is the calling thread's, or NULL. */
-bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable);
+void gl_drawable_swap(gl_context *ctx, gl_drawable *drawable);
+/* The same for a swap that exchanges no buffers, such as a pbuffer's. */
+void gl_end_frame(gl_context *ctx);
 
 /* Finishes the drawing, and reads a whole buffer that exists, bottom row first. `ctx` is the calling thread's, or NULL.
  */

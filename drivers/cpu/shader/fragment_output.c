@@ -131,7 +131,7 @@ static void write_target(fragment_builder *builder, unsigned index)
         source.second[i] = kernel_output(kernel, FRAGMENT_RESULT_SECOND_COLOR, i);
     }
     if (key->alpha_to_one && !format_describe(target->format)->is_integer)
-        source.color[ALPHA] = nir_imm_float(b, 1);
+        source.color[ALPHA] = source.second[ALPHA] = nir_imm_float(b, 1);
 
     nir_value *planes = EMIT_WORK_POINTER(b, fragment_work, planes);
     sample_write write = {.target = target, .source = &source, .plane = planes, .is_covered = builder->coverage};

@@ -57,7 +57,14 @@ static bool combine_into(gl_context *ctx, pipe_resource *destination, const pipe
 static bool blit_box(gl_context *ctx, const pipe_surface *to, const pipe_surface *from, const pipe_box *box)
 {
     pipe_rect rect = {box->x, box->y, box->x + box->width, box->y + box->height};
-    pipe_blit blit = {*from, *to, rect, rect, rect, PIPE_ASPECT_COLOR, PIPE_FILTER_NEAREST};
+    pipe_blit blit = {
+        .source = *from,
+        .destination = *to,
+        .source_rect = rect,
+        .destination_rect = rect,
+        .scissor = rect,
+        .aspects = PIPE_ASPECT_COLOR,
+    };
     return st_blit(ctx, &blit);
 }
 
@@ -119,7 +126,7 @@ static bool open_buffer(gl_context *ctx, gl_surface *buffer, pipe_box *box)
         return false;
     pthread_mutex_lock(&drawable->lock);
     bool is_resized = drawable->width < (unsigned)bounds.x1 || drawable->height < (unsigned)bounds.y1;
-    bool succeeded = is_resized || gl_drawable_get_surface(drawable, DRAWABLE_ACCUMULATION, buffer);
+    bool succeeded = is_resized || gl_drawable_get_surface(ctx, drawable, DRAWABLE_ACCUMULATION, buffer);
     pthread_mutex_unlock(&drawable->lock);
     if (!succeeded)
         gl_error_out_of_memory(ctx);
@@ -172,7 +179,8 @@ void gl_accum(gl_context *ctx, GLenum op, GLfloat value)
     else if (op == GL_MULT)
         combine_into(ctx, sums, &box, NULL, &(combination){.kept = value, .mask = ALL_CHANNELS});
     else if (op == GL_ADD)
-        combine_into(ctx, sums, &box, NULL, &(combination){1, 0, {value, value, value, value}, ALL_CHANNELS});
+        combine_into(ctx, sums, &box, NULL,
+                     &(combination){.kept = 1, .bias = {value, value, value, value}, .mask = ALL_CHANNELS});
     else
         add_colors(ctx, &buffer, &box, &(combination){.kept = op == GL_ACCUM, .added = value, .mask = ALL_CHANNELS});
     pipe_resource_release(sums);

@@ -18,10 +18,12 @@ def object_commands(noun: str) -> list[Command]:
 COMMANDS = [
     *object_commands("Framebuffer"),
     *object_commands("Renderbuffer"),
-    Command("glFramebufferRenderbuffer glFramebufferTexture glFramebufferTextureLayer glInvalidateSubFramebuffer"),
+    Command("glFramebufferRenderbuffer glFramebufferTexture glFramebufferTextureLayer"),
     Command("glRenderbufferStorageMultisample glGetRenderbufferParameteriv glGetFramebufferAttachmentParameteriv"),
     Command("glDrawBuffer glDrawBuffers glReadBuffer glGetInternalformativ glGetMultisamplefv glClearAccum"),
-    Command("glCheckFramebufferStatus glBlitFramebuffer glAccum", computes=True),
+    Command("glCheckFramebufferStatus glAccum", computes=True),
+    Command("glBlitFramebuffer", computes=True, calls="gl_blit_rect(ctx, &(pipe_rect){srcX0, srcY0, srcX1, srcY1}, "
+                                                      "&(pipe_rect){dstX0, dstY0, dstX1, dstY1}, mask, filter)"),
     *(Command(names, calls=calls) for names, calls in {
         "glFramebufferTexture1D": "gl_attach_texture_image(ctx, 1, {arguments}, 0)",
         "glFramebufferTexture2D(OES)?": "gl_attach_texture_image(ctx, 2, {arguments}, 0)",
@@ -29,7 +31,10 @@ COMMANDS = [
         "glRenderbufferStorage(OES)?":
             "gl_renderbuffer_storage_multisample(ctx, target, 0, internalformat, width, height)",
         "glInvalidateFramebuffer glDiscardFramebufferEXT":
-            "gl_invalidate_sub_framebuffer(ctx, {arguments}, 0, 0, 0, 0)",
+            "gl_invalidate_attachments(ctx, {arguments}, &(pipe_box){0})",
+        "glInvalidateSubFramebuffer":
+            "gl_invalidate_attachments(ctx, target, numAttachments, attachments, "
+            "&(pipe_box){x, y, 0, width, height, 1})",
         "glFramebufferRenderbufferOES": "gl_framebuffer_renderbuffer(ctx, {arguments})",
         "glCheckFramebufferStatusOES": "gl_check_framebuffer_status(ctx, {arguments})",
         "glGetRenderbufferParameterivOES": "gl_get_renderbuffer_parameteriv(ctx, {arguments})",

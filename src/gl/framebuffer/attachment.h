@@ -25,6 +25,12 @@ bool gl_check_renderbuffer_target(gl_context *ctx, GLenum target);
 void gl_attach_texture_image(gl_context *ctx, unsigned dimensions, GLenum target, GLenum attachment, GLenum textarget,
                              GLuint texture, GLint level, GLint layer);
 
+/* glBlitFramebuffer, and glInvalidateFramebuffer with its kin. */
+void gl_blit_rect(gl_context *ctx, const pipe_rect *source, const pipe_rect *destination, GLbitfield mask,
+                  GLenum filter);
+void gl_invalidate_attachments(gl_context *ctx, GLenum target, GLsizei count, const GLenum *attachments,
+                               const pipe_box *region);
+
 /* GL_RED_BITS and its kin, of the draw framebuffer; and GL_ACCUM_RED_BITS and its kin. */
 unsigned gl_framebuffer_bits(gl_context *ctx, gl_component component);
 unsigned gl_accumulation_bits(const gl_context *ctx, gl_component component);

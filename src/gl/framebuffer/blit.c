@@ -1,8 +1,7 @@
 /* glBlitFramebuffer (GL 4.6, 18.3.1). */
 #include <stdlib.h>
 
-#include "gl/framebuffer/commands.h"
-#include "gl/framebuffer/framebuffer.h"
+#include "gl/framebuffer/attachment.h"
 #include "gl/state_tracker/images.h"
 
 #define ALL_BUFFERS (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)
@@ -109,14 +108,14 @@ static void blit_buffers(gl_context *ctx, const gl_framebuffer_setup *read, cons
         blit_aspects(ctx, *blit, from, to, aspects);
 }
 
-void gl_blit_framebuffer(gl_context *ctx, GLint srcX0, GLint srcY0, GLint srcX1, GLint srcY1, GLint dstX0, GLint dstY0,
-                         GLint dstX1, GLint dstY1, GLbitfield mask, GLenum filter)
+void gl_blit_rect(gl_context *ctx, const pipe_rect *source, const pipe_rect *destination, GLbitfield mask,
+                  GLenum filter)
 {
     if (!gl_check_draw_framebuffer(ctx))
         return;
     pipe_blit blit = {
-        .source_rect = {srcX0, srcY0, srcX1, srcY1},
-        .destination_rect = {dstX0, dstY0, dstX1, dstY1},
+        .source_rect = *source,
+        .destination_rect = *destination,
         .scissor = gl_draw_bounds(ctx),
         .filter = filter == GL_LINEAR ? PIPE_FILTER_LINEAR : PIPE_FILTER_NEAREST,
     };

@@ -24,17 +24,18 @@ gl_drawable *gl_drawable_create(pipe_screen *screen, const gl_visual *visual, un
     return drawable;
 }
 
-static void drop_buffers(gl_drawable *drawable)
+static void drop_buffers(pipe_resource *buffers[DRAWABLE_SLOT_COUNT])
 {
     for (unsigned slot = 0; slot < DRAWABLE_SLOT_COUNT; slot++)
-        pipe_resource_assign(&drawable->buffers[slot], NULL);
+        pipe_resource_assign(&buffers[slot], NULL);
 }
 
 void gl_drawable_release(gl_drawable *drawable)
 {
     if (!drawable || !refcount_release(&drawable->references))
         return;
-    drop_buffers(drawable);
+    drop_buffers(drawable->buffers);
+    drop_buffers(drawable->resized_buffers);
     if (drawable->hooks.destroyed)
         drawable->hooks.destroyed(drawable->owner);
     pthread_mutex_destroy(&drawable->lock);
@@ -47,7 +48,11 @@ void gl_drawable_resize(gl_drawable *drawable, unsigned width, unsigned height)
     if (width != drawable->width || height != drawable->height) {
         drawable->width = width;
         drawable->height = height;
-        drop_buffers(drawable);
+        for (unsigned slot = 0; slot < DRAWABLE_SLOT_COUNT; slot++) {
+            if (drawable->buffers[slot])
+                pipe_resource_assign(&drawable->resized_buffers[slot], drawable->buffers[slot]);
+        }
+        drop_buffers(drawable->buffers);
         gl_images_changed();
     }
     pthread_mutex_unlock(&drawable->lock);
@@ -77,7 +82,7 @@ static pipe_resource *create_buffer(const gl_drawable *drawable, unsigned slot, 
     return screen->create_resource(screen, &desc);
 }
 
-bool gl_drawable_get_surface(gl_drawable *drawable, unsigned slot, gl_surface *surface)
+bool gl_drawable_get_surface(gl_context *ctx, gl_drawable *drawable, unsigned slot, gl_surface *surface)
 {
     pixel_format format = gl_drawable_format(drawable, slot);
     if (format == FORMAT_NONE)
@@ -86,6 +91,9 @@ bool gl_drawable_get_surface(gl_drawable *drawable, unsigned slot, gl_surface *s
         drawable->buffers[slot] = create_buffer(drawable, slot, format);
     if (!drawable->buffers[slot])
         return false;
+    if (ctx && drawable->resized_buffers[slot])
+        st_copy_overlap(ctx, drawable->buffers[slot], drawable->resized_buffers[slot]);
+    pipe_resource_assign(&drawable->resized_buffers[slot], NULL);
     *surface = (gl_surface){.pipe = {.format = format, .layer_count = 1}, .format = gl_internal_format_like(format)};
     pipe_resource_assign(&surface->pipe.texture, drawable->buffers[slot]);
     return true;
@@ -95,25 +103,30 @@ bool gl_drawable_hold_buffer(gl_drawable *drawable, gl_drawable_buffer buffer, g
 {
     bool is_only_buffer = buffer == GL_DRAWABLE_BACK && !drawable->visual.double_buffered;
     pthread_mutex_lock(&drawable->lock);
-    bool exists = gl_drawable_get_surface(drawable, is_only_buffer ? GL_DRAWABLE_FRONT : buffer, surface);
+    bool exists = gl_drawable_get_surface(NULL, drawable, is_only_buffer ? GL_DRAWABLE_FRONT : buffer, surface);
     pthread_mutex_unlock(&drawable->lock);
     return exists;
 }
 
-bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable)
+void gl_end_frame(gl_context *ctx)
 {
     if (ctx)
         gl_context_flush(ctx, NULL);
     gl_trace_end_frame();
+}
+
+void gl_drawable_swap(gl_context *ctx, gl_drawable *drawable)
+{
+    gl_end_frame(ctx);
     if (!drawable->visual.double_buffered)
-        return true;
+        return;
     pthread_mutex_lock(&drawable->lock);
     pipe_resource *finished = drawable->buffers[GL_DRAWABLE_BACK];
     drawable->buffers[GL_DRAWABLE_BACK] = drawable->buffers[GL_DRAWABLE_FRONT];
     drawable->buffers[GL_DRAWABLE_FRONT] = finished;
+    drop_buffers(drawable->resized_buffers);
     gl_images_changed();
     pthread_mutex_unlock(&drawable->lock);
-    return true;
 }
 
 bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer buffer, const pixel_rows *destination)
@@ -147,16 +160,15 @@ static void bind_drawable(gl_context *ctx, gl_framebuffer *framebuffer, gl_drawa
     gl_drawable_release(previous);
 }
 
-bool gl_bind_drawables(gl_context *ctx, gl_drawable *draw, gl_drawable *read)
+void gl_bind_drawables(gl_context *ctx, gl_drawable *draw, gl_drawable *read)
 {
     bind_drawable(ctx, ctx->framebuffers.default_draw, draw);
     bind_drawable(ctx, ctx->framebuffers.default_read, read);
     if (!draw)
-        return true;
+        return;
     pthread_mutex_lock(&draw->lock);
     gl_viewport_adopt_size(ctx, draw->width, draw->height);
     pthread_mutex_unlock(&draw->lock);
-    return true;
 }
 
 void gl_framebuffer_flushed(gl_context *ctx)

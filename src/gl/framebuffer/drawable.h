@@ -22,6 +22,8 @@ struct gl_drawable {
     unsigned width;
     unsigned height;
     pipe_resource *buffers[DRAWABLE_SLOT_COUNT];
+    /* From before a resize, which may come in the middle of a frame. Each lasts until its successor is made. */
+    pipe_resource *resized_buffers[DRAWABLE_SLOT_COUNT];
 };
 
 /* FORMAT_NONE for a buffer that the visual lacks. */
@@ -29,9 +31,10 @@ pixel_format gl_drawable_format(const gl_drawable *drawable, unsigned slot);
 
 /*
  * With the lock held: makes `surface` hold a buffer, which is allocated if need be; an empty drawable's has one pixel.
- * Leaves it alone if the visual has no such buffer. Returns false when out of memory.
+ * Leaves it alone if the visual has no such buffer. With a context, a resized buffer keeps what it still has room for.
+ * Returns false when out of memory.
  */
-bool gl_drawable_get_surface(gl_drawable *drawable, unsigned slot, gl_surface *surface);
+bool gl_drawable_get_surface(gl_context *ctx, gl_drawable *drawable, unsigned slot, gl_surface *surface);
 
-/* The same, taking the lock itself. A single-buffered drawable's back buffer is its front buffer. */
+/* The same with no context, taking the lock itself. A single-buffered drawable's back buffer is its front buffer. */
 bool gl_drawable_hold_buffer(gl_drawable *drawable, gl_drawable_buffer buffer, gl_surface *surface);

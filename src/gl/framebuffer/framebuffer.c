@@ -273,14 +273,13 @@ static bool check_default_attachment(gl_context *ctx, GLenum name)
 }
 
 /* This allows pixels to be lost. Keeping them is correct, so the arguments are only checked. */
-void gl_invalidate_sub_framebuffer(gl_context *ctx, GLenum target, GLsizei numAttachments, const GLenum *attachments,
-                                   UNUSED GLint x, UNUSED GLint y, GLsizei width, GLsizei height)
+void gl_invalidate_attachments(gl_context *ctx, GLenum target, GLsizei count, const GLenum *attachments,
+                               const pipe_box *region)
 {
     const gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
-    if (!framebuffer || !gl_check_not_negative(ctx, numAttachments, "the count") ||
-        !gl_check_not_negative(ctx, MIN(width, height), "the size"))
+    if (!framebuffer || !gl_check_not_negative(ctx, count, "the count") || !gl_check_box_size(ctx, region))
         return;
-    for (GLsizei i = 0; i < numAttachments; i++) {
+    for (GLsizei i = 0; i < count; i++) {
         if (gl_framebuffer_is_default(framebuffer) ? !check_default_attachment(ctx, attachments[i])
                                                    : !gl_check_attachment_points(ctx, attachments[i]))
             return;

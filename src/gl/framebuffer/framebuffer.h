@@ -141,7 +141,7 @@ const gl_framebuffer_setup *gl_check_read_framebuffer(gl_context *ctx);
 pipe_rect gl_draw_bounds(gl_context *ctx);
 
 /* Gives the default framebuffers their drawables, which are both NULL for none. */
-bool gl_bind_drawables(gl_context *ctx, gl_drawable *draw, gl_drawable *read);
+void gl_bind_drawables(gl_context *ctx, gl_drawable *draw, gl_drawable *read);
 
 /* These call the draw drawable's hooks: after a flush, and when the viewport is set. */
 void gl_framebuffer_flushed(gl_context *ctx);

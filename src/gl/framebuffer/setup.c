@@ -77,13 +77,37 @@ static GLenum check_buffers_exist(const gl_context *ctx, const gl_framebuffer *f
     return lacks_read ? GL_FRAMEBUFFER_INCOMPLETE_READ_BUFFER : GL_FRAMEBUFFER_COMPLETE;
 }
 
+static unsigned attachment_layers(const gl_attachment *attachment)
+{
+    if (!attachment->is_layered)
+        return 0;
+    return is_whole_cube(attachment) ? CUBE_FACES : gl_attachment_image(attachment)->shape.depth;
+}
+
+/* The caller releases the resource. Another context's draw may be moving the image meanwhile. */
+static gl_surface hold_attachment(const gl_attachment *attachment)
+{
+    const gl_image *image = gl_attachment_image(attachment);
+    if (attachment->texture)
+        pthread_mutex_lock(&attachment->texture->lock);
+    gl_surface surface = {.pipe = gl_image_surface(image, attachment->layer), .format = image->shape.format};
+    refcount_acquire(&image->resource->references);
+    if (attachment->texture)
+        pthread_mutex_unlock(&attachment->texture->lock);
+    surface.pipe.format = surface.pipe.texture->desc.format;
+    surface.pipe.layer_count = MAX(attachment_layers(attachment), 1);
+    return surface;
+}
+
 /* Drivers keep depth and stencil in one image. */
 static bool driver_can_render(const gl_framebuffer *framebuffer, uint32_t attached)
 {
     const gl_attachment *attachments = framebuffer->attachments;
     bits_foreach (point, attached) {
-        const pipe_resource_desc *desc = &gl_attachment_image(&attachments[point])->resource->desc;
-        if (!(desc->usage & gl_format_target_usage(desc->format)))
+        pipe_surface surface = hold_attachment(&attachments[point]).pipe;
+        bool is_target = surface.texture->desc.usage & gl_format_target_usage(surface.format);
+        pipe_resource_release(surface.texture);
+        if (!is_target)
             return false;
     }
     return !(attached & BIT(ATTACHMENT_DEPTH)) || !(attached & BIT(ATTACHMENT_STENCIL)) ||
@@ -109,13 +133,6 @@ static GLenum object_status(const gl_context *ctx, const gl_framebuffer *framebu
                                                                                          : GL_FRAMEBUFFER_UNSUPPORTED;
 }
 
-static unsigned attachment_layers(const gl_attachment *attachment)
-{
-    if (!attachment->is_layered)
-        return 0;
-    return is_whole_cube(attachment) ? CUBE_FACES : gl_attachment_image(attachment)->shape.depth;
-}
-
 static GLenum measure_object(gl_context *ctx, gl_framebuffer *framebuffer)
 {
     gl_framebuffer_setup *setup = &framebuffer->setup;
@@ -139,30 +156,24 @@ static GLenum measure_object(gl_context *ctx, gl_framebuffer *framebuffer)
 }
 
 /* Takes the first of `points`, if there is any. Returns false when out of memory. */
-static bool get_surface(const gl_framebuffer *framebuffer, uint32_t points, gl_surface *surface)
+static bool get_surface(gl_context *ctx, const gl_framebuffer *framebuffer, uint32_t points, gl_surface *surface)
 {
     if (!points)
         return true;
     unsigned point = __builtin_ctz(points);
     if (framebuffer->drawable && point < ATTACHMENT_DEPTH)
-        return gl_drawable_get_surface(framebuffer->drawable, point, surface);
+        return gl_drawable_get_surface(ctx, framebuffer->drawable, point, surface);
     if (framebuffer->drawable) {
         const format_info *info = format_describe(framebuffer->drawable->visual.depth_stencil);
         bool exists = point == ATTACHMENT_DEPTH ? info->has_depth : info->has_stencil;
-        return !exists || gl_drawable_get_surface(framebuffer->drawable, DRAWABLE_DEPTH_STENCIL, surface);
+        return !exists || gl_drawable_get_surface(ctx, framebuffer->drawable, DRAWABLE_DEPTH_STENCIL, surface);
     }
-    const gl_attachment *attachment = &framebuffer->attachments[point];
-    const gl_image *image = gl_attachment_image(attachment);
-    if (!image)
-        return true;
-    *surface = (gl_surface){.pipe = gl_image_surface(image, attachment->layer), .format = image->shape.format};
-    surface->pipe.format = image->resource->desc.format;
-    surface->pipe.layer_count = MAX(attachment_layers(attachment), 1);
-    refcount_acquire(&image->resource->references);
+    if (gl_attachment_object(&framebuffer->attachments[point]))
+        *surface = hold_attachment(&framebuffer->attachments[point]);
     return true;
 }
 
-static bool get_surfaces(gl_framebuffer *framebuffer)
+static bool get_surfaces(gl_context *ctx, gl_framebuffer *framebuffer)
 {
     gl_framebuffer_setup *setup = &framebuffer->setup;
     uint32_t points[MAX_DRAW_BUFFERS];
@@ -174,13 +185,13 @@ static bool get_surfaces(gl_framebuffer *framebuffer)
     if (setup->is_front_and_back)
         points[1] = BIT(GL_DRAWABLE_BACK);
     for (unsigned i = 0; i < MAX_DRAW_BUFFERS; i++) {
-        if (!get_surface(framebuffer, points[i], &setup->colors[i]))
+        if (!get_surface(ctx, framebuffer, points[i], &setup->colors[i]))
             return false;
     }
-    return get_surface(framebuffer, gl_framebuffer_buffer_points(framebuffer, framebuffer->read_buffer),
+    return get_surface(ctx, framebuffer, gl_framebuffer_buffer_points(framebuffer, framebuffer->read_buffer),
                        &setup->read_color) &&
-           get_surface(framebuffer, BIT(ATTACHMENT_DEPTH), &setup->depth) &&
-           get_surface(framebuffer, BIT(ATTACHMENT_STENCIL), &setup->stencil);
+           get_surface(ctx, framebuffer, BIT(ATTACHMENT_DEPTH), &setup->depth) &&
+           get_surface(ctx, framebuffer, BIT(ATTACHMENT_STENCIL), &setup->stencil);
 }
 
 static void classify_surfaces(gl_framebuffer_setup *setup)
@@ -196,7 +207,7 @@ static void classify_surfaces(gl_framebuffer_setup *setup)
     setup->stencil_bits = gl_component_bits(setup->stencil.pipe.format, GL_DEPTH_STENCIL, COMPONENT_STENCIL);
 }
 
-static GLenum set_up_default(const gl_context *ctx, gl_framebuffer *framebuffer)
+static GLenum set_up_default(gl_context *ctx, gl_framebuffer *framebuffer)
 {
     gl_drawable *drawable = framebuffer->drawable;
     if (!drawable)
@@ -205,7 +216,7 @@ static GLenum set_up_default(const gl_context *ctx, gl_framebuffer *framebuffer)
     framebuffer->setup.width = MIN(drawable->width, ctx->caps->max_texture_size);
     framebuffer->setup.height = MIN(drawable->height, ctx->caps->max_texture_size);
     framebuffer->setup.samples = drawable->visual.samples > 1 ? drawable->visual.samples : 0;
-    bool succeeded = get_surfaces(framebuffer);
+    bool succeeded = get_surfaces(ctx, framebuffer);
     pthread_mutex_unlock(&drawable->lock);
     return succeeded ? GL_FRAMEBUFFER_COMPLETE : GL_FRAMEBUFFER_UNSUPPORTED;
 }
@@ -214,7 +225,7 @@ static GLenum set_up_object(gl_context *ctx, gl_framebuffer *framebuffer)
 {
     GLenum status = measure_object(ctx, framebuffer);
     if (status == GL_FRAMEBUFFER_COMPLETE)
-        get_surfaces(framebuffer);
+        get_surfaces(ctx, framebuffer);
     return status;
 }
 

@@ -33,9 +33,10 @@ static bool translate_render_state(gl_context *ctx)
 }
 
 /* A clear needs only the framebuffer. Its dirty bit stays, for the state that depends on it. */
-static bool bind_framebuffer(gl_context *ctx)
+static void bind_framebuffer(gl_context *ctx)
 {
-    return !(ctx->dirty & DIRTY_FRAMEBUFFER) || st_update_framebuffer(ctx);
+    if (ctx->dirty & DIRTY_FRAMEBUFFER)
+        st_update_framebuffer(ctx);
 }
 
 static ALWAYS_INLINE bool prepare(gl_context *ctx, primitive_mode mode)
@@ -49,7 +50,8 @@ static ALWAYS_INLINE bool prepare(gl_context *ctx, primitive_mode mode)
         ctx->dirty |= DIRTY_PRIMITIVE_CLASS;
     }
 
-    if (!bind_framebuffer(ctx) || !st_update_shaders(ctx, ctx->dirty))
+    bind_framebuffer(ctx);
+    if (!st_update_shaders(ctx, ctx->dirty))
         return false;
     if (ctx->dirty & DIRTY_RENDER_STATE && !translate_render_state(ctx))
         return false;
@@ -58,16 +60,9 @@ static ALWAYS_INLINE bool prepare(gl_context *ctx, primitive_mode mode)
     return true;
 }
 
-static bool check_memory(gl_context *ctx, bool succeeded)
-{
-    if (UNLIKELY(!succeeded))
-        gl_error_out_of_memory(ctx);
-    return succeeded;
-}
-
 bool st_prepare(gl_context *ctx, primitive_mode mode)
 {
-    return check_memory(ctx, prepare(ctx, mode));
+    return st_check_memory(ctx, prepare(ctx, mode));
 }
 
 static bool upload_indices(st_context *st, pipe_draw *draw, const void *indices)
@@ -95,11 +90,11 @@ static ALWAYS_INLINE bool submit(gl_context *ctx, const pipe_draw *draw)
 void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices)
 {
     st_context *st = ctx->st;
-    if (ctx->queries.condition_discards || !check_memory(ctx, prepare(ctx, draw->mode)) || !has_vertex_shader(st))
+    if (ctx->queries.condition_discards || !st_check_memory(ctx, prepare(ctx, draw->mode)) || !has_vertex_shader(st))
         return;
     bool is_ready = (!st->vertices.stale || st_bind_arrays(ctx, draw, client_indices)) &&
                     (!client_indices || upload_indices(st, draw, client_indices));
-    check_memory(ctx, is_ready && submit(ctx, draw));
+    st_check_memory(ctx, is_ready && submit(ctx, draw));
 }
 
 void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
@@ -120,11 +115,11 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
             succeeded = submit(ctx, &draws[i]);
     }
     pipe_resource_release(streamed);
-    check_memory(ctx, succeeded);
+    st_check_memory(ctx, succeeded);
 }
 
 void st_clear(gl_context *ctx, const pipe_clear *clear)
 {
-    check_memory(ctx, bind_framebuffer(ctx) && ctx->st->pipe->clear(ctx->st->pipe, clear) &&
-                          st_clear_extra_layers(ctx, clear));
+    bind_framebuffer(ctx);
+    st_check_memory(ctx, ctx->st->pipe->clear(ctx->st->pipe, clear) && st_clear_extra_layers(ctx, clear));
 }

@@ -4,13 +4,6 @@
 #include "gl/state_tracker/state_tracker.h"
 #include "util/float_mode.h"
 
-static bool check_memory(gl_context *ctx, bool succeeded)
-{
-    if (!succeeded)
-        gl_error_out_of_memory(ctx);
-    return succeeded;
-}
-
 bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, uint32_t flags, pipe_mapping *mapping)
 {
     pipe_context *pipe = ctx->st->pipe;
@@ -22,7 +15,7 @@ bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, u
     if (flags & PIPE_MAP_DISCARD_BOX && image->resource->desc.levels == 1 &&
         memcmp(&mapping->box, &whole, sizeof(whole)) == 0)
         mapping->flags |= PIPE_MAP_DISCARD_ALL;
-    return check_memory(ctx, pipe->map(pipe, mapping));
+    return st_check_memory(ctx, pipe->map(pipe, mapping));
 }
 
 void st_image_unmap(gl_context *ctx, pipe_mapping *mapping)
@@ -36,7 +29,7 @@ bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, un
     pipe_box box = gl_shape_box(&image->shape);
     box.z = (int32_t)image->first_layer;
     const int32_t origin[3] = {0, 0, (int32_t)first_layer};
-    if (!check_memory(ctx, pipe->copy(pipe, resource, level, origin, image->resource, image->level, &box)))
+    if (!st_check_memory(ctx, pipe->copy(pipe, resource, level, origin, image->resource, image->level, &box)))
         return false;
     /* Other contexts that share the texture did nothing that would make them wait for this copy. */
     if (atomic_load(&ctx->shared->contexts.owners) > 1)
@@ -50,21 +43,29 @@ bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, un
     return true;
 }
 
+bool st_copy_overlap(gl_context *ctx, pipe_resource *destination, pipe_resource *source)
+{
+    pipe_box box = pipe_level_box(source, 0);
+    box.width = MIN(box.width, (int32_t)destination->desc.width);
+    box.height = MIN(box.height, (int32_t)destination->desc.height);
+    return st_check_memory(ctx, ctx->st->pipe->copy(ctx->st->pipe, destination, 0, (int32_t[3]){0}, source, 0, &box));
+}
+
 bool st_blit(gl_context *ctx, const pipe_blit *blit)
 {
-    return check_memory(ctx, ctx->st->pipe->blit(ctx->st->pipe, blit));
+    return st_check_memory(ctx, ctx->st->pipe->blit(ctx->st->pipe, blit));
 }
 
 bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level)
 {
-    return check_memory(ctx, ctx->st->pipe->generate_mipmaps(ctx->st->pipe, texture, first_level, last_level));
+    return st_check_memory(ctx, ctx->st->pipe->generate_mipmaps(ctx->st->pipe, texture, first_level, last_level));
 }
 
 bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rect *rect, const pixel_rows *destination)
 {
     pipe_surface linear = *surface;
     linear.format = format_linear(surface->format);
-    return check_memory(ctx, ctx->st->pipe->read_pixels(ctx->st->pipe, &linear, rect, destination));
+    return st_check_memory(ctx, ctx->st->pipe->read_pixels(ctx->st->pipe, &linear, rect, destination));
 }
 
 bool st_read_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *destination)
@@ -121,7 +122,7 @@ bool st_clear_extra_layers(gl_context *ctx, const pipe_clear *clear)
     return succeeded;
 }
 
-bool st_update_framebuffer(gl_context *ctx)
+void st_update_framebuffer(gl_context *ctx)
 {
     const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
     pipe_framebuffer framebuffer = {
@@ -137,5 +138,4 @@ bool st_update_framebuffer(gl_context *ctx)
             framebuffer.colors[i].format = format_linear(framebuffer.colors[i].format);
     }
     bind_framebuffer(ctx->st, &framebuffer);
-    return true;
 }

@@ -20,6 +20,9 @@ static inline pixel_rows st_mapped_rows(const pipe_mapping *mapping, unsigned sl
 /* Copies an image into a resource, and makes it live there. */
 bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, unsigned level, unsigned first_layer);
 
+/* Copies the corner that two plain 2D textures of one format have in common. */
+bool st_copy_overlap(gl_context *ctx, pipe_resource *destination, pipe_resource *source);
+
 bool st_blit(gl_context *ctx, const pipe_blit *blit);
 bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level);
 

@@ -39,7 +39,7 @@ struct st_context {
  * Before a draw, st_prepare() runs those of these whose state is dirty, in this order, and then its own. Each may add
  * bits to ctx->dirty for the later ones, and returns false when out of memory.
  */
-bool st_update_framebuffer(gl_context *ctx);
+void st_update_framebuffer(gl_context *ctx);
 /* Runs before every draw, since uniforms change without a dirty bit. Binds shaders and their constant buffers. */
 bool st_update_shaders(gl_context *ctx, gl_dirty dirty);
 /* For DIRTY_TEXTURES and DIRTY_SHADER_INTERFACE. */
@@ -76,6 +76,14 @@ void st_end_query(gl_context *ctx, pipe_query *query);
 bool st_get_query_result(gl_context *ctx, pipe_query *query, bool wait, uint64_t *result);
 void st_flush(gl_context *ctx, pipe_fence **fence);
 void st_finish(gl_context *ctx);
+
+/* Returns `succeeded`, and raises GL_OUT_OF_MEMORY if that is false. */
+static inline bool st_check_memory(gl_context *ctx, bool succeeded)
+{
+    if (UNLIKELY(!succeeded))
+        gl_error_out_of_memory(ctx);
+    return succeeded;
+}
 
 bool st_init(gl_context *ctx);
 void st_free(gl_context *ctx);

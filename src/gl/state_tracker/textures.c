@@ -127,7 +127,7 @@ static bool bind_texture(gl_context *ctx, shader_stage stage, unsigned index, gl
 {
     bool is_buffer = texture->target == TEXTURE_BUFFER;
     if (!is_buffer && !texture->is_gathered &&
-        !gl_texture_gather(ctx, texture, texture->levels.first, texture->levels.last))
+        !gl_texture_gather_locked(ctx, texture, texture->levels.first, texture->levels.last))
         return false;
     texture->is_gathered = true;
     binding->texture_stamp = texture->stamp;
@@ -198,6 +198,7 @@ bool st_update_textures(gl_context *ctx)
         }
     }
     /* Gathering a texture's levels may have moved one that is attached. */
-    return ctx->framebuffers.draw->epoch == atomic_load_explicit(&gl_image_epoch, memory_order_relaxed) ||
-           st_update_framebuffer(ctx);
+    if (ctx->framebuffers.draw->epoch != atomic_load_explicit(&gl_image_epoch, memory_order_relaxed))
+        st_update_framebuffer(ctx);
+    return true;
 }

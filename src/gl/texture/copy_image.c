@@ -33,7 +33,7 @@ static const gl_surface *check_source(gl_context *ctx, const gl_framebuffer_setu
     return surface && gl_check_can_encode(ctx, format) ? surface : NULL;
 }
 
-/* A blit stays in the driver's queue, but knows nothing of pixel transfer, compression or borders. */
+/* A blit needs no copy in between, but knows nothing of pixel transfer, compression or borders. */
 static bool can_blit(const gl_context *ctx, const gl_image *image, gl_texture_target target)
 {
     const pipe_resource_desc *desc = &image->resource->desc;

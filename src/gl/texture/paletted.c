@@ -1,4 +1,6 @@
 /* OES_compressed_paletted_texture: a palette, then the indices of one or more levels. They are stored expanded. */
+#include <limits.h>
+
 #include "gl/texture/image_calls.h"
 
 /* In the order of the enums, which come once with 4-bit indices and again with 8-bit ones. */
@@ -24,7 +26,10 @@ static bool expand_level(gl_context *ctx, gl_image *image, const palette *colors
         return false;
     size_t entry_bytes = format_row_bytes(colors->format, 1);
     for (size_t i = 0; i < (size_t)box.width * box.height; i++) {
-        size_t index = colors->index_bits == 8 ? indices[i] : (indices[i / 2] >> (i % 2 ? 0 : 4)) & 15;
+        /* A byte's first index is in its highest bits. */
+        size_t bit = i * colors->index_bits;
+        size_t index =
+            indices[bit / CHAR_BIT] >> (CHAR_BIT - colors->index_bits - bit % CHAR_BIT) & low_bits(colors->index_bits);
         memcpy(texels.data + i * entry_bytes, colors->entries + index * entry_bytes, entry_bytes);
     }
     bool succeeded = gl_image_write(ctx, image, &box, &texels);

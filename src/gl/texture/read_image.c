@@ -4,7 +4,7 @@
 
 /* A box of one level. The faces of a whole cube count as its layers. */
 typedef struct texture_region {
-    const gl_texture *texture;
+    gl_texture *texture;
     unsigned level;
     unsigned first_face;
     unsigned face_count;
@@ -90,11 +90,13 @@ static void read_texels(gl_context *ctx, const texture_region *region, GLenum fo
     gl_client_image destination = gl_lay_out_texels(&ctx->pixel.pack, &layout, target, &size);
     if (!gl_client_image_open_destination(ctx, &destination, pixels, capacity))
         return;
+    pthread_mutex_lock(&region->texture->lock);
     for (unsigned face = 0; face < region->face_count && destination.data; face++) {
         if (!gl_image_read(ctx, region_image(region, face), &region->box, &destination))
             break;
         destination.data += destination.image_stride;
     }
+    pthread_mutex_unlock(&region->texture->lock);
     gl_client_image_close(ctx, &destination);
 }
 

@@ -114,7 +114,7 @@ static bool gather_image(gl_context *ctx, gl_texture *texture, unsigned face, un
            st_image_move(ctx, image, texture->resource, level - texture->resource_level, face);
 }
 
-bool gl_texture_gather(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last)
+bool gl_texture_gather_locked(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last)
 {
     gl_image_shape shape = gl_texture_image(texture, 0, first)->shape;
     if (!fits_resource(texture, first, &shape) || last - texture->resource_level >= texture->resource->desc.levels) {
@@ -133,4 +133,12 @@ bool gl_texture_gather(gl_context *ctx, gl_texture *texture, unsigned first, uns
         }
     }
     return true;
+}
+
+bool gl_texture_gather(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last)
+{
+    pthread_mutex_lock(&texture->lock);
+    bool succeeded = gl_texture_gather_locked(ctx, texture, first, last);
+    pthread_mutex_unlock(&texture->lock);
+    return succeeded;
 }

@@ -57,7 +57,8 @@ struct gl_texture {
     /* No other texture or sampler has had this value, nor has this one in another state. */
     uint64_t stamp;
 
-    /* Guards what drawing derives, from here on: contexts may draw with one texture at the same time. */
+    /* Several contexts may read a texture at once, so this guards what a draw changes: where images live, and the rest.
+     */
     pthread_mutex_t lock;
     atomic_bool are_levels_known;
     gl_texture_levels levels;
@@ -167,6 +168,7 @@ bool gl_texture_define_storage(gl_context *ctx, gl_texture *texture, const gl_im
 
 /* Puts the levels from `first` to `last` into one resource. Those that `first` does not predict are specified anew. */
 bool gl_texture_gather(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last);
+bool gl_texture_gather_locked(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last);
 
 /* mipmap.c. To be called when a level's texels were specified: it obeys GL_GENERATE_MIPMAP. */
 void gl_texture_level_written(gl_context *ctx, gl_texture *texture, unsigned level);

@@ -320,7 +320,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface handle)
     if (surface->type == EGL_WINDOW_BIT)
         return egl_result(surface_swap(&surface->base) ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW);
 
-    gl_context_flush(context_current_gl(), NULL);
+    gl_end_frame(context_current_gl());
     return egl_result(EGL_SUCCESS);
 }
 

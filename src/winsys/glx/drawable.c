@@ -238,7 +238,7 @@ void glXSwapBuffers(Display *native, GLXDrawable id)
     if (drawable->base.visual.double_buffered && drawable->kind != GLX_DRAWABLE_PIXMAP)
         surface_swap(&drawable->base);
     else if (context_current(WINSYS_GLX))
-        gl_context_flush(context_current_gl(), NULL);
+        gl_end_frame(context_current_gl());
     surface_release(&drawable->base);
 }
 

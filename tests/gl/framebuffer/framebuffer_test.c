@@ -79,6 +79,18 @@ static void blits_scale_mirror_and_clip(UNUSED void **state)
     assert_int_equal(fixture_pixel(20, 20), BLUE);
 }
 
+static void an_overlapping_blit_reads_the_old_picture(UNUSED void **state)
+{
+    clear_to(RED);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, SIDE, 1);
+    clear_to(GREEN);
+    glDisable(GL_SCISSOR_TEST);
+    glBlitFramebuffer(0, 0, SIDE, SIDE, 0, 1, SIDE, SIDE + 1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    assert_int_equal(fixture_pixel(0, 1), GREEN);
+    assert_int_equal(fixture_pixel(0, 2), RED);
+}
+
 static void a_blit_resolves_samples(UNUSED void **state)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, 1);
@@ -100,7 +112,7 @@ static void a_swap_shows_the_back_buffer(void **state)
 {
     const fixture *test = *state;
     clear_to(GREEN);
-    assert_true(gl_drawable_swap(test->ctx, test->drawable));
+    gl_drawable_swap(test->ctx, test->drawable);
     clear_to(RED);
     assert_int_equal(fixture_pixel(0, 0), RED);
     glReadBuffer(GL_FRONT);
@@ -118,6 +130,7 @@ static void a_resized_drawable_is_noticed(void **state)
     const fixture *test = *state;
     clear_to(RED);
     gl_drawable_resize(test->drawable, 2 * FIXTURE_SIZE, 2);
+    assert_int_equal(fixture_pixel(FIXTURE_SIZE - 1, 1), RED);
     clear_to(GREEN);
     assert_int_equal(fixture_pixel(2 * FIXTURE_SIZE - 1, 1), GREEN);
 }
@@ -154,6 +167,7 @@ int main(void)
         gl_test(status_follows_the_attachments, compatibility),
         gl_test(an_attached_level_is_followed_when_it_moves, compatibility),
         gl_test(blits_scale_mirror_and_clip, compatibility),
+        gl_test(an_overlapping_blit_reads_the_old_picture, compatibility),
         gl_test(a_blit_resolves_samples, compatibility),
         gl_test(a_swap_shows_the_back_buffer, compatibility),
         gl_test(a_resized_drawable_is_noticed, es2),

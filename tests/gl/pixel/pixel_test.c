@@ -85,6 +85,17 @@ static void stencil_indices_obey_the_write_mask(UNUSED void **state)
     assert_int_equal(stencil, 0x53);
 }
 
+static void depth_is_drawn_without_a_color_target(UNUSED void **state)
+{
+    uint16_t depth;
+    glDrawBuffer(GL_NONE);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_ALWAYS);
+    glDrawPixels(1, 1, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, &(uint16_t){0x1234});
+    glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, &depth);
+    assert_int_equal(depth, 0x1234);
+}
+
 static void a_bitmap_draws_in_the_raster_color_and_moves_on(UNUSED void **state)
 {
     glColor3f(0, 1, 0);
@@ -112,6 +123,7 @@ int main(void)
         gl_test(drawn_pixels_are_zoomed_and_tested, compatibility),
         gl_test(indices_go_through_the_maps, compatibility),
         gl_test(stencil_indices_obey_the_write_mask, compatibility),
+        gl_test(depth_is_drawn_without_a_color_target, compatibility),
         gl_test(a_bitmap_draws_in_the_raster_color_and_moves_on, compatibility),
         gl_test(es_reads_the_format_that_it_prefers, es2),
     };
