@@ -96,6 +96,7 @@ static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned unit, 
     stage_bindings *bindings = &ctx->stages[stage];
     if (bindings->views[unit] == view && bindings->samplers[unit] == sampler)
         return;
+    cpu_resource_use(pipe, view ? view->resource : NULL);
     bindings->views[unit] = cpu_object_exchange(bindings->views[unit], view);
     bindings->samplers[unit] = cpu_object_exchange(bindings->samplers[unit], sampler);
     ctx->stale |= STALE_RESOURCES << stage;
@@ -120,6 +121,7 @@ static void set_constant_buffer(pipe_context *pipe, shader_stage stage, unsigned
     cpu_context *ctx = cpu_context_of(pipe);
     pipe_buffer_range *bound = &ctx->stages[stage].buffers[index];
     pipe_buffer_range wanted = range ? *range : (pipe_buffer_range){0};
+    cpu_resource_use(pipe, wanted.buffer);
     pipe_resource_assign(&bound->buffer, wanted.buffer);
     *bound = wanted;
     ctx->stale |= STALE_RESOURCES << stage;
@@ -131,6 +133,7 @@ static void set_vertex_buffers(pipe_context *pipe, const pipe_vertex_buffer *buf
     uint32_t constant_buffers = 0;
     for (unsigned i = 0; i < MAX(count, ctx->vertex_buffer_count); i++) {
         pipe_vertex_buffer wanted = i < count ? buffers[i] : (pipe_vertex_buffer){0};
+        cpu_resource_use(pipe, wanted.buffer);
         pipe_resource_assign(&ctx->vertex_buffers[i].buffer, wanted.buffer);
         ctx->vertex_buffers[i] = wanted;
         constant_buffers |= (uint32_t)(i < count && wanted.stride == 0) << i;
@@ -163,8 +166,11 @@ static void set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuf
         return;
 
     cpu_submit_scene(ctx);
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        cpu_resource_use(pipe, framebuffer->colors[i].texture);
         pipe_resource_assign(&ctx->framebuffer.colors[i].texture, framebuffer->colors[i].texture);
+    }
+    cpu_resource_use(pipe, framebuffer->depth_stencil.texture);
     pipe_resource_assign(&ctx->framebuffer.depth_stencil.texture, framebuffer->depth_stencil.texture);
     ctx->framebuffer = *framebuffer;
     ctx->stale |= STALE_FRAGMENT_VARIANT;

@@ -64,7 +64,7 @@ typedef struct cpu_context {
     /* NULL until something is drawn or cleared. */
     cpu_scene *scene;
     uint32_t stale;
-    unsigned renames_seen;
+
     bool draws_polygons;
     /* The one that makes shaded vertices; and those before it on a raw_path, or NULL. */
     const shader_variant *vertex_variant;

@@ -207,6 +207,7 @@ bool cpu_draw(pipe_context *pipe, const pipe_draw *draw)
     draw_recorder recorder = {
         .ctx = ctx, .draw = draw, .shape = primitive_shape_of(draw->mode), .element_count = draw->count};
     if (draw->index_size) {
+        cpu_resource_use(pipe, draw->index_buffer);
         uint32_t size = draw->index_buffer->desc.width;
         recorder.index_storage = cpu_resource_of(draw->index_buffer)->storage;
         recorder.element_count = MIN(draw->count, (size - MIN(draw->index_offset, size)) / draw->index_size);

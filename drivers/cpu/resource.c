@@ -119,14 +119,14 @@ void cpu_resource_destroy(UNUSED pipe_screen *screen, pipe_resource *resource)
     free(resource);
 }
 
-bool cpu_resource_rename(cpu_resource *resource, bool keep_contents)
+bool cpu_resource_rename(cpu_resource *resource, rename_contents contents)
 {
     cpu_storage *old = resource->storage;
-    cpu_storage *storage = create_storage(resource, false);
+    cpu_storage *storage = create_storage(resource, contents == RENAME_TO_ZEROS);
     if (!storage)
         return false;
 
-    if (keep_contents)
+    if (contents == RENAME_TO_COPY)
         memcpy(storage->data, old->data, resource->size);
     resource->storage = storage;
     cpu_object_release(old);

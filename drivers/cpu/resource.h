@@ -5,7 +5,8 @@
  * padded to eight columns and two rows, and a kernel may read a few bytes past the last.
  *
  * The bytes live in a storage, which recorded work refers to. So a resource that is overwritten while work still reads
- * it can be renamed: it gets a new storage, and nobody waits.
+ * it can be renamed: it gets a new storage, and nobody waits. Another thread could be reading the old storage's address
+ * just then, so only a resource that one context alone has used is renamed.
  */
 #pragma once
 
@@ -48,6 +49,8 @@ typedef struct cpu_resource {
     cpu_level levels[PIPE_MAX_LEVELS];
     /* Mappings in force. A mapped resource is not renamed. */
     atomic_uint mappings;
+    /* The one context that has used it; NULL before that; or the resource itself, once several have. */
+    _Atomic(const void *) user;
 } cpu_resource;
 
 static inline cpu_resource *cpu_resource_of(pipe_resource *resource)
@@ -58,9 +61,25 @@ static inline cpu_resource *cpu_resource_of(pipe_resource *resource)
 pipe_resource *cpu_resource_create(pipe_screen *screen, const pipe_resource_desc *desc);
 void cpu_resource_destroy(pipe_screen *screen, pipe_resource *resource);
 
-/* Gives the resource a new storage, which holds a copy of the old one or else anything. Returns false without memory.
- */
-bool cpu_resource_rename(cpu_resource *resource, bool keep_contents);
+typedef enum rename_contents {
+    RENAME_TO_COPY,
+    RENAME_TO_ZEROS,
+    /* The caller writes every byte that counts. */
+    RENAME_TO_ANYTHING,
+} rename_contents;
+
+/* Gives the resource a new storage. Returns false without memory. */
+bool cpu_resource_rename(cpu_resource *resource, rename_contents contents);
+
+void cpu_resource_change_user(pipe_context *pipe, cpu_resource *resource);
+
+/* A context calls this before it looks at a resource's storage. Takes NULL too. */
+static inline void cpu_resource_use(pipe_context *pipe, pipe_resource *resource)
+{
+    const void *user = resource ? atomic_load(&cpu_resource_of(resource)->user) : pipe;
+    if (UNLIKELY(user != pipe && user != resource))
+        cpu_resource_change_user(pipe, cpu_resource_of(resource));
+}
 
 /* Where one image starts. */
 static inline uint8_t *cpu_resource_image(const cpu_resource *resource, unsigned level, unsigned layer, unsigned sample)

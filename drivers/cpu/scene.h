@@ -50,7 +50,7 @@ typedef struct scene_attachment {
     uint8_t pixel_bytes;
     /* A bit for each word that it has. */
     uint8_t words;
-    uint8_t first_plane;
+    uint16_t first_plane;
     uint8_t planes_per_sample;
     /* Of the first layer, or NULL. */
     tile_memo *memos;

@@ -92,6 +92,7 @@ static void destroy_screen(pipe_screen *base)
     pthread_mutex_lock(&screen->order_lock);
     pthread_mutex_unlock(&screen->order_lock);
     pthread_mutex_destroy(&screen->order_lock);
+    pthread_mutex_destroy(&screen->rename_lock);
 
     for (unsigned slot = 0; slot < base->thread_count; slot++) {
         for (unsigned area = 0; area < AREA_COUNT; area++)
@@ -125,6 +126,7 @@ pipe_screen *cpu_screen_create(void)
     cpu_init_state_functions(&screen->base);
     screen->jobs = worker_choose_jobs();
     screen->order_lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    screen->rename_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     bin_cache_init(&screen->bin_cache);
     return &screen->base;
 }

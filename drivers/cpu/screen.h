@@ -18,8 +18,8 @@ struct cpu_screen {
     atomic_uint_fast64_t submitted_scenes;
     atomic_uint_fast64_t finished_scenes;
 
-    /* Counts renamed resources, so that a context knows when the addresses that it recorded are stale. */
-    atomic_uint renames;
+    /* Held to rename a resource, and to change its `user`. */
+    pthread_mutex_t rename_lock;
     /* Set when a thread ran out of memory, until a draw has reported it. */
     atomic_bool has_lost_work;
     /* By slot of the thread pool. */

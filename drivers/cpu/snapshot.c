@@ -350,10 +350,6 @@ static bool choose_variants(cpu_context *ctx)
 
 bool snapshot_state(cpu_context *ctx)
 {
-    unsigned renames = atomic_load_explicit(&ctx->screen->renames, memory_order_relaxed);
-    if (renames != ctx->renames_seen)
-        ctx->stale |= STALE_ATTRIBUTES | STALE_ALL_RESOURCES;
-    ctx->renames_seen = renames;
     if (!ctx->stale)
         return true;
 

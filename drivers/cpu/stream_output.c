@@ -27,6 +27,7 @@ uint32_t cpu_set_stream_targets(pipe_context *pipe, const pipe_buffer_range *tar
     stream_output *stream = &ctx->stream;
     for (unsigned i = 0; i < PIPE_MAX_STREAM_TARGETS; i++) {
         pipe_buffer_range wanted = i < count ? targets[i] : (pipe_buffer_range){0};
+        cpu_resource_use(pipe, wanted.buffer);
         pipe_resource_assign(&stream->targets[i].buffer, wanted.buffer);
         stream->targets[i] = wanted;
     }

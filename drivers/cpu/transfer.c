@@ -10,8 +10,17 @@ static uint32_t open_access(const cpu_context *ctx, const cpu_storage *storage)
     return ctx->scene ? scene_access_of(ctx->scene, storage) : 0;
 }
 
+void cpu_resource_change_user(pipe_context *pipe, cpu_resource *resource)
+{
+    cpu_screen *screen = cpu_context_of(pipe)->screen;
+    pthread_mutex_lock(&screen->rename_lock);
+    atomic_store(&resource->user, atomic_load(&resource->user) ? (const void *)resource : pipe);
+    pthread_mutex_unlock(&screen->rename_lock);
+}
+
 void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool writes)
 {
+    cpu_resource_use(pipe, resource);
     cpu_context *ctx = cpu_context_of(pipe);
     cpu_storage *storage = cpu_resource_of(resource)->storage;
     if (open_access(ctx, storage) & (writes ? SCENE_READS | SCENE_WRITES : SCENE_WRITES))
@@ -34,26 +43,33 @@ static bool is_only_read(const cpu_context *ctx, cpu_storage *storage)
     return access || atomic_load(&storage->last_use) > finished;
 }
 
-static bool discards_all(const pipe_mapping *mapping)
+static rename_contents contents_after_rename(const pipe_mapping *mapping)
 {
     pipe_box whole = pipe_level_box(mapping->resource, 0);
     bool is_whole = mapping->resource->desc.target == PIPE_TARGET_BUFFER
                         ? mapping->box.width == whole.width
                         : mapping->resource->desc.levels == 1 && memcmp(&mapping->box, &whole, sizeof(whole)) == 0;
-    return (mapping->flags & PIPE_MAP_DISCARD_ALL) || ((mapping->flags & PIPE_MAP_DISCARD_BOX) && is_whole);
+    if (is_whole && (mapping->flags & (PIPE_MAP_DISCARD_ALL | PIPE_MAP_DISCARD_BOX)))
+        return RENAME_TO_ANYTHING;
+    return mapping->flags & PIPE_MAP_DISCARD_ALL ? RENAME_TO_ZEROS : RENAME_TO_COPY;
 }
 
 static void rename_if_it_pays(cpu_context *ctx, const pipe_mapping *mapping)
 {
     cpu_resource *resource = cpu_resource_of(mapping->resource);
-    bool keeps_contents = !discards_all(mapping);
+    rename_contents contents = contents_after_rename(mapping);
     bool is_pinned = (resource->base.desc.usage & PIPE_USAGE_PERSISTENT) || atomic_load(&resource->mappings);
-    if (is_pinned || (keeps_contents && resource->size > MAX_COPIED_RENAME) || !is_only_read(ctx, resource->storage))
-        return;
-    if (!cpu_resource_rename(resource, keeps_contents))
+    if (is_pinned || (contents == RENAME_TO_COPY && resource->size > MAX_COPIED_RENAME) ||
+        !is_only_read(ctx, resource->storage))
         return;
 
-    atomic_fetch_add(&ctx->screen->renames, 1);
+    pthread_mutex_lock(&ctx->screen->rename_lock);
+    bool is_renamed = atomic_load(&resource->user) == ctx && cpu_resource_rename(resource, contents);
+    pthread_mutex_unlock(&ctx->screen->rename_lock);
+    if (!is_renamed)
+        return;
+
+    ctx->stale |= STALE_ATTRIBUTES | STALE_ALL_RESOURCES;
     /* The scene is now all that keeps the old storage. */
     if (ctx->scene)
         ctx->scene->bytes_used += resource->size;
@@ -72,6 +88,7 @@ static bool map(pipe_context *pipe, pipe_mapping *mapping)
 {
     cpu_resource *resource = cpu_resource_of(mapping->resource);
     bool writes = mapping->flags & PIPE_MAP_WRITE;
+    cpu_resource_use(pipe, mapping->resource);
     if (!(mapping->flags & PIPE_MAP_UNSYNCHRONIZED) || (mapping->flags & PIPE_MAP_DISCARD_ALL) ||
         resource->storage->memos) {
         if (writes)

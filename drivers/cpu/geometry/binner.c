@@ -126,7 +126,8 @@ static void bin_list(geometry_work *work, primitive_list *list, uint32_t first_p
 #pragma GCC unroll 3
         for (unsigned corner = 0; corner < 3; corner++)
             load_corner(work, &group, corner, &list->corners[corner][i], first_place, units);
-        i32x8 flags = has_flags ? simd_load(&list->flags[i]) & UINT8_MAX >> 1 : simd_splat(0);
+        i32x8 flags =
+            has_flags ? simd_load(&list->flags[i]) & (TRIANGLE_BACK_FACING | TRIANGLE_EXPANDED) : simd_splat(0);
         bin_group(work, &group, flags, low_bits(MIN(list->count - i, SIMD_LANES)));
     }
 }

@@ -31,9 +31,6 @@ void kernel_place_body(kernel_builder *kernel)
 static nir_value *load_uniform(nir_builder *b, nir_value *offset, unsigned size, uint32_t first_byte)
 {
     nir_value *constants = nir_kernel_argument(b, KERNEL_CONSTANTS);
-    /* The block is large enough for every constant offset. */
-    if (!nir_is_constant(offset))
-        offset = nir_umin(b, offset, emit_member(b, constants, offsetof(kernel_constants, uniforms_size)));
     return emit_load(b, constants, offset, offsetof(kernel_constants, bytes) + first_byte, size);
 }
 
@@ -52,6 +49,10 @@ nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *
     unsigned buffer = load->immediates[0];
     unsigned bits = load->results[0].bits;
     nir_value *value;
+    if (buffer == 0 && !is_plain_uniform_offset(offset)) {
+        nir_value *constants = nir_kernel_argument(b, KERNEL_CONSTANTS);
+        offset = nir_umin(b, offset, emit_member(b, constants, offsetof(kernel_constants, uniforms_size)));
+    }
     if (buffer == 0 || buffer == PREAMBLE_BUFFER)
         value = load_uniform(b, offset, bits / 8, buffer == 0 ? preamble_size : 0);
     else

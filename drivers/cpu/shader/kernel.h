@@ -63,5 +63,12 @@ nir_shader *kernel_finish(kernel_builder *kernel);
 /* One component of the raw vertex at each lane's offset. `layout` is the outputs of the shader that made it. */
 nir_value *emit_raw_load(nir_builder *b, nir_value *vertices, nir_value *offset, const uint8_t *layout, nir_io io);
 
+/* A draw's copy of the uniforms is padded to hold such offsets. Any other is clamped as the kernel runs. */
+static inline bool is_plain_uniform_offset(const nir_value *offset)
+{
+    const uint32_t most_uniform_bytes = 1 << 17;
+    return nir_is_constant(offset) && nir_constant_uint(offset) < most_uniform_bytes;
+}
+
 /* The value of a load_constant, whose offset is `offset`. */
 nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *offset, uint32_t preamble_size);

@@ -21,16 +21,25 @@ static jit_kernel *compile_kernel(nir_shader *kernel, const char *name)
     return jit_compile(kernel, &(jit_options){.name = name, .interpret = debug_enabled(DEBUG_INTERP)});
 }
 
-/* Runs a step of compiling, which folds constants, and says why if it fails. */
-static bool run_compile_step(void (*step)(void *data), void *data, arena *scratch)
+typedef enum compile_outcome {
+    COMPILED,
+    COMPILE_LACKS_MEMORY,
+    COMPILE_REFUSED,
+} compile_outcome;
+
+/* Runs a step of compiling, which folds constants, and says why if it is refused. */
+static compile_outcome run_compile_step(void (*step)(void *data), void *data, arena *scratch)
 {
     float_mode saved = float_mode_enter();
     const char *failure = arena_guard(step, data);
     float_mode_leave(saved);
-    if (failure && failure != ARENA_OUT_OF_MEMORY)
+    compile_outcome outcome = !failure                         ? COMPILED
+                              : failure == ARENA_OUT_OF_MEMORY ? COMPILE_LACKS_MEMORY
+                                                               : COMPILE_REFUSED;
+    if (outcome == COMPILE_REFUSED)
         log_message("cannot compile a shader: %s", failure);
     arena_release(scratch);
-    return !failure;
+    return outcome;
 }
 
 static void destroy_variant(shader_variant *variant)
@@ -60,7 +69,7 @@ static void destroy_shader(cpu_object *object)
 static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
 {
     pipe_shader *shader = data;
-    if (instr->op == NIR_OP_LOAD_CONSTANT && instr->immediates[0] == 0 && nir_is_constant(instr->sources[0])) {
+    if (instr->op == NIR_OP_LOAD_CONSTANT && instr->immediates[0] == 0 && is_plain_uniform_offset(instr->sources[0])) {
         uint32_t end = nir_constant_uint(instr->sources[0]) + sizeof(uint32_t);
         shader->uniforms_size = MAX(shader->uniforms_size, end);
     } else if (instr->op == NIR_OP_LOAD_INPUT && b->shader->stage == STAGE_FRAGMENT) {
@@ -110,7 +119,7 @@ pipe_shader *cpu_shader_create(UNUSED pipe_screen *screen, const nir_shader *nir
     cpu_object_init(&shader->object, destroy_shader);
     pthread_mutex_init(&shader->variants_lock, NULL);
     shader_creation creation = {.shader = shader, .original = nir, .stream_layout = stream_layout};
-    if (!run_compile_step(prepare_shader, &creation, &creation.scratch)) {
+    if (run_compile_step(prepare_shader, &creation, &creation.scratch) != COMPILED) {
         destroy_shader(&shader->object);
         return NULL;
     }
@@ -165,7 +174,9 @@ static shader_variant *create_variant(pipe_shader *shader, const void *key, size
 
     memcpy(variant->key, key, key_size);
     variant_creation creation = {.source = &shader->source, .key = key, .variant = variant};
-    if (!run_compile_step(compile, &creation, &creation.scratch)) {
+    compile_outcome outcome = run_compile_step(compile, &creation, &creation.scratch);
+    variant->is_refused = outcome == COMPILE_REFUSED;
+    if (outcome == COMPILE_LACKS_MEMORY) {
         destroy_variant(variant);
         return NULL;
     }
@@ -192,7 +203,7 @@ static const shader_variant *find_variant(pipe_shader *shader, const void *key, 
         shader->variants = variant;
     }
     pthread_mutex_unlock(&shader->variants_lock);
-    return variant;
+    return variant && !variant->is_refused ? variant : NULL;
 }
 
 const shader_variant *cpu_vertex_variant(pipe_shader *shader, const vertex_key *key)

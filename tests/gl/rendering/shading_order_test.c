@@ -132,6 +132,18 @@ static void keeps_stencil_when_only_depth_is_cleared(UNUSED void **state)
     assert_int_equal(depth_stencil[1], 0);
 }
 
+/* The index becomes a constant only when the linker moves it from one stage to the other. */
+static void reads_zero_far_beyond_a_uniform_array(UNUSED void **state)
+{
+    canvas_bind();
+    fixture_program(
+        "attribute vec4 position; varying float index; void main() { index = 1e8; gl_Position = position; }",
+        "uniform vec4 values[4]; varying float index;"
+        "void main() { gl_FragColor = vec4(0, 1, 0, 1) + values[int(index)] + values[-int(index)]; }");
+    fixture_draw_rect(-1, -1, 1, 1, 0);
+    assert_int_equal(fixture_pixel(5, 5), GREEN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +152,7 @@ int main(void)
         gl_test(blends_triangles_on_one_quad_in_order, compatibility),
         gl_test(keeps_what_a_draw_saw_when_its_texture_changes, compatibility),
         gl_test(clears_again_after_an_upload, compatibility),
+        gl_test(reads_zero_far_beyond_a_uniform_array, compatibility),
         gl_test(keeps_stencil_when_only_depth_is_cleared, compatibility),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
