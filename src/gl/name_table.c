@@ -138,6 +138,17 @@ gl_object *gl_names_insert(gl_name_table *table, GLuint name, gl_object *object)
     return owner;
 }
 
+gl_object *gl_names_replace(gl_name_table *table, GLuint name, gl_object *object)
+{
+    pthread_mutex_lock(&table->lock);
+    name_slot *slot = make_slot(table, name);
+    gl_object *nameless = slot ? gl_names_find(table, name) : object;
+    if (slot)
+        write_slot(slot, object);
+    pthread_mutex_unlock(&table->lock);
+    return nameless;
+}
+
 /* Reuse keeps the tree small. Without memory for the list, the name is simply not handed out again. */
 static void remember_freed(gl_name_table *table, GLuint name)
 {
@@ -166,7 +177,7 @@ gl_object *gl_names_remove(gl_name_table *table, GLuint name)
     return object;
 }
 
-gl_object *gl_names_next(gl_name_table *table, GLuint *name)
+bool gl_names_next_in_use(gl_name_table *table, GLuint *name)
 {
     uint64_t candidate = (uint64_t)*name + 1;
     while (candidate <= UINT32_MAX) {
@@ -174,12 +185,22 @@ gl_object *gl_names_next(gl_name_table *table, GLuint *name)
         unsigned level = 0;
         for (; value && level < DIGIT_COUNT; level++)
             value = read_slot((name_slot *)value + digit_of(candidate, level));
-        if (value && value != RESERVED) {
+        if (value) {
             *name = candidate;
-            return value;
+            return true;
         }
         /* Skips all the names below the slot at which the walk ended. */
         candidate = (candidate | low_bits((DIGIT_COUNT - level) * DIGIT_BITS)) + 1;
+    }
+    return false;
+}
+
+gl_object *gl_names_next(gl_name_table *table, GLuint *name)
+{
+    while (gl_names_next_in_use(table, name)) {
+        gl_object *object = gl_names_find(table, *name);
+        if (object)
+            return object;
     }
     return NULL;
 }

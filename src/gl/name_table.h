@@ -33,8 +33,12 @@ bool gl_names_in_use(gl_name_table *table, GLuint name);
 GLuint gl_names_reserve(gl_name_table *table, GLuint count);
 /* Gives the name to `object` unless another has it. Returns the one that has it now, or NULL when out of memory. */
 gl_object *gl_names_insert(gl_name_table *table, GLuint name, gl_object *object);
+/* Gives the name to `object` in one step. Returns the object left without it: `object` itself when out of memory. */
+gl_object *gl_names_replace(gl_name_table *table, GLuint name, gl_object *object);
 /* Frees the name, and returns the object that had it, or NULL. */
 gl_object *gl_names_remove(gl_name_table *table, GLuint name);
 
 /* The object with the lowest name above `*name`, which is set to its name; or NULL. Start from 0. */
 gl_object *gl_names_next(gl_name_table *table, GLuint *name);
+/* Likewise, and it stops at reserved names too. Returns whether there was one. */
+bool gl_names_next_in_use(gl_name_table *table, GLuint *name);

@@ -128,8 +128,7 @@ static bool makes_vertices(const gl_context *ctx)
 {
     if (gl_executable_has_stage(ctx->program.executable, STAGE_VERTEX))
         return true;
-    return gl_has_fixed_function(ctx) &&
-           ctx->arrays.bound->enabled & (BIT(ATTRIBUTE_POSITION) | BIT(ATTRIBUTE_GENERIC0));
+    return gl_has_fixed_function(ctx) && ctx->arrays.bound->enabled & POSITION_SLOTS;
 }
 
 static bool check_counts(gl_context *ctx, GLsizei count, GLsizei instance_count)
@@ -187,7 +186,7 @@ static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
     if (request->count == 0 || request->instance_count == 0 || !has_indices || !makes_vertices(ctx))
         return;
 
-    uint32_t index_size = BIT((request->index_type - GL_UNSIGNED_BYTE) / 2);
+    uint32_t index_size = gl_index_size(request->index_type);
     pipe_draw draw = {
         .mode = request->mode,
         .index_size = index_size,

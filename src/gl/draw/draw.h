@@ -1,7 +1,16 @@
 /* Drawing from vertex arrays, and the checks that come before any drawing. */
 #pragma once
 
-#include "gl/types.h"
+#include "gl/context.h"
+
+/* An array in either of these makes vertices, and the generic one wins (GL 2.1, 2.8). */
+#define POSITION_SLOTS (BIT(ATTRIBUTE_POSITION) | BIT(ATTRIBUTE_GENERIC0))
+
+/* In bytes, or 0 for what is not a type of index. */
+static inline unsigned gl_index_size(GLenum type)
+{
+    return type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : 0;
+}
 
 /* Whether the context has this primitive mode, which is then also a primitive_mode. Raises GL_INVALID_ENUM if not. */
 bool gl_check_primitive_mode(gl_context *ctx, GLenum mode);

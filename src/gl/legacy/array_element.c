@@ -1,10 +1,9 @@
 #include "gl/legacy/array_element.h"
 
+#include "gl/draw/draw.h"
 #include "gl/legacy/commands.h"
 #include "gl/legacy/display_list.h"
 #include "util/float_mode.h"
-
-#define POSITION_SLOTS (BIT(ATTRIBUTE_POSITION) | BIT(ATTRIBUTE_GENERIC0))
 
 /* Memory of the program, or a mapped buffer. */
 typedef struct array_memory {
@@ -127,11 +126,6 @@ typedef struct recorded_draws {
     const void *const *indices;
 } recorded_draws;
 
-static unsigned index_size(GLenum type)
-{
-    return type == GL_UNSIGNED_BYTE ? 1 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_INT ? 4 : 0;
-}
-
 static bool check_draws(gl_context *ctx, const recorded_draws *draws)
 {
     bool has_negative = draws->draw_count < 0;
@@ -139,7 +133,7 @@ static bool check_draws(gl_context *ctx, const recorded_draws *draws)
         has_negative |= draws->counts[i] < 0 || (!draws->indices && draws->firsts[i] < 0);
     if (gl_list_is_in_primitive(ctx))
         gl_listable_error(ctx, GL_INVALID_OPERATION, "this call is not allowed between glBegin and glEnd");
-    else if (draws->mode >= PRIMITIVE_MODE_COUNT || (draws->indices && !index_size(draws->index_type)))
+    else if (draws->mode >= PRIMITIVE_MODE_COUNT || (draws->indices && !gl_index_size(draws->index_type)))
         gl_listable_error(ctx, GL_INVALID_ENUM, "the mode or the type of indices does not exist");
     else if (has_negative)
         gl_listable_error(ctx, GL_INVALID_VALUE, "a count or a first vertex is negative");
@@ -148,16 +142,27 @@ static bool check_draws(gl_context *ctx, const recorded_draws *draws)
     return false;
 }
 
+static bool has_failed(const gl_context *ctx)
+{
+    return ctx->legacy.lists.recorder->has_failed;
+}
+
+static void record_consecutive(gl_context *ctx, const array_reader *reader, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && !has_failed(ctx); i++)
+        emit_element(ctx, reader, first + i);
+}
+
 static void record_indexed(gl_context *ctx, const array_reader *reader, const recorded_draws *draws, GLsizei draw)
 {
     const gl_array_state *arrays = &ctx->arrays;
-    size_t size = index_size(draws->index_type);
+    size_t size = gl_index_size(draws->index_type);
     bool restarts = arrays->primitive_restart || arrays->primitive_restart_fixed_index;
     uint32_t restart_index = arrays->primitive_restart_fixed_index ? low_bits(8 * size) : arrays->restart_index;
     array_memory memory;
     open_memory(ctx, &memory, arrays->bound->element_buffer, (uintptr_t)draws->indices[draw]);
     size_t count = MIN((size_t)draws->counts[draw], memory.size / size);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !has_failed(ctx); i++) {
         uint32_t index = 0;
         memcpy(&index, memory.data + i * size, size);
         if (restarts && index == restart_index) {
@@ -183,8 +188,8 @@ static void record_draws(gl_context *ctx, const recorded_draws *draws)
             gl_begin(ctx, draws->mode);
             if (draws->indices)
                 record_indexed(ctx, &reader, draws, draw);
-            for (GLsizei i = 0; !draws->indices && i < draws->counts[draw]; i++)
-                emit_element(ctx, &reader, (uint32_t)draws->firsts[draw] + i);
+            else
+                record_consecutive(ctx, &reader, draws->firsts[draw], draws->counts[draw]);
             gl_end(ctx);
         }
         close_arrays(ctx, &reader);
@@ -201,5 +206,13 @@ void gl_list_add_arrays(gl_context *ctx, GLenum mode, const GLint *firsts, const
 void gl_list_add_elements(gl_context *ctx, GLenum mode, const GLsizei *counts, GLenum type, const void *const *indices,
                           GLsizei draw_count, const GLint *base_vertices)
 {
-    record_draws(ctx, &(recorded_draws){mode, draw_count, counts, base_vertices, type, indices});
+    recorded_draws draws = {
+        .mode = mode,
+        .draw_count = draw_count,
+        .counts = counts,
+        .firsts = base_vertices,
+        .index_type = type,
+        .indices = indices,
+    };
+    record_draws(ctx, &draws);
 }

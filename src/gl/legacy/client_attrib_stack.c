@@ -45,7 +45,12 @@ void gl_push_client_attrib(gl_context *ctx, GLbitfield groups)
         gl_error_out_of_memory(ctx);
         return;
     }
-    *saved = (gl_saved_client_attribs){groups, ctx->pixel.pack, ctx->pixel.unpack, .arrays = ctx->arrays};
+    *saved = (gl_saved_client_attribs){
+        .groups = groups,
+        .pack = ctx->pixel.pack,
+        .unpack = ctx->pixel.unpack,
+        .arrays = ctx->arrays,
+    };
     gl_object_acquire(saved->arrays.bound);
     if (groups & GL_CLIENT_VERTEX_ARRAY_BIT) {
         saved->contents = gl_object_create(ctx, &gl_vertex_array_class, 0);

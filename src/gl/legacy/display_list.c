@@ -171,13 +171,10 @@ static void publish(gl_context *ctx, gl_display_list *list)
     if (trimmed)
         list->calls = trimmed;
 
-    gl_name_table *names = ctx->names[NAMES_DISPLAY_LIST];
-    gl_object_release(ctx, gl_names_find(names, list->object.name) ? gl_names_remove(names, list->object.name) : NULL);
-    gl_object *named = gl_names_insert(names, list->object.name, gl_object_acquire(list));
-    if (named != &list->object)
-        gl_object_release(ctx, list);
-    if (!named)
+    gl_object *nameless = gl_names_replace(ctx->names[NAMES_DISPLAY_LIST], list->object.name, gl_object_acquire(list));
+    if (nameless == &list->object)
         gl_error_out_of_memory(ctx);
+    gl_object_release(ctx, nameless);
 }
 
 void gl_end_list(gl_context *ctx)
@@ -210,11 +207,10 @@ void gl_delete_lists(gl_context *ctx, GLuint first, GLsizei range)
 {
     if (!gl_check_not_negative(ctx, range, "the range"))
         return;
-    uint64_t end = MIN((uint64_t)first + range, BIT64(32));
-    for (uint64_t name = first; name < end; name++) {
-        if (gl_is_list(ctx, name))
-            gl_object_release(ctx, gl_names_remove(ctx->names[NAMES_DISPLAY_LIST], name));
-    }
+    gl_name_table *names = ctx->names[NAMES_DISPLAY_LIST];
+    GLuint name = first ? first - 1 : 0;
+    while (gl_names_next_in_use(names, &name) && name - first < (GLuint)range)
+        gl_object_release(ctx, gl_names_remove(names, name));
 }
 
 void gl_list_base(gl_context *ctx, GLuint base)
@@ -222,11 +218,24 @@ void gl_list_base(gl_context *ctx, GLuint base)
     ctx->legacy.lists.base = base;
 }
 
+/* A list loses its name under the table's lock, so until then the name's reference keeps it alive. */
+static gl_display_list *acquire_list(gl_context *ctx, GLuint name)
+{
+    gl_name_table *names = ctx->names[NAMES_DISPLAY_LIST];
+    pthread_mutex_lock(&names->lock);
+    gl_display_list *list = gl_object_acquire(gl_names_find(names, name));
+    pthread_mutex_unlock(&names->lock);
+    return list;
+}
+
 static void run_list(gl_context *ctx, GLuint name)
 {
     gl_list_state *lists = &ctx->legacy.lists;
-    const gl_display_list *list = gl_object_find(ctx, &list_class, name);
-    if (!list || lists->nesting == GL_LEGACY_LIST_NESTING)
+    if (lists->nesting == GL_LEGACY_LIST_NESTING)
+        return;
+    /* Another context may replace or delete the list while it runs. */
+    gl_display_list *list = acquire_list(ctx, name);
+    if (!list)
         return;
     lists->nesting++;
     for (size_t offset = 0; offset < list->size;) {
@@ -235,6 +244,7 @@ static void run_list(gl_context *ctx, GLuint name)
         offset += call->size;
     }
     lists->nesting--;
+    gl_object_release(ctx, list);
 }
 
 void gl_list_submit(gl_context *ctx, gl_list_replay *replay, const void *arguments, size_t size)

@@ -25,7 +25,9 @@ typedef enum gl_map_target {
     MAP_INDEX,
     MAP_NORMAL,
     MAP_TEXTURE_COORD_1,
-    MAP_TEXTURE_COORD_4 = MAP_TEXTURE_COORD_1 + 3,
+    MAP_TEXTURE_COORD_2,
+    MAP_TEXTURE_COORD_3,
+    MAP_TEXTURE_COORD_4,
     MAP_VERTEX_3,
     MAP_VERTEX_4,
 } gl_map_target;

@@ -10,8 +10,11 @@ static const struct {
     uint8_t components;
     float initial_point[4];
 } targets[GL_LEGACY_EVALUATOR_MAPS] = {
-    {4, {1, 1, 1, 1}}, {1, {1, 0, 0, 1}}, {3, {0, 0, 1, 1}}, {1, {0, 0, 0, 1}}, {2, {0, 0, 0, 1}},
-    {3, {0, 0, 0, 1}}, {4, {0, 0, 0, 1}}, {3, {0, 0, 0, 1}}, {4, {0, 0, 0, 1}},
+    [MAP_COLOR] = {4, {1, 1, 1, 1}},           [MAP_INDEX] = {1, {1, 0, 0, 1}},
+    [MAP_NORMAL] = {3, {0, 0, 1, 1}},          [MAP_TEXTURE_COORD_1] = {1, {0, 0, 0, 1}},
+    [MAP_TEXTURE_COORD_2] = {2, {0, 0, 0, 1}}, [MAP_TEXTURE_COORD_3] = {3, {0, 0, 0, 1}},
+    [MAP_TEXTURE_COORD_4] = {4, {0, 0, 0, 1}}, [MAP_VERTEX_3] = {3, {0, 0, 0, 1}},
+    [MAP_VERTEX_4] = {4, {0, 0, 0, 1}},
 };
 
 static const gl_evaluator_axis initial_axes[2] = {{1, 0, 1}, {1, 0, 1}};
@@ -86,7 +89,9 @@ void gl_set_map(gl_context *ctx, unsigned dimensions, GLenum target, const gl_ma
         gl_listable_error(ctx, GL_INVALID_ENUM, "the target is not a map");
         return;
     }
-    gl_map_axis both[2] = {axes[0], dimensions == 2 ? axes[1] : (gl_map_axis){0, 1, 4, 1}};
+    /* A curve is a surface that does not change in its second direction. */
+    const gl_map_axis constant = {.first = 0, .last = 1, .stride = targets[call.target].components, .order = 1};
+    gl_map_axis both[2] = {axes[0], dimensions == 2 ? axes[1] : constant};
     for (unsigned i = 0; i < 2; i++) {
         if (both[i].first == both[i].last || both[i].stride < targets[call.target].components || both[i].order < 1 ||
             both[i].order > GL_LEGACY_EVALUATOR_ORDER || !points) {
@@ -156,6 +161,20 @@ static void find_weights(const gl_evaluator_axis *axis, float coordinate, double
     }
 }
 
+static void sum_points(const map_view *map, const double *u_factors, const double *v_factors, float result[4])
+{
+    double sum[4] = {0};
+    const float(*point)[4] = map->points;
+    for (int i = 0; i < map->axes[0].count; i++) {
+        for (int j = 0; j < map->axes[1].count; j++, point++) {
+            for (unsigned component = 0; component < 4; component++)
+                sum[component] += u_factors[i] * v_factors[j] * (*point)[component];
+        }
+    }
+    for (unsigned component = 0; component < 4; component++)
+        result[component] = (float)sum[component];
+}
+
 void gl_evaluate_map(const gl_context *ctx, unsigned dimensions, gl_map_target target, const float coordinates[2],
                      float results[3][4])
 {
@@ -165,18 +184,9 @@ void gl_evaluate_map(const gl_context *ctx, unsigned dimensions, gl_map_target t
     for (unsigned i = 0; i < 2; i++)
         find_weights(&map.axes[i], coordinates[i], weights[i], slopes[i]);
 
-    double sums[3][4] = {0};
-    const float(*point)[4] = map.points;
-    for (int i = 0; i < map.axes[0].count; i++) {
-        for (int j = 0; j < map.axes[1].count; j++, point++) {
-            const double factors[3] = {weights[0][i] * weights[1][j], slopes[0][i] * weights[1][j],
-                                       weights[0][i] * slopes[1][j]};
-            for (unsigned k = 0; k < 12; k++)
-                sums[k / 4][k % 4] += factors[k / 4] * (*point)[k % 4];
-        }
-    }
-    for (unsigned k = 0; k < 12; k++)
-        results[k / 4][k % 4] = (float)sums[k / 4][k % 4];
+    sum_points(&map, weights[0], weights[1], results[0]);
+    sum_points(&map, slopes[0], weights[1], results[1]);
+    sum_points(&map, weights[0], slopes[1], results[2]);
 }
 
 void gl_evaluators_free(gl_context *ctx)

@@ -137,22 +137,25 @@ void gl_set_texture_coordinate_error(gl_context *ctx)
 }
 
 /* GL 3.3, 2.7 */
+static float unpack_component(uint32_t packed, unsigned component, bool is_signed, bool normalized)
+{
+    format_channel channel = format_describe(FORMAT_R10G10B10A2_UNORM)->channels[component];
+    uint32_t field = packed >> channel.shift & low_bits(channel.bits);
+    if (!is_signed)
+        return normalized ? gl_unorm_to_float(field, channel.bits) : (float)field;
+    int32_t sign_bit = (int32_t)BIT(channel.bits - 1);
+    int32_t extended = ((int32_t)field ^ sign_bit) - sign_bit;
+    return normalized ? gl_snorm_to_float(extended, channel.bits) : (float)extended;
+}
+
 void gl_set_packed(gl_context *ctx, uint64_t slot, unsigned size, GLenum type, bool normalized, GLuint packed)
 {
     color_value value = {.f = {0, 0, 0, 1}};
     if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size == 3 && gl_has(ctx, ARB_vertex_type_10f_11f_11f_rev)) {
         format_unpack_colors(FORMAT_R11G11B10_FLOAT, &value, &packed, 1);
     } else if (type == GL_UNSIGNED_INT_2_10_10_10_REV || type == GL_INT_2_10_10_10_REV) {
-        for (unsigned i = 0; i < size; i++) {
-            unsigned bits = i < 3 ? 10 : 2;
-            uint32_t top_aligned = packed << (32 - bits - 10 * i);
-            uint32_t as_unsigned = top_aligned >> (32 - bits);
-            int32_t as_signed = (int32_t)top_aligned >> (32 - bits);
-            if (type == GL_INT_2_10_10_10_REV)
-                value.f[i] = normalized ? gl_snorm_to_float(as_signed, bits) : (float)as_signed;
-            else
-                value.f[i] = normalized ? gl_unorm_to_float(as_unsigned, bits) : (float)as_unsigned;
-        }
+        for (unsigned i = 0; i < size; i++)
+            value.f[i] = unpack_component(packed, i, type == GL_INT_2_10_10_10_REV, normalized);
     } else {
         gl_listable_error(ctx, GL_INVALID_ENUM, "the type is not a packed one");
         return;

@@ -37,6 +37,8 @@ typedef struct mesh_call {
 void gl_list_add_step(gl_context *ctx, const gl_vertex_step *step)
 {
     gl_list_recorder *recorder = ctx->legacy.lists.recorder;
+    if (recorder->has_failed)
+        return;
     if (recorder->step_count == recorder->step_capacity) {
         size_t capacity = MAX(recorder->step_capacity * 2, 64);
         gl_vertex_step *steps = realloc(recorder->steps, capacity * sizeof(*steps));

@@ -1,4 +1,5 @@
 """Which commands a display list records (GL 4.6 compatibility, 21.4.1), and how it keeps the data they point to."""
+import functools
 import re
 from dataclasses import dataclass
 
@@ -17,8 +18,6 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
     r".*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label",
-    # No context has both these and display lists.
-    r".*OES|.*[a-z4]xv?(?<!Matrix)(?<!Index)",
 ]) + ")")
 
 ELEMENTS = "gl_list_add_elements(ctx, mode, {count}, type, {indices}, {draws}, {base})"
@@ -86,8 +85,23 @@ def pointer_copy(command: Signature, parameter: Parameter) -> Copy | None:
     return Copy(f"gl_list_copy(ctx, {parameter.name}, {size})")
 
 
+@functools.cache
+def es_only_commands() -> set[str]:
+    """No context has both these and display lists."""
+    known = registry.load()
+
+    def commands_of(api: str) -> set[str]:
+        interfaces = [*known.versions[api].values(),
+                      *(by_api[api] for name, by_api in known.extensions.items()
+                        if api in known.extension_apis[name] and not (api == "gl" and name.startswith("OES_")))]
+        return {known.commands[name].root for interface in interfaces for name in interface.commands}
+    return (commands_of("gles1") | commands_of("gles2")) - commands_of("gl")
+
+
 def is_listable(name: str) -> bool:
     command = registry.load().commands[name]
+    if name in es_only_commands():
+        return False
     if name in CUSTOM or REFUSED.fullmatch(name):
         return True
     return (command.returns == "void" and not RUN_AT_ONCE.fullmatch(name)

@@ -2,33 +2,11 @@
 
 #include <stdlib.h>
 
+#include "pipe/primitive.h"
+
 #define FIRST_CAPACITY 1024
 /* A pipe buffer's size must fit 32 bits. */
 #define MAX_CAPACITY (UINT32_MAX / 2 / sizeof(color_value))
-
-typedef struct primitive_shape {
-    /* The vertices of the first primitive, and those that each further one adds. */
-    uint8_t first;
-    uint8_t step;
-} primitive_shape;
-
-static const primitive_shape shapes[PRIMITIVE_MODE_COUNT] = {
-    [PRIMITIVE_POINTS] = {1, 1},
-    [PRIMITIVE_LINES] = {2, 2},
-    [PRIMITIVE_LINE_LOOP] = {2, 1},
-    [PRIMITIVE_LINE_STRIP] = {2, 1},
-    [PRIMITIVE_TRIANGLES] = {3, 3},
-    [PRIMITIVE_TRIANGLE_STRIP] = {3, 1},
-    [PRIMITIVE_TRIANGLE_FAN] = {3, 1},
-    [PRIMITIVE_QUADS] = {4, 4},
-    [PRIMITIVE_QUAD_STRIP] = {4, 2},
-    [PRIMITIVE_POLYGON] = {3, 1},
-    [PRIMITIVE_LINES_ADJACENCY] = {4, 4},
-    [PRIMITIVE_LINE_STRIP_ADJACENCY] = {4, 1},
-    [PRIMITIVE_TRIANGLES_ADJACENCY] = {6, 6},
-    [PRIMITIVE_TRIANGLE_STRIP_ADJACENCY] = {6, 2},
-    [PRIMITIVE_PATCHES] = {0, 1},
-};
 
 void batch_clear(gl_vertex_batch *batch)
 {
@@ -108,12 +86,13 @@ bool batch_begin(gl_vertex_batch *batch, primitive_mode mode)
 void batch_end(gl_vertex_batch *batch)
 {
     gl_batch_primitive *open = &batch->primitives[batch->primitive_count - 1];
-    primitive_shape shape = shapes[open->mode];
+    primitive_shape shape = primitive_shape_of(open->mode);
     uint32_t given = batch_vertex_count(batch) - open->first;
-    open->count = given < shape.first ? 0 : given - given % shape.step;
+    open->count = given < shape.first_elements ? 0 : given - given % MAX(shape.step, 1);
     batch->end -= (size_t)(given - open->count) * (batch->value_count + 1);
 
-    bool continues_previous = batch->primitive_count > 1 && open[-1].mode == open->mode && shape.first == shape.step;
+    bool continues_previous =
+        batch->primitive_count > 1 && open[-1].mode == open->mode && shape.step && shape.first_elements == shape.step;
     if (continues_previous)
         open[-1].count += open->count;
     if (continues_previous || open->count == 0)

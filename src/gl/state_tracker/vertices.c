@@ -1,8 +1,7 @@
 #include "gl/state_tracker/vertices.h"
 
+#include "gl/draw/draw.h"
 #include "gl/state_tracker/state_tracker.h"
-
-#define POSITION_SLOTS (BIT(ATTRIBUTE_POSITION) | BIT(ATTRIBUTE_GENERIC0))
 
 /* Generic attribute 0 and the position are one thing, and the generic array wins (GL 2.1, 2.8). */
 static attribute_slot source_of(attribute_slot input, uint32_t available)

@@ -5,16 +5,19 @@ static void compiling_changes_nothing_until_the_list_runs(UNUSED void **state)
     GLuint list = glGenLists(1);
     glNewList(list, GL_COMPILE);
     glEnable(GL_CULL_FACE);
+    glProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
     glColor3f(0, 1, 0);
     scene_fill(0);
     glColor3f(0, 0, 1);
     glEndList();
     assert_false(glIsEnabled(GL_CULL_FACE));
+    assert_state(GL_PROVOKING_VERTEX, GL_LAST_VERTEX_CONVENTION);
     assert_state(GL_CURRENT_COLOR, 1, 1, 1, 1);
     assert_int_equal(fixture_pixel(CENTER, CENTER), BLACK);
 
     glCallList(list);
     assert_true(glIsEnabled(GL_CULL_FACE));
+    assert_state(GL_PROVOKING_VERTEX, GL_FIRST_VERTEX_CONVENTION);
     assert_state(GL_CURRENT_COLOR, 0, 0, 1, 1);
     assert_int_equal(fixture_pixel(CENTER, CENTER), GREEN);
     glDeleteLists(list, 1);
@@ -127,6 +130,21 @@ static void recursion_ends_at_the_nesting_limit(UNUSED void **state)
     assert_state(GL_TRANSPOSE_MODELVIEW_MATRIX, 1, 0, 0, (float)fixture_integer(GL_MAX_LIST_NESTING));
 }
 
+static void a_vast_range_deletes_just_its_lists(UNUSED void **state)
+{
+    GLuint first = glGenLists(3);
+    glNewList(UINT32_MAX, GL_COMPILE);
+    glEndList();
+    glDeleteLists(first + 1, INT32_MAX);
+    assert_true(glIsList(first));
+    assert_false(glIsList(first + 1));
+    assert_false(glIsList(first + 2));
+    assert_true(glIsList(UINT32_MAX));
+    glDeleteLists(UINT32_MAX, INT32_MAX);
+    assert_false(glIsList(UINT32_MAX));
+    assert_true(glIsList(first));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +156,7 @@ int main(void)
         legacy_test(errors_wait_for_the_list_to_run),
         legacy_test(a_call_is_recorded_once_while_it_executes),
         legacy_test(recursion_ends_at_the_nesting_limit),
+        legacy_test(a_vast_range_deletes_just_its_lists),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
