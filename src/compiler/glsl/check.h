@@ -39,6 +39,9 @@ glsl_expression *glsl_check_constructor(glsl_compiler *c, source_position positi
 glsl_expression *glsl_check_call(glsl_compiler *c, source_position position, glsl_name *name,
                                  glsl_expression **arguments, uint32_t count);
 
+/* Once the shader is parsed: no function may reach itself, called or not (GLSL 4.60, 6.1.2). */
+void glsl_check_recursion(glsl_compiler *c);
+
 /* Makes a node, and derives from its operands whether it is constant, its precision, its effects and its cost. */
 glsl_expression *glsl_expression_create(glsl_compiler *c, glsl_expression_kind kind, source_position position,
                                         const shader_type *type, glsl_expression *const *operands, uint32_t count);

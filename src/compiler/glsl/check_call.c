@@ -219,6 +219,10 @@ glsl_expression *glsl_check_call(glsl_compiler *c, source_position position, gls
     if (callee.overload)
         return builtin_call_node(c, &call, callee.overload);
 
+    if (c->function) {
+        array_push(c->pool, &callee.function->callers, c->function);
+        c->function->open_call_count++;
+    }
     glsl_expression *node =
         glsl_expression_create(c, EXPRESSION_CALL, position, callee.function->return_type, arguments, count);
     node->function = callee.function;
@@ -226,4 +230,26 @@ glsl_expression *glsl_check_call(glsl_compiler *c, source_position position, gls
     node->is_constant = false;
     node->has_effects = true;
     return node;
+}
+
+/* Strikes off each function whose callees are all struck off. Any that are left reach a cycle. */
+void glsl_check_recursion(glsl_compiler *c)
+{
+    ARRAY_OF(glsl_function *) cleared = {0};
+    array_foreach (function, &c->functions) {
+        if (!(*function)->open_call_count)
+            array_push(c->pool, &cleared, *function);
+    }
+    for (uint32_t i = 0; i < cleared.count; i++) {
+        const glsl_function *callee = cleared.items[i];
+        array_foreach (caller, &callee->callers) {
+            if (--(*caller)->open_call_count == 0)
+                array_push(c->pool, &cleared, *caller);
+        }
+    }
+    array_foreach (function, &c->functions) {
+        if ((*function)->open_call_count)
+            glsl_error(c, (*function)->position, "%s() leads to a recursive call, which GLSL does not allow",
+                       (*function)->name->text);
+    }
 }

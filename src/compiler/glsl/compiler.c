@@ -1,11 +1,12 @@
 /* A compile from start to end, and its log. */
 #include "compiler/glsl/compiler.h"
 
+#include "compiler/glsl/check.h"
 #include "compiler/glsl/declare.h"
 #include "compiler/glsl/emit.h"
 #include "compiler/glsl/parser.h"
 
-#define MAX_SOURCE_SIZE (64 << 20)
+#define MAX_SOURCE_MIB 64
 #define MAX_WARNINGS 100
 
 /* The reason for leaving the guard when the log already has the cause. */
@@ -52,6 +53,7 @@ void glsl_fail_expected(glsl_compiler *c, const glsl_token *found, const char *e
 
 typedef struct compile_job {
     glsl_compiler compiler;
+    arena *result_pool;
     const char *source;
     size_t length;
     const char *failure;
@@ -61,15 +63,16 @@ static void compile(void *data)
 {
     compile_job *job = data;
     glsl_compiler *c = &job->compiler;
-    if (job->length > MAX_SOURCE_SIZE)
-        arena_fail("the source is larger than 64 MiB");
+    if (job->length > (size_t)MAX_SOURCE_MIB << 20)
+        glsl_error(c, (source_position){0}, "the source is larger than %d MiB", MAX_SOURCE_MIB);
     if (c->stage != STAGE_VERTEX && c->stage != STAGE_GEOMETRY && c->stage != STAGE_FRAGMENT)
         arena_fail("only vertex, geometry and fragment shaders are supported");
 
-    c->shader = nir_shader_create(c->pool, c->stage);
+    c->shader = nir_shader_create(job->result_pool, c->stage);
     glsl_lexer_start(c, &c->preprocessor.lexer, job->length ? job->source : "", job->length);
     glsl_parse_shader(c);
     glsl_finish_declarations(c);
+    glsl_check_recursion(c);
     glsl_emit_shader(c);
     c->shader->language_version = c->version;
     c->shader->is_es = c->is_es;
@@ -86,14 +89,17 @@ static void log_failure(void *data)
 glsl_result glsl_compile(arena *pool, shader_stage stage, const char *source, size_t length,
                          const glsl_options *options)
 {
+    arena scratch = {0};
     compile_job job = {
-        .compiler = {.pool = pool, .options = options, .stage = stage, .log.pool = pool, .names.pool = pool},
+        .compiler = {.pool = &scratch, .options = options, .stage = stage, .log.pool = pool, .names.pool = &scratch},
+        .result_pool = pool,
         .source = source,
         .length = length,
     };
     job.failure = arena_guard(compile, &job);
     if (job.failure && job.failure != ERROR_IS_LOGGED && job.failure != ARENA_OUT_OF_MEMORY)
         job.failure = arena_guard(log_failure, &job);
+    arena_release(&scratch);
     if (job.failure == ARENA_OUT_OF_MEMORY)
         return (glsl_result){.log = "0:0(0): error: out of memory\n", .out_of_memory = true};
     return (glsl_result){.shader = job.failure ? NULL : job.compiler.shader, .log = text_string(&job.compiler.log)};

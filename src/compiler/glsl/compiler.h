@@ -27,6 +27,7 @@ typedef struct glsl_interface {
 } glsl_interface;
 
 struct glsl_compiler {
+    /* For all but the shader and the log, which are the caller's. It is released when the compile ends. */
     arena *pool;
     const glsl_options *options;
     shader_stage stage;

@@ -140,7 +140,8 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
     if (list) {
         append_declaration(c, list, symbol, initializer);
     } else if (initializer && initializer->is_constant) {
-        symbol->variable->initializer = initializer->bits;
+        symbol->variable->initializer =
+            arena_copy(c->shader->pool, initializer->bits, symbol->type->scalar_count * sizeof(uint64_t));
     } else if (initializer) {
         append_declaration(c, &c->global_initializers, symbol, initializer);
         symbol->variable->has_runtime_initializer = true;

@@ -1,6 +1,4 @@
 /* Expressions in general, constructors and conversions, and the evaluation of constants. */
-#include <assert.h>
-
 #include "compiler/glsl/emit.h"
 
 void glsl_attribute_to(glsl_emitter *e, const glsl_expression *expression)
@@ -121,7 +119,8 @@ const uint64_t *glsl_evaluate(glsl_compiler *c, const glsl_expression *expressio
 
     uint64_t *bits = ARENA_NEW_ARRAY(c->pool, uint64_t, expression->type->scalar_count);
     for (uint32_t i = 0; i < expression->type->scalar_count; i++) {
-        assert(nir_is_constant(value.scalars[i]));
+        if (!nir_is_constant(value.scalars[i]))
+            glsl_error(c, expression->position, "this constant expression cannot be evaluated");
         bits[i] = value.scalars[i]->instr->constant;
     }
     return bits;

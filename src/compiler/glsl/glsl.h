@@ -70,8 +70,6 @@ typedef struct glsl_options {
     /* The highest versions that #version may name, as 120 and 100; or 0 to accept none of that kind. */
     uint16_t max_desktop_version;
     uint16_t max_es_version;
-    /* For a GPU without highp in GLSL ES 1.00's fragment shaders. */
-    bool no_fragment_high_precision;
     /* Those that a shader may enable. */
     bool extensions[GLSL_EXTENSION_COUNT];
     glsl_limits limits;

@@ -1,6 +1,7 @@
 #include "compiler/glsl/compiler.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MARK_LENGTH (sizeof(BYTE_ORDER_MARK) - 1)
 
 static bool is_digit(char character)
 {
@@ -111,11 +112,11 @@ static const char *skip_space(glsl_compiler *c, glsl_lexer *lexer, const char *n
             break;
         default:
             /* Programs put their own lines before a file's text, so its mark may stand anywhere. */
-            if (LIKELY(*next != BYTE_ORDER_MARK[0]) || strncmp(next, BYTE_ORDER_MARK, 3) != 0)
+            if (LIKELY(*next != BYTE_ORDER_MARK[0]) || strncmp(next, BYTE_ORDER_MARK, MARK_LENGTH) != 0)
                 return next;
             if (lexer->line_start == next)
-                lexer->line_start += 3;
-            next += 3;
+                lexer->line_start += MARK_LENGTH;
+            next += MARK_LENGTH;
         }
     }
 }

@@ -14,7 +14,7 @@ static bool is_predefined_as_one(const glsl_compiler *c, const glsl_name *name)
     if (glsl_name_is(name, "GL_ES"))
         return c->is_es;
     if (glsl_name_is(name, "GL_FRAGMENT_PRECISION_HIGH"))
-        return glsl_version_reaches(c, 130, c->options->no_fragment_high_precision ? 300 : 100);
+        return glsl_version_reaches(c, 130, 100);
     if (glsl_name_is(name, "GL_core_profile"))
         return glsl_version_reaches(c, 150, 0) && !c->is_compatibility;
     if (glsl_name_is(name, "GL_compatibility_profile"))

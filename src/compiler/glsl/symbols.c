@@ -107,19 +107,11 @@ static const shader_type *precision_class(const shader_type *type)
     return type->base == TYPE_FLOAT ? type_scalar(TYPE_FLOAT) : NULL;
 }
 
-static void check_precision_exists(glsl_compiler *c, shader_precision precision, source_position position)
-{
-    if (precision == PRECISION_HIGH && c->options->no_fragment_high_precision && c->stage == STAGE_FRAGMENT &&
-        c->version == 100)
-        glsl_error(c, position, "this device has no highp in fragment shaders: test GL_FRAGMENT_PRECISION_HIGH");
-}
-
 void glsl_set_default_precision(glsl_compiler *c, const shader_type *type, shader_precision precision,
                                 source_position position)
 {
     if (precision_class(type) != type)
         glsl_error(c, position, "only float, int and sampler types have a default precision, and not %s", type->name);
-    check_precision_exists(c, precision, position);
     glsl_default_precision entry = {c->scopes.newest_precision, type, precision, c->scopes.depth};
     c->scopes.newest_precision = arena_copy(c->pool, &entry, sizeof(entry));
 }
@@ -148,7 +140,6 @@ shader_precision glsl_resolve_precision(glsl_compiler *c, const shader_type *typ
         glsl_error(c, position, "the type %s cannot have a precision", type->name);
     if (!c->is_es || !governing)
         return PRECISION_NONE;
-    check_precision_exists(c, written, position);
     if (written)
         return written;
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "compiler/glsl/token.h"
+#include "util/array.h"
 
 typedef enum glsl_symbol_kind {
     SYMBOL_VARIABLE,
@@ -153,6 +154,9 @@ typedef struct glsl_function {
     uint32_t parameter_count;
     bool is_defined;
     bool has_return;
+    /* For finding recursion: the function of each call to this one, and its own calls that may yet lead back to it. */
+    ARRAY_OF(struct glsl_function *) callers;
+    uint32_t open_call_count;
     glsl_statement_list body;
     nir_function *emitted;
 } glsl_function;

@@ -17,7 +17,10 @@ static void finish_vertex(nir_builder *b, vertex_lowering *lowering)
         if (!lowering->clipped.c[i])
             lowering->clipped.c[i] = nir_imm_float(b, 0);
     }
-    const char *planes = lowering->clipped_slot == VARYING_CLIP_VERTEX ? "gl_ClipPlane[]" : "eka_ProjectedClipPlane[]";
+    /* GLSL 1.30, 7.1, has gl_Position stand in for gl_ClipVertex as it is. Earlier versions leave that open. */
+    bool is_in_eye_space =
+        lowering->clipped_slot == VARYING_CLIP_VERTEX || (!b->shader->is_es && b->shader->language_version >= 130);
+    const char *planes = is_in_eye_space ? "gl_ClipPlane[]" : "eka_ProjectedClipPlane[]";
     bits_foreach (plane, lowering->key->clip_planes) {
         nir_value *distance = st_dot(b, st_load_state(builder, planes, plane), lowering->clipped);
         nir_store_output(b, distance, (nir_io){.slot = VARYING_CLIP_DISTANCE0 + plane / 4, .component = plane % 4});

@@ -3,8 +3,8 @@
 
 #include "tests/compiler/glsl/harness.h"
 
-/* What musl gives a thread, which is the least that is common. Sanitizers multiply every frame. */
-#ifdef __SANITIZE_ADDRESS__
+/* What musl gives a thread, which is the least that is common. The builds for debugging have much larger frames. */
+#if !defined(NDEBUG) || !defined(__OPTIMIZE__)
 #define SMALL_STACK (2 << 20)
 #else
 #define SMALL_STACK (128 << 10)
@@ -28,6 +28,7 @@ static const struct {
     {STAGE_VERTEX, "float a[2]; void main() { a[1 + 1]; }", "the index 2 is outside float[2]"},
     {STAGE_VERTEX, "float a[]; void f() { a[3]; } float a[3];", "element 3 is already used"},
     {STAGE_VERTEX, "float x;\nint x;", "0:2(5): error: `x' is already declared, on line 1"},
+    {STAGE_VERTEX, "void b();\nvoid a() { b(); }\nvoid b() { a(); }", "0:3(6): error: b() leads to a recursive call"},
     {STAGE_VERTEX, "float f() {}", "f() must return float, and has no return statement"},
     {STAGE_VERTEX, "#version 120\nvoid f(int a, float b); void f(float a, int b); void g() { f(1, 1); }", "ambiguous"},
     {STAGE_VERTEX, "#version 130\nvoid f() { switch (1) { case 1: case 2 - 1: break; } }", "already has this label"},
