@@ -5,9 +5,9 @@ constant of that value and of the operand's size (-1 is also true). Commutative 
 A condition is a C expression of those names; passes/rule_helpers.h has its vocabulary. In a replacement, a quoted C
 expression is an integer constant.
 
-An `exact` row keeps every bit of the result, the sign and payload of a NaN aside. A `loose` row may change rounding, the
-sign of zero, or what becomes of infinities, NaNs and denormals, as GLSL 4.60, 4.7.1 allows. No row may ask how often a
-value is used: equal expressions must give equal positions in different programs.
+An `exact` row keeps every bit of the result, the sign and payload of a NaN aside. A `loose` row may change rounding,
+the sign of zero, or what becomes of infinities, NaNs and denormals, as GLSL 4.60, 4.7.1 allows. No row may ask how
+often a value is used: equal expressions must give equal positions in different programs.
 """
 from typing import NamedTuple
 

@@ -152,6 +152,7 @@ nir_shader *nir_shader_clone(arena *pool, const nir_shader *shader)
     *copy = *shader;
     copy->pool = pool;
     copy->types = types;
+    copy->table = arena_copy(pool, shader->table, shader->table_words * sizeof(*shader->table));
     copy->value_count = 0;
     copy->variable_count = 0;
     list_init(&copy->variables);

@@ -9,6 +9,7 @@ typedef struct machine {
     uint64_t steps_left;
     uint64_t *values;
     uint32_t *scratch;
+    const uint32_t *table;
     /* The scalars of all variables. A deref's value is an index into these. */
     ARRAY_OF(uint64_t) memory;
     uint32_t *variable_places;
@@ -64,9 +65,9 @@ static void run_variable_access(machine *m, const nir_instr *instr, const uint64
     }
 }
 
-static uint32_t *scratch_word(machine *m, const nir_instr *instr, uint64_t index)
+static uint32_t clamped_word(const nir_instr *instr, uint64_t index)
 {
-    return &m->scratch[instr->immediates[0] + MIN(index, instr->immediates[1] - 1)];
+    return instr->immediates[0] + MIN(index, instr->immediates[1] - 1);
 }
 
 static void run_simple(machine *m, const nir_instr *instr)
@@ -86,9 +87,11 @@ static void run_simple(machine *m, const nir_instr *instr)
              instr->op == NIR_OP_COPY_DEREF)
         run_variable_access(m, instr, sources, results);
     else if (instr->op == NIR_OP_LOAD_SCRATCH)
-        results[0] = *scratch_word(m, instr, sources[0]);
+        results[0] = m->scratch[clamped_word(instr, sources[0])];
+    else if (instr->op == NIR_OP_LOAD_TABLE)
+        results[0] = m->table[clamped_word(instr, sources[0])];
     else if (instr->op == NIR_OP_STORE_SCRATCH)
-        *scratch_word(m, instr, sources[0]) = sources[1];
+        m->scratch[clamped_word(instr, sources[0])] = sources[1];
     else
         m->hook(m->data, instr, sources, results);
     define(m, instr->results, instr->result_count, results);
@@ -149,6 +152,7 @@ bool nir_evaluate(arena *pool, const nir_shader *shader, nir_evaluate_hook *hook
         .steps_left = step_limit,
         .values = ARENA_NEW_ARRAY(pool, uint64_t, shader->value_count),
         .scratch = ARENA_NEW_ARRAY(pool, uint32_t, shader->scratch_words),
+        .table = shader->table,
         .variable_places = ARENA_NEW_ARRAY(pool, uint32_t, shader->variable_count),
     };
     m.sources.items = array_grow(pool, NULL, &m.sources.capacity, sizeof(uint64_t));

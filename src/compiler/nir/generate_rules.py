@@ -107,8 +107,9 @@ class Writer:
             return self.define(f"{term.name}(s, root, {', '.join(self.build(one, bits) for one in term.sources)})")
         row = OPCODES[term.name]
         shared = shared_size(term) or bits
-        sources = [self.build(source, str(operand.bits or shared)) for source, operand in zip(term.sources, row.sources)]
-        return self.define(f"simplifier_emit(s, root, {enum_name(row)}, (nir_value *[]){{{', '.join(sources)}}}, {bits})")
+        sizes = (str(operand.bits or shared) for operand in row.sources)
+        sources = ", ".join(map(self.build, term.sources, sizes))
+        return self.define(f"simplifier_emit(s, root, {enum_name(row)}, (nir_value *[]){{{sources}}}, {bits})")
 
 
 def size_of(term: Term) -> str | None:

@@ -268,6 +268,9 @@ typedef struct nir_shader {
     nir_function *entry;
     /* The 32-bit words that load_scratch and store_scratch may reach in each invocation. */
     uint32_t scratch_words;
+    /* What load_table reads. */
+    const uint32_t *table;
+    uint32_t table_words;
     uint32_t value_count;
     uint32_t variable_count;
 } nir_shader;

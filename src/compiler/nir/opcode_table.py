@@ -124,6 +124,8 @@ ROWS = [
     # The source is an index of words, clamped to the `count` words from `first`.
     effect("load_scratch", "u32 -> x32", ["first", "count"], removable=True),
     effect("store_scratch", "u32 x32 ->", ["first", "count"]),
+    # The same, from the shader's table of constants.
+    pure("load_table", "u32 -> x32", ["first", "count"]),
 
     # Where the source is true, the fragment is dropped. The invocation may go on, as a helper, until it is in a loop.
     effect("discard_if", "b ->"),

@@ -418,6 +418,18 @@ static void parse_function(parser *p)
     p->b.function = NULL;
 }
 
+static void parse_table(parser *p)
+{
+    ARRAY_OF(uint32_t) words = {0};
+    unsigned bits;
+    expect(p, "=");
+    do {
+        array_push(p->pool, &words, parse_constant(p, &bits));
+    } while (accept(p, ","));
+    p->b.shader->table = words.items;
+    p->b.shader->table_words = words.count;
+}
+
 nir_shader *nir_parse(arena *pool, const char *text)
 {
     parser p = {.pool = pool, .next = text, .token = "\n", .names.pool = pool};
@@ -429,6 +441,8 @@ nir_shader *nir_parse(arena *pool, const char *text)
         expect(&p, "=");
         shader->scratch_words = parse_integer(&p);
     }
+    if (accept(&p, "table"))
+        parse_table(&p);
     for (skip_blank_lines(&p); *p.token; skip_blank_lines(&p)) {
         if (at(&p, "struct") || at(&p, "block"))
             parse_struct(&p);

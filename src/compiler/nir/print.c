@@ -250,6 +250,10 @@ void nir_print(const nir_shader *shader, text_buffer *text)
     text_printf(text, "shader %s", nir_stage_words[shader->stage]);
     if (shader->scratch_words)
         text_printf(text, " scratch=%u", shader->scratch_words);
+    for (uint32_t i = 0; i < shader->table_words; i++) {
+        text_printf(text, i ? ", " : " table=");
+        print_constant(&p, shader->table[i], 32, NIR_OPERAND_ANY);
+    }
     text_printf(text, "\n");
     nir_foreach_variable (variable, &shader->variables) {
         declare_structs_in(&p, variable->type);

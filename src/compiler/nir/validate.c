@@ -179,6 +179,10 @@ static void validate_details(const validator *v, const nir_instr *instr)
                     (uint64_t)instr->immediates[0] + instr->immediates[1] <= v->shader->scratch_words,
                 "it reaches beyond the shader's scratch");
         break;
+    case NIR_OP_LOAD_TABLE:
+        require(instr->immediates[1] && (uint64_t)instr->immediates[0] + instr->immediates[1] <= v->shader->table_words,
+                "it reaches beyond the shader's table");
+        break;
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
     case NIR_OP_STORE_OUTPUT:

@@ -17,7 +17,8 @@ COMMANDS = [
     *(row for kind in ("Env", "Local") for row in [
         Command(f"glProgram{kind}Parameter4[fd]v?ARB", f"gl_arb_set_{kind.lower()}(ctx, target, index, 1, {{floats}})"),
         Command(f"glProgram{kind}Parameters4fvEXT", f"gl_arb_set_{kind.lower()}(ctx, {{arguments}})"),
-        Command(f"glGetProgram{kind}Parameter[fd]vARB", f"gl_arb_get_{kind.lower()}(ctx, target, index, {{type}}, params)"),
+        Command(f"glGetProgram{kind}Parameter[fd]vARB",
+                f"gl_arb_get_{kind.lower()}(ctx, target, index, {{type}}, params)"),
     ]),
 ]
 
