@@ -76,6 +76,14 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
         nir_replace_instr(instr, &value);
         return true;
     }
+    case NIR_OP_LOAD_TABLE: {
+        nir_value *table = emit_address(b, (uintptr_t)(kernel->source->nir->table + instr->immediates[0]));
+        nir_value *index = nir_umin(b, instr->sources[0], nir_imm_int(b, instr->immediates[1] - 1));
+        nir_value *value =
+            emit_load(b, table, nir_imul(b, index, nir_imm_int(b, sizeof(uint32_t))), 0, sizeof(uint32_t));
+        nir_replace_instr(instr, &value);
+        return true;
+    }
     case NIR_OP_TEX:
         emit_texture_op(b, instr, &kernel->samplers[instr->tex.unit]);
         return true;

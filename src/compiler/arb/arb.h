@@ -14,7 +14,7 @@
 #define ARB_MAX_PARAMETERS 4096
 #define ARB_MAX_ENV_PARAMETERS 256
 #define ARB_MAX_LOCAL_PARAMETERS 4096
-#define ARB_MAX_ADDRESS_REGISTERS 4
+#define ARB_MAX_ADDRESS_REGISTERS 1
 #define ARB_MAX_ATTRIBUTES 16
 #define ARB_MAX_TEXTURE_UNITS 32
 /* Of each: texture coordinates and environments, lights, clip planes, program matrices and draw buffers. */

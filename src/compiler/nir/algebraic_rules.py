@@ -114,6 +114,8 @@ FLOAT_RULES = [
     *(exact(f"{op}(fneg(a), fneg(b))", f"{op}(b, a)") for op in FLOAT_COMPARISONS),
     *(exact(f"{op}(fneg(a), k)", f"{op}(fneg(k), a)") for op in FLOAT_COMPARISONS),
     exact("flt(a, a)", "0"),
+    exact("feq(a, a)", "1", "is_number(a)"),
+    exact("fne(a, a)", "0", "is_number(a)"),
     exact("flt(0.0, b2f(c))", "c"),
     exact("flt(0.5, b2f(c))", "c"),
     exact("flt(b2f(c), 0.5)", "inot(c)"),

@@ -29,14 +29,14 @@ bool nir_remove_unused_variables(nir_shader *shader, nir_variable_mode modes);
 /* Turns each copy_deref into loads and stores. */
 bool nir_lower_copies(nir_shader *shader);
 
-/* Turns the locals that remain, which have variable indices, into load_scratch and store_scratch. */
+/* Turns the locals that remain, which have variable indices, into accesses of scratch or of the table. */
 bool nir_lower_locals_to_scratch(nir_shader *shader);
 
 /* Turns exponentials, logarithms, powers, sines and cosines into plain arithmetic, with the bits that folding gives. */
 bool nir_lower_transcendentals(nir_shader *shader);
 
 /*
- * Fuses multiplies into adds, after making divisions and long products cheaper in a fragment shader. It runs once, at
+ * Fuses multiplies into adds, after making divisions and long products cheaper. It runs once, at
  * the end of linking; no other pass makes an ffma out of two operations.
  */
 bool nir_fuse_multiply_add(nir_shader *shader);

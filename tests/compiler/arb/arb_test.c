@@ -90,7 +90,7 @@ static void errors_have_a_position_and_a_cause(UNUSED void **state)
         {"!!ARBvp1.0 MOV result.color, state.light[^8].half; END", "the highest here is 7"},
         {"!!ARBvp1.0 MOV result.color, state.light[0].^glow; END", "found `glow'"},
         {"!!ARBvp1.0 ADD result.color, vertex.normal, ^vertex.attrib[2]; END", "both bound"},
-        {"!!ARBvp1.0 ADDRESS a, b, c, d, e; END^", "limit of 4 address registers"},
+        {"!!ARBvp1.0 ADDRESS a, b; END^", "limit of 1 address registers"},
         {"!!ARBfp1.0 MOV result.color, fragment.color.^rgzw; END", "expected components"},
         {"!!ARBfp1.0 TEMP t; TEX t, t, texture, 1D; TEX t, t, texture, ^2D; END", "another target"},
     };

@@ -28,6 +28,20 @@ static void a_variable_index_keeps_a_large_local_in_memory(arena *pool)
     assert_int_equal(run_shader(shader, (uint32_t[RUN_INPUTS]){1000, 39, 7}).outputs[0], 7);
 }
 
+static void an_array_of_constants_becomes_a_table(arena *pool)
+{
+    const char *format = "local ivec3 @v\n %%v = deref_variable @v\n store_deref %%v, 5, 6, 7 write_mask=7\n"
+                         "%%e = deref_element %%v, %%a\n %%x = load_deref %%e\n store_output %%x\n"
+                         "store_deref %%v, %d write_mask=2";
+    assert_pass_gives(pool, nir_lower_locals_to_scratch, arena_printf(pool, format, 6),
+                      "shader fragment table=5, 6, 7\n entry \"main\" {\n %a = load_input\n %scaled = imul %a, 1\n"
+                      "%first = iadd 0, %scaled\n %word = iadd %first, 0\n %x = load_table %word count=3\n"
+                      "store_output %x\n }");
+    nir_shader *overwritten = parse_shader(pool, arena_printf(pool, format, 9));
+    nir_lower_locals_to_scratch(overwritten);
+    assert_int_equal(overwritten->table_words, 0);
+}
+
 static void a_variable_index_into_a_vector_selects(arena *pool)
 {
     assert_pass_gives(pool, nir_optimize,
@@ -137,6 +151,9 @@ static void a_position_fuses_whoever_else_reads_the_product(arena *pool)
     assert_pass_gives(pool, nir_fuse_multiply_add, arena_printf(pool, format, "vertex", "fsub %a, %p"),
                       arena_printf(pool, format, "vertex", "ffma %a, -3.0, %a"));
     assert_pass_keeps(pool, nir_fuse_multiply_add, arena_printf(pool, format, "fragment", "fsub %a, %p"));
+    assert_pass_keeps(pool, nir_fuse_multiply_add,
+                      "shader vertex\nentry \"main\" {\n %a = load_input\n %p = fmul %a, 3.0\n %s = fsub %a, %p\n"
+                      "store_output %p\n store_output %s slot=32\n }");
     assert_pass_keeps(pool, nir_fuse_multiply_add, arena_printf(pool, format, "vertex", "fsub.exact %a, %p"));
 }
 
@@ -217,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GUARDED_TEST(locals_gain_results_and_parameters),
         GUARDED_TEST(a_variable_index_keeps_a_large_local_in_memory),
+        GUARDED_TEST(an_array_of_constants_becomes_a_table),
         GUARDED_TEST(a_variable_index_into_a_vector_selects),
         GUARDED_TEST(equal_computations_merge_only_where_visible),
         GUARDED_TEST(only_fixed_loads_merge),

@@ -7,24 +7,23 @@
  */
 #include "compiler/nir/passes/value_survey.h"
 
-static bool can_fuse(const value_survey *survey, const nir_instr *sum, const nir_value *term)
+static bool can_fuse(const value_facts *values, const nir_instr *sum, const nir_value *term)
 {
     if (term->instr->op != NIR_OP_FMUL || term->instr->exact)
         return false;
-    if (!survey->may_vary)
+    if (values[sum->results->index].must_repeat)
         return true;
-    const value_facts *product = &survey->values[term->index];
-    return product->uses == product->uses_in_sums &&
-           product->is_uniform == survey->values[sum->results->index].is_uniform;
+    const value_facts *product = &values[term->index];
+    return product->uses == product->uses_in_sums && product->is_uniform == values[sum->results->index].is_uniform;
 }
 
 static bool fuse(nir_builder *b, nir_instr *sum, void *data)
 {
-    const value_survey *survey = data;
+    const value_facts *values = data;
     if ((sum->op != NIR_OP_FADD && sum->op != NIR_OP_FSUB) || sum->exact)
         return false;
-    unsigned side = can_fuse(survey, sum, sum->sources[1]);
-    if (!can_fuse(survey, sum, sum->sources[side]))
+    unsigned side = can_fuse(values, sum, sum->sources[1]);
+    if (!can_fuse(values, sum, sum->sources[side]))
         return false;
 
     nir_value *const *factors = sum->sources[side]->instr->sources;
@@ -41,8 +40,7 @@ static bool fuse(nir_builder *b, nir_instr *sum, void *data)
 
 static bool fuse_in_function(const nir_pass *pass)
 {
-    value_survey survey = nir_survey_values(pass);
-    return nir_visit_function(pass->shader, pass->function, fuse, &survey);
+    return nir_visit_function(pass->shader, pass->function, fuse, nir_survey_values(pass));
 }
 
 bool nir_fuse_multiply_add(nir_shader *shader)

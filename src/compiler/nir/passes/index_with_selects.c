@@ -13,13 +13,18 @@ static bool has_variable_index(const nir_instr *deref)
     return deref->op == NIR_OP_DEREF_ELEMENT && !nir_is_constant(deref->sources[1]);
 }
 
-/* Returns 1 for a deref with constant indices only. */
+/*
+ * Returns 1 for a deref with constant indices only, and 0 where selects will not do. They would drop the index of an
+ * array of one element, and programs expect a uniform that they index with to be active.
+ */
 static uint32_t count_choices(const nir_instr *deref)
 {
     uint64_t choices = 1;
     for (; deref->op != NIR_OP_DEREF_VARIABLE; deref = deref->sources[0]->instr) {
-        if (has_variable_index(deref))
-            choices = MIN(choices * type_index_count(deref->sources[0]->instr->deref.type), UINT32_MAX);
+        if (!has_variable_index(deref))
+            continue;
+        uint32_t count = type_index_count(deref->sources[0]->instr->deref.type);
+        choices = count > 1 ? MIN(choices * count, UINT32_MAX) : 0;
     }
     return choices;
 }
@@ -79,12 +84,7 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
 {
     const bool *stays_in_memory = data;
     const nir_instr *deref = accessed_local(instr);
-    if (!deref || stays_in_memory[deref->deref.variable->index])
-        return false;
-    bool is_variable = false;
-    for (const nir_instr *step = deref; step->op != NIR_OP_DEREF_VARIABLE; step = step->sources[0]->instr)
-        is_variable |= has_variable_index(step);
-    if (!is_variable)
+    if (!deref || stays_in_memory[deref->deref.variable->index] || count_choices(deref) == 1)
         return false;
 
     nir_value *results[NIR_MAX_COMPONENTS] = {0};

@@ -1,13 +1,21 @@
-/* Gives each local that could not become SSA a run of scratch words. A scalar takes one word, or two in 64 bits. */
+/*
+ * Gives each local that could not become SSA a run of words, one for each scalar or two in 64 bits. The run is in
+ * scratch, unless each word only ever holds one constant. Then it is in the shader's table, which no invocation has to
+ * fill.
+ */
 #include "compiler/nir/passes/pass.h"
 
 /* A driver keeps this much for each lane of each thread. */
 #define MAX_SCRATCH_WORDS BIT(18)
+#define TOO_LARGE "the shader's arrays are too large"
 
 typedef struct scratch_run {
     uint32_t first;
     uint32_t count;
     uint32_t words_per_scalar;
+    /* While it may be a table: its words, and which of them are known. Otherwise NULL. */
+    uint32_t *constants;
+    bool *is_known;
 } scratch_run;
 
 static bool has_wide_scalars(const shader_type *type)
@@ -38,14 +46,45 @@ static nir_value *first_word(nir_builder *b, const nir_instr *deref, const scrat
     return word;
 }
 
+static bool note_store(nir_builder *b, nir_instr *store, void *data)
+{
+    const nir_instr *deref = store->op == NIR_OP_STORE_DEREF ? store->sources[0]->instr : NULL;
+    scratch_run *run = deref ? (scratch_run *)data + deref->deref.variable->index : NULL;
+    if (!run || !run->constants)
+        return false;
+    const nir_value *first = first_word(b, deref, run);
+    nir_value *const *stored = store->sources + 1;
+    bits_foreach (component, store->immediates[0]) {
+        const nir_value *value = *stored++;
+        uint64_t word = nir_is_constant(first) ? nir_constant_uint(first) + component : run->count;
+        if (word >= run->count || !nir_is_constant(value) ||
+            (run->is_known[word] && run->constants[word] != nir_constant_uint(value))) {
+            run->constants = NULL;
+            break;
+        }
+        run->constants[word] = nir_constant_uint(value);
+        run->is_known[word] = true;
+    }
+    return false;
+}
+
+static nir_value *load_word(nir_builder *b, const scratch_run *run, nir_value *word)
+{
+    if (!run->constants)
+        return nir_load_scratch(b, word, run->first, run->count);
+    if (nir_is_constant(word))
+        return nir_imm_int(b, run->constants[MIN(nir_constant_uint(word), run->count - 1)]);
+    return nir_load_table(b, word, run->first, run->count);
+}
+
 static nir_value *load_scalar(nir_builder *b, const scratch_run *run, nir_value *word, unsigned bits)
 {
-    nir_value *low = nir_load_scratch(b, word, run->first, run->count);
+    nir_value *low = load_word(b, run, word);
     if (bits == 1)
         return nir_ine(b, low, nir_imm_int(b, 0));
     if (bits <= 32)
         return bits == 32 ? low : nir_u2u(b, low, bits);
-    nir_value *high = nir_load_scratch(b, nir_iadd(b, word, nir_imm_int(b, 1)), run->first, run->count);
+    nir_value *high = load_word(b, run, nir_iadd(b, word, nir_imm_int(b, 1)));
     high = nir_ishl(b, nir_u2u(b, high, 64), nir_imm_int(b, 32));
     return nir_ior(b, high, nir_u2u(b, low, 64));
 }
@@ -69,12 +108,12 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
     const nir_instr *deref = nir_is_deref(instr) ? instr : instr->sources[0]->instr;
     if (deref->deref.variable->mode != NIR_MODE_LOCAL)
         return false;
-    if (deref == instr) {
+    const scratch_run *run = (const scratch_run *)data + deref->deref.variable->index;
+    if (deref == instr || (is_store && run->constants)) {
         nir_instr_remove(instr);
         return true;
     }
 
-    const scratch_run *run = (const scratch_run *)data + deref->deref.variable->index;
     nir_value *first = first_word(b, deref, run);
     nir_value *const *stored = instr->sources + 1;
     bits_foreach (component, is_store ? instr->immediates[0] : low_bits(instr->result_count)) {
@@ -88,23 +127,62 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
     return true;
 }
 
+static scratch_run describe_local(const nir_pass *pass, const nir_variable *local)
+{
+    uint32_t scalars = MAX(local->type->scalar_count, 1);
+    if (scalars > MAX_SCRATCH_WORDS)
+        arena_fail(TOO_LARGE);
+    scratch_run run = {.words_per_scalar = has_wide_scalars(local->type) ? 2 : 1};
+    run.count = scalars * run.words_per_scalar;
+    /* Turning integers into floats changes instructions only. */
+    if (run.words_per_scalar > 1 || pass->shader->lacks_integers)
+        return run;
+    run.constants = ARENA_NEW_ARRAY(pass->temporary, uint32_t, run.count);
+    run.is_known = ARENA_NEW_ARRAY(pass->temporary, bool, run.count);
+    for (uint32_t i = 0; local->initializer && i < local->type->scalar_count; i++) {
+        run.constants[i] = local->initializer[i];
+        run.is_known[i] = true;
+    }
+    return run;
+}
+
+static void place_locals(const nir_pass *pass, scratch_run *runs)
+{
+    nir_shader *shader = pass->shader;
+    nir_builder b = nir_builder_at_start(shader, pass->function);
+    uint32_t earlier_words = shader->table_words;
+    nir_foreach_variable (local, &pass->function->locals) {
+        scratch_run *run = &runs[local->index];
+        uint32_t *end = run->constants ? &shader->table_words : &shader->scratch_words;
+        run->first = *end;
+        *end += run->count;
+        if (*end > MAX_SCRATCH_WORDS)
+            arena_fail(TOO_LARGE);
+        if (local->initializer && !run->constants)
+            nir_emit_initializer(&b, local);
+    }
+
+    uint32_t *table = ARENA_NEW_ARRAY(shader->pool, uint32_t, shader->table_words);
+    for (uint32_t i = 0; i < earlier_words; i++)
+        table[i] = shader->table[i];
+    nir_foreach_variable (local, &pass->function->locals) {
+        const scratch_run *run = &runs[local->index];
+        if (run->constants)
+            memcpy(table + run->first, run->constants, run->count * sizeof(*table));
+    }
+    shader->table = table;
+}
+
 static bool lower_function(const nir_pass *pass)
 {
     nir_shader *shader = pass->shader;
     if (list_is_empty(&pass->function->locals))
         return false;
     scratch_run *runs = ARENA_NEW_ARRAY(pass->temporary, scratch_run, shader->variable_count);
-    nir_builder b = nir_builder_at_start(shader, pass->function);
-    nir_foreach_variable (local, &pass->function->locals) {
-        uint64_t scalars = MAX(local->type->scalar_count, 1);
-        uint32_t words_per_scalar = scalars <= MAX_SCRATCH_WORDS && has_wide_scalars(local->type) ? 2 : 1;
-        if (shader->scratch_words + scalars * words_per_scalar > MAX_SCRATCH_WORDS)
-            arena_fail("the shader's arrays are too large");
-        runs[local->index] = (scratch_run){shader->scratch_words, scalars * words_per_scalar, words_per_scalar};
-        shader->scratch_words += runs[local->index].count;
-        if (local->initializer)
-            nir_emit_initializer(&b, local);
-    }
+    nir_foreach_variable (local, &pass->function->locals)
+        runs[local->index] = describe_local(pass, local);
+    nir_visit_function(shader, pass->function, note_store, runs);
+    place_locals(pass, runs);
     nir_visit_function(shader, pass->function, lower_access, runs);
     list_init(&pass->function->locals);
     return true;

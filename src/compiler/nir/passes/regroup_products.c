@@ -75,7 +75,8 @@ static bool regroup(nir_builder *b, nir_instr *instr, void *data)
         return false;
     const value_facts *own = &values[instr->results->index];
     factors found = {0};
-    if (own->is_uniform || own->is_scrutinised || !gather(values, instr, &found, 0) || found.count < 3)
+    if (own->is_uniform || own->is_scrutinised || own->must_repeat || !gather(values, instr, &found, 0) ||
+        found.count < 3)
         return false;
     unsigned sizes[GROUP_COUNT] = {0};
     for (unsigned i = 0; i < found.count; i++)
@@ -98,6 +99,5 @@ static bool regroup(nir_builder *b, nir_instr *instr, void *data)
 
 bool nir_regroup_products_pass(const nir_pass *pass)
 {
-    value_survey survey = nir_survey_values(pass);
-    return survey.may_vary && nir_visit_function(pass->shader, pass->function, regroup, survey.values);
+    return nir_visit_function(pass->shader, pass->function, regroup, nir_survey_values(pass));
 }

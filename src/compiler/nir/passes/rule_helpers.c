@@ -126,6 +126,41 @@ bool is_whole(const nir_value *value)
     return facts_of(value, LOOK_BACK) & WHOLE;
 }
 
+static bool never_is_nan(const nir_value *value, unsigned depth)
+{
+    nir_value *const *sources = value->instr->sources;
+    if (!depth--)
+        return false;
+    switch (value->instr->op) {
+    case NIR_OP_CONSTANT:
+        return !isnan(nir_constant_float(value));
+    case NIR_OP_B2F:
+    case NIR_OP_I2F:
+    case NIR_OP_U2F:
+    case NIR_OP_FSAT:
+    case NIR_OP_FSIGN:
+    case NIR_OP_FEXP2:
+    case NIR_OP_FPOW:
+    case NIR_OP_FSIN:
+    case NIR_OP_FCOS:
+        return true;
+    case NIR_OP_FNEG:
+    case NIR_OP_FABS:
+    case NIR_OP_FFLOOR:
+        return never_is_nan(sources[0], depth);
+    case NIR_OP_FMIN:
+    case NIR_OP_FMAX:
+        return never_is_nan(sources[1], depth);
+    default:
+        return false;
+    }
+}
+
+bool is_number(const nir_value *value)
+{
+    return never_is_nan(value, LOOK_BACK);
+}
+
 static uint64_t bits_of(const nir_value *value, unsigned depth)
 {
     nir_value *const *sources = value->instr->sources;

@@ -56,6 +56,8 @@ bool is_not_negative(const nir_value *value);
 bool is_saturated(const nir_value *value);
 /* Rounding would not change it. */
 bool is_whole(const nir_value *value);
+/* It is not NaN. */
+bool is_number(const nir_value *value);
 /* The bits that may be set. */
 uint64_t possible_bits(const nir_value *value);
 

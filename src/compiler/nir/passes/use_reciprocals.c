@@ -17,7 +17,7 @@ typedef struct divisor_info {
 } divisor_info;
 
 typedef struct inversion {
-    value_survey survey;
+    const value_facts *values;
     divisor_info *divisors;
 } inversion;
 
@@ -27,7 +27,7 @@ static bool is_worth_inverting(const inversion *in, const nir_value *divisor)
         double size = fabs(nir_constant_float(divisor));
         return size > 0x1p-100 && size < 0x1p100;
     }
-    const value_facts *facts = &in->survey.values[divisor->index];
+    const value_facts *facts = &in->values[divisor->index];
     return facts->is_uniform || facts->uses_as_divisor >= SHARED_DIVISOR_USES;
 }
 
@@ -36,13 +36,13 @@ static bool multiply_by_reciprocal(nir_builder *b, nir_instr *instr, void *data)
     inversion *in = data;
     if ((instr->op != NIR_OP_FDIV && instr->op != NIR_OP_FRSQ) || instr->exact || instr->results->bits != 32)
         return false;
-    const value_facts *quotient = &in->survey.values[instr->results->index];
+    const value_facts *quotient = &in->values[instr->results->index];
     nir_value *divisor = instr->sources[instr->source_count - 1];
     divisor_info *known = &in->divisors[divisor->index];
     /* Lighting normalises a vector, and then divides by its squared length. */
     if (instr->op == NIR_OP_FRSQ && is_not_negative(divisor))
         *known = (divisor_info){instr->results, quotient->block};
-    if (instr->op == NIR_OP_FRSQ || quotient->is_uniform || quotient->is_scrutinised)
+    if (instr->op == NIR_OP_FRSQ || quotient->is_uniform || quotient->is_scrutinised || quotient->must_repeat)
         return false;
 
     if (known->block != quotient->block) {
@@ -59,9 +59,7 @@ static bool multiply_by_reciprocal(nir_builder *b, nir_instr *instr, void *data)
 
 bool nir_use_reciprocals_pass(const nir_pass *pass)
 {
-    inversion in = {.survey = nir_survey_values(pass)};
-    if (!in.survey.may_vary)
-        return false;
+    inversion in = {.values = nir_survey_values(pass)};
     in.divisors = ARENA_NEW_ARRAY(pass->temporary, divisor_info, pass->shader->value_count);
     return nir_visit_function(pass->shader, pass->function, multiply_by_reciprocal, &in);
 }

@@ -1,5 +1,17 @@
 #include "compiler/nir/passes/value_survey.h"
 
+typedef struct value_survey {
+    value_facts *values;
+    uint32_t block_count;
+    shader_stage stage;
+    bool has_repeating_output;
+} value_survey;
+
+static bool must_repeat(const value_survey *survey, const nir_instr *store)
+{
+    return store->exact || (survey->stage != STAGE_FRAGMENT && store->io.slot < VARYING_EDGE_FLAG);
+}
+
 static bool scrutinises(const nir_instr *instr)
 {
     switch (instr->op) {
@@ -32,8 +44,7 @@ static void survey_instr(value_survey *survey, const nir_instr *instr, uint32_t 
     }
     for (uint32_t i = 0; i < instr->result_count; i++)
         survey->values[instr->results[i].index] = (value_facts){.block = block, .is_uniform = is_uniform};
-    if (instr->op == NIR_OP_STORE_OUTPUT && instr->exact)
-        survey->may_vary = false;
+    survey->has_repeating_output |= instr->op == NIR_OP_STORE_OUTPUT && must_repeat(survey, instr);
 }
 
 static void survey_block(value_survey *survey, const nir_block *block)
@@ -51,12 +62,34 @@ static void survey_block(value_survey *survey, const nir_block *block)
     }
 }
 
-value_survey nir_survey_values(const nir_pass *pass)
+/* Whatever steers control flow, or passes through it or through memory, counts as reaching such an output. */
+static void mark_repeating(value_survey *survey, const nir_block *block)
 {
-    value_survey survey = {.may_vary = pass->shader->stage == STAGE_FRAGMENT};
-    if (survey.may_vary) {
-        survey.values = ARENA_NEW_ARRAY(pass->temporary, value_facts, pass->shader->value_count);
-        survey_block(&survey, pass->function->body);
+    nir_foreach_instr_reverse (instr, block) {
+        bool reaches = true;
+        if (nir_op_infos[instr->op].is_alu)
+            reaches = survey->values[instr->results->index].must_repeat;
+        else if (instr->op == NIR_OP_STORE_OUTPUT)
+            reaches = must_repeat(survey, instr);
+        for (uint32_t i = 0; reaches && i < instr->source_count; i++)
+            survey->values[instr->sources[i]->index].must_repeat = true;
+        if (instr->op == NIR_OP_IF) {
+            mark_repeating(survey, instr->else_block);
+            mark_repeating(survey, instr->then_block);
+        } else if (instr->op == NIR_OP_LOOP) {
+            mark_repeating(survey, instr->body);
+        }
     }
-    return survey;
+}
+
+value_facts *nir_survey_values(const nir_pass *pass)
+{
+    value_survey survey = {
+        .values = ARENA_NEW_ARRAY(pass->temporary, value_facts, pass->shader->value_count),
+        .stage = pass->shader->stage,
+    };
+    survey_block(&survey, pass->function->body);
+    if (survey.has_repeating_output)
+        mark_repeating(&survey, pass->function->body);
+    return survey.values;
 }

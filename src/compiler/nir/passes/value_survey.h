@@ -15,17 +15,12 @@ typedef struct value_facts {
     bool is_uniform;
     /* It is rounded or compared, where its last bit may show. */
     bool is_scrutinised;
+    /* It may reach a position or an invariant output, so no rewrite of it may depend on how values are used. */
+    bool must_repeat;
 } value_facts;
 
-typedef struct value_survey {
-    /* By index, for the values that existed. Only to be read if `may_vary`. */
-    value_facts *values;
-    uint32_t block_count;
-    /* No result needs to be equal in other programs, so a rewrite may depend on how values are used. */
-    bool may_vary;
-} value_survey;
-
-value_survey nir_survey_values(const nir_pass *pass);
+/* Returns the facts by index, for the values that exist now. */
+value_facts *nir_survey_values(const nir_pass *pass);
 
 /* The steps of nir_fuse_multiply_add() that come before fusing. */
 bool nir_use_reciprocals_pass(const nir_pass *pass);
