@@ -17,6 +17,9 @@ bool nir_remove_dead_code(nir_shader *shader);
 /* Turns the locals that are only indexed by constants into SSA values. Unset scalars hold their initialiser, or 0. */
 bool nir_lower_locals_to_ssa(nir_shader *shader);
 
+/* The linker and the drivers add blocks of their own, so inlining refuses a shader that leaves them no room. */
+#define NIR_MAX_SOURCE_NESTING (NIR_MAX_NESTING - 16)
+
 /*
  * Leaves the entry point as the only function, with its only `return` at its end and globals turned into its locals.
  * Every callee must have a body. Recursion, or a result that is too large, fails the guard.

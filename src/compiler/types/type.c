@@ -3,7 +3,7 @@
 
 #include "util/text.h"
 
-static uint32_t saturate(uint64_t value)
+static uint32_t saturate_count(uint64_t value)
 {
     return MIN(value, UINT32_MAX);
 }
@@ -20,8 +20,8 @@ static void count_members(shader_type *aggregate, const shader_type *member, uin
         arena_fail("a type is nested too deeply");
     aggregate->depth = MAX(aggregate->depth, member->depth + 1);
     aggregate->contained_kinds |= kinds_in(member);
-    aggregate->scalar_count = saturate(aggregate->scalar_count + count * member->scalar_count);
-    aggregate->slot_count = saturate(aggregate->slot_count + count * type_slot_count(member));
+    aggregate->scalar_count = saturate_count(aggregate->scalar_count + count * member->scalar_count);
+    aggregate->slot_count = saturate_count(aggregate->slot_count + count * type_slot_count(member));
 }
 
 /* The key of an array, or of a vector or matrix with a stride. It has no padding. */
@@ -208,7 +208,7 @@ uint32_t type_scalars_before_field(const shader_type *type, unsigned field)
     uint64_t count = 0;
     for (unsigned i = 0; i < field; i++)
         count += type->fields[i].type->scalar_count;
-    return saturate(count);
+    return saturate_count(count);
 }
 
 type_base type_base_of_scalar(const shader_type *type, uint32_t scalar)

@@ -3,7 +3,7 @@
 
 #define VEC4_BYTES 16
 
-static uint32_t saturate(uint64_t bytes)
+static uint32_t saturate_bytes(uint64_t bytes)
 {
     return MIN(bytes, INT32_MAX);
 }
@@ -56,12 +56,12 @@ uint32_t type_explicit_size(const shader_type *type)
             uint64_t end = (uint64_t)type->fields[i].offset + type_explicit_size(type->fields[i].type);
             size = MAX(size, end);
         }
-        return saturate(size);
+        return saturate_bytes(size);
     }
     if (type->base == TYPE_ARRAY) {
         /* An unsized array counts as one element (GL 4.6, 7.3.1.1). */
         uint64_t last = type->length ? type->length - 1 : 0;
-        return saturate(last * type->explicit_stride + type_explicit_size(type->element));
+        return saturate_bytes(last * type->explicit_stride + type_explicit_size(type->element));
     }
     if (type_is_matrix(type)) {
         unsigned vectors = type->row_major ? type->rows : type->columns;
@@ -82,7 +82,7 @@ static const shader_type *lay_out_record(type_table *table, const shader_type *t
         uint32_t alignment = type_alignment(field->type, packing, row_major);
         field->type = type_with_layout(table, field->type, packing, row_major);
         if (type->base == TYPE_STRUCT || field->offset < 0)
-            field->offset = (int32_t)saturate(ALIGN_UP(end, alignment));
+            field->offset = (int32_t)saturate_bytes(ALIGN_UP(end, alignment));
         end = (uint64_t)field->offset + type_explicit_size(field->type);
         /* Nothing is packed into the padding at the end of an array, a matrix or a struct. */
         if (field->type->columns != 1)
@@ -105,6 +105,6 @@ const shader_type *type_with_layout(type_table *table, const shader_type *type, 
 
     const shader_type *element = type_with_layout(table, type->element, packing, row_major);
     uint64_t size = type_explicit_size(element);
-    return type_with_stride(table, type_array(table, element, type->length), saturate(ALIGN_UP(size, alignment)),
+    return type_with_stride(table, type_array(table, element, type->length), saturate_bytes(ALIGN_UP(size, alignment)),
                             false);
 }

@@ -50,7 +50,7 @@ static void integer_programs_give_the_same_as_floats(UNUSED arena *unused)
         run_result actual = run_shader(lowered, floats);
         assert_int_equal(actual.discarded, expected.discarded);
         for (unsigned slot = 0; slot < RUN_OUTPUTS; slot++) {
-            if (bits_to_float(actual.outputs[slot]) != (float)(int32_t)expected.outputs[slot])
+            if (actual.outputs[slot] != expected.outputs[slot])
                 fail_msg("seed %u, slot %u\n%s", (unsigned)seed, slot, print_shader(&pool, lowered));
         }
         arena_release(&pool);
@@ -65,10 +65,18 @@ static void conditions_and_addresses_are_made_on_the_spot(arena *pool)
                       "%y = load_constant %address\n store_output %y");
 }
 
+static void denormals_and_nans_are_not_taken_for_integers(arena *pool)
+{
+    const char *format = "%%less = flt%s %%a, %%b\n %%x = select %%less, 0x6ce3ee, 0xffc00000\n store_output %%x\n"
+                         "store_output 0x6ce3ee slot=1";
+    assert_pass_gives(pool, nir_lower_int_to_float, arena_printf(pool, format, ""),
+                      arena_printf(pool, format, ".exact"));
+}
+
 static void operations_on_bits_are_refused(arena *pool)
 {
     const char *failure = failure_of(pool, nir_lower_int_to_float, "%x = iand %a, %b\n store_output %x");
-    assert_non_null(strstr(failure, "`iand', but the device has no integers"));
+    assert_non_null(strstr(failure, "an operation on bits, but the device has no integers"));
 }
 
 static void conversions_cancel_in_pairs(arena *pool)
@@ -141,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GUARDED_TEST(integer_programs_give_the_same_as_floats),
         GUARDED_TEST(conditions_and_addresses_are_made_on_the_spot),
+        GUARDED_TEST(denormals_and_nans_are_not_taken_for_integers),
         GUARDED_TEST(operations_on_bits_are_refused),
         GUARDED_TEST(conversions_cancel_in_pairs),
         GUARDED_TEST(a_mediump_sum_overflows_only_in_16_bits),

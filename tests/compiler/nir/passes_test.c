@@ -28,6 +28,44 @@ static void a_variable_index_keeps_a_large_local_in_memory(arena *pool)
     assert_int_equal(run_shader(shader, (uint32_t[RUN_INPUTS]){1000, 39, 7}).outputs[0], 7);
 }
 
+static bool dirty_scratch(nir_builder *b, nir_instr *instr, UNUSED void *data)
+{
+    if (&instr->link != b->function->body->instrs.next)
+        return false;
+    for (uint32_t word = 0; word < b->shader->scratch_words; word++)
+        nir_store_scratch(b, nir_imm_int(b, word), nir_imm_int(b, -1), 0, b->shader->scratch_words);
+    return true;
+}
+
+static void unwritten_elements_read_zero_whatever_scratch_held(arena *pool)
+{
+    for (unsigned length = 20; length <= 200; length *= 10) {
+        const char *format = "local int[%u] @v\n %%v = deref_variable @v\n %%to = deref_element %%v, 3\n"
+                             "store_deref %%to, %%c write_mask=1\n"
+                             "%%from = deref_element %%v, %%a\n %%x = load_deref %%from\n store_output %%x";
+        nir_shader *shader = parse_shader(pool, arena_printf(pool, format, length));
+        nir_lower_locals_to_scratch(shader);
+        assert_true(nir_visit_instrs(shader, dirty_scratch, NULL));
+        for (uint32_t index = 0; index < length; index++)
+            assert_int_equal(run_shader(shader, (uint32_t[RUN_INPUTS]){index, 0, 7}).outputs[0], index == 3 ? 7 : 0);
+    }
+}
+
+static const char *nested_ifs(arena *pool, unsigned depth)
+{
+    const char *text = "discard_if true";
+    for (unsigned i = 0; i < depth; i++)
+        text = arena_printf(pool, "if true { %s }", text);
+    return text;
+}
+
+static void inlining_leaves_drivers_room_to_nest(arena *pool)
+{
+    assert_null(failure_of(pool, nir_inline_functions, nested_ifs(pool, NIR_MAX_SOURCE_NESTING)));
+    assert_string_equal(failure_of(pool, nir_inline_functions, nested_ifs(pool, NIR_MAX_SOURCE_NESTING + 1)),
+                        "control flow is nested too deeply");
+}
+
 static void an_array_of_constants_becomes_a_table(arena *pool)
 {
     const char *format = "local ivec3 @v\n %%v = deref_variable @v\n store_deref %%v, 5, 6, 7 write_mask=7\n"
@@ -234,6 +272,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         GUARDED_TEST(locals_gain_results_and_parameters),
         GUARDED_TEST(a_variable_index_keeps_a_large_local_in_memory),
+        GUARDED_TEST(unwritten_elements_read_zero_whatever_scratch_held),
+        GUARDED_TEST(inlining_leaves_drivers_room_to_nest),
         GUARDED_TEST(an_array_of_constants_becomes_a_table),
         GUARDED_TEST(a_variable_index_into_a_vector_selects),
         GUARDED_TEST(equal_computations_merge_only_where_visible),

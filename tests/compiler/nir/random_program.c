@@ -102,6 +102,12 @@ static nir_value *random_integer(generator *g, unsigned depth)
 
 static void random_statements(generator *g, unsigned depth);
 
+static void random_output(generator *g, unsigned slot)
+{
+    nir_value *value = random_integer(g, 2);
+    nir_store_output(&g->b, g->small_integers ? nir_i2f(&g->b, value, 32) : value, (nir_io){.slot = slot});
+}
+
 static void random_store(generator *g)
 {
     nir_value *components[NIR_MAX_COMPONENTS] = {0};
@@ -165,8 +171,7 @@ static void random_statements(generator *g, unsigned depth)
         } else if (kind == 8) {
             nir_discard_if(b, random_condition(g, 1));
         } else if (kind < 11) {
-            nir_value *value = random_integer(g, 2);
-            nir_store_output(b, value, (nir_io){.slot = choose(g, RUN_OUTPUTS)});
+            random_output(g, choose(g, RUN_OUTPUTS));
         } else {
             random_store(g);
         }
@@ -198,7 +203,7 @@ static void random_function(generator *g, nir_shader *shader, nir_function *func
         g->variables[4] = function->parameters[0] = nir_variable_create(shader, NULL, NIR_MODE_PARAMETER, integer, "p");
     random_statements(g, 0);
     for (unsigned slot = 0; slot < RUN_OUTPUTS / 2 && !function->parameter_count; slot++)
-        nir_store_output(&g->b, random_integer(g, 2), (nir_io){.slot = slot});
+        random_output(g, slot);
     nir_end_function(&g->b);
 }
 

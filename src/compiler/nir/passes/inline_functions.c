@@ -146,7 +146,7 @@ static void copy_callee(inliner *in, nir_instr *call)
 
 static void inline_block(inliner *in, nir_block *block, unsigned depth)
 {
-    if (depth > NIR_MAX_NESTING)
+    if (depth > NIR_MAX_SOURCE_NESTING)
         arena_fail("control flow is nested too deeply");
     for (list_link *link = block->instrs.next; link != &block->instrs; link = link->next) {
         nir_instr *instr = nir_instr_at(link);
@@ -173,8 +173,7 @@ static bool inline_into_entry(const nir_pass *pass)
     inliner in = {.pass = pass, .functions.pool = pass->temporary};
     check_call_graph(&in);
     prepare_functions(&in);
-    if (info_of(&in, shader->entry)->callees.count)
-        inline_block(&in, shader->entry->body, 0);
+    inline_block(&in, shader->entry->body, 0);
 
     list_init(&shader->functions);
     list_append(&shader->functions, &shader->entry->link);

@@ -7,6 +7,7 @@
 
 /* A driver keeps this much for each lane of each thread. */
 #define MAX_SCRATCH_WORDS BIT(18)
+#define MAX_UNROLLED_CLEAR 64
 #define TOO_LARGE "the shader's arrays are too large"
 
 typedef struct scratch_run {
@@ -16,6 +17,9 @@ typedef struct scratch_run {
     /* While it may be a table: its words, and which of them are known. Otherwise NULL. */
     uint32_t *constants;
     bool *is_known;
+    /* The words that are certainly stored before the first load. */
+    bool *is_filled;
+    bool was_loaded;
 } scratch_run;
 
 static bool has_wide_scalars(const shader_type *type)
@@ -46,26 +50,61 @@ static nir_value *first_word(nir_builder *b, const nir_instr *deref, const scrat
     return word;
 }
 
-static bool note_store(nir_builder *b, nir_instr *store, void *data)
+static void note_constant(scratch_run *run, uint64_t word, const nir_value *value)
 {
-    const nir_instr *deref = store->op == NIR_OP_STORE_DEREF ? store->sources[0]->instr : NULL;
-    scratch_run *run = deref ? (scratch_run *)data + deref->deref.variable->index : NULL;
-    if (!run || !run->constants)
+    if (!run->constants)
+        return;
+    if (word >= run->count || !nir_is_constant(value) ||
+        (run->is_known[word] && run->constants[word] != nir_constant_uint(value))) {
+        run->constants = NULL;
+        return;
+    }
+    run->constants[word] = nir_constant_uint(value);
+    run->is_known[word] = true;
+}
+
+static bool note_access(nir_builder *b, nir_instr *instr, void *data)
+{
+    if (instr->op != NIR_OP_LOAD_DEREF && instr->op != NIR_OP_STORE_DEREF)
         return false;
+    const nir_instr *deref = instr->sources[0]->instr;
+    scratch_run *run = (scratch_run *)data + deref->deref.variable->index;
+    run->was_loaded |= instr->op == NIR_OP_LOAD_DEREF;
+    if (instr->op == NIR_OP_LOAD_DEREF || deref->deref.variable->mode != NIR_MODE_LOCAL)
+        return false;
+
     const nir_value *first = first_word(b, deref, run);
-    nir_value *const *stored = store->sources + 1;
-    bits_foreach (component, store->immediates[0]) {
-        const nir_value *value = *stored++;
-        uint64_t word = nir_is_constant(first) ? nir_constant_uint(first) + component : run->count;
-        if (word >= run->count || !nir_is_constant(value) ||
-            (run->is_known[word] && run->constants[word] != nir_constant_uint(value))) {
-            run->constants = NULL;
-            break;
-        }
-        run->constants[word] = nir_constant_uint(value);
-        run->is_known[word] = true;
+    nir_value *const *stored = instr->sources + 1;
+    bits_foreach (component, instr->immediates[0]) {
+        uint64_t word =
+            nir_is_constant(first) ? nir_constant_uint(first) + component * run->words_per_scalar : run->count;
+        note_constant(run, word, *stored++);
+        if (word < run->count && !b->depth && !run->was_loaded)
+            run->is_filled[word] = true;
     }
     return false;
+}
+
+/* Scratch holds what another invocation left, and no picture may depend on which that was. */
+static void clear_unfilled_words(nir_builder *b, const scratch_run *run)
+{
+    uint32_t unfilled = 0;
+    for (uint32_t word = 0; word < run->count; word++)
+        unfilled += !run->is_filled[word];
+    nir_value *zero = nir_imm_int(b, 0);
+    if (unfilled <= MAX_UNROLLED_CLEAR) {
+        for (uint32_t word = 0; word < run->count; word++) {
+            if (!run->is_filled[word])
+                nir_store_scratch(b, nir_imm_int(b, word), zero, run->first, run->count);
+        }
+        return;
+    }
+    nir_instr *loop = nir_push_loop(b, &zero, 1);
+    nir_store_scratch(b, loop->parameters, zero, run->first, run->count);
+    nir_value *next = nir_iadd(b, loop->parameters, nir_imm_int(b, 1));
+    nir_break_if(b, nir_uge(b, next, nir_imm_int(b, run->count)), NULL, 0);
+    nir_continue(b, &next, 1);
+    nir_pop_loop(b, loop);
 }
 
 static nir_value *load_word(nir_builder *b, const scratch_run *run, nir_value *word)
@@ -134,6 +173,7 @@ static scratch_run describe_local(const nir_pass *pass, const nir_variable *loca
         arena_fail(TOO_LARGE);
     scratch_run run = {.words_per_scalar = has_wide_scalars(local->type) ? 2 : 1};
     run.count = scalars * run.words_per_scalar;
+    run.is_filled = ARENA_NEW_ARRAY(pass->temporary, bool, run.count);
     /* Turning integers into floats changes instructions only. */
     if (run.words_per_scalar > 1 || pass->shader->lacks_integers)
         return run;
@@ -160,6 +200,8 @@ static void place_locals(const nir_pass *pass, scratch_run *runs)
             arena_fail(TOO_LARGE);
         if (local->initializer && !run->constants)
             nir_emit_initializer(&b, local);
+        else if (!run->constants)
+            clear_unfilled_words(&b, run);
     }
 
     uint32_t *table = ARENA_NEW_ARRAY(shader->pool, uint32_t, shader->table_words);
@@ -181,7 +223,7 @@ static bool lower_function(const nir_pass *pass)
     scratch_run *runs = ARENA_NEW_ARRAY(pass->temporary, scratch_run, shader->variable_count);
     nir_foreach_variable (local, &pass->function->locals)
         runs[local->index] = describe_local(pass, local);
-    nir_visit_function(shader, pass->function, note_store, runs);
+    nir_visit_function(shader, pass->function, note_access, runs);
     place_locals(pass, runs);
     nir_visit_function(shader, pass->function, lower_access, runs);
     list_init(&pass->function->locals);

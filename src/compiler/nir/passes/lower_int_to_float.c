@@ -39,18 +39,6 @@ static const nir_op BOOLEAN_EQUIVALENTS[NIR_OP_COUNT] = {
     [NIR_OP_IXOR] = NIR_OP_FNE,
 };
 
-/*
- * A select, a jump or a store does not say what its constant is. The bits do: those of an integer in the device's range
- * would be a denormal or a NaN, which no GLSL constant is.
- */
-static bool is_integer_constant(const nir_value *constant, nir_operand_kind kind)
-{
-    if (kind != NIR_OPERAND_ANY)
-        return kind != NIR_OPERAND_FLOAT;
-    int64_t limit = BIT(NIR_INT_AS_FLOAT_BITS);
-    return constant->bits == 32 && nir_constant_int(constant) > -limit && nir_constant_int(constant) < limit;
-}
-
 static nir_value *as_condition(nir_builder *b, nir_value *value)
 {
     if (value->bits == 1)
@@ -60,28 +48,18 @@ static nir_value *as_condition(nir_builder *b, nir_value *value)
     return nir_fne(b, value, nir_imm_float(b, 0));
 }
 
-static nir_operand_kind source_kind(const nir_instr *instr, uint32_t index)
-{
-    const nir_op_info *info = &nir_op_infos[instr->op];
-    if (instr->op == NIR_OP_TEX)
-        return NIR_OPERAND_FLOAT;
-    if (instr->op == NIR_OP_IEQ || instr->op == NIR_OP_INE)
-        return NIR_OPERAND_SIGNED;
-    return index < info->source_count ? info->sources[index].kind : NIR_OPERAND_ANY;
-}
-
 static void convert_sources(nir_builder *b, nir_instr *instr)
 {
     for (uint32_t i = 0; i < instr->source_count; i++) {
         nir_value *source = instr->sources[i];
-        nir_operand_kind kind = source_kind(instr, i);
+        nir_operand_kind kind = nir_source_kind(instr, i);
         if (kind == NIR_OPERAND_BOOL)
             source = as_condition(b, source);
         else if (nir_source_is_address(instr, i))
             source = nir_is_constant(source) ? source : nir_f2i(b, source, 32);
         else if (nir_is_constant(source) && source->bits == 1)
             source = nir_b2f(b, source, 32);
-        else if (nir_is_constant(source) && is_integer_constant(source, kind))
+        else if (nir_is_constant(source) && (kind == NIR_OPERAND_SIGNED || kind == NIR_OPERAND_UNSIGNED))
             source = nir_i2f(b, source, 32);
         instr->sources[i] = source;
     }
@@ -89,8 +67,9 @@ static void convert_sources(nir_builder *b, nir_instr *instr)
 
 static noreturn void refuse(nir_builder *b, const nir_instr *instr)
 {
-    arena_fail(arena_printf(b->shader->pool, "line %u needs `%s', but the device has no integers", instr->position.line,
-                            nir_op_infos[instr->op].name));
+    const char *what = instr->op == NIR_OP_TEX ? "a texture function with integers" : "an operation on bits";
+    arena_fail(
+        arena_printf(b->shader->pool, "line %u has %s, but the device has no integers", instr->position.line, what));
 }
 
 /* A correctly rounded quotient of integers below 2^24 is whole only if the true one is, so truncating it is exact. */
@@ -187,6 +166,7 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, UNUSED void *data)
 bool nir_lower_int_to_float(nir_shader *shader)
 {
     shader->lacks_integers = true;
+    nir_run_pass_on_all(shader, nir_convert_carried_integers_pass, NULL);
     nir_visit_instrs(shader, lower_instr, NULL);
     nir_remove_dead_code(shader);
     return true;

@@ -36,7 +36,7 @@ static bool optimize_function(nir_shader *shader, nir_function *function)
             break;
     }
     if (found.has_loops)
-        changed |= nir_run_pass(shader, function, nir_hoist_invariants_pass, NULL);
+        changed |= nir_run_pass(shader, function, nir_hoist_out_of_loops_pass, NULL);
     return changed;
 }
 

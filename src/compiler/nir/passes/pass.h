@@ -33,10 +33,14 @@ bool nir_dead_code_pass(const nir_pass *pass);
 bool nir_locals_to_ssa_pass(const nir_pass *pass);
 bool nir_unroll_loops_pass(const nir_pass *pass);
 bool nir_index_with_selects_pass(const nir_pass *pass);
-bool nir_hoist_invariants_pass(const nir_pass *pass);
+bool nir_hoist_out_of_loops_pass(const nir_pass *pass);
 
 /* The step of nir_inline_functions() that leaves a function with one `return`, at its end. */
 bool nir_lower_returns_pass(const nir_pass *pass);
+
+/* The first step of nir_lower_int_to_float(), and how both steps read an operand. */
+bool nir_convert_carried_integers_pass(const nir_pass *pass);
+nir_operand_kind nir_source_kind(const nir_instr *instr, uint32_t index);
 
 /* Emits the loads and stores that a copy stands for. */
 void nir_emit_copy(nir_builder *b, nir_value *destination, nir_value *source);

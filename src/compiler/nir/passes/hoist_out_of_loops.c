@@ -48,7 +48,7 @@ static void hoist_in_block(hoister *h, nir_block *block, unsigned level, unsigne
     }
 }
 
-bool nir_hoist_invariants_pass(const nir_pass *pass)
+bool nir_hoist_out_of_loops_pass(const nir_pass *pass)
 {
     hoister *h = ARENA_NEW(pass->temporary, hoister);
     h->levels = ARENA_NEW_ARRAY(pass->temporary, uint8_t, pass->shader->value_count);
