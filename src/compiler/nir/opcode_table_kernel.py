@@ -18,7 +18,7 @@ ROWS = [
     pure("address_add", "u64 i32 -> u64"),
     pure("load_address", "u64 i32 -> u64", ["displacement"]),
 
-    # Each lane has its own offset, or all have the same. It reads or writes 1 to 4 consecutive elements of `size` bytes.
+    # Each lane has its own offset, or all have the same. It reaches 1 to 4 consecutive elements of `size` bytes.
     # Only active lanes store.
     effect("load_memory", "u64 i32 -> ...", ["displacement", "size", "is_fixed"], removable=True),
     effect("store_memory", "u64 i32 ... ->", ["displacement", "size"]),
@@ -50,6 +50,6 @@ ROWS = [
     alu("imul_round_2x16", "u32 u32 -> u32", "EACH_HALF(a, b, ((int16_t)x * (int16_t)y + 0x4000) >> 15)", COMMUTATIVE),
     alu("uadd_sat_4x8", "u32 u32 -> u32", "EACH_BYTE(a, b, MIN(x + y, 255))", COMMUTATIVE),
     alu("usub_sat_4x8", "u32 u32 -> u32", "EACH_BYTE(a, b, x > y ? x - y : 0)"),
-    # Byte n of the result is the byte of the first source that byte n of the second, a constant, names; 0x80 names zero.
+    # Byte n of the second source, a constant, names the byte of the first that goes to place n; 0x80 names zero.
     alu("permute_bytes", "u32 u32 -> u32", "EACH_BYTE(a, b, y & 0x80 ? 0 : a >> 8 * (y & 3))"),
 ]
