@@ -4,9 +4,9 @@
  */
 #include <stdlib.h>
 
-#include "compiler/nir/nir_abilities.h"
 #include "compiler/nir/nir_op_info.h"
 #include "drivers/model/model.h"
+#include "pipe/abilities.h"
 #include "util/log.h"
 
 typedef struct model_screen {
@@ -39,13 +39,12 @@ static const char *find_excess(const nir_shader *shader, const pipe_stage_caps *
     if (!caps->supported)
         return "its stage";
 
-    const nir_abilities abilities = {
-        .native_integers = caps->native_integers,
-        .fp16 = caps->fp16,
-        .int16 = caps->int16,
-        .fp16_derivatives = caps->fp16_derivatives,
-        .constant_buffers_16bit = caps->constant_buffers_16bit,
-    };
+    if ((uint32_t)__builtin_popcount(shader->usage.texture_units) > caps->max_samplers)
+        return "enough samplers";
+    if ((uint32_t)__builtin_popcount(shader->usage.constant_buffers >> 1) > caps->max_uniform_blocks)
+        return "enough uniform blocks";
+
+    const nir_abilities abilities = pipe_stage_abilities(caps);
     const nir_instr *instr = nir_find_beyond_abilities(shader, &abilities);
     return instr ? nir_op_infos[instr->op].name : NULL;
 }

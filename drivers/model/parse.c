@@ -210,6 +210,26 @@ static void read_stream(model_reader *reader, FILE *stream)
     }
 }
 
+/* A version is offered only if the caps can carry it. */
+static void lower_versions(pipe_caps *caps)
+{
+    const pipe_stage_caps *vertex = &caps->stages[STAGE_VERTEX];
+    const pipe_stage_caps *fragment = &caps->stages[STAGE_FRAGMENT];
+    uint32_t samplers = MIN(vertex->max_samplers, fragment->max_samplers);
+    bool has_version_3 = vertex->native_integers && fragment->native_integers && samplers >= 16 &&
+                         caps->max_color_targets >= 4 && caps->max_samples >= 4 && caps->max_texture_layers >= 256;
+    bool has_blocks =
+        MIN(vertex->max_uniform_blocks, fragment->max_uniform_blocks) >= 12 && caps->max_uniform_block_size >= 16384;
+
+    uint32_t gl_version = !has_version_3 || caps->max_color_targets < 8 ? 21
+                          : !has_blocks                                 ? 30
+                          : !caps->stages[STAGE_GEOMETRY].supported     ? 31
+                                                                        : UINT32_MAX;
+    caps->max_gl_version = MIN(caps->max_gl_version, gl_version);
+    if (!has_version_3 || !has_blocks)
+        caps->max_es_version = MIN(caps->max_es_version, 20);
+}
+
 bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps, device_model *model)
 {
     *model = (device_model){.caps = *driver_caps};
@@ -226,5 +246,6 @@ bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps,
     reader.expat.XML_SetElementHandler(reader.parser, start_element, end_element);
     read_stream(&reader, stream);
     reader.expat.XML_ParserFree(reader.parser);
+    lower_versions(&model->caps);
     return !reader.failed;
 }

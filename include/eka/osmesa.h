@@ -66,7 +66,7 @@ extern OSMesaContext OSMesaGetCurrentContext(void);
 extern void OSMesaPixelStore(GLint name, GLint value);
 extern void OSMesaGetIntegerv(GLint name, GLint *value);
 
-/* The depth buffer is a copy, bottom row first, that lasts until the next such call on the context. */
+/* The depth buffer is a copy, bottom row first. It is refreshed with the picture, and lasts while the size holds. */
 extern GLboolean OSMesaGetDepthBuffer(OSMesaContext context, GLint *width, GLint *height, GLint *bytes_per_value,
                                       void **buffer);
 extern GLboolean OSMesaGetColorBuffer(OSMesaContext context, GLint *width, GLint *height, GLint *format, void **buffer);

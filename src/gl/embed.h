@@ -75,6 +75,9 @@ typedef struct gl_drawable_hooks {
     void (*check_size)(void *owner);
     /* The last reference has gone. */
     void (*destroyed)(void *owner);
+    /* The owner calls gl_drawable_lend_picture() after each swap, so there is no front buffer until a program uses it.
+     */
+    bool lends_picture;
 } gl_drawable_hooks;
 
 /* A default framebuffer. Its buffers are allocated when first used. */
@@ -90,19 +93,25 @@ typedef enum gl_drawable_buffer {
     GL_DRAWABLE_DEPTH_STENCIL,
 } gl_drawable_buffer;
 
-/* Ends a frame: the back buffer's picture becomes the front buffer's. `ctx` is the calling thread's, or NULL. */
-void gl_drawable_swap(gl_context *ctx, gl_drawable *drawable);
-/* The same for a swap that exchanges no buffers, such as a pbuffer's. */
+/*
+ * Ends a frame: the back buffer's picture becomes the front buffer's. The back buffer keeps it too, since games take
+ * their screenshots from there after a swap. `ctx` is the calling thread's, or NULL.
+ */
+bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable);
+/* The same for a swap that changes no buffer, such as a pbuffer's. */
 void gl_end_frame(gl_context *ctx);
+
+/* Memory that holds the front buffer's picture until the next such call or resize; or NULL. */
+void gl_drawable_lend_picture(gl_drawable *drawable, const pixel_rows *picture);
 
 /* Finishes the drawing, and reads a whole buffer that exists, bottom row first. `ctx` is the calling thread's, or NULL.
  */
 bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer buffer, const pixel_rows *destination);
 
-/* Replaces the picture in the front buffer of a drawable that has one sample, and is bound to `ctx`. */
+/* Replaces the picture in the front buffer of a drawable that is bound to `ctx`. */
 bool gl_drawable_write(gl_context *ctx, gl_drawable *drawable, const pixel_rows *source);
 
-/* Copies part of the back buffer to the front. `ctx` is the calling thread's. */
+/* Copies part of the back buffer to the front. `ctx` is the calling thread's, or NULL. */
 bool gl_drawable_copy_to_front(gl_context *ctx, gl_drawable *drawable, const pipe_rect *rect);
 
 /*

@@ -100,6 +100,12 @@ static void drop_surface(winsys_surface **binding)
     *binding = NULL;
 }
 
+void context_prepare_release(void)
+{
+    if (current && !current->config.skips_release_flush)
+        gl_context_flush(current->gl, NULL);
+}
+
 bool context_make_current(winsys_context *context, winsys_surface *draw, winsys_surface *read)
 {
     if (!gl_make_current(context ? context->gl : NULL, draw ? draw->drawable : NULL, read ? read->drawable : NULL))

@@ -51,6 +51,9 @@ void *context_create(size_t size, winsys_api owner, const gl_context_config *con
 /* Takes NULL too. */
 void context_release(winsys_context *context);
 
+/* Called without the lock, before context_make_current(), so that other threads do not wait for this one's frame. */
+void context_prepare_release(void);
+
 /* `context` is NULL, or is not current in another thread. Returns false when out of memory, with nothing changed. */
 bool context_make_current(winsys_context *context, winsys_surface *draw, winsys_surface *read);
 

@@ -6,9 +6,21 @@
 
 static bool present(winsys_surface *surface, gl_drawable_buffer buffer, presenter *output)
 {
+    bool is_own = output == surface->output;
+    if (is_own)
+        gl_drawable_lend_picture(surface->drawable, NULL);
     pixel_rows rows;
-    return output->begin(output, surface->width, surface->height, &rows) &&
-           gl_drawable_read(context_current_gl(), surface->drawable, buffer, &rows) && output->show(output);
+    if (!output->begin(output, surface->width, surface->height, &rows))
+        return false;
+
+    /* A display ignores the padding, so alpha may go there. That makes this a plain copy, and the picture whole. */
+    if (rows.format == FORMAT_B8G8R8X8_UNORM && format_linear(surface->visual.color) == FORMAT_B8G8R8A8_UNORM)
+        rows.format = FORMAT_B8G8R8A8_UNORM;
+    if (!gl_drawable_read(context_current_gl(), surface->drawable, buffer, &rows))
+        return false;
+    if (is_own && buffer == GL_DRAWABLE_BACK)
+        gl_drawable_lend_picture(surface->drawable, &rows);
+    return output->show(output);
 }
 
 static void resize(winsys_surface *surface, unsigned width, unsigned height)
@@ -51,10 +63,11 @@ static void free_surface(void *owner)
 
 void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsigned height, presenter *output)
 {
-    static const gl_drawable_hooks hooks = {
+    const gl_drawable_hooks hooks = {
         .show_front = show_front,
         .check_size = check_size,
         .destroyed = free_surface,
+        .lends_picture = output != NULL,
     };
 
     pipe_screen *screen = winsys_screen();
@@ -83,6 +96,7 @@ void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsig
 void surface_disconnect(winsys_surface *surface)
 {
     pthread_mutex_lock(&surface->mutex);
+    gl_drawable_lend_picture(surface->drawable, NULL);
     if (surface->output)
         surface->output->destroy(surface->output);
     surface->output = NULL;
@@ -110,7 +124,7 @@ bool surface_update_size(winsys_surface *surface)
 
 void surface_fetch(winsys_surface *surface)
 {
-    if (!surface->mirrors_native || surface->visual.samples > 1)
+    if (!surface->mirrors_native)
         return;
 
     gl_context_flush(context_current_gl(), NULL);
@@ -132,14 +146,13 @@ void surface_set_swap_interval(winsys_surface *surface, int interval)
 bool surface_swap(winsys_surface *surface)
 {
     pthread_mutex_lock(&surface->mutex);
-    gl_drawable_swap(context_current_gl(), surface->drawable);
-    bool done = true;
+    bool done = gl_drawable_swap(context_current_gl(), surface->drawable);
     presenter *output = surface->output;
-    if (output) {
+    if (done && output) {
         /* Asked now, the server answers while the frame renders. The new size holds from the next frame on. */
         unsigned width = surface->width;
         unsigned height = surface->height;
-        done = output->measure(output, &width, &height) && present(surface, GL_DRAWABLE_FRONT, output);
+        done = output->measure(output, &width, &height) && present(surface, GL_DRAWABLE_BACK, output);
         resize(surface, width, height);
     }
     pthread_mutex_unlock(&surface->mutex);

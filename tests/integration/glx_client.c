@@ -76,6 +76,21 @@ static void test_swap_shows_the_back_buffer(void **state)
     assert_corner_shows(display, window, WINDOW_SIZE);
 }
 
+static void test_both_buffers_keep_the_frame(void **state)
+{
+    (void)state;
+    Window window = use_window(true);
+    draw_corner();
+    glXSwapBuffers(display, window);
+    assert_int_equal(read_color(0, 0), RED);
+
+    clear_to(BLUE);
+    glReadBuffer(GL_FRONT);
+    assert_int_equal(read_color(0, 0), RED);
+    glXSwapBuffers(display, window);
+    assert_int_equal(read_color(0, 0), BLUE);
+}
+
 static void test_flush_shows_a_single_buffer(void **state)
 {
     (void)state;
@@ -199,6 +214,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GLX_TEST(test_swap_shows_the_back_buffer),
+        GLX_TEST(test_both_buffers_keep_the_frame),
         GLX_TEST(test_flush_shows_a_single_buffer),
         GLX_TEST(test_viewport_notices_a_new_size),
         GLX_TEST(test_destroyed_window_raises_no_error),

@@ -61,6 +61,10 @@ static void test_float_buffer_and_depth(void **state)
     assert_true(OSMesaGetDepthBuffer(context, &width, &height, &bytes, &depths));
     assert_int_equal(width * height * bytes, SIZE * SIZE * 4);
     assert_int_equal(((uint32_t *)depths)[SIZE + 1] & 0xffffff, 0x400000);
+    glClearDepth(0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glFinish();
+    assert_int_equal(((uint32_t *)depths)[SIZE + 1] & 0xffffff, 0);
 }
 
 static void test_release_leaves_the_buffer_alone(void **state)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "gl/program/trace/trace.h"
 #include "gl/state_tracker/images.h"
 
 gl_drawable *gl_drawable_create(pipe_screen *screen, const gl_visual *visual, unsigned width, unsigned height,
@@ -48,6 +47,7 @@ void gl_drawable_resize(gl_drawable *drawable, unsigned width, unsigned height)
     if (width != drawable->width || height != drawable->height) {
         drawable->width = width;
         drawable->height = height;
+        drawable->lent_picture.data = NULL;
         for (unsigned slot = 0; slot < DRAWABLE_SLOT_COUNT; slot++) {
             if (drawable->buffers[slot])
                 pipe_resource_assign(&drawable->resized_buffers[slot], drawable->buffers[slot]);
@@ -79,7 +79,11 @@ static pipe_resource *create_buffer(const gl_drawable *drawable, unsigned slot, 
         .samples = slot == DRAWABLE_ACCUMULATION ? 1 : drawable->visual.samples,
         .usage = PIPE_USAGE_SAMPLED | gl_format_target_usage(format),
     };
-    return screen->create_resource(screen, &desc);
+    pipe_resource *buffer = screen->create_resource(screen, &desc);
+    if (buffer && slot == GL_DRAWABLE_FRONT && drawable->lent_picture.data &&
+        !st_write_drawable(NULL, buffer, &drawable->lent_picture))
+        pipe_resource_assign(&buffer, NULL);
+    return buffer;
 }
 
 bool gl_drawable_get_surface(gl_context *ctx, gl_drawable *drawable, unsigned slot, gl_surface *surface)
@@ -106,27 +110,6 @@ bool gl_drawable_hold_buffer(gl_drawable *drawable, gl_drawable_buffer buffer, g
     bool exists = gl_drawable_get_surface(NULL, drawable, is_only_buffer ? GL_DRAWABLE_FRONT : buffer, surface);
     pthread_mutex_unlock(&drawable->lock);
     return exists;
-}
-
-void gl_end_frame(gl_context *ctx)
-{
-    if (ctx)
-        gl_context_flush(ctx, NULL);
-    gl_trace_end_frame();
-}
-
-void gl_drawable_swap(gl_context *ctx, gl_drawable *drawable)
-{
-    gl_end_frame(ctx);
-    if (!drawable->visual.double_buffered)
-        return;
-    pthread_mutex_lock(&drawable->lock);
-    pipe_resource *finished = drawable->buffers[GL_DRAWABLE_BACK];
-    drawable->buffers[GL_DRAWABLE_BACK] = drawable->buffers[GL_DRAWABLE_FRONT];
-    drawable->buffers[GL_DRAWABLE_FRONT] = finished;
-    drop_buffers(drawable->resized_buffers);
-    gl_images_changed();
-    pthread_mutex_unlock(&drawable->lock);
 }
 
 bool gl_drawable_read(gl_context *ctx, gl_drawable *drawable, gl_drawable_buffer buffer, const pixel_rows *destination)

@@ -24,6 +24,8 @@ struct gl_drawable {
     pipe_resource *buffers[DRAWABLE_SLOT_COUNT];
     /* From before a resize, which may come in the middle of a frame. Each lasts until its successor is made. */
     pipe_resource *resized_buffers[DRAWABLE_SLOT_COUNT];
+    /* What a new front buffer starts with, unless its `data` is NULL. */
+    pixel_rows lent_picture;
 };
 
 /* FORMAT_NONE for a buffer that the visual lacks. */

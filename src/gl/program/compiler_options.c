@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "gl/state/lookup.h"
 #include "gl/texture/texture.h"
+#include "pipe/abilities.h"
 
 #define FLOAT_ONE_BITS 0x3f800000u
 
@@ -100,14 +101,7 @@ glsl_options gl_glsl_options(gl_context *ctx)
 static link_stage_options stage_options(const pipe_stage_caps *caps)
 {
     return (link_stage_options){
-        .abilities =
-            {
-                .native_integers = caps->native_integers,
-                .fp16 = caps->fp16,
-                .int16 = caps->int16,
-                .fp16_derivatives = caps->fp16_derivatives,
-                .constant_buffers_16bit = caps->constant_buffers_16bit,
-            },
+        .abilities = pipe_stage_abilities(caps),
         .max_uniform_components = caps->max_uniform_components,
         .max_input_components = caps->max_input_components,
         .max_output_components = caps->max_output_components,

@@ -2,7 +2,6 @@
 
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state_tracker/state_tracker.h"
-#include "util/float_mode.h"
 
 bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, uint32_t flags, pipe_mapping *mapping)
 {
@@ -66,19 +65,6 @@ bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rec
     pipe_surface linear = *surface;
     linear.format = format_linear(surface->format);
     return st_check_memory(ctx, ctx->st->pipe->read_pixels(ctx->st->pipe, &linear, rect, destination));
-}
-
-bool st_read_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *destination)
-{
-    pipe_surface surface = {.texture = buffer, .format = format_linear(buffer->desc.format), .layer_count = 1};
-    pipe_rect rect = {0, 0, (int32_t)buffer->desc.width, (int32_t)buffer->desc.height};
-    float_mode mode = float_mode_enter();
-    pipe_context *pipe = ctx ? ctx->st->pipe : buffer->screen->create_context(buffer->screen);
-    bool succeeded = pipe && pipe->read_pixels(pipe, &surface, &rect, destination);
-    if (pipe && !ctx)
-        pipe->destroy(pipe);
-    float_mode_leave(mode);
-    return succeeded;
 }
 
 static void bind_framebuffer(st_context *st, const pipe_framebuffer *framebuffer)

@@ -32,5 +32,10 @@ bool st_clear_extra_layers(gl_context *ctx, const pipe_clear *clear);
 /* Reads without decoding sRGB. */
 bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rect *rect, const pixel_rows *destination);
 
-/* Reads a whole colour buffer through `ctx`, or if that is NULL through a pipe context of its own. Raises no error. */
+/*
+ * These work on a drawable's buffers through `ctx`, or if that is NULL through a pipe context of their own. They leave
+ * sRGB as it is, and raise no error.
+ */
 bool st_read_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *destination);
+bool st_write_drawable(gl_context *ctx, pipe_resource *buffer, const pixel_rows *source);
+bool st_copy_drawable(gl_context *ctx, pipe_resource *destination, pipe_resource *source, const pipe_rect *rect);

@@ -16,7 +16,7 @@ egl_config *egl_add_config(egl_display *display, const gl_visual *visual)
         .visual = *visual,
         .bits = config_measure(visual),
         .id = (EGLint)display->config_count,
-        .surface_types = EGL_PBUFFER_BIT,
+        .surface_types = EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT,
         .renderable_types =
             config == display->configs ? renderable_types(winsys_screen()) : config[-1].renderable_types,
         .native_visual_type = EGL_NONE,

@@ -144,6 +144,8 @@ static EGLBoolean release_current(EGLDisplay handle, EGLSurface draw, EGLSurface
 
 EGLBoolean eglMakeCurrent(EGLDisplay handle, EGLSurface draw, EGLSurface read, EGLContext context_handle)
 {
+    if (context_current(WINSYS_EGL))
+        context_prepare_release();
     WINSYS_LOCK_SCOPE();
     if (context_handle == EGL_NO_CONTEXT)
         return release_current(handle, draw, read);

@@ -101,6 +101,7 @@ typedef struct egl_surface {
     EGLint mipmap_level;
     /* The name of the texture that eglBindTexImage last gave it to. */
     uint32_t bound_texture;
+    bool is_bound_to_texture;
 } egl_surface;
 
 typedef struct egl_context {

@@ -66,6 +66,9 @@ static EGLImage create_image(EGLDisplay handle, EGLContext context_handle, EGLen
     const winsys_context *context = egl_find_object(display, EGL_OBJECT_CONTEXT, context_handle);
     if (!display || !context)
         return EGL_NO_IMAGE;
+    /* Finding the image may have to move it, through the context's own pipe. */
+    if (context_is_current_elsewhere(context))
+        return egl_no_object(EGL_BAD_ACCESS);
 
     egl_image *image = malloc(sizeof(*image));
     gl_share_status status = GL_SHARE_NO_MEMORY;

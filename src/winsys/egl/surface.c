@@ -256,9 +256,11 @@ static EGLint set_attribute(egl_surface *surface, EGLint attribute, EGLint value
             return EGL_BAD_MATCH;
         return value == EGL_MULTISAMPLE_RESOLVE_DEFAULT ? EGL_SUCCESS : EGL_BAD_PARAMETER;
     case EGL_SWAP_BEHAVIOR:
-        if (value == EGL_BUFFER_PRESERVED)
-            return EGL_BAD_MATCH;
-        return value == EGL_BUFFER_DESTROYED ? EGL_SUCCESS : EGL_BAD_PARAMETER;
+        /* A swap always leaves the back buffer as it was. */
+        if (value != EGL_BUFFER_PRESERVED && value != EGL_BUFFER_DESTROYED)
+            return EGL_BAD_PARAMETER;
+        surface->swap_behavior = value;
+        return EGL_SUCCESS;
     default:
         return EGL_BAD_ATTRIBUTE;
     }
@@ -287,7 +289,10 @@ EGLBoolean eglBindTexImage(EGLDisplay display, EGLSurface handle, EGLint buffer)
     egl_surface *surface = find_texture_surface(display, handle, buffer);
     if (!surface)
         return EGL_FALSE;
-    if (context_current(WINSYS_EGL))
+    if (surface->is_bound_to_texture)
+        return egl_result(EGL_BAD_ACCESS);
+    surface->is_bound_to_texture = context_current(WINSYS_EGL);
+    if (surface->is_bound_to_texture)
         surface->bound_texture = gl_drawable_bind_to_texture(context_current_gl(), surface->base.drawable);
     return egl_result(EGL_SUCCESS);
 }
@@ -295,11 +300,12 @@ EGLBoolean eglBindTexImage(EGLDisplay display, EGLSurface handle, EGLint buffer)
 EGLBoolean eglReleaseTexImage(EGLDisplay display, EGLSurface handle, EGLint buffer)
 {
     WINSYS_LOCK_SCOPE();
-    const egl_surface *surface = find_texture_surface(display, handle, buffer);
+    egl_surface *surface = find_texture_surface(display, handle, buffer);
     if (!surface)
         return EGL_FALSE;
     if (context_current(WINSYS_EGL))
         gl_drawable_release_texture(context_current_gl(), surface->base.drawable, surface->bound_texture);
+    surface->is_bound_to_texture = false;
     return egl_result(EGL_SUCCESS);
 }
 

@@ -65,13 +65,13 @@ static GLXFBConfig *select_configs(Display *native, int screen_number, const con
 
 GLXFBConfig *glXGetFBConfigs(Display *native, int screen_number, int *count)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     return select_configs(native, screen_number, NULL, count);
 }
 
 GLXFBConfig *glXChooseFBConfig(Display *native, int screen_number, const int *attributes, int *count)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     config_query query = default_query;
     for (const int *pair = attributes; pair && pair[0] != None; pair += 2) {
         /* Programs that began with glXChooseVisual still pass GLX_RGBA, alone. */
@@ -86,7 +86,7 @@ GLXFBConfig *glXChooseFBConfig(Display *native, int screen_number, const int *at
 
 XVisualInfo *glXChooseVisual(Display *native, int screen_number, int *attributes)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     config_query query = default_query;
     set_wanted(&query, GLX_DOUBLEBUFFER, False);
     set_wanted(&query, GLX_RENDER_TYPE, GLX_COLOR_INDEX_BIT);

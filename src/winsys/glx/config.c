@@ -159,7 +159,7 @@ bool glx_get_config_attribute(const void *handle, int attribute, int *value)
 
 int glXGetFBConfigAttrib(Display *native, GLXFBConfig config, int attribute, int *value)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!glx_find_config(native, config))
         return GLXBadFBConfig;
     return glx_get_config_attribute(config, attribute, value) ? Success : GLX_BAD_ATTRIBUTE;
@@ -167,7 +167,7 @@ int glXGetFBConfigAttrib(Display *native, GLXFBConfig config, int attribute, int
 
 int glXGetConfig(Display *native, XVisualInfo *info, int attribute, int *value)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!info || !glx_get_screen(native, info->screen))
         return info ? GLX_BAD_SCREEN : GLX_BAD_VISUAL;
 
@@ -183,7 +183,7 @@ int glXGetConfig(Display *native, XVisualInfo *info, int attribute, int *value)
 
 XVisualInfo *glXGetVisualFromFBConfig(Display *native, GLXFBConfig config)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!glx_find_config(native, config))
         return NULL;
 

@@ -77,7 +77,7 @@ static GLXContext create_plain_context(Display *native, const glx_config *config
 
 GLXContext glXCreateContext(Display *native, XVisualInfo *info, GLXContext share, UNUSED Bool direct)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     const glx_visual *visual = info ? glx_find_visual(native, info->screen, info->visualid) : NULL;
     if (visual)
         return create_plain_context(native, visual->config, share, X_GLXCreateContext);
@@ -88,7 +88,7 @@ GLXContext glXCreateContext(Display *native, XVisualInfo *info, GLXContext share
 GLXContext glXCreateNewContext(Display *native, GLXFBConfig config, int render_type, GLXContext share,
                                UNUSED Bool direct)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!glx_find_config(native, config))
         glx_raise_error(native, GLXBadFBConfig, X_GLXCreateNewContext, None);
     else if (render_type != GLX_RGBA_TYPE)
@@ -171,7 +171,7 @@ static bool read_attributes(Display *native, const int *list, context_attributes
 GLXContext glXCreateContextAttribsARB(Display *native, GLXFBConfig config, GLXContext share, UNUSED Bool direct,
                                       const int *list)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     const int request = X_GLXCreateContextAttribsARB;
     context_attributes attributes;
     if (!read_attributes(native, list, &attributes))
@@ -189,14 +189,16 @@ GLXContext glXCreateContextAttribsARB(Display *native, GLXFBConfig config, GLXCo
 
 void glXDestroyContext(Display *native, GLXContext context)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (context && find_context(native, context, X_GLXDestroyContext))
         destroy_context(context);
 }
 
 static bool make_current(Display *native, GLXDrawable draw_id, GLXDrawable read_id, GLXContext context, int request)
 {
-    WINSYS_LOCK_SCOPE();
+    if (context_current(WINSYS_GLX))
+        context_prepare_release();
+    GLX_LOCK_SCOPE(native);
     if ((draw_id == None) != (read_id == None) || (!context && draw_id != None))
         return glx_raise_x_error(native, BadMatch, request, None);
     if (!context)
@@ -241,20 +243,20 @@ Bool glXMakeContextCurrent(Display *native, GLXDrawable draw, GLXDrawable read, 
 /* 3.3.7 leaves state in another address space alone, and each direct context counts as having its own. */
 void glXCopyContext(Display *native, GLXContext source, GLXContext destination, UNUSED unsigned long mask)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (find_context(native, source, X_GLXCopyContext) && find_context(native, destination, X_GLXCopyContext))
         glx_raise_x_error(native, destination->base.is_current ? BadAccess : BadMatch, X_GLXCopyContext, None);
 }
 
 Bool glXIsDirect(Display *native, GLXContext context)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     return find_context(native, context, X_GLXIsDirect) != NULL;
 }
 
 int glXQueryContext(Display *native, GLXContext context, int attribute, int *value)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!find_context(native, context, X_GLXQueryContext))
         return GLX_BAD_CONTEXT;
 

@@ -28,6 +28,22 @@
 
 static list_link displays = {&displays, &displays};
 
+Display *glx_lock(Display *native)
+{
+    Display *locked = native && x11_load_xlib() ? native : NULL;
+    if (locked)
+        xlib.XLockDisplay(locked);
+    winsys_lock();
+    return locked;
+}
+
+void glx_unlock(Display *const *locked)
+{
+    winsys_unlock(NULL);
+    if (*locked)
+        xlib.XUnlockDisplay(*locked);
+}
+
 static glx_display *find_display(const Display *native)
 {
     list_foreach (glx_display, display, &displays, link) {
@@ -124,7 +140,7 @@ bool glx_raise_error(Display *native, int error, int request, XID resource)
 
 Bool glXQueryExtension(Display *native, int *first_error, int *first_event)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     const glx_display *display = get_display_with_codes(native);
     if (display && first_error)
         *first_error = display->first_error;
@@ -135,7 +151,7 @@ Bool glXQueryExtension(Display *native, int *first_error, int *first_event)
 
 Bool glXQueryVersion(Display *native, int *major, int *minor)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (major)
         *major = 1;
     if (minor)

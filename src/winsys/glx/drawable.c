@@ -82,7 +82,7 @@ glx_drawable *glx_get_drawable(Display *native, GLXDrawable id, const glx_config
 
 static GLXDrawable wrap_native(Display *native, glx_drawable_kind kind, GLXFBConfig config, Drawable id, int request)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!glx_find_config(native, config))
         return glx_raise_error(native, GLXBadFBConfig, request, None);
 
@@ -116,7 +116,7 @@ GLXPixmap glXCreatePixmap(Display *native, GLXFBConfig config, Pixmap pixmap, UN
 
 GLXPixmap glXCreateGLXPixmap(Display *native, XVisualInfo *info, Pixmap pixmap)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     const glx_visual *visual = info ? glx_find_visual(native, info->screen, info->visualid) : NULL;
     if (!visual)
         return glx_raise_x_error(native, BadValue, X_GLXCreateGLXPixmap, None);
@@ -134,7 +134,7 @@ static int find_attribute(const int *attributes, int name, int fallback)
 
 GLXPbuffer glXCreatePbuffer(Display *native, GLXFBConfig config, const int *attributes)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     if (!glx_find_config(native, config))
         return glx_raise_error(native, GLXBadFBConfig, X_GLXCreatePbuffer, None);
 
@@ -157,7 +157,7 @@ GLXPbuffer glXCreatePbuffer(Display *native, GLXFBConfig config, const int *attr
 
 static void destroy_by_id(Display *native, GLXDrawable id, glx_drawable_kind kind, int error, int request)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     const glx_display *display = glx_get_display(native);
     glx_drawable *drawable = display ? find_drawable(display, id) : NULL;
     bool is_known = drawable && drawable->kind == kind;
@@ -186,7 +186,7 @@ void glXDestroyPbuffer(Display *native, GLXPbuffer pbuffer)
 
 void glXQueryDrawable(Display *native, GLXDrawable id, int attribute, unsigned int *value)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     glx_drawable *drawable = glx_get_drawable(native, id, NULL, X_GLXGetDrawableAttributes);
     if (!drawable)
         return;
@@ -206,7 +206,7 @@ void glXQueryDrawable(Display *native, GLXDrawable id, int attribute, unsigned i
 /* The only event is for a pbuffer that lost its contents, which never happens here. */
 void glXSelectEvent(Display *native, GLXDrawable id, unsigned long mask)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     glx_drawable *drawable = glx_get_drawable(native, id, NULL, X_GLXChangeDrawableAttributes);
     if (drawable)
         drawable->event_mask = mask;
@@ -214,7 +214,7 @@ void glXSelectEvent(Display *native, GLXDrawable id, unsigned long mask)
 
 void glXGetSelectedEvent(Display *native, GLXDrawable id, unsigned long *mask)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     const glx_drawable *drawable = glx_get_drawable(native, id, NULL, X_GLXGetDrawableAttributes);
     if (drawable)
         *mask = drawable->event_mask;
@@ -222,7 +222,7 @@ void glXGetSelectedEvent(Display *native, GLXDrawable id, unsigned long *mask)
 
 static glx_drawable *acquire_drawable(Display *native, GLXDrawable id, int request)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     glx_drawable *drawable = glx_get_drawable(native, id, NULL, request);
     if (drawable)
         refcount_acquire(&drawable->base.references);
@@ -260,7 +260,7 @@ void glXCopySubBufferMESA(Display *native, GLXDrawable id, int x, int y, int wid
 /* A frame goes to the server as an image, which has no vertical blank to wait for. The interval is only kept. */
 void glXSwapIntervalEXT(Display *native, GLXDrawable id, int interval)
 {
-    WINSYS_LOCK_SCOPE();
+    GLX_LOCK_SCOPE(native);
     glx_drawable *drawable = glx_get_drawable(native, id, NULL, X_GLXVendorPrivate);
     if (interval < 0)
         glx_raise_x_error(native, BadValue, X_GLXVendorPrivate, interval);

@@ -83,12 +83,12 @@ static void compile_glyphs(const glyph_canvas *canvas, int first, int count, int
 
 void glXUseXFont(Font font, int first, int count, int first_list)
 {
-    WINSYS_LOCK_SCOPE();
     const glx_context *context = context_current(WINSYS_GLX);
     if (!context || context->base.config.api != GL_API_COMPATIBILITY)
         return;
 
     Display *display = context->display;
+    GLX_LOCK_SCOPE(display);
     glyph_canvas canvas = {.display = display, .font = xlib.XQueryFont(display, font)};
     if (!canvas.font) {
         glx_raise_x_error(display, BadFont, X_GLXUseXFont, font);

@@ -88,6 +88,14 @@ typedef struct __GLXcontextRec {
     glx_config config;
 } glx_context;
 
+/*
+ * Holds Xlib's lock on the display, and then the window-system lock, until the enclosing block ends. A program that
+ * calls GLX under XLockDisplay takes them in that order, and xcb needs the display's lock to send a request.
+ */
+#define GLX_LOCK_SCOPE(native) UNUSED __attribute__((cleanup(glx_unlock))) Display *const locked = glx_lock(native)
+Display *glx_lock(Display *native);
+void glx_unlock(Display *const *locked);
+
 /* NULL if Eka cannot work at all: the X libraries, the driver or memory are lacking. */
 glx_display *glx_get_display(Display *native);
 /* NULL if there is no such screen. */

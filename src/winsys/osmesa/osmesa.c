@@ -42,6 +42,7 @@ typedef struct osmesa_context {
     void *buffer;
     unsigned width;
     unsigned height;
+    /* NULL until the program asks for it. It then follows the depth buffer, for as long as the size holds. */
     void *depth_copy;
 } osmesa_context;
 
@@ -76,9 +77,17 @@ static bool begin(presenter *output, unsigned width, unsigned height, pixel_rows
     return true;
 }
 
-static bool show(UNUSED presenter *output)
+static bool refresh_depth_copy(const osmesa_context *context)
 {
-    return true;
+    pixel_format format = context->visual.depth_stencil;
+    pixel_rows rows = {format, context->depth_copy, (ptrdiff_t)context->width * format_describe(format)->block_bytes};
+    return gl_drawable_read(context_current_gl(), context->surface->drawable, GL_DRAWABLE_DEPTH_STENCIL, &rows);
+}
+
+static bool show(presenter *output)
+{
+    const osmesa_context *context = CONTAINER_OF(output, osmesa_context, output);
+    return !context->depth_copy || refresh_depth_copy(context);
 }
 
 static void keep(UNUSED presenter *output)
@@ -208,6 +217,10 @@ GLboolean OSMesaMakeCurrent(OSMesaContext context, void *buffer, GLenum type, GL
     context->visual.color = layout->rendered;
     if (!context->surface)
         context->surface = surface_create(sizeof(winsys_surface), &context->visual, width, height, &context->output);
+    if (context->width != (unsigned)width || context->height != (unsigned)height) {
+        free(context->depth_copy);
+        context->depth_copy = NULL;
+    }
     context->layout = layout;
     context->buffer = buffer;
     context->width = width;
@@ -252,6 +265,8 @@ void OSMesaGetIntegerv(GLint name, GLint *value)
 
 GLboolean OSMesaGetColorBuffer(OSMesaContext context, GLint *width, GLint *height, GLint *format, void **buffer)
 {
+    if (!context)
+        return GL_FALSE;
     *width = (GLint)context->width;
     *height = (GLint)context->height;
     *format = (GLint)context->order;
@@ -264,22 +279,19 @@ GLboolean OSMesaGetDepthBuffer(OSMesaContext context, GLint *width, GLint *heigh
 {
     *width = *height = *bytes_per_value = 0;
     *buffer = NULL;
-    pixel_format format = context->visual.depth_stencil;
-    if (!context->surface || format == FORMAT_NONE)
+    if (!context || !context->surface || context->visual.depth_stencil == FORMAT_NONE)
         return GL_FALSE;
 
-    unsigned bytes = format_describe(format)->block_bytes;
-    free(context->depth_copy);
-    context->depth_copy = malloc((size_t)context->width * context->height * bytes);
-    pixel_rows rows = {.format = format, .data = context->depth_copy, .stride = (ptrdiff_t)context->width * bytes};
-    if (!rows.data ||
-        !gl_drawable_read(context_current_gl(), context->surface->drawable, GL_DRAWABLE_DEPTH_STENCIL, &rows))
+    unsigned bytes = format_describe(context->visual.depth_stencil)->block_bytes;
+    if (!context->depth_copy)
+        context->depth_copy = malloc((size_t)context->width * context->height * bytes);
+    if (!context->depth_copy || !refresh_depth_copy(context))
         return GL_FALSE;
 
     *width = (GLint)context->width;
     *height = (GLint)context->height;
     *bytes_per_value = (GLint)bytes;
-    *buffer = rows.data;
+    *buffer = context->depth_copy;
     return GL_TRUE;
 }
 

@@ -58,11 +58,13 @@
     SYMBOL(XFreePixmap)                                                                                                \
     SYMBOL(XGetImage)                                                                                                  \
     SYMBOL(XGetVisualInfo)                                                                                             \
+    SYMBOL(XLockDisplay)                                                                                               \
     SYMBOL(XQueryExtension)                                                                                            \
     SYMBOL(XQueryFont)                                                                                                 \
     SYMBOL(XSetForeground)                                                                                             \
     SYMBOL(XSync)                                                                                                      \
-    SYMBOL(XTextExtents16)
+    SYMBOL(XTextExtents16)                                                                                             \
+    SYMBOL(XUnlockDisplay)
 
 #define XLIB_XCB_SYMBOLS(SYMBOL) SYMBOL(XGetXCBConnection)
 

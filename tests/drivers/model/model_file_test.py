@@ -17,6 +17,13 @@ class ModelFileTest(EkaTest):
                         r"fp16 +no .*yes\n", r"max_samplers .* 9\n", r"subpixel_bits +8\n"]:
             self.assertRegex(output, pattern)
 
+    def test_versions_fall_to_what_the_caps_can_carry(self):
+        for stage, gl, es in [('name="vertex" native_integers="no"', "2.1", "2.0"),
+                              ('name="fragment" max_uniform_blocks="0"', "3.0", "2.0"),
+                              ('name="geometry" supported="no"', "3.1", "3.0")]:
+            path = self.write("a.xml", f'<device format="1" name="a"><stage {stage}/></device>')
+            self.assertRegex(self.eka("info", "--device", path), f"max_gl_version +{gl}\n +max_es_version +{es}\n")
+
     def test_users_folder_and_a_file_saved_on_windows(self):
         self.write("eka/devices/mine.xml", "\ufeff<!-- café -->\r\n" + MODEL.replace("\n", "\r\n"))
         self.assertRegex(self.eka("info"), "mine +A tiny GPU")
