@@ -51,7 +51,8 @@ QUERIES = [
 ]
 
 EXTENSIONS = [
-    Extension("ARB_vertex_buffer_object OES_mapbuffer ARB_copy_buffer"),
+    Extension("ARB_vertex_buffer_object", apis="gl glcore"),
+    Extension("OES_mapbuffer ARB_copy_buffer"),
     Extension("ARB_map_buffer_range EXT_map_buffer_range",
               adds="GL_BUFFER_ACCESS_FLAGS GL_BUFFER_MAP_OFFSET GL_BUFFER_MAP_LENGTH"),
     Extension("ARB_map_buffer_alignment ARB_buffer_storage"),

@@ -108,8 +108,11 @@ def array_enum(array: str, suffix: str = "") -> str:
 QUERIES = [
     *(Query(array_enum(array, f"_{member.upper()}"), f"ctx->arrays.bound->attributes[{slot}].{member}")
       for array, slot, members in ARRAYS for member in members.split()),
-    *(Query(array_enum(array, "_BUFFER_BINDING"), f"gl_object_name(ctx->arrays.bound->bindings[{slot}].buffer)")
-      for array, slot, _ in ARRAYS),
+    *(Query(array_enum(array, "_BUFFER_BINDING"), f"gl_object_name(ctx->arrays.bound->bindings[{slot}].buffer)",
+            when=FIXED_FUNCTION) for array, slot, _ in ARRAYS),
+    # The counts of EXT_vertex_array are hints, and are not kept.
+    *(Query(f"GL_{array}_ARRAY_COUNT_EXT", "0")
+      for array in ["VERTEX", "NORMAL", "COLOR", "INDEX", "TEXTURE_COORD", "EDGE_FLAG"]),
     Query("GL_CLIENT_ACTIVE_TEXTURE", "GL_TEXTURE0 + ctx->arrays.client_texture_unit"),
     Query("GL_VERTEX_ARRAY_BINDING", "gl_object_name(ctx->arrays.bound)"),
     *(Query(f"GL_PRIMITIVE_RESTART_INDEX{suffix}", "(GLint)ctx->arrays.restart_index") for suffix in ["", "_NV"]),
@@ -147,15 +150,16 @@ EXTENSIONS = [
     Extension("EXT_draw_range_elements EXT_multi_draw_arrays EXT_compiled_vertex_array OES_element_index_uint"),
     Extension("EXT_vertex_array"),
     Extension("ARB_vertex_array_object OES_vertex_array_object ARB_occlusion_query"),
-    Extension("ARB_half_float_vertex OES_vertex_half_float ARB_vertex_array_bgra EXT_vertex_array_bgra"),
+    Extension("ARB_half_float_vertex OES_vertex_half_float ARB_vertex_array_bgra"),
+    Extension("EXT_vertex_array_bgra EXT_timer_query", apis="gl glcore"),
     Extension("ARB_draw_elements_base_vertex OES_draw_elements_base_vertex EXT_draw_elements_base_vertex"),
     Extension("ARB_sync"),
     Extension("ARB_occlusion_query2 EXT_occlusion_query_boolean"),
-    Extension("ARB_timer_query EXT_timer_query EXT_disjoint_timer_query"),
+    Extension("ARB_timer_query EXT_disjoint_timer_query"),
     Extension("NV_conditional_render ARB_conditional_render_inverted"),
     Extension("ARB_draw_instanced EXT_draw_instanced ARB_instanced_arrays EXT_instanced_arrays"),
     Extension("ARB_base_instance EXT_base_instance", needs=GL_30),
     Extension("ARB_vertex_type_2_10_10_10_rev ARB_vertex_type_10f_11f_11f_rev"),
-    Extension("EXT_transform_feedback ARB_transform_feedback2", needs=GL_30),
+    Extension("EXT_transform_feedback ARB_transform_feedback2", needs=GL_30, apis="gl glcore"),
     Extension("OES_point_size_array"),
 ]
