@@ -33,6 +33,7 @@ static void resize(winsys_surface *surface, unsigned width, unsigned height)
 
     surface->width = width;
     surface->height = height;
+    surface->buffer_age = 0;
     gl_drawable_resize(surface->drawable, width, height);
 }
 
@@ -147,6 +148,7 @@ bool surface_swap(winsys_surface *surface)
 {
     pthread_mutex_lock(&surface->mutex);
     bool done = gl_drawable_swap(context_current_gl(), surface->drawable);
+    surface->buffer_age = 1;
     presenter *output = surface->output;
     if (done && output) {
         /* Asked now, the server answers while the frame renders. The new size holds from the next frame on. */

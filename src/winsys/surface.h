@@ -26,6 +26,8 @@ typedef struct winsys_surface {
     presenter *output;
     unsigned width;
     unsigned height;
+    /* EXT_buffer_age: 1 if the back buffer holds the last frame, and 0 before the first swap at this size. */
+    int buffer_age;
 } winsys_surface;
 
 /*

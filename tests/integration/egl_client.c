@@ -249,7 +249,12 @@ static void test_x11_window_and_pixmap(void **state)
     assert_true(eglSwapBuffers(display, surface));
     assert_corner_shows(server, window, WINDOW_SIZE);
 
+    assert_true(eglQuerySurface(display, surface, EGL_BUFFER_AGE_EXT, &value));
+    assert_int_equal(value, 1);
+
     XResizeWindow(server, window, 50, 50);
+    assert_true(eglQuerySurface(display, surface, EGL_BUFFER_AGE_EXT, &value));
+    assert_int_equal(value, 0);
     assert_true(eglSwapBuffers(display, surface));
     draw_corner();
     assert_true(eglSwapBuffers(display, surface));

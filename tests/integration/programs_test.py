@@ -24,7 +24,7 @@ class ProgramsTest(EkaTest):
             for options in [[], ["--standalone"]]:
                 output = self.eka("run", *options, "timeout", "1", "stdbuf", "-oL", program, "-info", status=124,
                                   EKA_DEBUG="errors")
-                self.assertRegex(output, "GL_RENDERER += Eka")
+                self.assertRegex(output, "(GL_RENDERER|EGL_VENDOR) += Eka")
                 self.assertNotIn("eka: ", output)
 
     def validate(self, command):

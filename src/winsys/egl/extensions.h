@@ -19,6 +19,7 @@
     "EGL_MESA_platform_surfaceless"
 
 #define EGL_DISPLAY_EXTENSIONS                                                                                         \
+    "EGL_EXT_buffer_age "                                                                                              \
     "EGL_EXT_create_context_robustness "                                                                               \
     "EGL_KHR_config_attribs "                                                                                          \
     "EGL_KHR_context_flush_control "                                                                                   \

@@ -217,7 +217,8 @@ EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface handle, EGLint attribu
         return EGL_FALSE;
     if (!value)
         return egl_result(EGL_BAD_PARAMETER);
-    if ((attribute == EGL_WIDTH || attribute == EGL_HEIGHT) && !context_is_surface_bound_elsewhere(&surface->base))
+    bool follows_size = attribute == EGL_WIDTH || attribute == EGL_HEIGHT || attribute == EGL_BUFFER_AGE_EXT;
+    if (follows_size && !context_is_surface_bound_elsewhere(&surface->base))
         surface_update_size(&surface->base);
 
     /* 3.5.6: asking another surface about a pbuffer's attribute leaves the value as it is. */
@@ -225,6 +226,7 @@ EGLBoolean eglQuerySurface(EGLDisplay display, EGLSurface handle, EGLint attribu
     const int values[][2] = {
         {EGL_WIDTH, (int)surface->base.width},
         {EGL_HEIGHT, (int)surface->base.height},
+        {EGL_BUFFER_AGE_EXT, surface->base.buffer_age},
         {EGL_CONFIG_ID, surface->config.id},
         {EGL_GL_COLORSPACE, surface->colorspace},
         {EGL_RENDER_BUFFER, surface->render_buffer},

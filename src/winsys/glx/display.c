@@ -12,6 +12,7 @@
     "GLX_ARB_framebuffer_sRGB "                                                                                        \
     "GLX_ARB_get_proc_address "                                                                                        \
     "GLX_ARB_multisample "                                                                                             \
+    "GLX_EXT_buffer_age "                                                                                              \
     "GLX_EXT_create_context_es2_profile "                                                                              \
     "GLX_EXT_create_context_es_profile "                                                                               \
     "GLX_EXT_framebuffer_sRGB "                                                                                        \

@@ -190,14 +190,20 @@ void glXQueryDrawable(Display *native, GLXDrawable id, int attribute, unsigned i
     glx_drawable *drawable = glx_get_drawable(native, id, NULL, X_GLXGetDrawableAttributes);
     if (!drawable)
         return;
-    if ((attribute == GLX_WIDTH || attribute == GLX_HEIGHT) && !context_is_surface_bound_elsewhere(&drawable->base))
+    bool follows_size = attribute == GLX_WIDTH || attribute == GLX_HEIGHT || attribute == GLX_BACK_BUFFER_AGE_EXT;
+    if (follows_size && !context_is_surface_bound_elsewhere(&drawable->base))
         surface_update_size(&drawable->base);
 
     const int values[][2] = {
-        {GLX_WIDTH, (int)drawable->base.width},           {GLX_HEIGHT, (int)drawable->base.height},
-        {GLX_FBCONFIG_ID, drawable->config.id},           {GLX_SCREEN, drawable->config.screen_number},
-        {GLX_EVENT_MASK, (int)drawable->event_mask},      {GLX_PRESERVED_CONTENTS, drawable->preserved_contents},
-        {GLX_LARGEST_PBUFFER, drawable->largest_pbuffer}, {GLX_SWAP_INTERVAL_EXT, drawable->swap_interval},
+        {GLX_WIDTH, (int)drawable->base.width},
+        {GLX_HEIGHT, (int)drawable->base.height},
+        {GLX_BACK_BUFFER_AGE_EXT, drawable->base.buffer_age},
+        {GLX_FBCONFIG_ID, drawable->config.id},
+        {GLX_SCREEN, drawable->config.screen_number},
+        {GLX_EVENT_MASK, (int)drawable->event_mask},
+        {GLX_PRESERVED_CONTENTS, drawable->preserved_contents},
+        {GLX_LARGEST_PBUFFER, drawable->largest_pbuffer},
+        {GLX_SWAP_INTERVAL_EXT, drawable->swap_interval},
         {GLX_MAX_SWAP_INTERVAL_EXT, INT32_MAX},
     };
     config_find_value(values, ARRAY_SIZE(values), attribute, (int *)value);
