@@ -4,7 +4,7 @@
         max_texture_size="2048" max_color_targets="1" max_samples="4" max_viewports="1"
         max_point_size="100" max_line_width="100"/>
   <stage name="vertex" native_integers="no"
-         max_uniform_components="1024" max_output_components="48" max_samplers="0" max_uniform_blocks="0"/>
+         max_uniform_components="1024" max_output_components="48" max_samplers="4" max_uniform_blocks="0"/>
   <stage name="geometry" supported="no"/>
   <stage name="fragment" native_integers="no" fp16="yes" fp16_derivatives="yes"
          max_uniform_components="1024" max_input_components="48" max_samplers="8" max_uniform_blocks="0"/>
