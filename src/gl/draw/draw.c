@@ -123,10 +123,10 @@ static ALWAYS_INLINE bool check_arrays(gl_context *ctx, GLenum mode, bool is_ind
            (!any_is_mapped || check_unmapped(ctx, is_indexed));
 }
 
-/* Without a vertex shader, only the arrays that stand for glVertex make vertices (GL 2.1, 2.8). */
+/* Without a vertex shader or program, only the arrays that stand for glVertex make vertices (GL 2.1, 2.8). */
 static bool makes_vertices(const gl_context *ctx)
 {
-    if (gl_executable_has_stage(ctx->program.executable, STAGE_VERTEX))
+    if (gl_executable_has_stage(ctx->program.executable, STAGE_VERTEX) || ctx->arb.vertex.enabled)
         return true;
     return gl_has_fixed_function(ctx) && ctx->arrays.bound->enabled & POSITION_SLOTS;
 }

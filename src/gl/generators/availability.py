@@ -63,10 +63,11 @@ def write_registry() -> str:
 
 
 def extension_interface(name: str, api: str, row: Extension) -> Interface:
-    data = registry.load()
-    # An extension of ES 2 has the same names in ES 1.
-    listed_api = "gles2" if api == "gles1" and api not in data.extension_apis.get(name, []) else api
-    listed = data.extensions.get(name, {}).get(listed_api, Interface())
+    interfaces = registry.load().extensions.get(name, {})
+    listed = interfaces.get(api, Interface())
+    # Where gl.xml lists names only for ES 2, they are the same in ES 1.
+    if api == "gles1" and not listed.enums and not listed.commands:
+        listed = interfaces.get("gles2", listed)
     added = set(row.adds.split())
     enums = {item for item in added if item.startswith("GL_")}
     return Interface(listed.commands | (added - enums), listed.enums | enums)
