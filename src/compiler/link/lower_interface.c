@@ -63,7 +63,7 @@ bool link_lower_input_load(link_stage *stage, nir_builder *b, nir_instr *load)
         else if (step->op == NIR_OP_DEREF_FIELD)
             address.first += field_first_scalar(deref_parent_type(step), step->deref.field);
         else
-            pending_address_add(b, &address, step->sources[1], step->deref.type->scalar_count);
+            pending_address_add(b, &address, step, step->deref.type->scalar_count);
     }
     pending_replace_load(b, load, input->region, address, 1);
     return true;

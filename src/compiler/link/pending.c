@@ -5,7 +5,8 @@
 enum {
     IMMEDIATE_REGION,
     IMMEDIATE_FIRST,
-    IMMEDIATE_STRIDE
+    IMMEDIATE_STRIDE,
+    IMMEDIATE_SPAN,
 };
 
 deref_path deref_path_of(arena *pool, const nir_value *deref)
@@ -24,6 +25,11 @@ deref_path deref_path_of(arena *pool, const nir_value *deref)
 const shader_type *deref_parent_type(const nir_instr *step)
 {
     return step->sources[0]->instr->deref.type;
+}
+
+uint32_t deref_choice_count(const nir_instr *step)
+{
+    return deref_parent_type(step)->scalar_count / step->deref.type->scalar_count;
 }
 
 pending_region *pending_region_create(link_stage *stage, uint32_t size, pending_placer *place, void *owner)
@@ -52,8 +58,9 @@ static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
     return a;
 }
 
-void pending_address_add(nir_builder *b, pending_address *address, nir_value *index, uint32_t stride)
+void pending_address_add(nir_builder *b, pending_address *address, const nir_instr *step, uint32_t stride)
 {
+    nir_value *index = step->sources[1];
     if (nir_is_constant(index)) {
         address->first += nir_constant_uint(index) * stride;
         return;
@@ -61,13 +68,14 @@ void pending_address_add(nir_builder *b, pending_address *address, nir_value *in
     nir_value *term = stride == 1 ? index : nir_imul(b, index, nir_imm_int(b, stride));
     address->index = address->index ? nir_iadd(b, address->index, term) : term;
     address->stride = greatest_common_divisor(address->stride, stride);
+    address->span += (deref_choice_count(step) - 1) * stride;
 }
 
 static nir_value *build_load(nir_builder *b, const pending_region *region, const pending_address *address,
                              nir_value *zero, unsigned bits)
 {
     return nir_load_pending(b, address->index ? address->index : zero, address->selector ? address->selector : zero,
-                            region->id, address->first, address->stride, bits);
+                            region->id, address->first, address->stride, address->span, bits);
 }
 
 nir_value *pending_load(nir_builder *b, const pending_region *region, const pending_address *address, unsigned bits)
@@ -94,7 +102,8 @@ const pending_region *pending_decode(const link_stage *stage, const nir_instr *l
         address->first += nir_constant_uint(load->sources[0]);
     } else {
         address->index = load->sources[0];
-        address->stride = MAX(load->immediates[IMMEDIATE_STRIDE], 1);
+        address->stride = load->immediates[IMMEDIATE_STRIDE];
+        address->span = load->immediates[IMMEDIATE_SPAN];
     }
     return stage->regions.items[load->immediates[IMMEDIATE_REGION]];
 }
@@ -103,7 +112,7 @@ static pending_address selector_as_address(nir_value *selector)
 {
     if (nir_is_constant(selector))
         return (pending_address){.first = nir_constant_uint(selector)};
-    return (pending_address){.index = selector, .stride = 1};
+    return (pending_address){.index = selector, .stride = 1, .span = UINT32_MAX};
 }
 
 static bool note_read(nir_builder *b UNUSED, nir_instr *instr, void *data)
@@ -116,8 +125,9 @@ static bool note_read(nir_builder *b UNUSED, nir_instr *instr, void *data)
     pending_region *region = stage->regions.items[pending_decode(stage, instr, &address)->id];
     if (region->tracks_selector)
         address = selector_as_address(address.selector);
+    if (region->is_addressed)
+        address.stride = 1;
 
-    region->is_indexed |= address.index != NULL;
     pending_foreach_position (position, &address, region->size) {
         region->is_read[position] = true;
         region->is_ever_read = true;
@@ -131,7 +141,6 @@ void pending_gather_reads(link_stage *stage, nir_shader *shader)
         pending_region *region = *item;
         memset(region->is_read, 0, region->size * sizeof(bool));
         region->is_ever_read = false;
-        region->is_indexed = false;
     }
     nir_visit_instrs(shader, note_read, stage);
 }

@@ -6,8 +6,8 @@
  * at the loads that are left, lays out just what they read, and only then gives each its real instruction.
  *
  * A load_pending reads position `first + index` of a region. `first` is what was constant in the source. `index`, the
- * first source, is the rest, and a multiple of `stride`. The second source picks one of several like regions: a
- * geometry shader's vertex, or an element of an array of blocks.
+ * first source, is the rest: a multiple of `stride` that is at most `span`, if the shader stays within its arrays. The
+ * second source picks one of several like regions: a geometry shader's vertex, or an element of an array of blocks.
  */
 #pragma once
 
@@ -19,9 +19,10 @@ typedef struct pending_region pending_region;
 
 typedef struct pending_address {
     uint32_t first;
-    /* NULL, with a stride of 0, where the whole address is constant. */
+    /* NULL, with a stride and a span of 0, where the whole address is constant. */
     nir_value *index;
     uint32_t stride;
+    uint32_t span;
     /* NULL for a region that is not one of several. */
     nir_value *selector;
 } pending_address;
@@ -37,12 +38,13 @@ struct pending_region {
     void *owner;
     /* Whether `is_read` has an entry for each value of the selector, and not for each position. */
     bool tracks_selector;
+    /* A variable index becomes arithmetic, so the positions that it steps over count as read too. */
+    bool is_addressed;
     uint32_t size;
 
     /* As of the last pending_gather_reads(). */
     bool *is_read;
     bool is_ever_read;
-    bool is_indexed;
 };
 
 /* The derefs from a variable, which is left out, to a place within it. */
@@ -51,11 +53,13 @@ typedef ARRAY_OF(const nir_instr *) deref_path;
 deref_path deref_path_of(arena *pool, const nir_value *deref);
 /* The type that an element or field deref steps into. */
 const shader_type *deref_parent_type(const nir_instr *step);
+/* The elements, columns or components among which an element deref chooses. */
+uint32_t deref_choice_count(const nir_instr *step);
 
 pending_region *pending_region_create(struct link_stage *stage, uint32_t size, pending_placer *place, void *owner);
 
-/* Moves an address on by `index` times `stride`. */
-void pending_address_add(nir_builder *b, pending_address *address, nir_value *index, uint32_t stride);
+/* Moves an address on by an element deref's index times `stride`. */
+void pending_address_add(nir_builder *b, pending_address *address, const nir_instr *step, uint32_t stride);
 nir_value *pending_load(nir_builder *b, const pending_region *region, const pending_address *address, unsigned bits);
 /* Replaces a load_deref by a load_pending for each component. */
 void pending_replace_load(nir_builder *b, nir_instr *load, const pending_region *region, pending_address address,
@@ -72,5 +76,5 @@ bool pending_place(const struct link_stage *stage, nir_builder *b, nir_instr *lo
 
 /* Visits each position below `size` that an address may name. */
 #define pending_foreach_position(position, address, size)                                                              \
-    for (uint64_t position = (address)->first; position < (size);                                                      \
-         position += (address)->index ? (address)->stride : (size))
+    for (uint64_t position = (address)->first; position < (size) && position - (address)->first <= (address)->span;    \
+         position += MAX((address)->stride, 1))

@@ -100,7 +100,7 @@ bool link_lower_block_load(link_stage *stage, nir_builder *b, nir_instr *load)
             nir_value *scaled = nir_imul(b, address.selector, nir_imm_int(b, parent->length));
             address.selector = nir_iadd(b, scaled, step->sources[1]);
         } else {
-            pending_address_add(b, &address, step->sources[1], step_stride(type));
+            pending_address_add(b, &address, step, step_stride(type));
             type = type_indexed(&stage->shader->types, type);
         }
     }

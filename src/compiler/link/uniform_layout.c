@@ -35,7 +35,7 @@ static uint32_t scalar_size(const uniform_member *member, uniform_format format)
 static bool entry_is_read(const uniform_member *member, const pending_region *region, uint32_t entry)
 {
     uint32_t count = member->type->scalar_count;
-    return region->is_indexed || memchr(&region->is_read[entry * count], true, count);
+    return memchr(&region->is_read[entry * count], true, count);
 }
 
 /* Places one run of entries, up to the last that is read. `end` is where the room in use ends. */

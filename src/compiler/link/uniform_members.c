@@ -142,9 +142,11 @@ static pending_region *find_region(link_stage *stage, const nir_variable *variab
 
     uniform_member *member = &uniform->members.items[member_index];
     member_placement *placement = &member->stages[stage->stage];
-    if (!placement->region)
+    if (!placement->region) {
         placement->region =
             pending_region_create(stage, member->entry_count * member->type->scalar_count, link_place_uniform, member);
+        placement->region->is_addressed = true;
+    }
     return placement->region;
 }
 
@@ -161,8 +163,8 @@ static pending_region *resolve_deref(link_stage *stage, nir_builder *b, const ni
             for (uint32_t i = 0; i < step->deref.field; i++)
                 member_index += member_count(parent->fields[i].type);
         } else {
-            pending_address_add(b, address, step->sources[1], stride);
-            stride *= parent->scalar_count / step->deref.type->scalar_count;
+            pending_address_add(b, address, step, stride);
+            stride *= deref_choice_count(step);
         }
     }
     return find_region(stage, deref->instr->deref.variable, member_index);

@@ -111,7 +111,7 @@ ROWS = [
     effect("copy_deref", "u32 u32 ->"),  # To the first, from the second.
 
     # While linking: a scalar of a read-only variable that has no place yet. The linker defines the operands.
-    pure("load_pending", "u32 u32 -> x*", ["region", "first", "stride"]),
+    pure("load_pending", "u32 u32 -> x*", ["region", "first", "stride", "span"]),
 
     # What variables become. A linked shader stores each output once, in its outermost block, at its end;
     # a geometry shader does so before each emit_vertex.

@@ -47,6 +47,21 @@ static void indexes_members_with_variables(void **state UNUSED)
     assert_string_equal(program->uniforms.items[owner].name, "lights[2].mask");
 }
 
+static void a_variable_index_keeps_only_what_it_can_reach(void **state UNUSED)
+{
+    const linked_program *program =
+        LINK("fs:120:struct S { float w[3]; }; uniform S s[2]; uniform mat2 m[3]; uniform int i;"
+             "void main() { gl_FragColor = vec4(m[1][i], s[i].w[0], 0); }");
+    assert_int_equal(uniform_named(program, "m")->element_count, 2);
+
+    invocation run = {0};
+    set_word(program, STAGE_FRAGMENT, &run, "i", 0, 1);
+    set_word(program, STAGE_FRAGMENT, &run, "m", 7, float_to_bits(5.0f));
+    set_word(program, STAGE_FRAGMENT, &run, "s[1].w", 0, float_to_bits(6.0f));
+    run_stage(program, STAGE_FRAGMENT, &run);
+    assert_memory_equal(run.outputs[FRAGMENT_RESULT_COLOR], ((float[]){0, 5, 6, 0}), 4 * sizeof(float));
+}
+
 static void lists_only_the_state_that_is_read(void **state UNUSED)
 {
     const linked_program *program = LINK("vs:120:uniform float own; void main() {"
@@ -146,10 +161,15 @@ static void lays_out_blocks_as_std140(void **state UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LINK_TEST(lays_out_only_what_a_stage_reads),    LINK_TEST(keeps_unread_members_active_without_storage),
-        LINK_TEST(indexes_members_with_variables),      LINK_TEST(lists_only_the_state_that_is_read),
-        LINK_TEST(takes_initial_values_from_any_stage), LINK_TEST(chooses_formats_by_the_caps),
-        LINK_TEST(says_why_a_uniform_was_removed),      LINK_TEST(refuses_uniforms_that_disagree_or_do_not_fit),
+        LINK_TEST(lays_out_only_what_a_stage_reads),
+        LINK_TEST(keeps_unread_members_active_without_storage),
+        LINK_TEST(indexes_members_with_variables),
+        LINK_TEST(a_variable_index_keeps_only_what_it_can_reach),
+        LINK_TEST(lists_only_the_state_that_is_read),
+        LINK_TEST(takes_initial_values_from_any_stage),
+        LINK_TEST(chooses_formats_by_the_caps),
+        LINK_TEST(says_why_a_uniform_was_removed),
+        LINK_TEST(refuses_uniforms_that_disagree_or_do_not_fit),
         LINK_TEST(lays_out_blocks_as_std140),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
