@@ -103,6 +103,8 @@ static value_spread result_spread(const analysis *a, const nir_instr *instr)
     case NIR_OP_QUAD_SWIZZLE:
     case NIR_OP_DDX:
     case NIR_OP_DDY:
+    case NIR_OP_DDX_COARSE:
+    case NIR_OP_DDY_COARSE:
         return MAX(widest, SPREAD_UNIFORM);
     default:
         return SPREAD_DIVERGENT;

@@ -94,6 +94,8 @@ jit_kernel *jit_compile(nir_shader *shader, const jit_options *options)
 {
     const char *name = options->name ? options->name : "kernel";
     nir_lower_transcendentals(shader);
+    nir_lower_bit_operations(shader);
+    nir_lower_exponents(shader);
     uint32_t instr_count = sink_to_first_use(shader);
     const uint8_t *spreads = find_divergence(shader);
 

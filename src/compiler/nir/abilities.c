@@ -41,7 +41,7 @@ static bool allows_16_bits(const nir_instr *instr, nir_operand operand, const ni
 {
     if (instr->op == NIR_OP_LOAD_CONSTANT)
         return abilities->constant_buffers_16bit;
-    if (instr->op == NIR_OP_DDX || instr->op == NIR_OP_DDY)
+    if (nir_op_infos[instr->op].is_convergent && operand.kind == NIR_OPERAND_FLOAT)
         return abilities->fp16_derivatives;
     /* Packed uniforms are widened even where nothing is computed in 16 bits. */
     if (instr->op == NIR_OP_F2F && nir_resolve(instr->sources[0])->instr->op == NIR_OP_LOAD_CONSTANT &&

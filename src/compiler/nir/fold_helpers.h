@@ -67,3 +67,42 @@ static inline uint64_t to_unsigned(double whole, unsigned bits)
         return 0;
     return whole < 2 * (double)BIT64(bits - 1) ? (uint64_t)whole : UINT64_MAX;
 }
+
+static inline uint64_t field_mask(uint64_t count)
+{
+    return low_bits(MIN(count, 32));
+}
+
+static inline int highest_bit(uint32_t value)
+{
+    return value ? (int)floor_log2(value) : -1;
+}
+
+static inline uint32_t reverse_word(uint32_t value)
+{
+    uint32_t reversed = 0;
+    for (unsigned bit = 0; bit < 32; bit++)
+        reversed |= (value >> bit & 1) << (31 - bit);
+    return reversed;
+}
+
+static inline int exponent_of(double value)
+{
+    return isnormal(value) ? ilogb(value) + 1 : 0;
+}
+
+/* Unlike ldexp(), products flush as the floating-point mode says. Three factors span all of a double's range. */
+static inline double times_power_of_two(double value, int64_t exponent)
+{
+    for (unsigned i = 0; i < 3; i++) {
+        int64_t step = CLAMP(exponent, DBL_MIN_EXP - 1, DBL_MAX_EXP - 1);
+        value *= ldexp(1, (int)step);
+        exponent -= step;
+    }
+    return value;
+}
+
+static inline double significand_of(double value)
+{
+    return ldexp(value, -exponent_of(value));
+}

@@ -32,6 +32,8 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         break;
     case NIR_OP_DDX:
     case NIR_OP_DDY:
+    case NIR_OP_DDX_COARSE:
+    case NIR_OP_DDY_COARSE:
         usage->has_derivatives = true;
         break;
     case NIR_OP_DISCARD_IF:

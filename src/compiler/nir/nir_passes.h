@@ -38,6 +38,12 @@ bool nir_lower_locals_to_scratch(nir_shader *shader);
 /* Turns exponentials, logarithms, powers, sines and cosines into plain arithmetic, with the bits that folding gives. */
 bool nir_lower_transcendentals(nir_shader *shader);
 
+/* Turns bit fields, bit searches, carries and high products into plain arithmetic, with the bits that folding gives. */
+bool nir_lower_bit_operations(nir_shader *shader);
+
+/* The same for frexp and ldexp. */
+bool nir_lower_exponents(nir_shader *shader);
+
 /*
  * Fuses multiplies into adds, after making divisions and long products cheaper. It runs once, at
  * the end of linking; no other pass makes an ffma out of two operations.

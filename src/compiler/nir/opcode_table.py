@@ -4,7 +4,7 @@ A signature reads "sources -> result". Its letters are f (float), i (signed), u 
 x (any bits). A letter with a number has that size; those without share one size. A result ending in * has a size of
 its own, which the builder takes as its last argument. "..." stands for any number of values.
 
-`fold` is the opcode's one meaning on every target, as a C expression of the sources a, b and c. Floats round to
+`fold` is the opcode's one meaning on every target, as a C expression of the sources a to d. Floats round to
 nearest even, and denormals flush to zero except in 16 bits. A 16-bit operation computes in 32 bits and rounds the
 result. `bits` is the shared size.
 """
@@ -39,6 +39,10 @@ ROWS = [
     alu("fpow", "f f -> f", "nir_pow(a, b)"),
     alu("fsin", "f -> f", "nir_sin(a)"),
     alu("fcos", "f -> f", "nir_cos(a)"),
+    # Zero, infinity and NaN are their own significands, with an exponent of 0.
+    alu("frexp_significand", "f -> f", "significand_of(a)"),
+    alu("frexp_exponent", "f -> i32", "exponent_of(a)"),
+    alu("ldexp", "f i32 -> f", "times_power_of_two(a, b)"),
     alu("flt", "f f -> b", "a < b"),
     alu("fge", "f f -> b", "a >= b"),
     alu("feq", "f f -> b", "a == b", COMMUTATIVE),
@@ -67,6 +71,21 @@ ROWS = [
     alu("ult", "u u -> b", "a < b"),
     alu("uge", "u u -> b", "a >= b"),
 
+    alu("umul_high", "u32 u32 -> u32", "a * b >> 32", COMMUTATIVE),
+    alu("imul_high", "i32 i32 -> i32", "a * b >> 32", COMMUTATIVE),
+    alu("uadd_carry", "u32 u32 -> u32", "(a + b) >> 32", COMMUTATIVE),
+    alu("usub_borrow", "u32 u32 -> u32", "a < b"),
+
+    # A field is an offset and a count of bits. A search that finds nothing gives -1.
+    alu("ubitfield_extract", "u32 u32 u32 -> u32", "a >> b % 32 & field_mask(c)"),
+    alu("ibitfield_extract", "u32 u32 u32 -> i32", "c ? nir_sign_extend(a >> b % 32, MIN(c, 32)) : 0"),
+    alu("bitfield_insert", "u32 u32 u32 u32 -> u32", "a ^ ((a ^ b << c % 32) & field_mask(d) << c % 32)"),
+    alu("bitfield_reverse", "u32 -> u32", "reverse_word(a)"),
+    alu("bit_count", "u32 -> i32", "__builtin_popcount(a)"),
+    alu("find_lsb", "u32 -> i32", "highest_bit(a & -a)"),
+    alu("ufind_msb", "u32 -> i32", "highest_bit(a)"),
+    alu("ifind_msb", "i32 -> i32", "highest_bit(a < 0 ? ~a : a)"),
+
     # These take booleans too.
     alu("ieq", "x x -> b", "a == b", COMMUTATIVE),
     alu("ine", "x x -> b", "a != b", COMMUTATIVE),
@@ -88,10 +107,15 @@ ROWS = [
     alu("u2u", "u -> u*", "a"),
     alu("b2f", "b -> f*", "a"),
     alu("b2i", "b -> u*", "a"),
+    alu("pack_64", "x32 x32 -> x64", "a | b << 32"),
+    alu("unpack_64_low", "x64 -> x32", "a"),
+    alu("unpack_64_high", "x64 -> x32", "a >> 32"),
 
-    # Differences within a 2x2 quad: along the lane's own row or column.
+    # Differences within a 2x2 quad: along the lane's own row or column, or, if coarse, along the quad's first.
     pure("ddx", "f -> f", convergent=True),
     pure("ddy", "f -> f", convergent=True),
+    pure("ddx_coarse", "f -> f", convergent=True),
+    pure("ddy_coarse", "f -> f", convergent=True),
     pure("tex", "... -> ...", convergent=True, custom=True),
 
     control("if", "b -> ..."),
@@ -118,6 +142,11 @@ ROWS = [
     pure("load_input", "-> x*", custom=True),
     pure("load_vertex_input", "u32 -> x*", custom=True),
     pure("load_system_value", "-> x*", custom=True),
+    # The first source is a fragment shader's input, or a select among inputs. Any other value comes back as it is.
+    # An offset is in pixels from the centre, along the axes of SYSTEM_FRAG_COORD.
+    pure("interpolate_at_centroid", "x32 -> x32"),
+    pure("interpolate_at_sample", "x32 u32 -> x32"),
+    pure("interpolate_at_offset", "x32 f32 f32 -> x32"),
     effect("store_output", "x ->", custom=True),
     # From a byte offset. Buffer 0 holds the stage's uniforms, and the rest are uniform blocks. Beyond its end: zero.
     pure("load_constant", "u32 -> x*", ["buffer"]),

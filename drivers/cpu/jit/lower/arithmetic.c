@@ -236,6 +236,12 @@ static lir_ref expand_unary(lowering *l, const nir_instr *instr, lir_ref value)
         lir_ref near = lir_unary(b, LIR_QUAD_SWIZZLE, value, instr->op == NIR_OP_DDX ? 0xa0 : 0x44);
         return lir_binary(b, LIR_FSUB, far, near);
     }
+    case NIR_OP_DDX_COARSE:
+    case NIR_OP_DDY_COARSE: {
+        /* Lane 1, or lane 2, less lane 0. */
+        lir_ref far = lir_unary(b, LIR_QUAD_SWIZZLE, value, instr->op == NIR_OP_DDX_COARSE ? 0x55 : 0xaa);
+        return lir_binary(b, LIR_FSUB, far, lir_unary(b, LIR_QUAD_SWIZZLE, value, 0));
+    }
     default:
         fail_on_instr(l, instr);
     }

@@ -22,6 +22,8 @@ static lir_ref lower_simple(lowering *l, const nir_instr *instr)
     switch (instr->op) {
     case NIR_OP_DDX:
     case NIR_OP_DDY:
+    case NIR_OP_DDX_COARSE:
+    case NIR_OP_DDY_COARSE:
         return lower_vector_arithmetic(l, instr);
     case NIR_OP_KERNEL_ARGUMENT:
         return instr->immediates[0] < LIR_WORKSPACE_ARGUMENT ? l->arguments[instr->immediates[0]] : LIR_NONE;

@@ -20,7 +20,7 @@ static bool narrows_float(const nir_instr *instr, const nir_abilities *abilities
 {
     const nir_op_info *info = &nir_op_infos[instr->op];
     if (!abilities->fp16 || !info->source_count || info->sources[0].kind != NIR_OPERAND_FLOAT ||
-        info->result_has_own_size)
+        info->result_has_own_size || instr->op == NIR_OP_LDEXP || instr->op == NIR_OP_FREXP_EXPONENT)
         return false;
     return info->is_alu || abilities->fp16_derivatives;
 }

@@ -123,7 +123,8 @@ static nir_op pick_arithmetic(generator *g)
         return common[below(g, ARRAY_SIZE(common))];
     while (true) {
         nir_op op = below(g, NIR_OP_COUNT);
-        if (nir_op_infos[op].is_alu)
+        const nir_op_info *info = &nir_op_infos[op];
+        if (info->is_alu && info->result.bits != 64 && info->sources[0].bits != 64)
             return op;
     }
 }
