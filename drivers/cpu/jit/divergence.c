@@ -100,6 +100,7 @@ static value_spread result_spread(const analysis *a, const nir_instr *instr)
     case NIR_OP_LOAD_ADDRESS:
     case NIR_OP_LOAD_MEMORY:
         return widest == SPREAD_DIVERGENT ? SPREAD_DIVERGENT : SPREAD_SCALAR;
+    case NIR_OP_ON_HALVES:
     case NIR_OP_QUAD_SWIZZLE:
     case NIR_OP_DDX:
     case NIR_OP_DDY:

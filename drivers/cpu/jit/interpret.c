@@ -1,6 +1,7 @@
 /* Each value has a cell of the workspace to itself, so the interpreter shares nothing with the register allocator. */
 #include "drivers/cpu/jit/interpret.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,6 +13,8 @@ typedef union cell {
     uint32_t u[LIR_LANES];
     int32_t i[LIR_LANES];
     float f[LIR_LANES];
+    double doubles[LIR_LANES / 2];
+    int64_t pairs[LIR_LANES / 2];
     uint16_t halves[2 * LIR_LANES];
     uint8_t bytes[LIR_VECTOR_SIZE];
     uint64_t scalar;
@@ -80,6 +83,18 @@ static float round_as(lir_rounding rounding, float value)
     }
 }
 
+static double flush_double(double value)
+{
+    return fabs(value) < DBL_MIN ? copysign(0, value) : value;
+}
+
+static double round_double_as(lir_rounding rounding, double value)
+{
+    static double (*const functions[])(double) = {
+        [LIR_ROUND_EVEN] = rint, [LIR_ROUND_DOWN] = floor, [LIR_ROUND_UP] = ceil, [LIR_ROUND_TO_ZERO] = trunc};
+    return functions[rounding](flush_double(value));
+}
+
 static int32_t to_integer(float value)
 {
     return value >= -0x1p31f && value < 0x1p31f ? (int32_t)value : INT32_MIN;
@@ -136,6 +151,32 @@ static inline bool compute_floats(const lir_instr *instr, cell *restrict result,
         EACH(LIR_I2F, f, (float)a->i[n]);
         EACH(LIR_FLOAT_TO_HALF, u, float_to_half(a->f[n]));
         EACH(LIR_HALF_TO_FLOAT, f, half_to_float(a->u[n]));
+    default:
+        return false;
+    }
+}
+
+static bool compute_doubles(const lir_instr *instr, cell *restrict result, const cell *a, const cell *b, const cell *c)
+{
+    unsigned which = (unsigned)instr->immediate;
+    switch (instr->op) {
+        EACH(LIR_INTERLEAVE, u, (n % 2 ? b : a)->u[n - n % QUAD_LANES + 2 * which + n / 2 % 2]);
+        EACH(LIR_DEINTERLEAVE, u, (n / 2 % 2 ? b : a)->u[n - n % QUAD_LANES + 2 * (n % 2) + which]);
+        EACH(LIR_DADD, doubles, a->doubles[n] + b->doubles[n]);
+        EACH(LIR_DSUB, doubles, a->doubles[n] - b->doubles[n]);
+        EACH(LIR_DMUL, doubles, a->doubles[n] * b->doubles[n]);
+        EACH(LIR_DDIV, doubles, a->doubles[n] / b->doubles[n]);
+        EACH(LIR_DMIN, doubles, flush_double(a->doubles[n] < b->doubles[n] ? a->doubles[n] : b->doubles[n]));
+        EACH(LIR_DMAX, doubles, flush_double(a->doubles[n] > b->doubles[n] ? a->doubles[n] : b->doubles[n]));
+        EACH(LIR_DFMA, doubles, fma(a->doubles[n], b->doubles[n], c->doubles[n]));
+        EACH(LIR_DSQRT, doubles, sqrt(a->doubles[n]));
+        EACH(LIR_DROUND, doubles, round_double_as(instr->immediate, a->doubles[n]));
+        EACH(LIR_DLT, pairs, -(a->doubles[n] < b->doubles[n]));
+        EACH(LIR_DGE, pairs, -(a->doubles[n] >= b->doubles[n]));
+        EACH(LIR_DEQ, pairs, -(a->doubles[n] == b->doubles[n]));
+        EACH(LIR_DNE, pairs, -(a->doubles[n] != b->doubles[n]));
+        EACH(LIR_FLOAT_TO_DOUBLE, doubles, bits_to_float((uint32_t)a->pairs[n]));
+        EACH(LIR_DOUBLE_TO_FLOAT, pairs, float_to_bits((float)a->doubles[n]));
     default:
         return false;
     }
@@ -348,7 +389,7 @@ static inline void compute(const lir_instr *instr, cell *result, const cell *cel
     const cell *b = &cells[sources[1]];
     const cell *c = &cells[sources[2]];
     if (!compute_floats(instr, result, a, b, c) && !compute_integers(instr, result, a, b, c) &&
-        !compute_scalar(instr, result, cells, sources))
+        !compute_scalar(instr, result, cells, sources) && !compute_doubles(instr, result, a, b, c))
         access_memory(instr, result, cells, sources);
 }
 

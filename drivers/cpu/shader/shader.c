@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/nir/nir_passes.h"
+#include "drivers/cpu/jit/split/split.h"
 #include "util/float_mode.h"
 #include "util/log.h"
 #include "util/settings.h"
@@ -97,6 +98,7 @@ static void prepare_shader(void *data)
     nir_shader *nir = nir_shader_clone(&shader->pool, creation->original);
     shader->source.nir = nir;
     nir_lower_locals_to_scratch(nir);
+    split_wide_values(nir);
     nir_gather_usage(nir);
     nir_visit_instrs(nir, note_instr, shader);
     shader->sampler_count = nir->usage.texture_units ? floor_log2(nir->usage.texture_units) + 1 : 0;

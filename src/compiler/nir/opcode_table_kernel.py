@@ -42,6 +42,9 @@ ROWS = [
     # `values` holds the other sources when it is called, and the results when it returns.
     effect("call_routine", "u64 u64 ... -> ..."),
 
+    # The float opcode `op`, where each 64-bit source and result is two values of 32 bits, the low one first.
+    pure("on_halves", "... -> ...", ["op"]),
+
     # Two 16-bit halves, or four bytes, in each value.
     alu("iadd_2x16", "u32 u32 -> u32", "EACH_HALF(a, b, x + y)", COMMUTATIVE),
     alu("isub_2x16", "u32 u32 -> u32", "EACH_HALF(a, b, x - y)"),

@@ -39,7 +39,7 @@ enum {
 /*
  * Name, sources, result, flags. `s` is a scalar and `v` a vector; in capitals they may be absent. `*` is any number of
  * either. Memory is reached at base + index + immediate. Scalar operations work on `size` bytes, 4 or 8, and
- * leave the bits above them undefined.
+ * leave the bits above them undefined. DADD and its kind take a vector as four doubles.
  */
 #define LIR_OPS(OP)                                                                                                    \
     OP(NOP, "", ' ', 0)                                                                                                \
@@ -92,6 +92,23 @@ enum {
     OP(I2F, "v", 'v', 0)                                                                                               \
     OP(FLOAT_TO_HALF, "v", 'v', 0)                                                                                     \
     OP(HALF_TO_FLOAT, "v", 'v', 0) /* The upper half of each lane must be zero. */                                     \
+    OP(INTERLEAVE, "vv", 'v', 0)   /* Joins halves: of each quad, lanes 0 and 1, or with immediate 1 lanes 2 and 3. */ \
+    OP(DEINTERLEAVE, "vv", 'v', 0) /* Undoes that: the low halves, or with immediate 1 the high ones. */               \
+    OP(DADD, "vv", 'v', LIR_COMMUTES)                                                                                  \
+    OP(DSUB, "vv", 'v', 0)                                                                                             \
+    OP(DMUL, "vv", 'v', LIR_COMMUTES)                                                                                  \
+    OP(DDIV, "vv", 'v', 0)                                                                                             \
+    OP(DMIN, "vv", 'v', 0)                                                                                             \
+    OP(DMAX, "vv", 'v', 0)                                                                                             \
+    OP(DFMA, "vvv", 'v', LIR_COMMUTES)                                                                                 \
+    OP(DSQRT, "v", 'v', 0)                                                                                             \
+    OP(DROUND, "v", 'v', 0)                                                                                            \
+    OP(DLT, "vv", 'v', 0)                                                                                              \
+    OP(DGE, "vv", 'v', 0)                                                                                              \
+    OP(DEQ, "vv", 'v', LIR_COMMUTES)                                                                                   \
+    OP(DNE, "vv", 'v', LIR_COMMUTES)                                                                                   \
+    OP(FLOAT_TO_DOUBLE, "v", 'v', 0) /* In these two, the floats are the low halves. */                                \
+    OP(DOUBLE_TO_FLOAT, "v", 'v', 0)                                                                                   \
     OP(IADD, "vv", 'v', LIR_COMMUTES)                                                                                  \
     OP(ISUB, "vv", 'v', 0)                                                                                             \
     OP(IMUL, "vv", 'v', LIR_COMMUTES)                                                                                  \

@@ -7,11 +7,6 @@
 #define TWO_TO_THE_31 0x1p31f
 #define TWO_TO_THE_32 0x1p32f
 
-typedef struct direct_op {
-    uint8_t op; /* lir_op */
-    uint8_t immediate;
-} direct_op;
-
 static const direct_op direct_ops[NIR_OP_COUNT] = {
     [NIR_OP_FADD] = {.op = LIR_FADD},
     [NIR_OP_FSUB] = {.op = LIR_FSUB},

@@ -52,6 +52,10 @@ void lower_instruction(lowering *l, const nir_instr *instr)
         lower_read_lane(l, instr);
         return;
     }
+    if (instr->op == NIR_OP_ON_HALVES) {
+        lower_on_halves(l, instr);
+        return;
+    }
 
     lir_ref result;
     if (!nir_op_infos[instr->op].is_alu)

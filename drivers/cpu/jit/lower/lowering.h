@@ -36,6 +36,12 @@ typedef struct lowering {
     struct loop_frame *loop;
 } lowering;
 
+/* The one LIR instruction that an opcode becomes. */
+typedef struct direct_op {
+    uint8_t op; /* lir_op */
+    uint8_t immediate;
+} direct_op;
+
 /* values.c */
 static inline value_spread spread_of(const lowering *l, const nir_value *value)
 {
@@ -56,6 +62,9 @@ noreturn void fail_on_instr(const lowering *l, const nir_instr *instr);
 /* arithmetic.c and scalar.c */
 lir_ref lower_vector_arithmetic(lowering *l, const nir_instr *instr);
 lir_ref lower_scalar_arithmetic(lowering *l, const nir_instr *instr);
+
+/* doubles.c */
+void lower_on_halves(lowering *l, const nir_instr *instr);
 
 /* memory.c */
 /* One element of a load whose offset is equal in all lanes. */

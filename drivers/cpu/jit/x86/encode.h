@@ -58,6 +58,7 @@ enum {
 
 /* Names end in _X where the instruction works on 128 bits, and in _STORE where r/m is written. */
 #define X86_VEX_OPCODES(OP)                                                                                            \
+    OP(VADDPD, X86_256 | X86_66 | X86_0F | 0x58)                                                                       \
     OP(VADDPS, X86_256 | X86_0F | 0x58)                                                                                \
     OP(VANDNPS, X86_256 | X86_0F | 0x55)                                                                               \
     OP(VANDPS, X86_256 | X86_0F | 0x54)                                                                                \
@@ -66,11 +67,14 @@ enum {
     OP(VBROADCASTF128, X86_256 | X86_66 | X86_0F38 | 0x1a)                                                             \
     OP(VBROADCASTSD, X86_256 | X86_66 | X86_0F38 | 0x19)                                                               \
     OP(VBROADCASTSS, X86_256 | X86_66 | X86_0F38 | 0x18)                                                               \
+    OP(VCMPPD, X86_256 | X86_66 | X86_0F | 0xc2)                                                                       \
     OP(VCMPPS, X86_256 | X86_0F | 0xc2)                                                                                \
     OP(VCVTDQ2PD, X86_256 | X86_F3 | X86_0F | 0xe6)                                                                    \
     OP(VCVTDQ2PS, X86_256 | X86_0F | 0x5b)                                                                             \
+    OP(VCVTPD2PS, X86_256 | X86_66 | X86_0F | 0x5a)                                                                    \
     OP(VCVTPH2PS, X86_256 | X86_66 | X86_0F38 | 0x13)                                                                  \
     OP(VCVTPS2DQ, X86_256 | X86_66 | X86_0F | 0x5b)                                                                    \
+    OP(VCVTPS2PD, X86_256 | X86_0F | 0x5a)                                                                             \
     OP(VCVTPS2PH_STORE, X86_256 | X86_66 | X86_0F3A | 0x1d)                                                            \
     OP(VCVTTPD2DQ, X86_256 | X86_66 | X86_0F | 0xe6)                                                                   \
     OP(VCVTTPS2DQ, X86_256 | X86_F3 | X86_0F | 0x5b)                                                                   \
@@ -81,7 +85,9 @@ enum {
     OP(VFMADD213PS, X86_256 | X86_66 | X86_0F38 | 0xa8)                                                                \
     OP(VFMADD231PS, X86_256 | X86_66 | X86_0F38 | 0xb8)                                                                \
     OP(VINSERTF128, X86_256 | X86_66 | X86_0F3A | 0x18)                                                                \
+    OP(VMAXPD, X86_256 | X86_66 | X86_0F | 0x5f)                                                                       \
     OP(VMAXPS, X86_256 | X86_0F | 0x5f)                                                                                \
+    OP(VMINPD, X86_256 | X86_66 | X86_0F | 0x5d)                                                                       \
     OP(VMINPS, X86_256 | X86_0F | 0x5d)                                                                                \
     OP(VMOVD_X, X86_66 | X86_0F | 0x6e)                                                                                \
     OP(VMOVD_X_STORE, X86_66 | X86_0F | 0x7e)                                                                          \
@@ -93,6 +99,7 @@ enum {
     OP(VMOVUPS_STORE, X86_256 | X86_0F | 0x11)                                                                         \
     OP(VMOVUPS_X, X86_0F | 0x10)                                                                                       \
     OP(VMOVUPS_X_STORE, X86_0F | 0x11)                                                                                 \
+    OP(VMULPD, X86_256 | X86_66 | X86_0F | 0x59)                                                                       \
     OP(VMULPS, X86_256 | X86_0F | 0x59)                                                                                \
     OP(VORPS, X86_256 | X86_0F | 0x56)                                                                                 \
     OP(VPABSD, X86_256 | X86_66 | X86_0F38 | 0x1e)                                                                     \
@@ -105,6 +112,7 @@ enum {
     OP(VPCMPEQD, X86_256 | X86_66 | X86_0F | 0x76)                                                                     \
     OP(VPCMPGTD, X86_256 | X86_66 | X86_0F | 0x66)                                                                     \
     OP(VPERM2F128, X86_256 | X86_66 | X86_0F3A | 0x06)                                                                 \
+    OP(VPERMQ, X86_256 | X86_64 | X86_66 | X86_0F3A | 0x00)                                                            \
     OP(VPEXTRB_X_STORE, X86_66 | X86_0F3A | 0x14)                                                                      \
     OP(VPEXTRD_X_STORE, X86_66 | X86_0F3A | 0x16)                                                                      \
     OP(VPEXTRW_X_STORE, X86_66 | X86_0F3A | 0x15)                                                                      \
@@ -114,6 +122,7 @@ enum {
     OP(VPMINSD, X86_256 | X86_66 | X86_0F38 | 0x39)                                                                    \
     OP(VPMINUD, X86_256 | X86_66 | X86_0F38 | 0x3b)                                                                    \
     OP(VPMOVZXBD, X86_256 | X86_66 | X86_0F38 | 0x31)                                                                  \
+    OP(VPMOVZXDQ, X86_256 | X86_66 | X86_0F38 | 0x35)                                                                  \
     OP(VPMOVZXWD, X86_256 | X86_66 | X86_0F38 | 0x33)                                                                  \
     OP(VPMULHRSW, X86_256 | X86_66 | X86_0F38 | 0x0b)                                                                  \
     OP(VPMULHUW, X86_256 | X86_66 | X86_0F | 0xe4)                                                                     \
@@ -127,9 +136,12 @@ enum {
     OP(VPSUBD, X86_256 | X86_66 | X86_0F | 0xfa)                                                                       \
     OP(VPSUBUSB, X86_256 | X86_66 | X86_0F | 0xd8)                                                                     \
     OP(VPSUBW, X86_256 | X86_66 | X86_0F | 0xf9)                                                                       \
+    OP(VROUNDPD, X86_256 | X86_66 | X86_0F3A | 0x09)                                                                   \
     OP(VROUNDPS, X86_256 | X86_66 | X86_0F3A | 0x08)                                                                   \
     OP(VSHUFPS, X86_256 | X86_0F | 0xc6)                                                                               \
+    OP(VSQRTPD, X86_256 | X86_66 | X86_0F | 0x51)                                                                      \
     OP(VSQRTPS, X86_256 | X86_0F | 0x51)                                                                               \
+    OP(VSUBPD, X86_256 | X86_66 | X86_0F | 0x5c)                                                                       \
     OP(VSUBPS, X86_256 | X86_0F | 0x5c)                                                                                \
     OP(VUNPCKHPS, X86_256 | X86_0F | 0x15)                                                                             \
     OP(VUNPCKLPS, X86_256 | X86_0F | 0x14)                                                                             \

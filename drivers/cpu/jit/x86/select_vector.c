@@ -1,7 +1,7 @@
 /* Vector arithmetic, and moves between lanes. */
 #include "drivers/cpu/jit/x86/select.h"
 
-/* Predicates of VCMPPS. */
+/* Predicates of VCMPPS and VCMPPD. */
 enum {
     EQUAL = 0x00,
     LESS = 0x01,
@@ -14,6 +14,9 @@ enum {
 #define QUAD_LANES 4
 #define ROUND_WITHOUT_EXCEPTION 0x08
 #define ZERO_BYTE 0x80
+/* Shuffles that take elements 0, 2, 0, 2 or 1, 3, 1, 3. */
+#define EVEN_ELEMENTS 0x88
+#define ODD_ELEMENTS 0xdd
 
 static void emit_unary(x86_generator *g, const placed_instr *placed, const x86_form *form)
 {
@@ -42,7 +45,7 @@ static void emit_float_compare(x86_generator *g, const placed_instr *placed, con
         predicate = GREATER;
     else if (swaps && predicate == GREATER_OR_EQUAL)
         predicate = LESS_OR_EQUAL;
-    x86_vex_immediate(&g->as, X86_VCMPPS, result_register(placed, 0), source_register(placed, swaps),
+    x86_vex_immediate(&g->as, form->opcode, result_register(placed, 0), source_register(placed, swaps),
                       operand_at(g, placed->sources[!swaps]), predicate);
 }
 
@@ -72,14 +75,14 @@ static void emit_fused(x86_generator *g, const placed_instr *placed, UNUSED cons
         addend = x86_reg(result);
     }
 
-    /* VFMSUB, VFNMADD and VFNMSUB follow VFMADD in steps of two. */
-    unsigned negation = 2 * placed->instr->immediate;
+    /* VFMSUB, VFNMADD and VFNMSUB follow VFMADD in steps of two, and the W bit chooses doubles. */
+    unsigned variant = 2 * placed->instr->immediate + (placed->instr->op == LIR_DFMA ? X86_64 : 0);
     if (x86_is_register(addend, result))
-        x86_vex(&g->as, X86_VFMADD231PS + negation, result, left.base, right);
+        x86_vex(&g->as, X86_VFMADD231PS + variant, result, left.base, right);
     else if (right.kind == X86_REGISTER)
-        x86_vex(&g->as, X86_VFMADD213PS + negation, result, right.base, addend);
+        x86_vex(&g->as, X86_VFMADD213PS + variant, result, right.base, addend);
     else
-        x86_vex(&g->as, X86_VFMADD132PS + negation, result, addend.base, right);
+        x86_vex(&g->as, X86_VFMADD132PS + variant, result, addend.base, right);
 }
 
 static void emit_select(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
@@ -127,6 +130,33 @@ static void emit_half_to_float(x86_generator *g, const placed_instr *placed, UNU
     extract_upper_quad(g, result, source_register(placed, 0));
     x86_vex(&g->as, X86_VPACKUSDW_X, result, source_register(placed, 0), x86_reg(result));
     x86_vex(&g->as, X86_VCVTPH2PS, result, 0, x86_reg(result));
+}
+
+static void emit_interleave(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
+{
+    x86_vex(&g->as, placed->instr->immediate ? X86_VUNPCKHPS : X86_VUNPCKLPS, result_register(placed, 0),
+            source_register(placed, 0), operand_at(g, placed->sources[1]));
+}
+
+static void emit_deinterleave(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
+{
+    x86_vex_immediate(&g->as, X86_VSHUFPS, result_register(placed, 0), source_register(placed, 0),
+                      operand_at(g, placed->sources[1]), placed->instr->immediate ? ODD_ELEMENTS : EVEN_ELEMENTS);
+}
+
+static void emit_float_to_double(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
+{
+    unsigned result = result_register(placed, 0);
+    x86_vex_immediate(&g->as, X86_VPSHUFD, result, 0, operand_at(g, placed->sources[0]), EVEN_ELEMENTS);
+    x86_vex_immediate(&g->as, X86_VPERMQ, result, 0, x86_reg(result), EVEN_ELEMENTS);
+    x86_vex(&g->as, X86_VCVTPS2PD, result, 0, x86_reg(result));
+}
+
+static void emit_double_to_float(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
+{
+    unsigned result = result_register(placed, 0);
+    x86_vex(&g->as, X86_VCVTPD2PS, result, 0, operand_at(g, placed->sources[0]));
+    x86_vex(&g->as, X86_VPMOVZXDQ, result, 0, x86_reg(result));
 }
 
 static void emit_extract(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
@@ -231,15 +261,32 @@ const x86_form x86_vector_forms[LIR_OP_COUNT] = {
     [LIR_FFMA] = {emit_fused, .rules = {.foldable = BIT(0) | BIT(1) | BIT(2)}},
     [LIR_FSQRT] = {emit_unary, FIRST, .opcode = X86_VSQRTPS},
     [LIR_FROUND] = {emit_unary_with_immediate, FIRST, X86_VROUNDPS, ROUND_WITHOUT_EXCEPTION},
-    [LIR_FLT] = {emit_float_compare, EITHER, .detail = LESS},
-    [LIR_FGE] = {emit_float_compare, EITHER, .detail = GREATER_OR_EQUAL},
-    [LIR_FEQ] = {emit_float_compare, EITHER, .detail = EQUAL},
-    [LIR_FNE] = {emit_float_compare, EITHER, .detail = UNEQUAL_OR_NAN},
+    [LIR_FLT] = {emit_float_compare, EITHER, X86_VCMPPS, LESS},
+    [LIR_FGE] = {emit_float_compare, EITHER, X86_VCMPPS, GREATER_OR_EQUAL},
+    [LIR_FEQ] = {emit_float_compare, EITHER, X86_VCMPPS, EQUAL},
+    [LIR_FNE] = {emit_float_compare, EITHER, X86_VCMPPS, UNEQUAL_OR_NAN},
     [LIR_F2I] = {emit_unary, FIRST, .opcode = X86_VCVTTPS2DQ},
     [LIR_F2I_ROUND] = {emit_unary, FIRST, .opcode = X86_VCVTPS2DQ},
     [LIR_I2F] = {emit_unary, FIRST, .opcode = X86_VCVTDQ2PS},
     [LIR_FLOAT_TO_HALF] = {.emit = emit_float_to_half},
     [LIR_HALF_TO_FLOAT] = {emit_half_to_float, .rules = {.writes_early = true}},
+    [LIR_INTERLEAVE] = {emit_interleave, .rules = SECOND},
+    [LIR_DEINTERLEAVE] = {emit_deinterleave, .rules = SECOND},
+    [LIR_DADD] = {emit_binary, EITHER, .opcode = X86_VADDPD},
+    [LIR_DSUB] = {emit_binary, SECOND, .opcode = X86_VSUBPD},
+    [LIR_DMUL] = {emit_binary, EITHER, .opcode = X86_VMULPD},
+    [LIR_DDIV] = {emit_binary, SECOND, .opcode = X86_VDIVPD},
+    [LIR_DMIN] = {emit_binary, SECOND, .opcode = X86_VMINPD},
+    [LIR_DMAX] = {emit_binary, SECOND, .opcode = X86_VMAXPD},
+    [LIR_DFMA] = {emit_fused, .rules = {.foldable = BIT(0) | BIT(1) | BIT(2)}},
+    [LIR_DSQRT] = {emit_unary, FIRST, .opcode = X86_VSQRTPD},
+    [LIR_DROUND] = {emit_unary_with_immediate, FIRST, X86_VROUNDPD, ROUND_WITHOUT_EXCEPTION},
+    [LIR_DLT] = {emit_float_compare, EITHER, X86_VCMPPD, LESS},
+    [LIR_DGE] = {emit_float_compare, EITHER, X86_VCMPPD, GREATER_OR_EQUAL},
+    [LIR_DEQ] = {emit_float_compare, EITHER, X86_VCMPPD, EQUAL},
+    [LIR_DNE] = {emit_float_compare, EITHER, X86_VCMPPD, UNEQUAL_OR_NAN},
+    [LIR_FLOAT_TO_DOUBLE] = {emit_float_to_double, .rules = FIRST},
+    [LIR_DOUBLE_TO_FLOAT] = {emit_double_to_float, .rules = FIRST},
     [LIR_IADD] = {emit_binary, EITHER, .opcode = X86_VPADDD},
     [LIR_ISUB] = {emit_binary, SECOND, .opcode = X86_VPSUBD},
     [LIR_IMUL] = {emit_binary, EITHER, .opcode = X86_VPMULLD},

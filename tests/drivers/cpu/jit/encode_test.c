@@ -84,8 +84,9 @@ static void check_mnemonics(fixture *f)
         const char *text = disassemble(f);
         f->checked = f->as.size;
         /* A comparison is printed with its predicate. */
-        size_t length = row->opcode == X86_VCMPPS ? strlen("vcmp") : strcspn(row->name, "_");
-        bool is_whole_word = row->opcode == X86_VCMPPS || text[length] == ' ';
+        bool is_comparison = row->opcode == X86_VCMPPS || row->opcode == X86_VCMPPD;
+        size_t length = is_comparison ? strlen("vcmp") : strcspn(row->name, "_");
+        bool is_whole_word = is_comparison || text[length] == ' ';
         bool has_right_width = (strstr(text, "ymm") != NULL) == (row->name[0] == 'V' && !strstr(row->name, "_X"));
         if (strncasecmp(text, row->name, length) != 0 || !is_whole_word || !has_right_width)
             fail_msg("%s is encoded as %s", row->name, text);

@@ -18,6 +18,9 @@ typedef struct random_loop {
     nir_value *next_round;
     unsigned parameter_count;
     unsigned result_count;
+    /* A bit for each that has 64 bits. */
+    uint32_t wide_parameters;
+    uint32_t wide_results;
     bool is_uniform;
 } random_loop;
 
@@ -30,6 +33,7 @@ typedef struct generator {
     unsigned depth;
     /* How far back operands are taken from, which sets the register pressure. */
     unsigned reach;
+    bool has_wide_values;
 } generator;
 
 static uint32_t below(generator *g, uint64_t limit)
@@ -70,6 +74,10 @@ void fill_random_input(uint32_t seed, uint32_t input[RANDOM_INPUT_WORDS])
 
 static void remember(generator *g, nir_value *value, bool is_uniform)
 {
+    if (value->bits == 64) {
+        remember(g, nir_unpack_64_low(g->b, value), is_uniform);
+        value = nir_unpack_64_high(g->b, value);
+    }
     array_push(g->b->shader->pool, &g->values, (known_value){value, is_uniform});
 }
 
@@ -87,6 +95,35 @@ static void pick_several(generator *g, nir_value **values, unsigned count, bool 
 {
     for (unsigned i = 0; i < count; i++)
         values[i] = pick(g, is_uniform || one_in(g, 4));
+}
+
+/* Picks what a jump or a loop passes on. */
+static void pick_carried(generator *g, nir_value **values, unsigned count, uint32_t wide_mask, bool is_uniform)
+{
+    pick_several(g, values, count, is_uniform);
+    bits_foreach (i, wide_mask & low_bits(count))
+        values[i] = nir_pack_64(g->b, values[i], pick(g, is_uniform));
+}
+
+static uint32_t pick_wide_mask(generator *g)
+{
+    return g->has_wide_values ? below(g, BIT64(32)) : 0;
+}
+
+/* A double is often the result of other arithmetic, as it must be for shuffles to cancel. */
+static nir_value *pick_wide(generator *g, bool is_double, bool is_uniform)
+{
+    static const nir_op arithmetic[] = {NIR_OP_FADD, NIR_OP_FMUL, NIR_OP_FDIV};
+    if (is_double && one_in(g, 3)) {
+        nir_value *sources[2];
+        sources[0] = pick_wide(g, true, is_uniform);
+        sources[1] = pick_wide(g, true, is_uniform);
+        return nir_alu(g->b, arithmetic[below(g, ARRAY_SIZE(arithmetic))], sources, 0);
+    }
+    nir_value *low = pick(g, is_uniform);
+    if (one_in(g, 2))
+        return is_double ? nir_f2f(g->b, low, 64) : nir_i2i(g->b, low, 64);
+    return nir_pack_64(g->b, low, pick(g, is_uniform));
 }
 
 static nir_value *pick_masked(generator *g, bool is_uniform, uint32_t mask)
@@ -124,7 +161,7 @@ static nir_op pick_arithmetic(generator *g)
     while (true) {
         nir_op op = below(g, NIR_OP_COUNT);
         const nir_op_info *info = &nir_op_infos[op];
-        if (info->is_alu && info->result.bits != 64 && info->sources[0].bits != 64)
+        if (info->is_alu && (g->has_wide_values || (info->result.bits != 64 && info->sources[0].bits != 64)))
             return op;
     }
 }
@@ -133,10 +170,19 @@ static nir_value *pick_operand(generator *g, nir_operand operand, unsigned bits,
 {
     if (operand.kind == NIR_OPERAND_BOOL)
         return pick_condition(g, is_uniform);
+    if ((operand.bits ? operand.bits : bits) == 64)
+        return pick_wide(g, operand.kind == NIR_OPERAND_FLOAT, is_uniform || one_in(g, 4));
     nir_value *value = pick(g, is_uniform || one_in(g, 4));
     if (!operand.bits && bits != 32)
         value = nir_u2u(g->b, value, bits);
     return operand.kind == NIR_OPERAND_FLOAT && one_in(g, 4) ? nir_fneg(g->b, value) : value;
+}
+
+static unsigned pick_size(generator *g, unsigned rarity_of_16)
+{
+    if (g->has_wide_values && one_in(g, 2))
+        return 64;
+    return one_in(g, rarity_of_16) ? 16 : 32;
 }
 
 static void add_arithmetic(generator *g)
@@ -145,20 +191,20 @@ static void add_arithmetic(generator *g)
     nir_op op = pick_arithmetic(g);
     const nir_op_info *info = &nir_op_infos[op];
     bool is_uniform = one_in(g, 3);
-    unsigned bits = one_in(g, 8) ? 16 : 32;
+    unsigned bits = pick_size(g, 8);
     nir_value *sources[NIR_MAX_FIXED_SOURCES];
     for (unsigned i = 0; i < info->source_count; i++)
         sources[i] = pick_operand(g, info->sources[i], bits, is_uniform);
     if (op == NIR_OP_PERMUTE_BYTES)
         sources[1] = nir_imm(b, below(g, BIT64(32)) & 0x83838383, 32);
 
-    nir_value *result = nir_alu(b, op, sources, one_in(g, 4) ? 16 : 32);
+    nir_value *result = nir_alu(b, op, sources, pick_size(g, 4));
     /* Which NaN an operation gives is left open. */
     if (info->result.kind == NIR_OPERAND_FLOAT) {
         nir_value *is_number = nir_feq(b, result, result);
         result = nir_select(b, is_number, result, nir_imm(b, 1234, result->bits));
     }
-    if (result->bits != 32)
+    if (result->bits < 32)
         result = result->bits == 1 ? nir_b2i(b, result, 32) : nir_u2u(b, result, 32);
     remember(g, result, is_uniform);
 }
@@ -237,15 +283,15 @@ static void add_loop_jump(generator *g, bool is_break)
 {
     nir_value *values[MOST_CARRIED + 1] = {g->loop->next_round};
     if (is_break) {
-        pick_several(g, values, g->loop->result_count, g->loop->is_uniform);
+        pick_carried(g, values, g->loop->result_count, g->loop->wide_results, g->loop->is_uniform);
         nir_break(g->b, values, g->loop->result_count);
     } else {
-        pick_several(g, values + 1, g->loop->parameter_count - 1, g->loop->is_uniform);
+        pick_carried(g, values + 1, g->loop->parameter_count - 1, g->loop->wide_parameters, g->loop->is_uniform);
         nir_continue(g->b, values, g->loop->parameter_count);
     }
 }
 
-static void add_arm(generator *g, unsigned result_count, bool is_uniform)
+static void add_arm(generator *g, unsigned result_count, uint32_t wide_mask, bool is_uniform)
 {
     unsigned visible = g->values.count;
     add_statements(g, one_in(g, 3) ? 0 : below(g, 10));
@@ -253,7 +299,7 @@ static void add_arm(generator *g, unsigned result_count, bool is_uniform)
         add_loop_jump(g, one_in(g, 2));
     } else {
         nir_value *values[MOST_CARRIED];
-        pick_several(g, values, result_count, is_uniform);
+        pick_carried(g, values, result_count, wide_mask, is_uniform);
         nir_yield(g->b, values, result_count);
     }
     g->values.count = visible;
@@ -264,10 +310,11 @@ static void add_if(generator *g)
     bool is_uniform = one_in(g, 2);
     bool has_uniform_results = is_uniform && one_in(g, 2);
     unsigned result_count = carried_count(g);
+    uint32_t wide_mask = pick_wide_mask(g);
     nir_instr *branch = nir_push_if(g->b, pick_condition(g, is_uniform));
-    add_arm(g, result_count, has_uniform_results);
+    add_arm(g, result_count, wide_mask, has_uniform_results);
     nir_push_else(g->b, branch);
-    add_arm(g, result_count, has_uniform_results);
+    add_arm(g, result_count, wide_mask, has_uniform_results);
     nir_pop_if(g->b, branch);
     for (uint32_t i = 0; i < branch->result_count; i++)
         remember(g, &branch->results[i], has_uniform_results);
@@ -279,9 +326,11 @@ static void add_loop(generator *g)
     nir_builder *b = g->b;
     random_loop shape = {.parameter_count = 1 + carried_count(g)};
     shape.result_count = carried_count(g);
+    shape.wide_parameters = pick_wide_mask(g);
+    shape.wide_results = pick_wide_mask(g);
     shape.is_uniform = one_in(g, 4);
     nir_value *values[MOST_CARRIED + 1] = {nir_imm_int(b, 0)};
-    pick_several(g, values + 1, shape.parameter_count - 1, shape.is_uniform);
+    pick_carried(g, values + 1, shape.parameter_count - 1, shape.wide_parameters, shape.is_uniform);
     nir_value *rounds = one_in(g, 3) ? nir_imm_int(b, 3) : pick_masked(g, one_in(g, 2), 3);
 
     unsigned visible = g->values.count;
@@ -291,7 +340,7 @@ static void add_loop(generator *g)
     for (unsigned i = 0; i < shape.parameter_count; i++)
         remember(g, &loop->parameters[i], i == 0 || shape.is_uniform);
     shape.next_round = nir_iadd(b, &loop->parameters[0], nir_imm_int(b, 1));
-    pick_several(g, values, shape.result_count, shape.is_uniform);
+    pick_carried(g, values, shape.result_count, shape.wide_results, shape.is_uniform);
     nir_break_if(b, nir_ige(b, &loop->parameters[0], rounds), values, shape.result_count);
     add_statements(g, below(g, 14));
     add_loop_jump(g, one_in(g, 8));
@@ -319,9 +368,15 @@ static void add_statements(generator *g, unsigned count)
     g->depth--;
 }
 
+bool random_kernel_has_wide_values(uint32_t seed)
+{
+    return seed % 4 == 3;
+}
+
 void build_random_kernel(nir_builder *b, const void *seed)
 {
     generator g = {.b = b, .state = *(const uint32_t *)seed * UINT64_C(0x9e3779b97f4a7c15)};
+    g.has_wide_values = random_kernel_has_wide_values(*(const uint32_t *)seed);
     g.reach = 4 + below(&g, 50);
     b->shader->scratch_words = SCRATCH_WORDS;
     for (unsigned word = 0; word < SCRATCH_WORDS; word++) {

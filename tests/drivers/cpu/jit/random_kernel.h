@@ -9,6 +9,8 @@
 
 /* A kernel_source, whose data is a uint32_t seed. */
 void build_random_kernel(nir_builder *b, const void *seed);
+/* Whether it has 64-bit numbers, which must be split before it is compiled. */
+bool random_kernel_has_wide_values(uint32_t seed);
 
 /* Fills the input with numbers that are often special, as integers or as floats. */
 void fill_random_input(uint32_t seed, uint32_t input[RANDOM_INPUT_WORDS]);

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "compiler/nir/nir_evaluate.h"
+#include "drivers/cpu/jit/split/split.h"
 #include "tests/drivers/cpu/jit/random_kernel.h"
 #include "util/float_mode.h"
 
@@ -82,10 +83,17 @@ static void predict(void *data)
     }
 }
 
+static void build_for_the_jit(nir_builder *b, const void *seed)
+{
+    build_random_kernel(b, seed);
+    if (random_kernel_has_wide_values(*(const uint32_t *)seed))
+        split_wide_values(b->shader);
+}
+
 static void check_mode(const prediction *p, run_mode mode)
 {
     uint32_t output[JIT_LANES][RANDOM_RECORD_WORDS] = {0};
-    run_kernel(build_random_kernel, &p->seed, mode, p->input, output);
+    run_kernel(build_for_the_jit, &p->seed, mode, p->input, output);
     for (unsigned lane = 0; lane < JIT_LANES; lane++) {
         for (unsigned word = 0; word < RANDOM_RECORD_WORDS; word++) {
             if (output[lane][word] != p->output[lane][word])
