@@ -176,13 +176,11 @@ static void set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuf
     ctx->stale |= STALE_FRAGMENT_VARIANT;
 }
 
-/* The caps offer one viewport. */
-static void set_viewport(pipe_context *pipe, UNUSED unsigned index, const pipe_viewport *viewport,
-                         const pipe_rect *scissor)
+static void set_viewport(pipe_context *pipe, unsigned index, const pipe_viewport *viewport, const pipe_rect *scissor)
 {
     cpu_context *ctx = cpu_context_of(pipe);
-    ctx->viewport = *viewport;
-    ctx->scissor = *scissor;
+    ctx->viewports[index] = *viewport;
+    ctx->scissors[index] = *scissor;
     ctx->stale |= STALE_GEOMETRY_STATE | STALE_FRAGMENT_STATE;
 }
 

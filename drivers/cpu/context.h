@@ -54,8 +54,8 @@ typedef struct cpu_context {
     /* A bit for each buffer whose stride is 0. */
     uint32_t constant_vertex_buffers;
     pipe_framebuffer framebuffer;
-    pipe_viewport viewport;
-    pipe_rect scissor;
+    pipe_viewport viewports[PIPE_MAX_VIEWPORTS];
+    pipe_rect scissors[PIPE_MAX_VIEWPORTS];
     pipe_dynamic_state dynamic;
     stream_output stream;
     /* Of the active queries. */
@@ -96,8 +96,8 @@ bool snapshot_state(cpu_context *ctx);
 bool choose_fragment_variant(cpu_context *ctx);
 bool snapshot_fragment_state(cpu_context *ctx);
 depth_offset depth_offset_of(const cpu_context *ctx);
-/* The pixels that a draw may touch. */
-pipe_rect draw_bounds(const cpu_context *ctx);
+/* The pixels that a draw may touch through one viewport. */
+pipe_rect draw_bounds(const cpu_context *ctx, unsigned viewport);
 
 /* Fills in as many of a key's samplers as the stage's shader has. */
 static inline void copy_sampler_keys(const stage_bindings *bindings, sampler_key *keys)
@@ -112,6 +112,12 @@ static inline pipe_shader *last_vertex_shader(const cpu_context *ctx)
 {
     pipe_shader *geometry = ctx->stages[STAGE_GEOMETRY].shader;
     return geometry ? geometry : ctx->stages[STAGE_VERTEX].shader;
+}
+
+/* How many a draw may use. It has a recorded_draw, a geometry_state and a fragment_state for each. */
+static inline unsigned viewport_count(const cpu_context *ctx)
+{
+    return cpu_shader_usage(last_vertex_shader(ctx))->output_slots & BIT(VARYING_VIEWPORT) ? PIPE_MAX_VIEWPORTS : 1;
 }
 
 static inline bool is_recording(const cpu_context *ctx)

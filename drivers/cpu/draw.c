@@ -31,7 +31,8 @@ static const uint8_t *indices_of(const draw_recorder *recorder)
 static bool is_visible(const recorded_draw *recorded)
 {
     const fragment_state *fragment = recorded->fragment;
-    return !recorded->geometry->raster.discard_all && !rect_is_empty(fragment->bounds) &&
+    bool has_pixels = recorded->geometry->has_viewports || !rect_is_empty(fragment->bounds);
+    return !recorded->geometry->raster.discard_all && has_pixels &&
            (fragment->variant || fragment->writes_depth_stencil || fragment->early.samples_passed);
 }
 
@@ -42,7 +43,8 @@ static bool record_draw(draw_recorder *recorder)
     if (!snapshot_state(ctx) ||
         (recorder->index_storage && !scene_hold(ctx->scene, recorder->index_storage, SCENE_READS)))
         return false;
-    recorded_draw *recorded = scene_alloc(ctx->scene, sizeof(*recorded));
+    unsigned viewports = ctx->recorded.geometry->has_viewports ? PIPE_MAX_VIEWPORTS : 1;
+    recorded_draw *recorded = scene_alloc(ctx->scene, viewports * sizeof(*recorded));
     if (!recorded)
         return false;
 
@@ -53,6 +55,11 @@ static bool record_draw(draw_recorder *recorder)
     recorded->is_visible = is_visible(recorded);
     recorded->base_vertex = draw->index_size ? (uint32_t)draw->base_vertex : draw->first;
     recorded->base_instance = draw->base_instance;
+    for (unsigned i = 1; i < viewports; i++) {
+        recorded[i] = recorded[0];
+        recorded[i].geometry += i;
+        recorded[i].fragment += i;
+    }
     recorder->recorded = recorded;
     return true;
 }

@@ -123,6 +123,7 @@ bool choose_fragment_variant(cpu_context *ctx)
     }
     key->samples = ctx->framebuffer.samples;
     key->multisample = is_multisampled(ctx);
+    key->shades_samples = key->multisample && (ctx->rasterizer->desc.sample_shading || bindings->shader->needs_samples);
     key->logic_op_enabled = blend->logic_op_enabled;
     key->logic_op = blend->logic_op_enabled ? blend->logic_op : 0;
     key->alpha_to_coverage =
@@ -137,22 +138,28 @@ bool choose_fragment_variant(cpu_context *ctx)
     return ctx->fragment_variant;
 }
 
+static depth_range depth_range_of(const cpu_context *ctx, unsigned index)
+{
+    depth_range range = {.max = 1, .scale = depth_scale(ctx)};
+    if (ctx->rasterizer->desc.depth_clamp) {
+        const pipe_viewport *viewport = &ctx->viewports[index];
+        float far = viewport->translate[2] + viewport->scale[2];
+        float near = viewport->translate[2] - (ctx->rasterizer->desc.depth_zero_to_one ? 0 : viewport->scale[2]);
+        range.min = CLAMP(MIN(near, far), 0, 1);
+        range.max = CLAMP(MAX(near, far), 0, 1);
+    }
+    return range;
+}
+
 static depth_stencil_state describe_tests(const cpu_context *ctx)
 {
     query_counter *counter = ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
     depth_stencil_state tests = {
         .desc = effective_tests(ctx),
-        .range = {.max = 1, .scale = depth_scale(ctx)},
+        .range = depth_range_of(ctx, 0),
         .samples_passed = counter ? &counter->value : NULL,
     };
     memcpy(tests.stencil_reference, ctx->dynamic.stencil_reference, sizeof(tests.stencil_reference));
-    if (ctx->rasterizer->desc.depth_clamp) {
-        float far = ctx->viewport.translate[2] + ctx->viewport.scale[2];
-        float near =
-            ctx->viewport.translate[2] - (ctx->rasterizer->desc.depth_zero_to_one ? 0 : ctx->viewport.scale[2]);
-        tests.range.min = CLAMP(MIN(near, far), 0, 1);
-        tests.range.max = CLAMP(MAX(near, far), 0, 1);
-    }
     return tests;
 }
 
@@ -201,13 +208,23 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
     /* A winner keeps only the samples that it won, and not all that it covered. */
     bool needs_coverage = (key->multisample && shader->has_centroid) ||
                           (system_values & (BIT(SYSTEM_SAMPLE_MASK) | BIT(SYSTEM_HELPER_INVOCATION)));
-    state->can_defer = state->is_opaque && !needs_coverage && !debug_enabled(DEBUG_NO_DEFER);
+    state->shades_samples = key->shades_samples;
+    state->can_defer = state->is_opaque && !needs_coverage && !key->shades_samples && !debug_enabled(DEBUG_NO_DEFER);
+}
+
+static void copy_to_other_viewports(const cpu_context *ctx, fragment_state *states)
+{
+    for (unsigned i = 1; i < viewport_count(ctx); i++) {
+        states[i] = states[0];
+        states[i].bounds = draw_bounds(ctx, i);
+        states[i].early.range = states[i].late.range = depth_range_of(ctx, i);
+    }
 }
 
 bool snapshot_fragment_state(cpu_context *ctx)
 {
     cpu_scene *scene = ctx->scene;
-    fragment_state *state = scene_alloc(scene, sizeof(*state));
+    fragment_state *state = scene_alloc(scene, viewport_count(ctx) * sizeof(*state));
     query_counter *counter = ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
     if (!state || (counter && !scene_hold(scene, counter, SCENE_KEEPS)))
         return false;
@@ -216,7 +233,7 @@ bool snapshot_fragment_state(cpu_context *ctx)
     bool tests_late = ctx->fragment_key.tests_late;
     *state = (fragment_state){
         .variant = ctx->fragment_variant,
-        .bounds = draw_bounds(ctx),
+        .bounds = draw_bounds(ctx, 0),
         .early = tests_late ? early_rejection(ctx, &tests) : tests,
         .late = tests_late ? tests : (depth_stencil_state){.samples_passed = NULL},
         .writes_depth = shader_writes_depth(ctx),
@@ -232,10 +249,12 @@ bool snapshot_fragment_state(cpu_context *ctx)
     state->mode = masks_samples ? DEPTH_GENERAL : choose_depth_mode(&state->early);
     memcpy(state->blend_color, ctx->dynamic.blend_color, sizeof(state->blend_color));
     ctx->recorded.fragment = state;
+    if (state->variant)
+        describe_shading(ctx, state);
+    copy_to_other_viewports(ctx, state);
     if (!state->variant)
         return true;
 
-    describe_shading(ctx, state);
     scene->workspace_size = MAX(scene->workspace_size, state->variant->workspace_size);
     scene->triangle_size = MAX(scene->triangle_size, kernel_triangle_size(state->varying_count));
     return scene_hold(scene, ctx->stages[STAGE_FRAGMENT].shader, SCENE_KEEPS);

@@ -56,6 +56,7 @@ typedef struct geometry_state {
     bool has_point_size;
     bool has_edge_flags;
     bool has_layers;
+    bool has_viewports;
     /* Whether the draw is of filled polygons that can go to the bins just as they were shaded. */
     bool is_plain;
 } geometry_state;
@@ -110,10 +111,12 @@ typedef struct fragment_state {
     /* Whether its shading can then wait until its visible pixels are known. */
     bool can_defer;
     bool multisample;
+    bool shades_samples;
     uint32_t sample_mask;
     float blend_color[4];
 } fragment_state;
 
+/* If its shaders choose a viewport, it is the first of an array, with one for each. */
 typedef struct recorded_draw {
     const geometry_state *geometry;
     const kernel_attribute *attributes;

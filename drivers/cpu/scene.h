@@ -107,6 +107,8 @@ typedef struct bin_set {
     struct bin_set *next;
     tile_rect tiles;
     uint32_t layer;
+    /* Which of a segment's recorded draws applies. */
+    uint32_t viewport;
     const scene_clear *clear;
     const draw_segment *segments;
     /* Where vertex 0 would be. Those before the first that is used were not kept. */

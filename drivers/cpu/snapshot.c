@@ -98,25 +98,25 @@ static int32_t first_pixel_from(float coordinate)
 }
 
 /* Filled polygons are cut to the viewport by their pixels. All else is clipped to it, and may then spill over. */
-pipe_rect draw_bounds(const cpu_context *ctx)
+pipe_rect draw_bounds(const cpu_context *ctx, unsigned viewport)
 {
     pipe_rect bounds = {0, 0, (int32_t)ctx->framebuffer.width, (int32_t)ctx->framebuffer.height};
     if (ctx->rasterizer->desc.scissor_test)
-        bounds = rect_intersection(bounds, ctx->scissor);
+        bounds = rect_intersection(bounds, ctx->scissors[viewport]);
     if (!fills_polygons(ctx))
         return bounds;
 
-    const float *center = ctx->viewport.translate;
-    float half_width = fabsf(ctx->viewport.scale[0]);
-    float half_height = fabsf(ctx->viewport.scale[1]);
-    pipe_rect viewport = {first_pixel_from(center[0] - half_width), first_pixel_from(center[1] - half_height),
-                          first_pixel_from(center[0] + half_width), first_pixel_from(center[1] + half_height)};
-    return rect_intersection(bounds, viewport);
+    const float *center = ctx->viewports[viewport].translate;
+    float half_width = fabsf(ctx->viewports[viewport].scale[0]);
+    float half_height = fabsf(ctx->viewports[viewport].scale[1]);
+    pipe_rect pixels = {first_pixel_from(center[0] - half_width), first_pixel_from(center[1] - half_height),
+                        first_pixel_from(center[0] + half_width), first_pixel_from(center[1] + half_height)};
+    return rect_intersection(bounds, pixels);
 }
 
-static kernel_viewport describe_viewport(const cpu_context *ctx)
+static kernel_viewport describe_viewport(const cpu_context *ctx, unsigned index)
 {
-    const pipe_viewport *viewport = &ctx->viewport;
+    const pipe_viewport *viewport = &ctx->viewports[index];
     kernel_viewport result = {.scale[2] = viewport->scale[2], .translate[2] = viewport->translate[2]};
     float limit = fills_polygons(ctx) ? 0x1p20f : 1;
     for (unsigned axis = 0; axis < 2; axis++) {
@@ -172,7 +172,8 @@ static bool snapshot_raw_path(cpu_context *ctx, geometry_state *state)
 static bool snapshot_geometry_state(cpu_context *ctx)
 {
     pipe_shader *shader = last_vertex_shader(ctx);
-    geometry_state *state = scene_alloc(ctx->scene, sizeof(*state));
+    unsigned viewports = viewport_count(ctx);
+    geometry_state *state = scene_alloc(ctx->scene, viewports * sizeof(*state));
     if (!state || !scene_hold(ctx->scene, shader, SCENE_KEEPS))
         return false;
 
@@ -182,10 +183,10 @@ static bool snapshot_geometry_state(cpu_context *ctx)
     unsigned varying_count = fragment_shader ? fragment_shader->varying_count : 0;
     *state = (geometry_state){
         .kernel = ctx->vertex_variant->kernel,
-        .viewport = describe_viewport(ctx),
+        .viewport = describe_viewport(ctx, 0),
         .raster = *raster,
         .offset = depth_offset_of(ctx),
-        .bounds = draw_bounds(ctx),
+        .bounds = draw_bounds(ctx, 0),
         .sample_reach = is_multisampled(ctx) ? SUBPIXEL_SCALE / 2 : 0,
         .layer_count = ctx->framebuffer.layers,
         .fragment_shader = fragment_shader,
@@ -199,11 +200,21 @@ static bool snapshot_geometry_state(cpu_context *ctx)
         .has_point_size = raster->point_size_from_shader && (outputs & BIT(VARYING_POINT_SIZE)),
         .has_edge_flags = outputs & BIT(VARYING_EDGE_FLAG),
         .has_layers = ctx->framebuffer.layers > 1 && (outputs & BIT(VARYING_LAYER)),
+        .has_viewports = viewports > 1,
     };
-    state->is_plain = fills_polygons(ctx) && !state->has_layers && state->primitive_id == NO_VARYING;
+    state->is_plain =
+        fills_polygons(ctx) && !state->has_layers && !state->has_viewports && state->primitive_id == NO_VARYING;
     ctx->scene->workspace_size = MAX(ctx->scene->workspace_size, ctx->vertex_variant->workspace_size);
     ctx->recorded.geometry = state;
-    return !ctx->raw_vertex_variant || snapshot_raw_path(ctx, state);
+    if (ctx->raw_vertex_variant && !snapshot_raw_path(ctx, state))
+        return false;
+
+    for (unsigned i = 1; i < viewports; i++) {
+        state[i] = state[0];
+        state[i].viewport = describe_viewport(ctx, i);
+        state[i].bounds = draw_bounds(ctx, i);
+    }
+    return true;
 }
 
 /* Keeps every element within its buffer. */
@@ -343,7 +354,7 @@ static bool choose_variants(cpu_context *ctx)
     if (ctx->stale & STALE_VERTEX_VARIANT) {
         if (!choose_vertex_variant(ctx))
             return false;
-        ctx->stale |= STALE_GEOMETRY_STATE;
+        ctx->stale |= STALE_GEOMETRY_STATE | (viewport_count(ctx) > 1 ? STALE_FRAGMENT_STATE : 0);
     }
     return true;
 }

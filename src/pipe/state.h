@@ -164,6 +164,8 @@ typedef struct pipe_rasterizer_desc {
     bool point_coord_from_top;
     /* Off, every sample of a pixel is covered when its centre is. */
     bool multisample;
+    /* With `multisample`: shades each sample, as is always done for a shader that asks which sample it has. */
+    bool sample_shading;
     /* Clamps depth to the viewport's range, in place of clipping at the near and far planes. */
     bool depth_clamp;
     /* Clip space z runs from 0 to w, not from -w. */

@@ -291,6 +291,7 @@ static void copy_set_to_scene(geometry_work *work)
     *set = (bin_set){
         .tiles = bound_triangles(work),
         .layer = work->layer,
+        .viewport = work->viewport,
         .segments = work->chunk->segments,
         .vertices = (uintptr_t)bytes - (uintptr_t)work->first_used * VERTEX_UNIT,
         .triangles = memcpy(bytes + vertex_bytes, work->triangles, triangle_bytes),

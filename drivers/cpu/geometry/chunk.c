@@ -34,8 +34,9 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
         work->state = segment->draw->geometry;
         work->mode = segment->draw->mode;
         work->vertex_units = work->state->vertex_size / VERTEX_UNIT;
-        if (work->layer != 0 && !work->state->has_layers) {
+        if (work->viewport != 0 || (work->layer != 0 && !work->state->has_layers)) {
             publish_set(work);
+            work->viewport = 0;
             work->layer = 0;
         }
         for (uint32_t instance = 0; instance < segment->instance_count; instance++)

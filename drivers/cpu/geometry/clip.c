@@ -1,6 +1,6 @@
 /*
  * The long way, for primitives that are not plain triangles within the guard band: clipping (GL 4.6, 13.7), polygon
- * modes (14.6.4), layers, and primitive IDs. It makes new vertices, and queues triangles of those.
+ * modes (14.6.4), layers, viewports and primitive IDs. It makes new vertices, and queues triangles of those.
  */
 #include <math.h>
 
@@ -160,6 +160,10 @@ static shaded_vertex *copy_vertex(geometry_work *work, const primitive *source, 
 {
     shaded_vertex *vertex =
         memcpy(&work->polygon[number], shaded(work, source->vertices[index]), work->state->vertex_size);
+    if (work->state->has_viewports) {
+        corner point = original_corner(work, source, index);
+        project_vertex(&work->state->viewport, &point, vertex);
+    }
     copy_flat_varyings(work, source, vertex);
     return vertex;
 }
@@ -294,6 +298,26 @@ static void choose_layer(geometry_work *work, uint32_t vertex)
     work->layer = layer;
 }
 
+/* The vertex kernel could not know the primitive's viewport, so the side planes are tested again. */
+static void choose_viewport(geometry_work *work, const primitive *source, uint32_t planes[3])
+{
+    uint32_t viewport = work->extras[source->provoking].viewport;
+    if (viewport >= PIPE_MAX_VIEWPORTS)
+        viewport = 0;
+    if (viewport != work->viewport)
+        publish_set(work);
+    work->viewport = viewport;
+    work->state = work->segment->draw[viewport].geometry;
+
+    for (unsigned i = 0; i < 3; i++) {
+        corner point = original_corner(work, source, i);
+        for (clip_plane plane = CLIP_MIN_X; plane <= CLIP_MAX_Y; plane++) {
+            bool is_inside = distance_to(work, source, &point, plane) >= 0;
+            planes[i] = is_inside ? planes[i] & ~BIT(plane) : planes[i] | BIT(plane);
+        }
+    }
+}
+
 /* Whether an assembled primitive starts the stipple pattern anew (GL 4.6 compatibility, 14.5.2.2). */
 static bool restarts_stipple(const geometry_work *work, primitive_shape shape, uint32_t index)
 {
@@ -317,6 +341,9 @@ void draw_primitives(geometry_work *work)
         const uint32_t *vertices = source.vertices;
         uint32_t planes[3] = {outside_planes(work, vertices[0]), outside_planes(work, vertices[1]),
                               outside_planes(work, vertices[2])};
+        source.provoking = vertices[shape.corners == 2 && !state->raster.provoking_first];
+        if (state->has_viewports)
+            choose_viewport(work, &source, planes);
         uint32_t crossed_planes = planes[0] | planes[1] | planes[2];
         if (planes[0] & planes[1] & planes[2])
             continue;
@@ -326,7 +353,6 @@ void draw_primitives(geometry_work *work)
             continue;
         }
 
-        source.provoking = vertices[shape.corners == 2 && !state->raster.provoking_first];
         source.id = work->segment->primitive_id + primitive_number(work, shape, i);
         if (state->has_layers)
             choose_layer(work, source.provoking);

@@ -86,6 +86,7 @@ typedef struct geometry_work {
     /* The set in the making. Its triangles use the vertices from `first_used` up to `vertices_end`. */
     bin_set **sets_end;
     uint32_t layer;
+    uint32_t viewport;
     uint32_t first_used;
     uint32_t vertices_end;
     uint32_t triangle_count;

@@ -25,7 +25,10 @@ void shade_quads(raster_tile *tile, const recorded_draw *draw, kernel_item *quad
     /* An odd quad's partner repeats it, and covers nothing. */
     quads[count] = quads[count - 1];
     quads[count].coverage = 0;
-    run_kernel(tile, draw->fragment->variant->kernel, draw, quads, count);
+    /* No sample depends on another, so taking them in turn keeps the order of fragments. */
+    unsigned runs = draw->fragment->shades_samples ? tile->framebuffer->samples : 1;
+    for (tile->work.sample = 0; tile->work.sample < runs; tile->work.sample++)
+        run_kernel(tile, draw->fragment->variant->kernel, draw, quads, count);
 }
 
 void shade_spans(raster_tile *tile, const recorded_draw *draw, const kernel_item *spans, uint32_t count)

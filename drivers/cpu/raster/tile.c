@@ -90,7 +90,7 @@ static void draw_entries(raster_tile *tile, const bin_set *set, const uint16_t *
         unsigned count = available;
         while (set->segments[triangles[count - 1].record.segment].draw != draw)
             count--;
-        switch_to_draw(tile, draw);
+        switch_to_draw(tile, draw + set->viewport);
         draw_triangles(tile, triangles, count);
         done += count;
     }

@@ -124,7 +124,7 @@ typedef struct vertex_extras {
     float point_size;
     float edge_flag;
     uint32_t layer;
-    uint32_t reserved;
+    uint32_t viewport;
 } vertex_extras;
 
 /* The arrays are padded to whole vectors. */
@@ -235,6 +235,8 @@ typedef struct fragment_work {
     /* Quads come in pairs. The two of a pair may be at one position. */
     const kernel_item *items;
     uint32_t item_count;
+    /* The one to shade, for a kernel that shades each. */
+    uint32_t sample;
     const kernel_triangle *triangles;
     uint8_t *planes;
     /* Tests and writes depth and stencil, for a shader that decides coverage or depth. */

@@ -17,11 +17,16 @@ typedef struct fragment_builder {
     /* For each of the two quads: its offset in a plane, and its triangle's offset. In a span only the first counts. */
     nir_value *offsets[2];
     nir_value *triangles[2];
-    /* Within the tile, as floats. */
+    /* The pixel's centre within the tile, as floats. */
     nir_value *x;
     nir_value *y;
     /* Whether each pixel is covered; with several samples, a bit for each. NULL in a span. */
     nir_value *coverage;
+    /* The sample that is shaded, or 0; and its offset from the centre. */
+    nir_value *sample;
+    nir_value *sample_offset[2];
+    /* Where the fragment is: at that sample, or else at the centre. */
+    nir_value *position[2];
     barycentrics center;
     barycentrics centroid;
     /* Set in the lanes that the shader discarded. NULL if it cannot. */
@@ -30,6 +35,8 @@ typedef struct fragment_builder {
 
 /* Computes what the shader's inputs share, once the members down to `coverage` are set. */
 void emit_fragment_setup(fragment_builder *builder);
+/* A nir_visitor for the interpolate_at opcodes. It runs before the inputs are lowered. */
+bool lower_interpolate_at(nir_builder *b, nir_instr *instr, void *builder);
 /* A nir_visitor for inputs and system values. */
 bool lower_fragment_input(nir_builder *b, nir_instr *instr, void *builder);
 /* The coverage as a bit for each sample. */

@@ -2,6 +2,9 @@
 #include "drivers/cpu/samples.h"
 #include "drivers/cpu/shader/fragment.h"
 
+/* A sample's offset along one axis fits these. */
+#define OFFSET_BITS 4
+
 /* A 32-bit member of each lane's kernel_triangle. */
 static nir_value *triangle_member(nir_builder *b, const fragment_builder *builder, size_t offset)
 {
@@ -26,14 +29,15 @@ static nir_value *evaluate_plane(nir_builder *b, const fragment_builder *builder
 /* Without fusing, as the depth test computes it. */
 static nir_value *evaluate_depth(nir_builder *b, const fragment_builder *builder)
 {
-    nir_value *row = nir_fmul(b, triangle_member(b, builder, offsetof(kernel_triangle, depth.dy)), builder->y);
+    nir_value *row =
+        nir_fmul(b, triangle_member(b, builder, offsetof(kernel_triangle, depth.dy)), builder->position[1]);
     row = nir_fadd(b, row, triangle_member(b, builder, offsetof(kernel_triangle, depth.origin)));
-    return nir_fadd(b, nir_fmul(b, triangle_member(b, builder, offsetof(kernel_triangle, depth.dx)), builder->x), row);
+    return nir_fadd(
+        b, nir_fmul(b, triangle_member(b, builder, offsetof(kernel_triangle, depth.dx)), builder->position[0]), row);
 }
 
-static barycentrics find_barycentrics(fragment_builder *builder, nir_value *x, nir_value *y)
+static barycentrics find_barycentrics(nir_builder *b, const fragment_builder *builder, nir_value *x, nir_value *y)
 {
-    nir_builder *b = &builder->kernel.b;
     barycentrics weights = {.inverse_w = evaluate_plane(b, builder, offsetof(kernel_triangle, inverse_w), x, y)};
     nir_value *w = nir_fdiv(b, nir_imm_float(b, 1), weights.inverse_w);
     for (unsigned i = 0; i < 2; i++) {
@@ -60,16 +64,50 @@ static barycentrics find_centroid(fragment_builder *builder)
         x = nir_select(b, is_covered, emit_fadd_imm(b, builder->x, (float)offset.x / SAMPLE_GRID), x);
         y = nir_select(b, is_covered, emit_fadd_imm(b, builder->y, (float)offset.y / SAMPLE_GRID), y);
     }
-    return find_barycentrics(builder, x, y);
+    return find_barycentrics(b, builder, x, y);
+}
+
+/* From the pixel's centre, in pixels. One constant holds the whole pattern. */
+static nir_value *offset_of_sample(nir_builder *b, const fragment_key *key, nir_value *sample, unsigned axis)
+{
+    unsigned samples = key->multisample ? key->samples : 1;
+    uint32_t offsets = 0;
+    for (unsigned i = 0; i < samples; i++) {
+        sample_offset offset = sample_pattern(samples)[i];
+        offsets |= ((uint32_t)(axis ? offset.y : offset.x) & low_bits(OFFSET_BITS)) << i * OFFSET_BITS;
+    }
+    nir_value *steps = nir_ibitfield_extract(b, nir_imm_int(b, offsets), emit_imul_imm(b, sample, OFFSET_BITS),
+                                             nir_imm_int(b, OFFSET_BITS));
+    return emit_fmul_imm(b, nir_i2f(b, steps, 32), 1.0f / SAMPLE_GRID);
+}
+
+/* Leaves the fragment with one of its samples, and moves it there (GL 4.6, 14.3.1.1). */
+static void move_to_sample(fragment_builder *builder)
+{
+    nir_builder *b = &builder->kernel.b;
+    builder->sample = EMIT_WORK_MEMBER(b, fragment_work, sample);
+    builder->coverage = nir_iand(b, builder->coverage, nir_ishl(b, nir_imm_int(b, 1), builder->sample));
+    for (unsigned axis = 0; axis < 2; axis++) {
+        builder->sample_offset[axis] = offset_of_sample(b, builder->key, builder->sample, axis);
+        builder->position[axis] = nir_fadd(b, builder->position[axis], builder->sample_offset[axis]);
+    }
 }
 
 void emit_fragment_setup(fragment_builder *builder)
 {
-    builder->center = find_barycentrics(builder, builder->x, builder->y);
-    builder->centroid = builder->key->multisample && builder->coverage ? find_centroid(builder) : builder->center;
+    nir_builder *b = &builder->kernel.b;
+    const fragment_key *key = builder->key;
+    builder->sample = builder->sample_offset[0] = builder->sample_offset[1] = nir_imm_int(b, 0);
+    builder->position[0] = builder->x;
+    builder->position[1] = builder->y;
+    if (key->shades_samples)
+        move_to_sample(builder);
+    builder->center = find_barycentrics(b, builder, builder->position[0], builder->position[1]);
+    bool has_centroid = key->multisample && builder->coverage && !key->shades_samples;
+    builder->centroid = has_centroid ? find_centroid(builder) : builder->center;
 }
 
-static nir_value *interpolate(nir_builder *b, const fragment_builder *builder, nir_io io)
+static nir_value *interpolate(nir_builder *b, const fragment_builder *builder, nir_io io, const barycentrics *at)
 {
     unsigned index = varying_index(builder->kernel.source->nir->usage.inputs, io.slot, io.component);
     size_t group =
@@ -78,13 +116,47 @@ static nir_value *interpolate(nir_builder *b, const fragment_builder *builder, n
     if (io.interpolation == INTERPOLATE_FLAT)
         return value;
 
-    const barycentrics *at = io.interpolation_point == INTERPOLATE_AT_CENTER ? &builder->center : &builder->centroid;
     nir_value *const *weights = io.interpolation == INTERPOLATE_NOPERSPECTIVE ? at->linear : at->perspective;
     for (unsigned i = 0; i < 2; i++) {
         size_t delta = group + offsetof(kernel_varyings, deltas) + i * sizeof(float[4]);
         value = nir_ffma(b, triangle_member(b, builder, delta), weights[i], value);
     }
     return value;
+}
+
+/* The linker turns a variable index into a chain of selects, which is no longer than there are inputs. */
+static nir_value *interpolate_again(nir_builder *b, const fragment_builder *builder, nir_value *value,
+                                    const barycentrics *at, unsigned depth)
+{
+    const nir_instr *instr = value->instr;
+    if (instr->op == NIR_OP_LOAD_INPUT)
+        return interpolate(b, builder, instr->io, at);
+    if (instr->op != NIR_OP_SELECT || depth == MAX_VARYING_COMPONENTS)
+        return value;
+    nir_value *if_true = interpolate_again(b, builder, instr->sources[1], at, depth + 1);
+    nir_value *if_false = interpolate_again(b, builder, instr->sources[2], at, depth + 1);
+    return nir_select(b, instr->sources[0], if_true, if_false);
+}
+
+bool lower_interpolate_at(nir_builder *b, nir_instr *instr, void *data)
+{
+    const fragment_builder *builder = data;
+    barycentrics at = builder->centroid;
+    if (instr->op == NIR_OP_INTERPOLATE_AT_SAMPLE || instr->op == NIR_OP_INTERPOLATE_AT_OFFSET) {
+        nir_value *position[2] = {builder->x, builder->y};
+        for (unsigned axis = 0; axis < 2; axis++) {
+            nir_value *offset = instr->op == NIR_OP_INTERPOLATE_AT_OFFSET
+                                    ? instr->sources[1 + axis]
+                                    : offset_of_sample(b, builder->key, instr->sources[1], axis);
+            position[axis] = nir_fadd(b, position[axis], offset);
+        }
+        at = find_barycentrics(b, builder, position[0], position[1]);
+    } else if (instr->op != NIR_OP_INTERPOLATE_AT_CENTROID) {
+        return false;
+    }
+    nir_value *value = interpolate_again(b, builder, instr->sources[0], &at, 0);
+    nir_replace_instr(instr, &value);
+    return true;
 }
 
 nir_value *emit_sample_mask(nir_builder *b, const fragment_builder *builder)
@@ -98,9 +170,9 @@ static nir_value *fragment_coordinate(nir_builder *b, const fragment_builder *bu
 {
     switch (component) {
     case 0:
-        return nir_fadd(b, builder->x, EMIT_WORK_MEMBER(b, fragment_work, origin[0]));
+        return nir_fadd(b, builder->position[0], EMIT_WORK_MEMBER(b, fragment_work, origin[0]));
     case 1:
-        return nir_fadd(b, builder->y, EMIT_WORK_MEMBER(b, fragment_work, origin[1]));
+        return nir_fadd(b, builder->position[1], EMIT_WORK_MEMBER(b, fragment_work, origin[1]));
     case 2:
         return evaluate_depth(b, builder);
     default:
@@ -120,17 +192,24 @@ static nir_value *system_value_of(nir_builder *b, const fragment_builder *builde
         return emit_sample_mask(b, builder);
     case SYSTEM_HELPER_INVOCATION:
         return nir_ieq(b, emit_sample_mask(b, builder), zero);
+    case SYSTEM_SAMPLE_ID:
+        return builder->sample;
+    case SYSTEM_SAMPLE_POSITION:
+        return emit_fadd_imm(b, builder->sample_offset[io.component], 0.5f);
     default:
-        arena_fail("the CPU driver does not shade each sample");
+        arena_fail("a fragment shader has no such system value");
     }
 }
 
-bool lower_fragment_input(nir_builder *b, nir_instr *instr, void *builder)
+bool lower_fragment_input(nir_builder *b, nir_instr *instr, void *data)
 {
+    const fragment_builder *builder = data;
     if (instr->op != NIR_OP_LOAD_INPUT && instr->op != NIR_OP_LOAD_SYSTEM_VALUE)
         return false;
+    nir_io io = instr->io;
+    const barycentrics *at = io.interpolation_point == INTERPOLATE_AT_CENTROID ? &builder->centroid : &builder->center;
     nir_value *value =
-        instr->op == NIR_OP_LOAD_INPUT ? interpolate(b, builder, instr->io) : system_value_of(b, builder, instr->io);
+        instr->op == NIR_OP_LOAD_INPUT ? interpolate(b, builder, io, at) : system_value_of(b, builder, io);
     nir_replace_instr(instr, &value);
     return true;
 }

@@ -148,6 +148,7 @@ nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, cons
     else
         loop_over_spans(builder);
 
+    nir_visit_instrs(builder->kernel.b.shader, lower_interpolate_at, builder);
     fragment_lowering lowering = {.builder = builder, .loops_to_skip = loop == LOOP_OVER_QUADS ? 1 : 2};
     kernel_lower_body(&builder->kernel, lower_fragment_instr, &lowering);
     emit_fragment_output(builder);

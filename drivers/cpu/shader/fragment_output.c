@@ -142,15 +142,16 @@ static void write_target(fragment_builder *builder, unsigned index)
         return;
     }
 
-    nir_instr *loop = emit_begin_count(b, nir_imm_int(b, 0));
-    nir_value *sample = &loop->parameters[0];
+    nir_instr *loop = key->shades_samples ? NULL : emit_begin_count(b, nir_imm_int(b, 0));
+    nir_value *sample = loop ? &loop->parameters[0] : builder->sample;
     write.plane =
         nir_address_add(b, write.plane, emit_imul_imm(b, sample, pixel_word_count(target->format) * PLANE_BYTES));
     if (builder->coverage)
         write.is_covered =
             nir_ine(b, nir_iand(b, builder->coverage, nir_ishl(b, nir_imm_int(b, 1), sample)), nir_imm_int(b, 0));
     write_sample(builder, &write);
-    emit_end_count(b, loop, 1, nir_imm_int(b, key->samples));
+    if (loop)
+        emit_end_count(b, loop, 1, nir_imm_int(b, key->samples));
 }
 
 void emit_fragment_output(fragment_builder *builder)

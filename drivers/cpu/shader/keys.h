@@ -70,6 +70,8 @@ typedef struct fragment_key {
     uint8_t samples;
     /* Whether samples are apart, so that coverage can differ among them. */
     bool multisample;
+    /* Whether the kernel runs once for each sample, and shades only that one. */
+    bool shades_samples;
     bool logic_op_enabled;
     uint8_t logic_op;
     bool alpha_to_coverage;

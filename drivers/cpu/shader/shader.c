@@ -75,12 +75,16 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         shader->uniforms_size = MAX(shader->uniforms_size, end);
     } else if (instr->op == NIR_OP_LOAD_INPUT && b->shader->stage == STAGE_FRAGMENT) {
         unsigned index = varying_index(b->shader->usage.inputs, instr->io.slot, instr->io.component);
-        shader->has_centroid |= instr->io.interpolation_point != INTERPOLATE_AT_CENTER;
+        shader->has_centroid |= instr->io.interpolation_point == INTERPOLATE_AT_CENTROID;
+        shader->needs_samples |= instr->io.interpolation_point == INTERPOLATE_AT_SAMPLE;
         if (instr->io.interpolation == INTERPOLATE_FLAT)
             shader->flat_varyings[index / 64] |= BIT64(index % 64);
         if (instr->io.interpolation == INTERPOLATE_NOPERSPECTIVE)
             shader->linear_varyings[index / 64] |= BIT64(index % 64);
+    } else if (instr->op == NIR_OP_LOAD_SYSTEM_VALUE) {
+        shader->needs_samples |= instr->io.slot == SYSTEM_SAMPLE_ID || instr->io.slot == SYSTEM_SAMPLE_POSITION;
     }
+    shader->has_centroid |= instr->op == NIR_OP_INTERPOLATE_AT_CENTROID;
     return false;
 }
 
@@ -160,7 +164,7 @@ static void compile_fragment_variant(void *data)
     variant->kernel = compile_kernel(quads, "quads");
     variant->workspace_size = variant->kernel->workspace_size;
 
-    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !key->tests_late) {
+    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !key->tests_late && !key->shades_samples) {
         nir_shader *spans = build_fragment_kernel(&creation->scratch, creation->source, key, LOOP_OVER_SPANS);
         variant->span_kernel = compile_kernel(spans, "spans");
         variant->workspace_size = MAX(variant->workspace_size, variant->span_kernel->workspace_size);

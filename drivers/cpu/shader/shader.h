@@ -40,6 +40,8 @@ struct pipe_shader {
     /* NULL unless transform feedback records it. */
     const stream_copies *stream_copies;
     bool has_centroid;
+    /* Whether it asks which sample it has, or has an input that is interpolated there. */
+    bool needs_samples;
     pthread_mutex_t variants_lock;
     shader_variant *variants;
 };

@@ -173,9 +173,9 @@ static void store_extras(vertex_builder *builder)
     }
 
     if (kernel->source->nir->usage.output_slots &
-        (BIT(VARYING_POINT_SIZE) | BIT(VARYING_EDGE_FLAG) | BIT(VARYING_LAYER))) {
+        (BIT(VARYING_POINT_SIZE) | BIT(VARYING_EDGE_FLAG) | BIT(VARYING_LAYER) | BIT(VARYING_VIEWPORT))) {
         nir_value *rest[4] = {kernel_output(kernel, VARYING_POINT_SIZE, 0), kernel_output(kernel, VARYING_EDGE_FLAG, 0),
-                              kernel_output(kernel, VARYING_LAYER, 0), nir_imm_int(&kernel->b, 0)};
+                              kernel_output(kernel, VARYING_LAYER, 0), kernel_output(kernel, VARYING_VIEWPORT, 0)};
         store_group(builder, extras, sizeof(vertex_extras), offsetof(vertex_extras, point_size), rest);
     }
 }

@@ -23,6 +23,12 @@ static const glsl_condition arb_instanced = {.extensions = {GLSL_ARB_draw_instan
 static const glsl_condition ext_instanced = {.extensions = {GLSL_EXT_draw_instanced}};
 static const glsl_condition ext_frag_depth = {.extensions = {GLSL_EXT_frag_depth}};
 static const glsl_condition vertex_layer = {.extensions = {GLSL_AMD_vertex_shader_layer}};
+static const glsl_condition viewport_array = {410, .extensions = {GLSL_ARB_viewport_array}};
+static const glsl_condition vertex_viewport = {.extensions = {GLSL_AMD_vertex_shader_viewport_index}};
+static const glsl_condition fragment_layer = {430, 320, .extensions = {GLSL_ARB_fragment_layer_viewport}};
+static const glsl_condition fragment_viewport = {430, .extensions = {GLSL_ARB_fragment_layer_viewport}};
+static const glsl_condition sample_shading = {400, 320, .extensions = {GLSL_ARB_sample_shading}};
+static const glsl_condition sample_mask_in = {400, .es = 320};
 static const glsl_condition dual_source = {.extensions = {GLSL_EXT_blend_func_extended}};
 static const glsl_condition dual_source_100 = {.extensions = {GLSL_EXT_blend_func_extended}, .es_removed = 300};
 
@@ -53,6 +59,8 @@ static const glsl_condition dual_source_100 = {.extensions = {GLSL_EXT_blend_fun
 
 #define HIGH .precision = PRECISION_HIGH
 #define MEDIUM .precision = PRECISION_MEDIUM
+#define LOW .precision = PRECISION_LOW
+#define SAMPLE_MASK_WORDS .length = GLSL_LIMIT(max_sample_mask_words)
 #define COLOR .flags = BUILTIN_IN_BLOCK | BUILTIN_COLOR
 #define UNSIZED(limit) .flags = BUILTIN_IN_BLOCK | BUILTIN_UNSIZED, .length = GLSL_LIMIT(limit)
 
@@ -72,18 +80,24 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     OUTPUT("gl_PrimitiveID", "int", geometry, GEOMETRY, VARYING_PRIMITIVE_ID, HIGH, .flags = BUILTIN_FLAT),
     OUTPUT("gl_Layer", "int", geometry, GEOMETRY, VARYING_LAYER, HIGH, .flags = BUILTIN_FLAT),
     OUTPUT("gl_Layer", "int", vertex_layer, VERTEX, VARYING_LAYER, HIGH, .flags = BUILTIN_FLAT),
+    OUTPUT("gl_ViewportIndex", "int", viewport_array, GEOMETRY, VARYING_VIEWPORT, HIGH, .flags = BUILTIN_FLAT),
+    OUTPUT("gl_ViewportIndex", "int", vertex_viewport, VERTEX, VARYING_VIEWPORT, HIGH, .flags = BUILTIN_FLAT),
 
     OUTPUT("gl_FragColor", "vec4", fixed_outputs, FRAGMENT, FRAGMENT_RESULT_COLOR, MEDIUM),
     OUTPUT("gl_FragData", "vec4", fixed_outputs, FRAGMENT, FRAGMENT_RESULT_DATA0, MEDIUM,
            .length = GLSL_LIMIT(max_draw_buffers)),
     OUTPUT("gl_FragDepth", "float", frag_depth, FRAGMENT, FRAGMENT_RESULT_DEPTH, HIGH),
     OUTPUT("gl_FragDepthEXT", "float", ext_frag_depth, FRAGMENT, FRAGMENT_RESULT_DEPTH, HIGH),
+    OUTPUT("gl_SampleMask", "int", sample_shading, FRAGMENT, FRAGMENT_RESULT_SAMPLE_MASK, HIGH, SAMPLE_MASK_WORDS),
     OUTPUT("gl_SecondaryFragColorEXT", "vec4", dual_source_100, FRAGMENT, FRAGMENT_RESULT_SECOND_COLOR, MEDIUM),
     OUTPUT("gl_SecondaryFragDataEXT", "vec4", dual_source_100, FRAGMENT, FRAGMENT_RESULT_SECOND_COLOR, MEDIUM,
            .length = GLSL_LIMIT(max_dual_source_draw_buffers)),
 
     SYSTEM("gl_FragCoord", "vec4", always, FRAGMENT, SYSTEM_FRAG_COORD, MEDIUM, .flags = BUILTIN_HIGH_SINCE_300),
     SYSTEM("gl_FrontFacing", "bool", always, FRAGMENT, SYSTEM_FRONT_FACING, .precision = PRECISION_NONE),
+    SYSTEM("gl_SampleID", "int", sample_shading, FRAGMENT, SYSTEM_SAMPLE_ID, LOW),
+    SYSTEM("gl_SamplePosition", "vec2", sample_shading, FRAGMENT, SYSTEM_SAMPLE_POSITION, MEDIUM),
+    SYSTEM("gl_SampleMaskIn", "int", sample_mask_in, FRAGMENT, SYSTEM_SAMPLE_MASK, HIGH, SAMPLE_MASK_WORDS),
     SYSTEM("gl_VertexID", "int", since_130, VERTEX, SYSTEM_VERTEX_ID, HIGH),
     SYSTEM("gl_InstanceID", "int", instance_id, VERTEX, SYSTEM_INSTANCE_ID, HIGH),
     SYSTEM("gl_InstanceIDARB", "int", arb_instanced, VERTEX, SYSTEM_INSTANCE_ID, HIGH),
@@ -92,6 +106,8 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
 
     INPUT("gl_PointCoord", "vec2", always, FRAGMENT, VARYING_POINT_COORD, MEDIUM),
     INPUT("gl_PrimitiveID", "int", geometry, FRAGMENT, VARYING_PRIMITIVE_ID, HIGH, .flags = BUILTIN_FLAT),
+    INPUT("gl_Layer", "int", fragment_layer, FRAGMENT, VARYING_LAYER, HIGH, .flags = BUILTIN_FLAT),
+    INPUT("gl_ViewportIndex", "int", fragment_viewport, FRAGMENT, VARYING_VIEWPORT, HIGH, .flags = BUILTIN_FLAT),
     INPUT("gl_ClipDistance", "float", desktop_130, FRAGMENT, VARYING_CLIP_DISTANCE0, .flags = BUILTIN_UNSIZED,
           .length = GLSL_LIMIT(max_clip_planes)),
     INPUT("gl_Color", "vec4", compatibility, FRAGMENT, VARYING_COLOR0, COLOR),
@@ -114,6 +130,7 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     ATTRIBUTE("gl_MultiTexCoord7", "vec4", ATTRIBUTE_TEXCOORD0 + 7),
 
     {"gl_DepthRange", "gl_DepthRangeParameters", &always, ANY_STAGE, NIR_MODE_UNIFORM, .location = -1},
+    {"gl_NumSamples", "int", &sample_shading, ANY_STAGE, NIR_MODE_UNIFORM, .location = -1, LOW},
     MATRICES("gl_ModelViewProjectionMatrix", 0),
     MATRICES("gl_ModelViewMatrix", 0),
     MATRICES("gl_ProjectionMatrix", 0),
@@ -174,6 +191,7 @@ const glsl_builtin_constant glsl_builtin_constants[] = {
     {"gl_MaxCombinedTextureImageUnits", &always, GLSL_LIMIT(max_combined_texture_image_units), 1},
     {"gl_MaxDrawBuffers", &always, GLSL_LIMIT(max_draw_buffers), 1},
     {"gl_MaxDualSourceDrawBuffersEXT", &dual_source, GLSL_LIMIT(max_dual_source_draw_buffers), 1},
+    {"gl_MaxViewports", &viewport_array, GLSL_LIMIT(max_viewports), 1},
     {"gl_MinProgramTexelOffset", &since_130, GLSL_LIMIT(min_program_texel_offset), 1},
     {"gl_MaxProgramTexelOffset", &since_130, GLSL_LIMIT(max_program_texel_offset), 1},
 

@@ -131,6 +131,7 @@ glsl_options glsl_default_options(glsl_api api)
                 .max_uniform_locations = 4096,
                 .max_viewports = 16,
                 .max_samples = 8,
+                .max_sample_mask_words = 1,
             },
     };
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {

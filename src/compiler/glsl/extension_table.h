@@ -13,6 +13,7 @@
     ROW(AMD_conservative_depth, 110, 0, 0)                                                                             \
     ROW(AMD_shader_trinary_minmax, 110, 0, 0)                                                                          \
     ROW(AMD_vertex_shader_layer, 130, 0, 0)                                                                            \
+    ROW(AMD_vertex_shader_viewport_index, 110, 0, 0)                                                                   \
     ROW(ARB_arrays_of_arrays, 110, 0, 0)                                                                               \
     ROW(ARB_compatibility, 140, 0, 0)                                                                                  \
     ROW(ARB_conservative_depth, 110, 0, 0)                                                                             \
@@ -20,6 +21,8 @@
     ROW(ARB_draw_instanced, 110, 0, 0)                                                                                 \
     ROW(ARB_explicit_attrib_location, 110, 0, 0)                                                                       \
     ROW(ARB_fragment_coord_conventions, 110, 0, 0)                                                                     \
+    ROW(ARB_fragment_layer_viewport, 150, 0, 0)                                                                        \
+    ROW(ARB_sample_shading, 110, 0, 0)                                                                                 \
     ROW(ARB_shader_bit_encoding, 110, 0, 0)                                                                            \
     ROW(ARB_shader_texture_lod, 110, 0, 0)                                                                             \
     ROW(ARB_shading_language_420pack, 110, 0, 0)                                                                       \
@@ -31,6 +34,7 @@
     ROW(ARB_texture_query_lod, 110, 0, 0)                                                                              \
     ROW(ARB_texture_rectangle, 110, 0, GLSL_EXTENSION_STARTS_ENABLED)                                                  \
     ROW(ARB_uniform_buffer_object, 110, 0, 0)                                                                          \
+    ROW(ARB_viewport_array, 110, 0, 0)                                                                                 \
     ROW(EXT_blend_func_extended, 0, 100, 0)                                                                            \
     ROW(EXT_draw_buffers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                          \
     ROW(EXT_draw_instanced, 110, 100, 0)                                                                               \

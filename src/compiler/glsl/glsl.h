@@ -51,6 +51,7 @@ typedef struct glsl_limits {
     int32_t max_uniform_locations;
     int32_t max_viewports;
     int32_t max_samples;
+    int32_t max_sample_mask_words;
     struct {
         int32_t max_uniform_components;
         int32_t max_texture_image_units;

@@ -137,6 +137,7 @@ static const attribute attributes[] = {
 
     STATE(GL_MULTISAMPLE_BIT, multisample, COVERAGE),
     SWITCH(0, multisample.enabled, COVERAGE),
+    SWITCH(0, multisample.sample_shading, COVERAGE),
     SWITCH(0, multisample.alpha_to_coverage, COVERAGE),
     SWITCH(0, multisample.alpha_to_one, COVERAGE),
     SWITCH(0, multisample.coverage_enabled, COVERAGE),

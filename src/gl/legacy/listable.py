@@ -39,6 +39,9 @@ CUSTOM = {
 # These are errors while a list is open.
 REFUSED = re.compile(r"gl(Multi)?Draw.*(Instanced|Indirect|TransformFeedback).*")
 
+# The lengths of arrays for which gl.xml gives no formula.
+LENGTHS = {"glViewportArrayv": "count*4", "glScissorArrayv": "count*4", "glDepthRangeArrayv": "count*2"}
+
 
 @dataclass(frozen=True)
 class Copy:
@@ -64,7 +67,7 @@ def item_count(command: Signature, parameter: Parameter) -> str | None:
         return "gl_list_parameter_count(pname)"
     if re.match(r"glClear(Buffer|NamedFramebuffer)", command.name):
         return "(buffer == GL_COLOR ? 4 : 1)"
-    factors = parameter.length.split("*")
+    factors = LENGTHS.get(command.name, parameter.length).split("*")
     if all(factor.isdigit() or factor in names for factor in factors):
         return " * ".join(factors)
     return None

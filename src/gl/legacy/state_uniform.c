@@ -113,6 +113,13 @@ static void read_depth_range(gl_context *ctx, const state_row *row, UNUSED unsig
     words[0] = row->argument < 2 ? (float)range[row->argument] : (float)range[1] - (float)range[0];
 }
 
+/* The one state uniform that is an integer. */
+static void read_sample_count(gl_context *ctx, UNUSED const state_row *row, UNUSED unsigned index, float *words)
+{
+    int32_t count = MAX(gl_draw_setup(ctx)->samples, 1);
+    memcpy(words, &count, sizeof(count));
+}
+
 static void read_material(gl_context *ctx, const state_row *row, UNUSED unsigned index, float *words)
 {
     memcpy(words, gl_material_value(ctx, row->argument), row->size * sizeof(float));
@@ -229,6 +236,7 @@ static const state_row rows[] = {
     COMPUTED("gl_DepthRange.near", read_depth_range, 1, 1, 0, DIRTY_STATE_UNIFORMS),
     COMPUTED("gl_DepthRange.far", read_depth_range, 1, 1, 1, DIRTY_STATE_UNIFORMS),
     COMPUTED("gl_DepthRange.diff", read_depth_range, 1, 1, 2, DIRTY_STATE_UNIFORMS),
+    COMPUTED("gl_NumSamples", read_sample_count, 1, 1, 0, DIRTY_FRAMEBUFFER),
 
     {"gl_ClipPlane[]", read_stored, DIRTY_STATE_UNIFORMS, 4, GL_LEGACY_CLIP_PLANES,
      offsetof(gl_context, legacy.transform.clip_planes), sizeof(float[4])},

@@ -60,6 +60,7 @@ static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
         {GL_MAX_UNIFORM_BUFFER_BINDINGS, &limits->max_uniform_buffer_bindings},
         {GL_MAX_VIEWPORTS, &limits->max_viewports},
         {GL_MAX_SAMPLES, &limits->max_samples},
+        {GL_MAX_SAMPLE_MASK_WORDS, &limits->max_sample_mask_words},
     };
     for (size_t i = 0; i < ARRAY_SIZE(queries); i++)
         *queries[i].limit = query_limit(ctx, queries[i].name, *queries[i].limit);

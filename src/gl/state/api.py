@@ -28,7 +28,7 @@ COMMANDS = [
     Command("glBlendFunci", calls="gl_blend_func_separatei(ctx, buf, src, dst, src, dst)"),
     Command("glBlendEquation", calls="gl_blend_equation_separate(ctx, mode, mode)"),
     Command("glBlendEquationi", calls="gl_blend_equation_separatei(ctx, buf, mode, mode)"),
-    Command("glColorMask glColorMaski glLogicOp glSampleCoverage glSampleMaski"),
+    Command("glColorMask glColorMaski glLogicOp glSampleCoverage glSampleMaski glMinSampleShading"),
     Command("glSampleCoveragex", calls="gl_sample_coverage(ctx, {arguments})"),
 
     Command("glDepthFunc glDepthMask glStencilFuncSeparate glStencilOpSeparate glStencilMaskSeparate"),
@@ -38,7 +38,10 @@ COMMANDS = [
 
     Command("glPointSize glLineWidth glLineStipple glCullFace glFrontFace glPolygonMode glPolygonOffsetClamp"),
     Command("glProvokingVertex glClipControl glScissor glDepthRange"),
-    Command("glViewport", computes=True),
+    Command("glViewport glViewportArrayv glViewportIndexedf", computes=True),
+    Command("glViewportIndexedfv", calls="gl_viewport_arrayv(ctx, index, 1, v)", computes=True),
+    Command("glScissorArrayv glScissorIndexed glDepthRangeArrayv glDepthRangeIndexed"),
+    Command("glScissorIndexedv", calls="gl_scissor_arrayv(ctx, index, 1, v)"),
     Command("glPointSizex", calls="gl_point_size(ctx, {arguments})"),
     Command("glLineWidthx", calls="gl_line_width(ctx, {arguments})"),
     Command("glPolygonOffsetx?", calls="gl_polygon_offset_clamp(ctx, {arguments}, 0)"),
@@ -71,6 +74,10 @@ QUERIES = [
     Query("GL_SAMPLE_COVERAGE_INVERT", "ctx->multisample.coverage_inverted"),
     Query("GL_SAMPLE_MASK_VALUE", "(GLint)ctx->multisample.mask", indices="1", only_indexed=True),
     Query("GL_MAX_SAMPLE_MASK_WORDS", "1"),
+    Query("GL_MIN_SAMPLE_SHADING_VALUE", "ctx->multisample.min_shaded"),
+    Query("GL_MIN_FRAGMENT_INTERPOLATION_OFFSET", "-0.5f"),
+    Query("GL_MAX_FRAGMENT_INTERPOLATION_OFFSET", "0.5f"),
+    Query("GL_FRAGMENT_INTERPOLATION_OFFSET_BITS", "ctx->caps->subpixel_bits"),
 
     Query("GL_DEPTH_FUNC", "ctx->depth.function"),
     Query("GL_DEPTH_WRITEMASK", "ctx->depth.write"),
@@ -107,6 +114,11 @@ QUERIES = [
     Query("GL_DEPTH_RANGE", "ctx->viewport.depth_ranges[index]", count=2, normalized=True, indices=VIEWPORTS),
     Query("GL_SCISSOR_BOX", "ctx->scissor.rects[index]", count=4, indices=VIEWPORTS),
     Query("GL_MAX_VIEWPORT_DIMS", "(uint32_t[]){ctx->caps->max_texture_size, ctx->caps->max_texture_size}", count=2),
+    Query("GL_MAX_VIEWPORTS", VIEWPORTS),
+    Query("GL_VIEWPORT_BOUNDS_RANGE", "(float[]){MIN_VIEWPORT_ORIGIN, MAX_VIEWPORT_ORIGIN}", count=2),
+    Query("GL_VIEWPORT_SUBPIXEL_BITS", "ctx->caps->subpixel_bits"),
+    Query("GL_LAYER_PROVOKING_VERTEX", "GL_PROVOKING_VERTEX"),
+    Query("GL_VIEWPORT_INDEX_PROVOKING_VERTEX", "GL_PROVOKING_VERTEX"),
 
     *(Query(f"GL_{hint.upper()}_HINT", f"ctx->hints.{hint}")
       for hint in ["perspective_correction", "point_smooth", "line_smooth", "polygon_smooth", "fog",
@@ -120,13 +132,14 @@ ENABLES = [
     Enable("GL_DITHER", "ctx->blend.dither"),
     Enable("GL_DEPTH_TEST", "ctx->depth.test", "DIRTY_DEPTH_STENCIL"),
     Enable("GL_STENCIL_TEST", "ctx->stencil.test", "DIRTY_DEPTH_STENCIL"),
-    Enable("GL_SCISSOR_TEST", "ctx->scissor.enabled", "DIRTY_RASTERIZER", indices=VIEWPORTS),
+    Enable("GL_SCISSOR_TEST", "ctx->scissor.enabled", "DIRTY_RASTERIZER | DIRTY_VIEWPORT", indices=VIEWPORTS),
 
     Enable("GL_MULTISAMPLE", "ctx->multisample.enabled", "DIRTY_RASTERIZER | DIRTY_BLEND | DIRTY_DYNAMIC"),
     Enable("GL_SAMPLE_ALPHA_TO_COVERAGE", "ctx->multisample.alpha_to_coverage", "DIRTY_BLEND"),
     Enable("GL_SAMPLE_ALPHA_TO_ONE", "ctx->multisample.alpha_to_one", "DIRTY_BLEND"),
     Enable("GL_SAMPLE_COVERAGE", "ctx->multisample.coverage_enabled", "DIRTY_DYNAMIC"),
     Enable("GL_SAMPLE_MASK", "ctx->multisample.mask_enabled", "DIRTY_DYNAMIC"),
+    Enable("GL_SAMPLE_SHADING", "ctx->multisample.sample_shading", "DIRTY_RASTERIZER"),
 
     *(Enable(f"GL_{name}", f"ctx->raster.{member}", "DIRTY_RASTERIZER") for name, member in [
         ("POINT_SMOOTH", "point.smooth"),
@@ -157,6 +170,9 @@ EXTENSIONS = [
     Extension("ARB_depth_clamp EXT_depth_clamp"),
     Extension("ARB_clip_control EXT_clip_control"),
     Extension("ARB_polygon_offset_clamp EXT_polygon_offset_clamp"),
+    Extension("ARB_sample_shading", needs=GL_30),
+    Extension("ARB_viewport_array ARB_fragment_layer_viewport AMD_vertex_shader_viewport_index",
+              needs="ctx->version >= 32 && caps->max_viewports >= 16"),
     Extension("ARB_robustness EXT_robustness KHR_robustness"),
     Extension("ARB_compatibility", needs="ctx->version >= 31"),
 ]

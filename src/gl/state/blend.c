@@ -181,6 +181,11 @@ void gl_sample_coverage(gl_context *ctx, GLfloat value, GLboolean invert)
     gl_update(ctx, ctx->multisample.coverage_inverted, invert, DIRTY_DYNAMIC);
 }
 
+void gl_min_sample_shading(gl_context *ctx, GLfloat value)
+{
+    gl_update(ctx, ctx->multisample.min_shaded, (float)gl_saturate(value), DIRTY_RASTERIZER);
+}
+
 void gl_sample_maski(gl_context *ctx, GLuint word, GLbitfield mask)
 {
     if (gl_check_index(ctx, word, 1, "mask word"))

@@ -14,6 +14,10 @@
         }                                                                                                              \
     } while (0)
 
+/* Twice the largest viewport, each way (GL 4.6, 13.8.1). */
+#define MIN_VIEWPORT_ORIGIN (-32768.0f)
+#define MAX_VIEWPORT_ORIGIN 32767.0f
+
 static inline unsigned gl_viewport_count(const gl_context *ctx)
 {
     return gl_has(ctx, ARB_viewport_array) ? ctx->caps->max_viewports : 1;

@@ -98,6 +98,9 @@ typedef struct gl_multisample_state {
     float coverage;
     bool mask_enabled;
     GLbitfield mask;
+    bool sample_shading;
+    /* The share of a pixel's samples that must then be shaded. */
+    float min_shaded;
 } gl_multisample_state;
 
 /* Rectangles are x, y, width and height. */

@@ -143,6 +143,13 @@ static void translate_polygons(const gl_context *ctx, pipe_rasterizer_desc *desc
     }
 }
 
+/* GL 4.6, 14.3.1.1 sets only a minimum, so any share that is more than one sample means all. */
+static bool shades_samples(gl_context *ctx)
+{
+    const gl_multisample_state *multisample = &ctx->multisample;
+    return multisample->sample_shading && multisample->min_shaded * (float)gl_draw_setup(ctx)->samples > 1;
+}
+
 bool st_update_rasterizer(gl_context *ctx)
 {
     const gl_raster_state *raster = &ctx->raster;
@@ -151,6 +158,7 @@ bool st_update_rasterizer(gl_context *ctx)
         .provoking_first = raster->provoking_vertex == GL_FIRST_VERTEX_CONVENTION,
         .scissor_test = ctx->scissor.enabled != 0,
         .multisample = is_multisampling(ctx),
+        .sample_shading = shades_samples(ctx),
         .depth_clamp = raster->depth_clamp,
         .depth_zero_to_one = raster->clip_depth_mode == GL_ZERO_TO_ONE,
         .discard_all = raster->discard,
@@ -188,7 +196,8 @@ static int32_t clamp_to_target(const gl_context *ctx, int64_t coordinate)
 bool st_update_viewports(gl_context *ctx)
 {
     for (unsigned i = 0; i < gl_viewport_count(ctx); i++) {
-        const GLint *box = ctx->scissor.rects[i];
+        const GLint everything[4] = {0, 0, INT32_MAX, INT32_MAX};
+        const GLint *box = ctx->scissor.enabled & BIT(i) ? ctx->scissor.rects[i] : everything;
         pipe_viewport viewport = translate_viewport(ctx, i);
         pipe_rect scissor = {
             .x0 = clamp_to_target(ctx, box[0]),
