@@ -91,7 +91,8 @@ FLOAT_RULES = [
     loose("fmax(fmin(a, 1.0), 0.0)", "fsat(a)"),
     exact("fmin(a, 1.0)", "a", "is_saturated(a)"),
     exact("fmax(a, 0.0)", "a", "is_saturated(a)"),
-    loose("fmax(a, 0.0)", "a", "is_not_negative(a)"),
+    # Shaders rely on this one to turn a NaN into 0.
+    loose("fmax(a, 0.0)", "a", "is_not_negative(a) && is_number(a)"),
     loose("fmax(a, fneg(a))", "fabs(a)"),
     exact("fsat(a)", "a", "is_saturated(a)"),
     exact("fsat(fmax(a, 0.0))", "fsat(a)"),

@@ -12,6 +12,8 @@
 typedef struct generator {
     nir_builder b;
     uint64_t random;
+    /* Of its numbers. */
+    unsigned bits;
     /* Only operations that are continuous and defined for all ordinary inputs. */
     bool is_smooth;
 } generator;
@@ -47,11 +49,15 @@ static nir_value *random_leaf(generator *g, nir_operand_kind kind)
     nir_builder *b = &g->b;
     bool is_constant = !choose(g, kind == NIR_OPERAND_BOOL ? 4 : 2);
     if (kind == NIR_OPERAND_FLOAT && is_constant)
-        return nir_imm_float(b, FLOATS[choose(g, choose(g, 2) ? 3 : FLOAT_CONSTANTS)]);
+        return nir_imm_float_sized(b, FLOATS[choose(g, choose(g, 2) ? 3 : FLOAT_CONSTANTS)], g->bits);
     if (is_constant)
-        return nir_imm(b, INTEGERS[choose(g, ARRAY_SIZE(INTEGERS))], kind == NIR_OPERAND_BOOL ? 1 : 32);
+        return nir_imm(b, INTEGERS[choose(g, ARRAY_SIZE(INTEGERS))], kind == NIR_OPERAND_BOOL ? 1 : g->bits);
     nir_value *input = nir_load_input(b, (nir_io){.slot = choose(g, 2) + (kind == NIR_OPERAND_FLOAT ? 0 : 2)});
-    return kind == NIR_OPERAND_BOOL ? nir_ilt(b, input, nir_imm_int(b, 2)) : input;
+    if (kind == NIR_OPERAND_BOOL)
+        return nir_ilt(b, input, nir_imm_int(b, 2));
+    if (g->bits == 32)
+        return input;
+    return kind == NIR_OPERAND_FLOAT ? nir_f2f(b, input, g->bits) : nir_i2i(b, input, g->bits);
 }
 
 static nir_value *random_expression(generator *g, nir_operand_kind kind, unsigned depth)
@@ -67,17 +73,20 @@ static nir_value *random_expression(generator *g, nir_operand_kind kind, unsigne
     const nir_op_info *info = &nir_op_infos[op];
     nir_operand_kind any = info->result.kind == NIR_OPERAND_BOOL && choose(g, 2) ? NIR_OPERAND_SIGNED : kind;
     nir_value *sources[NIR_MAX_FIXED_SOURCES];
-    for (unsigned i = 0; i < info->source_count; i++)
+    for (unsigned i = 0; i < info->source_count; i++) {
         sources[i] = random_expression(g, info->sources[i].kind ? info->sources[i].kind : any, depth - 1);
-    return nir_alu(&g->b, op, sources, 32);
+        if (info->sources[i].bits && info->sources[i].bits != sources[i]->bits)
+            sources[i] = nir_u2u(&g->b, sources[i], info->sources[i].bits);
+    }
+    return nir_alu(&g->b, op, sources, g->bits);
 }
 
-static bool agree(uint32_t expected, uint32_t actual, nir_operand_kind kind, bool is_loose)
+static bool agree(const generator *g, uint64_t expected, uint64_t actual, nir_operand_kind kind)
 {
-    float one = bits_to_float(expected);
-    float other = bits_to_float(actual);
-    if (is_loose)
-        return fabsf(one - other) <= 1e-4f * (1 + fabsf(one));
+    double one = nir_bits_to_float(expected, g->bits);
+    double other = nir_bits_to_float(actual, g->bits);
+    if (g->is_smooth)
+        return fabs(one - other) <= 1e-4 * (1 + fabs(one));
     return expected == actual || (kind == NIR_OPERAND_FLOAT && isnan(one) && isnan(other));
 }
 
@@ -85,6 +94,7 @@ static void check_expression(uint64_t seed, nir_operand_kind kind, bool is_loose
 {
     arena pool = {0};
     generator g = {.b = nir_builder_new_shader(&pool, STAGE_FRAGMENT), .random = seed, .is_smooth = is_loose};
+    g.bits = seed % 3 ? 32 : 64;
     nir_store_output(&g.b, random_expression(&g, kind, 2 + seed % 2), (nir_io){0});
     nir_shader *simplified = nir_shader_clone(&pool, g.b.shader);
     (is_loose ? nir_optimize : nir_clean_up)(simplified);
@@ -98,8 +108,7 @@ static void check_expression(uint64_t seed, nir_operand_kind kind, bool is_loose
             inputs[i] = float_to_bits(number);
             inputs[2 + i] = INTEGERS[choose(&g, ARRAY_SIZE(INTEGERS))];
         }
-        if (!agree(run_shader(g.b.shader, inputs).outputs[0], run_shader(simplified, inputs).outputs[0], kind,
-                   is_loose))
+        if (!agree(&g, run_shader(g.b.shader, inputs).outputs[0], run_shader(simplified, inputs).outputs[0], kind))
             fail_msg("with %x %x %x %x\n%sdiffers from\n%s", inputs[0], inputs[1], inputs[2], inputs[3],
                      print_shader(&pool, g.b.shader), print_shader(&pool, simplified));
     }
@@ -133,6 +142,7 @@ static void loose_rules_need_the_optimizer_and_no_exact(arena *pool)
 static void idioms_that_depend_on_rounding_stay(arena *pool)
 {
     assert_pass_keeps(pool, nir_optimize, "%x = fadd %a, 12582912.0\n %y = fadd %x, -12582912.0\n store_output %y");
+    assert_pass_keeps(pool, nir_optimize, "%x = fabs %a\n %y = fmax %x, 0.0\n store_output %y");
     assert_pass_keeps(pool, nir_optimize, "%x = fne %a, %a\n discard_if %x");
 }
 
