@@ -102,6 +102,7 @@ typedef struct context_attributes {
     context_request wanted;
     int profile;
     int screen_number;
+    bool names_render_type;
 } context_attributes;
 
 /* Returns an X error, or Success. */
@@ -133,11 +134,12 @@ static int read_attribute(int name, int value, context_attributes *attributes)
         return Success;
     case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB:
         config->lose_on_reset = value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
-        return config->lose_on_reset || value == GLX_NO_RESET_NOTIFICATION_ARB ? Success : BadValue;
+        return config->lose_on_reset || value == GLX_NO_RESET_NOTIFICATION_ARB ? Success : BadMatch;
     case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
         config->skips_release_flush = value == GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB;
         return config->skips_release_flush || value == GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB ? Success : BadValue;
     case GLX_RENDER_TYPE:
+        attributes->names_render_type = true;
         if (value == GLX_COLOR_INDEX_TYPE)
             return BadMatch;
         return value == GLX_RGBA_TYPE ? Success : BadValue;
@@ -180,7 +182,7 @@ GLXContext glXCreateContextAttribsARB(Display *native, GLXFBConfig config, GLXCo
     const glx_config no_config = {.screen_number = attributes.screen_number};
     if (config && !glx_find_config(native, config))
         glx_raise_error(native, GLXBadFBConfig, request, None);
-    else if (!config && !glx_get_screen(native, attributes.screen_number))
+    else if (!config && (attributes.names_render_type || !glx_get_screen(native, attributes.screen_number)))
         glx_raise_x_error(native, BadValue, request, None);
     else
         return create_context(native, config ? config : &no_config, share, &attributes.wanted, request);
@@ -262,7 +264,7 @@ int glXQueryContext(Display *native, GLXContext context, int attribute, int *val
 
     const int values[][2] = {
         {GLX_FBCONFIG_ID, context->config.id},
-        {GLX_RENDER_TYPE, GLX_RGBA_TYPE},
+        {GLX_RENDER_TYPE, context->config.id ? GLX_RGBA_TYPE : CONFIG_DONT_CARE},
         {GLX_SCREEN, context->config.screen_number},
         {GLX_VISUAL_ID, (int)context->config.native_visual},
     };
