@@ -26,6 +26,8 @@ if options.UnknownVariables():
 Help(options.GenerateHelpText(env))
 
 variant = VARIANTS[env["VARIANT"]]
+# A newer compiler's warnings must not stop a user's build. The brackets keep the flag from causing a rebuild.
+werror = ["$(", "-Werror", "$)"] if os.environ.get("CI") or os.environ.get("WERROR") else []
 env.Replace(
     VERSION=VERSION,
     BUILD=Dir(variant["folder"]),
@@ -35,7 +37,7 @@ env.Replace(
     CPPDEFINES=["_GNU_SOURCE"],
     # Contraction would make results depend on the compiler and the instruction set.
     CFLAGS=["-std=c11", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden", "-pthread",
-            "-Wall", "-Wextra", "-Werror", "-Wmissing-prototypes", "-Wvla", *variant["compile"]],
+            "-Wall", "-Wextra", *werror, "-Wmissing-prototypes", "-Wvla", *variant["compile"]],
     LINKFLAGS=["-pthread", "-Wl,--as-needed", *variant["link"]],
     SHCCCOMSTR="cc $SOURCE",
     CCCOMSTR="cc $SOURCE",
