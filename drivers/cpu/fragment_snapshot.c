@@ -90,13 +90,15 @@ static bool replaces(pipe_blend_equation equation)
 static target_key make_target_key(const cpu_context *ctx, unsigned index)
 {
     const pipe_surface *surface = &ctx->framebuffer.colors[index];
-    uint64_t outputs = cpu_shader_usage(ctx->stages[STAGE_FRAGMENT].shader)->output_slots;
-    if (!surface->texture || !(outputs & (BIT(FRAGMENT_RESULT_COLOR) | BIT(FRAGMENT_RESULT_DATA0 + index))))
+    const nir_usage *usage = cpu_shader_usage(ctx->stages[STAGE_FRAGMENT].shader);
+    if (!surface->texture)
         return (target_key){0};
 
     pipe_target_blend blend = ctx->blend->desc.targets[index];
+    if (!(usage->output_slots & (BIT(FRAGMENT_RESULT_COLOR) | BIT(FRAGMENT_RESULT_DATA0 + index))))
+        blend = (pipe_target_blend){0};
     unsigned components = components_of(surface->format);
-    if (!(blend.write_mask & components))
+    if (!(blend.write_mask & components) && !(usage->system_values & BIT(SYSTEM_TARGET_COLOR)))
         return (target_key){0};
     bool blends = blend.enabled && !(replaces(blend.color) && replaces(blend.alpha)) &&
                   !format_describe(surface->format)->is_integer && !ctx->blend->desc.logic_op_enabled;
@@ -193,7 +195,8 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
 {
     const fragment_key *key = &ctx->fragment_key;
     state->varying_count = ctx->stages[STAGE_FRAGMENT].shader->varying_count;
-    state->is_opaque = !key->logic_op_enabled && !key->tests_late && !shader_decides_coverage(ctx);
+    state->is_opaque =
+        !state->variant->fetches_targets && !key->logic_op_enabled && !key->tests_late && !shader_decides_coverage(ctx);
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
         const target_key *target = &key->targets[i];
         if (target->format != FORMAT_NONE)

@@ -60,7 +60,26 @@ typedef enum pipe_blend_op {
     PIPE_BLEND_REVERSE_SUBTRACT,
     PIPE_BLEND_MIN,
     PIPE_BLEND_MAX,
+    /* Those of KHR_blend_equation_advanced, in its order. The colour's op blends alpha too, and there are no factors.
+     */
+    PIPE_BLEND_MULTIPLY,
+    PIPE_BLEND_SCREEN,
+    PIPE_BLEND_OVERLAY,
+    PIPE_BLEND_DARKEN,
+    PIPE_BLEND_LIGHTEN,
+    PIPE_BLEND_COLOR_DODGE,
+    PIPE_BLEND_COLOR_BURN,
+    PIPE_BLEND_HARD_LIGHT,
+    PIPE_BLEND_SOFT_LIGHT,
+    PIPE_BLEND_DIFFERENCE,
+    PIPE_BLEND_EXCLUSION,
+    PIPE_BLEND_HUE,
+    PIPE_BLEND_SATURATION,
+    PIPE_BLEND_COLOR,
+    PIPE_BLEND_LUMINOSITY,
 } pipe_blend_op;
+
+#define PIPE_ADVANCED_BLEND_COUNT (PIPE_BLEND_LUMINOSITY - PIPE_BLEND_MULTIPLY + 1)
 
 typedef struct pipe_blend_equation {
     uint8_t op;            /* pipe_blend_op */

@@ -18,10 +18,34 @@ static void run_kernel(raster_tile *tile, const jit_kernel *kernel, const record
     jit_run(kernel, tile->workspace, draw->fragment_inputs.constants, draw->fragment_inputs.resources, &tile->work);
 }
 
+/* A shader that reads its targets runs for one sample at a time, and never for two quads at one position together. */
+static void shade_fetching_quads(raster_tile *tile, const recorded_draw *draw, const kernel_item *quads, uint32_t count)
+{
+    const uint32_t first_samples = 0x01010101;
+    uint32_t samples = tile->framebuffer->samples;
+    for (uint32_t i = 0; i < count;) {
+        bool is_pair = i + 1 < count && quads[i + 1].offset != quads[i].offset;
+        for (uint32_t sample = 0; sample < samples; sample++) {
+            uint32_t mask = samples > 1 ? first_samples << sample : UINT32_MAX;
+            kernel_item pair[2] = {quads[i], quads[i + is_pair]};
+            pair[0].coverage &= mask;
+            pair[1].coverage &= is_pair ? mask : 0;
+            tile->work.sample = sample;
+            if (pair[0].coverage | pair[1].coverage)
+                run_kernel(tile, draw->fragment->variant->kernel, draw, pair, ARRAY_SIZE(pair));
+        }
+        i += 1 + is_pair;
+    }
+}
+
 void shade_quads(raster_tile *tile, const recorded_draw *draw, kernel_item *quads, uint32_t count)
 {
     if (count == 0)
         return;
+    if (draw->fragment->variant->fetches_targets) {
+        shade_fetching_quads(tile, draw, quads, count);
+        return;
+    }
     /* An odd quad's partner repeats it, and covers nothing. */
     quads[count] = quads[count - 1];
     quads[count].coverage = 0;

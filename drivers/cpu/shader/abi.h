@@ -232,16 +232,17 @@ typedef enum late_value {
 } late_value;
 
 typedef struct fragment_work {
-    /* Quads come in pairs. The two of a pair may be at one position. */
+    /* Quads come in pairs. The two of a pair may be at one position, unless the shader reads its targets. */
     const kernel_item *items;
     uint32_t item_count;
-    /* The one to shade, for a kernel that shades each. */
+    /* The one to shade, for a kernel that shades each or reads its targets. */
     uint32_t sample;
     const kernel_triangle *triangles;
     uint8_t *planes;
     /* Tests and writes depth and stencil, for a shader that decides coverage or depth. */
     void (*late_test)(const void *work, uint32_t values[][JIT_LANES]);
     float blend_color[4];
+
     /* The window coordinates of the centre of the tile's first pixel. */
     float origin[2];
     /* The pixels of each column and each row of quads. */

@@ -89,8 +89,12 @@ static void blend_floats(nir_builder *b, const target_key *target, const fragmen
     emit_unpack_pixel(b, target->format, old_words, operands[OPERAND_TARGET]);
 
     nir_value *blended[4];
-    for (unsigned i = 0; i < 4; i++)
-        blended[i] = blend_component(b, i == ALPHA ? target->blend.alpha : target->blend.color, i, operands);
+    if (target->blend.color.op >= PIPE_BLEND_MULTIPLY) {
+        emit_advanced_blend(b, target->blend.color.op, operands[OPERAND_SOURCE], operands[OPERAND_TARGET], blended);
+    } else {
+        for (unsigned i = 0; i < 4; i++)
+            blended[i] = blend_component(b, i == ALPHA ? target->blend.alpha : target->blend.color, i, operands);
+    }
     emit_pack_pixel(b, target->format, blended, words);
 }
 
@@ -113,7 +117,7 @@ static bool can_blend_bytes(const target_key *target)
                      blend->alpha.source_factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE ||
                      blend->alpha.target_factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE;
     return byte_blending_format(target->format) != FORMAT_NONE && !saturates && blend->color.op == blend->alpha.op &&
-           blend->color.op != PIPE_BLEND_MIN && blend->color.op != PIPE_BLEND_MAX;
+           blend->color.op < PIPE_BLEND_MIN;
 }
 
 /* The factor of bytes 0 and 2, or of 1 and 3, in two halves. */

@@ -1,6 +1,7 @@
 /* Interpolates a fragment shader's inputs (GL 4.6, 14.6.1). */
 #include "drivers/cpu/samples.h"
 #include "drivers/cpu/shader/fragment.h"
+#include "drivers/cpu/shader/pixel.h"
 
 /* A sample's offset along one axis fits these. */
 #define OFFSET_BITS 4
@@ -180,6 +181,24 @@ static nir_value *fragment_coordinate(nir_builder *b, const fragment_builder *bu
     }
 }
 
+static nir_value *fetch_target(nir_builder *b, const fragment_builder *builder, unsigned component)
+{
+    const target_key *target = &builder->key->targets[component / 4];
+    if (target->format == FORMAT_NONE)
+        return nir_imm_int(b, 0);
+    unsigned word_count = pixel_word_count(target->format);
+    nir_value *sample = EMIT_WORK_MEMBER(b, fragment_work, sample);
+    nir_value *plane = nir_address_add(b, EMIT_WORK_POINTER(b, fragment_work, planes),
+                                       emit_imul_imm(b, sample, word_count * PLANE_BYTES));
+    nir_value *words[PIXEL_MAX_WORDS];
+    for (unsigned i = 0; i < word_count; i++)
+        words[i] = nir_load_quads(b, plane, builder->offsets[0], builder->offsets[1],
+                                  (target->first_plane + i) * PLANE_BYTES, sizeof(uint32_t), MEMORY_CHANGES);
+    nir_value *color[4];
+    emit_unpack_pixel(b, target->format, words, color);
+    return color[component % 4];
+}
+
 static nir_value *system_value_of(nir_builder *b, const fragment_builder *builder, nir_io io)
 {
     nir_value *zero = nir_imm_int(b, 0);
@@ -190,6 +209,8 @@ static nir_value *system_value_of(nir_builder *b, const fragment_builder *builde
         return nir_ieq(b, triangle_member(b, builder, offsetof(kernel_triangle, inverse_w.is_back_facing)), zero);
     case SYSTEM_SAMPLE_MASK:
         return emit_sample_mask(b, builder);
+    case SYSTEM_TARGET_COLOR:
+        return fetch_target(b, builder, io.component);
     case SYSTEM_HELPER_INVOCATION:
         return nir_ieq(b, emit_sample_mask(b, builder), zero);
     case SYSTEM_SAMPLE_ID:

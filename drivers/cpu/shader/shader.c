@@ -164,7 +164,9 @@ static void compile_fragment_variant(void *data)
     variant->kernel = compile_kernel(quads, "quads");
     variant->workspace_size = variant->kernel->workspace_size;
 
-    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !key->tests_late && !key->shades_samples) {
+    variant->fetches_targets = creation->source->nir->usage.system_values & BIT(SYSTEM_TARGET_COLOR);
+    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !variant->fetches_targets && !key->tests_late &&
+        !key->shades_samples) {
         nir_shader *spans = build_fragment_kernel(&creation->scratch, creation->source, key, LOOP_OVER_SPANS);
         variant->span_kernel = compile_kernel(spans, "spans");
         variant->workspace_size = MAX(variant->workspace_size, variant->span_kernel->workspace_size);

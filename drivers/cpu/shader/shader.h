@@ -18,6 +18,7 @@ typedef struct shader_variant {
     size_t workspace_size;
     /* Whether it pays to find out what is visible before shading. */
     bool is_costly;
+    bool fetches_targets;
     /* Kept only so that it is not compiled, and complained of, at every draw. */
     bool is_refused;
     _Alignas(8) uint8_t key[];

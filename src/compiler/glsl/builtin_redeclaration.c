@@ -32,6 +32,15 @@ static void redeclare_frag_depth(glsl_compiler *c, const glsl_qualifiers *qualif
     symbol->variable->depth_layout = layout;
 }
 
+static void redeclare_last_frag_data(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
+{
+    glsl_limit_qualifiers(c, qualifiers, PRECISION_QUALIFIERS, BIT(LAYOUT_NONCOHERENT), "gl_LastFragData");
+    if (!glsl_has_layout(qualifiers, LAYOUT_NONCOHERENT))
+        glsl_require(c, qualifiers->position, FEATURE_COHERENT_FETCH);
+    if (qualifiers->precision)
+        symbol->variable->precision = symbol->precision = qualifiers->precision;
+}
+
 static void redeclare_varying(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
     glsl_limit_qualifiers(c, qualifiers,
@@ -58,6 +67,11 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
     if (!row)
         glsl_check_new_name(c, name, position);
     nir_variable_mode own_mode = symbol->mode == NIR_MODE_SYSTEM_VALUE ? NIR_MODE_INPUT : symbol->mode;
+    bool is_last_frag_data = glsl_name_is(name, "gl_LastFragData");
+    if (is_last_frag_data)
+        own_mode = NIR_MODE_GLOBAL;
+    if (glsl_is_qualified(declaration->qualifiers, QUALIFIER_INOUT))
+        glsl_error(c, position, "%s is built in, and cannot be `inout'", name->text);
     if (mode != own_mode || !type_agrees(symbol->type, declaration->type) || declaration->initializer)
         glsl_error(c, position, "%s is built in as %s, and its type and storage cannot change", name->text,
                    symbol->type->name);
@@ -69,6 +83,8 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
         redeclare_varying(c, declaration->qualifiers, symbol);
     } else if ((row->flags & BUILTIN_COLOR) && glsl_version_reaches(c, 130, 0)) {
         redeclare_varying(c, declaration->qualifiers, symbol);
+    } else if (is_last_frag_data) {
+        redeclare_last_frag_data(c, declaration->qualifiers, symbol);
     } else if (glsl_name_is(name, "gl_FragCoord") && glsl_has(c, FEATURE_COORDINATE_CONVENTIONS)) {
         redeclare_frag_coord(c, declaration->qualifiers, symbol);
     } else if (glsl_name_is(name, "gl_FragDepth") && glsl_has(c, FEATURE_CONSERVATIVE_DEPTH)) {

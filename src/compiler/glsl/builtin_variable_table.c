@@ -29,6 +29,11 @@ static const glsl_condition fragment_layer = {430, 320, .extensions = {GLSL_ARB_
 static const glsl_condition fragment_viewport = {430, .extensions = {GLSL_ARB_fragment_layer_viewport}};
 static const glsl_condition sample_shading = {400, 320, .extensions = {GLSL_ARB_sample_shading}};
 static const glsl_condition sample_mask_in = {400, .es = 320};
+static const glsl_condition last_frag_data = {
+    .extensions = {GLSL_EXT_shader_framebuffer_fetch, GLSL_EXT_shader_framebuffer_fetch_non_coherent},
+    .core_removed = 130,
+    .es_removed = 300,
+};
 static const glsl_condition dual_source = {.extensions = {GLSL_EXT_blend_func_extended}};
 static const glsl_condition dual_source_100 = {.extensions = {GLSL_EXT_blend_func_extended}, .es_removed = 300};
 
@@ -94,6 +99,8 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
            .length = GLSL_LIMIT(max_dual_source_draw_buffers)),
 
     SYSTEM("gl_FragCoord", "vec4", always, FRAGMENT, SYSTEM_FRAG_COORD, MEDIUM, .flags = BUILTIN_HIGH_SINCE_300),
+    SYSTEM("gl_LastFragData", "vec4", last_frag_data, FRAGMENT, SYSTEM_TARGET_COLOR, MEDIUM,
+           .length = GLSL_LIMIT(max_draw_buffers)),
     SYSTEM("gl_FrontFacing", "bool", always, FRAGMENT, SYSTEM_FRONT_FACING, .precision = PRECISION_NONE),
     SYSTEM("gl_SampleID", "int", sample_shading, FRAGMENT, SYSTEM_SAMPLE_ID, LOW),
     SYSTEM("gl_SamplePosition", "vec2", sample_shading, FRAGMENT, SYSTEM_SAMPLE_POSITION, MEDIUM),

@@ -14,8 +14,10 @@ nir_variable_mode glsl_global_mode(glsl_compiler *c, const glsl_qualifiers *qual
     }
     if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING))
         return c->stage == STAGE_FRAGMENT ? NIR_MODE_INPUT : NIR_MODE_OUTPUT;
-    if (glsl_is_qualified(qualifiers, QUALIFIER_INOUT))
-        glsl_error(c, position, "only a parameter can be `inout'");
+    if (glsl_is_qualified(qualifiers, QUALIFIER_INOUT) && c->stage != STAGE_FRAGMENT)
+        glsl_error(c, position, "only a parameter or a fragment shader's output can be `inout'");
+    if (glsl_is_qualified(qualifiers, QUALIFIER_INOUT) && !glsl_has_layout(qualifiers, LAYOUT_NONCOHERENT))
+        glsl_require(c, position, FEATURE_COHERENT_FETCH);
     if (!(qualifiers->mask & DIRECTION_QUALIFIERS))
         return NIR_MODE_GLOBAL;
     glsl_require(c, position, FEATURE_GLOBAL_IN_OUT);
@@ -80,8 +82,11 @@ static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifie
 
 static void check_fragment_output(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *symbol)
 {
+    symbol->variable->is_fetched = glsl_is_qualified(qualifiers, QUALIFIER_INOUT);
     glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | PRECISION_QUALIFIERS | BIT(QUALIFIER_INVARIANT),
-                          BIT(LAYOUT_LOCATION) | BIT(LAYOUT_INDEX), "a fragment shader's output");
+                          BIT(LAYOUT_LOCATION) | BIT(LAYOUT_INDEX) |
+                              (symbol->variable->is_fetched ? BIT(LAYOUT_NONCOHERENT) : 0),
+                          "a fragment shader's output");
     check_scalar_kinds(c, symbol->position, symbol->type);
     if (type_without_arrays(symbol->type)->columns != 1)
         glsl_error(c, symbol->position, "a fragment shader's output cannot be %s", symbol->type->name);
@@ -232,7 +237,10 @@ void glsl_declare_defaults(glsl_compiler *c, const glsl_qualifiers *qualifiers)
 {
     if (c->function || !qualifiers->layout_mask)
         glsl_error(c, qualifiers->position, "these qualifiers need a type and a name");
-    if (glsl_is_qualified(qualifiers, QUALIFIER_IN)) {
+    if (glsl_has_layout(qualifiers, LAYOUT_BLEND_SUPPORT) && glsl_is_qualified(qualifiers, QUALIFIER_OUT)) {
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_OUT), BIT(LAYOUT_BLEND_SUPPORT), "the outputs' layout");
+        c->shader->layout.advanced_blending |= qualifiers->layouts[LAYOUT_BLEND_SUPPORT];
+    } else if (glsl_is_qualified(qualifiers, QUALIFIER_IN)) {
         declare_input_layout(c, qualifiers);
     } else if (glsl_is_qualified(qualifiers, QUALIFIER_OUT)) {
         declare_output_layout(c, qualifiers);

@@ -39,9 +39,12 @@
     ROW(EXT_draw_buffers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                          \
     ROW(EXT_draw_instanced, 110, 100, 0)                                                                               \
     ROW(EXT_frag_depth, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                            \
+    ROW(EXT_shader_framebuffer_fetch, 110, 100, 0)                                                                     \
+    ROW(EXT_shader_framebuffer_fetch_non_coherent, 110, 100, 0)                                                        \
     ROW(EXT_shader_integer_mix, 130, 300, 0)                                                                           \
     ROW(EXT_shader_texture_lod, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                    \
     ROW(EXT_shadow_samplers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                       \
     ROW(EXT_texture_array, 110, 0, 0)                                                                                  \
+    ROW(KHR_blend_equation_advanced, 150, 300, 0)                                                                      \
     ROW(OES_standard_derivatives, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                  \
     ROW(OES_texture_3D, 0, 100, GLSL_EXTENSION_ES_100_ONLY)

@@ -24,7 +24,8 @@ def images(shapes: str) -> str:
 
 
 LAYOUT = since(140, 300, "ARB_explicit_attrib_location", "ARB_fragment_coord_conventions", "ARB_uniform_buffer_object",
-               "ARB_conservative_depth") + extension("AMD_conservative_depth", "ARB_shading_language_420pack")
+               "ARB_conservative_depth") + extension("AMD_conservative_depth", "ARB_shading_language_420pack",
+                                                     "EXT_shader_framebuffer_fetch_non_coherent")
 
 ROWS = [
     *words("break continue do for while if else discard return struct true false"),

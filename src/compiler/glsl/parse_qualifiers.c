@@ -52,6 +52,23 @@ static const layout_row layout_rows[] = {
     {"column_major", LAYOUT_ROW_MAJOR, false, FEATURE_UNIFORM_BLOCKS},
     {"origin_upper_left", LAYOUT_ORIGIN_UPPER_LEFT, true, FEATURE_COORDINATE_CONVENTIONS},
     {"pixel_center_integer", LAYOUT_PIXEL_CENTER_INTEGER, true, FEATURE_COORDINATE_CONVENTIONS},
+    {"noncoherent", LAYOUT_NONCOHERENT, true, FEATURE_NONCOHERENT_FETCH},
+    {"blend_support_multiply", LAYOUT_BLEND_SUPPORT, BIT(0), FEATURE_BLEND_SUPPORT},
+    {"blend_support_screen", LAYOUT_BLEND_SUPPORT, BIT(1), FEATURE_BLEND_SUPPORT},
+    {"blend_support_overlay", LAYOUT_BLEND_SUPPORT, BIT(2), FEATURE_BLEND_SUPPORT},
+    {"blend_support_darken", LAYOUT_BLEND_SUPPORT, BIT(3), FEATURE_BLEND_SUPPORT},
+    {"blend_support_lighten", LAYOUT_BLEND_SUPPORT, BIT(4), FEATURE_BLEND_SUPPORT},
+    {"blend_support_colordodge", LAYOUT_BLEND_SUPPORT, BIT(5), FEATURE_BLEND_SUPPORT},
+    {"blend_support_colorburn", LAYOUT_BLEND_SUPPORT, BIT(6), FEATURE_BLEND_SUPPORT},
+    {"blend_support_hardlight", LAYOUT_BLEND_SUPPORT, BIT(7), FEATURE_BLEND_SUPPORT},
+    {"blend_support_softlight", LAYOUT_BLEND_SUPPORT, BIT(8), FEATURE_BLEND_SUPPORT},
+    {"blend_support_difference", LAYOUT_BLEND_SUPPORT, BIT(9), FEATURE_BLEND_SUPPORT},
+    {"blend_support_exclusion", LAYOUT_BLEND_SUPPORT, BIT(10), FEATURE_BLEND_SUPPORT},
+    {"blend_support_hsl_hue", LAYOUT_BLEND_SUPPORT, BIT(11), FEATURE_BLEND_SUPPORT},
+    {"blend_support_hsl_saturation", LAYOUT_BLEND_SUPPORT, BIT(12), FEATURE_BLEND_SUPPORT},
+    {"blend_support_hsl_color", LAYOUT_BLEND_SUPPORT, BIT(13), FEATURE_BLEND_SUPPORT},
+    {"blend_support_hsl_luminosity", LAYOUT_BLEND_SUPPORT, BIT(14), FEATURE_BLEND_SUPPORT},
+    {"blend_support_all_equations", LAYOUT_BLEND_SUPPORT, BIT(15) - 1, FEATURE_BLEND_SUPPORT},
     {"depth_any", LAYOUT_DEPTH, 1, FEATURE_CONSERVATIVE_DEPTH},
     {"depth_greater", LAYOUT_DEPTH, 2, FEATURE_CONSERVATIVE_DEPTH},
     {"depth_less", LAYOUT_DEPTH, 3, FEATURE_CONSERVATIVE_DEPTH},
@@ -107,6 +124,8 @@ static void parse_layouts(glsl_compiler *c, glsl_qualifiers *qualifiers)
         if (row->layout == LAYOUT_PRIMITIVE && glsl_has_layout(qualifiers, row->layout) &&
             !glsl_has(c, FEATURE_FREE_QUALIFIER_ORDER))
             glsl_error(c, qualifiers->position, "a layout can name only one primitive");
+        if (row->layout == LAYOUT_BLEND_SUPPORT)
+            value |= qualifiers->layouts[row->layout];
         qualifiers->layouts[row->layout] = value;
         qualifiers->layout_mask |= BIT(row->layout);
     } while (c->token.kind == ',');
@@ -145,8 +164,8 @@ void glsl_limit_qualifiers(glsl_compiler *c, const glsl_qualifiers *qualifiers, 
 
     uint32_t extra_layouts = qualifiers->layout_mask & ~allowed_layouts;
     for (const layout_row *row = layout_rows; extra_layouts && row < layout_rows + ARRAY_SIZE(layout_rows); row++) {
-        if ((extra_layouts & BIT(row->layout)) &&
-            (row->value == GIVEN || row->value == qualifiers->layouts[row->layout]))
+        if ((extra_layouts & BIT(row->layout)) && (row->value == GIVEN || row->layout == LAYOUT_BLEND_SUPPORT ||
+                                                   row->value == qualifiers->layouts[row->layout]))
             glsl_error(c, qualifiers->position, "%s cannot have layout(%s)", subject, row->name);
     }
 }

@@ -43,6 +43,9 @@ typedef enum glsl_layout {
     LAYOUT_ORIGIN_UPPER_LEFT,
     LAYOUT_PIXEL_CENTER_INTEGER,
     LAYOUT_DEPTH,
+    LAYOUT_NONCOHERENT,
+    /* Its values are bits, which add up. */
+    LAYOUT_BLEND_SUPPORT,
     LAYOUT_PRIMITIVE,
     LAYOUT_MAX_VERTICES,
     LAYOUT_COUNT,

@@ -15,7 +15,7 @@ static nir_value *load_scalar(nir_builder *b, const pending_region *region, uint
     const interface_variable *input = region->owner;
     nir_io io = input->scalars[position].io;
     if (input->variable->mode == NIR_MODE_SYSTEM_VALUE)
-        return nir_load_system_value(b, io.slot, io.component);
+        return nir_load_system_value(b, input->variable->location, position);
 
     if (input->source) {
         const interface_scalar *source = &input->source->scalars[position];
@@ -163,6 +163,24 @@ static bool store_before_emit(nir_builder *b, nir_instr *instr, void *lowering)
     return true;
 }
 
+/* Gives an `inout` output, a vector or an array of them, what the framebuffer holds. */
+static void fetch_output(nir_builder *b, const interface_variable *output, nir_variable *variable)
+{
+    const shader_type *vector = type_without_arrays(output->type);
+    for (uint32_t first = 0; first < output->type->scalar_count; first += vector->rows) {
+        nir_value *components[4];
+        for (unsigned i = 0; i < vector->rows; i++) {
+            nir_io io = output->scalars[first + i].io;
+            unsigned target = io.slot >= FRAGMENT_RESULT_DATA0 ? io.slot - FRAGMENT_RESULT_DATA0 : 0;
+            components[i] = nir_load_system_value(b, SYSTEM_TARGET_COLOR, 4 * target + io.component);
+        }
+        nir_value *place = nir_deref_variable(b, variable);
+        if (vector != output->type)
+            place = nir_deref_element(b, place, nir_imm_int(b, first / vector->rows));
+        nir_store_deref(b, place, components);
+    }
+}
+
 void link_lower_outputs(link_stage *stage, nir_shader *shader)
 {
     output_lowering lowering = {
@@ -176,6 +194,10 @@ void link_lower_outputs(link_stage *stage, nir_shader *shader)
         variable->mode = NIR_MODE_LOCAL;
         list_remove(&variable->link);
         list_append(&shader->entry->locals, &variable->link);
+        if (variable->is_fetched) {
+            nir_builder start = nir_builder_at_start(shader, shader->entry);
+            fetch_output(&start, stage->outputs.items[count], variable);
+        }
         lowering.variables[count++] = variable;
     }
 

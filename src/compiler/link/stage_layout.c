@@ -49,6 +49,7 @@ static void merge_fragment_layout(link_stage *stage, const nir_shader *shader, c
 {
     nir_stage_layout *merged = &stage->shader->layout;
     merged->early_fragment_tests |= shader->layout.early_fragment_tests;
+    merged->advanced_blending |= shader->layout.advanced_blending;
 
     const nir_variable *coord = find_frag_coord(shader);
     if (!coord)

@@ -97,6 +97,8 @@ typedef struct nir_variable {
     uint8_t blend_index;
     bool is_builtin;
     bool has_explicit_location;
+    /* An `inout` fragment output, which starts as what the framebuffer holds. */
+    bool is_fetched;
     bool invariant;
     bool is_const;
     /* A global whose initialiser is not constant. Two in one stage is a link error. */
@@ -221,6 +223,8 @@ typedef struct nir_stage_layout {
     bool origin_upper_left;
     bool pixel_center_integer;
     bool early_fragment_tests;
+    /* A bit for each equation of KHR_blend_equation_advanced, in its order, that the shader allows. */
+    uint16_t advanced_blending;
     /* The modes in which gl_PerVertex was declared again. Its members are the variables with `is_redeclared`. */
     uint32_t redeclared_per_vertex;
     /* Of a geometry shader; -1 where this shader does not say. */

@@ -103,5 +103,7 @@ typedef enum system_value {
     SYSTEM_SAMPLE_POSITION,
     SYSTEM_SAMPLE_MASK,
     SYSTEM_HELPER_INVOCATION,
+    /* What the framebuffer holds, after all earlier fragments. The components run on, four for each target. */
+    SYSTEM_TARGET_COLOR,
     SYSTEM_VALUE_COUNT,
 } system_value;

@@ -186,7 +186,10 @@ static void validate_details(const validator *v, const nir_instr *instr)
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
     case NIR_OP_STORE_OUTPUT:
-        require(instr->io.slot < SHADER_MAX_SLOTS && instr->io.component < NIR_MAX_COMPONENTS, "there is no such slot");
+        require(instr->io.slot < SHADER_MAX_SLOTS &&
+                    (instr->io.component < NIR_MAX_COMPONENTS ||
+                     (instr->op == NIR_OP_LOAD_SYSTEM_VALUE && instr->io.slot == SYSTEM_TARGET_COLOR)),
+                "there is no such slot");
         break;
     default:
         break;

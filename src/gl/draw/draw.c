@@ -5,6 +5,7 @@
 #include "gl/draw/commands.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/program/trace/trace.h"
+#include "gl/state/advanced_blend.h"
 #include "gl/state/setters.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
@@ -90,6 +91,8 @@ static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
         trace_draw(ctx);
         fault = "samplers of different types use the same texture unit";
     }
+    if (!fault && ctx->blend.enabled)
+        fault = gl_find_advanced_blend_fault(ctx);
     if (!fault && gl_arb_lacks_program(&ctx->arb, ctx->program.executable))
         fault = "an assembly program is enabled, but has no valid text";
     if (UNLIKELY(fault))

@@ -107,6 +107,7 @@ static const attribute attributes[] = {
     SWITCH(0, legacy.alpha_test.enabled, KEYS),
     SWITCH(0, blend.enabled, DIRTY_BLEND),
     SWITCH(0, blend.dither, 0),
+    SWITCH(0, blend.advanced_coherent, 0),
     SWITCH(0, blend.logic_op_enabled, DIRTY_BLEND),
     SWITCH(0, blend.index_logic_op_enabled, 0),
 

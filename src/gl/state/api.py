@@ -1,7 +1,7 @@
 """Plain state, and the calls that query and switch all state."""
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/state/lookup.h", "gl/state/setters.h"]
+HEADERS = ["gl/state_tracker/state_tracker.h", "gl/state/lookup.h", "gl/state/setters.h"]
 
 TARGETS = "ctx->caps->max_color_targets"
 VIEWPORTS = "gl_viewport_count(ctx)"
@@ -26,9 +26,11 @@ COMMANDS = [
     Command("glBlendFuncSeparate glBlendFuncSeparatei glBlendEquationSeparate glBlendEquationSeparatei glBlendColor"),
     Command("glBlendFunc", calls="gl_blend_func_separate(ctx, sfactor, dfactor, sfactor, dfactor)"),
     Command("glBlendFunci", calls="gl_blend_func_separatei(ctx, buf, src, dst, src, dst)"),
-    Command("glBlendEquation", calls="gl_blend_equation_separate(ctx, mode, mode)"),
-    Command("glBlendEquationi", calls="gl_blend_equation_separatei(ctx, buf, mode, mode)"),
     Command("glColorMask glColorMaski glLogicOp glSampleCoverage glSampleMaski glMinSampleShading"),
+    Command("glBlendEquation glBlendEquationi"),
+    # Drivers blend and fetch in order, so these barriers have nothing to wait for.
+    Command("glBlendBarrier glFramebufferFetchBarrierEXT", calls="(void)ctx"),
+    Command("glTextureBarrier(NV)?", calls="st_finish(ctx)", computes=True),
     Command("glSampleCoveragex", calls="gl_sample_coverage(ctx, {arguments})"),
 
     Command("glDepthFunc glDepthMask glStencilFuncSeparate glStencilOpSeparate glStencilMaskSeparate"),
@@ -49,6 +51,7 @@ COMMANDS = [
 ]
 
 QUERIES = [
+    Query("GL_FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT", "false"),
     Query("GL_MAJOR_VERSION", "ctx->version / 10"),
     Query("GL_MINOR_VERSION", "ctx->version % 10"),
     Query("GL_CONTEXT_RELEASE_BEHAVIOR",
@@ -126,6 +129,7 @@ QUERIES = [
 ]
 
 ENABLES = [
+    Enable("GL_BLEND_ADVANCED_COHERENT_KHR", "ctx->blend.advanced_coherent"),
     Enable("GL_BLEND", "ctx->blend.enabled", "DIRTY_BLEND", indices=TARGETS),
     Enable("GL_COLOR_LOGIC_OP", "ctx->blend.logic_op_enabled", "DIRTY_BLEND"),
     Enable("GL_INDEX_LOGIC_OP", "ctx->blend.index_logic_op_enabled"),
@@ -162,6 +166,10 @@ EXTENSIONS = [
     Extension("EXT_blend_color EXT_blend_minmax EXT_blend_subtract EXT_blend_func_separate"),
     Extension("NV_blend_square ARB_multisample"),
     Extension("EXT_blend_equation_separate EXT_draw_buffers2 EXT_provoking_vertex NV_depth_clamp", apis="gl glcore"),
+    Extension("KHR_blend_equation_advanced KHR_blend_equation_advanced_coherent", needs=GL_30),
+    Extension("EXT_shader_framebuffer_fetch EXT_shader_framebuffer_fetch_non_coherent", apis="gl glcore gles2",
+              needs="caps->stages[STAGE_FRAGMENT].native_integers"),
+    Extension("ARB_texture_barrier NV_texture_barrier"),
     Extension("OES_blend_subtract OES_blend_func_separate OES_blend_equation_separate"),
     Extension("EXT_stencil_wrap OES_stencil_wrap"),
     Extension("ARB_draw_buffers_blend ARB_provoking_vertex"),

@@ -1,5 +1,6 @@
 /* Blending, logic operations, colour masks and sample coverage (GL 4.6, 17.3). */
 #include "gl/legacy/fragment.h"
+#include "gl/state/advanced_blend.h"
 #include "gl/state/commands.h"
 #include "gl/state/setters.h"
 
@@ -43,7 +44,7 @@ int gl_blend_equation_to_pipe(GLenum equation)
     case GL_MAX:
         return PIPE_BLEND_MAX;
     default:
-        return -1;
+        return gl_advanced_equation_to_pipe(equation);
     }
 }
 
@@ -117,14 +118,32 @@ static void set_equations(gl_context *ctx, uint32_t targets, GLenum color, GLenu
     }
 }
 
+static void set_separate_equations(gl_context *ctx, uint32_t targets, GLenum color, GLenum alpha)
+{
+    if (targets && (gl_advanced_equation_to_pipe(color) >= 0 || gl_advanced_equation_to_pipe(alpha) >= 0))
+        gl_error(ctx, GL_INVALID_ENUM, "an advanced equation cannot serve colour or alpha alone");
+    else
+        set_equations(ctx, targets, color, alpha);
+}
+
+void gl_blend_equation(gl_context *ctx, GLenum equation)
+{
+    set_equations(ctx, all_targets(ctx), equation, equation);
+}
+
+void gl_blend_equationi(gl_context *ctx, GLuint index, GLenum equation)
+{
+    set_equations(ctx, one_target(ctx, index), equation, equation);
+}
+
 void gl_blend_equation_separate(gl_context *ctx, GLenum color, GLenum alpha)
 {
-    set_equations(ctx, all_targets(ctx), color, alpha);
+    set_separate_equations(ctx, all_targets(ctx), color, alpha);
 }
 
 void gl_blend_equation_separatei(gl_context *ctx, GLuint index, GLenum color, GLenum alpha)
 {
-    set_equations(ctx, one_target(ctx, index), color, alpha);
+    set_separate_equations(ctx, one_target(ctx, index), color, alpha);
 }
 
 static void set_write_mask(gl_context *ctx, uint32_t targets, const bool mask[4])

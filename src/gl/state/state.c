@@ -5,7 +5,7 @@
 static void init_fragment_operations(gl_context *ctx)
 {
     const gl_blend_function replace = {.equation = GL_FUNC_ADD, .source = GL_ONE, .destination = GL_ZERO};
-    ctx->blend = (gl_blend_state){.logic_op = GL_COPY, .dither = true};
+    ctx->blend = (gl_blend_state){.logic_op = GL_COPY, .dither = true, .advanced_coherent = true};
     for (unsigned i = 0; i < MAX_DRAW_BUFFERS; i++) {
         ctx->blend.targets[i] =
             (gl_target_blend){.color = replace, .alpha = replace, .write_mask = {true, true, true, true}};

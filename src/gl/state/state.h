@@ -25,6 +25,8 @@ typedef struct gl_blend_state {
     bool index_logic_op_enabled;
     GLenum logic_op;
     bool dither;
+    /* Only for its query: blending is always coherent. */
+    bool advanced_coherent;
 } gl_blend_state;
 
 typedef struct gl_depth_state {

@@ -22,7 +22,7 @@ static uint8_t translate_factor(GLenum factor, const gl_surface *target)
 
 static pipe_blend_equation translate_equation(const gl_blend_function *function, const gl_surface *target)
 {
-    bool has_factors = function->equation != GL_MIN && function->equation != GL_MAX;
+    bool has_factors = gl_blend_equation_to_pipe(function->equation) < PIPE_BLEND_MIN;
     return (pipe_blend_equation){
         .op = gl_blend_equation_to_pipe(function->equation),
         .source_factor = has_factors ? translate_factor(function->source, target) : PIPE_FACTOR_ONE,
