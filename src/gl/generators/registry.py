@@ -18,6 +18,8 @@ UNMARKED_ALIASES = {
                                                 "PointSizex", "PolygonOffsetx", "SampleCoveragex"]},
     "glPrimitiveRestartIndexNV": "glPrimitiveRestartIndex",
 }
+# gl.xml calls these aliases, yet unlike their namesakes they create a buffer that does not exist.
+FALSE_ALIASES = ("glNamedBufferSubDataEXT", "glNamedBufferStorageEXT")
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,7 @@ def load() -> Registry:
     elements = root.findall("commands/command")
     aliases = {element.findtext("proto/name", ""): alias.attrib["name"]
                for element in elements for alias in element.findall("alias")} | UNMARKED_ALIASES
+    aliases = {name: other for name, other in aliases.items() if name not in FALSE_ALIASES}
     commands = sorted((read_command(element, aliases) for element in elements), key=lambda command: command.name)
     extensions = {element.attrib["name"].removeprefix("GL_"): element
                   for element in root.findall("extensions/extension")}

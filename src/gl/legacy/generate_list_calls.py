@@ -56,7 +56,7 @@ def record_function(command: Signature) -> str:
     else:
         text = replay_function(command)
         statements = recording_statements(command)
-    if "TexImage" in command.name and "Copy" not in command.name:
+    if re.search(r"Tex(ture)?Image[123]D", command.name) and "Copy" not in command.name:
         statements = ["if (gl_list_is_proxy_target(target))", "    return gl_legacy_interrupt(ctx);", *statements]
     parameters = "".join(f", UNUSED {parameter.declaration}" for parameter in command.parameters)
     head = f"bool gl_record_{command.snake_name}(gl_context *ctx{parameters})"

@@ -14,7 +14,7 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     r"(Unl|L)ockArrays.*",
     r".*VertexArray.*|.*VertexAttribArray|VertexAttrib(I|L)?Format|VertexAttribBinding|Vertex.*Divisor.*",
     # Buffers, framebuffers and programs as objects.
-    r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|Tex(ture)?(Buffer|Storage).*",
+    r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|(Multi)?Tex(ture)?(Buffer|Storage).*",
     r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
     r".*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label",

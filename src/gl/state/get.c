@@ -1,4 +1,5 @@
 /* glGet, glEnable and their kin. The rows that they look up are in each folder's api.py. */
+#include "gl/selector/selectors.h"
 #include "gl/state/commands.h"
 #include "gl/state/setters.h"
 
@@ -28,6 +29,14 @@ void gl_switch_set(gl_context *ctx, const gl_switch *found, bool on)
 
 static bool find_switch(gl_context *ctx, GLenum name, bool indexed, GLuint index, gl_switch *found)
 {
+    unsigned *selector = indexed ? gl_unit_selector_of(ctx, name, index) : NULL;
+    if (selector) {
+        unsigned selected = *selector;
+        *selector = index;
+        bool is_found = find_switch(ctx, name, false, 0, found);
+        *selector = selected;
+        return is_found;
+    }
     gl_lookup result = gl_lookup_switch(ctx, name, indexed, index, found);
     return check_lookup(ctx, result, name, index, indexed ? "an indexed capability" : "a capability of this context");
 }
@@ -47,6 +56,14 @@ GLboolean gl_get_enabled(gl_context *ctx, GLenum name, bool indexed, GLuint inde
 
 void gl_get_state(gl_context *ctx, GLenum name, bool indexed, GLuint index, GLenum type, void *destination)
 {
+    unsigned *selector = indexed ? gl_unit_selector_of(ctx, name, index) : NULL;
+    if (selector) {
+        unsigned selected = *selector;
+        *selector = index;
+        gl_get_state(ctx, name, false, 0, type, destination);
+        *selector = selected;
+        return;
+    }
     gl_value value = {0};
     gl_lookup result = gl_lookup_query(ctx, name, indexed, index, &value);
     if (result == LOOKUP_UNKNOWN) {
