@@ -76,7 +76,6 @@ FLOAT_RULES = [
     loose("fdiv(1.0, fdiv(a, b))", "fdiv(b, a)"),
 
     exact("fneg(fneg(a))", "a"),
-    loose("fneg(fsub(a, b))", "fsub(b, a)"),
     exact("fabs(fneg(a))", "fabs(a)"),
     exact("fabs(a)", "a", "is_not_negative(a)"),
 

@@ -97,6 +97,12 @@ static void cross_product(double result[3], const float *a, const float *b)
 void matrix_for_normals(gl_matrix *normal_matrix, const gl_matrix *matrix)
 {
     const float *m = matrix->m;
+    bool is_affine = m[3] == 0 && m[7] == 0 && m[11] == 0;
+    if (!is_affine) {
+        matrix_invert(normal_matrix, matrix);
+        matrix_transpose(normal_matrix, normal_matrix);
+        return;
+    }
     double cofactors[3][3];
     cross_product(cofactors[0], &m[4], &m[8]);
     cross_product(cofactors[1], &m[8], &m[0]);

@@ -14,7 +14,7 @@ void matrix_multiply(gl_matrix *product, const gl_matrix *left, const gl_matrix 
 void matrix_transpose(gl_matrix *transposed, const gl_matrix *matrix);
 /* A singular matrix gives the identity. */
 void matrix_invert(gl_matrix *inverse, const gl_matrix *matrix);
-/* The inverse transpose of the upper left 3x3 part, which is what transforms normals. */
+/* The upper left 3x3 part of the result is that of the inverse transpose, which is what transforms normals. */
 void matrix_for_normals(gl_matrix *normal_matrix, const gl_matrix *matrix);
 
 /* matrix * vector */
