@@ -13,6 +13,7 @@ BUFFER = "gl_select_buffer_object(ctx, BUFFER_ARRAY, {0})"
 FRAMEBUFFER = "gl_select_framebuffer(ctx, {0})"
 ARRAY = "gl_select_vertex_array(ctx, {0})"
 ARRAY_AND_BUFFER = ARRAY + " && gl_select_buffer_object(ctx, BUFFER_ARRAY, {1})"
+PROGRAM = "gl_select_program(ctx, &saved, {0}, {1})"
 MATRIX = "gl_select_matrix(ctx, {0})"
 
 
@@ -66,9 +67,9 @@ COMMANDS = [
     older(r"Framebuffer(DrawBuffers?|ReadBuffer)", r"\1", FRAMEBUFFER),
     own("GetFramebufferParameteriv", FRAMEBUFFER, "gl_get_buffer_choice(ctx, {1}, {2})"),
 
-    older(r"(Get|)NamedProgram(String|LocalParameter4?[fd]v?|iv)", r"\1Program\2ARB",
-          "gl_select_program(ctx, &saved, {0}, {1})"),
-    older("NamedProgramLocalParameters4fv", "ProgramLocalParameters4fvEXT", "gl_select_program(ctx, &saved, {0}, {1})"),
+    older(r"(Get|)NamedProgram(String|LocalParameter4?[fd]v?)", r"\1Program\2ARB", PROGRAM),
+    older("GetNamedProgramiv", "GetProgramivARB", "{2} == GL_PROGRAM_BINDING_ARB || " + PROGRAM),
+    older("NamedProgramLocalParameters4fv", "ProgramLocalParameters4fvEXT", PROGRAM),
 
     older(r"VertexArray(Vertex|Color|EdgeFlag|Index|Normal|TexCoord|FogCoord|SecondaryColor|VertexAttrib[IL]?)Offset",
           r"\1Pointer", ARRAY_AND_BUFFER, consumed=2),
@@ -77,7 +78,8 @@ COMMANDS = [
     older(r"VertexArray(BindVertexBuffer|VertexAttrib([IL]?Format|Binding|Divisor)|VertexBindingDivisor)",
           r"\1", ARRAY),
     older(r"(Enable|Disable)VertexArrayAttrib", r"\1VertexAttribArray", ARRAY),
-    older(r"GetVertexArray(Integerv|Pointerv)", r"Get\1", ARRAY),
+    older("GetVertexArrayPointerv", "GetPointerv", ARRAY),
+    own("GetVertexArrayIntegerv", ARRAY, "gl_get_object_integer(ctx, {1}, {2})"),
     own("EnableVertexArray", ARRAY, "gl_set_object_array(ctx, {1}, true)"),
     own("DisableVertexArray", ARRAY, "gl_set_object_array(ctx, {1}, false)"),
     own("GetVertexArrayIntegeri_v", ARRAY, "gl_get_array_integer(ctx, {1}, {2}, {3})"),

@@ -3,7 +3,7 @@
 #include "gl/arb_program/arb_program.h"
 #include "gl/entry_points.h"
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/legacy/immediate.h"
+#include "gl/legacy/list_arguments.h"
 #include "gl/texture/texture.h"
 
 gl_selectors gl_save_selectors(gl_context *ctx)
@@ -111,8 +111,10 @@ bool gl_select_texture(gl_context *ctx, gl_selectors *saved, GLuint name, GLenum
     gl_texture_target found = gl_texture_target_find(ctx, target);
     if (found == TEXTURE_TARGET_COUNT) {
         /* With the name 0 it may be a proxy, which the command then checks. */
-        if (name)
-            gl_error_enum(ctx, target, "a target of a named texture");
+        if (name && gl_list_is_proxy_target(target))
+            gl_error(ctx, GL_INVALID_OPERATION, "a proxy target has no named textures");
+        else if (name)
+            gl_error_enum(ctx, target, "a texture target");
         return !name;
     }
     saved->texture = gl_object_acquire(gl_texture_bound(ctx, ctx->textures.active_unit, found));
@@ -166,6 +168,15 @@ void gl_get_array_integer(gl_context *ctx, GLuint index, GLenum name, GLint *val
     if (!is_texture_coordinate_state(name))
         eka_glGetVertexAttribiv(index, name, value);
     else if (gl_select_client_unit(ctx, GL_TEXTURE0 + index, GL_INVALID_VALUE))
+        eka_glGetIntegerv(name, value);
+}
+
+void gl_get_object_integer(gl_context *ctx, GLenum name, GLint *value)
+{
+    const void *pointer;
+    if (gl_find_array_pointer(ctx, name, &pointer))
+        *value = (GLint)(intptr_t)pointer;
+    else
         eka_glGetIntegerv(name, value);
 }
 

@@ -58,6 +58,7 @@ void gl_set_unit_array(gl_context *ctx, GLenum array, GLuint index, bool on);
 void gl_set_object_array(gl_context *ctx, GLenum array, bool on);
 void gl_get_unit_pointer(gl_context *ctx, GLenum name, GLuint index, void **pointer);
 void gl_get_array_integer(gl_context *ctx, GLuint index, GLenum name, GLint *value);
+void gl_get_object_integer(gl_context *ctx, GLenum name, GLint *value);
 void gl_get_buffer_choice(gl_context *ctx, GLenum name, GLint *value);
 void gl_reset_client_state(gl_context *ctx, GLbitfield groups);
 

@@ -51,7 +51,7 @@ COMMANDS = [
 ]
 
 QUERIES = [
-    Query("GL_FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT", "false"),
+    Query("GL_FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT", "true"),
     Query("GL_MAJOR_VERSION", "ctx->version / 10"),
     Query("GL_MINOR_VERSION", "ctx->version % 10"),
     Query("GL_CONTEXT_RELEASE_BEHAVIOR",

@@ -69,8 +69,11 @@ void gl_get_state(gl_context *ctx, GLenum name, bool indexed, GLuint index, GLen
     if (result == LOOKUP_UNKNOWN) {
         gl_switch found;
         result = gl_lookup_switch(ctx, name, indexed, index, &found);
-        if (result == LOOKUP_FOUND)
-            gl_value_add(&value, gl_switch_is_on(&found));
+        if (result == LOOKUP_FOUND || result == LOOKUP_INVALID) {
+            /* What a texture unit is too high to have reads as off. */
+            gl_value_add(&value, result == LOOKUP_FOUND && gl_switch_is_on(&found));
+            result = LOOKUP_FOUND;
+        }
     }
     if (check_lookup(ctx, result, name, index, indexed ? "indexed state" : "state of this context"))
         gl_value_store(&value, type, destination);
