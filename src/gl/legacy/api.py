@@ -41,9 +41,10 @@ def rectangle(command: Signature) -> str:
     return f"gl_draw_rectangle(ctx, {corners})"
 
 
-def setter(stem: str, function: str, **options: bool) -> Command:
+def setter(stem: str, function: str, computes: bool = False, per_vertex: bool = False) -> Command:
     return Command(f"gl{stem}[fidx]v?(OES)?",
-                   f"{function}(ctx, {{leading}}, (gl_arguments){{{{type}}, {{vector}}, {{values}}}})", **options)
+                   f"{function}(ctx, {{leading}}, (gl_arguments){{{{type}}, {{vector}}, {{values}}}})",
+                   computes=computes, per_vertex=per_vertex)
 
 
 def getter(stem: str, function: str) -> Command:
@@ -65,14 +66,15 @@ def grid_queries(name: str, axes: list[str]) -> list[Query]:
     return [query("DOMAIN", ["first", "last"]), query("SEGMENTS", ["count"])]
 
 
-def matrix_queries(name: str, stack: str, **options: str) -> list[Query]:
+def matrix_queries(name: str, stack: str, valid: str = "") -> list[Query]:
     return [
-        Query(f"GL_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], false, value)", **options),
+        Query(f"GL_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], false, value)",
+              valid=valid),
         Query(f"GL_TRANSPOSE_{name}_MATRIX", fill=f"gl_matrix_query(&ctx->legacy.matrices[{stack}], true, value)",
-              **options),
+              valid=valid),
         Query(f"GL_{name}_MATRIX_FLOAT_AS_INT_BITS_OES",
-              fill=f"gl_matrix_query_bits(&ctx->legacy.matrices[{stack}], value)", **options),
-        Query(f"GL_{name}_STACK_DEPTH", f"ctx->legacy.matrices[{stack}].saved_count + 1", **options),
+              fill=f"gl_matrix_query_bits(&ctx->legacy.matrices[{stack}], value)", valid=valid),
+        Query(f"GL_{name}_STACK_DEPTH", f"ctx->legacy.matrices[{stack}].saved_count + 1", valid=valid),
         Query(f"GL_MAX_{name}_STACK_DEPTH", "GL_LEGACY_MATRIX_STACK_DEPTH"),
     ]
 
