@@ -13,7 +13,8 @@ HIGHEST_VERSIONS = {"gl": 33, "glcore": 33, "gles1": 11, "gles2": 30}
 
 # Extensions have these only beside another extension or a version that Eka lacks.
 DEPENDENT = re.compile(r"glGetn(ColorTable|ConvolutionFilter|SeparableFilter|Histogram|Minmax|Uniformd).*"
-                       r"|glTexture.*EXT|glNamed.*EXT|glGetProgramResource.*")
+                       r"|glTexture.*EXT|glNamed.*EXT|glGetProgramResource.*"
+                       r"|glVertexAttribLFormat|glBindImageTextures")
 
 
 class ApiTablesTest(unittest.TestCase):

@@ -3,27 +3,40 @@ from rows import Command, Extension, Query
 
 HEADERS = ["gl/buffer/storage.h"]
 
-BOUND = "gl_buffer_of_target(ctx, target)"
+
+def buffer_commands(named: str, buffer: str, source: str, destination: str, cleared: str) -> list[Command]:
+    """The bound and the named forms differ only in how they find their buffers."""
+    calls = {
+        "{}BufferData": "set_data(ctx, {}, size, data, usage)",
+        "{}BufferStorage": "set_storage(ctx, {}, size, data, flags)",
+        "{}BufferSubData": "write(ctx, {}, offset, size, data)",
+        "Get{}BufferSubData": "read(ctx, {}, offset, size, data)",
+        "Copy{}BufferSubData": f"copy(ctx, {source}, {destination}, readOffset, writeOffset, size)",
+        "Clear{}BufferData": f"fill(ctx, {cleared}, internalformat, 0, NULL, format, type, data)",
+        "Clear{}BufferSubData": f"fill(ctx, {cleared}, internalformat, offset, &size, format, type, data)",
+        "Map{}Buffer": "map_whole(ctx, {}, access)",
+        "Map{}BufferRange": "map_range(ctx, {}, offset, length, access)",
+        "FlushMapped{}BufferRange": "flush_range(ctx, {}, offset, length)",
+        "Unmap{}Buffer": "end_mapping(ctx, {})",
+        "Get{}BufferParameter(i|i64)v": "get_parameter(ctx, {}, pname, {{type}}, params)",
+        "Get{}BufferPointerv": "get_pointer(ctx, {}, pname, params)",
+    }
+    return [Command("gl" + name.format(named), calls="gl_buffer_" + call.format(buffer), computes=True)
+            for name, call in calls.items()]
+
 
 COMMANDS = [
     Command("glGenBuffers", calls="gl_objects_generate(ctx, &gl_buffer_class, n, buffers)"),
+    Command("glCreateBuffers", calls="gl_objects_create(ctx, &gl_buffer_class, n, buffers)"),
     Command("glDeleteBuffers", calls="gl_objects_delete(ctx, &gl_buffer_class, n, buffers)", computes=True),
     Command("glIsBuffer", calls="gl_object_find(ctx, &gl_buffer_class, buffer) != NULL"),
-    Command("glBindBuffer glBindBufferBase glBindBufferRange"),
-    Command("glBindBufferOffsetEXT"),
-    Command("glBufferData", calls=f"gl_buffer_set_data(ctx, {BOUND}, size, data, usage)", computes=True),
-    Command("glBufferStorage", calls=f"gl_buffer_set_storage(ctx, {BOUND}, size, data, flags)", computes=True),
-    Command("glBufferSubData", calls=f"gl_buffer_write(ctx, {BOUND}, offset, size, data)", computes=True),
-    Command("glGetBufferSubData", calls=f"gl_buffer_read(ctx, {BOUND}, offset, size, data)", computes=True),
-    Command("glCopyBufferSubData", computes=True,
-            calls="gl_buffer_copy(ctx, gl_buffer_of_target(ctx, readTarget), gl_buffer_of_target(ctx, writeTarget), "
-                  "readOffset, writeOffset, size)"),
-    Command("glMapBuffer", calls=f"gl_buffer_map_whole(ctx, {BOUND}, access)", computes=True),
-    Command("glMapBufferRange", calls=f"gl_buffer_map_range(ctx, {BOUND}, offset, length, access)", computes=True),
-    Command("glFlushMappedBufferRange", calls=f"gl_buffer_flush_range(ctx, {BOUND}, offset, length)"),
-    Command("glUnmapBuffer", calls=f"gl_buffer_end_mapping(ctx, {BOUND})", computes=True),
-    Command("glGetBufferParameter(i|i64)v", calls=f"gl_buffer_get_parameter(ctx, {BOUND}, pname, {{type}}, params)"),
-    Command("glGetBufferPointerv", calls=f"gl_buffer_get_pointer(ctx, {BOUND}, pname, params)"),
+    Command("glBindBuffer glBindBufferBase glBindBufferRange glBindBufferOffsetEXT glBindBuffersRange"),
+    Command("glBindBuffersBase", calls="gl_bind_buffers_range(ctx, {arguments}, NULL, NULL)"),
+    *buffer_commands("", *(f"gl_buffer_of_target(ctx, {name}, GL_INVALID_OPERATION)"
+                           for name in ["target", "readTarget", "writeTarget"]),
+                     cleared="gl_buffer_of_target(ctx, target, GL_INVALID_VALUE)"),
+    *buffer_commands("Named", *(f"gl_object_lookup(ctx, &gl_buffer_class, {name})"
+                                for name in ["buffer", "readBuffer", "writeBuffer", "buffer"])),
     Command("glInvalidateBufferData glInvalidateBufferSubData"),
 ]
 
@@ -39,7 +52,8 @@ def indexed_binding(name: str, target: str, bindings: str, count: str) -> list[Q
 
 QUERIES = [
     *(Query(f"GL_{target}_BUFFER_BINDING", f"gl_object_name(ctx->buffers.bound[BUFFER_{target}])")
-      for target in ["ARRAY", "PIXEL_PACK", "PIXEL_UNPACK", "COPY_READ", "COPY_WRITE"]),
+      for target in ["ARRAY", "PIXEL_PACK", "PIXEL_UNPACK", "COPY_READ", "COPY_WRITE", "DRAW_INDIRECT", "PARAMETER",
+                     "QUERY"]),
     Query("GL_TEXTURE_BUFFER", "gl_object_name(ctx->buffers.bound[BUFFER_TEXTURE])"),
     Query("GL_ELEMENT_ARRAY_BUFFER_BINDING", "gl_object_name(ctx->arrays.bound->element_buffer)"),
     *indexed_binding("UNIFORM", "BUFFER_UNIFORM", "ctx->buffers.uniform", "MAX_UNIFORM_BUFFER_BINDINGS"),
@@ -56,4 +70,5 @@ EXTENSIONS = [
     Extension("ARB_map_buffer_range EXT_map_buffer_range",
               adds="GL_BUFFER_ACCESS_FLAGS GL_BUFFER_MAP_OFFSET GL_BUFFER_MAP_LENGTH"),
     Extension("ARB_map_buffer_alignment ARB_buffer_storage"),
+    Extension("ARB_clear_buffer_object ARB_multi_bind", needs="ctx->version >= 31"),
 ]

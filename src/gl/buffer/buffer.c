@@ -68,6 +68,8 @@ static gl_buffer **find_binding_point(gl_context *ctx, GLenum target)
         [BUFFER_TEXTURE] = GL_TEXTURE_BUFFER,
         [BUFFER_TRANSFORM_FEEDBACK] = GL_TRANSFORM_FEEDBACK_BUFFER,
         [BUFFER_DRAW_INDIRECT] = GL_DRAW_INDIRECT_BUFFER,
+        [BUFFER_PARAMETER] = GL_PARAMETER_BUFFER,
+        [BUFFER_QUERY] = GL_QUERY_BUFFER,
     };
     if (target == GL_ELEMENT_ARRAY_BUFFER)
         return &ctx->arrays.bound->element_buffer;
@@ -79,11 +81,11 @@ static gl_buffer **find_binding_point(gl_context *ctx, GLenum target)
     return NULL;
 }
 
-gl_buffer *gl_buffer_of_target(gl_context *ctx, GLenum target)
+gl_buffer *gl_buffer_of_target(gl_context *ctx, GLenum target, GLenum error_if_none)
 {
     gl_buffer **point = find_binding_point(ctx, target);
     if (point && !*point)
-        gl_error(ctx, GL_INVALID_OPERATION, "no buffer is bound to the target 0x%04X", target);
+        gl_error(ctx, error_if_none, "no buffer is bound to the target 0x%04X", target);
     return point ? *point : NULL;
 }
 
@@ -112,6 +114,20 @@ typedef struct indexed_target {
     gl_dirty dirty;
 } indexed_target;
 
+static bool find_feedback_target(gl_context *ctx, gl_transform_feedback *feedback, indexed_target *found)
+{
+    if (feedback->is_active) {
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is active");
+        return false;
+    }
+    *found = (indexed_target){.general = BUFFER_TRANSFORM_FEEDBACK,
+                              .bindings = feedback->bindings,
+                              .count = MAX_FEEDBACK_BUFFERS,
+                              .offset_alignment = sizeof(uint32_t),
+                              .size_alignment = sizeof(uint32_t)};
+    return true;
+}
+
 static bool find_indexed_target(gl_context *ctx, GLenum target, indexed_target *found)
 {
     if (target == GL_UNIFORM_BUFFER && gl_knows_enum(ctx, target)) {
@@ -127,39 +143,91 @@ static bool find_indexed_target(gl_context *ctx, GLenum target, indexed_target *
         gl_error_enum(ctx, target, "an indexed buffer target");
         return false;
     }
-    if (ctx->transform_feedback.bound->is_active) {
-        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is active");
-        return false;
-    }
-    *found = (indexed_target){.general = BUFFER_TRANSFORM_FEEDBACK,
-                              .bindings = ctx->transform_feedback.bound->bindings,
-                              .count = MAX_FEEDBACK_BUFFERS,
-                              .offset_alignment = sizeof(uint32_t),
-                              .size_alignment = sizeof(uint32_t)};
-    return true;
+    return find_feedback_target(ctx, ctx->transform_feedback.bound, found);
+}
+
+static bool check_alignment(gl_context *ctx, const indexed_target *target, GLintptr offset, GLsizeiptr size)
+{
+    if (offset >= 0 && !(offset & (target->offset_alignment - 1)) && !(size & (target->size_alignment - 1)))
+        return true;
+    gl_error(ctx, GL_INVALID_VALUE, "the offset must be a multiple of %u from 0 up, and the size a multiple of %u",
+             target->offset_alignment, target->size_alignment);
+    return false;
+}
+
+static bool check_positive_size(gl_context *ctx, GLsizeiptr size)
+{
+    if (size <= 0)
+        gl_error(ctx, GL_INVALID_VALUE, "the size must be above 0");
+    return size > 0;
 }
 
 /* A size of 0 reaches to the buffer's end. */
+static void set_binding(gl_context *ctx, const indexed_target *target, GLuint index, gl_buffer_binding value)
+{
+    gl_buffer_binding *binding = &target->bindings[index];
+    gl_object_assign(ctx, &binding->buffer, value.buffer);
+    *binding = value.buffer ? value : (gl_buffer_binding){0};
+    ctx->dirty |= target->dirty;
+}
+
 static void bind_indexed(gl_context *ctx, GLenum target, GLuint index, GLuint name, GLintptr offset, GLsizeiptr size)
 {
     indexed_target found;
-    if (!find_indexed_target(ctx, target, &found) || !gl_check_index(ctx, index, found.count, "binding point"))
-        return;
-    if (name && (offset < 0 || offset & (found.offset_alignment - 1) || size & (found.size_alignment - 1))) {
-        gl_error(ctx, GL_INVALID_VALUE, "the offset must be a multiple of %u from 0 up, and the size a multiple of %u",
-                 found.offset_alignment, found.size_alignment);
-        return;
-    }
     gl_buffer *buffer;
-    if (!find_for_binding(ctx, name, &buffer))
+    if (!find_indexed_target(ctx, target, &found) || !gl_check_index(ctx, index, found.count, "binding point") ||
+        (name && !check_alignment(ctx, &found, offset, size)) || !find_for_binding(ctx, name, &buffer))
         return;
-
-    gl_buffer_binding *binding = &found.bindings[index];
     gl_object_assign(ctx, &ctx->buffers.bound[found.general], buffer);
-    gl_object_assign(ctx, &binding->buffer, buffer);
-    binding->offset = buffer ? offset : 0;
-    binding->size = buffer ? size : 0;
-    ctx->dirty |= found.dirty;
+    set_binding(ctx, &found, index, (gl_buffer_binding){.buffer = buffer, .offset = offset, .size = size});
+}
+
+/* Binds an existing buffer or none, and leaves the general binding point alone. `size` is NULL for all of it. */
+static void bind_existing(gl_context *ctx, const indexed_target *target, GLuint index, GLuint name, GLintptr offset,
+                          const GLsizeiptr *size)
+{
+    gl_buffer_binding value = {.offset = offset, .size = size ? *size : 0};
+    if (name) {
+        value.buffer = gl_object_lookup(ctx, &gl_buffer_class, name);
+        if (!value.buffer || (size && !check_positive_size(ctx, *size)) ||
+            !check_alignment(ctx, target, offset, value.size))
+            return;
+    }
+    set_binding(ctx, target, index, value);
+}
+
+/* A bad entry raises its error, and the others are still bound (GL 4.6, 2.3.1). */
+void gl_bind_buffers_range(gl_context *ctx, GLenum target, GLuint first, GLsizei count, const GLuint *names,
+                           const GLintptr *offsets, const GLsizeiptr *sizes)
+{
+    indexed_target found;
+    if (!find_indexed_target(ctx, target, &found) || !gl_check_binding_run(ctx, first, count, found.count))
+        return;
+    for (GLsizei i = 0; i < count; i++) {
+        bool has_range = names && offsets && sizes;
+        bind_existing(ctx, &found, first + i, names ? names[i] : 0, has_range ? offsets[i] : 0,
+                      has_range ? &sizes[i] : NULL);
+    }
+}
+
+void gl_bind_feedback_buffer(gl_context *ctx, gl_transform_feedback *feedback, GLuint index, GLuint name,
+                             GLintptr offset, const GLsizeiptr *size)
+{
+    indexed_target found;
+    if (feedback && find_feedback_target(ctx, feedback, &found) &&
+        gl_check_index(ctx, index, found.count, "binding point"))
+        bind_existing(ctx, &found, index, name, offset, size);
+}
+
+bool gl_check_binding_run(gl_context *ctx, GLuint first, GLsizei count, unsigned limit)
+{
+    if (!gl_check_not_negative(ctx, count, "the count"))
+        return false;
+    if ((uint64_t)first + count <= limit)
+        return true;
+    gl_error(ctx, GL_INVALID_OPERATION, "%d bindings from %u on reach beyond the %u that there are", count, first,
+             limit);
+    return false;
 }
 
 void gl_bind_buffer_base(gl_context *ctx, GLenum target, GLuint index, GLuint name)
@@ -177,9 +245,7 @@ void gl_bind_buffer_offset_ext(gl_context *ctx, GLenum target, GLuint index, GLu
 
 void gl_bind_buffer_range(gl_context *ctx, GLenum target, GLuint index, GLuint name, GLintptr offset, GLsizeiptr size)
 {
-    if (name && size <= 0)
-        gl_error(ctx, GL_INVALID_VALUE, "the size must be above 0");
-    else
+    if (!name || check_positive_size(ctx, size))
         bind_indexed(ctx, target, index, name, offset, size);
 }
 

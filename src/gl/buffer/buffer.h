@@ -38,6 +38,8 @@ typedef enum gl_buffer_target {
     BUFFER_TEXTURE,
     BUFFER_TRANSFORM_FEEDBACK,
     BUFFER_DRAW_INDIRECT,
+    BUFFER_PARAMETER,
+    BUFFER_QUERY,
     BUFFER_TARGET_COUNT,
 } gl_buffer_target;
 

@@ -21,8 +21,7 @@ bool gl_check_byte_range(gl_context *ctx, GLintptr offset, GLsizeiptr size, GLsi
     return true;
 }
 
-/* The range lies within the buffer, and the program has none of it mapped. */
-static bool check_usable_range(gl_context *ctx, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size)
+bool gl_check_usable_range(gl_context *ctx, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size)
 {
     if (!buffer || !gl_check_byte_range(ctx, offset, size, buffer->size))
         return false;
@@ -34,7 +33,7 @@ static bool check_usable_range(gl_context *ctx, const gl_buffer *buffer, GLintpt
     return true;
 }
 
-static void write_bytes(gl_context *ctx, gl_buffer *buffer, size_t offset, size_t size, const void *data)
+void gl_buffer_store(gl_context *ctx, gl_buffer *buffer, size_t offset, size_t size, const void *data)
 {
     if (size == 0 || !data)
         return;
@@ -69,7 +68,7 @@ static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size,
         ctx->dirty |= DIRTY_VERTEX_BUFFERS | DIRTY_UNIFORM_BUFFERS | buffer->users;
     }
     buffer->is_orphaned = keeps_resource;
-    write_bytes(ctx, buffer, 0, size, data);
+    gl_buffer_store(ctx, buffer, 0, size, data);
     return true;
 }
 
@@ -126,12 +125,12 @@ void gl_buffer_set_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, 
 
 void gl_buffer_write(gl_context *ctx, gl_buffer *buffer, GLintptr offset, GLsizeiptr size, const void *data)
 {
-    if (!check_usable_range(ctx, buffer, offset, size))
+    if (!gl_check_usable_range(ctx, buffer, offset, size))
         return;
     if (buffer->is_immutable && !(buffer->storage_flags & GL_DYNAMIC_STORAGE_BIT))
         gl_error(ctx, GL_INVALID_OPERATION, "buffer %u lacks GL_DYNAMIC_STORAGE_BIT", buffer->object.name);
     else
-        write_bytes(ctx, buffer, offset, size, data);
+        gl_buffer_store(ctx, buffer, offset, size, data);
 }
 
 static bool check_unmapped(gl_context *ctx, const gl_buffer *buffer)
@@ -143,7 +142,7 @@ static bool check_unmapped(gl_context *ctx, const gl_buffer *buffer)
 
 void gl_buffer_read(gl_context *ctx, gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *data)
 {
-    if (!check_usable_range(ctx, buffer, offset, size) || !check_unmapped(ctx, buffer) || size == 0 || !data)
+    if (!gl_check_usable_range(ctx, buffer, offset, size) || !check_unmapped(ctx, buffer) || size == 0 || !data)
         return;
     pipe_mapping mapping;
     const void *bytes = gl_buffer_map(ctx, buffer, offset, size, PIPE_MAP_READ, &mapping);
@@ -185,7 +184,7 @@ void gl_invalidate_buffer_data(gl_context *ctx, GLuint name)
 
 void gl_invalidate_buffer_sub_data(gl_context *ctx, GLuint name, GLintptr offset, GLsizeiptr size)
 {
-    check_usable_range(ctx, lookup_invalidated(ctx, name), offset, size);
+    gl_check_usable_range(ctx, lookup_invalidated(ctx, name), offset, size);
 }
 
 static GLenum access_enum(const gl_context *ctx, GLbitfield access)

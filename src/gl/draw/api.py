@@ -2,11 +2,31 @@
 from registry import Signature
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/draw/array_pointer.h", "gl/draw/clear.h", "gl/draw/draw.h", "gl/draw/sync.h", "gl/state/setters.h",
-           "util/clock.h"]
+HEADERS = ["gl/buffer/storage.h", "gl/draw/array_pointer.h", "gl/draw/clear.h", "gl/draw/draw.h", "gl/draw/sync.h",
+           "gl/state/setters.h", "util/clock.h"]
 
 FIXED_FUNCTION = "gl_has_fixed_function(ctx)"
 GL_30 = "ctx->version >= 30"
+BOUND_ARRAY = "gl_bound_vertex_array(ctx)"
+NAMED_ARRAY = "gl_named_vertex_array(ctx, vaobj)"
+NAMED_FEEDBACK = "gl_named_transform_feedback(ctx, xfb)"
+FORMAT = "attribindex, size, type, relativeoffset"
+
+# The bound form, the named form, and their call.
+ARRAY_CALLS = [
+    ("glVertexAttribFormat", "glVertexArrayAttribFormat",
+     f"gl_set_array_format(ctx, {{}}, normalized ? ARRAY_GENERIC_NORMALIZED : ARRAY_GENERIC, {FORMAT})"),
+    ("glVertexAttribIFormat", "glVertexArrayAttribIFormat",
+     f"gl_set_array_format(ctx, {{}}, ARRAY_GENERIC_INTEGER, {FORMAT})"),
+    ("glVertexAttribBinding", "glVertexArrayAttribBinding", "gl_set_array_binding(ctx, {}, attribindex, bindingindex)"),
+    ("glVertexBindingDivisor", "glVertexArrayBindingDivisor", "gl_set_binding_divisor(ctx, {}, bindingindex, divisor)"),
+    ("glBindVertexBuffer", "glVertexArrayVertexBuffer",
+     "gl_set_vertex_buffer(ctx, {}, bindingindex, buffer, offset, stride)"),
+    ("glBindVertexBuffers", "glVertexArrayVertexBuffers",
+     "gl_set_vertex_buffers(ctx, {}, first, count, buffers, offsets, strides)"),
+    ("glEnableVertexAttribArray", "glEnableVertexArrayAttrib", "gl_set_array_enabled(ctx, {}, index, true)"),
+    ("glDisableVertexAttribArray", "glDisableVertexArrayAttrib", "gl_set_array_enabled(ctx, {}, index, false)"),
+]
 
 
 def pointer(name: str, kind: str, size: str = "size", c_type: str = "type") -> Command:
@@ -25,6 +45,18 @@ def request(command: Signature) -> str:
     values = {"instance_count": "1", **{members[item.name]: item.name for item in command.parameters}}
     initializer = ", ".join(f".{member} = {value}" for member, value in values.items())
     return f"gl_draw_{'indexed' if 'indices' in values else 'consecutive'}(ctx, &(gl_draw_request){{ {initializer} }})"
+
+
+def indirect_request(command: Signature) -> str:
+    members = [".mode = mode", ".records = indirect"]
+    if "Elements" in command.name:
+        members += [".is_indexed = true", ".index_type = type"]
+    if "Count" in command.name:
+        members += [".stride = stride", ".draw_count = maxdrawcount", ".has_count_offset = true",
+                    ".count_offset = drawcount"]
+    else:
+        members += [".stride = stride", ".draw_count = drawcount"] if "Multi" in command.name else [".draw_count = 1"]
+    return f"gl_draw_indirect(ctx, &(gl_indirect_request){{ {', '.join(members)} }})"
 
 
 def lifetime(plural: str, noun: str, names: str, name: str) -> list[Command]:
@@ -52,8 +84,12 @@ COMMANDS = [
     Command("glVertexAttribPointer", calls="gl_set_array(ctx, normalized ? ARRAY_GENERIC_NORMALIZED : ARRAY_GENERIC, "
                                            "index, size, type, stride, pointer)"),
     Command("glVertexAttribIPointer", calls="gl_set_array(ctx, ARRAY_GENERIC_INTEGER, {arguments})"),
-    Command("glEnableVertexAttribArray", calls="gl_set_array_enabled(ctx, index, true)"),
-    Command("glDisableVertexAttribArray", calls="gl_set_array_enabled(ctx, index, false)"),
+    *(Command(bound, calls=call.format(BOUND_ARRAY)) for bound, _, call in ARRAY_CALLS),
+    *(Command(named, calls=call.format(NAMED_ARRAY)) for _, named, call in ARRAY_CALLS),
+    Command("glCreateVertexArrays", calls="gl_objects_create(ctx, &gl_vertex_array_class, n, arrays)"),
+    Command("glVertexArrayElementBuffer glGetVertexArrayiv glGetVertexArrayIndexed64iv"),
+    Command("glGetVertexArrayIndexediv",
+            calls=f"gl_get_array_attribute(ctx, {NAMED_ARRAY}, index, pname, GL_INT, param)"),
     Command("glEnableClientState", calls="gl_set_client_state(ctx, array, true)"),
     Command("glDisableClientState", calls="gl_set_client_state(ctx, array, false)"),
     Command("glGetVertexAttrib[dfi]v", calls="gl_get_vertex_attribute(ctx, index, pname, {type}, false, params)"),
@@ -61,9 +97,13 @@ COMMANDS = [
 
     Command("glDrawArrays(Instanced(BaseInstance)?)? glDraw(Range)?Elements(Instanced)?(BaseVertex)?(BaseInstance)?",
             calls=request, computes=True),
-    Command("glMultiDrawArrays glMultiDrawElementsBaseVertex glDrawTransformFeedbackInstanced", computes=True),
+    Command("glMultiDrawArrays glMultiDrawElementsBaseVertex glDrawTransformFeedbackStreamInstanced", computes=True),
+    Command("gl(Multi)?Draw(Arrays|Elements)Indirect(Count)?", calls=indirect_request, computes=True),
     Command("glMultiDrawElements", calls="gl_multi_draw_elements_base_vertex(ctx, {arguments}, NULL)", computes=True),
-    Command("glDrawTransformFeedback", calls="gl_draw_transform_feedback_instanced(ctx, mode, id, 1)", computes=True),
+    Command("glDrawTransformFeedback", computes=True,
+            calls="gl_draw_transform_feedback_stream_instanced(ctx, mode, id, 0, 1)"),
+    Command("glDrawTransformFeedbackInstanced", computes=True,
+            calls="gl_draw_transform_feedback_stream_instanced(ctx, mode, id, 0, instancecount)"),
 
     Command("glClearColor glClearDepth glClearStencil"),
     Command("glClearColorx", calls="gl_clear_color(ctx, {arguments})"),
@@ -76,11 +116,22 @@ COMMANDS = [
 
     *lifetime("Queries", "query", "ids", "id"),
     Command("glBeginQuery glEndQuery glQueryCounter glGetQueryiv glBeginConditionalRender", computes=True),
-    Command("glEndConditionalRender"),
+    Command("glEndConditionalRender glCreateQueries"),
+    *(Command(f"glGetQueryBufferObject{suffix}v", computes=True,
+              calls=f"gl_store_query_object(ctx, id, pname, {c_type}, "
+                    "gl_object_lookup(ctx, &gl_buffer_class, buffer), offset)")
+      for suffix, c_type in [("i", "GL_INT"), ("ui", "GL_UNSIGNED_INT"), ("i64", "GL_INT64_ARB"),
+                             ("ui64", "GL_UNSIGNED_INT64_ARB")]),
     Command("glGetQueryObjectu?i(64)?v", calls="gl_get_query_object(ctx, id, pname, {type}, params)", computes=True),
 
     Command("glGenTransformFeedbacks", calls="gl_objects_generate(ctx, &gl_transform_feedback_class, n, ids)"),
     Command("glIsTransformFeedback", calls="gl_object_find(ctx, &gl_transform_feedback_class, id) != NULL"),
+    Command("glCreateTransformFeedbacks", calls="gl_objects_create(ctx, &gl_transform_feedback_class, n, ids)"),
+    Command("glTransformFeedbackBufferBase",
+            calls=f"gl_bind_feedback_buffer(ctx, {NAMED_FEEDBACK}, index, buffer, 0, NULL)"),
+    Command("glTransformFeedbackBufferRange",
+            calls=f"gl_bind_feedback_buffer(ctx, {NAMED_FEEDBACK}, index, buffer, offset, &size)"),
+    Command("glGetTransformFeedback(iv|i_v|i64_v)"),
     Command("glDeleteTransformFeedbacks", computes=True),
     Command("gl(Bind|Begin|End|Pause|Resume)TransformFeedback", computes=True),
 
@@ -119,6 +170,13 @@ QUERIES = [
     Query("GL_ARRAY_ELEMENT_LOCK_FIRST_EXT", "ctx->arrays.locked_first"),
     Query("GL_ARRAY_ELEMENT_LOCK_COUNT_EXT", "ctx->arrays.locked_count"),
     Query("GL_MAX_VERTEX_ATTRIBS", "MAX_VERTEX_ATTRIBUTES"),
+    Query("GL_MAX_VERTEX_ATTRIB_BINDINGS", "MAX_VERTEX_ATTRIBUTES"),
+    Query("GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET", "MAX_VERTEX_RELATIVE_OFFSET"),
+    Query("GL_MAX_VERTEX_ATTRIB_STRIDE", "MAX_VERTEX_STRIDE"),
+    *(Query(f"GL_VERTEX_BINDING_{name}", value.format("ctx->arrays.bound->bindings[ATTRIBUTE_GENERIC0 + index]"),
+            indices="MAX_VERTEX_ATTRIBUTES", only_indexed=True)
+      for name, value in [("BUFFER", "gl_object_name({}.buffer)"), ("OFFSET", "{}.offset"), ("STRIDE", "{}.stride"),
+                          ("DIVISOR", "{}.divisor")]),
     Query("GL_MAX_ELEMENTS_VERTICES", "1 << 20"),
     Query("GL_MAX_ELEMENTS_INDICES", "1 << 20"),
     Query("GL_MAX_ELEMENT_INDEX", "UINT32_MAX"),
@@ -161,5 +219,8 @@ EXTENSIONS = [
     Extension("ARB_base_instance EXT_base_instance", needs=GL_30),
     Extension("ARB_vertex_type_2_10_10_10_rev ARB_vertex_type_10f_11f_11f_rev"),
     Extension("EXT_transform_feedback ARB_transform_feedback2", needs=GL_30, apis="gl glcore"),
+    Extension("ARB_transform_feedback_instanced ARB_query_buffer_object", needs=GL_30),
+    Extension("ARB_draw_indirect ARB_multi_draw_indirect ARB_indirect_parameters", needs="ctx->version >= 31"),
+    Extension("ARB_vertex_attrib_binding", adds="GL_VERTEX_BINDING_BUFFER"),
     Extension("OES_point_size_array"),
 ]

@@ -161,6 +161,34 @@ static pixel_format check_format(gl_context *ctx, gl_array_kind kind, GLint size
     return find_format(kind, found, size);
 }
 
+static void store_format(gl_context *ctx, gl_vertex_attribute *attribute, gl_array_kind kind, pixel_format format,
+                         GLint size, GLenum type)
+{
+    gl_update(ctx, attribute->format, format, DIRTY_VERTEX_LAYOUT);
+    attribute->bytes = format_describe(format)->block_bytes;
+    attribute->normalized = kinds[kind].normalized;
+    attribute->is_integer = kind == ARRAY_GENERIC_INTEGER;
+    attribute->size = size;
+    attribute->type = type;
+}
+
+void gl_set_array_format(gl_context *ctx, gl_vertex_array *array, gl_array_kind kind, GLuint index, GLint size,
+                         GLenum type, GLuint relative_offset)
+{
+    if (!array || !gl_check_index(ctx, index, MAX_VERTEX_ATTRIBUTES, "attribute"))
+        return;
+    if (relative_offset > MAX_VERTEX_RELATIVE_OFFSET) {
+        gl_error(ctx, GL_INVALID_VALUE, "the relative offset may be at most %d", MAX_VERTEX_RELATIVE_OFFSET);
+        return;
+    }
+    pixel_format format = check_format(ctx, kind, size, type);
+    if (format == FORMAT_NONE)
+        return;
+    gl_vertex_attribute *attribute = &array->attributes[ATTRIBUTE_GENERIC0 + index];
+    store_format(ctx, attribute, kind, format, size, type);
+    gl_update(ctx, attribute->relative_offset, relative_offset, DIRTY_VERTEX_LAYOUT);
+}
+
 static bool check_location(gl_context *ctx, GLsizei stride, const void *pointer)
 {
     if (!gl_check_vertex_array_bound(ctx) || !gl_check_not_negative(ctx, stride, "the stride"))
@@ -190,19 +218,11 @@ void gl_set_array(gl_context *ctx, gl_array_kind kind, GLuint index, GLint size,
         slot = gl_client_texcoord_slot(ctx);
 
     gl_vertex_attribute *attribute = &ctx->arrays.bound->attributes[slot];
-    if (attribute->format != format || attribute->relative_offset != 0 || attribute->binding != slot)
-        ctx->dirty |= DIRTY_VERTEX_LAYOUT;
-    *attribute = (gl_vertex_attribute){
-        .format = format,
-        .binding = slot,
-        .bytes = format_describe(format)->block_bytes,
-        .normalized = kinds[kind].normalized,
-        .is_integer = kind == ARRAY_GENERIC_INTEGER,
-        .size = size,
-        .type = type,
-        .stride = stride,
-        .pointer = pointer,
-    };
+    store_format(ctx, attribute, kind, format, size, type);
+    gl_update(ctx, attribute->relative_offset, 0, DIRTY_VERTEX_LAYOUT);
+    gl_update(ctx, attribute->binding, slot, DIRTY_VERTEX_LAYOUT);
+    attribute->stride = stride;
+    attribute->pointer = pointer;
 
     gl_vertex_binding *binding = &ctx->arrays.bound->bindings[slot];
     gl_object_assign(ctx, &binding->buffer, ctx->buffers.bound[BUFFER_ARRAY]);

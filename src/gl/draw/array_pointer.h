@@ -25,7 +25,23 @@ typedef enum gl_array_kind {
 void gl_set_array(gl_context *ctx, gl_array_kind kind, GLuint index, GLint size, GLenum type, GLsizei stride,
                   const void *pointer);
 
-void gl_set_array_enabled(gl_context *ctx, GLuint index, bool on);
+/* The object that a command acts on: the bound one, or a named one. NULL comes with an error. */
+gl_vertex_array *gl_bound_vertex_array(gl_context *ctx);
+gl_vertex_array *gl_named_vertex_array(gl_context *ctx, GLuint name);
+
+/* These take NULL for an object whose look-up failed. */
+void gl_set_array_format(gl_context *ctx, gl_vertex_array *array, gl_array_kind kind, GLuint index, GLint size,
+                         GLenum type, GLuint relative_offset);
+void gl_set_array_binding(gl_context *ctx, gl_vertex_array *array, GLuint index, GLuint binding);
+void gl_set_binding_divisor(gl_context *ctx, gl_vertex_array *array, GLuint binding, GLuint divisor);
+void gl_set_vertex_buffer(gl_context *ctx, gl_vertex_array *array, GLuint binding, GLuint name, GLintptr offset,
+                          GLsizei stride);
+void gl_set_vertex_buffers(gl_context *ctx, gl_vertex_array *array, GLuint first, GLsizei count, const GLuint *names,
+                           const GLintptr *offsets, const GLsizei *strides);
+void gl_get_array_attribute(gl_context *ctx, const gl_vertex_array *array, GLuint index, GLenum name, GLenum type,
+                            void *result);
+void gl_set_array_enabled(gl_context *ctx, gl_vertex_array *array, GLuint index, bool on);
+
 void gl_set_client_state(gl_context *ctx, GLenum array, bool on);
 
 /* `type` is the result's. With `is_integer`, a current value is read as the integers that it was given as. */

@@ -181,6 +181,11 @@ static ALWAYS_INLINE bool check_indexed(gl_context *ctx, GLenum mode, GLenum typ
     return true;
 }
 
+bool gl_check_array_draw(gl_context *ctx, GLenum mode, bool is_indexed, GLenum index_type)
+{
+    return is_indexed ? check_indexed(ctx, mode, index_type) : check_arrays(ctx, mode, false);
+}
+
 static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
 {
     const gl_array_state *arrays = &ctx->arrays;
@@ -255,8 +260,11 @@ void gl_multi_draw_elements_base_vertex(gl_context *ctx, GLenum mode, const GLsi
     }
 }
 
-void gl_draw_transform_feedback_instanced(gl_context *ctx, GLenum mode, GLuint name, GLsizei instance_count)
+void gl_draw_transform_feedback_stream_instanced(gl_context *ctx, GLenum mode, GLuint name, GLuint stream,
+                                                 GLsizei instance_count)
 {
+    if (!gl_check_index(ctx, stream, 1, "vertex stream"))
+        return;
     const gl_transform_feedback *object =
         name ? gl_object_find(ctx, &gl_transform_feedback_class, name) : ctx->transform_feedback.default_object;
     if (!object) {

@@ -38,3 +38,21 @@ typedef struct gl_draw_request {
 
 void gl_draw_consecutive(gl_context *ctx, const gl_draw_request *request);
 void gl_draw_indexed(gl_context *ctx, const gl_draw_request *request);
+
+/* All that a draw from the vertex arrays must satisfy, apart from its counts. Raises the error if it does not. */
+bool gl_check_array_draw(gl_context *ctx, GLenum mode, bool is_indexed, GLenum index_type);
+
+typedef struct gl_indirect_request {
+    GLenum mode;
+    bool is_indexed;
+    GLenum index_type;
+    /* An offset into the indirect buffer. */
+    const void *records;
+    GLsizei stride;
+    /* With a count in the parameter buffer, this is its limit. */
+    GLsizei draw_count;
+    bool has_count_offset;
+    GLintptr count_offset;
+} gl_indirect_request;
+
+void gl_draw_indirect(gl_context *ctx, const gl_indirect_request *request);

@@ -1,4 +1,5 @@
 /* Query objects (GL 4.6, 4.2) and conditional rendering (10.9). */
+#include "gl/buffer/storage.h"
 #include "gl/draw/commands.h"
 #include "gl/state/lookup.h"
 #include "gl/state_tracker/state_tracker.h"
@@ -194,21 +195,62 @@ void gl_get_queryiv(gl_context *ctx, GLenum target_name, GLenum parameter, GLint
     gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, GL_INT, result);
 }
 
-void gl_get_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, void *result)
+void gl_create_queries(gl_context *ctx, GLenum target_name, GLsizei count, GLuint *names)
+{
+    const query_target *target = find_target(ctx, target_name, true);
+    if (!target || !gl_objects_create(ctx, &gl_query_class, count, names))
+        return;
+    for (GLsizei i = 0; i < count; i++)
+        ((gl_query *)gl_object_find(ctx, &gl_query_class, names[i]))->target = target;
+}
+
+/* Returns whether it stored anything. */
+static bool read_query(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, void *result)
 {
     gl_query *query = gl_object_lookup(ctx, &gl_query_class, name);
     if (!query)
-        return;
+        return false;
     if (!query->target || is_active(ctx, query)) {
         gl_error(ctx, GL_INVALID_OPERATION, "query %u has not ended", name);
-        return;
+        return false;
     }
     bool is_ready = fetch_result(ctx, query, parameter == GL_QUERY_RESULT);
+    bool stores = is_ready || parameter != GL_QUERY_RESULT_NO_WAIT;
+    int64_t value = query->target->is_boolean ? query->result != 0 : (int64_t)query->result;
     const gl_named_integer parameters[] = {
-        {GL_QUERY_RESULT, query->target->is_boolean ? query->result != 0 : (int64_t)query->result},
+        {GL_QUERY_RESULT, value},
+        {GL_QUERY_RESULT_NO_WAIT, value},
         {GL_QUERY_RESULT_AVAILABLE, is_ready},
+        {GL_QUERY_TARGET, query->target->name},
     };
-    gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, type, result);
+    return gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, type, stores ? result : NULL) &&
+           stores;
+}
+
+void gl_store_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, gl_buffer *buffer,
+                           GLintptr offset)
+{
+    if (!buffer || !gl_check_not_negative(ctx, offset, "the offset"))
+        return;
+    GLsizeiptr size = type == GL_INT || type == GL_UNSIGNED_INT ? sizeof(GLint) : sizeof(GLint64);
+    if (size > buffer->size - offset || gl_buffer_is_busy(buffer)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "buffer %u is mapped, or has no room at that offset", buffer->object.name);
+        return;
+    }
+    union {
+        GLint narrow;
+        GLint64 wide;
+    } result;
+    if (read_query(ctx, name, parameter, type, &result))
+        gl_buffer_store(ctx, buffer, offset, size, &result);
+}
+
+void gl_get_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, void *result)
+{
+    if (ctx->buffers.bound[BUFFER_QUERY])
+        gl_store_query_object(ctx, name, parameter, type, ctx->buffers.bound[BUFFER_QUERY], (GLintptr)result);
+    else
+        read_query(ctx, name, parameter, type, result);
 }
 
 /* Even the modes that need not wait do, so that the picture does not depend on timing. */

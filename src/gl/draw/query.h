@@ -1,8 +1,7 @@
 /* Query objects and conditional rendering. */
 #pragma once
 
-#include "gl/object.h"
-#include "pipe/context.h"
+#include "gl/buffer/buffer.h"
 #include "util/list.h"
 
 typedef struct gl_query gl_query;
@@ -23,3 +22,6 @@ void gl_queries_free(gl_context *ctx);
 
 /* For glGetQueryObject. `type` is the result's. */
 void gl_get_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, void *result);
+/* The same, into a buffer; which is NULL if its look-up failed. */
+void gl_store_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, gl_buffer *buffer,
+                           GLintptr offset);

@@ -1,5 +1,6 @@
 /* Transform feedback objects (GL 4.6, 13.3). */
 #include "gl/draw/commands.h"
+#include "gl/state/lookup.h"
 #include "gl/state_tracker/state_tracker.h"
 
 static void unbind_feedback(gl_context *ctx, gl_object *object)
@@ -196,4 +197,50 @@ void gl_resume_transform_feedback(gl_context *ctx)
         feedback->is_paused = false;
         start_recording(ctx, feedback, feedback->paused_count);
     }
+}
+
+gl_transform_feedback *gl_named_transform_feedback(gl_context *ctx, GLuint name)
+{
+    return name ? gl_object_lookup(ctx, &gl_transform_feedback_class, name) : ctx->transform_feedback.default_object;
+}
+
+void gl_get_transform_feedbackiv(gl_context *ctx, GLuint name, GLenum parameter, GLint *result)
+{
+    const gl_transform_feedback *feedback = gl_named_transform_feedback(ctx, name);
+    if (!feedback)
+        return;
+    const gl_named_integer parameters[] = {
+        {GL_TRANSFORM_FEEDBACK_ACTIVE, feedback->is_active},
+        {GL_TRANSFORM_FEEDBACK_PAUSED, feedback->is_paused},
+    };
+    gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, GL_INT, result);
+}
+
+static const gl_buffer_binding *find_binding(gl_context *ctx, GLuint name, GLuint index)
+{
+    const gl_transform_feedback *feedback = gl_named_transform_feedback(ctx, name);
+    if (!feedback || !gl_check_index(ctx, index, MAX_FEEDBACK_BUFFERS, "binding point"))
+        return NULL;
+    return &feedback->bindings[index];
+}
+
+void gl_get_transform_feedbacki_v(gl_context *ctx, GLuint name, GLenum parameter, GLuint index, GLint *result)
+{
+    const gl_buffer_binding *binding = find_binding(ctx, name, index);
+    if (!binding)
+        return;
+    const gl_named_integer row = {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, gl_object_name(binding->buffer)};
+    gl_get_named_integer(ctx, &row, 1, parameter, GL_INT, result);
+}
+
+void gl_get_transform_feedbacki64_v(gl_context *ctx, GLuint name, GLenum parameter, GLuint index, GLint64 *result)
+{
+    const gl_buffer_binding *binding = find_binding(ctx, name, index);
+    if (!binding)
+        return;
+    const gl_named_integer parameters[] = {
+        {GL_TRANSFORM_FEEDBACK_BUFFER_START, binding->offset},
+        {GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, binding->size},
+    };
+    gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, GL_INT64_ARB, result);
 }

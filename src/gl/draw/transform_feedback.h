@@ -44,3 +44,6 @@ bool gl_transform_feedback_reserve(gl_context *ctx, const pipe_draw *draw);
 
 /* Whether an active object, paused or not, began with this. Its program then may not be linked again. */
 bool gl_transform_feedback_uses(gl_context *ctx, const struct gl_executable *executable);
+
+/* The name 0 gives the default object. NULL comes with an error. */
+gl_transform_feedback *gl_named_transform_feedback(gl_context *ctx, GLuint name);

@@ -113,10 +113,10 @@ void gl_arrays_unbind_buffer(gl_context *ctx, const gl_buffer *buffer)
     }
 }
 
-static void set_slot_enabled(gl_context *ctx, attribute_slot slot, bool on)
+static void set_slot_enabled(gl_context *ctx, gl_vertex_array *array, attribute_slot slot, bool on)
 {
-    uint32_t others = ctx->arrays.bound->enabled & ~BIT(slot);
-    gl_update(ctx, ctx->arrays.bound->enabled, on ? others | BIT(slot) : others, DIRTY_VERTEX_LAYOUT);
+    uint32_t others = array->enabled & ~BIT(slot);
+    gl_update(ctx, array->enabled, on ? others | BIT(slot) : others, DIRTY_VERTEX_LAYOUT);
 }
 
 static bool check_attribute(gl_context *ctx, GLuint index)
@@ -124,10 +124,10 @@ static bool check_attribute(gl_context *ctx, GLuint index)
     return gl_check_index(ctx, index, MAX_VERTEX_ATTRIBUTES, "attribute");
 }
 
-void gl_set_array_enabled(gl_context *ctx, GLuint index, bool on)
+void gl_set_array_enabled(gl_context *ctx, gl_vertex_array *array, GLuint index, bool on)
 {
-    if (check_attribute(ctx, index) && gl_check_vertex_array_bound(ctx))
-        set_slot_enabled(ctx, ATTRIBUTE_GENERIC0 + index, on);
+    if (array && check_attribute(ctx, index))
+        set_slot_enabled(ctx, array, ATTRIBUTE_GENERIC0 + index, on);
 }
 
 /* Finds a fixed-function array by either of its names. Returns -1 if the context has none such. */
@@ -144,7 +144,7 @@ void gl_set_client_state(gl_context *ctx, GLenum array, bool on)
 {
     int slot = find_fixed_array(ctx, array, false);
     if (slot >= 0)
-        set_slot_enabled(ctx, slot, on);
+        set_slot_enabled(ctx, ctx->arrays.bound, slot, on);
     else if (array == GL_PRIMITIVE_RESTART_NV && gl_has(ctx, NV_primitive_restart))
         ctx->arrays.primitive_restart = on;
     else
@@ -221,14 +221,17 @@ static void get_current_value(gl_context *ctx, GLuint index, GLenum type, bool i
 
 void gl_get_vertex_attribute(gl_context *ctx, GLuint index, GLenum name, GLenum type, bool is_integer, void *result)
 {
-    if (!check_attribute(ctx, index))
-        return;
-    if (name == GL_CURRENT_VERTEX_ATTRIB) {
+    if (name != GL_CURRENT_VERTEX_ATTRIB)
+        gl_get_array_attribute(ctx, ctx->arrays.bound, index, name, type, result);
+    else if (check_attribute(ctx, index))
         get_current_value(ctx, index, type, is_integer, result);
-        return;
-    }
+}
 
-    const gl_vertex_array *array = ctx->arrays.bound;
+void gl_get_array_attribute(gl_context *ctx, const gl_vertex_array *array, GLuint index, GLenum name, GLenum type,
+                            void *result)
+{
+    if (!array || !check_attribute(ctx, index))
+        return;
     const gl_vertex_attribute *attribute = &array->attributes[ATTRIBUTE_GENERIC0 + index];
     const gl_vertex_binding *binding = &array->bindings[attribute->binding];
     const gl_named_integer parameters[] = {
@@ -240,6 +243,8 @@ void gl_get_vertex_attribute(gl_context *ctx, GLuint index, GLenum name, GLenum 
         {GL_VERTEX_ATTRIB_ARRAY_INTEGER, attribute->is_integer},
         {GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, gl_object_name(binding->buffer)},
         {GL_VERTEX_ATTRIB_ARRAY_DIVISOR, binding->divisor},
+        {GL_VERTEX_ATTRIB_BINDING, attribute->binding - ATTRIBUTE_GENERIC0},
+        {GL_VERTEX_ATTRIB_RELATIVE_OFFSET, attribute->relative_offset},
     };
     gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), name, type, result);
 }

@@ -29,6 +29,7 @@ TEXTURE = "gl_texture_of_target(ctx, target)"
 SAMPLER = "gl_object_lookup(ctx, &gl_sampler_class, sampler)"
 
 COMMANDS = [
+    Command("glBindTextures glBindSamplers"),
     Command("glEGLImageTargetTexture2DOES", computes=True, calls="gl_texture_use_egl_image(ctx, target, image)"),
     Command("glEGLImageTargetRenderbufferStorageOES", computes=True,
             calls="gl_renderbuffer_use_egl_image(ctx, target, image)"),

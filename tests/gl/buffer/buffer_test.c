@@ -91,12 +91,48 @@ static void immutable_storage_keeps_its_promises(UNUSED void **state)
     assert_holds(GL_ARRAY_BUFFER, "!bc");
 }
 
+static void fills_with_a_converted_value(UNUSED void **state)
+{
+    make_buffer(GL_ARRAY_BUFFER, "--------");
+    glClearBufferSubData(GL_ARRAY_BUFFER, GL_RG8UI, 2, 6, GL_RG_INTEGER, GL_UNSIGNED_INT, (GLuint[]){'a', 'b'});
+    assert_gl_error(GL_INVALID_VALUE, glClearBufferSubData(GL_ARRAY_BUFFER, GL_RG8, 1, 2, GL_RG, GL_FLOAT, NULL));
+    assert_holds(GL_ARRAY_BUFFER, "--ababab");
+}
+
+static void one_bad_name_does_not_stop_the_other_bindings(UNUSED void **state)
+{
+    GLuint name = make_buffer(GL_ARRAY_BUFFER, "abcd");
+    assert_gl_error(GL_INVALID_OPERATION, glBindBuffersBase(GL_UNIFORM_BUFFER, 1, 2, (GLuint[]){name + 1, name}));
+    GLint bound;
+    glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, 2, &bound);
+    assert_int_equal(bound, name);
+    assert_int_equal(fixture_integer(GL_UNIFORM_BUFFER_BINDING), 0);
+}
+
+static void takes_the_result_of_a_query(UNUSED void **state)
+{
+    GLuint query;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glEndQuery(GL_SAMPLES_PASSED);
+    make_buffer(GL_QUERY_BUFFER, "abcdefgh");
+    assert_gl_error(GL_INVALID_OPERATION, glGetQueryObjectui64v(query, GL_QUERY_RESULT, (GLuint64 *)4));
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, (GLuint *)4);
+    assert_holds(GL_QUERY_BUFFER, "abcd");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gl_test(a_name_becomes_a_buffer_when_bound, core), gl_test(writes_and_copies, core),
-        gl_test(bad_ranges_change_nothing, core),          gl_test(maps_a_range, core),
-        gl_test(a_draw_refuses_a_mapped_buffer, es2),      gl_test(immutable_storage_keeps_its_promises, core),
+        gl_test(fills_with_a_converted_value, core),
+        gl_test(one_bad_name_does_not_stop_the_other_bindings, core),
+        gl_test(takes_the_result_of_a_query, core),
+        gl_test(a_name_becomes_a_buffer_when_bound, core),
+        gl_test(writes_and_copies, core),
+        gl_test(bad_ranges_change_nothing, core),
+        gl_test(maps_a_range, core),
+        gl_test(a_draw_refuses_a_mapped_buffer, es2),
+        gl_test(immutable_storage_keeps_its_promises, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -174,6 +174,34 @@ static void the_core_profile_needs_a_vertex_array_object(UNUSED void **state)
     assert_row(RED, BLACK, BLUE, BLACK);
 }
 
+static void attributes_share_a_binding(UNUSED void **state)
+{
+    GLuint buffer = make_buffer(GL_ARRAY_BUFFER, vertices, sizeof(vertices));
+    use_vertices(0);
+    glVertexAttribFormat(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(vertex, color));
+    glVertexAttribBinding(0, 5);
+    glVertexAttribBinding(1, 5);
+    glBindVertexBuffers(5, 1, &buffer, (GLintptr[]){sizeof(vertex)}, (GLsizei[]){2 * sizeof(vertex)});
+    assert_gl_error(GL_INVALID_VALUE, glBindVertexBuffer(5, buffer, -1, 0));
+    glDrawArrays(GL_POINTS, 0, 2);
+    assert_row(BLACK, GREEN, BLACK, WHITE);
+}
+
+static void indirect_draws_read_their_records(UNUSED void **state)
+{
+    const GLuint records[][5] = {{1, 1, 1, 0, 0}, {1, 1, 0, 1, 0}, {4, 1, 0, 0, 0}};
+    use_vertices((uintptr_t)vertices);
+    make_buffer(GL_DRAW_INDIRECT_BUFFER, records, sizeof(records));
+    glMultiDrawArraysIndirect(GL_POINTS, NULL, 2, sizeof(records[0]));
+    assert_gl_error(GL_INVALID_OPERATION, glMultiDrawArraysIndirect(GL_POINTS, NULL, 4, sizeof(records[0])));
+    assert_row(RED, GREEN, BLACK, BLACK);
+
+    make_buffer(GL_ELEMENT_ARRAY_BUFFER, (uint16_t[]){2, 0, 1, 3}, 8);
+    make_buffer(GL_PARAMETER_BUFFER, (GLuint[]){2}, sizeof(GLuint));
+    glMultiDrawElementsIndirectCount(GL_POINTS, GL_UNSIGNED_SHORT, NULL, 0, 3, 0);
+    assert_row(RED, BLACK, BLACK, WHITE);
+}
+
 static void clears_obey_masks_and_the_scissor_box(UNUSED void **state)
 {
     glClearColor(1, 1, 1, 1);
@@ -200,6 +228,8 @@ int main(void)
         gl_test(the_position_is_generic_attribute_zero, compatibility),
         gl_test(interleaved_arrays, compatibility),
         gl_test(the_core_profile_needs_a_vertex_array_object, core),
+        gl_test(attributes_share_a_binding, compatibility),
+        gl_test(indirect_draws_read_their_records, compatibility),
         gl_test(clears_obey_masks_and_the_scissor_box, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
