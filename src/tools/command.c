@@ -57,6 +57,15 @@ char *read_file(const char *path, size_t *length)
     return NULL;
 }
 
+bool run_guarded(void (*work)(void *data), void *data, arena *pool)
+{
+    const char *failure = arena_guard(work, data);
+    if (failure)
+        log_message("%s", failure);
+    arena_release(pool);
+    return !failure;
+}
+
 shader_stage stage_of_path(const char *path)
 {
     static const struct {
@@ -70,7 +79,7 @@ shader_stage stage_of_path(const char *path)
 
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < ARRAY_SIZE(extensions); i++) {
-        if (strcmp(extension, extensions[i].extension) == 0)
+        if (strcasecmp(extension, extensions[i].extension) == 0)
             return extensions[i].stage;
     }
     return STAGE_COUNT;

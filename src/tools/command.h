@@ -20,5 +20,8 @@ extern const struct argp_child device_options[];
 /* Reads a whole file, and terminates it. The caller frees it. Returns NULL after saying why. */
 char *read_file(const char *path, size_t *length);
 
+/* Runs work that allocates in `pool`, and then frees that. Returns false, after saying why, if it was abandoned. */
+bool run_guarded(void (*work)(void *data), void *data, arena *pool);
+
 /* The stage that a file's extension names, or STAGE_COUNT. */
 shader_stage stage_of_path(const char *path);

@@ -84,9 +84,5 @@ int compile_main(int count, char **arguments)
     if (argp_parse(&parser, count, arguments, 0, NULL, &job) != 0)
         return EXIT_TROUBLE;
 
-    const char *failure = arena_guard(run_job, &job);
-    if (failure)
-        log_message("%s", failure);
-    arena_release(&pool);
-    return failure ? EXIT_TROUBLE : job.status;
+    return !run_guarded(run_job, &job, &pool) ? EXIT_TROUBLE : job.status;
 }

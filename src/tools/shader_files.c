@@ -118,7 +118,7 @@ static void add_sections(shader_files *files, const char *path, const char *text
 int shader_files_add(shader_files *files, const char *path)
 {
     const char *extension = strrchr(path, '.');
-    bool is_test = extension && strcmp(extension, ".shader_test") == 0;
+    bool is_test = extension && strcasecmp(extension, ".shader_test") == 0;
     shader_stage stage = stage_of_path(path);
     if (!is_test && stage == STAGE_COUNT) {
         log_message("%s: the name must end in .vert, .geom, .frag or .shader_test", path);

@@ -82,10 +82,7 @@ int uniforms_main(int count, char **arguments)
     if (argp_parse(&parser, count, arguments, 0, NULL, &job) != 0)
         return EXIT_TROUBLE;
 
-    const char *failure = arena_guard(run_job, &job);
-    if (failure)
-        log_message("%s", failure);
+    bool has_failed = !run_guarded(run_job, &job, &pool);
     json_decref(job.report);
-    arena_release(&pool);
-    return failure ? EXIT_TROUBLE : job.status;
+    return has_failed ? EXIT_TROUBLE : job.status;
 }

@@ -4,7 +4,7 @@
 
 #include "drivers/cpu/geometry/geometry.h"
 
-#define HALF_PIXEL (SUBPIXEL_SCALE / 2)
+#define HALF_PIXEL (1 << (SUBPIXEL_BITS - 1))
 #define STIPPLE_BITS 16
 
 /* Corners 0 and 1 start as copies of one vertex, and 2 and 3 of the other. The caller then moves them. */

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 
 static_assert(ARB_MAX_TEXTURE_UNITS <= LINK_MAX_SAMPLERS, "each unit that a program reads takes a sampler");
-static_assert(ARB_FIXED_UNITS == GL_LEGACY_TEXTURE_UNITS && ARB_FIXED_UNITS == GL_LEGACY_LIGHTS &&
-                  ARB_FIXED_UNITS == GL_LEGACY_CLIP_PLANES && ARB_FIXED_UNITS == GL_LEGACY_PROGRAM_MATRICES,
-              "programs bind all of fixed function's state, and no more");
+/* Programs bind all of fixed function's state, and no more. */
+static_assert(ARB_FIXED_UNITS == GL_LEGACY_TEXTURE_UNITS, "texture units");
+static_assert(ARB_FIXED_UNITS == GL_LEGACY_LIGHTS, "lights");
+static_assert(ARB_FIXED_UNITS == GL_LEGACY_CLIP_PLANES, "clip planes");
+static_assert(ARB_FIXED_UNITS == GL_LEGACY_PROGRAM_MATRICES, "program matrices");
 
 static void bind(gl_context *ctx, gl_arb_stage *stage, gl_arb_program *program)
 {

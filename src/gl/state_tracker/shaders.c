@@ -5,10 +5,9 @@
 #include "gl/state_tracker/variant.h"
 
 /* What the keys are made from, in a context that has fixed function. */
-#define FRAGMENT_KEY_BITS                                                                                              \
-    (DIRTY_PROGRAM | DIRTY_FRAGMENT_KEY | DIRTY_RASTERIZER | DIRTY_PRIMITIVE_CLASS | DIRTY_FRAMEBUFFER)
-#define VERTEX_KEY_BITS                                                                                                \
-    (DIRTY_PROGRAM | DIRTY_VERTEX_KEY | DIRTY_RASTERIZER | DIRTY_PRIMITIVE_CLASS | DIRTY_FRAMEBUFFER)
+#define COMMON_KEY_BITS (DIRTY_PROGRAM | DIRTY_RASTERIZER | DIRTY_PRIMITIVE_CLASS | DIRTY_FRAMEBUFFER)
+#define FRAGMENT_KEY_BITS (COMMON_KEY_BITS | DIRTY_FRAGMENT_KEY)
+#define VERTEX_KEY_BITS (COMMON_KEY_BITS | DIRTY_VERTEX_KEY)
 
 gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage)
 {
@@ -237,7 +236,7 @@ bool st_update_shaders(gl_context *ctx, gl_dirty dirty)
     st_shader_state *shaders = &ctx->st->shaders;
     if (gl_has_fixed_function(ctx))
         dirty = widen_dirty_bits(ctx, dirty);
-    if (dirty & (VERTEX_KEY_BITS | FRAGMENT_KEY_BITS) && !select_shaders(ctx, dirty)) {
+    if (dirty & (VERTEX_KEY_BITS | DIRTY_FRAGMENT_KEY) && !select_shaders(ctx, dirty)) {
         ctx->dirty |= dirty;
         return false;
     }
