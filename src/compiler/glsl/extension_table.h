@@ -12,7 +12,7 @@
 #define GLSL_EXTENSION_TABLE(ROW)                                                                                      \
     ROW(AMD_conservative_depth, 110, 0, 0)                                                                             \
     ROW(AMD_shader_trinary_minmax, 110, 0, 0)                                                                          \
-    ROW(AMD_vertex_shader_layer, 130, 0, 0)                                                                            \
+    ROW(AMD_vertex_shader_layer, 110, 0, 0)                                                                            \
     ROW(AMD_vertex_shader_viewport_index, 110, 0, 0)                                                                   \
     ROW(ARB_arrays_of_arrays, 110, 0, 0)                                                                               \
     ROW(ARB_compatibility, 140, 0, 0)                                                                                  \
@@ -21,7 +21,7 @@
     ROW(ARB_draw_instanced, 110, 0, 0)                                                                                 \
     ROW(ARB_explicit_attrib_location, 110, 0, 0)                                                                       \
     ROW(ARB_fragment_coord_conventions, 110, 0, 0)                                                                     \
-    ROW(ARB_fragment_layer_viewport, 150, 0, 0)                                                                        \
+    ROW(ARB_fragment_layer_viewport, 130, 0, 0)                                                                        \
     ROW(ARB_sample_shading, 110, 0, 0)                                                                                 \
     ROW(ARB_shader_bit_encoding, 110, 0, 0)                                                                            \
     ROW(ARB_shader_texture_lod, 110, 0, 0)                                                                             \

@@ -180,7 +180,8 @@ EXTENSIONS = [
     Extension("ARB_polygon_offset_clamp EXT_polygon_offset_clamp"),
     Extension("ARB_sample_shading", needs=GL_30),
     Extension("ARB_viewport_array ARB_fragment_layer_viewport AMD_vertex_shader_viewport_index",
-              needs="ctx->version >= 32 && caps->max_viewports >= 16"),
+              needs="ctx->version >= 32 && caps->max_viewports >= 16", apis="gl glcore"),
+    Extension("AMD_vertex_shader_layer", needs="ctx->version >= 32", apis="gl glcore"),
     Extension("ARB_robustness EXT_robustness KHR_robustness"),
     Extension("ARB_compatibility", needs="ctx->version >= 31"),
 ]
