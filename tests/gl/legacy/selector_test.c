@@ -45,6 +45,17 @@ static void a_list_records_the_command_once(UNUSED void **state)
     assert_state(GL_MODELVIEW_MATRIX, 1);
 }
 
+static void a_uniform_is_set_while_its_program_is_not_in_use(UNUSED void **state)
+{
+    GLuint program = fixture_program(NULL, "uniform vec4 tint; void main() { gl_FragColor = tint; }");
+    glUseProgram(0);
+    glProgramUniform4fEXT(program, glGetUniformLocation(program, "tint"), 0, 1, 0, 1);
+    assert_state(GL_CURRENT_PROGRAM, 0);
+    glUseProgram(program);
+    scene_fill(0);
+    assert_int_equal(fixture_pixel(CENTER, CENTER), GREEN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -52,6 +63,7 @@ int main(void)
         legacy_test(a_texture_is_made_without_being_bound),
         legacy_test(a_framebuffer_is_built_while_another_draws),
         legacy_test(a_list_records_the_command_once),
+        legacy_test(a_uniform_is_set_while_its_program_is_not_in_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
