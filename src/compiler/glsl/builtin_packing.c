@@ -1,4 +1,4 @@
-/* The functions that pack a vector into 32 bits, first component lowest, and unpack it (GLSL 4.60, 8.4). */
+/* The functions that pack a vector into one word, first component lowest, and unpack it (GLSL 4.60, 8.4). */
 #include "compiler/glsl/builtin_recipes.h"
 
 #define WORD_BITS 32
@@ -103,4 +103,15 @@ void glsl_build_unpack_snorm(glsl_builtin_call *call)
 void glsl_build_unpack_half(glsl_builtin_call *call)
 {
     unpack(call, decode_half);
+}
+
+void glsl_build_pack_halves(glsl_builtin_call *call)
+{
+    call->result[0] = nir_pack_64(call->b, call->arguments[0][0], call->arguments[0][1]);
+}
+
+void glsl_build_unpack_halves(glsl_builtin_call *call)
+{
+    call->result[0] = nir_unpack_64_low(call->b, call->arguments[0][0]);
+    call->result[1] = nir_unpack_64_high(call->b, call->arguments[0][0]);
 }

@@ -116,7 +116,7 @@ glsl_expression *glsl_check_index(glsl_compiler *c, source_position position, gl
 {
     if (!glsl_is_array(base->type) && base->type->rows < 2)
         glsl_error(c, position, "%s cannot be indexed", base->type->name);
-    if (!glsl_is_integer(index->type) || !type_is_scalar(index->type))
+    if (!glsl_is_index(index->type))
         glsl_error(c, index->position, "an index must be an integer, and not %s", index->type->name);
 
     if (index->is_constant) {

@@ -135,6 +135,40 @@ static bool has_same_parameters(candidate a, candidate b)
     return true;
 }
 
+/* GLSL 4.60, 6.1: whether converting to `a` is better than to `b`. Some pairs have no order. */
+static bool is_closer(const shader_type *given, parameter a, parameter b)
+{
+    if (a.type == b.type || b.type == given)
+        return false;
+    return a.type == given || (a.is_in && a.type->base != TYPE_DOUBLE && b.type->base == TYPE_DOUBLE);
+}
+
+static bool is_better(const call_site *call, candidate a, candidate b)
+{
+    bool wins_somewhere = false;
+    for (uint32_t i = 0; i < call->count; i++) {
+        const shader_type *given = call->arguments[i]->type;
+        if (is_closer(given, parameter_of(b, i), parameter_of(a, i)))
+            return false;
+        wins_somewhere |= is_closer(given, parameter_of(a, i), parameter_of(b, i));
+    }
+    return wins_somewhere;
+}
+
+static candidate choose_best(glsl_compiler *c, const call_site *call, const candidate_list *matches)
+{
+    const candidate *best = matches->items;
+    array_foreach (rival, matches) {
+        if (is_better(call, *rival, *best))
+            best = rival;
+    }
+    array_foreach (rival, matches) {
+        if (rival != best && !(glsl_has(c, FEATURE_RANKED_OVERLOADS) && is_better(call, *best, *rival)))
+            fail_with_candidates(c, call, "is ambiguous", matches);
+    }
+    return *best;
+}
+
 static candidate choose_overload(glsl_compiler *c, const call_site *call)
 {
     for (glsl_function *function = call->name->functions; function; function = function->next_overload) {
@@ -154,9 +188,7 @@ static candidate choose_overload(glsl_compiler *c, const call_site *call)
     }
     if (!matches.count)
         fail_without_match(c, call, &candidates);
-    if (matches.count > 1)
-        fail_with_candidates(c, call, "is ambiguous", &matches);
-    return matches.items[0];
+    return choose_best(c, call, &matches);
 }
 
 static void check_texel_offset(glsl_compiler *c, const glsl_expression *offset)

@@ -95,6 +95,10 @@ static const shader_type *check_operands(glsl_compiler *c, source_position posit
         glsl_require(c, position, FEATURE_BIT_OPERATORS);
     if (group == OPERATOR_EQUALITY)
         glsl_check_whole_value(c, operands[0], "compare");
+    if (group == OPERATOR_SHIFT && glsl_is_integer(operands[1]->type) && type_bits(operands[1]->type) == 64) {
+        const shader_type *count = type_vector(TYPE_UINT, operands[1]->type->rows);
+        operands[1] = glsl_expression_create(c, EXPRESSION_CONSTRUCT, position, count, &operands[1], 1);
+    }
     if (group != OPERATOR_SHIFT && group != OPERATOR_SEQUENCE)
         unify_bases(c, operands);
 

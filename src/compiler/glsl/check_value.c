@@ -56,7 +56,7 @@ glsl_expression *glsl_fold(glsl_compiler *c, glsl_expression *expression)
 int64_t glsl_constant_integer(glsl_compiler *c, glsl_expression *expression, const char *subject)
 {
     const shader_type *type = expression->type;
-    if (!glsl_is_integer(type) || !type_is_scalar(type))
+    if (!glsl_is_index(type))
         glsl_error(c, expression->position, "%s must be an integer, and not %s", subject, type->name);
     bool is_sequence = expression->kind == EXPRESSION_BINARY && expression->sign == ',';
     if (!expression->is_constant || (is_sequence && !c->is_es))
@@ -69,9 +69,15 @@ bool glsl_base_converts(glsl_compiler *c, type_base from, type_base to)
 {
     if (from == to)
         return true;
-    if (to == TYPE_FLOAT && (from == TYPE_INT || from == TYPE_UINT))
-        return glsl_has(c, FEATURE_IMPLICIT_CONVERSIONS);
-    return to == TYPE_UINT && from == TYPE_INT && glsl_has(c, FEATURE_IMPLICIT_UNSIGNED);
+    static const uint32_t sources[TYPE_BASE_COUNT] = {
+        [TYPE_UINT] = BIT(TYPE_INT),
+        [TYPE_FLOAT] = BIT(TYPE_INT) | BIT(TYPE_UINT),
+        [TYPE_INT64] = BIT(TYPE_INT),
+        [TYPE_UINT64] = BIT(TYPE_INT) | BIT(TYPE_UINT) | BIT(TYPE_INT64),
+        [TYPE_DOUBLE] = BIT(TYPE_INT) | BIT(TYPE_UINT) | BIT(TYPE_FLOAT) | BIT(TYPE_INT64) | BIT(TYPE_UINT64),
+    };
+    return (sources[to] & BIT(from)) &&
+           glsl_has(c, to == TYPE_UINT ? FEATURE_IMPLICIT_UNSIGNED : FEATURE_IMPLICIT_CONVERSIONS);
 }
 
 bool glsl_converts(glsl_compiler *c, const shader_type *from, const shader_type *to)

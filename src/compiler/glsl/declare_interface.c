@@ -29,6 +29,16 @@ static bool contains_integers(const shader_type *type)
     return type_contains_kind(type, TYPE_KIND_SIGNED) || type_contains_kind(type, TYPE_KIND_UNSIGNED);
 }
 
+static bool contains_doubles(const shader_type *type)
+{
+    type = type_without_arrays(type);
+    for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++) {
+        if (contains_doubles(type->fields[i].type))
+            return true;
+    }
+    return type->base == TYPE_DOUBLE;
+}
+
 static void check_scalar_kinds(glsl_compiler *c, source_position position, const shader_type *type)
 {
     if (type_contains_kind(type, TYPE_KIND_BOOL))
@@ -63,8 +73,10 @@ void glsl_check_varying_type(glsl_compiler *c, const glsl_qualifiers *qualifiers
         glsl_error(c, position, "GLSL ES cannot pass nested arrays or structures between stages");
 
     bool is_interpolated = c->stage == STAGE_FRAGMENT || (mode == NIR_MODE_OUTPUT && c->version == 300);
-    if (is_interpolated && contains_integers(type) && qualifiers->interpolation != INTERPOLATE_FLAT)
-        glsl_error(c, position, "integers cannot be interpolated: add `flat'");
+    if (is_interpolated && (contains_integers(type) || contains_doubles(type)) &&
+        qualifiers->interpolation != INTERPOLATE_FLAT)
+        glsl_error(c, position, "%s cannot be interpolated: add `flat'",
+                   contains_integers(type) ? "integers" : "doubles");
 }
 
 static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *symbol)
@@ -74,6 +86,8 @@ static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifie
                           is_attribute ? 0 : BIT(LAYOUT_LOCATION),
                           is_attribute ? "an `attribute'" : "a vertex shader's input");
     check_scalar_kinds(c, symbol->position, symbol->type);
+    if (contains_doubles(symbol->type))
+        glsl_require(c, symbol->position, FEATURE_DOUBLE_ATTRIBUTES);
     if (glsl_is_array(symbol->type))
         glsl_require(c, symbol->position, FEATURE_VERTEX_INPUT_ARRAYS);
     if (!glsl_is_basic(type_without_arrays(symbol->type)))
@@ -88,7 +102,8 @@ static void check_fragment_output(glsl_compiler *c, const glsl_qualifiers *quali
                               (symbol->variable->is_fetched ? BIT(LAYOUT_NONCOHERENT) : 0),
                           "a fragment shader's output");
     check_scalar_kinds(c, symbol->position, symbol->type);
-    if (type_without_arrays(symbol->type)->columns != 1)
+    const shader_type *element = type_without_arrays(symbol->type);
+    if (element->columns != 1 || type_bits(element) == 64)
         glsl_error(c, symbol->position, "a fragment shader's output cannot be %s", symbol->type->name);
 
     int32_t index = glsl_layout_or(qualifiers, LAYOUT_INDEX, 0);

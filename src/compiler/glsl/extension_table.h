@@ -22,6 +22,9 @@
     ROW(ARB_explicit_attrib_location, 110, 0, 0)                                                                       \
     ROW(ARB_fragment_coord_conventions, 110, 0, 0)                                                                     \
     ROW(ARB_fragment_layer_viewport, 130, 0, 0)                                                                        \
+    ROW(ARB_fragment_layer_viewport, 150, 0, 0)                                                                        \
+    ROW(ARB_gpu_shader_fp64, 110, 0, 0)                                                                                \
+    ROW(ARB_gpu_shader_int64, 110, 0, 0)                                                                               \
     ROW(ARB_sample_shading, 110, 0, 0)                                                                                 \
     ROW(ARB_shader_bit_encoding, 110, 0, 0)                                                                            \
     ROW(ARB_shader_texture_lod, 110, 0, 0)                                                                             \
@@ -34,6 +37,7 @@
     ROW(ARB_texture_query_lod, 110, 0, 0)                                                                              \
     ROW(ARB_texture_rectangle, 110, 0, GLSL_EXTENSION_STARTS_ENABLED)                                                  \
     ROW(ARB_uniform_buffer_object, 110, 0, 0)                                                                          \
+    ROW(ARB_vertex_attrib_64bit, 110, 0, 0)                                                                            \
     ROW(ARB_viewport_array, 110, 0, 0)                                                                                 \
     ROW(EXT_blend_func_extended, 0, 100, 0)                                                                            \
     ROW(EXT_draw_buffers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                          \
@@ -46,5 +50,6 @@
     ROW(EXT_shadow_samplers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                       \
     ROW(EXT_texture_array, 110, 0, 0)                                                                                  \
     ROW(KHR_blend_equation_advanced, 150, 300, 0)                                                                      \
+    ROW(MESA_shader_integer_functions, 130, 300, 0)                                                                    \
     ROW(OES_standard_derivatives, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                  \
     ROW(OES_texture_3D, 0, 100, GLSL_EXTENSION_ES_100_ONLY)

@@ -1,9 +1,11 @@
 """GLSL's built-in functions (GLSL 4.60, chapter 8), but for those that read textures.
 
-In a prototype, genF, genI, genU and genB stand for a scalar or vector of one size, and vec, ivec, uvec and bvec for
-a vector of one size.
+In a prototype, genF, genI and their kin stand for a scalar or vector of one size, and vec, ivec and their kin for a
+vector of one size.
 """
-from table_rows import ALWAYS, Condition, Function, Recipe, extension, only_in, removed, since
+import re
+
+from table_rows import ALWAYS, DOUBLES, INT64, Condition, Function, Recipe, extension, only_in, removed, since
 
 
 def opcode(name: str, *flags: str) -> Recipe:
@@ -97,9 +99,9 @@ COMMON = [
 ]
 
 
-def packing(name: str, unpacked: str, kind: str, condition: Condition) -> list[Function]:
-    return [Function(f"uint pack{name}({unpacked})", whole(f"pack_{kind}", precision="HIGH"), condition),
-            Function(f"{unpacked} unpack{name}(uint)", whole(f"unpack_{kind}", precision="HIGH"), condition)]
+def packing(name: str, unpacked: str, kind: str, condition: Condition, word: str = "uint") -> list[Function]:
+    return [Function(f"{word} pack{name}({unpacked})", whole(f"pack_{kind}", precision="HIGH"), condition),
+            Function(f"{unpacked} unpack{name}({word})", whole(f"unpack_{kind}", precision="HIGH"), condition)]
 
 
 PACK = [
@@ -164,4 +166,58 @@ STAGE_SPECIFIC = [
 NOISE = [Function(f"{result} noise{size}(genF)", whole("noise", "NEVER_CONSTANT"), since(110))
          for size, result in enumerate(("float", "vec2", "vec3", "vec4"), 1)]
 
+INTEGER_FUNCTIONS = since(400, 310, "MESA_shader_integer_functions")
+
+BITS = [Function(prototype, recipe, INTEGER_FUNCTIONS) for prototype, recipe in [
+    ("genI bitfieldExtract(genI, int, int)", opcode("ibitfield_extract")),
+    ("genU bitfieldExtract(genU, int, int)", opcode("ubitfield_extract")),
+    ("genI bitfieldInsert(genI, genI, int, int)", opcode("bitfield_insert")),
+    ("genU bitfieldInsert(genU, genU, int, int)", opcode("bitfield_insert")),
+    ("genI bitfieldReverse(genI)", opcode("bitfield_reverse")),
+    ("genU bitfieldReverse(genU)", opcode("bitfield_reverse")),
+    ("genI bitCount(genI)", opcode("bit_count")),
+    ("genI bitCount(genU)", opcode("bit_count")),
+    ("genI findLSB(genI)", opcode("find_lsb")),
+    ("genI findLSB(genU)", opcode("find_lsb")),
+    ("genI findMSB(genI)", opcode("ifind_msb")),
+    ("genI findMSB(genU)", opcode("ufind_msb")),
+    ("genU uaddCarry(genU, genU, out genU)", whole("add_carry")),
+    ("genU usubBorrow(genU, genU, out genU)", whole("subtract_borrow")),
+    ("void umulExtended(genU, genU, out genU, out genU)", whole("multiply_extended")),
+    ("void imulExtended(genI, genI, out genI, out genI)", whole("multiply_extended")),
+    ("genF frexp(genF, out genI)", whole("frexp")),
+    ("genF ldexp(genF, genI)", opcode("ldexp")),
+]]
+
+FLOAT_TYPES = {"genF": "genD", "float": "double", "vec": "dvec", "mat": "dmat"}
+
+
+def for_doubles(rows: list[Function]) -> list[Function]:
+    """The same functions of doubles, where the specification has them."""
+    pattern = re.compile(r"\b(genF|float|vec|mat)(?=[\d ,)])")
+    return [Function(pattern.sub(lambda match: FLOAT_TYPES[match[1]], row.prototype), row.recipe, DOUBLES)
+            for row in rows
+            if pattern.search(row.prototype) and not re.search(r"Bits|3\(gen|ftransform", row.prototype)]
+
+
+WIDE = [
+    *for_doubles([row for row in EXPONENTIAL if "sqrt" in row.prototype]),
+    *for_doubles(COMMON + GEOMETRIC + MATRIX + RELATIONAL + BITS),
+    Function("genD fma(genD, genD, genD)", opcode("ffma"), DOUBLES),
+    Function("genI64 abs(genI64)", opcode("iabs"), INT64),
+    Function("genI64 sign(genI64)", opcode("isign"), INT64),
+    *(row for generic, scalar in (("genI64", "int64_t"), ("genU64", "uint64_t"))
+      for row in ordering(generic, scalar, INT64) if "3(" not in row.prototype),
+    *comparisons("i64vec", "i", INT64),
+    *comparisons("u64vec", "u", INT64),
+    *(Function(f"{t} mix({t}, {t}, genB)", each("choose"), INT64) for t in ("genI64", "genU64")),
+    *(Function(prototype, each("same_bits"), INT64) for prototype in (
+        "genI64 doubleBitsToInt64(genD)", "genU64 doubleBitsToUint64(genD)",
+        "genD int64BitsToDouble(genI64)", "genD uint64BitsToDouble(genU64)")),
+    *packing("Double2x32", "uvec2", "halves", DOUBLES, "double"),
+    *packing("Int2x32", "ivec2", "halves", INT64, "int64_t"),
+    *packing("Uint2x32", "uvec2", "halves", INT64, "uint64_t"),
+]
+
 ROWS = TRIGONOMETRY + EXPONENTIAL + COMMON + PACK + GEOMETRIC + MATRIX + RELATIONAL + STAGE_SPECIFIC + NOISE
+ROWS += BITS + WIDE

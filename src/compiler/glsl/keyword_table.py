@@ -1,5 +1,5 @@
 """GLSL's keywords and reserved words (GLSL 4.60, 3.6, and the same section of each earlier version)."""
-from table_rows import ALWAYS, NEVER, TYPE_CODES, Condition, Keyword, extension, removed, since
+from table_rows import ALWAYS, DOUBLES, INT64, NEVER, TYPE_CODES, Condition, Keyword, extension, removed, since
 
 
 def words(names: str, condition: Condition = ALWAYS, reserved: Condition = NEVER) -> list[Keyword]:
@@ -46,6 +46,9 @@ ROWS = [
     *types("void bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4"),
     *types("mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4", since(120, 300)),
     *types("uint uvec2 uvec3 uvec4", since(130, 300)),
+    *types("double dvec2 dvec3 dvec4", DOUBLES, ALWAYS),
+    *types("dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4", DOUBLES),
+    *types("int64_t i64vec2 i64vec3 i64vec4 uint64_t u64vec2 u64vec3 u64vec4", INT64),
 
     *types("sampler2D samplerCube"),
     *types("sampler1D sampler1DShadow", since(110), ALWAYS),
@@ -65,8 +68,8 @@ ROWS = [
            since(400, 320, "ARB_texture_cube_map_array")),
 
     *reserved_words("asm class union enum typedef template this goto inline noinline volatile public static extern "
-                    "external interface long short double half fixed unsigned input output hvec2 hvec3 hvec4 "
-                    "dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using", ALWAYS),
+                    "external interface long short half fixed unsigned input output hvec2 hvec3 hvec4 "
+                    "fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using", ALWAYS),
     *reserved_words("packed", removed(ALWAYS, es=300)),
     *reserved_words("superp", since(130, 100)),
     *reserved_words("common partition active filter", since(130, 300)),

@@ -25,16 +25,26 @@ static bool is_hexadecimal(const glsl_token *token)
     return token->length > 2 && token->text[0] == '0' && (token->text[1] | 0x20) == 'x';
 }
 
-static bool has_suffix(const glsl_token *token, char letter)
+/* The length of the suffix, if the token ends in it, in lower or in upper case; and otherwise 0. */
+static size_t suffix_length(const glsl_token *token, const char *lower, const char *upper)
 {
-    return (token->text[token->length - 1] | 0x20) == letter;
+    size_t length = strlen(lower);
+    if (token->length <= length)
+        return 0;
+    const char *ending = token->text + token->length - length;
+    return memcmp(ending, lower, length) == 0 || memcmp(ending, upper, length) == 0 ? length : 0;
+}
+
+static bool is_unsigned_literal(const glsl_token *token)
+{
+    return suffix_length(token, "u", "U") || suffix_length(token, "ul", "UL");
 }
 
 uint64_t glsl_integer_value(glsl_compiler *c, const glsl_token *token)
 {
     unsigned radix = is_hexadecimal(token) ? 16 : token->text[0] == '0' ? 8 : 10;
     const char *next = token->text + (radix == 16 ? 2 : 0);
-    const char *end = token->text + token->length - has_suffix(token, 'u');
+    const char *end = token->text + token->length - is_unsigned_literal(token) - suffix_length(token, "l", "L");
     if (next == end)
         fail_malformed(c, token);
 
@@ -51,7 +61,11 @@ uint64_t glsl_integer_value(glsl_compiler *c, const glsl_token *token)
 static glsl_number integer_literal(glsl_compiler *c, const glsl_token *token)
 {
     uint64_t value = glsl_integer_value(c, token);
-    bool is_unsigned = has_suffix(token, 'u');
+    bool is_unsigned = is_unsigned_literal(token);
+    if (suffix_length(token, "l", "L")) {
+        glsl_require(c, token->position, FEATURE_INT64);
+        return (glsl_number){is_unsigned ? TYPE_UINT64 : TYPE_INT64, value};
+    }
     if (is_unsigned)
         glsl_require(c, token->position, FEATURE_UNSIGNED);
     if (value > UINT32_MAX) {
@@ -81,7 +95,7 @@ static int64_t read_exponent(glsl_compiler *c, const glsl_token *token, const ch
 }
 
 /* Without a decimal point, the text reads the same in every locale. */
-static float convert_slowly(glsl_compiler *c, const char *digits, const char *end, int64_t exponent)
+static const char *without_point(glsl_compiler *c, const char *digits, const char *end, int64_t exponent)
 {
     enum {
         EXPONENT_ROOM = 24
@@ -93,7 +107,7 @@ static float convert_slowly(glsl_compiler *c, const char *digits, const char *en
             *write++ = *digits;
     }
     snprintf(write, EXPONENT_ROOM, "e%lld", (long long)exponent);
-    return strtof(text, NULL);
+    return text;
 }
 
 static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
@@ -101,7 +115,9 @@ static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
     static const float powers_of_ten[] = {1e0f, 1e1f, 1e2f, 1e3f, 1e4f, 1e5f, 1e6f, 1e7f, 1e8f, 1e9f, 1e10f};
     const uint32_t exact_limit = BIT(24);
 
-    const char *end = token->text + token->length - has_suffix(token, 'f');
+    bool is_double = suffix_length(token, "lf", "LF");
+    bool has_suffix = suffix_length(token, "f", "F");
+    const char *end = token->text + token->length - has_suffix - is_double;
     const char *next = token->text;
     const char *point = NULL;
     uint32_t significand = 0;
@@ -112,13 +128,20 @@ static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
             significand = MIN(significand * 10 + digit_value(*next), exact_limit);
     }
     int64_t exponent = read_exponent(c, token, next, end) - (point ? next - point - 1 : 0);
-    if (has_suffix(token, 'f'))
+    if (is_double) {
+        glsl_require(c, token->position, FEATURE_DOUBLES);
+        double value = strtod(without_point(c, token->text, next, exponent), NULL);
+        glsl_number number = {.base = TYPE_DOUBLE};
+        memcpy(&number.bits, &value, sizeof(value));
+        return number;
+    }
+    if (has_suffix)
         glsl_require(c, token->position, FEATURE_FLOAT_SUFFIX);
 
     /* One division of two exact floats is correctly rounded. */
     bool is_simple = significand < exact_limit && exponent <= 0 && -exponent < (int64_t)ARRAY_SIZE(powers_of_ten);
-    float value =
-        is_simple ? (float)significand / powers_of_ten[-exponent] : convert_slowly(c, token->text, next, exponent);
+    float value = is_simple ? (float)significand / powers_of_ten[-exponent]
+                            : strtof(without_point(c, token->text, next, exponent), NULL);
     return (glsl_number){TYPE_FLOAT, float_to_bits(value)};
 }
 

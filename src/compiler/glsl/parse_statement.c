@@ -182,7 +182,7 @@ static void parse_switch(glsl_compiler *c, glsl_statement_list *list)
     glsl_statement *statement = begin_statement(c, list, STATEMENT_SWITCH);
     statement->expression = parse_parenthesized(c);
     const shader_type *type = statement->expression->type;
-    if (!glsl_is_integer(type) || !type_is_scalar(type))
+    if (!glsl_is_index(type))
         glsl_error(c, statement->position, "a switch must be on an integer, and not on %s", type->name);
 
     glsl_statement *outer_breakable = c->breakable;

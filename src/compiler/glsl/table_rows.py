@@ -36,6 +36,8 @@ def only_in(stage: str, condition: Condition) -> Condition:
 
 ALWAYS = since(110, 100)
 NEVER = since(0, 0)
+DOUBLES = since(400, 0, "ARB_gpu_shader_fp64", "ARB_vertex_attrib_64bit")
+INT64 = extension("ARB_gpu_shader_int64")
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ SAMPLERS = [
     Sampler("2DMS"), Sampler("2DMS", is_array=True),
 ]
 
-VECTOR_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b"}
+VECTOR_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b", "double": "d", "int64_t": "i64",
+                   "uint64_t": "u64"}
 
 
 def vector(scalar: str, size: int) -> str:
@@ -113,11 +116,12 @@ def type_codes() -> dict[str, str]:
     codes = {"void": "GLSL_TYPE_CODE(TYPE_VOID, 0, 0)"}
     for scalar in VECTOR_PREFIXES:
         for size in range(1, 5):
-            codes[vector(scalar, size)] = f"GLSL_TYPE_CODE(TYPE_{scalar.upper()}, 1, {size})"
-    for columns in range(2, 5):
-        for rows in range(2, 5):
-            codes[f"mat{columns}x{rows}"] = f"GLSL_TYPE_CODE(TYPE_FLOAT, {columns}, {rows})"
-        codes[f"mat{columns}"] = codes[f"mat{columns}x{columns}"]
+            codes[vector(scalar, size)] = f"GLSL_TYPE_CODE(TYPE_{scalar.removesuffix('_t').upper()}, 1, {size})"
+    for matrix, base in (("mat", "FLOAT"), ("dmat", "DOUBLE")):
+        for columns in range(2, 5):
+            for rows in range(2, 5):
+                codes[f"{matrix}{columns}x{rows}"] = f"GLSL_TYPE_CODE(TYPE_{base}, {columns}, {rows})"
+            codes[f"{matrix}{columns}"] = codes[f"{matrix}{columns}x{columns}"]
     for sampler in SAMPLERS:
         dim = {"2DRect": "RECT", "2DMS": "MULTISAMPLE"}.get(sampler.dim, sampler.dim.upper())
         for prefix in sampler.prefixes:

@@ -182,6 +182,12 @@ static inline bool glsl_is_integer(const shader_type *type)
     return type_kind_of(type) == TYPE_KIND_SIGNED || type_kind_of(type) == TYPE_KIND_UNSIGNED;
 }
 
+/* One int or uint. */
+static inline bool glsl_is_index(const shader_type *type)
+{
+    return (type->base == TYPE_INT || type->base == TYPE_UINT) && type_is_scalar(type);
+}
+
 static inline bool glsl_is_numeric(const shader_type *type)
 {
     return glsl_is_integer(type) || type_kind_of(type) == TYPE_KIND_FLOAT;

@@ -82,5 +82,5 @@ EXTENSIONS = [
               needs="ctx->version >= 30", unfinished=True),
     Extension("ARB_conservative_depth AMD_conservative_depth AMD_shader_trinary_minmax ARB_arrays_of_arrays",
               needs="ctx->version >= 30", unfinished=True),
-    Extension("EXT_shader_integer_mix", needs="ctx->version >= 30", unfinished=True),
+    Extension("EXT_shader_integer_mix MESA_shader_integer_functions", needs="ctx->version >= 30", unfinished=True),
 ]

@@ -109,6 +109,31 @@ static void min_and_max_ignore_a_nan(UNUSED void **state)
                      11);
 }
 
+static bool holds(const char *statements, const char *condition)
+{
+    return run_shader(format_text("#version 330\n#extension GL_ARB_gpu_shader_fp64 : require\n"
+                                  "#extension GL_ARB_gpu_shader_int64 : require\n"
+                                  "#extension GL_MESA_shader_integer_functions : require\n"
+                                  "int pick(float x) { return 1; } int pick(double x) { return 2; }\n"
+                                  "bool result; void main() { %s; result = %s; }",
+                                  statements, condition));
+}
+
+static void wide_values_keep_all_of_their_bits(UNUSED void **state)
+{
+    assert_true(holds("", "unpackDouble2x32(0.1lf) == uvec2(0x9999999au, 0x3fb99999u)"));
+    assert_true(holds("double x = 16777217", "x - 16777216.0 == 1"));
+    assert_true(holds("uint64_t x = 3ul << 40l", "x / 0x100000000UL == 768 && min(-1l, 5) == -1"));
+    assert_true(holds("", "pick(1) == 1 && pick(1.0) == 1 && pick(1l) == 2"));
+}
+
+static void second_results_reach_their_parameters(UNUSED void **state)
+{
+    assert_true(holds("int high, low; imulExtended(-2, 0x40000001, high, low)", "high == -1 && low == 0x7ffffffe"));
+    assert_true(holds("uint carry", "uaddCarry(0xffffffffu, 2u, carry) == 1u && carry == 1u"));
+    assert_true(holds("int exponent", "frexp(12.0lf, exponent) == 0.75 && exponent == 4"));
+}
+
 static void matrices_invert(UNUSED void **state)
 {
     const char *matrix = "mat4(2, 0, 1, 0, 1, 1, 0, 3, 0, 4, 1, 0, 1, 0, 0, 1)";
@@ -139,6 +164,8 @@ int main(void)
         GLSL_TEST(long_chains_do_not_nest),
         GLSL_TEST(inverse_functions_are_accurate),
         GLSL_TEST(min_and_max_ignore_a_nan),
+        GLSL_TEST(wide_values_keep_all_of_their_bits),
+        GLSL_TEST(second_results_reach_their_parameters),
         GLSL_TEST(matrices_invert),
         GLSL_TEST(vectors_pack_with_the_first_component_lowest),
     };
