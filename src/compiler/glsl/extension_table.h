@@ -22,7 +22,6 @@
     ROW(ARB_explicit_attrib_location, 110, 0, 0)                                                                       \
     ROW(ARB_fragment_coord_conventions, 110, 0, 0)                                                                     \
     ROW(ARB_fragment_layer_viewport, 130, 0, 0)                                                                        \
-    ROW(ARB_fragment_layer_viewport, 150, 0, 0)                                                                        \
     ROW(ARB_gpu_shader_fp64, 110, 0, 0)                                                                                \
     ROW(ARB_gpu_shader_int64, 110, 0, 0)                                                                               \
     ROW(ARB_sample_shading, 110, 0, 0)                                                                                 \
