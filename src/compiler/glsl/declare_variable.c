@@ -188,7 +188,7 @@ void glsl_finish_declarations(glsl_compiler *c)
     glsl_check_builtin_outputs(c);
     array_foreach (global, &c->globals) {
         glsl_symbol *symbol = *global;
-        if (glsl_name_is(symbol->name, "gl_LastFragData") && !symbol->variable->is_redeclared)
+        if (symbol->is_builtin && glsl_name_is(symbol->name, "gl_LastFragData") && !symbol->variable->is_redeclared)
             glsl_require(c, symbol->position, FEATURE_COHERENT_FETCH);
         if (type_without_arrays(symbol->type)->base == TYPE_BLOCK)
             symbol->type = size_members(c, symbol, symbol->type);

@@ -73,6 +73,14 @@ static void blocks_resolve_their_layouts(UNUSED void **state)
     assert_true(type->fields[0].row_major && !type->fields[1].row_major);
 }
 
+static void a_block_without_an_instance_name_has_no_name(UNUSED void **state)
+{
+    nir_shader *shader = assert_compiles(STAGE_FRAGMENT, "#version 150\nuniform B { vec4 member; };");
+    const nir_variable *block = CONTAINER_OF(shader->variables.next, nir_variable, link);
+    assert_null(block->name);
+    assert_int_equal(block->mode, NIR_MODE_UNIFORM_BLOCK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -82,6 +90,7 @@ int main(void)
         GLSL_TEST(texture_arguments_reach_their_sources),
         GLSL_TEST(members_of_gl_in_are_arrays),
         GLSL_TEST(blocks_resolve_their_layouts),
+        GLSL_TEST(a_block_without_an_instance_name_has_no_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
