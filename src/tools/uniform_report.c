@@ -28,15 +28,18 @@ static json_t *list_stages(uint32_t mask)
     return stages;
 }
 
-static json_t *describe_scalar(type_base base, uint32_t word)
+/* What JSON's numbers cannot hold becomes a string. */
+static json_t *describe_scalar(type_base base, uint64_t bits)
 {
+    /* A float goes by way of its shortest text, so that 0.1f is 0.1. */
+    scalar_text text = scalar_to_text(base, bits);
     if (base == TYPE_BOOL)
-        return json_boolean(word);
-    if (base != TYPE_FLOAT)
-        return json_integer(base == TYPE_INT ? (json_int_t)(int32_t)word : word);
-    /* By way of its shortest text, so that 0.1f is 0.1. */
-    scalar_text text = scalar_to_text(base, word);
-    return isfinite(bits_to_float(word)) ? json_real(strtod(text.text, NULL)) : json_string(text.text);
+        return json_boolean(bits);
+    if (!isfinite(scalar_as_real(base, bits)) || (base == TYPE_UINT64 && bits > INT64_MAX))
+        return json_string(text.text);
+    if (type_bases[base].kind == TYPE_KIND_FLOAT)
+        return json_real(strtod(text.text, NULL));
+    return json_integer(base == TYPE_INT ? (int32_t)bits : (json_int_t)bits);
 }
 
 static json_t *describe_initial_value(const linked_program *program, const linked_uniform *uniform)
@@ -47,7 +50,7 @@ static json_t *describe_initial_value(const linked_program *program, const linke
         scalar_list_of(uniform->type, &program->initial_words[uniform->first_word], uniform->element_count);
     json_t *value = json_array();
     for (uint32_t i = 0; i < scalars.count; i++)
-        json_array_append_new(value, describe_scalar(scalars.base, scalars.words[i]));
+        json_array_append_new(value, describe_scalar(scalars.base, gl_uniform_scalar(scalars.words, scalars.base, i)));
     return value;
 }
 

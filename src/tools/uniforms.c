@@ -5,8 +5,8 @@
 #include "tools/uniform_report.h"
 #include "util/log.h"
 
-/* Enough to tell any two floats apart. */
-#define JSON_FLOAT_DIGITS 9
+/* As many as leave a short decimal short. */
+#define JSON_FLOAT_DIGITS 15
 
 enum {
     OPTION_JSON = 0x100,

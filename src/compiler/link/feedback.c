@@ -85,21 +85,26 @@ static void record(link_stage *stage, const char *name, uint32_t buffer)
     linked_feedback *feedback = &link->program->feedback;
     output_part part = find_part(stage, name);
 
+    uint32_t halves = part.scalars->is_wide ? 2 : 1;
+    uint32_t components = part.type->scalar_count * halves;
     uint32_t limit = feedback->is_separate ? link->options->max_separate_feedback_components
                                            : link->options->max_interleaved_feedback_components;
-    if (feedback->strides[buffer] + part.type->scalar_count > limit ||
-        feedback->outputs.count + part.type->scalar_count > LINK_MAX_FEEDBACK_COMPONENTS)
+    if (feedback->strides[buffer] + components > limit ||
+        feedback->outputs.count + components > LINK_MAX_FEEDBACK_COMPONENTS)
         link_error(link, "transform feedback has no room for `%s': a buffer takes %u components", name, limit);
 
     for (uint32_t i = 0; i < part.type->scalar_count; i++) {
         if (part.scalars[i].is_recorded)
             link_error(link, "transform feedback names `%s' more than once", name);
         part.scalars[i].is_recorded = true;
-        array_push(&link->scratch, &link->recorded, &part.scalars[i]);
-        array_push(link->pool, &feedback->outputs,
-                   (linked_feedback_output){.offset = feedback->strides[buffer] + i, .buffer = buffer});
     }
-    feedback->strides[buffer] += part.type->scalar_count;
+    for (uint32_t i = 0; i < components; i++) {
+        linked_feedback_output output = {
+            .offset = feedback->strides[buffer] + i, .buffer = buffer, .component = i % halves};
+        array_push(&link->scratch, &link->recorded, &part.scalars[i / halves]);
+        array_push(link->pool, &feedback->outputs, output);
+    }
+    feedback->strides[buffer] += components;
     feedback->buffer_count = buffer + 1;
 
     bool is_array = part.type->base == TYPE_ARRAY;
@@ -132,6 +137,6 @@ void link_finish_feedback(linker *link)
     for (uint32_t i = 0; i < link->recorded.count; i++) {
         linked_feedback_output *output = &link->program->feedback.outputs.items[i];
         output->slot = link->recorded.items[i]->io.slot;
-        output->component = link->recorded.items[i]->io.component;
+        output->component += link->recorded.items[i]->io.component;
     }
 }

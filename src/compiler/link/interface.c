@@ -22,6 +22,18 @@ static void set_block_interpolation(interface_variable *interface, const shader_
     }
 }
 
+static interface_scalar *mark_wide_scalars(interface_scalar *next, const shader_type *type)
+{
+    if (type_kind_of(type) == TYPE_KIND_AGGREGATE) {
+        for (uint32_t i = 0; i < type->length; i++)
+            next = mark_wide_scalars(next, type->base == TYPE_ARRAY ? type->element : type->fields[i].type);
+        return next;
+    }
+    for (uint32_t i = 0; i < type->scalar_count; i++)
+        next[i].is_wide = type_bits(type) == 64;
+    return next + type->scalar_count;
+}
+
 static interface_scalar *assign_slots(interface_scalar *next, const shader_type *type, unsigned *slot)
 {
     if (type->base == TYPE_ARRAY || type_has_fields(type)) {
@@ -71,6 +83,8 @@ static interface_variable *create_interface(link_stage *stage, nir_variable *var
     if (count > LINK_MAX_VARIABLE_SCALARS)
         link_error(link, "`%s' in the %s shader is too large", interface->name, stage->name);
     interface->scalars = ARENA_NEW_ARRAY(&link->scratch, interface_scalar, count);
+
+    mark_wide_scalars(interface->scalars, interface->type);
 
     const shader_type *bare = type_without_arrays(interface->type);
     if (bare->base == TYPE_BLOCK)

@@ -21,6 +21,12 @@ typedef enum uniform_format {
     UNIFORM_FORMAT_COUNT,
 } uniform_format;
 
+/* The words that one scalar of a basic type takes. The low word comes first. */
+static inline uint32_t uniform_scalar_words(type_base base)
+{
+    return type_bases[base].bits == 64 ? 2 : 1;
+}
+
 /* Where one stage keeps a uniform. A column's scalars are adjacent. */
 typedef struct uniform_association {
     uint8_t stage;  /* shader_stage */

@@ -11,6 +11,8 @@
 typedef struct interface_scalar {
     /* Its slot and component hold once it is live. */
     nir_io io;
+    /* It has 64 bits, and takes this component for its low half and the next for its high half. */
+    bool is_wide;
     /* An input is read, or an output is stored, in the linked shader. */
     bool is_live;
     /* Of an output: some statement may write it; transform feedback records it. */
@@ -77,7 +79,7 @@ typedef struct linker {
     link_stage *last_stage;
     ARRAY_OF(struct program_uniform *) uniforms;
     ARRAY_OF(struct program_block *) blocks;
-    /* Where transform feedback's components come from, in the order of the result's `feedback.outputs`. */
+    /* Where transform feedback's components come from, in the order of `feedback.outputs`. A wide one comes twice. */
     ARRAY_OF(const interface_scalar *) recorded;
 
     /* The result, with its arena and its types. */

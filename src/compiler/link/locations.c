@@ -137,6 +137,8 @@ void link_assign_attributes(link_stage *stage)
     interface_list generic = {0};
     array_foreach (item, &stage->inputs) {
         const nir_variable *variable = (*item)->variable;
+        if (is_active_input(*item) && (*item)->scalars->is_wide)
+            link_error(link, "attribute `%s' has 64 bits, which attributes cannot have", (*item)->name);
         if (is_active_input(*item) && !variable->is_builtin)
             array_push(&link->scratch, &generic, *item);
         /* Generic attribute 0 is gl_Vertex by another name (GL 2.1, 2.7). */

@@ -9,6 +9,11 @@ static uint32_t field_first_scalar(const shader_type *type, uint32_t field)
     return first;
 }
 
+static nir_value *load_component(nir_builder *b, const interface_variable *input, nir_value *vertex, nir_io io)
+{
+    return input->is_per_vertex ? nir_load_vertex_input(b, vertex, io) : nir_load_input(b, io);
+}
+
 static nir_value *load_scalar(nir_builder *b, const pending_region *region, uint32_t position, nir_value *vertex,
                               unsigned bits)
 {
@@ -29,7 +34,10 @@ static nir_value *load_scalar(nir_builder *b, const pending_region *region, uint
         /* A fixed-function vertex stage has no output that could feed it. */
         return nir_imm(b, 0, bits);
     }
-    return input->is_per_vertex ? nir_load_vertex_input(b, vertex, io) : nir_load_input(b, io);
+
+    nir_value *low = load_component(b, input, vertex, io);
+    io.component++;
+    return bits == 64 ? nir_pack_64(b, low, load_component(b, input, vertex, io)) : low;
 }
 
 /* Slots cannot be indexed, so a variable index selects among all that it could name. */
@@ -112,6 +120,17 @@ static bool any_is_live(const interface_scalar *scalars, uint32_t count)
     return false;
 }
 
+static void store_scalar(nir_builder *b, nir_value *value, nir_io io)
+{
+    if (value->bits != 64) {
+        nir_store_output(b, value, io);
+        return;
+    }
+    nir_store_output(b, nir_unpack_64_low(b, value), io);
+    io.component++;
+    nir_store_output(b, nir_unpack_64_high(b, value), io);
+}
+
 static void store_live_scalars(nir_builder *b, nir_value *deref, const interface_scalar *scalars)
 {
     const shader_type *type = deref->instr->deref.type;
@@ -120,7 +139,7 @@ static void store_live_scalars(nir_builder *b, nir_value *deref, const interface
         nir_load_deref(b, deref, components);
         for (unsigned i = 0; i < type->rows; i++) {
             if (scalars[i].is_live)
-                nir_store_output(b, components[i], scalars[i].io);
+                store_scalar(b, components[i], scalars[i].io);
         }
         return;
     }

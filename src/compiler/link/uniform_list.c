@@ -26,7 +26,7 @@ linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf)
         .precision = leaf->precision,
         .is_array = is_array,
         .element_count = is_array ? leaf->type->length : 1,
-        .words_per_element = element->scalar_count * (type_bits(element) == 64 ? 2 : 1),
+        .words_per_element = element->scalar_count * uniform_scalar_words(element->base),
         .location = -1,
         .block = -1,
     };

@@ -69,22 +69,21 @@ static void mark_read_outputs(link_stage *stage, const interface_variable *input
     }
 }
 
-/* Returns how many components are live. Those beyond the last slot get no valid place. */
-static uint32_t pack_own_outputs(link_stage *stage)
+/* Packs the scalars of one size behind `count` components, and returns the new count, which may exceed the slots. */
+static uint32_t pack_own_outputs(link_stage *stage, bool wide, uint32_t count)
 {
     bool is_open = !stage->next && stage->linker->request->is_partial;
-    uint32_t count = 0;
     array_foreach (item, &stage->outputs) {
         if ((*item)->variable->is_builtin)
             continue;
         for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
             interface_scalar *scalar = &(*item)->scalars[i];
             scalar->is_live |= scalar->is_recorded || (scalar->is_written && is_open);
-            if (!scalar->is_live)
+            if (!scalar->is_live || scalar->is_wide != wide)
                 continue;
             scalar->io.slot = VARYING_GENERIC0 + count / 4;
             scalar->io.component = count % 4;
-            count++;
+            count += wide ? 2 : 1;
         }
     }
     return count;
@@ -114,7 +113,9 @@ void link_assign_varyings(link_stage *stage)
                 mark_read_outputs(stage, *item);
         }
     }
-    check_limits(stage, pack_own_outputs(stage));
+    /* The wide ones go first, so that none straddles two slots. */
+    uint32_t wide_components = pack_own_outputs(stage, true, 0);
+    check_limits(stage, pack_own_outputs(stage, false, wide_components));
 }
 
 static unsigned generic_index(nir_io io)
@@ -163,7 +164,7 @@ void link_propagate_varyings(link_stage *stage)
             continue;
         for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
             interface_scalar *scalar = &(*item)->scalars[i];
-            if (scalar->is_live && !scalar->is_recorded)
+            if (scalar->is_live && !scalar->is_recorded && !scalar->is_wide)
                 propagate_scalar(scalar, stores);
         }
     }

@@ -4,7 +4,8 @@ from rows import Command, Extension, Query
 
 HEADERS = ["gl/program/compiler_options.h", "gl/program/uniform.h"]
 
-UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_UINT"}
+UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_UINT",
+                 "GLdouble": "TYPE_DOUBLE", "GLint64": "TYPE_INT64", "GLuint64": "TYPE_UINT64"}
 
 
 def set_uniform(command: Signature) -> str:
@@ -31,11 +32,12 @@ COMMANDS = [
     Command("glBindFragDataLocationIndexed glGetFragDataLocation glGetFragDataIndex"),
     Command("glTransformFeedbackVaryings glGetTransformFeedbackVarying"),
 
-    Command("glUniform[1-4](f|i|ui)v? glUniformMatrix[2-4](x[2-4])?fv", calls=set_uniform),
-    Command("glGetUniform(f|i|ui)v", calls="gl_get_uniform(ctx, program, location, INT32_MAX, {type}, params)",
-            computes=True),
-    Command("glGetnUniform(f|i|ui)v(ARB)?", calls="gl_get_uniform(ctx, program, location, bufSize, {type}, params)",
-            computes=True),
+    Command("glUniform[1-4](f|d|i|ui)v? glUniformMatrix[2-4](x[2-4])?[fd]v glUniform[1-4]u?i64v?ARB",
+            calls=set_uniform),
+    Command("glGetUniform(f|d|i|ui)v glGetUniformu?i64vARB",
+            calls="gl_get_uniform(ctx, program, location, INT32_MAX, {type}, params)", computes=True),
+    Command("glGetnUniform(f|d|i|ui)v(ARB)? glGetnUniformu?i64vARB",
+            calls="gl_get_uniform(ctx, program, location, bufSize, {type}, params)", computes=True),
     Command("glGetUniformLocation glGetUniformIndices glGetActiveUniform glGetActiveUniformName glGetActiveUniformsiv"),
     Command("glGetUniformBlockIndex glGetActiveUniformBlockName glGetActiveUniformBlockiv glUniformBlockBinding"),
 ]
@@ -76,6 +78,7 @@ EXTENSIONS = [
     Extension("ARB_shader_texture_lod OES_standard_derivatives OES_fragment_precision_high"),
     Extension("EXT_frag_depth EXT_shader_texture_lod", apis="gles2"),
     Extension("ARB_uniform_buffer_object", needs=f"{STAGES['FRAGMENT']}.max_uniform_blocks >= 12"),
+    Extension("ARB_gpu_shader_fp64 ARB_gpu_shader_int64", needs="ctx->version >= 32", unfinished=True),
     Extension("ARB_ES3_compatibility", needs="ctx->version >= 33"),
     Extension("ARB_shader_bit_encoding", needs="ctx->version >= 30"),
     Extension("ARB_shading_language_packing ARB_shading_language_420pack ARB_arrays_of_arrays",

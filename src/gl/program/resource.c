@@ -9,6 +9,10 @@ static const GLenum vector_enums[TYPE_BASE_COUNT][4] = {
     [TYPE_INT] = {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4},
     [TYPE_UINT] = {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4},
     [TYPE_FLOAT] = {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4},
+    [TYPE_DOUBLE] = {GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4},
+    [TYPE_INT64] = {GL_INT64_ARB, GL_INT64_VEC2_ARB, GL_INT64_VEC3_ARB, GL_INT64_VEC4_ARB},
+    [TYPE_UINT64] = {GL_UNSIGNED_INT64_ARB, GL_UNSIGNED_INT64_VEC2_ARB, GL_UNSIGNED_INT64_VEC3_ARB,
+                     GL_UNSIGNED_INT64_VEC4_ARB},
 };
 
 /* By columns, then rows, from 2. */
@@ -16,6 +20,12 @@ static const GLenum matrix_enums[3][3] = {
     {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
     {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
     {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4},
+};
+
+static const GLenum double_matrix_enums[3][3] = {
+    {GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
+    {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
+    {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4},
 };
 
 typedef struct sampler_enums {
@@ -57,7 +67,7 @@ GLenum gl_type_enum(const shader_type *type)
     if (type->base == TYPE_SAMPLER)
         return sampler_enum(type->sampler);
     if (type_is_matrix(type))
-        return matrix_enums[type->columns - 2][type->rows - 2];
+        return (type->base == TYPE_DOUBLE ? double_matrix_enums : matrix_enums)[type->columns - 2][type->rows - 2];
     return vector_enums[type->base][type->rows - 1];
 }
 

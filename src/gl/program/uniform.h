@@ -68,6 +68,14 @@ static inline uint32_t *gl_uniform_words(const gl_executable *executable, const 
     return &executable->words[uniform->first_word + element * uniform->words_per_element];
 }
 
+/* The bits of one of the scalars that start at `words`. */
+static inline uint64_t gl_uniform_scalar(const uint32_t *words, type_base base, size_t index)
+{
+    if (uniform_scalar_words(base) == 1)
+        return words[index];
+    return words[2 * index] | (uint64_t)words[2 * index + 1] << 32;
+}
+
 /* What a location names, or NULL. */
 static inline const uniform_location *gl_find_location(const linked_program *linked, GLint location)
 {

@@ -38,12 +38,16 @@ GLint gl_get_uniform_location(gl_context *ctx, GLuint program, const GLchar *nam
     return location;
 }
 
-static void add_exact_word(gl_value *value, type_base base, uint32_t word)
+static void add_exact_scalar(gl_value *value, type_base base, uint64_t bits)
 {
-    if (base == TYPE_FLOAT)
-        gl_value_add_float(value, bits_to_float(word));
+    double wide;
+    memcpy(&wide, &bits, sizeof(wide));
+    if (base == TYPE_FLOAT || base == TYPE_DOUBLE)
+        gl_value_add_float(value, base == TYPE_FLOAT ? bits_to_float(bits) : wide);
+    else if (base == TYPE_UINT64 && bits > INT64_MAX)
+        gl_value_add_integer(value, INT64_MAX);
     else
-        gl_value_add_integer(value, base == TYPE_INT ? (int64_t)(int32_t)word : (int64_t)word);
+        gl_value_add_integer(value, base == TYPE_INT ? (int32_t)bits : (int64_t)bits);
 }
 
 void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei capacity, GLenum type, void *values)
@@ -57,7 +61,8 @@ void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei cap
         return;
     }
     const linked_uniform *uniform = source->uniform;
-    GLsizei size = uniform->type->scalar_count * sizeof(uint32_t);
+    bool wants_wide = type == GL_DOUBLE || type == GL_INT64_ARB || type == GL_UNSIGNED_INT64_ARB;
+    GLsizei size = uniform->type->scalar_count * (wants_wide ? sizeof(uint64_t) : sizeof(uint32_t));
     if (capacity < size) {
         gl_error(ctx, GL_INVALID_OPERATION, "%s takes %d bytes, but the buffer has %d", uniform->name, size, capacity);
         return;
@@ -67,14 +72,15 @@ void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei cap
         gl_trace_get_value(ctx, executable, source);
 
     const uint32_t *words = gl_uniform_words(executable, uniform, source->element);
-    /* A float comes back bit for bit, even if it is a denormal or a signalling NaN. */
-    if (type == GL_FLOAT && uniform->type->base == TYPE_FLOAT) {
+    /* In its own type a value comes back bit for bit, even if it is a denormal or a signalling NaN. */
+    type_base base = uniform->type->base;
+    if (base != TYPE_SAMPLER && base != TYPE_BOOL && type == gl_type_enum(type_scalar(base))) {
         memcpy(values, words, size);
         return;
     }
     gl_value value = {0};
     for (uint32_t i = 0; i < uniform->type->scalar_count; i++)
-        add_exact_word(&value, uniform->type->base, words[i]);
+        add_exact_scalar(&value, base, gl_uniform_scalar(words, base, i));
     gl_value_store(&value, type, values);
 }
 

@@ -17,11 +17,15 @@ gl_uniform_call gl_uniform_call_for(const shader_type *type)
 
 gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector)
 {
-    static const char *const suffixes[TYPE_BASE_COUNT] = {[TYPE_FLOAT] = "f", [TYPE_INT] = "i", [TYPE_UINT] = "ui"};
+    static const char *const suffixes[TYPE_BASE_COUNT] = {
+        [TYPE_FLOAT] = "f",  [TYPE_INT] = "i",     [TYPE_UINT] = "ui",
+        [TYPE_DOUBLE] = "d", [TYPE_INT64] = "i64", [TYPE_UINT64] = "ui64",
+    };
     const char *suffix = suffixes[call.base];
     gl_uniform_call_name name;
     if (call.columns == 1)
-        snprintf(name.text, sizeof(name.text), "glUniform%u%s%s", call.rows, suffix, as_vector ? "v" : "");
+        snprintf(name.text, sizeof(name.text), "glUniform%u%s%s%s", call.rows, suffix, as_vector ? "v" : "",
+                 call.base == TYPE_INT64 || call.base == TYPE_UINT64 ? "ARB" : "");
     else if (call.columns == call.rows)
         snprintf(name.text, sizeof(name.text), "glUniformMatrix%u%sv", call.rows, suffix);
     else
@@ -29,13 +33,13 @@ gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector)
     return name;
 }
 
-/* A boolean takes values of any type. All else takes exactly one call. */
+/* A boolean takes 32-bit values of any type. All else takes exactly one call. */
 static bool call_suits(gl_uniform_call call, const shader_type *type)
 {
     if (type->base == TYPE_SAMPLER)
         return call.base == TYPE_INT && call.rows == 1;
     return call.rows == type->rows && call.columns == type->columns &&
-           (call.base == type->base || type->base == TYPE_BOOL);
+           (call.base == type->base || (type->base == TYPE_BOOL && uniform_scalar_words(call.base) == 1));
 }
 
 static bool are_texture_units(const gl_executable *executable, const uint32_t *values, uint32_t count)
@@ -47,10 +51,14 @@ static bool are_texture_units(const gl_executable *executable, const uint32_t *v
     return true;
 }
 
-/* The exact form of one scalar of an element, given the application's values for that element. */
-static uint32_t exact_word(const uint32_t *values, uint32_t scalar, gl_uniform_call call, bool is_boolean)
+/* One word of an element's exact value, given the application's values for that element. */
+static uint32_t exact_word(const uint32_t *values, uint32_t index, gl_uniform_call call, bool is_boolean)
 {
-    uint32_t word = values[call.transpose ? scalar % call.rows * call.columns + scalar / call.rows : scalar];
+    uint32_t width = uniform_scalar_words(call.base);
+    uint32_t scalar = index / width;
+    if (call.transpose)
+        scalar = scalar % call.rows * call.columns + scalar / call.rows;
+    uint32_t word = values[scalar * width + index % width];
     if (!is_boolean)
         return word;
     /* Both of a float's zeros are false. Its bits say so in any floating-point mode. */
@@ -72,7 +80,7 @@ typedef struct element_range {
 static element_range store_converted(uint32_t *words, const uint32_t *values, uint32_t count, gl_uniform_call call,
                                      bool is_boolean)
 {
-    uint32_t size = call.rows * call.columns;
+    uint32_t size = call.rows * call.columns * uniform_scalar_words(call.base);
     element_range changed = {0};
     for (uint32_t element = 0; element < count; element++, words += size, values += size) {
         uint32_t difference = 0;

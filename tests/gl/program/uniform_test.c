@@ -225,11 +225,34 @@ static void blocks_read_the_buffer_of_their_binding_point(void **state UNUSED)
     assert_gl_error(GL_INVALID_VALUE, glUniformBlockBinding(program, 1, 0));
 }
 
+static void keeps_all_64_bits(void **state UNUSED)
+{
+    GLuint program = fixture_program(
+        "#version 150\n#extension GL_ARB_gpu_shader_fp64 : require\n"
+        "in vec4 position; uniform float one; uniform dmat2 m; flat out float narrow; flat out dvec3 wide;"
+        "void main() { gl_Position = position; narrow = one; wide = dvec3(m[0], m[1].x); }",
+        "#version 150\n#extension GL_ARB_gpu_shader_fp64 : require\n"
+        "flat in float narrow; flat in dvec3 wide; out vec4 result;"
+        "void main() { result = vec4(wide.x == 2.0lf, wide.y > 1.0lf, wide.z == 3.0lf, narrow); }");
+    glUniform1f(locate("one"), 1);
+    glUniformMatrix2dv(locate("m"), 1, GL_TRUE, (double[]){2, 3, 1 + 1e-15, 4});
+    assert_int_equal(draw(), WHITE);
+
+    double exact[4];
+    glGetUniformdv(program, locate("m"), exact);
+    assert_memory_equal(exact, ((double[]){2, 1 + 1e-15, 3, 4}), sizeof(exact));
+    float rounded[4];
+    glGetUniformfv(program, locate("m"), rounded);
+    assert_memory_equal(rounded, ((float[]){2, 1, 3, 4}), sizeof(rounded));
+    assert_gl_error(GL_INVALID_OPERATION, glUniform1d(locate("one"), 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         gl_test(queries_convert_the_exact_value, compatibility),
         gl_test(transposes_matrices, compatibility),
+        gl_test(keeps_all_64_bits, core),
         gl_test(ignores_values_beyond_an_array, compatibility),
         gl_test(a_change_within_an_array_reaches_the_stage, compatibility),
         gl_test(finds_locations_only_for_proper_names, compatibility),

@@ -211,7 +211,7 @@ static void check_element(gl_context *ctx, const gl_executable *executable, cons
     const linked_uniform *uniform = place->uniform;
     const uint32_t *words = gl_uniform_words(executable, uniform, place->element);
     for (uint32_t i = 0; i < uniform->type->scalar_count; i++) {
-        if (uniform->type->base == TYPE_FLOAT && isnan(bits_to_float(words[i])))
+        if (isnan(scalar_as_real(uniform->type->base, gl_uniform_scalar(words, uniform->type->base, i))))
             trace_warn(ctx, executable, WARNING_NAN, uniform->name, "component %u of %s is set to NaN", i,
                        element_name(place).text);
 

@@ -186,15 +186,16 @@ static scalar_list decode_member(dump_job *job, const linked_uniform *member, co
 {
     const shader_type *type = member->type;
     const block_member_layout *layout = &member->layout;
-    uint32_t column_stride = layout->row_major ? sizeof(uint32_t) : layout->matrix_stride;
-    uint32_t row_stride = layout->row_major ? layout->matrix_stride : sizeof(uint32_t);
+    uint32_t size = uniform_scalar_words(type->base) * sizeof(uint32_t);
+    uint32_t column_stride = layout->row_major ? size : layout->matrix_stride;
+    uint32_t row_stride = layout->row_major ? layout->matrix_stride : size;
 
     uint32_t count = member->element_count * type->scalar_count;
-    uint32_t *words = ARENA_NEW_ARRAY(&job->pool, uint32_t, count);
+    uint32_t *words = arena_alloc_array(&job->pool, count, size);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t offset = layout->offset + i / type->scalar_count * layout->array_stride +
                           i % type->scalar_count / type->rows * column_stride + i % type->rows * row_stride;
-        memcpy(&words[i], bytes + offset, sizeof(uint32_t));
+        memcpy((uint8_t *)words + i * size, bytes + offset, size);
     }
     return scalar_list_of(type, words, member->element_count);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "gl/program/uniform.h"
+
 scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint32_t count)
 {
     bool is_sampler = type->base == TYPE_SAMPLER;
@@ -13,15 +15,31 @@ scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint3
     };
 }
 
-scalar_text scalar_to_text(type_base base, uint32_t word)
+double scalar_as_real(type_base base, uint64_t bits)
+{
+    double wide;
+    memcpy(&wide, &bits, sizeof(wide));
+    if (base == TYPE_DOUBLE)
+        return wide;
+    return base == TYPE_FLOAT ? bits_to_float(bits) : 0;
+}
+
+scalar_text scalar_to_text(type_base base, uint64_t bits)
 {
     scalar_text result;
-    if (base == TYPE_FLOAT)
-        float_to_text(result.text, isnan(bits_to_float(word)) ? NAN : bits_to_float(word));
+    double real = scalar_as_real(base, bits);
+    if (isnan(real))
+        snprintf(result.text, sizeof(result.text), "nan");
+    else if (base == TYPE_FLOAT)
+        float_to_text(result.text, bits_to_float(bits));
+    else if (base == TYPE_DOUBLE)
+        double_to_text(result.text, real);
     else if (base == TYPE_BOOL)
-        snprintf(result.text, sizeof(result.text), "%s", word ? "true" : "false");
+        snprintf(result.text, sizeof(result.text), "%s", bits ? "true" : "false");
+    else if (type_bases[base].kind == TYPE_KIND_SIGNED)
+        snprintf(result.text, sizeof(result.text), "%lld", base == TYPE_INT ? (int32_t)bits : (long long)bits);
     else
-        snprintf(result.text, sizeof(result.text), "%lld", base == TYPE_INT ? (long long)(int32_t)word : word);
+        snprintf(result.text, sizeof(result.text), "%llu", (unsigned long long)bits);
     return result;
 }
 
@@ -33,7 +51,8 @@ void print_scalars(FILE *stream, const scalar_list *scalars)
         bool ends_group = has_groups && (i + 1) % scalars->group_size == 0;
         if (i > 0)
             fputs(starts_group ? " " : ", ", stream);
-        fprintf(stream, "%s%s%s", starts_group ? "(" : "", scalar_to_text(scalars->base, scalars->words[i]).text,
+        fprintf(stream, "%s%s%s", starts_group ? "(" : "",
+                scalar_to_text(scalars->base, gl_uniform_scalar(scalars->words, scalars->base, i)).text,
                 ends_group ? ")" : "");
     }
 }
@@ -42,9 +61,9 @@ void print_scalars_as_json(FILE *stream, const scalar_list *scalars)
 {
     fputc('[', stream);
     for (uint32_t i = 0; i < scalars->count; i++) {
-        uint32_t word = scalars->words[i];
-        const char *quote = scalars->base == TYPE_FLOAT && !isfinite(bits_to_float(word)) ? "\"" : "";
-        fprintf(stream, "%s%s%s%s", i ? ", " : "", quote, scalar_to_text(scalars->base, word).text, quote);
+        uint64_t bits = gl_uniform_scalar(scalars->words, scalars->base, i);
+        const char *quote = !isfinite(scalar_as_real(scalars->base, bits)) ? "\"" : "";
+        fprintf(stream, "%s%s%s%s", i ? ", " : "", quote, scalar_to_text(scalars->base, bits).text, quote);
     }
     fputc(']', stream);
 }

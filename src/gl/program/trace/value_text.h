@@ -6,7 +6,7 @@
 #include "compiler/types/type.h"
 #include "util/float_text.h"
 
-/* Scalars of 32 bits each. People read them in groups: a vector, or a matrix's column. */
+/* Scalars as a uniform's exact value has them. People read them in groups: a vector, or a matrix's column. */
 typedef struct scalar_list {
     type_base base;
     const uint32_t *words;
@@ -22,7 +22,9 @@ typedef struct scalar_text {
 scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint32_t count);
 
 /* A float gets the fewest digits that read back as the same float. */
-scalar_text scalar_to_text(type_base base, uint32_t word);
+scalar_text scalar_to_text(type_base base, uint64_t bits);
+/* The value of a float or a double; 0 for other types. */
+double scalar_as_real(type_base base, uint64_t bits);
 
 /* As in "(1, 0) (0, 1)". */
 void print_scalars(FILE *stream, const scalar_list *scalars);
