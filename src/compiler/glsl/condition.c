@@ -73,6 +73,8 @@ static const struct {
     [FEATURE_STRUCT_VARYINGS] = {"passing a structure between stages", {150, .es = 300}},
     [FEATURE_UNIFORM_BLOCKS] = {"a uniform block", {140, 300, .extensions = {GLSL_ARB_uniform_buffer_object}}},
     [FEATURE_UNIFORM_INITIALIZERS] = {"initialising a uniform", {.desktop = 120}},
+    [FEATURE_UNIFORM_LOCATIONS] = {"a uniform's location",
+                                   {430, 310, .extensions = {GLSL_ARB_explicit_uniform_location}}},
     [FEATURE_UNSIGNED] = {"an unsigned literal", {130, .es = 300}},
     [FEATURE_UNSIZED_ARRAYS] = {"an array without a size", {.desktop = 110}},
     [FEATURE_VARIABLE_OPAQUE_INDEX] = {"a variable index into an array of samplers or uniform blocks",

@@ -72,13 +72,27 @@ void glsl_apply_binding(glsl_compiler *c, const glsl_qualifiers *qualifiers, gls
                    (long long)(symbol->variable->binding + count - 1), limit - 1);
 }
 
+/* GLSL 4.60, 4.4.3. The linker checks that all its locations exist, and are its own. */
+static void apply_uniform_location(glsl_compiler *c, const glsl_qualifiers *qualifiers, nir_variable *variable)
+{
+    if (!glsl_has_layout(qualifiers, LAYOUT_LOCATION))
+        return;
+    glsl_require(c, qualifiers->position, FEATURE_UNIFORM_LOCATIONS);
+    variable->has_explicit_location = true;
+    variable->location = qualifiers->layouts[LAYOUT_LOCATION];
+    if (variable->location >= c->options->limits.max_uniform_locations)
+        glsl_error(c, qualifiers->position, "location %d is beyond the last, which is %d", variable->location,
+                   c->options->limits.max_uniform_locations - 1);
+}
+
 static void declare_global(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
     glsl_make_global(c, symbol, symbol->mode);
     if (symbol->mode == NIR_MODE_UNIFORM) {
         bool is_opaque = type_kind_of(type_without_arrays(symbol->type)) == TYPE_KIND_OPAQUE;
         glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | PRECISION_QUALIFIERS,
-                              is_opaque ? BIT(LAYOUT_BINDING) : 0, "this uniform");
+                              BIT(LAYOUT_LOCATION) | (is_opaque ? BIT(LAYOUT_BINDING) : 0), "this uniform");
+        apply_uniform_location(c, qualifiers, symbol->variable);
         glsl_apply_binding(c, qualifiers, symbol, c->options->limits.max_combined_texture_image_units);
     } else if (symbol->mode == NIR_MODE_GLOBAL) {
         glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | PRECISION_QUALIFIERS, 0,

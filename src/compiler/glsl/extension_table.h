@@ -20,6 +20,7 @@
     ROW(ARB_draw_buffers, 110, 0, 0)                                                                                   \
     ROW(ARB_draw_instanced, 110, 0, 0)                                                                                 \
     ROW(ARB_explicit_attrib_location, 110, 0, 0)                                                                       \
+    ROW(ARB_explicit_uniform_location, 110, 0, 0)                                                                      \
     ROW(ARB_fragment_coord_conventions, 110, 0, 0)                                                                     \
     ROW(ARB_fragment_layer_viewport, 130, 0, 0)                                                                        \
     ROW(ARB_gpu_shader_fp64, 110, 0, 0)                                                                                \

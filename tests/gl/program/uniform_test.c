@@ -247,12 +247,26 @@ static void keeps_all_64_bits(void **state UNUSED)
     assert_gl_error(GL_INVALID_OPERATION, glUniform1d(locate("one"), 1));
 }
 
+static void a_shader_may_choose_locations(void **state UNUSED)
+{
+    use_fragment_shader("#version 330\n#extension GL_ARB_explicit_uniform_location : require\n"
+                        "uniform vec4 pair[2]; layout(location = 1) uniform vec4 tint;"
+                        "layout(location = 7) uniform float idle; out vec4 result;"
+                        "void main() { result = tint + pair[1]; }");
+    assert_int_equal(locate("pair"), 2);
+    glUniform4f(1, 0, 1, 0, 1);
+    assert_int_equal(draw(), GREEN);
+    assert_gl_error(GL_NO_ERROR, glUniform1f(7, 1));
+    assert_gl_error(GL_INVALID_OPERATION, glUniform1f(6, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         gl_test(queries_convert_the_exact_value, compatibility),
         gl_test(transposes_matrices, compatibility),
         gl_test(keeps_all_64_bits, core),
+        gl_test(a_shader_may_choose_locations, core),
         gl_test(ignores_values_beyond_an_array, compatibility),
         gl_test(a_change_within_an_array_reaches_the_stage, compatibility),
         gl_test(finds_locations_only_for_proper_names, compatibility),
