@@ -14,7 +14,8 @@ HIGHEST_VERSIONS = {"gl": 33, "glcore": 33, "gles1": 11, "gles2": 30}
 # Extensions have these only beside another extension or a version that Eka lacks.
 DEPENDENT = re.compile(r"glGetn(ColorTable|ConvolutionFilter|SeparableFilter|Histogram|Minmax|Uniformd).*"
                        r"|glTexture.*EXT|glNamed.*EXT|glGetProgramResource.*"
-                       r"|glVertexAttribLFormat|glBindImageTextures")
+                       r"|glVertexAttribLFormat|glBindImageTextures|glVertexArrayAttribLFormat"
+                       r"|glCreateProgramPipelines")
 
 
 class ApiTablesTest(unittest.TestCase):

@@ -44,10 +44,11 @@ static void combine(const pixel_rows *destination, const pixel_rows *source, con
 static bool combine_into(gl_context *ctx, pipe_resource *destination, const pipe_box *box,
                          const gl_client_image *source, const combination *how)
 {
+    const gl_image image = {.resource = destination};
     pipe_mapping mapping;
-    if (!st_image_map(ctx, &(gl_image){.resource = destination}, box, PIPE_MAP_READ | PIPE_MAP_WRITE, &mapping))
+    if (!st_image_map(ctx, &image, box, PIPE_MAP_READ | PIPE_MAP_WRITE, &mapping))
         return false;
-    pixel_rows to = st_mapped_rows(&mapping, 0);
+    pixel_rows to = st_mapped_rows(&image, &mapping, 0);
     pixel_rows from = source ? gl_client_rows(source, source->format.memory, 0, 0, 0) : to;
     combine(&to, &from, box, how);
     st_image_unmap(ctx, &mapping);

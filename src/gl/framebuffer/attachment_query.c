@@ -103,10 +103,9 @@ static bool get_parameter(const attached *found, GLenum name, GLint *value)
     return true;
 }
 
-void gl_get_framebuffer_attachment_parameteriv(gl_context *ctx, GLenum target, GLenum attachment, GLenum pname,
-                                               GLint *params)
+void gl_get_attachment_parameter(gl_context *ctx, const gl_framebuffer *framebuffer, GLenum attachment, GLenum pname,
+                                 GLint *params)
 {
-    const gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     attached found = {.object_type = GL_NONE};
     if (!framebuffer || !(gl_framebuffer_is_default(framebuffer) ? find_in_default : find_in_object)(
                             ctx, framebuffer, attachment, &found))

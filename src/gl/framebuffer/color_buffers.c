@@ -1,6 +1,5 @@
 /* Which colour buffers are drawn to and read from (GL 4.6, 17.4.1 and 18.2.1). */
 #include "gl/framebuffer/attachment.h"
-#include "gl/framebuffer/commands.h"
 #include "gl/framebuffer/drawable.h"
 
 #define FRONT BIT(GL_DRAWABLE_FRONT)
@@ -67,10 +66,10 @@ static void set_draw_buffers(gl_context *ctx, gl_framebuffer *framebuffer, unsig
     gl_framebuffer_changed(ctx, framebuffer);
 }
 
-void gl_draw_buffer(gl_context *ctx, GLenum buf)
+void gl_set_draw_buffer(gl_context *ctx, gl_framebuffer *framebuffer, GLenum buffer)
 {
-    if (check_buffer(ctx, ctx->framebuffers.draw, buf))
-        set_draw_buffers(ctx, ctx->framebuffers.draw, 1, &buf);
+    if (framebuffer && check_buffer(ctx, framebuffer, buffer))
+        set_draw_buffers(ctx, framebuffer, 1, &buffer);
 }
 
 static bool check_listed_buffer(gl_context *ctx, const gl_framebuffer *framebuffer, GLsizei count, GLsizei index,
@@ -90,9 +89,10 @@ static bool check_listed_buffer(gl_context *ctx, const gl_framebuffer *framebuff
     return true;
 }
 
-void gl_draw_buffers(gl_context *ctx, GLsizei n, const GLenum *bufs)
+void gl_set_draw_buffers(gl_context *ctx, gl_framebuffer *framebuffer, GLsizei n, const GLenum *bufs)
 {
-    gl_framebuffer *framebuffer = ctx->framebuffers.draw;
+    if (!framebuffer)
+        return;
     if (n < 0 || (unsigned)n > gl_color_attachment_count(ctx)) {
         gl_error(ctx, GL_INVALID_VALUE, "there cannot be %d draw buffers", n);
         return;
@@ -115,10 +115,9 @@ void gl_draw_buffers(gl_context *ctx, GLsizei n, const GLenum *bufs)
     set_draw_buffers(ctx, framebuffer, n, bufs);
 }
 
-void gl_read_buffer(gl_context *ctx, GLenum src)
+void gl_set_read_buffer(gl_context *ctx, gl_framebuffer *framebuffer, GLenum src)
 {
-    gl_framebuffer *framebuffer = ctx->framebuffers.read;
-    if (!check_buffer(ctx, framebuffer, src) || framebuffer->read_buffer == src)
+    if (!framebuffer || !check_buffer(ctx, framebuffer, src) || framebuffer->read_buffer == src)
         return;
     framebuffer->read_buffer = src;
     framebuffer->has_chosen_buffers = true;

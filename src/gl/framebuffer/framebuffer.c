@@ -82,6 +82,15 @@ gl_framebuffer *gl_framebuffer_of_target(gl_context *ctx, GLenum target)
     return NULL;
 }
 
+gl_framebuffer *gl_framebuffer_lookup(gl_context *ctx, GLuint name, GLenum target)
+{
+    if (!gl_framebuffer_of_target(ctx, target))
+        return NULL;
+    if (name)
+        return gl_object_lookup(ctx, &gl_framebuffer_class, name);
+    return target == GL_READ_FRAMEBUFFER ? ctx->framebuffers.default_read : ctx->framebuffers.default_draw;
+}
+
 void gl_bind_framebuffer(gl_context *ctx, GLenum target, GLuint framebuffer)
 {
     gl_framebuffer_state *state = &ctx->framebuffers;
@@ -164,10 +173,9 @@ static void attach(gl_context *ctx, gl_framebuffer *framebuffer, GLenum name, co
     }
 }
 
-void gl_framebuffer_renderbuffer(gl_context *ctx, GLenum target, GLenum attachment, GLenum renderbuffertarget,
-                                 GLuint renderbuffer)
+void gl_attach_renderbuffer(gl_context *ctx, gl_framebuffer *framebuffer, GLenum attachment, GLenum renderbuffertarget,
+                            GLuint renderbuffer)
 {
-    gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     if (!framebuffer || !gl_check_renderbuffer_target(ctx, renderbuffertarget))
         return;
     gl_attachment wanted = {.renderbuffer =
@@ -204,10 +212,9 @@ static void attach_texture(gl_context *ctx, gl_framebuffer *framebuffer, GLenum 
         attach(ctx, framebuffer, attachment, wanted);
 }
 
-void gl_attach_texture_image(gl_context *ctx, unsigned dimensions, GLenum target, GLenum attachment, GLenum textarget,
-                             GLuint texture, GLint level, GLint layer)
+void gl_attach_texture_image(gl_context *ctx, gl_framebuffer *framebuffer, unsigned dimensions, GLenum attachment,
+                             GLenum textarget, GLuint texture, GLint level, GLint layer)
 {
-    gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     gl_attachment wanted = {
         .texture = begin_texture_call(ctx, framebuffer, attachment, texture), .level = level, .layer = layer};
     if (!wanted.texture)
@@ -228,10 +235,9 @@ void gl_attach_texture_image(gl_context *ctx, unsigned dimensions, GLenum target
     attach_texture(ctx, framebuffer, attachment, &wanted);
 }
 
-void gl_framebuffer_texture_layer(gl_context *ctx, GLenum target, GLenum attachment, GLuint texture, GLint level,
-                                  GLint layer)
+void gl_attach_texture_layer(gl_context *ctx, gl_framebuffer *framebuffer, GLenum attachment, GLuint texture,
+                             GLint level, GLint layer)
 {
-    gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     gl_attachment wanted = {.texture = begin_texture_call(ctx, framebuffer, attachment, texture), .level = level};
     if (!wanted.texture)
         return;
@@ -248,9 +254,8 @@ void gl_framebuffer_texture_layer(gl_context *ctx, GLenum target, GLenum attachm
     attach_texture(ctx, framebuffer, attachment, &wanted);
 }
 
-void gl_framebuffer_texture(gl_context *ctx, GLenum target, GLenum attachment, GLuint texture, GLint level)
+void gl_attach_texture(gl_context *ctx, gl_framebuffer *framebuffer, GLenum attachment, GLuint texture, GLint level)
 {
-    gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     if (framebuffer && texture && !gl_object_find(ctx, &gl_texture_class, texture)) {
         gl_error(ctx, GL_INVALID_VALUE, "%u is not a texture", texture);
         return;
@@ -273,10 +278,9 @@ static bool check_default_attachment(gl_context *ctx, GLenum name)
 }
 
 /* This allows pixels to be lost. Keeping them is correct, so the arguments are only checked. */
-void gl_invalidate_attachments(gl_context *ctx, GLenum target, GLsizei count, const GLenum *attachments,
-                               const pipe_box *region)
+void gl_invalidate_attachments(gl_context *ctx, const gl_framebuffer *framebuffer, GLsizei count,
+                               const GLenum *attachments, const pipe_box *region)
 {
-    const gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     if (!framebuffer || !gl_check_not_negative(ctx, count, "the count") || !gl_check_box_size(ctx, region))
         return;
     for (GLsizei i = 0; i < count; i++) {

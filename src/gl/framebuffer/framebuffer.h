@@ -62,11 +62,21 @@ typedef struct gl_framebuffer_setup {
     bool draws_to_front;
 } gl_framebuffer_setup;
 
+/* What a framebuffer without attachments has, in the order of the enums. */
+typedef struct gl_framebuffer_defaults {
+    uint32_t width;
+    uint32_t height;
+    uint32_t layers;
+    uint32_t samples;
+    uint32_t has_fixed_sample_locations;
+} gl_framebuffer_defaults;
+
 struct gl_framebuffer {
     gl_object object;
     gl_attachment attachments[ATTACHMENT_COUNT];
     GLenum draw_buffers[MAX_DRAW_BUFFERS];
     GLenum read_buffer;
+    gl_framebuffer_defaults defaults;
 
     /* Of a default framebuffer. Until the program chooses its buffers, they follow the drawable's kind. */
     gl_drawable *drawable;

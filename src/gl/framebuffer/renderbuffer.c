@@ -90,10 +90,9 @@ static void define_storage(gl_context *ctx, gl_image *image, const gl_image_shap
     }
 }
 
-void gl_renderbuffer_storage_multisample(gl_context *ctx, GLenum target, GLsizei samples, GLenum internalformat,
-                                         GLsizei width, GLsizei height)
+void gl_set_renderbuffer_storage(gl_context *ctx, gl_renderbuffer *renderbuffer, GLsizei samples, GLenum internalformat,
+                                 GLsizei width, GLsizei height)
 {
-    gl_renderbuffer *renderbuffer = gl_renderbuffer_of_target(ctx, target);
     const gl_internal_format *format = renderbuffer ? check_renderable(ctx, internalformat) : NULL;
     if (!format || !gl_check_not_negative(ctx, samples, "the sample count"))
         return;
@@ -124,9 +123,8 @@ static GLint component_bits(const gl_image_shape *shape, gl_component component)
     return shape->format ? (GLint)gl_component_bits(shape->format->format, shape->format->base, component) : 0;
 }
 
-void gl_get_renderbuffer_parameteriv(gl_context *ctx, GLenum target, GLenum pname, GLint *params)
+void gl_get_renderbuffer_parameter(gl_context *ctx, const gl_renderbuffer *renderbuffer, GLenum pname, GLint *params)
 {
-    const gl_renderbuffer *renderbuffer = gl_renderbuffer_of_target(ctx, target);
     if (!renderbuffer)
         return;
     const gl_image_shape *shape = &renderbuffer->image.shape;

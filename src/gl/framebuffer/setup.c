@@ -1,6 +1,5 @@
 /* Whether a framebuffer is complete (GL 4.6, 9.4), and if so which surfaces it comes to. */
 #include "gl/framebuffer/attachment.h"
-#include "gl/framebuffer/commands.h"
 #include "gl/framebuffer/drawable.h"
 #include "gl/texture/texture.h"
 
@@ -91,10 +90,10 @@ static gl_surface hold_attachment(const gl_attachment *attachment)
     if (attachment->texture)
         pthread_mutex_lock(&attachment->texture->lock);
     gl_surface surface = {.pipe = gl_image_surface(image, attachment->layer), .format = image->shape.format};
+    surface.pipe.format = gl_image_format(image);
     refcount_acquire(&image->resource->references);
     if (attachment->texture)
         pthread_mutex_unlock(&attachment->texture->lock);
-    surface.pipe.format = surface.pipe.texture->desc.format;
     surface.pipe.layer_count = MAX(attachment_layers(attachment), 1);
     return surface;
 }
@@ -105,7 +104,9 @@ static bool driver_can_render(const gl_framebuffer *framebuffer, uint32_t attach
     const gl_attachment *attachments = framebuffer->attachments;
     bits_foreach (point, attached) {
         pipe_surface surface = hold_attachment(&attachments[point]).pipe;
-        bool is_target = surface.texture->desc.usage & gl_format_target_usage(surface.format);
+        bool is_target = surface.texture->screen->supports_format(surface.texture->screen, surface.format,
+                                                                  gl_format_target_usage(surface.format),
+                                                                  surface.texture->desc.samples);
         pipe_resource_release(surface.texture);
         if (!is_target)
             return false;
@@ -137,6 +138,15 @@ static GLenum measure_object(gl_context *ctx, gl_framebuffer *framebuffer)
 {
     gl_framebuffer_setup *setup = &framebuffer->setup;
     uint32_t attached = attached_points(framebuffer);
+    const gl_framebuffer_defaults *defaults = &framebuffer->defaults;
+    if (!attached && defaults->width && defaults->height) {
+        setup->width = defaults->width;
+        setup->height = defaults->height;
+        setup->layers = defaults->layers;
+        setup->samples =
+            defaults->samples ? gl_format_choose_samples(ctx, FORMAT_R8G8B8A8_UNORM, defaults->samples) : 0;
+        return GL_FRAMEBUFFER_COMPLETE;
+    }
     GLenum status = object_status(ctx, framebuffer, attached);
     if (status != GL_FRAMEBUFFER_COMPLETE)
         return status;
@@ -251,9 +261,8 @@ void gl_framebuffer_derive_setup(gl_context *ctx, gl_framebuffer *framebuffer)
     drop_setup(&previous);
 }
 
-GLenum gl_check_framebuffer_status(gl_context *ctx, GLenum target)
+GLenum gl_framebuffer_status(gl_context *ctx, gl_framebuffer *framebuffer)
 {
-    gl_framebuffer *framebuffer = gl_framebuffer_of_target(ctx, target);
     return framebuffer ? gl_framebuffer_get_setup(ctx, framebuffer)->status : 0;
 }
 

@@ -82,7 +82,7 @@ static void draw_fragments(gl_context *ctx, const gl_client_image *image, const 
         return;
     pipe_box whole = gl_shape_box(&texture.shape);
     if (st_image_map(ctx, &texture, &whole, PIPE_MAP_WRITE, &mapping)) {
-        pixel_rows rows = st_mapped_rows(&mapping, 0);
+        pixel_rows rows = st_mapped_rows(&texture, &mapping, 0);
         gl_unpack_rows(ctx, &rows, image, tile);
         st_image_unmap(ctx, &mapping);
         st_pixel_rect rect = {
@@ -133,7 +133,7 @@ static void write_zoomed(gl_context *ctx, const gl_client_image *pixels, const z
         .aspects = aspects,
     };
     if (st_image_map(ctx, &merged, &whole, PIPE_MAP_READ | PIPE_MAP_WRITE, &mapping)) {
-        pixel_rows rows = st_mapped_rows(&mapping, 0);
+        pixel_rows rows = st_mapped_rows(&merged, &mapping, 0);
         bool has_read = st_read_pixels(ctx, &blit.destination, &window, &rows);
         merge_zoomed(&rows, pixels, x, y, ctx->stencil.faces[PIPE_FACE_FRONT].write_mask);
         st_image_unmap(ctx, &mapping);
@@ -208,7 +208,9 @@ static bool reaches_framebuffer(gl_context *ctx, GLenum feedback_token)
 void gl_draw_pixels(gl_context *ctx, GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels)
 {
     gl_client_format layout;
-    if (!check_call(ctx, width, height) || !gl_check_client_format(ctx, format, type, &layout) ||
+    /* An integer format is refused whatever the type (GL 3.0, 3.7.4). */
+    bool is_integer = !gl_client_format_find(ctx, format, GL_INT, &layout) && layout.kind == PIXELS_INTEGER;
+    if (!check_call(ctx, width, height) || (!is_integer && !gl_check_client_format(ctx, format, type, &layout)) ||
         !check_can_draw(ctx, layout.kind))
         return;
     pipe_box size = {.width = width, .height = height, .depth = 1};

@@ -12,7 +12,7 @@ bool gl_pixels_init(gl_context *ctx)
 {
     gl_pixel_state *pixel = &ctx->pixel;
     pixel->pack.alignment = pixel->unpack.alignment = 4;
-    pixel->transfer = (gl_pixel_transfer){.color_scale = {1, 1, 1, 1}, .depth_scale = 1, .zoom = {1, 1}};
+    pixel->transfer = PIXEL_TRANSFER_NONE;
     pixel->clamp_read_color = GL_FIXED_ONLY;
     for (unsigned i = 0; i < PIXEL_MAP_COUNT; i++)
         pixel->maps[i].size = 1;

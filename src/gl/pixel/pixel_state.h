@@ -50,4 +50,6 @@ typedef struct gl_pixel_state {
 /* No padding, no skipping and no swapping. */
 #define PIXEL_STORE_TIGHT ((gl_pixel_store){.alignment = 1})
 
+#define PIXEL_TRANSFER_NONE ((gl_pixel_transfer){.color_scale = {1, 1, 1, 1}, .depth_scale = 1, .zoom = {1, 1}})
+
 bool gl_pixels_init(gl_context *ctx);

@@ -72,7 +72,7 @@ static bool fill(pipe_context *pipe, pipe_resource *texture, const pixel_rows *s
     pipe_mapping mapping = {.resource = texture, .box = pipe_level_box(texture, 0), .flags = PIPE_MAP_WRITE};
     if (!pipe->map(pipe, &mapping))
         return false;
-    pixel_rows rows = st_mapped_rows(&mapping, 0);
+    pixel_rows rows = st_mapped_rows(&(gl_image){.resource = texture}, &mapping, 0);
     format_convert(&rows, source, mapping.box.width, mapping.box.height);
     pipe->unmap(pipe, &mapping);
     return true;

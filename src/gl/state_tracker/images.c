@@ -22,13 +22,24 @@ void st_image_unmap(gl_context *ctx, pipe_mapping *mapping)
     ctx->st->pipe->unmap(ctx->st->pipe, mapping);
 }
 
+bool st_image_copy(gl_context *ctx, const gl_image *destination, const pipe_box *destination_box,
+                   const gl_image *source, const pipe_box *source_box)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    pipe_box box = *source_box;
+    box.z += (int32_t)source->first_layer;
+    const int32_t origin[3] = {destination_box->x, destination_box->y,
+                               destination_box->z + (int32_t)destination->first_layer};
+    return st_check_memory(ctx, pipe->copy(pipe, destination->resource, destination->level, origin, source->resource,
+                                           source->level, &box));
+}
+
 bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, unsigned level, unsigned first_layer)
 {
     pipe_context *pipe = ctx->st->pipe;
     pipe_box box = gl_shape_box(&image->shape);
-    box.z = (int32_t)image->first_layer;
-    const int32_t origin[3] = {0, 0, (int32_t)first_layer};
-    if (!st_check_memory(ctx, pipe->copy(pipe, resource, level, origin, image->resource, image->level, &box)))
+    if (!st_image_copy(ctx, &(gl_image){.resource = resource, .level = level, .first_layer = first_layer}, &box, image,
+                       &box))
         return false;
     /* Other contexts that share the texture did nothing that would make them wait for this copy. */
     if (atomic_load(&ctx->shared->contexts.owners) > 1)

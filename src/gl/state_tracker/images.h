@@ -8,14 +8,18 @@ bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, u
 void st_image_unmap(gl_context *ctx, pipe_mapping *mapping);
 
 /* One slice of a mapped box, without sRGB encoding. */
-static inline pixel_rows st_mapped_rows(const pipe_mapping *mapping, unsigned slice)
+static inline pixel_rows st_mapped_rows(const gl_image *image, const pipe_mapping *mapping, unsigned slice)
 {
     return (pixel_rows){
-        .format = format_linear(mapping->resource->desc.format),
+        .format = format_linear(gl_image_format(image)),
         .data = (char *)mapping->data + slice * mapping->layer_stride,
         .stride = (ptrdiff_t)mapping->row_stride,
     };
 }
+
+/* Copies texels as they are, between boxes of one size. */
+bool st_image_copy(gl_context *ctx, const gl_image *destination, const pipe_box *destination_box,
+                   const gl_image *source, const pipe_box *source_box);
 
 /* Copies an image into a resource, and makes it live there. */
 bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, unsigned level, unsigned first_layer);

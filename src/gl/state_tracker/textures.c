@@ -96,12 +96,14 @@ static pipe_view_desc describe_view(const gl_context *ctx, const gl_texture *tex
         desc.size = format_row_bytes(format, gl_texture_buffer_texels(ctx, texture));
         return desc;
     }
-    desc.first_level = texture->levels.first - texture->resource_level;
+    const gl_image *base = gl_texture_image(texture, 0, texture->levels.first);
+    desc.first_level = base->level;
+    desc.first_layer = base->first_layer;
     desc.level_count = texture->levels.last - texture->levels.first + 1;
     if (texture->target == TEXTURE_2D)
         desc.first_layer = gl_texture_image(texture, 0, texture->levels.first)->first_layer;
     else
-        desc.layer_count = texture->resource->desc.depth;
+        desc.layer_count = shape->depth * gl_texture_face_count(texture);
     return desc;
 }
 

@@ -13,60 +13,83 @@ def on_image(function: str, arguments: str) -> Callable[[Signature], str]:
         names = {parameter.name for parameter in command.parameters}
         defaults = {"level": 0, "xoffset": 0, "yoffset": 0, "zoffset": 0, "width": 1, "height": 1, "depth": 1}
         level, *box = [name if name in names else str(default) for name, default in defaults.items()]
-        dimensions = next(digit for digit in command.name if digit.isdigit())
-        return f"{function}(ctx, &(gl_image_call){{{dimensions}, target, {level}, {{{', '.join(box)}}}}}, {arguments})"
+        level = "lod" if "lod" in names else level
+        dimensions = next((digit for digit in command.name if digit.isdigit()), "3" if "zoffset" in names else "0")
+        members = f".dimensions = {dimensions}, .level = {level}, .box = {{{', '.join(box)}}}"
+        if "texture" not in names:
+            return f"{function}(ctx, &(gl_image_call){{.target = target, {members}}}, {arguments})"
+        return (f"gl_image_call call = {{{members}}}; "
+                f"if (gl_name_image_call(ctx, texture, &call)) {function}(ctx, &call, {arguments})")
     return call
 
 
 def on_parameter(function: str, owner: str) -> Callable[[Signature], str]:
     def call(command: Signature) -> str:
         is_pure = str("ParameterI" in command.name).lower()
-        return f"{function}(ctx, {owner}, (gl_parameter_call){{pname, {{type}}, {{vector}}, {is_pure}}}, {{values}})"
+        members = f"pname, {{type}}, {{vector}}, {is_pure}, {str('Texture' in command.name).lower()}"
+        return f"{function}(ctx, {owner}, (gl_parameter_call){{{members}}}, {{values}})"
     return call
 
 
 TEXTURE = "gl_texture_of_target(ctx, target)"
+NAMED = "gl_texture_lookup(ctx, texture)"
+NAMED_PARAMETERS = "gl_texture_lookup_with_parameters(ctx, texture)"
+BOUND_BUFFER = "gl_buffer_texture_of_target(ctx, target)"
+COPY_OPERAND = "&(gl_copy_operand){{{0}Name, {0}Target, {0}Level, {0}X, {0}Y, {0}Z}}"
 SAMPLER = "gl_object_lookup(ctx, &gl_sampler_class, sampler)"
 
+CALLS: dict[str, str | Callable[[Signature], str]] = {
+    "glTexParameter(f|i|x|Ii|Iui)v?(OES)?": on_parameter("gl_texture_set_parameter", TEXTURE),
+    "glGetTexParameter(f|i|x|Ii|Iui)v(OES)?": on_parameter("gl_texture_get_parameter", TEXTURE),
+    "glSamplerParameter(f|i|Ii|Iui)v?": on_parameter("gl_sampler_set_parameter", SAMPLER),
+    "glGetSamplerParameter(f|i|Ii|Iui)v": on_parameter("gl_sampler_get_parameter", SAMPLER),
+    "glTexImage[123]D(OES)?": on_image("gl_tex_image", "internalformat, border, format, type, pixels"),
+    "glTex(ture)?SubImage[123]D(OES)?": on_image("gl_tex_sub_image", "format, type, pixels"),
+    "glCompressedTexImage[123]D(OES)?":
+        on_image("gl_compressed_tex_image", "internalformat, border, imageSize, data"),
+    "glCompressedTex(ture)?SubImage[123]D(OES)?":
+        on_image("gl_compressed_tex_sub_image", "format, imageSize, data"),
+    "glCopyTexImage[12]D": on_image("gl_copy_tex_image", "internalformat, border, x, y"),
+    "glCopyTex(ture)?SubImage[123]D(OES)?": on_image("gl_copy_tex_sub_image", "x, y"),
+    "glTex(ture)?Storage[123]D": on_image("gl_tex_storage", "internalformat, levels"),
+    "glTexImage[23]DMultisample":
+        on_image("gl_tex_image_multisample", "internalformat, samples, fixedsamplelocations, false"),
+    "glTex(ture)?Storage[23]DMultisample":
+        on_image("gl_tex_image_multisample", "internalformat, samples, fixedsamplelocations, true"),
+    "glGetTexImage": on_image("gl_get_texels", "format, type, CAPACITY_UNKNOWN, {values}"),
+    "glGetnTexImage(ARB)? glGetTexture(Sub)?Image": on_image("gl_get_texels", "format, type, bufSize, {values}"),
+    "glGetCompressedTexImage": on_image("gl_get_blocks", "CAPACITY_UNKNOWN, {values}"),
+    "glGetnCompressedTexImage(ARB)? glGetCompressedTexture(Sub)?Image":
+        on_image("gl_get_blocks", "bufSize, {values}"),
+    "glGetTex(ture)?LevelParameter[fi]v": on_image("gl_get_level_parameter", "pname, {type}, {values}"),
+    "glTextureParameter(f|i|Ii|Iui)v?": on_parameter("gl_texture_set_parameter", NAMED_PARAMETERS),
+    "glGetTextureParameter(f|i|Ii|Iui)v": on_parameter("gl_texture_get_parameter", NAMED_PARAMETERS),
+    "glGenerateTextureMipmap": f"gl_texture_generate_mipmaps(ctx, {NAMED})",
+    "glTexBuffer": f"gl_texture_attach_buffer(ctx, {BOUND_BUFFER}, internalformat, buffer, 0, NULL)",
+    "glTexBufferRange": f"gl_texture_attach_buffer(ctx, {BOUND_BUFFER}, internalformat, buffer, offset, &size)",
+    "glTextureBuffer": f"gl_texture_attach_buffer(ctx, {NAMED}, internalformat, buffer, 0, NULL)",
+    "glTextureBufferRange": f"gl_texture_attach_buffer(ctx, {NAMED}, internalformat, buffer, offset, &size)",
+    "glCopyImageSubData": f"gl_copy_texels(ctx, {COPY_OPERAND.format('src')}, {COPY_OPERAND.format('dst')}, "
+                          "&(pipe_box){0, 0, 0, srcWidth, srcHeight, srcDepth})",
+}
+
 COMMANDS = [
-    Command("glBindTextures glBindSamplers"),
+    Command("glBindTextureUnit glBindTextures glBindSamplers"),
     Command("glEGLImageTargetTexture2DOES", computes=True, calls="gl_texture_use_egl_image(ctx, target, image)"),
     Command("glEGLImageTargetRenderbufferStorageOES", computes=True,
             calls="gl_renderbuffer_use_egl_image(ctx, target, image)"),
     Command("glActiveTexture glBindTexture glAreTexturesResident glPrioritizeTextures glBindSampler"),
-    Command("glTexBuffer glTexBufferRange glInvalidateTexImage glInvalidateTexSubImage"),
-    Command("glGenerateMipmap glGetTextureSubImage glGetCompressedTextureSubImage", computes=True),
+    Command("glCreateTextures glTextureView glInvalidateTexImage glInvalidateTexSubImage"),
+    Command("glGenerateMipmap glClearTexImage glClearTexSubImage", computes=True),
     Command("glGenerateMipmapOES", calls="gl_generate_mipmap(ctx, target)", computes=True),
     Command("glAreTexturesResidentEXT", calls="gl_are_textures_resident(ctx, {arguments})"),
     Command("glGenTextures(EXT)?", calls="gl_objects_generate(ctx, &gl_texture_class, n, textures)"),
     Command("glDeleteTextures(EXT)?", calls="gl_objects_delete(ctx, &gl_texture_class, n, textures)"),
     Command("glIsTexture(EXT)?", calls="gl_object_find(ctx, &gl_texture_class, texture) != NULL"),
-    Command("glGenSamplers", calls="gl_objects_create(ctx, &gl_sampler_class, count, samplers)"),
+    Command("glGenSamplers glCreateSamplers", calls="gl_objects_create(ctx, &gl_sampler_class, {arguments})"),
     Command("glDeleteSamplers", calls="gl_objects_delete(ctx, &gl_sampler_class, count, samplers)"),
     Command("glIsSampler", calls="gl_object_find(ctx, &gl_sampler_class, sampler) != NULL"),
-    *(Command(names, calls=calls, computes=True) for names, calls in {
-        "glTexParameter(f|i|x|Ii|Iui)v?(OES)?": on_parameter("gl_texture_set_parameter", TEXTURE),
-        "glGetTexParameter(f|i|x|Ii|Iui)v(OES)?": on_parameter("gl_texture_get_parameter", TEXTURE),
-        "glSamplerParameter(f|i|Ii|Iui)v?": on_parameter("gl_sampler_set_parameter", SAMPLER),
-        "glGetSamplerParameter(f|i|Ii|Iui)v": on_parameter("gl_sampler_get_parameter", SAMPLER),
-        "glTexImage[123]D(OES)?": on_image("gl_tex_image", "internalformat, border, format, type, pixels"),
-        "glTexSubImage[123]D(OES)?": on_image("gl_tex_sub_image", "format, type, pixels"),
-        "glCompressedTexImage[123]D(OES)?":
-            on_image("gl_compressed_tex_image", "internalformat, border, imageSize, data"),
-        "glCompressedTexSubImage[123]D(OES)?": on_image("gl_compressed_tex_sub_image", "format, imageSize, data"),
-        "glCopyTexImage[12]D": on_image("gl_copy_tex_image", "internalformat, border, x, y"),
-        "glCopyTexSubImage[123]D(OES)?": on_image("gl_copy_tex_sub_image", "x, y"),
-        "glTexStorage[123]D": on_image("gl_tex_storage", "internalformat, levels"),
-        "glTexImage[23]DMultisample":
-            on_image("gl_tex_image_multisample", "internalformat, samples, fixedsamplelocations, false"),
-        "glTexStorage[23]DMultisample":
-            on_image("gl_tex_image_multisample", "internalformat, samples, fixedsamplelocations, true"),
-        "glGetTexImage": "gl_get_texels(ctx, {leading}, CAPACITY_UNKNOWN, {values})",
-        "glGetnTexImage(ARB)?": "gl_get_texels(ctx, {arguments})",
-        "glGetCompressedTexImage": "gl_get_blocks(ctx, {leading}, CAPACITY_UNKNOWN, {values})",
-        "glGetnCompressedTexImage(ARB)?": "gl_get_blocks(ctx, {arguments})",
-        "glGetTexLevelParameter[fi]v": "gl_get_level_parameter(ctx, {leading}, {type}, {values})",
-    }.items()),
+    *(Command(names, calls=calls, computes=True) for names, calls in CALLS.items()),
 ]
 
 UNIT = "ctx->textures.units[ctx->textures.active_unit]"
@@ -92,6 +115,9 @@ QUERIES = [
     Query("GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS", "gl_texture_unit_count(ctx)"),
     *(Query(f"GL_MAX_{prefix}TEXTURE_IMAGE_UNITS", f"ctx->caps->stages[STAGE_{stage}].max_samplers")
       for prefix, stage in [("", "FRAGMENT"), ("VERTEX_", "VERTEX"), ("GEOMETRY_", "GEOMETRY")]),
+    Query("GL_MAX_PROGRAM_TEXTURE_GATHER_COMPONENTS_ARB", "4"),
+    Query("GL_MIN_PROGRAM_TEXTURE_GATHER_OFFSET", "-8"),
+    Query("GL_MAX_PROGRAM_TEXTURE_GATHER_OFFSET", "7"),
     Query("GL_NUM_COMPRESSED_TEXTURE_FORMATS", "gl_list_compressed_formats(ctx, NULL)"),
     Query("GL_COMPRESSED_TEXTURE_FORMATS", fill="gl_list_compressed_formats(ctx, value)"),
 ]
@@ -130,4 +156,7 @@ EXTENSIONS = [
     Extension("ARB_texture_rgb10_a2ui ARB_stencil_texturing", needs=VERSION_3),
     Extension("ARB_texture_buffer_object ARB_texture_buffer_range ARB_texture_cube_map_array", needs=VERSION_3),
     Extension("ARB_texture_multisample ARB_texture_storage_multisample", needs=VERSION_3),
+    Extension("ARB_texture_gather ARB_texture_query_levels ARB_texture_query_lod", needs=VERSION_3),
+    Extension("ARB_texture_stencil8 ARB_texture_view ARB_direct_state_access", needs=VERSION_3),
+    Extension("ARB_clear_texture ARB_copy_image"),
 ]

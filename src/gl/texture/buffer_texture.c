@@ -1,5 +1,4 @@
 /* Buffer textures (GL 4.6, 8.9). */
-#include "gl/texture/commands.h"
 #include "gl/texture/texture.h"
 
 uint32_t gl_texture_buffer_texels(const gl_context *ctx, const gl_texture *texture)
@@ -18,38 +17,37 @@ static bool check_range(gl_context *ctx, const gl_buffer_binding *range)
     return false;
 }
 
-static void attach_buffer(gl_context *ctx, GLenum target, GLenum internal_format, GLuint buffer,
-                          gl_buffer_binding range, bool has_range)
+gl_texture *gl_buffer_texture_of_target(gl_context *ctx, GLenum target)
+{
+    if (target == GL_TEXTURE_BUFFER)
+        return gl_texture_bound(ctx, ctx->textures.active_unit, TEXTURE_BUFFER);
+    gl_error_enum(ctx, target, "GL_TEXTURE_BUFFER");
+    return NULL;
+}
+
+void gl_texture_attach_buffer(gl_context *ctx, gl_texture *texture, GLenum internal_format, GLuint buffer,
+                              GLintptr offset, const GLsizeiptr *size)
 {
     const gl_internal_format *format = gl_internal_format_find(ctx, internal_format);
-    if (target != GL_TEXTURE_BUFFER) {
-        gl_error_enum(ctx, target, "GL_TEXTURE_BUFFER");
+    if (!texture)
+        return;
+    if (texture->target != TEXTURE_BUFFER) {
+        gl_error(ctx, GL_INVALID_OPERATION, "texture %u is not a buffer texture", texture->object.name);
         return;
     }
     if (!format || !(format->flags & INTERNAL_BUFFER_TEXTURE)) {
         gl_error_enum(ctx, internal_format, "a format of buffer textures");
         return;
     }
-    range.buffer = buffer ? gl_object_lookup(ctx, &gl_buffer_class, buffer) : NULL;
-    if (buffer && (!range.buffer || (has_range && !check_range(ctx, &range))))
+    gl_buffer_binding range = {buffer ? gl_object_lookup(ctx, &gl_buffer_class, buffer) : NULL, offset,
+                               size ? *size : 0};
+    if (buffer && (!range.buffer || (size && !check_range(ctx, &range))))
         return;
 
-    gl_texture *texture = gl_texture_bound(ctx, ctx->textures.active_unit, TEXTURE_BUFFER);
     gl_object_assign(ctx, &texture->buffer.buffer, range.buffer);
     texture->buffer = buffer ? range : (gl_buffer_binding){0};
     texture->images->shape = (gl_image_shape){.format = format, .internal_format = internal_format};
     if (buffer)
         range.buffer->users |= DIRTY_TEXTURES;
     gl_texture_changed(ctx, texture);
-}
-
-void gl_tex_buffer(gl_context *ctx, GLenum target, GLenum internalformat, GLuint buffer)
-{
-    attach_buffer(ctx, target, internalformat, buffer, (gl_buffer_binding){0}, false);
-}
-
-void gl_tex_buffer_range(gl_context *ctx, GLenum target, GLenum internalformat, GLuint buffer, GLintptr offset,
-                         GLsizeiptr size)
-{
-    attach_buffer(ctx, target, internalformat, buffer, (gl_buffer_binding){.offset = offset, .size = size}, true);
 }

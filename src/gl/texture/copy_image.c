@@ -92,7 +92,7 @@ void gl_copy_tex_image(gl_context *ctx, const gl_image_call *call, GLenum intern
                        GLint y)
 {
     gl_image_target place;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE, &place) ||
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE, &place) ||
         !gl_check_level(ctx, place.target, call->level))
         return;
     const gl_framebuffer_setup *setup = gl_check_read_framebuffer(ctx);
@@ -122,12 +122,12 @@ void gl_copy_tex_image(gl_context *ctx, const gl_image_call *call, GLenum intern
 void gl_copy_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLint x, GLint y)
 {
     gl_image_target place;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE, &place))
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE | TARGET_CUBE_LAYERS, &place))
         return;
     const gl_framebuffer_setup *setup = gl_check_read_framebuffer(ctx);
-    pipe_box box = gl_box_from_api(place.target, &call->box);
+    pipe_box box = gl_call_box(&place, call);
     const gl_image *image = setup ? gl_check_sub_image(ctx, &place, call->level, &box) : NULL;
     const gl_surface *surface = image ? check_source(ctx, setup, image->shape.format) : NULL;
     if (surface)
-        copy_to_image(ctx, &place, call->level, call->box, setup, surface, x, y);
+        copy_to_image(ctx, &place, call->level, gl_box_from_api(place.target, &box), setup, surface, x, y);
 }

@@ -26,15 +26,21 @@ void gl_image_reset(gl_image *image)
     if (image->resource)
         gl_images_changed();
     pipe_resource_release(image->resource);
-    free(image->blocks);
+    if (!image->is_view)
+        free(image->blocks);
     *image = (gl_image){0};
+}
+
+pixel_format gl_image_format(const gl_image *image)
+{
+    return image->is_view ? gl_format_storage(image->shape.format) : image->resource->desc.format;
 }
 
 pipe_surface gl_image_surface(const gl_image *image, unsigned layer)
 {
     return (pipe_surface){
         .texture = image->resource,
-        .format = format_linear(image->resource->desc.format),
+        .format = format_linear(gl_image_format(image)),
         .level = image->level,
         .first_layer = image->first_layer + layer,
         .layer_count = 1,
@@ -84,8 +90,7 @@ bool gl_image_define(gl_context *ctx, gl_image *image, const gl_image_shape *sha
     return true;
 }
 
-/* Drops the border from a box. Returns whether anything is left. */
-static bool clip_to_image(const gl_image *image, const pipe_box *box, pipe_box *inner)
+bool gl_clip_to_image(const gl_image *image, const pipe_box *box, pipe_box *inner)
 {
     *inner = (pipe_box){.x = MAX(box->x, 0), .y = MAX(box->y, 0), .z = MAX(box->z, 0)};
     inner->width = MIN(box->x + box->width, image->shape.width) - inner->x;
@@ -104,14 +109,14 @@ bool gl_image_write(gl_context *ctx, gl_image *image, const pipe_box *box, const
 {
     pipe_box inner;
     pipe_mapping mapping;
-    if (!source->data || !clip_to_image(image, box, &inner))
+    if (!source->data || !gl_clip_to_image(image, box, &inner))
         return true;
     bool keeps_an_aspect = image->shape.format->base == GL_DEPTH_STENCIL && source->format.kind != PIXELS_DEPTH_STENCIL;
     if (!st_image_map(ctx, image, &inner, PIPE_MAP_WRITE | (keeps_an_aspect ? PIPE_MAP_READ : PIPE_MAP_DISCARD_BOX),
                       &mapping))
         return false;
     for (int32_t z = 0; z < inner.depth; z++) {
-        pixel_rows rows = st_mapped_rows(&mapping, z);
+        pixel_rows rows = st_mapped_rows(image, &mapping, z);
         pipe_box slice = client_slice(box, &inner, z);
         gl_unpack_rows(ctx, &rows, source, &slice);
     }
@@ -123,12 +128,12 @@ bool gl_image_read(gl_context *ctx, const gl_image *image, const pipe_box *box, 
 {
     pipe_box inner;
     pipe_mapping mapping;
-    if (!destination->data || !clip_to_image(image, box, &inner))
+    if (!destination->data || !gl_clip_to_image(image, box, &inner))
         return true;
     if (!st_image_map(ctx, image, &inner, PIPE_MAP_READ, &mapping))
         return false;
     for (int32_t z = 0; z < inner.depth; z++) {
-        pixel_rows rows = st_mapped_rows(&mapping, z);
+        pixel_rows rows = st_mapped_rows(image, &mapping, z);
         pipe_box slice = client_slice(box, &inner, z);
         gl_pack_rows(ctx, destination, &slice, &rows, 0);
     }
@@ -156,7 +161,7 @@ bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box
     pixel_rows source = {format, (void *)blocks, (ptrdiff_t)format_row_bytes(format, box->width)};
     for (int32_t z = 0; z < box->depth; z++) {
         pixel_rows kept = block_rows(image, box, z);
-        pixel_rows texels = st_mapped_rows(&mapping, z);
+        pixel_rows texels = st_mapped_rows(image, &mapping, z);
         format_convert(&kept, &source, box->width, box->height);
         format_convert(&texels, &source, box->width, box->height);
         source = pixel_rows_offset(&source, 0, box->height);
@@ -198,7 +203,7 @@ bool gl_image_recompress(gl_context *ctx, gl_image *image, const pipe_box *writt
         return false;
     for (int32_t z = 0; z < box.depth; z++) {
         pixel_rows blocks = block_rows(image, &box, z);
-        pixel_rows texels = st_mapped_rows(&mapping, z);
+        pixel_rows texels = st_mapped_rows(image, &mapping, z);
         format_convert(&blocks, &texels, box.width, box.height);
         format_convert(&texels, &blocks, box.width, box.height);
     }

@@ -31,6 +31,8 @@ typedef struct gl_image {
     uint32_t first_layer;
     /* A compressed image's blocks, without padding. The resource holds them decoded. */
     uint8_t *blocks;
+    /* It belongs to a texture view, so it borrows its blocks, and its format may not be its resource's. */
+    bool is_view;
     /* The resource is also an EGL image's, so it must not be used for the next image of the same shape. */
     bool is_shared;
 } gl_image;
@@ -63,6 +65,12 @@ void gl_image_reset(gl_image *image);
 
 /* One layer of the image, without sRGB encoding. It holds no reference. */
 pipe_surface gl_image_surface(const gl_image *image, unsigned layer);
+
+/* Cuts a box down to the texels that the image stores. Returns whether there are any. */
+bool gl_clip_to_image(const gl_image *image, const pipe_box *box, pipe_box *inner);
+
+/* How the image sees its resource's texels. */
+pixel_format gl_image_format(const gl_image *image);
 
 /* From here on, false and NULL come with GL_OUT_OF_MEMORY. */
 

@@ -4,13 +4,8 @@
 
 #include "gl/texture/target.h"
 
-/* The arguments that select an image, or a box of one. */
-typedef struct gl_image_call {
-    unsigned dimensions;
-    GLenum target;
-    GLint level;
-    pipe_box box;
-} gl_image_call;
+/* Makes a call address a named texture, with that texture's target. False comes with an error. */
+bool gl_name_image_call(gl_context *ctx, GLuint name, gl_image_call *call);
 
 void gl_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_format, GLint border, GLenum format,
                   GLenum type, const void *pixels);
@@ -32,7 +27,20 @@ void gl_tex_storage(gl_context *ctx, const gl_image_call *call, GLenum internal_
 void gl_tex_image_multisample(gl_context *ctx, const gl_image_call *call, GLenum internal_format, GLsizei samples,
                               bool has_fixed_locations, bool is_immutable);
 
-void gl_get_texels(gl_context *ctx, GLenum target, GLint level, GLenum format, GLenum type, int64_t capacity,
+void gl_get_texels(gl_context *ctx, const gl_image_call *call, GLenum format, GLenum type, int64_t capacity,
                    void *pixels);
-void gl_get_blocks(gl_context *ctx, GLenum target, GLint level, int64_t capacity, void *blocks);
-void gl_get_level_parameter(gl_context *ctx, GLenum target, GLint level, GLenum name, GLenum type, void *values);
+void gl_get_blocks(gl_context *ctx, const gl_image_call *call, int64_t capacity, void *blocks);
+void gl_get_level_parameter(gl_context *ctx, const gl_image_call *call, GLenum name, GLenum type, void *values);
+
+/* What glCopyImageSubData says of each image. */
+typedef struct gl_copy_operand {
+    GLuint name;
+    GLenum target;
+    GLint level;
+    GLint x;
+    GLint y;
+    GLint z;
+} gl_copy_operand;
+
+void gl_copy_texels(gl_context *ctx, const gl_copy_operand *source, const gl_copy_operand *destination,
+                    const pipe_box *size);

@@ -90,16 +90,18 @@ static int64_t level_parameter(const gl_texture *texture, const gl_image_shape *
     }
 }
 
-void gl_get_level_parameter(gl_context *ctx, GLenum target, GLint level, GLenum name, GLenum type, void *values)
+void gl_get_level_parameter(gl_context *ctx, const gl_image_call *call, GLenum name, GLenum type, void *values)
 {
     gl_image_target place;
     unsigned accepted = TARGET_SINGLE_SAMPLE | TARGET_MULTISAMPLE | TARGET_PROXY;
+    if (call->texture && call->target == GL_TEXTURE_CUBE_MAP)
+        accepted |= TARGET_WHOLE_CUBE;
     /* ARB_texture_buffer_object left this query out. */
     if (gl_version_at_least(ctx, 31, 32))
         accepted |= TARGET_BUFFER;
-    if (!gl_check_image_target(ctx, target, 0, accepted, &place) || !gl_check_level(ctx, place.target, level))
+    if (!gl_check_image_target(ctx, call, accepted, &place) || !gl_check_level(ctx, place.target, call->level))
         return;
-    const gl_image *image = gl_texture_image(place.texture, place.face, level);
+    const gl_image *image = gl_texture_image(place.texture, place.face, call->level);
     if (name == GL_TEXTURE_COMPRESSED_IMAGE_SIZE && !gl_check_is_compressed(ctx, &image->shape, place.is_proxy))
         return;
 

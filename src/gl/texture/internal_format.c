@@ -74,6 +74,21 @@ const uint8_t *gl_base_swizzles(GLenum base)
     return base == GL_INTENSITY ? intensity : colors;
 }
 
+bool gl_formats_share_class(const gl_internal_format *a, const gl_internal_format *b)
+{
+    const format_info *first = format_describe(a->format);
+    const format_info *second = format_describe(b->format);
+    /* Compressed formats of one class differ only in what follows the last underscore of their names. */
+    if (gl_format_is_compressed(a) && gl_format_is_compressed(b)) {
+        ptrdiff_t stem = strrchr(first->name, '_') - first->name;
+        return stem == strrchr(second->name, '_') - second->name && strncmp(first->name, second->name, stem) == 0;
+    }
+    bool is_padded_alike = (first->channels[3].bits && !first->channels[3].type) ==
+                           (second->channels[3].bits && !second->channels[3].type);
+    return a == b ||
+           (a->flags & b->flags & INTERNAL_VIEWABLE && first->block_bytes == second->block_bytes && is_padded_alike);
+}
+
 bool gl_format_is_renderable(const gl_context *ctx, const gl_internal_format *format)
 {
     if (gl_is_es(ctx))

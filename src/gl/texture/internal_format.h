@@ -12,6 +12,8 @@ typedef enum gl_format_flag {
     /* It asks for any compression, and gets none. */
     INTERNAL_GENERIC_COMPRESSED = BIT(2),
     INTERNAL_BUFFER_TEXTURE = BIT(3),
+    /* It is in a view class with the others that are stored in as many bits (GL 4.6, table 8.22). */
+    INTERNAL_VIEWABLE = BIT(4),
 } gl_format_flag;
 
 typedef struct gl_internal_format {
@@ -59,6 +61,9 @@ static inline bool gl_base_is_legacy(GLenum base)
 
 /* How a shader sees a stored texel (GL 4.6, table 15.1). No swizzle is a constant. */
 const uint8_t *gl_base_swizzles(GLenum base);
+
+/* Whether one may be a view of the other. */
+bool gl_formats_share_class(const gl_internal_format *a, const gl_internal_format *b);
 
 /* Whether GL's rules let it be attached to a framebuffer. The driver may still refuse. */
 bool gl_format_is_renderable(const gl_context *ctx, const gl_internal_format *format);

@@ -3,12 +3,40 @@
 #include "gl/texture/commands.h"
 #include "gl/texture/texture.h"
 
+/* The driver's own routine would use the original's format, and all of its layers. */
+static bool blit_view_levels(gl_context *ctx, const gl_texture *texture, unsigned base, unsigned top)
+{
+    for (unsigned level = base + 1; level <= top; level++) {
+        const gl_image *from = gl_texture_image(texture, 0, level - 1);
+        const gl_image *to = gl_texture_image(texture, 0, level);
+        for (unsigned layer = 0; layer < texture->range.layers; layer++) {
+            pipe_blit blit = {
+                .source = gl_image_surface(from, layer),
+                .destination = gl_image_surface(to, layer),
+                .source_rect = {0, 0, from->shape.width, from->shape.height},
+                .destination_rect = {0, 0, to->shape.width, to->shape.height},
+                .scissor = {0, 0, to->shape.width, to->shape.height},
+                .aspects = PIPE_ASPECT_COLOR,
+                .filter = PIPE_FILTER_LINEAR,
+            };
+            blit.source.format = blit.destination.format = gl_image_format(to);
+            if (!st_blit(ctx, &blit))
+                return false;
+        }
+    }
+    return true;
+}
+
 static void generate_levels(gl_context *ctx, gl_texture *texture)
 {
     unsigned base = gl_texture_base_level(texture);
     unsigned top = gl_texture_top_level(texture);
-    if (top == base || !gl_texture_gather(ctx, texture, base, top) ||
-        !st_generate_mipmaps(ctx, texture->resource, base - texture->resource_level, top - texture->resource_level))
+    if (top == base || !gl_texture_gather(ctx, texture, base, top))
+        return;
+    unsigned first = gl_texture_image(texture, 0, base)->level;
+    if (texture->original && texture->target != TEXTURE_3D
+            ? !blit_view_levels(ctx, texture, base, top)
+            : !st_generate_mipmaps(ctx, texture->resource, first, first + top - base))
         return;
     for (unsigned level = base + 1; level <= top; level++) {
         for (unsigned face = 0; face < gl_texture_face_count(texture); face++) {
@@ -40,17 +68,17 @@ void gl_texture_level_written(gl_context *ctx, gl_texture *texture, unsigned lev
         generate_levels(ctx, texture);
 }
 
-void gl_generate_mipmap(gl_context *ctx, GLenum target)
+void gl_texture_generate_mipmaps(gl_context *ctx, gl_texture *texture)
 {
-    gl_texture_target found = gl_texture_target_find(ctx, target);
-    if (found == TEXTURE_TARGET_COUNT || !gl_texture_targets[found].has_mipmaps) {
-        gl_error_enum(ctx, target, "a target that has mipmaps");
+    if (!texture)
+        return;
+    if (!gl_texture_targets[texture->target].has_mipmaps) {
+        gl_error(ctx, GL_INVALID_OPERATION, "texture %u cannot have mipmaps", texture->object.name);
         return;
     }
-    gl_texture *texture = gl_texture_bound(ctx, ctx->textures.active_unit, found);
     const gl_texture_levels *levels = gl_texture_get_levels(texture);
     if (!levels->is_base_complete) {
-        if (found == TEXTURE_CUBE)
+        if (texture->target == TEXTURE_CUBE)
             gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube's base level are not all alike");
         return;
     }
@@ -60,4 +88,14 @@ void gl_generate_mipmap(gl_context *ctx, GLenum target)
         return;
     }
     generate_levels(ctx, texture);
+}
+
+void gl_generate_mipmap(gl_context *ctx, GLenum target)
+{
+    gl_texture_target found = gl_texture_target_find(ctx, target);
+    if (found == TEXTURE_TARGET_COUNT || !gl_texture_targets[found].has_mipmaps) {
+        gl_error_enum(ctx, target, "a target that has mipmaps");
+        return;
+    }
+    gl_texture_generate_mipmaps(ctx, gl_texture_bound(ctx, ctx->textures.active_unit, found));
 }

@@ -5,11 +5,17 @@
 
 static void bind_unit(gl_context *ctx, GLuint unit, GLuint name)
 {
-    gl_texture *texture = name ? gl_object_lookup(ctx, &gl_texture_class, name) : NULL;
+    gl_texture *texture = name ? gl_texture_lookup(ctx, name) : NULL;
     if (texture)
         gl_texture_bind(ctx, unit, texture->target, texture);
     for (unsigned target = 0; !name && target < TEXTURE_TARGET_COUNT; target++)
         gl_texture_bind(ctx, unit, target, NULL);
+}
+
+void gl_bind_texture_unit(gl_context *ctx, GLuint unit, GLuint texture)
+{
+    if (gl_check_index(ctx, unit, gl_texture_unit_count(ctx), "texture unit"))
+        bind_unit(ctx, unit, texture);
 }
 
 void gl_bind_textures(gl_context *ctx, GLuint first, GLsizei count, const GLuint *names)

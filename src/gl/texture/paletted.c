@@ -49,7 +49,7 @@ void gl_paletted_tex_image(gl_context *ctx, const gl_image_call *call, GLenum in
     palette colors = {data, entry_formats[kind % ARRAY_SIZE(entry_formats)], kind < ARRAY_SIZE(entry_formats) ? 4 : 8};
     gl_image_shape shape = {.format = gl_internal_format_like(colors.format), .internal_format = internal_format};
     gl_image_target place;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE, &place) ||
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE, &place) ||
         !gl_check_new_image(ctx, &place, 0, &call->box, border, &shape) ||
         !gl_check_shape_is_possible(ctx, place.target, 0, &shape))
         return;

@@ -168,10 +168,11 @@ static bool check_values(gl_context *ctx, const gl_parameter_call *call, const p
     return row->kind != PARAMETER_LEVEL || gl_check_not_negative(ctx, values->i[0], "the level");
 }
 
-static bool check_suits_target(gl_context *ctx, gl_texture_target target, const parameter *row, GLenum value)
+static bool check_suits_target(gl_context *ctx, const gl_parameter_call *call, gl_texture_target target,
+                               const parameter *row, GLenum value)
 {
     if (gl_texture_targets[target].is_multisample && is_sampling(row)) {
-        gl_error_enum(ctx, row->name, "a parameter of a multisample texture");
+        gl_error(ctx, call->is_named ? GL_INVALID_OPERATION : GL_INVALID_ENUM, "a multisample texture is not filtered");
         return false;
     }
     if (gl_texture_targets[target].has_mipmaps)
@@ -215,7 +216,8 @@ void gl_texture_set_parameter(gl_context *ctx, gl_texture *texture, gl_parameter
     if (!row)
         return;
     color_value converted = row->count == 1 || call.is_vector ? convert_values(&call, row, values) : (color_value){0};
-    if (!check_values(ctx, &call, row, &converted) || !check_suits_target(ctx, texture->target, row, converted.u[0]))
+    if (!check_values(ctx, &call, row, &converted) ||
+        !check_suits_target(ctx, &call, texture->target, row, converted.u[0]))
         return;
     if (row->kind == PARAMETER_LEVEL)
         converted.i[0] = clamp_to_storage(ctx, texture, row->name, converted.i[0]);
@@ -261,7 +263,11 @@ static bool find_read_only(const gl_texture *texture, GLenum name, gl_value *val
     else if (name == GL_TEXTURE_IMMUTABLE_FORMAT)
         gl_value_add(value, texture->immutable_levels != 0);
     else if (name == GL_TEXTURE_IMMUTABLE_LEVELS)
-        gl_value_add(value, texture->immutable_levels);
+        gl_value_add(value, (texture->original ? texture->original : texture)->immutable_levels);
+    else if (name == GL_TEXTURE_VIEW_MIN_LEVEL || name == GL_TEXTURE_VIEW_NUM_LEVELS)
+        gl_value_add(value, name == GL_TEXTURE_VIEW_MIN_LEVEL ? texture->range.first_level : texture->range.levels);
+    else if (name == GL_TEXTURE_VIEW_MIN_LAYER || name == GL_TEXTURE_VIEW_NUM_LAYERS)
+        gl_value_add(value, name == GL_TEXTURE_VIEW_MIN_LAYER ? texture->range.first_layer : texture->range.layers);
     else if (name == GL_TEXTURE_TARGET)
         gl_value_add(value, gl_texture_targets[texture->target].name);
     return value->count != 0;

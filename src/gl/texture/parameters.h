@@ -47,6 +47,8 @@ typedef struct gl_parameter_call {
     bool is_vector;
     /* One of the I forms, which take a border colour as it is. */
     bool is_pure_integer;
+    /* It names its texture, so a target that does not suit is no bad enum. */
+    bool is_named;
 } gl_parameter_call;
 
 /* These take NULL for the object, when looking for it has raised an error. */

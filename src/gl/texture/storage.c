@@ -117,6 +117,8 @@ static bool gather_image(gl_context *ctx, gl_texture *texture, unsigned face, un
 bool gl_texture_gather_locked(gl_context *ctx, gl_texture *texture, unsigned first, unsigned last)
 {
     gl_image_shape shape = gl_texture_image(texture, 0, first)->shape;
+    if (texture->immutable_levels)
+        return true;
     if (!fits_resource(texture, first, &shape) || last - texture->resource_level >= texture->resource->desc.levels) {
         if (!replace_resource(ctx, texture, first, &shape, first == last ? 1 : full_chain(texture, first, &shape)))
             return false;

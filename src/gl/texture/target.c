@@ -80,12 +80,43 @@ static bool is_accepted(gl_texture_target target, unsigned dimensions, unsigned 
            (!dimensions || info->dimensions == dimensions);
 }
 
-bool gl_check_image_target(gl_context *ctx, GLenum name, unsigned dimensions, unsigned accepted, gl_image_target *found)
+static bool check_cube_layers(gl_context *ctx, const gl_image_call *call, gl_image_target *found)
 {
-    if (!find_target(ctx, name, accepted, found) || !is_accepted(found->target, dimensions, accepted)) {
-        gl_error_enum(ctx, name, "a target of this call");
+    pipe_box faces =
+        call->dimensions ? (pipe_box){.z = call->box.z, .depth = call->box.depth} : (pipe_box){.depth = CUBE_FACES};
+    if (!gl_check_level(ctx, TEXTURE_CUBE, call->level) || !gl_check_box_size(ctx, &faces) ||
+        !gl_check_box_within(ctx, &faces, &(pipe_box){.depth = CUBE_FACES}))
+        return false;
+    *found = (gl_image_target){.target = TEXTURE_CUBE,
+                               .face = MIN(faces.z, CUBE_FACES - 1),
+                               .face_count = faces.depth,
+                               .texture = call->texture};
+    if (gl_texture_level_is_uniform(call->texture, call->level))
+        return true;
+    gl_error(ctx, GL_INVALID_OPERATION, "the cube's faces are not all alike");
+    return false;
+}
+
+pipe_box gl_call_box(const gl_image_target *place, const gl_image_call *call)
+{
+    pipe_box box = gl_box_from_api(place->target, &call->box);
+    return place->target == TEXTURE_CUBE ? (pipe_box){box.x, box.y, 0, box.width, box.height, 1} : box;
+}
+
+bool gl_check_image_target(gl_context *ctx, const gl_image_call *call, unsigned accepted, gl_image_target *found)
+{
+    bool takes_layers = accepted & TARGET_CUBE_LAYERS && (call->dimensions == 0 || call->dimensions == 3);
+    if (call->texture && call->target == GL_TEXTURE_CUBE_MAP && takes_layers)
+        return check_cube_layers(ctx, call, found);
+    if (!find_target(ctx, call->target, accepted, found) || !is_accepted(found->target, call->dimensions, accepted)) {
+        gl_error(ctx, call->texture ? GL_INVALID_OPERATION : GL_INVALID_ENUM, "0x%04x is not a target of this call",
+                 call->target);
         return false;
     }
+    found->face_count = 1;
+    found->texture = call->texture;
+    if (found->texture && !found->is_proxy)
+        return true;
     gl_texture **proxy = &ctx->textures.proxies[found->target];
     if (found->is_proxy && !*proxy)
         *proxy = gl_texture_create_unnamed(ctx, found->target);
@@ -121,12 +152,14 @@ pipe_box gl_box_with_border(gl_texture_target target, const gl_image_shape *shap
     return (pipe_box){-x, -y, -z, shape->width + 2 * x, shape->height + 2 * y, shape->depth + 2 * z};
 }
 
-gl_client_image gl_lay_out_texels(const gl_pixel_store *store, const gl_client_format *format, gl_texture_target target,
-                                  const pipe_box *box)
+gl_client_image gl_lay_out_texels(const gl_pixel_store *store, const gl_client_format *format,
+                                  const gl_image_target *place, const pipe_box *box)
 {
-    pipe_box size = gl_box_from_api(target, box);
-    gl_client_image image = gl_client_image_lay_out(store, format, gl_texture_targets[target].dimensions, &size);
-    if (target == TEXTURE_1D_ARRAY)
+    pipe_box size = gl_box_from_api(place->target, box);
+    size.depth *= (int32_t)place->face_count;
+    unsigned dimensions = place->face_count > 1 ? 3 : gl_texture_targets[place->target].dimensions;
+    gl_client_image image = gl_client_image_lay_out(store, format, dimensions, &size);
+    if (place->target == TEXTURE_1D_ARRAY)
         image.image_stride = image.row_stride;
     return image;
 }
@@ -136,11 +169,16 @@ static bool span_is_within(int32_t start, int32_t length, int32_t outer_start, i
     return start >= outer_start && (int64_t)start + length <= outer_start + outer_length;
 }
 
+bool gl_box_is_within(const pipe_box *box, const pipe_box *whole)
+{
+    return span_is_within(box->x, box->width, whole->x, whole->width) &&
+           span_is_within(box->y, box->height, whole->y, whole->height) &&
+           span_is_within(box->z, box->depth, whole->z, whole->depth);
+}
+
 bool gl_check_box_within(gl_context *ctx, const pipe_box *box, const pipe_box *whole)
 {
-    if (span_is_within(box->x, box->width, whole->x, whole->width) &&
-        span_is_within(box->y, box->height, whole->y, whole->height) &&
-        span_is_within(box->z, box->depth, whole->z, whole->depth))
+    if (gl_box_is_within(box, whole))
         return true;
     gl_error(ctx, GL_INVALID_VALUE, "the region reaches outside the image, which is %dx%dx%d", whole->width,
              whole->height, whole->depth);

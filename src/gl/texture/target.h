@@ -7,10 +7,22 @@
 /* Of one level. With its mipmaps, a texture then stays within signed 32-bit offsets. */
 #define MAX_TEXTURE_BYTES (UINT64_C(1) << 30)
 
+/* The arguments that select an image, or a box of one. */
+typedef struct gl_image_call {
+    unsigned dimensions;
+    GLenum target;
+    GLint level;
+    pipe_box box;
+    /* NULL for the bound one. With a cube's own target, a call that takes 3 dimensions or none addresses its faces. */
+    gl_texture *texture;
+} gl_image_call;
+
 /* What the target argument of a call selects. */
 typedef struct gl_image_target {
     gl_texture_target target;
     unsigned face;
+    /* 1, unless a call addresses several faces of a named cube. */
+    unsigned face_count;
     bool is_proxy;
     gl_texture *texture;
 } gl_image_target;
@@ -23,14 +35,19 @@ typedef enum gl_target_flag {
     TARGET_PROXY = BIT(3),
     /* GL_TEXTURE_CUBE_MAP, in place of its faces. */
     TARGET_WHOLE_CUBE = BIT(4),
+    /* A named cube, whose faces are the layers of the call's box. */
+    TARGET_CUBE_LAYERS = BIT(5),
 } gl_target_flag;
 
-/* 0 dimensions accepts any. */
-bool gl_check_image_target(gl_context *ctx, GLenum name, unsigned dimensions, unsigned accepted,
-                           gl_image_target *found);
+/* A call of 0 dimensions accepts any, and has no box. */
+bool gl_check_image_target(gl_context *ctx, const gl_image_call *call, unsigned accepted, gl_image_target *found);
+
+/* A call's box within each image that it addresses. */
+pipe_box gl_call_box(const gl_image_target *place, const gl_image_call *call);
 
 bool gl_check_level(gl_context *ctx, gl_texture_target target, GLint level);
 bool gl_check_box_size(gl_context *ctx, const pipe_box *box);
+bool gl_box_is_within(const pipe_box *box, const pipe_box *whole);
 bool gl_check_box_within(gl_context *ctx, const pipe_box *box, const pipe_box *whole);
 
 /* The API counts a 1D array's layers as rows, and Eka as depth. This converts either way. Other boxes are Eka's. */
@@ -39,8 +56,8 @@ pipe_box gl_box_from_api(gl_texture_target target, const pipe_box *box);
 pipe_box gl_box_with_border(gl_texture_target target, const gl_image_shape *shape);
 
 /* How the texels of a box lie in the program's memory. */
-gl_client_image gl_lay_out_texels(const gl_pixel_store *store, const gl_client_format *format, gl_texture_target target,
-                                  const pipe_box *box);
+gl_client_image gl_lay_out_texels(const gl_pixel_store *store, const gl_client_format *format,
+                                  const gl_image_target *place, const pipe_box *box);
 
 /* The image of which a call is to change a box. */
 gl_image *gl_check_sub_image(gl_context *ctx, const gl_image_target *place, GLint level, const pipe_box *box);

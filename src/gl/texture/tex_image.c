@@ -57,7 +57,7 @@ void gl_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_fo
 {
     gl_image_target place;
     gl_client_format layout;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE | TARGET_PROXY, &place) ||
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE | TARGET_PROXY, &place) ||
         !gl_check_level(ctx, place.target, call->level) || !gl_check_box_size(ctx, &call->box))
         return;
     pipe_box size = gl_box_from_api(place.target, &call->box);
@@ -68,7 +68,7 @@ void gl_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_fo
     if (!shape.format || !gl_check_new_image(ctx, &place, call->level, &size, border, &shape))
         return;
 
-    gl_client_image source = gl_lay_out_texels(&ctx->pixel.unpack, &layout, place.target, &size);
+    gl_client_image source = gl_lay_out_texels(&ctx->pixel.unpack, &layout, &place, &size);
     if (!place.is_proxy && (!gl_check_shape_is_possible(ctx, place.target, call->level, &shape) ||
                             !gl_client_image_open_source(ctx, &source, pixels)))
         return;
@@ -91,19 +91,20 @@ void gl_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLenum format,
 {
     gl_image_target place;
     gl_client_format layout;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE, &place) ||
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE | TARGET_CUBE_LAYERS, &place) ||
         !gl_check_client_format(ctx, format, type, &layout))
         return;
-    pipe_box box = gl_box_from_api(place.target, &call->box);
+    pipe_box box = gl_call_box(&place, call);
     gl_image *image = gl_check_sub_image(ctx, &place, call->level, &box);
     if (!image || !check_sub_image_format(ctx, &image->shape, format, type, layout.kind))
         return;
 
-    gl_client_image source = gl_lay_out_texels(&ctx->pixel.unpack, &layout, place.target, &box);
+    gl_client_image source = gl_lay_out_texels(&ctx->pixel.unpack, &layout, &place, &box);
     if (!gl_client_image_open_source(ctx, &source, pixels))
         return;
-    if (gl_image_write(ctx, image, &box, &source))
-        gl_texture_level_written(ctx, place.texture, call->level);
+    for (unsigned i = 0; i < place.face_count && source.data; i++, source.data += source.image_stride)
+        gl_image_write(ctx, gl_texture_image(place.texture, place.face + i, call->level), &box, &source);
+    gl_texture_level_written(ctx, place.texture, call->level);
     gl_client_image_close(ctx, &source);
 }
 
@@ -137,7 +138,7 @@ void gl_compressed_tex_image(gl_context *ctx, const gl_image_call *call, GLenum 
         return;
     }
     gl_image_target place;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE | TARGET_PROXY, &place))
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE | TARGET_PROXY, &place))
         return;
     gl_image_shape shape = {.format = check_compressed_format(ctx, internal_format),
                             .internal_format = internal_format};
@@ -157,14 +158,15 @@ void gl_compressed_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLe
                                  const void *blocks)
 {
     gl_image_target place;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_SINGLE_SAMPLE, &place))
+    if (!gl_check_image_target(ctx, call, TARGET_SINGLE_SAMPLE | TARGET_CUBE_LAYERS, &place))
         return;
     if (format >= GL_PALETTE4_RGB8_OES && format <= GL_PALETTE8_RGB5_A1_OES && gl_knows_enum(ctx, format)) {
         gl_error(ctx, GL_INVALID_OPERATION, "a paletted image can only be replaced whole");
         return;
     }
     const gl_internal_format *given = check_compressed_format(ctx, format);
-    gl_image *image = given ? gl_check_sub_image(ctx, &place, call->level, &call->box) : NULL;
+    pipe_box box = gl_call_box(&place, call);
+    const gl_image *image = given ? gl_check_sub_image(ctx, &place, call->level, &box) : NULL;
     if (!image)
         return;
     if (image->shape.format != given || format == GL_ETC1_RGB8_OES) {
@@ -174,8 +176,10 @@ void gl_compressed_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLe
     gl_client_image source;
     if (!open_blocks(ctx, &source, given->format, &call->box, size, blocks))
         return;
-    if (gl_image_write_blocks(ctx, image, &call->box, source.data))
-        gl_texture_level_written(ctx, place.texture, call->level);
+    for (unsigned i = 0; i < place.face_count && source.data;
+         i++, source.data += gl_compressed_size(given->format, &box))
+        gl_image_write_blocks(ctx, gl_texture_image(place.texture, place.face + i, call->level), &box, source.data);
+    gl_texture_level_written(ctx, place.texture, call->level);
     gl_client_image_close(ctx, &source);
 }
 
@@ -199,8 +203,11 @@ static void define_immutable(gl_context *ctx, const gl_image_target *place, cons
         gl_texture_define_storage(ctx, place->texture, shape,
                                   gl_shape_is_possible(ctx, place->target, 0, shape) ? levels : 0, true);
     else if (gl_check_shape_is_possible(ctx, place->target, 0, shape) &&
-             gl_texture_define_storage(ctx, place->texture, shape, levels, false))
+             gl_texture_define_storage(ctx, place->texture, shape, levels, false)) {
         place->texture->immutable_levels = levels;
+        place->texture->range = (gl_view_range){
+            .levels = levels, .layers = place->target == TEXTURE_3D ? 1 : place->texture->resource->desc.depth};
+    }
 }
 
 static const gl_internal_format *check_sized_format(gl_context *ctx, GLenum name)
@@ -216,7 +223,7 @@ void gl_tex_storage(gl_context *ctx, const gl_image_call *call, GLenum internal_
 {
     gl_image_target place;
     unsigned accepted = TARGET_SINGLE_SAMPLE | TARGET_PROXY | TARGET_WHOLE_CUBE;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, accepted, &place))
+    if (!gl_check_image_target(ctx, call, accepted, &place))
         return;
     pipe_box size = gl_box_from_api(place.target, &call->box);
     gl_image_shape shape = {.format = check_sized_format(ctx, internal_format), .internal_format = internal_format};
@@ -236,7 +243,7 @@ void gl_tex_image_multisample(gl_context *ctx, const gl_image_call *call, GLenum
                               bool has_fixed_locations, bool is_immutable)
 {
     gl_image_target place;
-    if (!gl_check_image_target(ctx, call->target, call->dimensions, TARGET_MULTISAMPLE | TARGET_PROXY, &place))
+    if (!gl_check_image_target(ctx, call, TARGET_MULTISAMPLE | TARGET_PROXY, &place))
         return;
     const gl_internal_format *format = gl_internal_format_find(ctx, internal_format);
     if (samples < 1) {

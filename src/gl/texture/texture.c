@@ -61,6 +61,7 @@ static void destroy_texture(gl_context *ctx, gl_object *object)
         ctx->screen->destroy_view(ctx->screen, texture->view);
     pipe_resource_release(texture->resource);
     gl_object_release(ctx, texture->buffer.buffer);
+    gl_object_release(ctx, texture->original);
     pthread_mutex_destroy(&texture->lock);
 }
 
@@ -175,8 +176,7 @@ void gl_texture_bind(gl_context *ctx, unsigned unit, gl_texture_target target, g
     gl_object_assign(ctx, bound, texture);
 }
 
-/* The first binding decides a texture's target. */
-static bool adopt_target(gl_context *ctx, gl_texture *texture, gl_texture_target target)
+bool gl_texture_adopt_target(gl_context *ctx, gl_texture *texture, gl_texture_target target)
 {
     pthread_mutex_lock(&texture->lock);
     bool has_target = texture->images || set_target(ctx, texture, target);
@@ -197,7 +197,7 @@ void gl_bind_texture(gl_context *ctx, GLenum target, GLuint texture)
     gl_texture *object = NULL;
     if (texture) {
         object = gl_object_find_or_create(ctx, &gl_texture_class, texture, ctx->api == GL_API_CORE);
-        if (!object || (object->target != found && !adopt_target(ctx, object, found)))
+        if (!object || (object->target != found && !gl_texture_adopt_target(ctx, object, found)))
             return;
     }
     gl_texture_bind(ctx, ctx->textures.active_unit, found, object);

@@ -38,12 +38,23 @@ typedef struct gl_texture_levels {
     bool is_mipmap_complete;
 } gl_texture_levels;
 
+/* The levels and layers of its resource that an immutable texture has. */
+typedef struct gl_view_range {
+    uint32_t first_level;
+    uint32_t levels;
+    uint32_t first_layer;
+    uint32_t layers;
+} gl_view_range;
+
 struct gl_texture {
     gl_object object;
     gl_texture_target target;
     gl_texture_parameters parameters;
     /* 0 unless the texture is immutable. */
     unsigned immutable_levels;
+    gl_view_range range;
+    /* Of a view: the texture that it was made from. */
+    gl_texture *original;
     /* PIPE_MAX_LEVELS for each face. NULL until the texture has a target. */
     gl_image *images;
 
@@ -110,6 +121,13 @@ static inline gl_texture *gl_texture_bound(const gl_context *ctx, unsigned unit,
 /* The active unit's texture, for the calls that set and get parameters. NULL comes with GL_INVALID_ENUM. */
 gl_texture *gl_texture_of_target(gl_context *ctx, GLenum target);
 
+/* For calls that name a texture: one that has a target, or also parameters. NULL comes with GL_INVALID_OPERATION. */
+gl_texture *gl_texture_lookup(gl_context *ctx, GLuint name);
+gl_texture *gl_texture_lookup_with_parameters(gl_context *ctx, GLuint name);
+
+/* Gives a texture its target, unless it has one. False comes with an error. */
+bool gl_texture_adopt_target(gl_context *ctx, gl_texture *texture, gl_texture_target target);
+
 /* Binds a texture of that target. NULL or the default texture unbinds. */
 void gl_texture_bind(gl_context *ctx, unsigned unit, gl_texture_target target, gl_texture *texture);
 
@@ -173,5 +191,14 @@ bool gl_texture_gather_locked(gl_context *ctx, gl_texture *texture, unsigned fir
 /* mipmap.c. To be called when a level's texels were specified: it obeys GL_GENERATE_MIPMAP. */
 void gl_texture_level_written(gl_context *ctx, gl_texture *texture, unsigned level);
 
-/* buffer_texture.c. How many texels a buffer texture has. */
+/* glGenerateMipmap. It takes NULL, when looking for the texture has raised an error. */
+void gl_texture_generate_mipmaps(gl_context *ctx, gl_texture *texture);
+
+/* buffer_texture.c. glTexBuffer, and with a size glTexBufferRange. It takes NULL too. */
+void gl_texture_attach_buffer(gl_context *ctx, gl_texture *texture, GLenum internal_format, GLuint buffer,
+                              GLintptr offset, const GLsizeiptr *size);
+/* The bound buffer texture. NULL comes with GL_INVALID_ENUM. */
+gl_texture *gl_buffer_texture_of_target(gl_context *ctx, GLenum target);
+
+/* How many texels a buffer texture has. */
 uint32_t gl_texture_buffer_texels(const gl_context *ctx, const gl_texture *texture);

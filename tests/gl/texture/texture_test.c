@@ -175,6 +175,28 @@ static void immutable_storage_stays(UNUSED void **state)
     assert_int_equal(sample_level(1), BLACK);
 }
 
+static void views_copies_and_clears_share_bits(UNUSED void **state)
+{
+    GLuint textures[2];
+    GLuint view;
+    uint32_t texel;
+    glCreateTextures(GL_TEXTURE_2D_ARRAY, 2, textures);
+    glTextureStorage3D(textures[0], 2, GL_R32UI, 2, 2, 3);
+    glTextureStorage3D(textures[1], 1, GL_RGBA8, 1, 1, 1);
+    glClearTexImage(textures[1], 0, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8, &(uint32_t){GREEN});
+    glCopyImageSubData(textures[1], GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, textures[0], GL_TEXTURE_2D_ARRAY, 1, 0, 0, 2, 1, 1,
+                       1);
+    glGetTextureSubImage(textures[0], 1, 0, 0, 2, 1, 1, 1, GL_RED_INTEGER, GL_UNSIGNED_INT, sizeof(texel), &texel);
+    assert_int_equal(texel, __builtin_bswap32(GREEN));
+
+    glGenTextures(1, &view);
+    assert_gl_error(GL_INVALID_OPERATION, glTextureView(view, GL_TEXTURE_2D, textures[0], GL_RGB8, 1, 1, 2, 1));
+    glTextureView(view, GL_TEXTURE_2D, textures[0], GL_RGBA8, 1, 1, 2, 1);
+    glDeleteTextures(2, textures);
+    glBindTexture(GL_TEXTURE_2D, view);
+    assert_int_equal(sample_level(0), GREEN);
+}
+
 static void es_allows_only_its_combinations(UNUSED void **state)
 {
     assert_gl_error(GL_INVALID_OPERATION,
@@ -197,6 +219,7 @@ int main(void)
         gl_test(proxies_say_what_fits, core),
         gl_test(bad_calls_leave_the_image, compatibility),
         gl_test(immutable_storage_stays, es2),
+        gl_test(views_copies_and_clears_share_bits, compatibility),
         gl_test(es_allows_only_its_combinations, es2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
