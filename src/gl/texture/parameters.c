@@ -216,8 +216,8 @@ void gl_texture_set_parameter(gl_context *ctx, gl_texture *texture, gl_parameter
     if (!row)
         return;
     color_value converted = row->count == 1 || call.is_vector ? convert_values(&call, row, values) : (color_value){0};
-    if (!check_values(ctx, &call, row, &converted) ||
-        !check_suits_target(ctx, &call, texture->target, row, converted.u[0]))
+    if (!check_suits_target(ctx, &call, texture->target, row, converted.u[0]) ||
+        !check_values(ctx, &call, row, &converted))
         return;
     if (row->kind == PARAMETER_LEVEL)
         converted.i[0] = clamp_to_storage(ctx, texture, row->name, converted.i[0]);
