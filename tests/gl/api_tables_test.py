@@ -15,7 +15,8 @@ HIGHEST_VERSIONS = {"gl": 33, "glcore": 33, "gles1": 11, "gles2": 30}
 DEPENDENT = re.compile(r"glGetn(ColorTable|ConvolutionFilter|SeparableFilter|Histogram|Minmax|Uniformd).*"
                        r"|glTexture.*EXT|glNamed.*EXT|glGetProgramResource.*"
                        r"|glVertexAttribLFormat|glBindImageTextures|glVertexArrayAttribLFormat"
-                       r"|glCreateProgramPipelines")
+                       r"|glCreateProgramPipelines|glGetNamedProgramLocalParameterI.*EXT|glMultiTexRenderbufferEXT"
+                       r"|glDepthRange(Arraydv|Indexedd)NV")
 
 
 class ApiTablesTest(unittest.TestCase):
