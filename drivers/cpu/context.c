@@ -116,15 +116,23 @@ static void set_constants(pipe_context *pipe, shader_stage stage, const void *da
     ctx->stale |= STALE_CONSTANTS << stage;
 }
 
-static void set_constant_buffer(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range)
+static void bind_range(pipe_context *pipe, shader_stage stage, pipe_buffer_range *bound, const pipe_buffer_range *range)
 {
-    cpu_context *ctx = cpu_context_of(pipe);
-    pipe_buffer_range *bound = &ctx->stages[stage].buffers[index];
     pipe_buffer_range wanted = range ? *range : (pipe_buffer_range){0};
     cpu_resource_use(pipe, wanted.buffer);
     pipe_resource_assign(&bound->buffer, wanted.buffer);
     *bound = wanted;
-    ctx->stale |= STALE_RESOURCES << stage;
+    cpu_context_of(pipe)->stale |= STALE_RESOURCES << stage;
+}
+
+static void set_constant_buffer(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range)
+{
+    bind_range(pipe, stage, &cpu_context_of(pipe)->stages[stage].buffers[index], range);
+}
+
+static void set_storage_buffer(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range)
+{
+    bind_range(pipe, stage, &cpu_context_of(pipe)->stages[stage].storage[index], range);
 }
 
 static void set_vertex_buffers(pipe_context *pipe, const pipe_vertex_buffer *buffers, unsigned count)
@@ -196,6 +204,8 @@ static void release_stage(stage_bindings *bindings)
     cpu_object_release(bindings->shader);
     for (unsigned i = 0; i < PIPE_MAX_CONSTANT_BUFFERS; i++)
         pipe_resource_release(bindings->buffers[i].buffer);
+    for (unsigned i = 0; i < PIPE_MAX_STORAGE_BUFFERS; i++)
+        pipe_resource_release(bindings->storage[i].buffer);
     for (unsigned unit = 0; unit < PIPE_MAX_SAMPLERS; unit++) {
         cpu_object_release(bindings->views[unit]);
         cpu_object_release(bindings->samplers[unit]);
@@ -238,12 +248,14 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .bind_texture = bind_texture,
         .set_constants = set_constants,
         .set_constant_buffer = set_constant_buffer,
+        .set_storage_buffer = set_storage_buffer,
         .set_vertex_buffers = set_vertex_buffers,
         .set_framebuffer = set_framebuffer,
         .set_viewport = set_viewport,
         .set_dynamic_state = set_dynamic_state,
         .set_stream_targets = cpu_set_stream_targets,
         .draw = cpu_draw,
+        .dispatch = cpu_dispatch,
         .clear = cpu_clear,
         .blit = cpu_blit,
         .generate_mipmaps = cpu_generate_mipmaps,

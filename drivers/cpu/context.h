@@ -1,6 +1,7 @@
 /*
  * The CPU driver's context: the bound state (context.c), what of it the open scene has a copy of (snapshot.c and
- * fragment_snapshot.c), and the calls that add to that scene or wait for it (draw.c, clear.c, transfer.c, query.c).
+ * fragment_snapshot.c), and the calls that add to that scene or wait for it (draw.c, dispatch.c, clear.c, transfer.c,
+ * query.c).
  */
 #pragma once
 
@@ -29,6 +30,7 @@ typedef struct stage_bindings {
     const void *constants;
     uint32_t constants_size;
     pipe_buffer_range buffers[PIPE_MAX_CONSTANT_BUFFERS];
+    pipe_buffer_range storage[PIPE_MAX_STORAGE_BUFFERS];
     pipe_view *views[PIPE_MAX_SAMPLERS];
     pipe_sampler *samplers[PIPE_MAX_SAMPLERS];
     sampler_key sampler_keys[PIPE_MAX_SAMPLERS];
@@ -93,6 +95,13 @@ void cpu_finish(pipe_context *pipe);
 
 /* Opens a scene, and brings ctx->recorded up to date in it. Returns false without memory. */
 bool snapshot_state(cpu_context *ctx);
+/* Opens a scene, and copies what the compute shader reads into it. Returns false without memory. */
+bool snapshot_compute_inputs(cpu_context *ctx, kernel_inputs *inputs);
+/*
+ * Waits for the work that reads the storage buffers which the stage may write. The caller finishes the stage's own
+ * work before it returns, so no later work has to wait for it.
+ */
+void wait_for_written_storage(cpu_context *ctx, shader_stage stage);
 bool choose_fragment_variant(cpu_context *ctx);
 bool snapshot_fragment_state(cpu_context *ctx);
 depth_offset depth_offset_of(const cpu_context *ctx);
@@ -120,6 +129,12 @@ static inline unsigned viewport_count(const cpu_context *ctx)
     return cpu_shader_usage(last_vertex_shader(ctx))->output_slots & BIT(VARYING_VIEWPORT) ? PIPE_MAX_VIEWPORTS : 1;
 }
 
+static inline bool has_side_effects(const cpu_context *ctx, shader_stage stage)
+{
+    const pipe_shader *shader = ctx->stages[stage].shader;
+    return shader && cpu_shader_usage(shader)->has_side_effects;
+}
+
 static inline bool is_recording(const cpu_context *ctx)
 {
     return ctx->stream.target_count && last_vertex_shader(ctx)->stream_copies;
@@ -131,6 +146,7 @@ static inline bool is_multisampled(const cpu_context *ctx)
 }
 
 bool cpu_draw(pipe_context *pipe, const pipe_draw *draw);
+bool cpu_dispatch(pipe_context *pipe, const uint32_t group_counts[3]);
 bool cpu_clear(pipe_context *pipe, const pipe_clear *clear);
 void cpu_init_transfer_functions(pipe_context *pipe);
 void cpu_init_query_functions(pipe_context *pipe);

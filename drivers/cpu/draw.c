@@ -21,6 +21,8 @@ typedef struct draw_recorder {
     /* The geometry shader's layout, or NULL. */
     const nir_stage_layout *emitted;
     bool is_recording;
+    /* Whether a stage before the rasteriser does. */
+    bool writes_storage;
 } draw_recorder;
 
 static const uint8_t *indices_of(const draw_recorder *recorder)
@@ -98,7 +100,7 @@ static void count_primitives(const draw_recorder *recorder, draw_segment *segmen
 /* Whether the shaders must run. Without a geometry shader, primitives can be counted without them. */
 static bool has_effect(const draw_recorder *recorder)
 {
-    return recorder->recorded->is_visible || recorder->is_recording ||
+    return recorder->recorded->is_visible || recorder->is_recording || recorder->writes_storage ||
            (recorder->emitted && recorder->ctx->counters[PIPE_QUERY_PRIMITIVES_GENERATED]);
 }
 
@@ -231,7 +233,14 @@ bool cpu_draw(pipe_context *pipe, const pipe_draw *draw)
         ctx->stale |= STALE_GEOMETRY_STATE | STALE_FRAGMENT_STATE;
     ctx->draws_polygons = draws_polygons;
 
-    if (!(recorder.is_recording ? add_recorded_draw(&recorder, corners) : add_draw(&recorder)))
+    recorder.writes_storage = has_side_effects(ctx, STAGE_VERTEX) || has_side_effects(ctx, STAGE_GEOMETRY);
+    bool must_finish = recorder.writes_storage || has_side_effects(ctx, STAGE_FRAGMENT);
+    for (shader_stage stage = 0; must_finish && stage <= STAGE_FRAGMENT; stage++)
+        wait_for_written_storage(ctx, stage);
+    bool is_added = recorder.is_recording ? add_recorded_draw(&recorder, corners) : add_draw(&recorder);
+    if (must_finish)
+        cpu_finish(pipe);
+    if (!is_added)
         return false;
     atomic_bool *has_lost_work = &ctx->screen->has_lost_work;
     return !atomic_load_explicit(has_lost_work, memory_order_relaxed) || !atomic_exchange(has_lost_work, false);

@@ -63,12 +63,17 @@ static bool shader_decides_coverage(const cpu_context *ctx)
            (usage->output_slots & BIT(FRAGMENT_RESULT_SAMPLE_MASK));
 }
 
-/* Tests that change nothing give the same answer before the shader as after it, unless it gives them their depth. */
+/*
+ * Tests that change nothing give the same answer before the shader as after it, unless it gives them their depth.
+ * A shader that writes to storage runs for the fragments that fail them too (GL 4.6, 14.9.4).
+ */
 static bool must_test_late(const cpu_context *ctx)
 {
     if (ctx->stages[STAGE_FRAGMENT].shader->source.nir->layout.early_fragment_tests)
         return false;
     pipe_depth_stencil_desc tests = effective_tests(ctx);
+    if (has_side_effects(ctx, STAGE_FRAGMENT) && (tests.depth_test || tests.stencil_test))
+        return true;
     bool has_effects = tests.depth_write || writes_stencil(&tests) || ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
     return (shader_decides_coverage(ctx) && has_effects) || (shader_writes_depth(ctx) && tests.depth_test);
 }
@@ -132,7 +137,7 @@ bool choose_fragment_variant(cpu_context *ctx)
         blend->alpha_to_coverage && key->multisample && !format_describe(key->targets[0].format)->is_integer;
     key->alpha_to_one = blend->alpha_to_one && key->multisample;
     key->tests_late = must_test_late(ctx);
-    if (!writes_color && !key->tests_late)
+    if (!writes_color && !key->tests_late && !has_side_effects(ctx, STAGE_FRAGMENT))
         return true;
 
     copy_sampler_keys(bindings, key->samplers);
@@ -172,8 +177,8 @@ static depth_stencil_state describe_tests(const cpu_context *ctx)
 static depth_stencil_state early_rejection(const cpu_context *ctx, const depth_stencil_state *late)
 {
     depth_stencil_state early = *late;
-    early.desc.depth_test &=
-        !shader_writes_depth(ctx) && !writes_stencil(&late->desc) && late->desc.depth_compare != PIPE_COMPARE_NOT_EQUAL;
+    early.desc.depth_test &= !has_side_effects(ctx, STAGE_FRAGMENT) && !shader_writes_depth(ctx) &&
+                             !writes_stencil(&late->desc) && late->desc.depth_compare != PIPE_COMPARE_NOT_EQUAL;
     early.desc.depth_write = false;
     early.desc.stencil_test = false;
     early.samples_passed = NULL;
@@ -195,8 +200,8 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
 {
     const fragment_key *key = &ctx->fragment_key;
     state->varying_count = ctx->stages[STAGE_FRAGMENT].shader->varying_count;
-    state->is_opaque =
-        !state->variant->fetches_targets && !key->logic_op_enabled && !key->tests_late && !shader_decides_coverage(ctx);
+    state->is_opaque = !state->variant->fetches_targets && !key->logic_op_enabled && !key->tests_late &&
+                       !shader_decides_coverage(ctx) && !has_side_effects(ctx, STAGE_FRAGMENT);
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
         const target_key *target = &key->targets[i];
         if (target->format != FORMAT_NONE)

@@ -14,7 +14,7 @@ typedef struct depth_offset {
     bool is_float;
 } depth_offset;
 
-/* What comes before the rasteriser's kernel in a draw with a geometry shader or transform feedback. */
+/* What comes before the rasteriser's kernel with a geometry shader, transform feedback, or vertices that store. */
 typedef struct raw_path {
     const jit_kernel *vertex_kernel;
     /* NULL without a geometry shader. */

@@ -70,7 +70,7 @@ static bool choose_vertex_variant(cpu_context *ctx)
 {
     ctx->raw_vertex_variant = NULL;
     ctx->geometry_variant = NULL;
-    if (ctx->stages[STAGE_GEOMETRY].shader || is_recording(ctx))
+    if (ctx->stages[STAGE_GEOMETRY].shader || is_recording(ctx) || has_side_effects(ctx, STAGE_VERTEX))
         return choose_raw_variants(ctx);
 
     vertex_key key;
@@ -291,12 +291,27 @@ static bool describe_buffer(cpu_scene *scene, const pipe_buffer_range *range, ke
     return scene_hold(scene, storage, SCENE_READS);
 }
 
+static bool snapshot_storage(cpu_scene *scene, const stage_bindings *bindings, kernel_resources *resources)
+{
+    kernel_buffer *buffers = scene_alloc(scene, PIPE_MAX_STORAGE_BUFFERS * sizeof(*buffers));
+    if (!buffers)
+        return false;
+
+    resources->storage = buffers;
+    bits_foreach (index, cpu_shader_usage(bindings->shader)->storage_buffers) {
+        if (!describe_buffer(scene, &bindings->storage[index], &buffers[index]))
+            return false;
+        buffers[index].size -= buffers[index].size % sizeof(uint32_t);
+    }
+    return true;
+}
+
 static bool snapshot_resources(cpu_context *ctx, const stage_bindings *bindings, kernel_inputs *inputs)
 {
     const nir_usage *usage = cpu_shader_usage(bindings->shader);
     uint32_t blocks = usage->constant_buffers & ~BIT(0);
     inputs->resources = NULL;
-    if (!blocks && !usage->texture_units)
+    if (!blocks && !usage->texture_units && !usage->storage_buffers)
         return true;
 
     cpu_scene *scene = ctx->scene;
@@ -319,7 +334,7 @@ static bool snapshot_resources(cpu_context *ctx, const stage_bindings *bindings,
             !scene_hold(scene, cpu_resource_of(view->resource)->storage, SCENE_READS))
             return false;
     }
-    return true;
+    return !usage->storage_buffers || snapshot_storage(scene, bindings, resources);
 }
 
 static bool snapshot_stage(cpu_context *ctx, shader_stage stage, kernel_inputs *inputs)
@@ -332,8 +347,9 @@ static bool snapshot_stage(cpu_context *ctx, shader_stage stage, kernel_inputs *
     return !(ctx->stale & STALE_RESOURCES << stage) || snapshot_resources(ctx, bindings, inputs);
 }
 
-/* Vertices are shaded before the tiles of earlier scenes are done, so they may read only finished textures. */
-static void wait_for_vertex_textures(cpu_context *ctx, shader_stage stage)
+/* Vertices and workgroups are shaded before the tiles of earlier scenes are done, so they may read only finished
+ * textures. */
+static void wait_for_textures(cpu_context *ctx, shader_stage stage)
 {
     const stage_bindings *bindings = &ctx->stages[stage];
     if (!bindings->shader || !(ctx->stale & STALE_RESOURCES << stage))
@@ -364,8 +380,8 @@ bool snapshot_state(cpu_context *ctx)
     if (!ctx->stale)
         return true;
 
-    wait_for_vertex_textures(ctx, STAGE_VERTEX);
-    wait_for_vertex_textures(ctx, STAGE_GEOMETRY);
+    wait_for_textures(ctx, STAGE_VERTEX);
+    wait_for_textures(ctx, STAGE_GEOMETRY);
     if (!choose_variants(ctx) || !cpu_open_scene(ctx))
         return false;
     if ((ctx->stale & STALE_FRAGMENT_STATE) && !snapshot_fragment_state(ctx))
@@ -380,4 +396,11 @@ bool snapshot_state(cpu_context *ctx)
         return false;
     ctx->stale = 0;
     return true;
+}
+
+bool snapshot_compute_inputs(cpu_context *ctx, kernel_inputs *inputs)
+{
+    ctx->stale |= (STALE_CONSTANTS | STALE_RESOURCES) << STAGE_COMPUTE;
+    wait_for_textures(ctx, STAGE_COMPUTE);
+    return cpu_open_scene(ctx) && snapshot_stage(ctx, STAGE_COMPUTE, inputs);
 }

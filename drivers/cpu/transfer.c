@@ -33,6 +33,15 @@ void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool 
     }
 }
 
+void wait_for_written_storage(cpu_context *ctx, shader_stage stage)
+{
+    const stage_bindings *bindings = &ctx->stages[stage];
+    bits_foreach (index, has_side_effects(ctx, stage) ? cpu_shader_usage(bindings->shader)->storage_buffers : 0) {
+        if (bindings->storage[index].buffer)
+            cpu_resource_synchronize(&ctx->base, bindings->storage[index].buffer, true);
+    }
+}
+
 /* Whether unfinished work reads the storage, and none writes it. */
 static bool is_only_read(const cpu_context *ctx, cpu_storage *storage)
 {

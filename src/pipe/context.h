@@ -112,6 +112,8 @@ struct pipe_context {
     void (*set_constants)(pipe_context *pipe, shader_stage stage, const void *data, uint32_t size);
     /* Constant buffers 1 and up. */
     void (*set_constant_buffer)(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range);
+    /* The range's offset is a multiple of 4. */
+    void (*set_storage_buffer)(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range);
     /* Unbinds those from `count` on. */
     void (*set_vertex_buffers)(pipe_context *pipe, const pipe_vertex_buffer *buffers, unsigned count);
     void (*set_framebuffer)(pipe_context *pipe, const pipe_framebuffer *framebuffer);
@@ -125,6 +127,8 @@ struct pipe_context {
                                    uint32_t first_vertex);
 
     bool (*draw)(pipe_context *pipe, const pipe_draw *draw);
+    /* Runs the compute shader, which is all the state that it needs. Each count is below 2^16. */
+    bool (*dispatch)(pipe_context *pipe, const uint32_t group_counts[3]);
     bool (*clear)(pipe_context *pipe, const pipe_clear *clear);
     bool (*blit)(pipe_context *pipe, const pipe_blit *blit);
     /* Copies blocks as they are, between two buffers, or two textures of equal block size and sample count. */

@@ -15,6 +15,7 @@
 #define PIPE_MAX_SAMPLERS 32
 /* Buffer 0, then the uniform blocks. */
 #define PIPE_MAX_CONSTANT_BUFFERS 16
+#define PIPE_MAX_STORAGE_BUFFERS 32
 #define PIPE_MAX_VIEWPORTS 16
 #define PIPE_MAX_STREAM_TARGETS 4
 #define PIPE_MAX_STREAM_OUTPUTS 128

@@ -200,7 +200,8 @@ static void draw_without_geometry_shader(geometry_work *work, const raw_memory *
 
     uint64_t per_instance = (uint64_t)work->assembled.count * MIN(primitive_shape_of(work->mode).corners, 3);
     uint64_t first = segment->first_recorded + (instance - segment->first_instance) * per_instance;
-    record_primitives(work, memory->inputs, MIN(first, UINT32_MAX));
+    if (work->state->raw->stream)
+        record_primitives(work, memory->inputs, MIN(first, UINT32_MAX));
     project_and_draw(work, memory->inputs);
 }
 

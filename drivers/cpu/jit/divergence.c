@@ -192,7 +192,8 @@ static unsigned walk_block(analysis *a, nir_block *block)
             for (uint32_t i = 0; i < instr->result_count; i++)
                 raise_to(a, &instr->results[i], spread);
             bool is_per_lane = spread == SPREAD_DIVERGENT && !nir_op_infos[instr->op].is_pure;
-            cost += instr->op == NIR_OP_CALL_ROUTINE ? LONG_ARM_COST : is_per_lane ? MEMORY_COST : 1;
+            bool empties_registers = instr->op == NIR_OP_CALL_ROUTINE || instr->op == NIR_OP_CONTROL_BARRIER;
+            cost += empties_registers ? LONG_ARM_COST : is_per_lane ? MEMORY_COST : 1;
         }
     }
     return cost;

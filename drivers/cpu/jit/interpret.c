@@ -399,7 +399,9 @@ void interpreter_run(const interpreted_code *code, jit_workspace *workspace, con
     const void *const arguments[LIR_ARGUMENT_COUNT] = {first, second, third, workspace};
     cell *cells = (cell *)((char *)workspace + code->cells_offset);
     set_constants(code, cells);
-    for (lir_ref position = 1;; position++) {
+    lir_ref start = workspace->resume_point + 1;
+    workspace->resume_point = 0;
+    for (lir_ref position = start;; position++) {
         const lir_instr *instr = &code->instrs[position];
         const lir_ref *sources = code->sources + instr->first_source;
         switch (instr->op) {
@@ -420,6 +422,9 @@ void interpreter_run(const interpreted_code *code, jit_workspace *workspace, con
                 position = follow_edge(code, instr, cells);
             break;
         case LIR_RETURN:
+            return;
+        case LIR_SUSPEND:
+            workspace->resume_point = position;
             return;
         case LIR_CALL: {
             routine_function *routine = (routine_function *)(uintptr_t)cells[sources[0]].scalar;

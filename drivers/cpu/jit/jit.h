@@ -2,8 +2,9 @@
  * Compiles a kernel: NIR that runs eight lanes at once, on raw memory (see opcode_table_kernel.py).
  *
  * A kernel has one function and no variables. Beside the kernel opcodes it may use constants, arithmetic, `if`, loops,
- * derivatives and scratch. Values are 1, 16 or 32 bits wide, addresses aside. The result is machine code where Eka
- * targets the CPU and the host allows executable memory; elsewhere it is interpreted, and gives the same bits.
+ * derivatives, scratch and control_barrier. Values are 1, 16 or 32 bits wide, addresses aside. The result is machine
+ * code where Eka targets the CPU and the host allows executable memory; elsewhere it is interpreted, and gives the same
+ * bits.
  *
  * Any thread may compile, and any number may run one kernel at once, under Eka's floating-point mode.
  */
@@ -28,6 +29,11 @@ typedef struct jit_options {
 typedef struct jit_workspace {
     /* Once this is set, the kernel returns at the next back edge of any loop. */
     _Alignas(JIT_WORKSPACE_ALIGNMENT) atomic_uint cancel;
+    /*
+     * Starts as 0. A kernel that reaches a control_barrier sets it and returns, and goes on from there when it is next
+     * run with this workspace and the same arguments. It is 0 again once the kernel has ended.
+     */
+    uint32_t resume_point;
     /* As many bytes as the kernel's workspace_size. */
     _Alignas(JIT_WORKSPACE_ALIGNMENT) uint8_t memory[];
 } jit_workspace;

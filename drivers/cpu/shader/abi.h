@@ -55,6 +55,8 @@ typedef struct kernel_texture {
 
 typedef struct kernel_resources {
     kernel_buffer buffers[PIPE_MAX_CONSTANT_BUFFERS];
+    /* PIPE_MAX_STORAGE_BUFFERS of them, if the shader uses any. Each holds whole words, which kernels may write. */
+    const kernel_buffer *storage;
     kernel_texture textures[];
 } kernel_resources;
 
@@ -169,6 +171,19 @@ typedef struct geometry_shader_work {
 static inline uint32_t emitted_vertex_places(uint32_t max_vertices)
 {
     return max_vertices + 1;
+}
+
+/* Eight invocations of a workgroup. */
+typedef struct compute_work {
+    uint32_t first_invocation;
+    uint32_t group[3];
+    uint32_t group_counts[3];
+    kernel_buffer shared;
+} compute_work;
+
+static inline uint32_t workgroup_size(const nir_shader *shader)
+{
+    return shader->layout.local_size[0] * shader->layout.local_size[1] * shader->layout.local_size[2];
 }
 
 /*

@@ -57,6 +57,10 @@ static void place_shader(fragment_builder *builder)
         builder->is_discarded = nir_local(b, 1, "is_discarded");
         nir_store_local(b, builder->is_discarded, nir_imm_bool(b, false));
     }
+    if (b->shader->usage.has_side_effects) {
+        nir_value *samples = emit_sample_mask(b, builder);
+        kernel_mark_helpers(&builder->kernel, nir_ine(b, samples, nir_imm_int(b, 0)));
+    }
     kernel_place_body(&builder->kernel);
 }
 
@@ -110,6 +114,11 @@ static void leave_loop_if_discarded(nir_builder *b, const fragment_builder *buil
     nir_break_if(&inside, nir_load_local(&inside, builder->is_discarded), results, loop->result_count);
 }
 
+static void set_where(nir_builder *b, nir_variable *flag, nir_value *condition)
+{
+    nir_store_local(b, flag, nir_ior(b, nir_load_local(b, flag), condition));
+}
+
 typedef struct fragment_lowering {
     fragment_builder *builder;
     /* The kernel's own loops come first. */
@@ -121,8 +130,9 @@ static bool lower_fragment_instr(nir_builder *b, nir_instr *instr, void *data)
     fragment_lowering *lowering = data;
     fragment_builder *builder = lowering->builder;
     if (instr->op == NIR_OP_DISCARD_IF) {
-        nir_store_local(b, builder->is_discarded,
-                        nir_ior(b, nir_load_local(b, builder->is_discarded), instr->sources[0]));
+        set_where(b, builder->is_discarded, instr->sources[0]);
+        if (builder->kernel.is_helper)
+            set_where(b, builder->kernel.is_helper, instr->sources[0]);
         nir_instr_remove(instr);
         return true;
     }

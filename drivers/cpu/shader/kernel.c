@@ -19,6 +19,12 @@ void kernel_begin(kernel_builder *kernel, arena *pool, const kernel_source *sour
     kernel->b = nir_builder_at_end(shader, shader->entry);
 }
 
+void kernel_mark_helpers(kernel_builder *kernel, nir_value *is_real)
+{
+    kernel->is_helper = nir_local(&kernel->b, 1, "is_helper");
+    nir_store_local(&kernel->b, kernel->is_helper, nir_inot(&kernel->b, is_real));
+}
+
 void kernel_place_body(kernel_builder *kernel)
 {
     move_all(kernel->b.cursor, kernel->body.next, &kernel->body);
@@ -86,6 +92,13 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
     }
     case NIR_OP_TEX:
         emit_texture_op(b, instr, &kernel->samplers[instr->tex.unit]);
+        return true;
+    case NIR_OP_LOAD_STORAGE:
+    case NIR_OP_STORE_STORAGE:
+    case NIR_OP_STORAGE_ATOMIC:
+    case NIR_OP_STORAGE_SIZE:
+    case NIR_OP_MEMORY_BARRIER:
+        lower_storage_instr(b, instr, kernel->is_helper);
         return true;
     case NIR_OP_STORE_OUTPUT:
         kernel->outputs[instr->io.slot][instr->io.component] = instr->sources[0];

@@ -26,6 +26,7 @@ nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const 
 nir_shader *build_geometry_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
 nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, const fragment_key *key,
                                   fragment_loop loop);
+nir_shader *build_compute_kernel(arena *pool, const kernel_source *source, const sampler_key *samplers);
 
 /*
  * Moves the arithmetic that depends on uniforms alone out of `shader`, into a kernel that runs once for a draw.
@@ -46,13 +47,17 @@ typedef struct kernel_builder {
     /* Just after them, once they are placed. */
     nir_builder after_body;
     nir_value *outputs[SHADER_MAX_SLOTS][4];
+    /* Set in the lanes that must not write to storage. NULL where all may. */
+    nir_variable *is_helper;
 } kernel_builder;
 
 /* Starts with an empty function, in which the caller opens its loops. */
 void kernel_begin(kernel_builder *kernel, arena *pool, const kernel_source *source, const sampler_key *samplers);
+/* Keeps the lanes in which `is_real` is false from writing to storage. */
+void kernel_mark_helpers(kernel_builder *kernel, nir_value *is_real);
 /* Puts the shader at the cursor. The caller then closes its loops. */
 void kernel_place_body(kernel_builder *kernel);
-/* Lowers constants and textures, collects the outputs, and leaves the cursor after the shader. */
+/* Lowers constants, textures and storage, collects the outputs, and leaves the cursor after the shader. */
 void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data);
 /* An output's value, or its default from (0, 0, 0, 1). */
 nir_value *kernel_output(kernel_builder *kernel, unsigned slot, unsigned component);
@@ -69,6 +74,9 @@ static inline bool is_plain_uniform_offset(const nir_value *offset)
     const uint32_t most_uniform_bytes = 1 << 17;
     return nir_is_constant(offset) && nir_constant_uint(offset) < most_uniform_bytes;
 }
+
+/* Replaces an access to storage, or a memory barrier. */
+void lower_storage_instr(nir_builder *b, nir_instr *instr, nir_variable *is_helper);
 
 /* The value of a load_constant, whose offset is `offset`. */
 nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *offset, uint32_t preamble_size);

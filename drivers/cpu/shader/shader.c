@@ -173,6 +173,15 @@ static void compile_fragment_variant(void *data)
     }
 }
 
+static void compile_compute_variant(void *data)
+{
+    variant_creation *creation = data;
+    shader_variant *variant = creation->variant;
+    variant->kernel =
+        compile_kernel(build_compute_kernel(&creation->scratch, creation->source, creation->key), "compute");
+    variant->workspace_size = variant->kernel->workspace_size;
+}
+
 static shader_variant *create_variant(pipe_shader *shader, const void *key, size_t key_size,
                                       void (*compile)(void *data))
 {
@@ -222,4 +231,9 @@ const shader_variant *cpu_vertex_variant(pipe_shader *shader, const vertex_key *
 const shader_variant *cpu_fragment_variant(pipe_shader *shader, const fragment_key *key)
 {
     return find_variant(shader, key, offsetof(fragment_key, samplers), compile_fragment_variant);
+}
+
+const shader_variant *cpu_compute_variant(pipe_shader *shader, const sampler_key *samplers)
+{
+    return find_variant(shader, samplers, 0, compile_compute_variant);
 }

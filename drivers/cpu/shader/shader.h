@@ -52,6 +52,7 @@ pipe_shader *cpu_shader_create(pipe_screen *screen, const nir_shader *nir, const
 /* These compile the variant when it is new, and return NULL if that fails. */
 const shader_variant *cpu_vertex_variant(pipe_shader *shader, const vertex_key *key);
 const shader_variant *cpu_fragment_variant(pipe_shader *shader, const fragment_key *key);
+const shader_variant *cpu_compute_variant(pipe_shader *shader, const sampler_key *samplers);
 
 static inline const nir_usage *cpu_shader_usage(const pipe_shader *shader)
 {

@@ -7,6 +7,16 @@ static void note_slot(uint8_t *components, uint64_t *slots, nir_io io)
     *slots |= BIT64(io.slot);
 }
 
+static void note_storage(const nir_shader *shader, nir_usage *usage, const nir_instr *instr)
+{
+    const nir_value *buffer = instr->sources[0];
+    if (nir_is_shared_memory(shader, buffer))
+        return;
+    bool is_known = nir_is_constant(buffer) && nir_constant_uint(buffer) < 32;
+    usage->storage_buffers |= is_known ? BIT(nir_constant_uint(buffer)) : UINT32_MAX;
+    usage->has_side_effects |= !nir_op_infos[instr->op].is_removable;
+}
+
 static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
 {
     nir_usage *usage = data;
@@ -41,6 +51,15 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         break;
     case NIR_OP_LOOP:
         usage->has_loops = true;
+        break;
+    case NIR_OP_LOAD_STORAGE:
+    case NIR_OP_STORE_STORAGE:
+    case NIR_OP_STORAGE_ATOMIC:
+    case NIR_OP_STORAGE_SIZE:
+        note_storage(b->shader, usage, instr);
+        break;
+    case NIR_OP_CONTROL_BARRIER:
+        usage->has_barriers = true;
         break;
     case NIR_OP_STORE_MEMORY:
         usage->has_side_effects = true;

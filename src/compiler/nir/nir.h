@@ -156,6 +156,22 @@ typedef union nir_tex_args {
     nir_value *sources[19];
 } nir_tex_args;
 
+/* In a compute shader, this constant in place of a storage buffer's index names the workgroup's own memory. */
+#define NIR_SHARED_MEMORY UINT32_MAX
+
+typedef enum nir_atomic_op {
+    NIR_ATOMIC_ADD,
+    NIR_ATOMIC_IMIN,
+    NIR_ATOMIC_UMIN,
+    NIR_ATOMIC_IMAX,
+    NIR_ATOMIC_UMAX,
+    NIR_ATOMIC_AND,
+    NIR_ATOMIC_OR,
+    NIR_ATOMIC_XOR,
+    NIR_ATOMIC_EXCHANGE,
+    NIR_ATOMIC_COMPARE_EXCHANGE,
+} nir_atomic_op;
+
 /* One component of an input, an output or a system value. */
 typedef struct nir_io {
     uint8_t slot;
@@ -232,6 +248,8 @@ typedef struct nir_stage_layout {
     int32_t output_primitive;
     int32_t max_vertices;
     int32_t invocations;
+    /* Of a compute shader. Each is at least 1. */
+    uint32_t local_size[3];
 } nir_stage_layout;
 
 /* What a linked shader uses, as of the last nir_gather_usage(). */
@@ -244,10 +262,13 @@ typedef struct nir_usage {
     uint32_t system_values;
     uint32_t texture_units;
     uint32_t constant_buffers;
+    /* All of them, if an index is not constant. */
+    uint32_t storage_buffers;
     uint32_t instr_count;
     bool discards;
     bool has_derivatives;
     bool has_loops;
+    bool has_barriers;
     bool has_side_effects;
 } nir_usage;
 
@@ -272,6 +293,8 @@ typedef struct nir_shader {
     nir_function *entry;
     /* The 32-bit words that load_scratch and store_scratch may reach in each invocation. */
     uint32_t scratch_words;
+    /* The bytes of NIR_SHARED_MEMORY. */
+    uint32_t shared_size;
     /* What load_table reads. */
     const uint32_t *table;
     uint32_t table_words;
@@ -331,6 +354,11 @@ static inline nir_instr *nir_block_jump(const nir_block *block)
 static inline bool nir_is_constant(const nir_value *value)
 {
     return value->instr->op == NIR_OP_CONSTANT;
+}
+
+static inline bool nir_is_shared_memory(const nir_shader *shader, const nir_value *buffer)
+{
+    return shader->stage == STAGE_COMPUTE && nir_is_constant(buffer) && buffer->instr->constant == NIR_SHARED_MEMORY;
 }
 
 /* Whether equal sources give equal results: a pure opcode, or a load of memory that is fixed. */

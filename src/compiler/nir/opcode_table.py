@@ -156,6 +156,18 @@ ROWS = [
     # The same, from the shader's table of constants.
     pure("load_table", "u32 -> x32", ["first", "count"]),
 
+    # The sources are a storage buffer's index, or the constant NIR_SHARED_MEMORY, and the byte offset of a word.
+    # Beyond the end, a word reads as zero and is not written. Helper invocations write nothing.
+    effect("load_storage", "u32 u32 -> x32", removable=True),
+    effect("store_storage", "u32 u32 x32 ->"),
+    # Then come the operand and, for a nir_atomic_op that compares, what it expects. The result is the old word.
+    effect("storage_atomic", "u32 u32 x32 x32 -> x32", ["op"]),
+    pure("storage_size", "u32 -> u32"),
+    # Waits for all invocations of the workgroup, which then see what each wrote before.
+    effect("control_barrier", "->", convergent=True),
+    # Other workgroups see the accesses before it no later than those after it.
+    effect("memory_barrier", "->"),
+
     # Where the source is true, the fragment is dropped. The invocation may go on, as a helper, until it is in a loop.
     effect("discard_if", "b ->"),
     effect("emit_vertex", "->", ["stream"]),

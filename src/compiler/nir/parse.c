@@ -441,6 +441,10 @@ nir_shader *nir_parse(arena *pool, const char *text)
         expect(&p, "=");
         shader->scratch_words = parse_integer(&p);
     }
+    if (accept(&p, "shared")) {
+        expect(&p, "=");
+        shader->shared_size = parse_integer(&p);
+    }
     if (accept(&p, "table"))
         parse_table(&p);
     for (skip_blank_lines(&p); *p.token; skip_blank_lines(&p)) {

@@ -250,6 +250,8 @@ void nir_print(const nir_shader *shader, text_buffer *text)
     text_printf(text, "shader %s", nir_stage_words[shader->stage]);
     if (shader->scratch_words)
         text_printf(text, " scratch=%u", shader->scratch_words);
+    if (shader->shared_size)
+        text_printf(text, " shared=%u", shader->shared_size);
     for (uint32_t i = 0; i < shader->table_words; i++) {
         text_printf(text, i ? ", " : " table=");
         print_constant(&p, shader->table[i], 32, NIR_OPERAND_ANY);

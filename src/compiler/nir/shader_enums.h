@@ -105,5 +105,9 @@ typedef enum system_value {
     SYSTEM_HELPER_INVOCATION,
     /* What the framebuffer holds, after all earlier fragments. The components run on, four for each target. */
     SYSTEM_TARGET_COLOR,
+    /* These have three components. */
+    SYSTEM_LOCAL_INVOCATION_ID,
+    SYSTEM_WORKGROUP_ID,
+    SYSTEM_WORKGROUP_COUNT,
     SYSTEM_VALUE_COUNT,
 } system_value;

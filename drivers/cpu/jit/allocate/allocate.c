@@ -176,7 +176,7 @@ static void place_results(allocator *a, placed_instr *placed, register_set locke
 
 static void allocate_instr(allocator *a, const lir_instr *instr)
 {
-    if (instr->op == LIR_CALL) {
+    if (instr->op == LIR_CALL || instr->op == LIR_SUSPEND) {
         bits_foreach (reg, a->registers.occupied)
             evict(a, reg);
     }

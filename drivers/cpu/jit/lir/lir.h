@@ -51,7 +51,8 @@ enum {
     OP(JUMP, "*", ' ', LIR_EFFECT) /* To the label that the immediate names. */                                        \
     OP(BRANCH, "ss*", ' ', LIR_EFFECT)                                                                                 \
     OP(RETURN, "", ' ', LIR_EFFECT)                                                                                    \
-    OP(CALL, "ss", ' ', LIR_EFFECT) /* routine(data, workspace + immediate) */                                         \
+    OP(CALL, "ss", ' ', LIR_EFFECT)  /* routine(data, workspace + immediate) */                                        \
+    OP(SUSPEND, "", ' ', LIR_EFFECT) /* Returns, to go on here in the next run. The immediate counts these from 1. */  \
     OP(S_ADD, "ss", 's', LIR_COMMUTES)                                                                                 \
     OP(S_SUB, "ss", 's', 0)                                                                                            \
     OP(S_MUL, "ss", 's', LIR_COMMUTES)                                                                                 \
@@ -205,6 +206,7 @@ typedef struct lir_function {
     ARRAY_OF(lir_ref) sources;
     /* The bytes of the workspace that the code names itself, from the workspace's own address. */
     uint32_t workspace_size;
+    uint32_t suspend_count;
 } lir_function;
 
 /* The pointers are valid until the function grows. */

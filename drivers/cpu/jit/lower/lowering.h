@@ -71,7 +71,7 @@ void lower_on_halves(lowering *l, const nir_instr *instr);
 lir_ref load_uniform_element(lowering *l, const nir_value *element, bool as_broadcast);
 /* Whether the instruction would do harm with no lane active, because it ignores the mask. */
 bool stores_without_mask(const lowering *l, const nir_instr *instr);
-/* Loads, stores, scratch and calls. */
+/* Loads, stores, scratch, calls and barriers. */
 void lower_memory_access(lowering *l, const nir_instr *instr);
 
 /* instruction.c: anything but control flow. */

@@ -271,6 +271,10 @@ void lower_memory_access(lowering *l, const nir_instr *instr)
     case NIR_OP_STORE_SCRATCH:
         lower_scratch(l, instr);
         break;
+    case NIR_OP_CONTROL_BARRIER:
+        l->call_count++;
+        lir_build(&l->b, (lir_instr){.op = LIR_SUSPEND, .immediate = (int32_t)++l->b.function->suspend_count}, NULL);
+        break;
     case NIR_OP_CALL_ROUTINE:
         lower_call(l, instr);
         break;

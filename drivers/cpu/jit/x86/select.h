@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drivers/cpu/jit/allocate/target.h"
+#include "drivers/cpu/jit/jit.h"
 #include "drivers/cpu/jit/x86/encode.h"
 
 /* Never allocated, so any instruction may use it in passing. */
@@ -22,6 +23,8 @@ typedef struct x86_generator {
     int32_t staging_offset;
     int32_t slots_offset;
     uint32_t exit_label;
+    /* By the immediate of a suspend. */
+    uint32_t *resume_labels;
 } x86_generator;
 
 typedef struct x86_form x86_form;
@@ -67,6 +70,11 @@ static inline x86_operand operand_at(x86_generator *g, location where)
     if (where.kind == LOCATION_SLOT)
         return x86_memory(WORKSPACE, X86_NO_REGISTER, g->slots_offset + (int32_t)where.number * LIR_VECTOR_SIZE);
     return x86_splat(&g->as, where.number);
+}
+
+static inline x86_operand resume_point_operand(void)
+{
+    return x86_memory(WORKSPACE, X86_NO_REGISTER, offsetof(jit_workspace, resume_point));
 }
 
 void x86_load_scalar(x86_generator *g, unsigned reg, location from);

@@ -145,6 +145,21 @@ static void emit_call(x86_generator *g, const placed_instr *placed, UNUSED const
         x86_pop(&g->as, arguments[i]);
 }
 
+static void set_resume_point(x86_generator *g, uint32_t number)
+{
+    x86_move_immediate(&g->as, SCRATCH, number);
+    x86_legacy(&g->as, X86_MOV_STORE, SCRATCH, resume_point_operand());
+}
+
+/* As for a call, all values are in the workspace by now. The next run brings the arguments again. */
+static void emit_suspend(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
+{
+    set_resume_point(g, placed->instr->immediate);
+    x86_jump(&g->as, g->exit_label);
+    x86_bind(&g->as, g->resume_labels[placed->instr->immediate]);
+    set_resume_point(g, 0);
+}
+
 #define ANYWHERE                                                                                                       \
     {                                                                                                                  \
         .foldable = UINT8_MAX, .folds_all = true                                                                       \
@@ -154,6 +169,7 @@ const x86_form x86_scalar_forms[LIR_OP_COUNT] = {
     [LIR_BRANCH] = {.rules = ANYWHERE},
     [LIR_RETURN] = {.emit = emit_return},
     [LIR_CALL] = {.emit = emit_call, .rules = ANYWHERE},
+    [LIR_SUSPEND] = {.emit = emit_suspend},
     [LIR_S_ADD] = {emit_add, ANYWHERE, .opcode = X86_ADD},
     [LIR_S_SUB] = {emit_arithmetic, ANYWHERE, .opcode = X86_SUB},
     [LIR_S_MUL] = {emit_arithmetic, ANYWHERE, .opcode = X86_IMUL},

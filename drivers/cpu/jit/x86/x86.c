@@ -137,6 +137,17 @@ static void emit_prologue(x86_assembler *as)
     x86_legacy(as, X86_MOV | X86_64, RDI, x86_reg(R8));
 }
 
+static void emit_resume(x86_generator *g)
+{
+    uint32_t count = g->function->suspend_count;
+    g->resume_labels = ARENA_NEW_ARRAY(g->function->pool, uint32_t, count + 1);
+    for (uint32_t number = 1; number <= count; number++) {
+        g->resume_labels[number] = x86_new_label(&g->as);
+        x86_arithmetic_immediate(&g->as, X86_CMP, resume_point_operand(), (int32_t)number);
+        x86_jump_if(&g->as, X86_EQUAL, g->resume_labels[number]);
+    }
+}
+
 static void emit_epilogue(x86_assembler *as)
 {
     x86_pop(as, SCRATCH);
@@ -158,6 +169,7 @@ machine_code x86_generate(const lir_function *function, const lir_liveness *live
     g.exit_label = x86_new_label(&g.as);
 
     emit_prologue(&g.as);
+    emit_resume(&g);
     uint32_t slot_count = allocate_registers(function, liveness, &g.target, register_limit);
     x86_bind(&g.as, g.exit_label);
     emit_epilogue(&g.as);

@@ -360,6 +360,8 @@ static void add_statements(generator *g, unsigned count)
             (one_in(g, 3) ? add_loop : add_if)(g);
         else if (one_in(g, 50))
             add_call(g);
+        else if (one_in(g, 100))
+            nir_control_barrier(g->b);
         else if (one_in(g, 3))
             simple[below(g, ARRAY_SIZE(simple))](g);
         else

@@ -59,6 +59,8 @@ static void evaluate_kernel_opcode(void *data, const nir_instr *instr, const uin
         for (uint32_t i = 2; i < instr->source_count; i++)
             memcpy(element_address(instr, sources, i - 2), &sources[i], instr->immediates[1]);
         break;
+    case NIR_OP_CONTROL_BARRIER:
+        break;
     case NIR_OP_CALL_ROUTINE:
         values[0] = sources[2];
         values[1] = sources[3];

@@ -52,6 +52,7 @@ jit_workspace *create_workspace(const jit_kernel *kernel)
     jit_workspace *workspace = aligned_alloc(JIT_WORKSPACE_ALIGNMENT, sizeof(*workspace) + kernel->workspace_size);
     assert_non_null(workspace);
     atomic_init(&workspace->cancel, 0);
+    workspace->resume_point = 0;
     memset(workspace->memory, 0xa5, kernel->workspace_size);
     return workspace;
 }
@@ -61,7 +62,9 @@ void run_kernel(kernel_source *source, const void *data, run_mode mode, const vo
     jit_kernel *kernel = compile_kernel(source, data, mode);
     jit_workspace *workspace = create_workspace(kernel);
     float_mode saved = float_mode_enter();
-    jit_run(kernel, workspace, input, output, NULL);
+    do
+        jit_run(kernel, workspace, input, output, NULL);
+    while (workspace->resume_point);
     float_mode_leave(saved);
     free(workspace);
     jit_kernel_destroy(kernel);
