@@ -55,6 +55,12 @@ static inline uint64_t write_float(float value, unsigned bits)
     return bits == 16 ? float_to_half(value) : float_to_bits(value);
 }
 
+/* CPUs flush some doubles that IEEE 754 rounds up to the least normal float, and do not agree on which. */
+static inline float to_single(double value)
+{
+    return (float)(fabs(value) >= 0x1.fffffep-127 && fabs(value) < FLT_MIN ? copysign(FLT_MIN, value) : value);
+}
+
 static inline int64_t to_signed(double whole, unsigned bits)
 {
     double limit = (double)BIT64(bits - 1);

@@ -65,11 +65,21 @@ static halves widen(nir_builder *b, halves value)
     return DOUBLE_OP(b, F2F, value);
 }
 
+/* The CPU may flush a double that is to be rounded up to the least normal float. */
+static nir_value *to_single(nir_builder *b, halves value)
+{
+    nir_value *single = DOUBLE_OP(b, F2F, value).low;
+    nir_value *is_normal = with_constant(b, NIR_OP_FGE, absolute(b, value), 0x1.fffffep-127).low;
+    nir_value *sign = nir_iand(b, value.high, nir_imm_int(b, SIGN_BIT));
+    nir_value *least = nir_ior(b, sign, nir_imm_float(b, FLT_MIN));
+    return nir_select(b, is_normal, nir_umax(b, single, least), single);
+}
+
 static halves narrow(nir_builder *b, halves value, unsigned bits)
 {
     if (bits == 64)
         return value;
-    nir_value *single = DOUBLE_OP(b, F2F, value).low;
+    nir_value *single = to_single(b, value);
     return (halves){.low = bits == 32 ? single : nir_f2f(b, single, bits)};
 }
 

@@ -67,7 +67,8 @@ static uint64_t random_integer(uint64_t *state)
 
 static uint64_t random_float(uint64_t *state, unsigned bits)
 {
-    static const double special[] = {0, 0.5, 1, 2.5, INFINITY, NAN, 0x1p-1022, 0x1p-126, 0x1p128, 0x1p63, 0x1p64};
+    static const double special[] = {0,       0.5,    1,     2.5, INFINITY, NAN, 0x1p-1022, 0x1p-126, 0x1.fffffep-127,
+                                     0x1p128, 0x1p63, 0x1p64};
     uint64_t choice = random_bits(state);
     uint64_t sign = (choice >> 2 & 1) << (bits - 1);
     uint64_t nearby = (choice >> 16) % 3 - 1;
@@ -161,6 +162,15 @@ static void every_opcode_gives_the_folders_bits(UNUSED void **state)
     }
 }
 
+static void a_double_is_rounded_before_it_is_flushed(UNUSED void **state)
+{
+    uint64_t tie = nir_float_to_bits(-0x1.fffffep-127, 64);
+    float_mode saved = float_mode_enter();
+    assert_int_equal(nir_fold(NIR_OP_F2F, &tie, 64, 32), float_to_bits(-0x1p-126f));
+    assert_int_equal(nir_fold(NIR_OP_F2F, &(uint64_t){tie - 1}, 64, 32), float_to_bits(-0.0f));
+    float_mode_leave(saved);
+}
+
 static void split_derivative(void *pool)
 {
     nir_builder b = nir_builder_new_shader(pool, STAGE_FRAGMENT);
@@ -179,6 +189,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_opcode_gives_the_folders_bits),
+        cmocka_unit_test(a_double_is_rounded_before_it_is_flushed),
         cmocka_unit_test(an_opcode_without_a_wide_form_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
