@@ -4,6 +4,7 @@
 #include "drivers/cpu/resource.h"
 #include "drivers/cpu/shader/abi.h"
 #include "drivers/cpu/shader/keys.h"
+#include "drivers/cpu/view.h"
 
 struct pipe_blend {
     cpu_object object;
@@ -31,18 +32,5 @@ struct pipe_vertex_layout {
     pipe_vertex_element elements[ATTRIBUTE_SLOT_COUNT];
 };
 
-struct pipe_view {
-    cpu_object object;
-    pipe_resource *resource;
-    pipe_view_desc desc;
-    /* Where its first level starts in the resource. The levels' offsets count from there. */
-    size_t offset;
-    kernel_level levels[PIPE_MAX_LEVELS];
-};
-
 /* Fills in the screen's functions that create and destroy these, and shaders. */
 void cpu_init_state_functions(pipe_screen *screen);
-
-/* What a kernel is compiled for, and what it reads, for a view through a sampler. */
-sampler_key make_sampler_key(const pipe_view *view, const pipe_sampler *sampler);
-void describe_texture(const pipe_view *view, const pipe_sampler *sampler, kernel_texture *texture);

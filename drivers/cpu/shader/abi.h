@@ -6,6 +6,7 @@
 #pragma once
 
 #include "drivers/cpu/jit/jit.h"
+#include "drivers/cpu/shader/texture_abi.h"
 #include "drivers/cpu/tile_size.h"
 #include "pipe/state.h"
 
@@ -26,32 +27,6 @@ typedef struct kernel_buffer {
     const uint8_t *data;
     uint32_t size;
 } kernel_buffer;
-
-/* A kernel loads each half of this with one instruction. */
-typedef struct kernel_level {
-    int32_t width;
-    int32_t height;
-    int32_t row_pitch;
-    int32_t offset;
-    /* Slices, or layers. */
-    int32_t depth;
-    int32_t layer_pitch;
-    int32_t sample_pitch;
-    int32_t reserved;
-} kernel_level;
-
-typedef struct kernel_texture {
-    const uint8_t *data;
-    /* The view's levels. */
-    const kernel_level *levels;
-    kernel_level first_level;
-    int32_t last_level;
-    float lod_bias;
-    float min_lod;
-    float max_lod;
-    /* A texel of the view's format. */
-    uint32_t border[PIXEL_MAX_WORDS];
-} kernel_texture;
 
 typedef struct kernel_resources {
     kernel_buffer buffers[PIPE_MAX_CONSTANT_BUFFERS];

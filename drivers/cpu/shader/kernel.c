@@ -91,7 +91,7 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
         return true;
     }
     case NIR_OP_TEX:
-        emit_texture_op(b, instr, &kernel->samplers[instr->tex.unit]);
+        emit_texture_op(b, instr, kernel->samplers);
         return true;
     case NIR_OP_LOAD_STORAGE:
     case NIR_OP_STORE_STORAGE:

@@ -1,26 +1,8 @@
 /* The state that a kernel is specialised for. Keys are compared as bytes, so what does not matter in one is zero. */
 #pragma once
 
+#include "drivers/cpu/shader/texture_abi.h"
 #include "pipe/state.h"
-
-typedef struct sampler_key {
-    /* FORMAT_NONE for a unit without a view. */
-    uint8_t format;
-    uint8_t samples;
-    uint8_t swizzle[4];
-    uint8_t wrap[3];
-    uint8_t min_filter;
-    uint8_t mag_filter;
-    /* PIPE_FILTER_NONE also for a view of one level. */
-    uint8_t mip_filter;
-    bool has_levels;
-    /* Whether the sampler's bias or range can change the level of detail. */
-    bool adjusts_lod;
-    bool compare_enabled;
-    uint8_t compare;
-    bool seamless_cube;
-    bool reads_stencil;
-} sampler_key;
 
 typedef enum attribute_rate {
     RATE_PER_VERTEX,

@@ -4,8 +4,8 @@
 #include "drivers/cpu/shader/emit.h"
 #include "drivers/cpu/shader/keys.h"
 
-/* Replaces a `tex` instruction with code for its unit's key. */
-void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *key);
+/* Replaces a `tex` instruction with code for its unit's key, which is one of `keys`. */
+void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys);
 
 typedef struct texture_lookup {
     nir_builder *b;

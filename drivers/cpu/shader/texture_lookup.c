@@ -381,8 +381,9 @@ static const struct {
     [NIR_TEX_QUERY_LOD] = {emit_lod_query, true},
 };
 
-void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *key)
+void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys)
 {
+    const sampler_key *key = &keys[tex->tex.unit];
     texture_lookup lookup = {
         .b = b,
         .key = key,

@@ -1,0 +1,54 @@
+/* A texture or an image as a kernel knows it: the key that it is compiled for, and the memory that it reads. */
+#pragma once
+
+#include "drivers/cpu/tile_size.h"
+#include "pipe/state.h"
+
+/* Keys are compared as bytes, so what does not matter in one is zero. */
+typedef struct sampler_key {
+    /* FORMAT_NONE for a unit without a view. */
+    uint8_t format;
+    uint8_t samples;
+    uint8_t swizzle[4];
+    uint8_t wrap[3];
+    uint8_t min_filter;
+    uint8_t mag_filter;
+    /* PIPE_FILTER_NONE also for a view of one level. */
+    uint8_t mip_filter;
+    bool has_levels;
+    /* Whether the sampler's bias or range can change the level of detail. */
+    bool adjusts_lod;
+    bool compare_enabled;
+    uint8_t compare;
+    bool seamless_cube;
+    bool reads_stencil;
+    bool is_anisotropic;
+    uint8_t reduction; /* pipe_reduction */
+} sampler_key;
+
+/* A kernel loads each half of this with one instruction. */
+typedef struct kernel_level {
+    int32_t width;
+    int32_t height;
+    int32_t row_pitch;
+    int32_t offset;
+    /* Slices, or layers. */
+    int32_t depth;
+    int32_t layer_pitch;
+    int32_t sample_pitch;
+    int32_t reserved;
+} kernel_level;
+
+typedef struct kernel_texture {
+    const uint8_t *data;
+    /* The view's levels. */
+    const kernel_level *levels;
+    kernel_level first_level;
+    int32_t last_level;
+    float lod_bias;
+    float min_lod;
+    float max_lod;
+    float max_anisotropy;
+    /* A texel of the view's format. */
+    uint32_t border[PIXEL_MAX_WORDS];
+} kernel_texture;

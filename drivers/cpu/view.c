@@ -1,0 +1,116 @@
+#include "drivers/cpu/view.h"
+
+#include <stdlib.h>
+
+#include "drivers/cpu/state_objects.h"
+
+static void free_view(cpu_object *object)
+{
+    pipe_resource_release(CONTAINER_OF(object, pipe_view, object)->resource);
+    free(object);
+}
+
+static void find_levels(pipe_view *view)
+{
+    const cpu_resource *resource = cpu_resource_of(view->resource);
+    const pipe_view_desc *desc = &view->desc;
+    for (unsigned i = 0; i < desc->level_count; i++) {
+        const cpu_level *level = &resource->levels[desc->first_level + i];
+        pipe_box box = pipe_level_box(view->resource, desc->first_level + i);
+        size_t layer_pitch = (size_t)level->image_pitch * view->resource->desc.samples;
+        size_t offset = level->offset + desc->first_layer * layer_pitch;
+        if (i == 0)
+            view->offset = offset;
+        view->levels[i] = (kernel_level){
+            .width = box.width,
+            .height = box.height,
+            .depth = desc->target == PIPE_TARGET_3D ? box.depth : desc->layer_count,
+            .row_pitch = (int32_t)level->row_pitch,
+            .layer_pitch = (int32_t)layer_pitch,
+            .sample_pitch = (int32_t)level->image_pitch,
+            .offset = (int32_t)(offset - view->offset),
+        };
+    }
+}
+
+pipe_view *cpu_view_create(UNUSED pipe_screen *screen, pipe_resource *resource, const pipe_view_desc *desc)
+{
+    pipe_view *view = calloc(1, sizeof(*view));
+    if (!view)
+        return NULL;
+
+    cpu_object_init(&view->object, free_view);
+    view->desc = *desc;
+    pipe_resource_assign(&view->resource, resource);
+    if (resource->desc.target != PIPE_TARGET_BUFFER) {
+        find_levels(view);
+        return view;
+    }
+
+    view->desc.level_count = 1;
+    view->offset = MIN(desc->offset, resource->desc.width);
+    size_t size = MIN(desc->size, resource->desc.width - view->offset);
+    view->levels[0] =
+        (kernel_level){.width = (int32_t)(size / format_describe(desc->format)->block_bytes), .height = 1, .depth = 1};
+    return view;
+}
+
+sampler_key make_sampler_key(const pipe_view *view, const pipe_sampler *sampler)
+{
+    if (!view)
+        return (sampler_key){.format = FORMAT_NONE};
+
+    sampler_key key = {
+        .format = view->desc.format,
+        .samples = view->resource->desc.samples,
+        .has_levels = view->desc.level_count > 1,
+        .mip_filter = PIPE_FILTER_NONE,
+        .reads_stencil = view->desc.reads_stencil,
+    };
+    memcpy(key.swizzle, view->desc.swizzle, sizeof(key.swizzle));
+    if (!sampler)
+        return key;
+
+    const pipe_sampler_desc *desc = &sampler->desc;
+    memcpy(key.wrap, desc->wrap, sizeof(key.wrap));
+    key.min_filter = desc->min_filter;
+    key.mag_filter = desc->mag_filter;
+    key.mip_filter = key.has_levels ? desc->mip_filter : PIPE_FILTER_NONE;
+    key.adjusts_lod = desc->lod_bias != 0 || desc->min_lod > 0 || desc->max_lod < PIPE_MAX_LEVELS;
+    key.compare_enabled = desc->compare_enabled;
+    key.compare = desc->compare_enabled ? desc->compare : 0;
+    key.seamless_cube =
+        desc->seamless_cube && (view->desc.target == PIPE_TARGET_CUBE || view->desc.target == PIPE_TARGET_CUBE_ARRAY);
+    return key;
+}
+
+static void pack_border(const pipe_view *view, const color_value *color, uint32_t *words)
+{
+    const format_info *info = format_describe(view->desc.format);
+    if (view->desc.reads_stencil)
+        format_pack_stencil(view->desc.format, words, &(uint8_t){color->u[0]}, 1);
+    else if (info->has_depth)
+        format_pack_depth(view->desc.format, words, color->f, 1);
+    else
+        format_pack_colors(view->desc.format, words, color, 1);
+}
+
+void describe_texture(const pipe_view *view, const pipe_sampler *sampler, kernel_texture *texture)
+{
+    *texture = (kernel_texture){
+        .data = cpu_resource_of(view->resource)->storage->data + view->offset,
+        .levels = view->levels,
+        .first_level = view->levels[0],
+        .last_level = view->desc.level_count - 1,
+    };
+    if (!sampler)
+        return;
+
+    const pipe_sampler_desc *desc = &sampler->desc;
+    texture->lod_bias = desc->lod_bias;
+    texture->min_lod = desc->min_lod;
+    texture->max_lod = desc->max_lod;
+    uint32_t wraps = BIT(desc->wrap[0]) | BIT(desc->wrap[1]) | BIT(desc->wrap[2]);
+    if (wraps & (BIT(PIPE_WRAP_CLAMP) | BIT(PIPE_WRAP_CLAMP_TO_BORDER)))
+        pack_border(view, &desc->border, texture->border);
+}
