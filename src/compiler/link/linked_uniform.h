@@ -33,29 +33,36 @@ typedef struct uniform_association {
     uint8_t format; /* uniform_format */
     /* The stage keeps the first so many elements of an array, and never reads the rest. */
     uint32_t element_count;
-    /* In bytes. For a sampler, which takes no room in the constant buffer, `offset` is the stage's first unit. */
+    /* In bytes. For a sampler or an image, which takes no room there, `offset` is the stage's first unit. */
     uint32_t offset;
     uint32_t element_stride;
     uint32_t column_stride;
 } uniform_association;
 
-/* Where a member of a uniform block is, in bytes. The strides are 0 for what is no array or no matrix. */
+/* Where a member of a block, or an atomic counter, is, in bytes. The strides are 0 for what is no array or no matrix.
+ */
 typedef struct block_member_layout {
     uint32_t offset;
     uint32_t array_stride;
     uint32_t matrix_stride;
     bool row_major;
+    /* Of a buffer variable: the block's own member that holds it. 1 and 0 for no array; the size is 0 if it has none.
+     */
+    uint32_t top_level_array_size;
+    uint32_t top_level_array_stride;
 } block_member_layout;
 
-/* An active uniform as GL lists it: a scalar, vector, matrix or sampler, or one array of them. */
+/* An active uniform or buffer variable as GL lists it: a scalar, vector, matrix or opaque type, or one array of them.
+ */
 typedef struct linked_uniform {
     /* Of one element. */
     const shader_type *type;
-    /* 1 for what is no array. */
+    /* 1 for what is no array, and 0 for a storage block's last array if it has no size. */
     uint32_t element_count;
     /*
      * The exact value starts at this word of the program's storage. Elements and columns follow each other with no
-     * padding. A scalar takes one word, or two if it has 64 bits. A boolean is 0 or 1; a sampler is a texture unit.
+     * padding. A scalar takes one word, or two if it has 64 bits. A boolean is 0 or 1; a sampler is a texture unit, and
+     * an image is an image unit.
      */
     uint32_t first_word;
     uint32_t words_per_element;
@@ -70,14 +77,18 @@ typedef struct linked_uniform {
     shader_precision precision;
     /* "light.color", or "weights" for an array. */
     const char *name;
-    /* Of element 0, with the others behind it; -1 for a built-in or a block's member. */
+    /* Of element 0, with the others behind it; -1 for a built-in, an atomic counter or a block's member. */
     int32_t location;
     /* A bit for each stage that reads it. */
     uint32_t stage_mask;
     /* -1 outside blocks. A member has no value or association: it lives in the application's buffer. */
     int32_t block;
+    /* Into the program's `atomic_buffers`, or -1. A counter has a layout, but no value or association. */
+    int32_t atomic_buffer;
     block_member_layout layout;
 } linked_uniform;
+
+typedef ARRAY_OF(linked_uniform) linked_uniform_list;
 
 /* What a location names. `uniform` is NULL for one that is free, or that an inactive uniform reserved. */
 typedef struct uniform_location {
@@ -86,18 +97,46 @@ typedef struct uniform_location {
     bool is_reserved;
 } uniform_location;
 
-/* An active uniform block. Each element of an array of blocks is one, and they share their members. */
+/* An active uniform block or storage block. Each element of an array of blocks is one, and they share their members. */
 typedef struct linked_block {
     /* "Lights", or "Lights[2]". */
     const char *name;
     block_packing packing;
+    /* A last array that has no size counts as one element. */
     uint32_t size;
     uint32_t initial_binding;
     uint32_t stage_mask;
-    /* Its members are consecutive among the program's uniforms. */
+    /* Its members are consecutive among the program's uniforms, or its buffer variables. */
     uint32_t first_uniform;
     uint32_t uniform_count;
 } linked_block;
+
+typedef ARRAY_OF(linked_block) linked_block_list;
+
+/* A binding point that has active atomic counters. They are the uniforms whose `atomic_buffer` names it. */
+typedef struct linked_atomic_buffer {
+    uint32_t binding;
+    /* In bytes, to the end of its last counter. */
+    uint32_t size;
+    uint32_t counter_count;
+    uint32_t stage_mask;
+} linked_atomic_buffer;
+
+typedef struct linked_subroutine {
+    const char *name;
+} linked_subroutine;
+
+typedef struct linked_subroutine_uniform {
+    const char *name;
+    /* The name of its subroutine type. */
+    const char *type_name;
+    bool is_array;
+    uint32_t element_count;
+    /* Of element 0, with the others behind it. */
+    uint32_t location;
+    /* The indices of the subroutines that it may hold, rising. There is at least one. */
+    ARRAY_OF(uint32_t) compatible;
+} linked_subroutine_uniform;
 
 typedef enum removal_reason {
     /* No statement names it. */

@@ -29,6 +29,7 @@ linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf)
         .words_per_element = element->scalar_count * uniform_scalar_words(element->base),
         .location = -1,
         .block = -1,
+        .atomic_buffer = -1,
     };
     array_push(link->pool, &link->program->uniforms, uniform);
     return &link->program->uniforms.items[link->program->uniforms.count - 1];
