@@ -65,8 +65,6 @@ static void compile(void *data)
     glsl_compiler *c = &job->compiler;
     if (job->length > (size_t)MAX_SOURCE_MIB << 20)
         glsl_error(c, (source_position){0}, "the source is larger than %d MiB", MAX_SOURCE_MIB);
-    if (c->stage != STAGE_VERTEX && c->stage != STAGE_GEOMETRY && c->stage != STAGE_FRAGMENT)
-        arena_fail("only vertex, geometry and fragment shaders are supported");
 
     c->shader = nir_shader_create(job->result_pool, c->stage);
     glsl_lexer_start(c, &c->preprocessor.lexer, job->length ? job->source : "", job->length);
@@ -109,8 +107,8 @@ glsl_options glsl_default_options(glsl_api api)
 {
     glsl_options options = {
         .api = api,
-        .max_desktop_version = api == GLSL_API_ES ? 0 : 330,
-        .max_es_version = 300,
+        .max_desktop_version = api == GLSL_API_ES ? 0 : 460,
+        .max_es_version = 320,
         .limits =
             {
                 .max_lights = 8,
@@ -132,6 +130,31 @@ glsl_options glsl_default_options(glsl_api api)
                 .max_viewports = 16,
                 .max_samples = 8,
                 .max_sample_mask_words = 1,
+                .max_cull_distances = 8,
+                .max_combined_clip_and_cull_distances = 8,
+                .min_program_texture_gather_offset = -32,
+                .max_program_texture_gather_offset = 31,
+                .max_vertex_streams = 4,
+                .max_transform_feedback_buffers = 4,
+                .max_transform_feedback_interleaved_components = 128,
+                .max_patch_vertices = 32,
+                .max_tess_gen_level = 64,
+                .max_tess_patch_components = 120,
+                .max_tess_control_total_output_components = 4096,
+                .max_compute_work_group_count = {65535, 65535, 65535},
+                .max_compute_work_group_size = {1024, 1024, 64},
+                .max_compute_work_group_invocations = 1024,
+                .max_shader_storage_buffer_bindings = 48,
+                .max_image_units = 32,
+                .max_image_samples = 4,
+                .max_combined_image_uniforms = 48,
+                .max_combined_shader_output_resources = 48,
+                .max_atomic_counter_bindings = 8,
+                .max_atomic_counter_buffer_size = 16384,
+                .max_combined_atomic_counters = 4096,
+                .max_combined_atomic_counter_buffers = 48,
+                .max_subroutines = 256,
+                .max_subroutine_uniform_locations = 1024,
             },
     };
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
@@ -139,6 +162,9 @@ glsl_options glsl_default_options(glsl_api api)
         options.limits.stages[stage].max_texture_image_units = 32;
         options.limits.stages[stage].max_input_components = 128;
         options.limits.stages[stage].max_output_components = 128;
+        options.limits.stages[stage].max_image_uniforms = 8;
+        options.limits.stages[stage].max_atomic_counters = 4096;
+        options.limits.stages[stage].max_atomic_counter_buffers = 8;
     }
     for (glsl_extension extension = 1; extension < GLSL_EXTENSION_COUNT; extension++)
         options.extensions[extension] = true;

@@ -40,6 +40,8 @@ struct glsl_compiler {
     uint16_t version;
     bool is_es;
     bool is_compatibility;
+    /* Each glsl_extension_state as #extension gave it, and with what the other extensions imply. */
+    uint8_t extension_requests[GLSL_EXTENSION_COUNT];
     uint8_t extension_states[GLSL_EXTENSION_COUNT];
 
     glsl_name_table names;

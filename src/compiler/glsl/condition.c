@@ -12,6 +12,15 @@ static const struct {
 #undef EXTENSION_ROW
 };
 
+static const struct {
+    uint8_t cause;
+    uint8_t effect;
+} implications[] = {
+#define IMPLICATION_ROW(cause, effect) {GLSL_##cause, GLSL_##effect},
+    GLSL_IMPLICATION_TABLE(IMPLICATION_ROW)
+#undef IMPLICATION_ROW
+};
+
 #define PACK_420 GLSL_ARB_shading_language_420pack
 
 static const struct {
@@ -237,7 +246,7 @@ void glsl_set_version(glsl_compiler *c, source_position position, uint64_t versi
 
     for (glsl_extension extension = 1; extension < GLSL_EXTENSION_COUNT; extension++) {
         if ((extensions[extension].flags & GLSL_EXTENSION_STARTS_ENABLED) && extension_exists(c, extension))
-            c->extension_states[extension] = EXTENSION_ENABLED;
+            c->extension_requests[extension] = c->extension_states[extension] = EXTENSION_ENABLED;
     }
 }
 
@@ -256,6 +265,16 @@ glsl_extension glsl_find_extension(const glsl_compiler *c, const char *name)
     return GLSL_NO_EXTENSION;
 }
 
+static void apply_requests(glsl_compiler *c)
+{
+    uint8_t *states = c->extension_states;
+    memcpy(states, c->extension_requests, sizeof(c->extension_states));
+    for (size_t i = 0; i < ARRAY_SIZE(implications); i++) {
+        if (states[implications[i].effect] == EXTENSION_DISABLED)
+            states[implications[i].effect] = states[implications[i].cause];
+    }
+}
+
 void glsl_set_extension_behavior(glsl_compiler *c, source_position position, const char *name, const char *behavior)
 {
     bool is_required = strcmp(behavior, "require") == 0;
@@ -271,7 +290,8 @@ void glsl_set_extension_behavior(glsl_compiler *c, source_position position, con
         if (state == EXTENSION_ENABLED)
             glsl_error(c, position, "cannot %s all extensions", behavior);
         for (glsl_extension extension = 1; extension < GLSL_EXTENSION_COUNT; extension++)
-            c->extension_states[extension] = extension_exists(c, extension) ? state : EXTENSION_DISABLED;
+            c->extension_requests[extension] = extension_exists(c, extension) ? state : EXTENSION_DISABLED;
+        apply_requests(c);
         return;
     }
 
@@ -279,9 +299,10 @@ void glsl_set_extension_behavior(glsl_compiler *c, source_position position, con
     if (extension == GLSL_ARB_compatibility && state != EXTENSION_DISABLED)
         c->is_compatibility = true;
     if (extension)
-        c->extension_states[extension] = state;
+        c->extension_requests[extension] = state;
     else if (is_required)
         glsl_error(c, position, "the extension %s is not supported in %s", name, version_text(c, c->version));
     else
         glsl_warn(c, position, "the extension %s is not supported in %s", name, version_text(c, c->version));
+    apply_requests(c);
 }

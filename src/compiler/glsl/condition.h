@@ -10,7 +10,7 @@ typedef struct glsl_condition {
     uint16_t desktop;
     uint16_t es;
     /* Any of these also gives it. */
-    uint8_t extensions[4];
+    uint8_t extensions[6];
     /* The first versions that no longer have it, or 0. The compatibility profile removes nothing. */
     uint16_t core_removed;
     uint16_t es_removed;

@@ -52,11 +52,39 @@ typedef struct glsl_limits {
     int32_t max_viewports;
     int32_t max_samples;
     int32_t max_sample_mask_words;
+    int32_t max_cull_distances;
+    int32_t max_combined_clip_and_cull_distances;
+    int32_t min_program_texture_gather_offset;
+    int32_t max_program_texture_gather_offset;
+    int32_t max_vertex_streams;
+    int32_t max_transform_feedback_buffers;
+    int32_t max_transform_feedback_interleaved_components;
+    int32_t max_patch_vertices;
+    int32_t max_tess_gen_level;
+    int32_t max_tess_patch_components;
+    int32_t max_tess_control_total_output_components;
+    int32_t max_compute_work_group_count[3];
+    int32_t max_compute_work_group_size[3];
+    int32_t max_compute_work_group_invocations;
+    int32_t max_shader_storage_buffer_bindings;
+    int32_t max_image_units;
+    int32_t max_image_samples;
+    int32_t max_combined_image_uniforms;
+    int32_t max_combined_shader_output_resources;
+    int32_t max_atomic_counter_bindings;
+    int32_t max_atomic_counter_buffer_size;
+    int32_t max_combined_atomic_counters;
+    int32_t max_combined_atomic_counter_buffers;
+    int32_t max_subroutines;
+    int32_t max_subroutine_uniform_locations;
     struct {
         int32_t max_uniform_components;
         int32_t max_texture_image_units;
         int32_t max_input_components;
         int32_t max_output_components;
+        int32_t max_image_uniforms;
+        int32_t max_atomic_counters;
+        int32_t max_atomic_counter_buffers;
     } stages[STAGE_COUNT];
 } glsl_limits;
 
@@ -66,6 +94,19 @@ typedef enum glsl_api {
     GLSL_API_ES,
 } glsl_api;
 
+/* Where #include finds its text (ARB_shading_language_include). */
+typedef struct glsl_includes {
+    /*
+     * Returns the named string, or NULL. `path` begins with "/", and has no "." or ".." parts. The text must stay as it
+     * is until the compile ends, and need not be terminated. If this is NULL, no string exists.
+     */
+    const char *(*find)(void *data, const char *path, size_t *length);
+    void *data;
+    /* The absolute paths under which a relative name is looked for, in order. */
+    const char *const *search_paths;
+    size_t search_path_count;
+} glsl_includes;
+
 typedef struct glsl_options {
     glsl_api api;
     /* The highest versions that #version may name, as 120 and 100; or 0 to accept none of that kind. */
@@ -74,9 +115,10 @@ typedef struct glsl_options {
     /* Those that a shader may enable. */
     bool extensions[GLSL_EXTENSION_COUNT];
     glsl_limits limits;
+    glsl_includes includes;
 } glsl_options;
 
-/* All that the front end implements, with limits that are typical of OpenGL 3.3: for tools and tests. */
+/* All that the front end implements, with limits that are typical of OpenGL 4.6: for tools and tests. */
 glsl_options glsl_default_options(glsl_api api);
 
 typedef struct glsl_result {
