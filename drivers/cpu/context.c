@@ -37,6 +37,13 @@ void cpu_finish(pipe_context *pipe)
     scheduler_wait(ctx->screen, atomic_load(&ctx->screen->submitted_scenes), THREAD_POOL_FOREVER);
 }
 
+static void barrier(pipe_context *pipe, uint32_t kinds)
+{
+    /* Shaders that write are finished before their calls return. */
+    if (kinds & PIPE_BARRIER_FRAMEBUFFER_WRITES)
+        cpu_submit_scene(cpu_context_of(pipe));
+}
+
 static void bind_blend(pipe_context *pipe, pipe_blend *blend)
 {
     cpu_context *ctx = cpu_context_of(pipe);
@@ -256,6 +263,7 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .set_stream_targets = cpu_set_stream_targets,
         .draw = cpu_draw,
         .dispatch = cpu_dispatch,
+        .barrier = barrier,
         .clear = cpu_clear,
         .blit = cpu_blit,
         .generate_mipmaps = cpu_generate_mipmaps,

@@ -12,14 +12,20 @@
     {                                                                                                                  \
         .supported = true, .native_integers = true, .max_uniform_components = 16384, .max_input_components = 128,      \
         .max_output_components = 128, .max_samplers = PIPE_MAX_SAMPLERS,                                               \
-        .max_uniform_blocks = PIPE_MAX_CONSTANT_BUFFERS - 1,                                                           \
+        .max_uniform_blocks = PIPE_MAX_CONSTANT_BUFFERS - 1, .max_storage_buffers = PIPE_MAX_STORAGE_BUFFERS,          \
+        .max_images = PIPE_MAX_IMAGES,                                                                                 \
     }
 
 static const pipe_caps caps = {
-    .stages = {[STAGE_VERTEX] = STAGE_CAPS, [STAGE_GEOMETRY] = STAGE_CAPS, [STAGE_FRAGMENT] = STAGE_CAPS},
+    .stages = {[STAGE_VERTEX] = STAGE_CAPS,
+               [STAGE_TESS_CONTROL] = STAGE_CAPS,
+               [STAGE_TESS_EVALUATION] = STAGE_CAPS,
+               [STAGE_GEOMETRY] = STAGE_CAPS,
+               [STAGE_FRAGMENT] = STAGE_CAPS,
+               [STAGE_COMPUTE] = STAGE_CAPS},
     .true_value = PIPE_TRUE_IS_ALL_ONES,
-    .max_gl_version = 33,
-    .max_es_version = 30,
+    .max_gl_version = 46,
+    .max_es_version = 32,
     .max_texture_size = CPU_MAX_TEXTURE_SIZE,
     .max_3d_texture_size = 2048,
     .max_texture_layers = 2048,
@@ -29,6 +35,14 @@ static const pipe_caps caps = {
     .max_samples = CPU_MAX_SAMPLES,
     .max_viewports = PIPE_MAX_VIEWPORTS,
     .max_clip_distances = 8,
+    .max_storage_block_size = 1 << 27,
+    .max_streams = PIPE_MAX_STREAMS,
+    .max_geometry_invocations = 32,
+    .max_emitted_vertices = 256,
+    .max_tess_level = 64,
+    .max_workgroup_size = 1024,
+    .max_shared_size = 1 << 16,
+    .subgroup_size = JIT_LANES,
     .subpixel_bits = SUBPIXEL_BITS,
     .max_point_size = CPU_MAX_POINT_SIZE,
     .max_line_width = CPU_MAX_POINT_SIZE,
@@ -64,6 +78,8 @@ static bool supports_format(UNUSED pipe_screen *screen, pixel_format format, uin
     if (has_pixel_channels(info) && is_power_of_two(info->block_bytes) && is_plain &&
         (!info->has_depth || info->swizzle[0] == SWIZZLE_X))
         supported |= is_color ? PIPE_USAGE_COLOR_TARGET : PIPE_USAGE_DEPTH_STENCIL_TARGET;
+    if (supported & PIPE_USAGE_COLOR_TARGET)
+        supported |= PIPE_USAGE_IMAGE;
     return !(usage & ~supported);
 }
 

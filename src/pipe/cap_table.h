@@ -20,7 +20,7 @@ typedef struct cap_info {
     uint32_t minimum;
 } cap_info;
 
-/* The members of pipe_caps, and those of pipe_stage_caps. Each table ends with a NULL name. */
+/* The members of pipe_caps that a model can change, and those of pipe_stage_caps. Each table ends with a NULL name. */
 extern const cap_info pipe_cap_table[];
 extern const cap_info pipe_stage_cap_table[];
 

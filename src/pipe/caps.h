@@ -27,6 +27,9 @@ typedef struct pipe_stage_caps {
     uint32_t max_output_components;
     uint32_t max_samplers;
     uint32_t max_uniform_blocks;
+    /* Storage blocks and buffers of atomic counters, together. */
+    uint32_t max_storage_buffers;
+    uint32_t max_images;
 } pipe_stage_caps;
 
 typedef struct pipe_caps {
@@ -43,7 +46,19 @@ typedef struct pipe_caps {
     uint32_t max_color_targets;
     uint32_t max_samples;
     uint32_t max_viewports;
+    /* Of clip distances, of cull distances, and of both together. */
     uint32_t max_clip_distances;
+    uint32_t max_storage_block_size;
+    /* Of a geometry shader. */
+    uint32_t max_streams;
+    uint32_t max_geometry_invocations;
+    uint32_t max_emitted_vertices;
+    uint32_t max_tess_level;
+    /* In invocations: along each axis, and in all. */
+    uint32_t max_workgroup_size;
+    uint32_t max_shared_size;
+    /* The invocations that votes and ballots span. */
+    uint32_t subgroup_size;
     uint32_t subpixel_bits;
     float max_point_size;
     float max_line_width;

@@ -1,9 +1,9 @@
 /*
  * A pipe context records work for a device. One thread calls it at a time, under Eka's floating-point mode.
  *
- * Work is asynchronous, yet behaves as if it ran in order: the driver tracks hazards. Another context sees it once it
- * was flushed. A call that returns false ran out of memory, and the context stays usable. Pointers to plain data are
- * read before the call returns. Boxes lie within their resources.
+ * Work is asynchronous, yet behaves as if it ran in order: the driver tracks hazards, but for those that `barrier`
+ * names. Another context sees it once it was flushed. A call that returns false ran out of memory, and the context
+ * stays usable. Pointers to plain data are read before the call returns. Boxes lie within their resources.
  */
 #pragma once
 
@@ -26,6 +26,10 @@ typedef struct pipe_draw {
     uint32_t instance_count;
     bool primitive_restart;
     uint32_t restart_index;
+    /* For PRIMITIVE_PATCHES, the one mode that tessellation shaders take: from 1 to PIPE_MAX_PATCH_VERTICES. */
+    uint32_t patch_vertices;
+    /* What shaders read as gl_DrawID. They read `base_vertex` as gl_BaseVertex, or 0 without indices. */
+    uint32_t draw_id;
 } pipe_draw;
 
 /* Clears every layer and sample of the bound framebuffer, within `rect`. Bound state has no effect on it. */
@@ -85,13 +89,37 @@ typedef struct pipe_mapping {
 
 typedef enum pipe_query_type {
     PIPE_QUERY_SAMPLES_PASSED,
+    /* These three are of stream 0, and each is followed by one for each other stream. */
     PIPE_QUERY_PRIMITIVES_GENERATED,
-    PIPE_QUERY_PRIMITIVES_WRITTEN,
+    PIPE_QUERY_PRIMITIVES_WRITTEN = PIPE_QUERY_PRIMITIVES_GENERATED + PIPE_MAX_STREAMS,
+    /* Not 0 if transform feedback had no room for a primitive. */
+    PIPE_QUERY_STREAM_OVERFLOW = PIPE_QUERY_PRIMITIVES_WRITTEN + PIPE_MAX_STREAMS,
+    PIPE_QUERY_ANY_STREAM_OVERFLOW = PIPE_QUERY_STREAM_OVERFLOW + PIPE_MAX_STREAMS,
+    /* Pipeline statistics (GL 4.6, 4.2). */
+    PIPE_QUERY_VERTICES_SUBMITTED,
+    PIPE_QUERY_PRIMITIVES_SUBMITTED,
+    PIPE_QUERY_VERTEX_INVOCATIONS,
+    PIPE_QUERY_TESS_CONTROL_PATCHES,
+    PIPE_QUERY_TESS_EVALUATION_INVOCATIONS,
+    PIPE_QUERY_GEOMETRY_INVOCATIONS,
+    PIPE_QUERY_GEOMETRY_PRIMITIVES,
+    PIPE_QUERY_CLIPPING_INPUTS,
+    PIPE_QUERY_CLIPPING_OUTPUTS,
+    PIPE_QUERY_FRAGMENT_INVOCATIONS,
+    PIPE_QUERY_COMPUTE_INVOCATIONS,
     /* In nanoseconds of CLOCK_MONOTONIC. A timestamp is only ended. */
     PIPE_QUERY_TIME_ELAPSED,
     PIPE_QUERY_TIMESTAMP,
     PIPE_QUERY_TYPE_COUNT,
 } pipe_query_type;
+
+/* What later work must see of earlier work. */
+typedef enum pipe_barrier {
+    /* What shaders wrote to storage buffers and images; and their later writes follow all earlier reads. */
+    PIPE_BARRIER_SHADER_WRITES = BIT(0),
+    /* What was drawn to the bound framebuffer, through a view of the same texture. */
+    PIPE_BARRIER_FRAMEBUFFER_WRITES = BIT(1),
+} pipe_barrier;
 
 struct pipe_context {
     pipe_screen *screen;
@@ -99,7 +127,10 @@ struct pipe_context {
     /* Finishes all work first. */
     void (*destroy)(pipe_context *pipe);
 
-    /* A draw needs all of these, and a vertex shader. Without a fragment shader, it writes no colour. */
+    /*
+     * A draw needs all of these, and a vertex shader. Without a fragment shader, it writes no colour. A tessellation
+     * control shader needs an evaluation shader, which can do without one.
+     */
     void (*bind_blend)(pipe_context *pipe, pipe_blend *blend);
     void (*bind_depth_stencil)(pipe_context *pipe, pipe_depth_stencil *depth_stencil);
     void (*bind_rasterizer)(pipe_context *pipe, pipe_rasterizer *rasterizer);
@@ -108,6 +139,11 @@ struct pipe_context {
 
     /* A unit without a view reads as (0, 0, 0, 1). */
     void (*bind_texture)(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view, pipe_sampler *sampler);
+    /*
+     * The view has one level, and no swizzle. Its format is the image unit's. One of PIPE_TARGET_2D may show a layer of
+     * any texture, or a slice of a 3D one. A unit without a view reads as zeros, and is not written.
+     */
+    void (*bind_image)(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view);
     /* Constant buffer 0. Unlike other data, this is read by later draws: call again when it changes, moves or goes. */
     void (*set_constants)(pipe_context *pipe, shader_stage stage, const void *data, uint32_t size);
     /* Constant buffers 1 and up. */
@@ -120,6 +156,12 @@ struct pipe_context {
     void (*set_viewport)(pipe_context *pipe, unsigned index, const pipe_viewport *viewport, const pipe_rect *scissor);
     void (*set_dynamic_state)(pipe_context *pipe, const pipe_dynamic_state *state);
     /*
+     * Transform feedback records into these, and each stream goes on from its vertex in `start`, or from 0 if that is
+     * NULL. A count of 0 stops it. Returns how far the targets which it replaces had come.
+     */
+    pipe_stream_progress (*bind_stream_targets)(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
+                                                const pipe_stream_progress *start);
+    /*
      * Transform feedback records into these, from `first_vertex` on; a count of 0 stops it.
      * Returns the vertex that the targets which it replaces had reached.
      */
@@ -129,6 +171,8 @@ struct pipe_context {
     bool (*draw)(pipe_context *pipe, const pipe_draw *draw);
     /* Runs the compute shader, which is all the state that it needs. Each count is below 2^16. */
     bool (*dispatch)(pipe_context *pipe, const uint32_t group_counts[3]);
+    /* Takes pipe_barrier bits. */
+    void (*barrier)(pipe_context *pipe, uint32_t kinds);
     bool (*clear)(pipe_context *pipe, const pipe_clear *clear);
     bool (*blit)(pipe_context *pipe, const pipe_blit *blit);
     /* Copies blocks as they are, between two buffers, or two textures of equal block size and sample count. */

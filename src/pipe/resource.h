@@ -29,6 +29,8 @@ typedef enum pipe_usage {
     PIPE_USAGE_VERTEX = BIT(3),
     /* A buffer that may stay mapped while it is used. */
     PIPE_USAGE_PERSISTENT = BIT(4),
+    /* Loaded and stored by shaders. */
+    PIPE_USAGE_IMAGE = BIT(5),
 } pipe_usage;
 
 typedef struct pipe_resource_desc {

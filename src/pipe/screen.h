@@ -53,6 +53,7 @@ struct pipe_screen {
     /*
      * Copies a linked shader: one function, whose only variables are locals, and which meets this screen's caps.
      * Stages meet by slot and component; an input that no stage wrote is (0, 0, 0, 1). INTERPOLATE_DEFAULT is smooth.
+     * A tessellation evaluation shader's layout holds the domain, spacing, order and point mode.
      * `stream_layout` is NULL unless transform feedback records this stage.
      */
     pipe_shader *(*create_shader)(pipe_screen *screen, const nir_shader *shader,

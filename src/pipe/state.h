@@ -10,15 +10,20 @@
 #include "pipe/resource.h"
 
 #define PIPE_MAX_COLOR_TARGETS 8
-#define PIPE_MAX_VERTEX_ELEMENTS 32
+/* One for each attribute_slot. */
+#define PIPE_MAX_VERTEX_ELEMENTS ATTRIBUTE_SLOT_COUNT
 #define PIPE_MAX_VERTEX_BUFFERS 32
 #define PIPE_MAX_SAMPLERS 32
+#define PIPE_MAX_IMAGES 32
 /* Buffer 0, then the uniform blocks. */
 #define PIPE_MAX_CONSTANT_BUFFERS 16
+/* Buffers of atomic counters are among these. */
 #define PIPE_MAX_STORAGE_BUFFERS 32
 #define PIPE_MAX_VIEWPORTS 16
 #define PIPE_MAX_STREAM_TARGETS 4
-#define PIPE_MAX_STREAM_OUTPUTS 128
+#define PIPE_MAX_STREAM_OUTPUTS 256
+#define PIPE_MAX_STREAMS 4
+#define PIPE_MAX_PATCH_VERTICES 32
 
 /* Bit 0 passes less, bit 1 equal, and bit 2 greater. */
 typedef enum pipe_compare {
@@ -206,7 +211,17 @@ typedef enum pipe_wrap {
     /* The coordinate is clamped to [0, 1], so a linear filter mixes in the border at the edge. */
     PIPE_WRAP_CLAMP,
     PIPE_WRAP_MIRROR_CLAMP_TO_EDGE,
+    /* As PIPE_WRAP_CLAMP and PIPE_WRAP_CLAMP_TO_BORDER, of the coordinate's absolute value. */
+    PIPE_WRAP_MIRROR_CLAMP,
+    PIPE_WRAP_MIRROR_CLAMP_TO_BORDER,
 } pipe_wrap;
+
+/* How a filter combines its texels. */
+typedef enum pipe_reduction {
+    PIPE_REDUCE_AVERAGE,
+    PIPE_REDUCE_MIN,
+    PIPE_REDUCE_MAX,
+} pipe_reduction;
 
 typedef enum pipe_filter {
     PIPE_FILTER_NEAREST,
@@ -230,7 +245,8 @@ typedef struct pipe_sampler_desc {
     uint8_t compare; /* pipe_compare */
     bool seamless_cube;
     uint8_t max_anisotropy;
-    uint8_t reserved[2];
+    uint8_t reduction; /* pipe_reduction */
+    uint8_t reserved;
 } pipe_sampler_desc;
 
 /* How a shader sees a texture. */
@@ -261,7 +277,10 @@ typedef struct pipe_vertex_element {
     uint8_t buffer;
 } pipe_vertex_element;
 
-/* An input without an element, or beyond its buffer, reads as zeros. Missing components are (0, 0, 0, 1). */
+/*
+ * An input without an element, or beyond its buffer, reads as zeros. Missing components are (0, 0, 0, 1).
+ * Shaders take 64-bit attributes as pairs of words, so their elements have formats of 32-bit unsigned integers.
+ */
 typedef struct pipe_vertex_layout_desc {
     uint32_t count;
     pipe_vertex_element elements[PIPE_MAX_VERTEX_ELEMENTS];
@@ -318,6 +337,9 @@ typedef struct pipe_framebuffer {
 /* Values that change too often to live in an object. */
 typedef struct pipe_dynamic_state {
     float blend_color[4];
+    /* The levels of each patch, where there is no tessellation control shader. */
+    float outer_tess_levels[4];
+    float inner_tess_levels[2];
     uint32_t sample_mask;
     uint8_t stencil_reference[PIPE_FACE_COUNT];
 } pipe_dynamic_state;
@@ -329,6 +351,7 @@ typedef struct pipe_stream_output {
     uint8_t target;
     uint8_t slot; /* varying_slot */
     uint8_t component;
+    /* All outputs of a target have the same. */
     uint8_t stream;
 } pipe_stream_output;
 
@@ -338,6 +361,11 @@ typedef struct pipe_stream_layout {
     uint16_t strides[PIPE_MAX_STREAM_TARGETS];
     pipe_stream_output outputs[PIPE_MAX_STREAM_OUTPUTS];
 } pipe_stream_layout;
+
+/* The vertices that each stream has recorded. All of a stream's targets hold that many. */
+typedef struct pipe_stream_progress {
+    uint32_t vertices[PIPE_MAX_STREAMS];
+} pipe_stream_progress;
 
 /* Each driver defines these for itself. All are immutable. */
 typedef struct pipe_blend pipe_blend;
