@@ -107,6 +107,9 @@ static void install(gl_context *ctx, gl_program *program)
     if (state->executable != executable) {
         gl_executable_release(state->executable);
         state->executable = gl_executable_acquire(executable);
+        state->stage_mask = executable ? executable->linked->stage_mask : 0;
+        for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+            state->stages[stage] = state->stage_mask & BIT(stage) ? executable : NULL;
         ctx->dirty |= DIRTY_PROGRAM;
     }
 
@@ -130,6 +133,18 @@ void gl_use_program(gl_context *ctx, GLuint name)
     gl_program *program = name ? gl_program_lookup(ctx, name) : NULL;
     if (!name || (program && check_linked(ctx, program)))
         install(ctx, program);
+}
+
+const char *gl_find_program_fault(gl_context *ctx)
+{
+    const gl_executable *executable = ctx->program.executable;
+    bool has_conflict = executable && executable->has_sampler_conflict;
+    return has_conflict ? "samplers of different types use the same texture unit" : NULL;
+}
+
+const char *gl_find_compute_fault(gl_context *ctx)
+{
+    return ctx->program.stages[STAGE_COMPUTE] ? gl_find_program_fault(ctx) : "no compute shader is in use";
 }
 
 bool gl_program_state_init(gl_context *ctx)

@@ -1,21 +1,68 @@
-/* A context's current program, and what the rest of the GL layer may ask of programs. */
+/* A context's current program or pipeline, and what the rest of the GL layer may ask of programs. */
 #pragma once
 
 #include "gl/embed.h"
 #include "gl/program/executable.h"
 
+#define GRAPHICS_STAGES (BIT(STAGE_COMPUTE) - 1)
+
 typedef struct gl_program gl_program;
+typedef struct gl_pipeline gl_pipeline;
 
 typedef struct gl_program_state {
-    /* Of glUseProgram, or NULL. */
-    gl_program *program;
-    /* What draws run, and glUniform sets; NULL for fixed function. It outlasts a failed link of `program`. */
+    /*
+     * What runs each stage, be it glUseProgram's program or the bound pipeline's; NULL for fixed function, or for a
+     * stage that does not run. A change comes with DIRTY_PROGRAM. They outlast a failed link of their programs.
+     */
+    gl_executable *stages[STAGE_COUNT];
+    /* A bit for each of those that is not NULL. */
+    uint32_t stage_mask;
+    /* What glUniform sets: that of `program`, or else of the pipeline's active program. Draws must not look at it. */
     gl_executable *executable;
+    /* Of glUseProgram, or NULL. It overrides the pipeline. */
+    gl_program *program;
+    /* Of glBindProgramPipeline, or NULL. */
+    gl_pipeline *pipeline;
     /* GL_CURRENT_PROGRAM. */
     uint32_t name;
+    /* What runs may be unfit for a draw by more than its samplers, so each draw must ask. */
+    bool needs_validation;
     /* Whether to call the hooks of gl/program/trace/trace.h. */
     bool is_traced;
 } gl_program_state;
 
 bool gl_program_state_init(gl_context *ctx);
 void gl_program_state_finish(gl_context *ctx);
+
+/* The linked shader that runs a stage, for its layout and usage; or NULL. */
+static inline const nir_shader *gl_stage_shader(const gl_program_state *state, shader_stage stage)
+{
+    return state->stages[stage] ? state->stages[stage]->linked->stages[stage].shader : NULL;
+}
+
+/* The last stage before the rasteriser. */
+static inline shader_stage gl_last_vertex_stage(const gl_program_state *state)
+{
+    if (state->stage_mask & BIT(STAGE_GEOMETRY))
+        return STAGE_GEOMETRY;
+    return state->stage_mask & BIT(STAGE_TESS_EVALUATION) ? STAGE_TESS_EVALUATION : STAGE_VERTEX;
+}
+
+/* The executable whose `linked->feedback` transform feedback records (GL 4.6, 11.1.2.1); or NULL. */
+static inline gl_executable *gl_feedback_source(const gl_program_state *state)
+{
+    return state->stages[gl_last_vertex_stage(state)];
+}
+
+/* False if gl_find_program_fault() is sure to find nothing, as it is before most draws. */
+static inline bool gl_programs_may_have_fault(const gl_program_state *state)
+{
+    return state->needs_validation || (state->executable && state->executable->has_sampler_conflict);
+}
+
+/*
+ * Why the current program or pipeline makes a draw, or a dispatch, GL_INVALID_OPERATION (GL 4.6, 11.1.3.11 and 19);
+ * or NULL. They cover samplers, and missing or mismatched stages, but not the draw's mode.
+ */
+const char *gl_find_program_fault(gl_context *ctx);
+const char *gl_find_compute_fault(gl_context *ctx);

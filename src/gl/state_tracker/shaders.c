@@ -11,15 +11,13 @@
 
 gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage)
 {
-    gl_executable *executable = ctx->program.executable;
-    return gl_executable_has_stage(executable, stage) ? executable : gl_arb_executable(&ctx->arb, stage);
+    gl_executable *executable = ctx->program.stages[stage];
+    return executable ? executable : gl_arb_executable(&ctx->arb, stage);
 }
 
 shader_stage st_last_vertex_stage(const gl_context *ctx)
 {
-    if (st_stage_executable(ctx, STAGE_GEOMETRY))
-        return STAGE_GEOMETRY;
-    return st_stage_executable(ctx, STAGE_TESS_EVALUATION) ? STAGE_TESS_EVALUATION : STAGE_VERTEX;
+    return gl_last_vertex_stage(&ctx->program);
 }
 
 uint32_t st_applied_clip_distances(const gl_context *ctx, const st_variant *variant)
@@ -108,7 +106,7 @@ static void bind_variant(gl_context *ctx, shader_stage stage, gl_executable *exe
     gl_executable *replaced = state->executable;
     state->executable = gl_executable_acquire(executable);
     state->variant = variant;
-    shaders->stage_mask = (shaders->stage_mask & ~BIT(stage)) | (variant ? BIT(stage) : 0);
+    shaders->stage_mask = (shaders->stage_mask & ~BIT(stage)) | (variant ? BIT(stage) & GRAPHICS_STAGES : 0);
 
     pipe->bind_shader(pipe, stage, variant ? variant->shader : NULL);
     if (variant)
@@ -255,6 +253,17 @@ bool st_update_shaders(gl_context *ctx, gl_dirty dirty)
     return true;
 }
 
+bool st_update_compute_shader(gl_context *ctx)
+{
+    static const st_shader_key plain;
+    gl_executable *executable = ctx->program.stages[STAGE_COMPUTE];
+    const st_variant *variant = st_get_variant(ctx, executable, STAGE_COMPUTE, &plain);
+    if (!variant || !reserve_constants(&ctx->st->shaders.stages[STAGE_COMPUTE], variant))
+        return false;
+    bind_variant(ctx, STAGE_COMPUTE, executable, variant);
+    return true;
+}
+
 void st_forget_shaders(gl_context *ctx)
 {
     bits_foreach (stage, ctx->st->shaders.stage_mask)
@@ -265,6 +274,8 @@ void st_forget_shaders(gl_context *ctx)
 void st_free_shaders(gl_context *ctx)
 {
     st_forget_shaders(ctx);
+    if (ctx->st->shaders.stages[STAGE_COMPUTE].variant)
+        bind_variant(ctx, STAGE_COMPUTE, NULL, NULL);
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
         free(ctx->st->shaders.stages[stage].constants);
     st_free_generated_variants(ctx);

@@ -4,6 +4,8 @@
 #include "gl/program/executable.h"
 #include "gl/types.h"
 
+#define ST_MAX_STAGE_IMAGES 32
+
 typedef struct st_variant st_variant;
 
 typedef struct st_sampler {
@@ -12,10 +14,20 @@ typedef struct st_sampler {
     sampler_shape shape;
 } st_sampler;
 
+typedef struct st_image {
+    /* The GL image unit. */
+    uint8_t unit;
+    /* The dimension and the kind of result that the shader declared. */
+    sampler_shape shape;
+} st_image;
+
 typedef struct st_stage_state {
     /* A change of these comes with DIRTY_TEXTURES. */
     uint32_t sampler_mask;
     st_sampler samplers[PIPE_MAX_SAMPLERS];
+    /* By the stage's image slot. */
+    uint32_t image_count;
+    st_image images[ST_MAX_STAGE_IMAGES];
 
     /* Holds a reference. NULL for fixed function, or if the stage does not run. */
     gl_executable *executable;
@@ -54,7 +66,7 @@ typedef struct st_shader_interface {
 
 typedef struct st_shader_state {
     st_shader_interface interface;
-    /* A bit for each stage that has a shader. */
+    /* A bit for each stage of a draw that has a shader. */
     uint32_t stage_mask;
     st_stage_state stages[STAGE_COUNT];
 
@@ -65,6 +77,12 @@ typedef struct st_shader_state {
     hash_map generated[STAGE_COUNT];
     arena pool;
 } st_shader_state;
+
+/*
+ * Before each dispatch: binds the compute shader with its constants and its uniform, storage and atomic counter
+ * buffers, and fills its tables of samplers and images. It needs no dirty bits. Returns false when out of memory.
+ */
+bool st_update_compute_shader(gl_context *ctx);
 
 /* Call it before the pipe context goes. */
 void st_free_shaders(gl_context *ctx);
