@@ -15,10 +15,10 @@ static const struct {
     /* Below this, the API does not exist. */
     unsigned lowest;
 } built_versions[GL_API_COUNT] = {
-    [GL_API_COMPATIBILITY] = {.finished = 33, .unfinished = 33, .lowest = 10},
-    [GL_API_CORE] = {.finished = 33, .unfinished = 33, .lowest = 31},
+    [GL_API_COMPATIBILITY] = {.finished = 33, .unfinished = 46, .lowest = 10},
+    [GL_API_CORE] = {.finished = 33, .unfinished = 46, .lowest = 31},
     [GL_API_ES1] = {.finished = 11, .unfinished = 11, .lowest = 11},
-    [GL_API_ES2] = {.finished = 30, .unfinished = 30, .lowest = 20},
+    [GL_API_ES2] = {.finished = 30, .unfinished = 32, .lowest = 20},
 };
 
 unsigned gl_highest_version(const pipe_screen *screen, gl_api api)

@@ -61,6 +61,7 @@ struct gl_context {
     gl_multisample_state multisample;
     gl_viewport_state viewport;
     gl_scissor_state scissor;
+    gl_patch_state patch;
     gl_clear_state clear;
     gl_hint_state hints;
 

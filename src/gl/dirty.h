@@ -33,6 +33,14 @@ typedef uint64_t gl_dirty;
 /* st_update_shaders() sets this when what it tells the rest of the state tracker changed. */
 #define DIRTY_SHADER_INTERFACE BIT64(14)
 #define DIRTY_TRANSFORM_FEEDBACK BIT64(15)
+/* Storage and atomic counter buffer bindings, or their storage. */
+#define DIRTY_STORAGE_BUFFERS BIT64(16)
+/* Image unit bindings, their textures' storage, or the unit that an image uniform names. */
+#define DIRTY_IMAGES BIT64(17)
+/* The size of patches, and the tessellation levels that stand in for a control shader. */
+#define DIRTY_PATCH BIT64(18)
+/* The context's choice of subroutines. */
+#define DIRTY_SUBROUTINES BIT64(19)
 
 /* Fixed-function values that change often have bits of their own, in place of DIRTY_STATE_UNIFORMS. */
 #define DIRTY_MODELVIEW BIT64(32)

@@ -66,7 +66,9 @@ static void bad_enums(UNUSED void **state)
 
 static void bad_values(UNUSED void **state)
 {
-    GLuint name = 0;
+    GLuint name = 0, array;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
     save_state();
     assert_refused(GL_INVALID_VALUE, glViewport(1, 2, -3, 4));
     assert_refused(GL_INVALID_VALUE, glScissor(1, 2, 3, -4));

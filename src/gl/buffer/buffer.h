@@ -15,6 +15,8 @@ typedef struct gl_buffer {
     GLsizeiptr written_end;
     /* All bytes have become undefined, but pending work may need them. The next write discards them. */
     bool is_orphaned;
+    /* The device may write to it at any time, so the two members above say nothing. */
+    bool is_written_by_device;
     GLenum usage;
     GLbitfield storage_flags;
     bool is_immutable;
@@ -40,6 +42,10 @@ typedef enum gl_buffer_target {
     BUFFER_DRAW_INDIRECT,
     BUFFER_PARAMETER,
     BUFFER_QUERY,
+    BUFFER_SHADER_STORAGE,
+    BUFFER_ATOMIC_COUNTER,
+    BUFFER_DISPATCH_INDIRECT,
+    BUFFER_EXTERNAL_MEMORY,
     BUFFER_TARGET_COUNT,
 } gl_buffer_target;
 
@@ -54,6 +60,8 @@ typedef struct gl_buffer_binding {
 typedef struct gl_buffer_state {
     gl_buffer *bound[BUFFER_TARGET_COUNT];
     gl_buffer_binding uniform[MAX_UNIFORM_BUFFER_BINDINGS];
+    gl_buffer_binding storage[MAX_STORAGE_BUFFER_BINDINGS];
+    gl_buffer_binding atomic_counter[MAX_ATOMIC_COUNTER_BUFFER_BINDINGS];
 } gl_buffer_state;
 
 void gl_buffers_free(gl_context *ctx);
@@ -64,11 +72,10 @@ static inline bool gl_buffer_is_busy(const gl_buffer *buffer)
     return buffer && buffer->access && !(buffer->access & GL_MAP_PERSISTENT_BIT);
 }
 
-/* To be called before the device writes to a buffer. */
+/* To be called before the device first writes to a buffer, or when it is bound where shaders may. */
 static inline void gl_buffer_note_device_write(gl_buffer *buffer)
 {
-    buffer->written_end = buffer->size;
-    buffer->is_orphaned = false;
+    buffer->is_written_by_device = true;
 }
 
 /* The part of a binding that lies within its buffer. It has no resource when that is nothing. */

@@ -65,7 +65,7 @@ static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size,
         buffer->resource = resource;
         buffer->size = size;
         buffer->written_end = 0;
-        ctx->dirty |= DIRTY_VERTEX_BUFFERS | DIRTY_UNIFORM_BUFFERS | buffer->users;
+        ctx->dirty |= DIRTY_VERTEX_BUFFERS | DIRTY_UNIFORM_BUFFERS | DIRTY_STORAGE_BUFFERS | buffer->users;
     }
     buffer->is_orphaned = keeps_resource;
     gl_buffer_store(ctx, buffer, 0, size, data);

@@ -119,6 +119,15 @@ typedef struct gl_scissor_state {
     GLint rects[MAX_VIEWPORTS][4];
 } gl_scissor_state;
 
+typedef struct gl_patch_state {
+    GLint vertex_count;
+    /* The tessellation levels of a program without a control shader. */
+    float outer_levels[4];
+    float inner_levels[2];
+    /* Only for its query: the least corner, then the greatest. */
+    float bounding_box[8];
+} gl_patch_state;
+
 typedef struct gl_clear_state {
     float color[4];
     double depth;

@@ -35,6 +35,8 @@ void st_free(gl_context *ctx)
 /* Programs stream by orphaning a buffer and appending to it between draws. Neither need wait, or copy. */
 static uint32_t note_write(gl_buffer *buffer, GLintptr offset, GLsizeiptr size, uint32_t flags)
 {
+    if (buffer->is_written_by_device)
+        return flags;
     if (buffer->is_orphaned || flags & PIPE_MAP_DISCARD_ALL) {
         flags = (flags & ~PIPE_MAP_UNSYNCHRONIZED) | PIPE_MAP_DISCARD_ALL;
         buffer->written_end = 0;
