@@ -18,7 +18,7 @@ class Format:
     block_bytes: int
     channels: list[Channel] = field(default_factory=list)
     layout: str = "PLAIN"
-    block_side: int = 1
+    block_size: tuple[int, int] = (1, 1)
     is_srgb: bool = False
     decoded: str = "NONE"
     # The format with the same bits and the other colour encoding.
@@ -37,9 +37,9 @@ def plain(name: str) -> Format:
     return Format(name, shift // 8, channels, is_srgb=words[-1] == "SRGB")
 
 
-def compressed(name: str, block_bytes: int, decoded: str) -> Format:
+def compressed(name: str, block_bytes: int, decoded: str, block_size: tuple[int, int] = (4, 4)) -> Format:
     texel = plain(decoded)
-    return Format(name, block_bytes, texel.channels, "COMPRESSED", 4, texel.is_srgb, decoded)
+    return Format(name, block_bytes, texel.channels, "COMPRESSED", block_size, texel.is_srgb, decoded)
 
 
 def shared_exponent() -> Format:
@@ -83,6 +83,9 @@ PACKED = {
 DEPTH_STENCIL = ("Z16_UNORM Z24X8_UNORM Z24_UNORM_S8_UINT S8_UINT_Z24_UNORM Z32_UNORM Z32_FLOAT "
                  "Z32_FLOAT_S8X24_UINT S8_UINT")
 
+ASTC_BLOCK_SIZES = [(4, 4), (5, 4), (5, 5), (6, 5), (6, 6), (8, 5), (8, 6), (8, 8), (10, 5), (10, 6), (10, 8), (10, 10),
+                    (12, 10), (12, 12)]
+
 FORMATS = [
     *(plain(array_name(kind, bits, count)) for bits, kinds in ARRAY_KINDS.items() for kind in kinds
       for count in range(1, 5)),
@@ -94,6 +97,7 @@ FORMATS = [
         ("BC1_RGBA", 8, "R8G8B8A8"),
         ("BC2", 16, "R8G8B8A8"),
         ("BC3", 16, "R8G8B8A8"),
+        ("BC7", 16, "R8G8B8A8"),
         ("ETC2_RGB", 8, "R8G8B8X8"),
         ("ETC2_RGB_A1", 8, "R8G8B8A8"),
         ("ETC2_RGBA", 16, "R8G8B8A8"),
@@ -101,9 +105,15 @@ FORMATS = [
     *(compressed(f"{name}_{kind}", size, f"{texel}_{kind}") for kind in ["UNORM", "SNORM"] for name, size, texel in [
         ("BC4", 8, "R8"),
         ("BC5", 16, "R8G8"),
+        ("BC5_RA", 16, "R8A8"),
         ("EAC_R", 8, "R16"),
         ("EAC_RG", 16, "R16G16"),
     ]),
+    *(compressed(f"BC6H_{kind}", 16, "R16G16B16X16_FLOAT") for kind in ["UFLOAT", "SFLOAT"]),
+    compressed("FXT1_RGB_UNORM", 16, "R8G8B8X8_UNORM", (8, 4)),
+    compressed("FXT1_RGBA_UNORM", 16, "R8G8B8A8_UNORM", (8, 4)),
+    *(compressed(f"ASTC_{width}X{height}_{kind}", 16, f"R8G8B8A8_{kind}", (width, height))
+      for kind in ["UNORM", "SRGB"] for width, height in ASTC_BLOCK_SIZES),
 ]
 
 BY_NAME = {entry.name: entry for entry in FORMATS}

@@ -31,8 +31,8 @@ def table_row(entry: Format) -> str:
     members = {
         "name": f'"{entry.name}"',
         "layout": f"FORMAT_LAYOUT_{entry.layout}",
-        "block_width": entry.block_side,
-        "block_height": entry.block_side,
+        "block_width": entry.block_size[0],
+        "block_height": entry.block_size[1],
         "block_bytes": entry.block_bytes,
         "channel_count": len(entry.channels),
         "channels": f"{{{channels}}}",

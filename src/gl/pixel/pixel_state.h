@@ -14,6 +14,11 @@ typedef struct gl_pixel_store {
     GLint skip_pixels;
     GLint skip_rows;
     GLint skip_images;
+    /* The other modes apply to compressed images only once these describe their blocks. */
+    GLint compressed_block_width;
+    GLint compressed_block_height;
+    GLint compressed_block_depth;
+    GLint compressed_block_size;
     bool swap_bytes;
     bool lsb_first;
     /* MESA_pack_invert: the top row comes first. */

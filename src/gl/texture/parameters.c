@@ -14,6 +14,7 @@ const gl_sampling gl_initial_sampling = {
     .compare_mode = GL_NONE,
     .compare_function = GL_LEQUAL,
     .srgb_decode = GL_DECODE_EXT,
+    .reduction_mode = GL_WEIGHTED_AVERAGE_ARB,
     .min_lod = -INITIAL_LOD_LIMIT,
     .max_lod = INITIAL_LOD_LIMIT,
     .max_anisotropy = 1,

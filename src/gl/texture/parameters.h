@@ -15,6 +15,8 @@ typedef struct gl_sampling {
     GLenum compare_mode;
     GLenum compare_function;
     GLenum srgb_decode;
+    GLenum reduction_mode;
+    GLint is_seamless;
     float min_lod;
     float max_lod;
     float lod_bias;

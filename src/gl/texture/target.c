@@ -19,6 +19,7 @@ const gl_target_info gl_texture_targets[TEXTURE_TARGET_COUNT] = {
                                 .is_multisample = true},
     [TEXTURE_2D_MULTISAMPLE_ARRAY] = {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY,
                                       PIPE_TARGET_2D_ARRAY, 3, 2, .is_multisample = true},
+    [TEXTURE_EXTERNAL] = {GL_TEXTURE_EXTERNAL_OES, GL_NONE, PIPE_TARGET_2D, 0, 2, .has_mipmaps = false},
 };
 
 gl_texture_target gl_texture_target_find(const gl_context *ctx, GLenum name)

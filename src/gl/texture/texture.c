@@ -140,6 +140,11 @@ unsigned gl_texture_unit_count(const gl_context *ctx)
     return CLAMP(count, MAX_TEXTURE_COORDINATE_SETS, MAX_TEXTURE_UNITS);
 }
 
+unsigned gl_image_unit_count(const gl_context *ctx)
+{
+    return ctx->caps->stages[STAGE_FRAGMENT].max_images ? MAX_IMAGE_UNITS : 0;
+}
+
 void gl_active_texture(gl_context *ctx, GLenum texture)
 {
     unsigned unit = texture - GL_TEXTURE0;

@@ -1,6 +1,7 @@
 /* A context's texture units. texture.h has the objects. */
 #pragma once
 
+#include "gl/limits.h"
 #include "gl/types.h"
 #include "pipe/state.h"
 
@@ -23,6 +24,8 @@ typedef enum gl_texture_target {
     TEXTURE_BUFFER,
     TEXTURE_2D_MULTISAMPLE,
     TEXTURE_2D_MULTISAMPLE_ARRAY,
+    /* OES_EGL_image_external. */
+    TEXTURE_EXTERNAL,
     TEXTURE_TARGET_COUNT,
 } gl_texture_target;
 
@@ -34,6 +37,17 @@ typedef struct gl_texture_unit {
     float lod_bias;
 } gl_texture_unit;
 
+/* GL 4.6, 8.26. A change needs DIRTY_IMAGES. */
+typedef struct gl_image_unit {
+    /* NULL for none. */
+    gl_texture *texture;
+    GLint level;
+    GLint layer;
+    GLenum access;
+    GLenum format;
+    bool is_layered;
+} gl_image_unit;
+
 typedef struct gl_texture_state {
     unsigned active_unit;
     /* Units from here on have never had anything bound. */
@@ -43,7 +57,11 @@ typedef struct gl_texture_state {
     /* Made on first use. */
     gl_texture *proxies[TEXTURE_TARGET_COUNT];
     gl_texture_unit units[MAX_TEXTURE_UNITS];
+    gl_image_unit image_units[MAX_IMAGE_UNITS];
 } gl_texture_state;
+
+/* GL_MAX_IMAGE_UNITS. */
+unsigned gl_image_unit_count(const gl_context *ctx);
 
 bool gl_textures_init(gl_context *ctx);
 void gl_textures_free(gl_context *ctx);
