@@ -2,7 +2,7 @@
 from registry import Signature
 from rows import Command, Extension, Query
 
-HEADERS = ["gl/program/compiler_options.h", "gl/program/uniform.h"]
+HEADERS = ["gl/program/compiler_options.h", "gl/program/program_limits.h", "gl/program/uniform.h"]
 
 UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_UINT",
                  "GLdouble": "TYPE_DOUBLE", "GLint64": "TYPE_INT64", "GLuint64": "TYPE_UINT64"}
@@ -42,30 +42,52 @@ COMMANDS = [
     Command("glGetUniformBlockIndex glGetActiveUniformBlockName glGetActiveUniformBlockiv glUniformBlockBinding"),
 ]
 
-STAGES = {"VERTEX": "ctx->caps->stages[STAGE_VERTEX]", "GEOMETRY": "ctx->caps->stages[STAGE_GEOMETRY]",
-          "FRAGMENT": "ctx->caps->stages[STAGE_FRAGMENT]"}
+STAGES = ["VERTEX", "TESS_CONTROL", "TESS_EVALUATION", "GEOMETRY", "FRAGMENT", "COMPUTE"]
+STAGE_RESOURCES = ["UNIFORM_BLOCKS", "SHADER_STORAGE_BLOCKS", "ATOMIC_COUNTER_BUFFERS", "ATOMIC_COUNTERS",
+                   "IMAGE_UNIFORMS"]
+
+
+def caps_of(stage: str) -> str:
+    return f"ctx->caps->stages[STAGE_{stage}]"
+
 
 QUERIES = [
     Query("GL_CURRENT_PROGRAM", "ctx->program.name"),
-    *(Query(f"GL_MAX_{stage}_UNIFORM_COMPONENTS", f"{caps}.max_uniform_components") for stage, caps in STAGES.items()),
-    *(Query(f"GL_MAX_{stage}_UNIFORM_BLOCKS", f"{caps}.max_uniform_blocks") for stage, caps in STAGES.items()),
+
+    *(Query(f"GL_MAX_{stage}_{resource}", f"gl_stage_limit(ctx, STAGE_{stage}, STAGE_{resource})")
+      for stage in STAGES for resource in STAGE_RESOURCES),
+    *(Query(f"GL_MAX_COMBINED_{resource}", f"gl_combined_limit(ctx, STAGE_{resource})")
+      for resource in STAGE_RESOURCES),
+    *(Query(f"GL_MAX_{stage}_UNIFORM_COMPONENTS", f"{caps_of(stage)}.max_uniform_components") for stage in STAGES),
     *(Query(f"GL_MAX_COMBINED_{stage}_UNIFORM_COMPONENTS", f"gl_max_combined_uniform_components(ctx, STAGE_{stage})")
       for stage in STAGES),
-    *(Query(f"GL_MAX_{stage}_UNIFORM_VECTORS", f"{STAGES[stage]}.max_uniform_components / 4")
+    *(Query(f"GL_MAX_{stage}_UNIFORM_VECTORS", f"{caps_of(stage)}.max_uniform_components / 4")
       for stage in ("VERTEX", "FRAGMENT")),
-    *(Query(f"GL_MAX_{stage}_OUTPUT_COMPONENTS", f"{STAGES[stage]}.max_output_components")
-      for stage in ("VERTEX", "GEOMETRY")),
-    *(Query(f"GL_MAX_{stage}_INPUT_COMPONENTS", f"{STAGES[stage]}.max_input_components")
-      for stage in ("GEOMETRY", "FRAGMENT")),
+    *(Query(f"GL_MAX_{stage}_OUTPUT_COMPONENTS", f"{caps_of(stage)}.max_output_components") for stage in STAGES[:4]),
+    *(Query(f"GL_MAX_{stage}_INPUT_COMPONENTS", f"{caps_of(stage)}.max_input_components") for stage in STAGES[1:5]),
     Query("GL_MAX_VARYING_COMPONENTS", "gl_max_varying_components(ctx)"),
     Query("GL_MAX_VARYING_VECTORS", "gl_max_varying_components(ctx) / 4"),
-    Query("GL_MAX_COMBINED_UNIFORM_BLOCKS", "gl_max_combined_uniform_blocks(ctx)"),
+    Query("GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES", "gl_max_combined_output_resources(ctx)"),
     Query("GL_MAX_UNIFORM_BLOCK_SIZE", "ctx->caps->max_uniform_block_size"),
-    Query("GL_MAX_GEOMETRY_OUTPUT_VERTICES", "MAX_GEOMETRY_OUTPUT_VERTICES"),
-    Query("GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS", "MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS"),
+    Query("GL_MAX_SHADER_STORAGE_BLOCK_SIZE", "ctx->caps->max_storage_block_size"),
+    Query("GL_MAX_CULL_DISTANCES", "ctx->caps->max_clip_distances"),
+    Query("GL_MAX_COMBINED_CLIP_AND_CULL_DISTANCES", "ctx->caps->max_clip_distances"),
+    Query("GL_MAX_TESS_GEN_LEVEL", "ctx->caps->max_tess_level"),
+    Query("GL_MAX_GEOMETRY_OUTPUT_VERTICES", "ctx->caps->max_emitted_vertices"),
+    Query("GL_MAX_GEOMETRY_SHADER_INVOCATIONS", "ctx->caps->max_geometry_invocations"),
+    Query("GL_MAX_COMPUTE_SHARED_MEMORY_SIZE", "ctx->caps->max_shared_size"),
+    Query("GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS", "ctx->caps->max_workgroup_size"),
+    Query("GL_MAX_COMPUTE_WORK_GROUP_SIZE", "ctx->caps->max_workgroup_size", indices="3", only_indexed=True),
+    Query("GL_MAX_COMPUTE_WORK_GROUP_COUNT", "MAX_WORK_GROUP_COUNT", indices="3", only_indexed=True),
+    *(Query(f"GL_{limit}", limit)
+      for limit in ("MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS", "MAX_TESS_PATCH_COMPONENTS", "MAX_UNIFORM_LOCATIONS",
+                    "MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS", "MAX_ATOMIC_COUNTER_BUFFER_SIZE")),
     Query("GL_MIN_PROGRAM_TEXEL_OFFSET", "MIN_TEXEL_OFFSET"),
     Query("GL_MAX_PROGRAM_TEXEL_OFFSET", "MAX_TEXEL_OFFSET"),
-    Query("GL_MAX_UNIFORM_LOCATIONS", "MAX_UNIFORM_LOCATIONS"),
+    Query("GL_MAX_SUBROUTINES", "LINK_MAX_SUBROUTINES"),
+    Query("GL_MAX_SUBROUTINE_UNIFORM_LOCATIONS", "LINK_MAX_SUBROUTINE_LOCATIONS"),
+
+    Query("GL_NUM_SHADING_LANGUAGE_VERSIONS", "gl_program_string_count(ctx, GL_SHADING_LANGUAGE_VERSION)"),
     Query("GL_SHADER_COMPILER", "GL_TRUE"),
     Query("GL_NUM_SHADER_BINARY_FORMATS", "0"),
     Query("GL_SHADER_BINARY_FORMATS", fill="(void)value;"),
@@ -73,22 +95,62 @@ QUERIES = [
     Query("GL_PROGRAM_BINARY_FORMATS", fill="(void)value;"),
 ]
 
+
+def since(version: int, *conditions: str) -> str:
+    """The context has this version of its own API, and the device what the conditions ask."""
+    return " && ".join([f"ctx->version >= {version}", *conditions])
+
+
+DESKTOP = "gl glcore"
+HAS_GEOMETRY = f"{caps_of('GEOMETRY')}.supported"
+HAS_TESSELLATION = f"{caps_of('TESS_EVALUATION')}.supported"
+HAS_IMAGES = f"{caps_of('FRAGMENT')}.max_images > 0"
+HAS_STORAGE = f"{caps_of('FRAGMENT')}.max_storage_buffers > 0"
+# The device runs all of GLSL 4.60, whatever version the context was held to.
+HAS_ALL = "caps->max_gl_version >= 46"
+
 EXTENSIONS = [
     Extension("ARB_shader_objects ARB_vertex_shader ARB_fragment_shader ARB_shading_language_100"),
     Extension("ARB_ES2_compatibility ARB_explicit_attrib_location ARB_fragment_coord_conventions"),
     Extension("ARB_shader_texture_lod OES_standard_derivatives OES_fragment_precision_high"),
     Extension("EXT_frag_depth EXT_shader_texture_lod", apis="gles2"),
-    Extension("ARB_uniform_buffer_object", needs=f"{STAGES['FRAGMENT']}.max_uniform_blocks >= 12"),
-    Extension("ARB_explicit_uniform_location", needs="ctx->version >= 30"),
-    Extension("ARB_gpu_shader_fp64", needs="ctx->version >= 32"),
-    # It is specified only for OpenGL 4.0 and later.
-    Extension("ARB_gpu_shader_int64", needs="ctx->version >= 32", unfinished=True),
-    Extension("ARB_ES3_compatibility", needs="ctx->version >= 33"),
-    Extension("ARB_shader_bit_encoding", needs="ctx->version >= 30"),
-    Extension("ARB_shading_language_packing ARB_shading_language_420pack ARB_arrays_of_arrays",
-              needs="ctx->version >= 30"),
-    Extension("ARB_conservative_depth AMD_conservative_depth AMD_shader_trinary_minmax",
-              needs="ctx->version >= 30", apis="gl glcore"),
-    Extension("EXT_shader_integer_mix MESA_shader_integer_functions",
-              needs="ctx->version >= 30", apis="gl glcore gles2"),
+    Extension("ARB_uniform_buffer_object", needs=f"{caps_of('FRAGMENT')}.max_uniform_blocks >= 12"),
+    Extension("ARB_explicit_uniform_location", needs=since(30)),
+    Extension("ARB_gpu_shader_fp64", needs=since(32)),
+    Extension("ARB_ES3_compatibility", needs=since(33)),
+    Extension("ARB_shader_bit_encoding", needs=since(30)),
+    Extension("ARB_shading_language_packing ARB_shading_language_420pack ARB_arrays_of_arrays", needs=since(30)),
+    Extension("ARB_conservative_depth AMD_conservative_depth AMD_shader_trinary_minmax", needs=since(30), apis=DESKTOP),
+    Extension("EXT_shader_integer_mix MESA_shader_integer_functions", needs=since(30), apis="gl glcore gles2"),
+
+    Extension("ARB_separate_shader_objects ARB_program_interface_query ARB_get_program_binary", unfinished=True),
+    Extension("ARB_shading_language_include", apis=DESKTOP, unfinished=True),
+    Extension("EXT_separate_shader_objects OES_get_program_binary", apis="gles2", unfinished=True),
+    Extension("ARB_parallel_shader_compile KHR_parallel_shader_compile", unfinished=True),
+    Extension("ARB_gl_spirv ARB_spirv_extensions", needs=since(33, HAS_ALL), unfinished=True),
+    Extension("EXT_gpu_shader4", needs=since(30), apis="gl", unfinished=True),
+    Extension("ARB_gpu_shader5 ARB_shader_subroutine ARB_enhanced_layouts", needs=since(32, HAS_ALL), unfinished=True),
+    Extension("ARB_gpu_shader_int64 ARB_shader_precision ARB_derivative_control ARB_shader_ballot",
+              needs=since(40, HAS_ALL), apis=DESKTOP, unfinished=True),
+    Extension("ARB_shader_group_vote ARB_shader_clock ARB_shader_stencil_export AMD_shader_stencil_export "
+              "ARB_post_depth_coverage AMD_texture_texture4",
+              needs=since(30, HAS_ALL), apis=DESKTOP, unfinished=True),
+    Extension("ARB_shader_viewport_layer_array", needs=since(41), unfinished=True),
+    Extension("ARB_shader_texture_image_samples ARB_shader_image_size", needs=since(32, HAS_IMAGES), unfinished=True),
+    Extension("ARB_shader_atomic_counter_ops", needs=since(32, HAS_STORAGE), unfinished=True),
+    Extension("NV_shader_atomic_float INTEL_shader_atomic_float_minmax", needs=since(42, HAS_ALL), apis=DESKTOP,
+              unfinished=True),
+
+    Extension("EXT_conservative_depth EXT_texture_query_lod NV_shader_noperspective_interpolation",
+              needs=since(30), apis="gles2", unfinished=True),
+    Extension("EXT_texture_shadow_lod", needs=since(30), apis="gl glcore gles2", unfinished=True),
+    Extension("OES_sample_variables OES_shader_multisample_interpolation EXT_shader_group_vote",
+              needs=since(30, HAS_ALL), apis="gles2", unfinished=True),
+    Extension("OES_gpu_shader5 EXT_gpu_shader5 OES_shader_io_blocks EXT_shader_io_blocks "
+              "EXT_shader_implicit_conversions", needs=since(31), apis="gles2", unfinished=True),
+    Extension("OES_geometry_shader EXT_geometry_shader OES_geometry_point_size EXT_geometry_point_size",
+              needs=since(31, HAS_GEOMETRY), apis="gles2", unfinished=True),
+    Extension("OES_tessellation_point_size EXT_tessellation_point_size", needs=since(31, HAS_TESSELLATION),
+              apis="gles2", unfinished=True),
+    Extension("ANDROID_extension_pack_es31a", needs=since(32), apis="gles2", unfinished=True),
 ]

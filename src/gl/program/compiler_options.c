@@ -2,6 +2,7 @@
 
 #include "gl/availability.h"
 #include "gl/context.h"
+#include "gl/program/program_limits.h"
 #include "gl/state/lookup.h"
 #include "gl/texture/texture.h"
 #include "pipe/abilities.h"
@@ -21,27 +22,8 @@ static int32_t query_limit(gl_context *ctx, GLenum name, int32_t absent)
     return gl_lookup_query(ctx, name, false, 0, &value) == LOOKUP_FOUND ? value.integers[0] : absent;
 }
 
-uint32_t gl_max_varying_components(const gl_context *ctx)
-{
-    return MIN(ctx->caps->stages[STAGE_VERTEX].max_output_components,
-               ctx->caps->stages[STAGE_FRAGMENT].max_input_components);
-}
-
-uint32_t gl_max_combined_uniform_blocks(const gl_context *ctx)
-{
-    uint32_t count = 0;
-    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        count += ctx->caps->stages[stage].max_uniform_blocks;
-    return MIN(count, MAX_UNIFORM_BUFFER_BINDINGS);
-}
-
-uint64_t gl_max_combined_uniform_components(const gl_context *ctx, shader_stage stage)
-{
-    const pipe_stage_caps *caps = &ctx->caps->stages[stage];
-    return caps->max_uniform_components + (uint64_t)caps->max_uniform_blocks * ctx->caps->max_uniform_block_size / 4;
-}
-
-static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
+/* Those that other modules define. */
+static void query_glsl_limits(gl_context *ctx, glsl_limits *limits)
 {
     const struct {
         GLenum name;
@@ -55,8 +37,11 @@ static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
         {GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, &limits->max_combined_texture_image_units},
         {GL_MAX_DRAW_BUFFERS, &limits->max_draw_buffers},
         {GL_MAX_DUAL_SOURCE_DRAW_BUFFERS, &limits->max_dual_source_draw_buffers},
-        {GL_MIN_PROGRAM_TEXEL_OFFSET, &limits->min_program_texel_offset},
-        {GL_MAX_PROGRAM_TEXEL_OFFSET, &limits->max_program_texel_offset},
+        {GL_MIN_PROGRAM_TEXTURE_GATHER_OFFSET, &limits->min_program_texture_gather_offset},
+        {GL_MAX_PROGRAM_TEXTURE_GATHER_OFFSET, &limits->max_program_texture_gather_offset},
+        {GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, &limits->max_transform_feedback_interleaved_components},
+        {GL_MAX_IMAGE_UNITS, &limits->max_image_units},
+        {GL_MAX_IMAGE_SAMPLES, &limits->max_image_samples},
         {GL_MAX_UNIFORM_BUFFER_BINDINGS, &limits->max_uniform_buffer_bindings},
         {GL_MAX_VIEWPORTS, &limits->max_viewports},
         {GL_MAX_SAMPLES, &limits->max_samples},
@@ -64,27 +49,68 @@ static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
     };
     for (size_t i = 0; i < ARRAY_SIZE(queries); i++)
         *queries[i].limit = query_limit(ctx, queries[i].name, *queries[i].limit);
+}
 
+static void set_glsl_stage_limits(const gl_context *ctx, shader_stage stage, glsl_limits *limits)
+{
+    const pipe_stage_caps *caps = &ctx->caps->stages[stage];
+    limits->stages[stage].max_uniform_components = caps->max_uniform_components;
+    limits->stages[stage].max_texture_image_units = caps->max_samplers;
+    limits->stages[stage].max_input_components = caps->max_input_components;
+    limits->stages[stage].max_output_components = caps->max_output_components;
+    limits->stages[stage].max_image_uniforms = gl_stage_limit(ctx, stage, STAGE_IMAGE_UNIFORMS);
+    limits->stages[stage].max_atomic_counters = gl_stage_limit(ctx, stage, STAGE_ATOMIC_COUNTERS);
+    limits->stages[stage].max_atomic_counter_buffers = gl_stage_limit(ctx, stage, STAGE_ATOMIC_COUNTER_BUFFERS);
+}
+
+static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
+{
+    const pipe_caps *caps = ctx->caps;
+    query_glsl_limits(ctx, limits);
     limits->max_varying_components = gl_max_varying_components(ctx);
-    limits->max_geometry_output_vertices = MAX_GEOMETRY_OUTPUT_VERTICES;
+    limits->min_program_texel_offset = MIN_TEXEL_OFFSET;
+    limits->max_program_texel_offset = MAX_TEXEL_OFFSET;
+    limits->max_geometry_output_vertices = caps->max_emitted_vertices;
     limits->max_geometry_total_output_components = MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS;
+    limits->max_geometry_invocations = caps->max_geometry_invocations;
     limits->max_uniform_locations = MAX_UNIFORM_LOCATIONS;
-    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
-        const pipe_stage_caps *caps = &ctx->caps->stages[stage];
-        limits->stages[stage].max_uniform_components = caps->max_uniform_components;
-        limits->stages[stage].max_texture_image_units = caps->max_samplers;
-        limits->stages[stage].max_input_components = caps->max_input_components;
-        limits->stages[stage].max_output_components = caps->max_output_components;
+    limits->max_cull_distances = caps->max_clip_distances;
+    limits->max_combined_clip_and_cull_distances = caps->max_clip_distances;
+    limits->max_vertex_streams = caps->max_streams;
+    limits->max_transform_feedback_buffers = MAX_FEEDBACK_BUFFERS;
+    limits->max_patch_vertices = MAX_PATCH_VERTICES;
+    limits->max_tess_gen_level = caps->max_tess_level;
+    limits->max_tess_patch_components = MAX_TESS_PATCH_COMPONENTS;
+    limits->max_tess_control_total_output_components = MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS;
+    limits->max_compute_work_group_invocations = caps->max_workgroup_size;
+    limits->max_shader_storage_buffer_bindings = MAX_STORAGE_BUFFER_BINDINGS;
+    limits->max_combined_image_uniforms = gl_combined_limit(ctx, STAGE_IMAGE_UNIFORMS);
+    limits->max_combined_shader_output_resources = gl_max_combined_output_resources(ctx);
+    limits->max_atomic_counter_bindings = MAX_ATOMIC_COUNTER_BUFFER_BINDINGS;
+    limits->max_atomic_counter_buffer_size = MAX_ATOMIC_COUNTER_BUFFER_SIZE;
+    limits->max_combined_atomic_counters = gl_combined_limit(ctx, STAGE_ATOMIC_COUNTERS);
+    limits->max_combined_atomic_counter_buffers = gl_combined_limit(ctx, STAGE_ATOMIC_COUNTER_BUFFERS);
+    limits->max_subroutines = LINK_MAX_SUBROUTINES;
+    limits->max_subroutine_uniform_locations = LINK_MAX_SUBROUTINE_LOCATIONS;
+    for (size_t axis = 0; axis < ARRAY_SIZE(limits->max_compute_work_group_size); axis++) {
+        limits->max_compute_work_group_count[axis] = MAX_WORK_GROUP_COUNT;
+        limits->max_compute_work_group_size[axis] = caps->max_workgroup_size;
     }
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        set_glsl_stage_limits(ctx, stage, limits);
 }
 
 static unsigned highest_es_language(const gl_context *ctx)
 {
     if (gl_is_es(ctx))
         return ctx->glsl_version;
-    if (gl_has_extension_named(ctx, "GL_ARB_ES3_compatibility"))
+    if (gl_has(ctx, ARB_ES3_2_compatibility))
+        return 320;
+    if (gl_has(ctx, ARB_ES3_1_compatibility) || ctx->version >= 45)
+        return 310;
+    if (gl_has(ctx, ARB_ES3_compatibility) || ctx->version >= 43)
         return 300;
-    return gl_has_extension_named(ctx, "GL_ARB_ES2_compatibility") ? 100 : 0;
+    return gl_has(ctx, ARB_ES2_compatibility) || ctx->version >= 41 ? 100 : 0;
 }
 
 glsl_options gl_glsl_options(gl_context *ctx)
@@ -99,15 +125,20 @@ glsl_options gl_glsl_options(gl_context *ctx)
     return options;
 }
 
-static link_stage_options stage_options(const pipe_stage_caps *caps)
+static link_stage_options stage_options(const gl_context *ctx, shader_stage stage)
 {
+    const pipe_stage_caps *caps = &ctx->caps->stages[stage];
     return (link_stage_options){
         .abilities = pipe_stage_abilities(caps),
         .max_uniform_components = caps->max_uniform_components,
         .max_input_components = caps->max_input_components,
         .max_output_components = caps->max_output_components,
         .max_samplers = caps->max_samplers,
-        .max_uniform_blocks = caps->max_uniform_blocks,
+        .max_images = gl_stage_limit(ctx, stage, STAGE_IMAGE_UNIFORMS),
+        .max_uniform_blocks = gl_stage_limit(ctx, stage, STAGE_UNIFORM_BLOCKS),
+        .max_storage_blocks = gl_stage_limit(ctx, stage, STAGE_SHADER_STORAGE_BLOCKS),
+        .max_atomic_counters = gl_stage_limit(ctx, stage, STAGE_ATOMIC_COUNTERS),
+        .max_atomic_buffers = gl_stage_limit(ctx, stage, STAGE_ATOMIC_COUNTER_BUFFERS),
     };
 }
 
@@ -121,15 +152,90 @@ link_options gl_link_options(gl_context *ctx)
         .max_draw_buffers = ctx->caps->max_color_targets,
         .max_dual_source_draw_buffers = query_limit(ctx, GL_MAX_DUAL_SOURCE_DRAW_BUFFERS, 0),
         .max_clip_distances = ctx->caps->max_clip_distances,
+        .max_cull_distances = ctx->caps->max_clip_distances,
+        .max_combined_clip_and_cull_distances = ctx->caps->max_clip_distances,
         .max_combined_samplers = gl_texture_unit_count(ctx),
-        .max_combined_uniform_blocks = gl_max_combined_uniform_blocks(ctx),
+        .max_combined_images = gl_combined_limit(ctx, STAGE_IMAGE_UNIFORMS),
+        .max_combined_uniform_blocks = gl_combined_limit(ctx, STAGE_UNIFORM_BLOCKS),
+        .max_combined_storage_blocks = gl_combined_limit(ctx, STAGE_SHADER_STORAGE_BLOCKS),
+        .max_combined_atomic_counters = gl_combined_limit(ctx, STAGE_ATOMIC_COUNTERS),
+        .max_combined_atomic_buffers = gl_combined_limit(ctx, STAGE_ATOMIC_COUNTER_BUFFERS),
+        .max_combined_output_resources = gl_max_combined_output_resources(ctx),
         .max_uniform_block_size = ctx->caps->max_uniform_block_size,
+        .max_storage_block_size = ctx->caps->max_storage_block_size,
+        .max_shared_size = ctx->caps->max_shared_size,
         .max_uniform_locations = MAX_UNIFORM_LOCATIONS,
+        .max_patch_vertices = MAX_PATCH_VERTICES,
+        .max_patch_components = MAX_TESS_PATCH_COMPONENTS,
+        .max_tess_control_total_output_components = MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS,
         .max_geometry_total_output_components = MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS,
         .max_interleaved_feedback_components = query_limit(ctx, GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, 0),
         .max_separate_feedback_components = query_limit(ctx, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS, 0),
     };
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        options.stages[stage] = stage_options(&ctx->caps->stages[stage]);
+        options.stages[stage] = stage_options(ctx, stage);
     return options;
+}
+
+typedef struct language_name {
+    const char *text;
+    unsigned version;
+    glsl_api api;
+} language_name;
+
+#define BOTH_PROFILES(version)                                                                                         \
+    {#version " core", version, GLSL_API_CORE},                                                                        \
+    {                                                                                                                  \
+#version " compatibility", version, GLSL_API_COMPATIBILITY                                                     \
+    }
+
+/* As #version spells them. The empty one stands for a shader without that line (GL 4.6, 22.2). */
+static const language_name language_names[] = {
+    BOTH_PROFILES(460),
+    BOTH_PROFILES(450),
+    BOTH_PROFILES(440),
+    BOTH_PROFILES(430),
+    BOTH_PROFILES(420),
+    BOTH_PROFILES(410),
+    BOTH_PROFILES(400),
+    BOTH_PROFILES(330),
+    BOTH_PROFILES(150),
+    {"140", 140, GLSL_API_CORE},
+    {"130", 130, GLSL_API_COMPATIBILITY},
+    {"120", 120, GLSL_API_COMPATIBILITY},
+    {"110", 110, GLSL_API_COMPATIBILITY},
+    {"", 110, GLSL_API_COMPATIBILITY},
+    {"320 es", 320, GLSL_API_ES},
+    {"310 es", 310, GLSL_API_ES},
+    {"300 es", 300, GLSL_API_ES},
+    {"100", 100, GLSL_API_ES},
+};
+
+static bool has_language(const gl_context *ctx, const language_name *name)
+{
+    if (name->api == GLSL_API_ES)
+        return name->version <= highest_es_language(ctx);
+    return name->version <= ctx->glsl_version && (name->api == GLSL_API_CORE || ctx->api == GL_API_COMPATIBILITY);
+}
+
+static const char *language_string(const gl_context *ctx, GLuint index)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(language_names); i++) {
+        if (has_language(ctx, &language_names[i]) && index-- == 0)
+            return language_names[i].text;
+    }
+    return NULL;
+}
+
+const char *gl_indexed_program_string(const gl_context *ctx, GLenum name, GLuint index)
+{
+    return name == GL_SHADING_LANGUAGE_VERSION ? language_string(ctx, index) : NULL;
+}
+
+uint32_t gl_program_string_count(const gl_context *ctx, GLenum name)
+{
+    uint32_t count = 0;
+    while (gl_indexed_program_string(ctx, name, count))
+        count++;
+    return count;
 }
