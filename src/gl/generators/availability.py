@@ -9,7 +9,8 @@ from rows import Extension, Table
 # Every enum that names something lies below this. Those above are masks and special values.
 ENUM_LIMIT = 0xA000
 # Extensions that gl.xml lacks.
-UNREGISTERED_EXTENSIONS = ["OES_EGL_sync", "OES_depth_texture_cube_map", "MESA_texture_signed_rgba", "EXT_frag_depth"]
+UNREGISTERED_EXTENSIONS = ["OES_EGL_sync", "OES_depth_texture_cube_map", "MESA_texture_signed_rgba", "EXT_frag_depth",
+                           "INTEL_shader_atomic_float_minmax"]
 
 
 def extension_names() -> list[str]:
