@@ -16,7 +16,12 @@ PRINTF_LIKE(4, 0)
 static void report(glsl_compiler *c, source_position position, const char *severity, const char *format,
                    va_list arguments)
 {
-    text_printf(&c->log, "%u:%u(%u): %s: ", position.string, position.line, position.column, severity);
+    const char *path = glsl_path_of_string(c, position.string);
+    if (path)
+        text_printf(&c->log, "%s", path);
+    else
+        text_printf(&c->log, "%u", position.string);
+    text_printf(&c->log, ":%u(%u): %s: ", position.line, position.column, severity);
     text_vprintf(&c->log, format, arguments);
     text_append(&c->log, "\n", 1);
 }

@@ -65,6 +65,7 @@ static const struct {
     [FEATURE_IMPLICIT_CONVERSIONS] = {"an implicit conversion", {.desktop = 120}},
     [FEATURE_IMPLICIT_UNSIGNED] = {"an implicit conversion to uint",
                                    {400, .extensions = {GLSL_MESA_shader_integer_functions}}},
+    [FEATURE_INCLUDE] = {"a named string", {.extensions = {GLSL_ARB_shading_language_include}}},
     [FEATURE_INITIALIZER_LISTS] = {"an initialiser in braces", {420, .extensions = {PACK_420}}},
     [FEATURE_INT64] = {"a 64-bit integer", {.extensions = {GLSL_ARB_gpu_shader_int64}}},
     [FEATURE_INTEGER_INTERFACES] = {"an integer input or output", {130, .es = 300}},

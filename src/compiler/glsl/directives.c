@@ -8,6 +8,11 @@ typedef struct directive {
     size_t count;
 } directive;
 
+static bool is_word(const glsl_token *token, const char *word)
+{
+    return token->kind == TOKEN_IDENTIFIER && strcmp(token->text, word) == 0;
+}
+
 /* Reads the rest of the line after a "#". Returns its first token. */
 static const glsl_token *read_line(glsl_compiler *c)
 {
@@ -17,6 +22,7 @@ static const glsl_token *read_line(glsl_compiler *c)
     pp->lexer.in_directive = true;
     do {
         glsl_lex(c, &pp->lexer, &token);
+        pp->lexer.in_include = !pp->line.count && is_word(&token, "include");
         array_push(c->pool, &pp->line, token);
     } while (token.kind != TOKEN_NEWLINE);
     pp->lexer.in_directive = false;
@@ -27,11 +33,6 @@ static directive current_directive(const glsl_compiler *c)
 {
     const glsl_token_list *line = &c->preprocessor.line;
     return (directive){line->items[0].position, line->items + 1, line->count - 1};
-}
-
-static bool is_word(const glsl_token *token, const char *word)
-{
-    return token->kind == TOKEN_IDENTIFIER && strcmp(token->text, word) == 0;
 }
 
 static void expect_line_end(glsl_compiler *c, const glsl_token *token)
@@ -223,11 +224,23 @@ static void obey_line(glsl_compiler *c, directive line)
     glsl_lexer *lexer = &c->preprocessor.lexer;
     const glsl_token *next = glsl_expand_tokens(c, line.tokens, line.count).items;
     int64_t number = glsl_evaluate_directive(c, &next);
-    if (next->kind != TOKEN_NEWLINE)
+    if (next->kind == TOKEN_PATH && next->text[0] == '"')
+        lexer->string = glsl_number_for_path(c, next++);
+    else if (next->kind != TOKEN_NEWLINE)
         lexer->string = (uint16_t)glsl_evaluate_directive(c, &next);
     expect_line_end(c, next);
     /* Before GLSL 3.30 the number is that of the directive's own line. The lexer has yet to pass the line's end. */
     lexer->line = (uint32_t)number - glsl_version_reaches(c, 330, 100);
+}
+
+static void obey_include(glsl_compiler *c, directive line)
+{
+    glsl_require(c, line.position, FEATURE_INCLUDE);
+    const glsl_token *path = glsl_expand_tokens(c, line.tokens, line.count).items;
+    if (path->kind != TOKEN_PATH)
+        glsl_fail_expected(c, path, "a path in quotes or angle brackets");
+    expect_line_end(c, path + 1);
+    glsl_begin_include(c, path);
 }
 
 static const struct {
@@ -237,7 +250,7 @@ static const struct {
     {"define", obey_define}, {"endif", obey_endif},         {"ifdef", obey_ifdef},     {"if", obey_if},
     {"else", obey_else},     {"ifndef", obey_ifndef},       {"elif", obey_elif},       {"undef", obey_undef},
     {"line", obey_line},     {"extension", obey_extension}, {"version", obey_version}, {"pragma", obey_pragma},
-    {"error", obey_error},
+    {"error", obey_error},   {"include", obey_include},
 };
 
 static void obey_directive(glsl_compiler *c)
@@ -259,10 +272,14 @@ static void obey_directive(glsl_compiler *c)
 void glsl_read_source(glsl_compiler *c, glsl_token *token)
 {
     glsl_preprocessor *pp = &c->preprocessor;
-    glsl_lex(c, &pp->lexer, token);
-    while (UNLIKELY(token->kind == '#') && (token->flags & TOKEN_STARTS_LINE)) {
-        obey_directive(c);
+    for (;;) {
         glsl_lex(c, &pp->lexer, token);
+        if (UNLIKELY(token->kind == '#') && (token->flags & TOKEN_STARTS_LINE))
+            obey_directive(c);
+        else if (UNLIKELY(token->kind == TOKEN_END) && pp->includers.count)
+            glsl_end_include(c);
+        else
+            break;
     }
     if (UNLIKELY(!c->version))
         glsl_set_default_version(c);

@@ -211,6 +211,15 @@ static const char *scan_punctuation(const char *next, glsl_token *token)
     return next + 1;
 }
 
+static const char *scan_path(const char *start, glsl_token *token)
+{
+    const char *end = start + 1 + strcspn(start + 1, *start == '<' ? ">\r\n" : "\"\r\n");
+    if (*end != '>' && *end != '"')
+        return scan_punctuation(start, token);
+    token->kind = TOKEN_PATH;
+    return end + 1;
+}
+
 void glsl_lex(glsl_compiler *c, glsl_lexer *lexer, glsl_token *token)
 {
     const char *start = skip_space(c, lexer, lexer->next);
@@ -227,6 +236,8 @@ void glsl_lex(glsl_compiler *c, glsl_lexer *lexer, glsl_token *token)
         end = scan_number(start, token);
     else if (!*start || *start == '\n' || *start == '\r')
         token->kind = lexer->in_directive ? TOKEN_NEWLINE : TOKEN_END;
+    else if (UNLIKELY(lexer->in_directive) && (*start == '"' || (*start == '<' && lexer->in_include)))
+        end = scan_path(start, token);
     else
         end = scan_punctuation(start, token);
     token->length = (uint32_t)(end - start);

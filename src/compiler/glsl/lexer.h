@@ -14,6 +14,8 @@ typedef struct glsl_lexer {
     bool at_line_start;
     /* The end of the line is a token. */
     bool in_directive;
+    /* "<" begins a path. */
+    bool in_include;
 } glsl_lexer;
 
 void glsl_lexer_start(glsl_compiler *c, glsl_lexer *lexer, const char *source, size_t length);

@@ -42,8 +42,18 @@ typedef struct glsl_conditional {
     bool has_else;
 } glsl_conditional;
 
+/* A string that waits for one that it included to end. */
+typedef struct glsl_includer {
+    glsl_lexer lexer;
+    const char *included_path;
+} glsl_includer;
+
 typedef struct glsl_preprocessor {
     glsl_lexer lexer;
+    ARRAY_OF(glsl_includer) includers;
+    /* What the source-string numbers that stand for paths mean. */
+    ARRAY_OF(const char *) paths;
+    size_t included_bytes;
     ARRAY_OF(glsl_expansion) expansions;
     ARRAY_OF(glsl_conditional) conditionals;
     /* The current directive's tokens. */
@@ -72,5 +82,13 @@ glsl_token_list glsl_expand_tokens(glsl_compiler *c, const glsl_token *tokens, s
 
 /* Evaluates the integer expression at `*next`, which is already expanded, and moves past it. */
 int64_t glsl_evaluate_directive(glsl_compiler *c, const glsl_token **next);
+
+/* The lexer goes on in the named string of a TOKEN_PATH. */
+void glsl_begin_include(glsl_compiler *c, const glsl_token *path);
+void glsl_end_include(glsl_compiler *c);
+/* A source-string number that the log shows as the path of this TOKEN_PATH. */
+uint16_t glsl_number_for_path(glsl_compiler *c, const glsl_token *path);
+/* NULL for a number that stands for no path. */
+const char *glsl_path_of_string(const glsl_compiler *c, uint16_t string);
 
 glsl_token glsl_number_token(glsl_compiler *c, unsigned value);

@@ -14,6 +14,8 @@ typedef enum glsl_token_kind {
     TOKEN_INVALID,
     /* In a macro's body. */
     TOKEN_PARAMETER,
+    /* In a directive: a named string's path, with its quotes or angle brackets. */
+    TOKEN_PATH,
 
     TOKEN_INCREMENT = 128,
     TOKEN_DECREMENT,
