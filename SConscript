@@ -8,7 +8,7 @@ PRODUCTS = ["src/targets", "src/tools", "examples", "tests"]
 
 layer_objects = [SConscript(script) for folder in LAYERS for script in Glob(f"{folder}/SConscript")]
 core = env.StaticLibrary("eka_core", layer_objects)
-env.Replace(CORE_LIBS=["m", "dl"])
+env.Replace(CORE_LIBS=["m", "dl", "z"])
 Default(core)
 
 Export("core")

@@ -38,7 +38,8 @@ env.Replace(
     # Contraction would make results depend on the compiler and the instruction set.
     CFLAGS=["-std=c11", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden", "-pthread",
             "-Wall", "-Wextra", *werror, "-Wmissing-prototypes", "-Wvla", *variant["compile"]],
-    LINKFLAGS=["-pthread", "-Wl,--as-needed", *variant["link"]],
+    # The build ID tells program binaries of this build from those of another.
+    LINKFLAGS=["-pthread", "-Wl,--as-needed", "-Wl,--build-id", *variant["link"]],
     SHCCCOMSTR="cc $SOURCE",
     CCCOMSTR="cc $SOURCE",
     ARCOMSTR="archive $TARGET",
