@@ -16,7 +16,8 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     # Buffers, framebuffers and programs as objects.
     r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|(Multi)?Tex(ture)?(Buffer|Storage).*",
     r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
-    r".*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
+    r"(?!ShaderStorage).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
+    r"BindProgramPipeline|NamedString.*|TransformFeedbackBuffer.*|MemoryBarrier.*|Bind(Textures|Samplers|ImageTextures)",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label",
 ]) + ")")
 
@@ -37,7 +38,7 @@ CUSTOM = {
 }
 
 # These are errors while a list is open.
-REFUSED = re.compile(r"gl(Multi)?Draw.*(Instanced|Indirect|TransformFeedback).*")
+REFUSED = re.compile(r"gl(Multi)?Draw.*(Instanced|Indirect).*|glDispatchComputeIndirect")
 
 # The lengths of arrays for which gl.xml gives no formula.
 LENGTHS = {"glViewportArrayv": "count*4", "glScissorArrayv": "count*4", "glDepthRangeArrayv": "count*2"}
