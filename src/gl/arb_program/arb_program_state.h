@@ -39,6 +39,12 @@ static inline gl_executable *gl_arb_executable(const gl_arb_program_state *state
 }
 
 /* Whether a draw must fail, because a stage would run a program that has no valid text. */
+static inline bool gl_arb_lacks_text(const gl_arb_program_state *state, uint32_t glsl_stages)
+{
+    return (state->vertex.enabled && !state->vertex.executable && !(glsl_stages & BIT(STAGE_VERTEX))) ||
+           (state->fragment.enabled && !state->fragment.executable && !(glsl_stages & BIT(STAGE_FRAGMENT)));
+}
+
 static inline bool gl_arb_lacks_program(const gl_arb_program_state *state, const gl_executable *glsl)
 {
     return (state->vertex.enabled && !state->vertex.executable && !gl_executable_has_stage(glsl, STAGE_VERTEX)) ||

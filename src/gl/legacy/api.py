@@ -98,6 +98,7 @@ COMMANDS = [
                "gl_set_texture_coordinate(ctx, {leading}, gl_vec4_of({floats}))"),
     per_vertex("glVertexAttrib[1-4]N?(u?[bsi]|f|d)v?", "gl_set_attribute(ctx, index, gl_vec4_of({floats}))"),
     per_vertex("glVertexAttribI[1-4]u?[bsi]v?", "gl_set_attribute(ctx, index, gl_vec4_load({ints}))"),
+    per_vertex("glVertexAttribL[1-4]dv?", "gl_set_double_attribute(ctx, index, {size}, {values})"),
     packed_slot("glVertexP[234]uiv?", "ATTRIBUTE_POSITION", "false"),
     packed_slot("glNormalP3uiv?", "ATTRIBUTE_NORMAL", "true"),
     packed_slot("glColorP[34]uiv?", "ATTRIBUTE_COLOR0", "true"),

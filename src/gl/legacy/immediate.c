@@ -131,6 +131,16 @@ void gl_set_attribute_slowly(gl_context *ctx, GLuint index, gl_vec4 components)
         store_value(ctx, slot, components);
 }
 
+void gl_set_double_attribute(gl_context *ctx, GLuint index, unsigned size, const double *components)
+{
+    double all[4] = {0, 0, 0, 1};
+    memcpy(all, components, size * sizeof(double));
+    /* Attribute 0 may make the vertex, so its first half comes last. */
+    if (index < MAX_VERTEX_ATTRIBUTES)
+        gl_set_current(ctx, CURRENT_WIDE0 + index, gl_vec4_load(&all[2]));
+    gl_set_attribute(ctx, index, gl_vec4_load(all));
+}
+
 void gl_set_texture_coordinate_error(gl_context *ctx)
 {
     gl_listable_error(ctx, GL_INVALID_ENUM, "the texture unit has no coordinates");
@@ -209,7 +219,7 @@ void gl_end(gl_context *ctx)
     gl_vertex_batch *batch = &ctx->legacy.immediate.batch;
     batch_end(batch);
     gl_set_detours(ctx, ctx->detours & ~DETOUR_IN_PRIMITIVE);
-    if (batch->end - batch->vertices >= BATCH_FLUSH_VALUES || (ctx->program.executable && st_shaders_count_input(ctx)))
+    if (batch->end - batch->vertices >= BATCH_FLUSH_VALUES || (ctx->program.stage_mask && st_shaders_count_input(ctx)))
         draw_batch(ctx);
 
     gl_immediate_state *immediate = &ctx->legacy.immediate;

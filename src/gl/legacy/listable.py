@@ -18,7 +18,8 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
     r"(?!ShaderStorage).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
     r"BindProgramPipeline|NamedString.*|TransformFeedbackBuffer.*|MemoryBarrier.*|Bind(Textures|Samplers|ImageTextures)",
-    r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label",
+    r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label|LabelObjectEXT|.*MarkerEXT",
+    r"MultiModeDraw.*",
 ]) + ")")
 
 ELEMENTS = "gl_list_add_elements(ctx, mode, {count}, type, {indices}, {draws}, {base})"

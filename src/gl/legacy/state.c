@@ -9,6 +9,8 @@ static void init_current_values(gl_legacy_state *legacy)
 {
     for (unsigned i = 0; i < CURRENT_VALUE_COUNT; i++)
         legacy->current[i].f[3] = 1;
+    for (unsigned i = CURRENT_WIDE0; i < CURRENT_MATERIAL0; i++)
+        memcpy(&legacy->current[i], (const double[]){0, 1}, sizeof(legacy->current[i]));
     legacy->current[ATTRIBUTE_NORMAL].f[2] = 1;
     legacy->current[ATTRIBUTE_COLOR0] = (color_value){.f = {1, 1, 1, 1}};
     legacy->current[ATTRIBUTE_COLOR_INDEX].f[0] = 1;

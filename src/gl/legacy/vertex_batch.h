@@ -19,9 +19,11 @@ typedef enum gl_material_property {
     MATERIAL_PROPERTY_COUNT,
 } gl_material_property;
 
-/* What may change with each vertex: every attribute_slot, then the materials. */
+/* What may change with each vertex: every attribute_slot, then these. */
 typedef enum gl_current_value {
-    CURRENT_MATERIAL0 = ATTRIBUTE_SLOT_COUNT,
+    /* The z and w of each generic attribute that holds doubles. Its own slot has the bits of x and y. */
+    CURRENT_WIDE0 = ATTRIBUTE_SLOT_COUNT,
+    CURRENT_MATERIAL0 = CURRENT_WIDE0 + ATTRIBUTE_SLOT_COUNT - ATTRIBUTE_GENERIC0,
     CURRENT_VALUE_COUNT = CURRENT_MATERIAL0 + MATERIAL_PROPERTY_COUNT * PIPE_FACE_COUNT,
 } gl_current_value;
 

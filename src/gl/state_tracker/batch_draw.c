@@ -32,12 +32,9 @@ struct st_mesh {
 
 bool st_shaders_count_input(const gl_context *ctx)
 {
-    const gl_executable *executable = ctx->program.executable;
-    if (!executable)
-        return false;
-    const nir_shader *vertex = executable->linked->stages[STAGE_VERTEX].shader;
-    const nir_shader *fragment = executable->linked->stages[STAGE_FRAGMENT].shader;
-    return executable->linked->stage_mask & ~(BIT(STAGE_VERTEX) | BIT(STAGE_FRAGMENT)) ||
+    const nir_shader *vertex = gl_stage_shader(&ctx->program, STAGE_VERTEX);
+    const nir_shader *fragment = gl_stage_shader(&ctx->program, STAGE_FRAGMENT);
+    return ctx->program.stage_mask & GRAPHICS_STAGES & ~(BIT(STAGE_VERTEX) | BIT(STAGE_FRAGMENT)) ||
            (vertex && vertex->usage.system_values & BIT(SYSTEM_VERTEX_ID)) ||
            (fragment && fragment->usage.input_slots & BIT64(VARYING_PRIMITIVE_ID));
 }
@@ -62,6 +59,8 @@ static st_vertex_traits describe_layout(const gl_context *ctx, const st_vertex_f
     uint32_t offset = 0;
     for (unsigned i = 0; i < format->count; offset += format->sizes[i++] * sizeof(float)) {
         unsigned slot = format->values[i];
+        if (layout->count == PIPE_MAX_VERTEX_ELEMENTS)
+            break;
         if (slot >= CURRENT_MATERIAL0 && is_fixed) {
             traits.materials |= BIT(slot - CURRENT_MATERIAL0);
             slot += ATTRIBUTE_GENERIC0 - CURRENT_MATERIAL0;
