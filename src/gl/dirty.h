@@ -11,7 +11,7 @@ typedef uint64_t gl_dirty;
 #define DIRTY_RASTERIZER BIT64(2)
 /* Viewports, depth ranges and scissor boxes. */
 #define DIRTY_VIEWPORT BIT64(3)
-/* The blend colour, stencil references and the sample mask. */
+/* The blend colour, stencil references, the sample mask and the default tessellation levels. */
 #define DIRTY_DYNAMIC BIT64(4)
 /* The draw framebuffer: its binding, attachments, size, draw buffers or sRGB encoding. */
 #define DIRTY_FRAMEBUFFER BIT64(5)
@@ -37,8 +37,6 @@ typedef uint64_t gl_dirty;
 #define DIRTY_STORAGE_BUFFERS BIT64(16)
 /* Image unit bindings, their textures' storage, or the unit that an image uniform names. */
 #define DIRTY_IMAGES BIT64(17)
-/* The size of patches, and the tessellation levels that stand in for a control shader. */
-#define DIRTY_PATCH BIT64(18)
 /* The context's choice of subroutines. */
 #define DIRTY_SUBROUTINES BIT64(19)
 

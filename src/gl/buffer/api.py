@@ -53,12 +53,18 @@ def indexed_binding(name: str, target: str, bindings: str, count: str) -> list[Q
 QUERIES = [
     *(Query(f"GL_{target}_BUFFER_BINDING", f"gl_object_name(ctx->buffers.bound[BUFFER_{target}])")
       for target in ["ARRAY", "PIXEL_PACK", "PIXEL_UNPACK", "COPY_READ", "COPY_WRITE", "DRAW_INDIRECT", "PARAMETER",
-                     "QUERY"]),
+                     "QUERY", "DISPATCH_INDIRECT"]),
     Query("GL_TEXTURE_BUFFER", "gl_object_name(ctx->buffers.bound[BUFFER_TEXTURE])"),
     Query("GL_ELEMENT_ARRAY_BUFFER_BINDING", "gl_object_name(ctx->arrays.bound->element_buffer)"),
     *indexed_binding("UNIFORM", "BUFFER_UNIFORM", "ctx->buffers.uniform", "MAX_UNIFORM_BUFFER_BINDINGS"),
     *indexed_binding("TRANSFORM_FEEDBACK", "BUFFER_TRANSFORM_FEEDBACK", "ctx->transform_feedback.bound->bindings",
                      "MAX_FEEDBACK_BUFFERS"),
+    *indexed_binding("SHADER_STORAGE", "BUFFER_SHADER_STORAGE", "ctx->buffers.storage", "MAX_STORAGE_BUFFER_BINDINGS"),
+    *indexed_binding("ATOMIC_COUNTER", "BUFFER_ATOMIC_COUNTER", "ctx->buffers.atomic_counter",
+                     "MAX_ATOMIC_COUNTER_BUFFER_BINDINGS"),
+    Query("GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS", "MAX_STORAGE_BUFFER_BINDINGS"),
+    Query("GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT", "STORAGE_BUFFER_ALIGNMENT"),
+    Query("GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS", "MAX_ATOMIC_COUNTER_BUFFER_BINDINGS"),
     Query("GL_MAX_UNIFORM_BUFFER_BINDINGS", "MAX_UNIFORM_BUFFER_BINDINGS"),
     Query("GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT", "UNIFORM_BUFFER_ALIGNMENT"),
     Query("GL_MIN_MAP_BUFFER_ALIGNMENT", "MAP_BUFFER_ALIGNMENT"),
@@ -70,5 +76,8 @@ EXTENSIONS = [
     Extension("ARB_map_buffer_range EXT_map_buffer_range",
               adds="GL_BUFFER_ACCESS_FLAGS GL_BUFFER_MAP_OFFSET GL_BUFFER_MAP_LENGTH"),
     Extension("ARB_map_buffer_alignment ARB_buffer_storage"),
+    Extension("ARB_shader_storage_buffer_object ARB_shader_atomic_counters",
+              needs="ctx->version >= 30 && caps->stages[STAGE_FRAGMENT].max_storage_buffers > 0"),
+    Extension("EXT_buffer_storage", needs="ctx->version >= 31"),
     Extension("ARB_clear_buffer_object ARB_multi_bind", needs="ctx->version >= 31"),
 ]

@@ -14,9 +14,17 @@ static void unbind_from(gl_context *ctx, gl_buffer_binding *bindings, unsigned c
         if (bindings[i].buffer && (!buffer || bindings[i].buffer == buffer)) {
             gl_object_release(ctx, bindings[i].buffer);
             bindings[i] = (gl_buffer_binding){0};
-            ctx->dirty |= DIRTY_UNIFORM_BUFFERS;
+            ctx->dirty |= DIRTY_UNIFORM_BUFFERS | DIRTY_STORAGE_BUFFERS;
         }
     }
+}
+
+/* NULL stands for every buffer. */
+static void unbind_from_shaders(gl_context *ctx, const gl_buffer *buffer)
+{
+    unbind_from(ctx, ctx->buffers.uniform, MAX_UNIFORM_BUFFER_BINDINGS, buffer);
+    unbind_from(ctx, ctx->buffers.storage, MAX_STORAGE_BUFFER_BINDINGS, buffer);
+    unbind_from(ctx, ctx->buffers.atomic_counter, MAX_ATOMIC_COUNTER_BUFFER_BINDINGS, buffer);
 }
 
 static void unbind_buffer(gl_context *ctx, gl_object *object)
@@ -27,7 +35,7 @@ static void unbind_buffer(gl_context *ctx, gl_object *object)
         if (ctx->buffers.bound[i] == buffer)
             gl_object_assign(ctx, &ctx->buffers.bound[i], NULL);
     }
-    unbind_from(ctx, ctx->buffers.uniform, MAX_UNIFORM_BUFFER_BINDINGS, buffer);
+    unbind_from_shaders(ctx, buffer);
     unbind_from(ctx, ctx->transform_feedback.bound->bindings, MAX_FEEDBACK_BUFFERS, buffer);
     gl_arrays_unbind_buffer(ctx, buffer);
 }
@@ -53,7 +61,7 @@ void gl_buffers_free(gl_context *ctx)
 {
     for (unsigned i = 0; i < BUFFER_TARGET_COUNT; i++)
         gl_object_release(ctx, ctx->buffers.bound[i]);
-    unbind_from(ctx, ctx->buffers.uniform, MAX_UNIFORM_BUFFER_BINDINGS, NULL);
+    unbind_from_shaders(ctx, NULL);
 }
 
 static gl_buffer **find_binding_point(gl_context *ctx, GLenum target)
@@ -70,6 +78,10 @@ static gl_buffer **find_binding_point(gl_context *ctx, GLenum target)
         [BUFFER_DRAW_INDIRECT] = GL_DRAW_INDIRECT_BUFFER,
         [BUFFER_PARAMETER] = GL_PARAMETER_BUFFER,
         [BUFFER_QUERY] = GL_QUERY_BUFFER,
+        [BUFFER_SHADER_STORAGE] = GL_SHADER_STORAGE_BUFFER,
+        [BUFFER_ATOMIC_COUNTER] = GL_ATOMIC_COUNTER_BUFFER,
+        [BUFFER_DISPATCH_INDIRECT] = GL_DISPATCH_INDIRECT_BUFFER,
+        [BUFFER_EXTERNAL_MEMORY] = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD,
     };
     if (target == GL_ELEMENT_ARRAY_BUFFER)
         return &ctx->arrays.bound->element_buffer;
@@ -130,7 +142,8 @@ static bool find_feedback_target(gl_context *ctx, gl_transform_feedback *feedbac
 
 static bool find_indexed_target(gl_context *ctx, GLenum target, indexed_target *found)
 {
-    if (target == GL_UNIFORM_BUFFER && gl_knows_enum(ctx, target)) {
+    switch (gl_knows_enum(ctx, target) ? target : GL_NONE) {
+    case GL_UNIFORM_BUFFER:
         *found = (indexed_target){.general = BUFFER_UNIFORM,
                                   .bindings = ctx->buffers.uniform,
                                   .count = MAX_UNIFORM_BUFFER_BINDINGS,
@@ -138,12 +151,28 @@ static bool find_indexed_target(gl_context *ctx, GLenum target, indexed_target *
                                   .size_alignment = 1,
                                   .dirty = DIRTY_UNIFORM_BUFFERS};
         return true;
-    }
-    if (target != GL_TRANSFORM_FEEDBACK_BUFFER || !gl_knows_enum(ctx, target)) {
+    case GL_SHADER_STORAGE_BUFFER:
+        *found = (indexed_target){.general = BUFFER_SHADER_STORAGE,
+                                  .bindings = ctx->buffers.storage,
+                                  .count = MAX_STORAGE_BUFFER_BINDINGS,
+                                  .offset_alignment = STORAGE_BUFFER_ALIGNMENT,
+                                  .size_alignment = 1,
+                                  .dirty = DIRTY_STORAGE_BUFFERS};
+        return true;
+    case GL_ATOMIC_COUNTER_BUFFER:
+        *found = (indexed_target){.general = BUFFER_ATOMIC_COUNTER,
+                                  .bindings = ctx->buffers.atomic_counter,
+                                  .count = MAX_ATOMIC_COUNTER_BUFFER_BINDINGS,
+                                  .offset_alignment = sizeof(uint32_t),
+                                  .size_alignment = 1,
+                                  .dirty = DIRTY_STORAGE_BUFFERS};
+        return true;
+    case GL_TRANSFORM_FEEDBACK_BUFFER:
+        return find_feedback_target(ctx, ctx->transform_feedback.bound, found);
+    default:
         gl_error_enum(ctx, target, "an indexed buffer target");
         return false;
     }
-    return find_feedback_target(ctx, ctx->transform_feedback.bound, found);
 }
 
 static bool check_alignment(gl_context *ctx, const indexed_target *target, GLintptr offset, GLsizeiptr size)
@@ -168,6 +197,8 @@ static void set_binding(gl_context *ctx, const indexed_target *target, GLuint in
     gl_buffer_binding *binding = &target->bindings[index];
     gl_object_assign(ctx, &binding->buffer, value.buffer);
     *binding = value.buffer ? value : (gl_buffer_binding){0};
+    if (value.buffer && target->general != BUFFER_UNIFORM)
+        gl_buffer_note_device_write(value.buffer);
     ctx->dirty |= target->dirty;
 }
 

@@ -4,6 +4,7 @@ from rows import Command, Enable, Extension, Query
 COMMANDS = [
     Command("glGetError glDebugMessageControl glDebugMessageInsert glDebugMessageCallback glGetDebugMessageLog"),
     Command("glPushDebugGroup glPopDebugGroup glObjectLabel glGetObjectLabel glObjectPtrLabel glGetObjectPtrLabel"),
+    Command("glLabelObjectEXT glGetObjectLabelEXT"),
 ]
 
 QUERIES = [
@@ -23,5 +24,5 @@ ENABLES = [
 
 EXTENSIONS = [
     Extension("KHR_debug", apis="gl glcore gles1 gles2"),
-    Extension("ARB_debug_output KHR_no_error"),
+    Extension("ARB_debug_output KHR_no_error EXT_debug_label"),
 ]

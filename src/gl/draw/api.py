@@ -7,7 +7,7 @@ HEADERS = ["gl/buffer/storage.h", "gl/draw/array_pointer.h", "gl/draw/clear.h", 
 
 FIXED_FUNCTION = "gl_has_fixed_function(ctx)"
 GL_30 = "ctx->version >= 30"
-BOUND_ARRAY = "gl_bound_vertex_array(ctx)"
+HAS_STAGE = "caps->stages[STAGE_{}].supported"
 NAMED_ARRAY = "gl_named_vertex_array(ctx, vaobj)"
 NAMED_FEEDBACK = "gl_named_transform_feedback(ctx, xfb)"
 FORMAT = "attribindex, size, type, relativeoffset"
@@ -18,6 +18,8 @@ ARRAY_CALLS = [
      f"gl_set_array_format(ctx, {{}}, normalized ? ARRAY_GENERIC_NORMALIZED : ARRAY_GENERIC, {FORMAT})"),
     ("glVertexAttribIFormat", "glVertexArrayAttribIFormat",
      f"gl_set_array_format(ctx, {{}}, ARRAY_GENERIC_INTEGER, {FORMAT})"),
+    ("glVertexAttribLFormat", "glVertexArrayAttribLFormat",
+     f"gl_set_array_format(ctx, {{}}, ARRAY_GENERIC_LONG, {FORMAT})"),
     ("glVertexAttribBinding", "glVertexArrayAttribBinding", "gl_set_array_binding(ctx, {}, attribindex, bindingindex)"),
     ("glVertexBindingDivisor", "glVertexArrayBindingDivisor", "gl_set_binding_divisor(ctx, {}, bindingindex, divisor)"),
     ("glBindVertexBuffer", "glVertexArrayVertexBuffer",
@@ -84,7 +86,9 @@ COMMANDS = [
     Command("glVertexAttribPointer", calls="gl_set_array(ctx, normalized ? ARRAY_GENERIC_NORMALIZED : ARRAY_GENERIC, "
                                            "index, size, type, stride, pointer)"),
     Command("glVertexAttribIPointer", calls="gl_set_array(ctx, ARRAY_GENERIC_INTEGER, {arguments})"),
-    *(Command(bound, calls=call.format(BOUND_ARRAY)) for bound, _, call in ARRAY_CALLS),
+    Command("glVertexAttribLPointer", calls="gl_set_array(ctx, ARRAY_GENERIC_LONG, {arguments})"),
+    *(Command(bound, calls=call.format(f"gl_bound_vertex_array{'' if 'able' in bound else '_with_bindings'}(ctx)"))
+      for bound, _, call in ARRAY_CALLS),
     *(Command(named, calls=call.format(NAMED_ARRAY)) for _, named, call in ARRAY_CALLS),
     Command("glCreateVertexArrays", calls="gl_objects_create(ctx, &gl_vertex_array_class, n, arrays)"),
     Command("glVertexArrayElementBuffer glGetVertexArrayiv glGetVertexArrayIndexed64iv"),
@@ -92,8 +96,9 @@ COMMANDS = [
             calls=f"gl_get_array_attribute(ctx, {NAMED_ARRAY}, index, pname, GL_INT, param)"),
     Command("glEnableClientState", calls="gl_set_client_state(ctx, array, true)"),
     Command("glDisableClientState", calls="gl_set_client_state(ctx, array, false)"),
-    Command("glGetVertexAttrib[dfi]v", calls="gl_get_vertex_attribute(ctx, index, pname, {type}, false, params)"),
-    Command("glGetVertexAttribIu?iv", calls="gl_get_vertex_attribute(ctx, index, pname, {type}, true, params)"),
+    *(Command(f"glGetVertexAttrib{suffix}v",
+              calls=f"gl_get_vertex_attribute(ctx, ARRAY_GENERIC{kind}, index, pname, {{type}}, params)")
+      for suffix, kind in [("[dfi]", ""), ("Iu?i", "_INTEGER"), ("Ld", "_LONG")]),
 
     Command("glDrawArrays(Instanced(BaseInstance)?)? glDraw(Range)?Elements(Instanced)?(BaseVertex)?(BaseInstance)?",
             calls=request, computes=True),
@@ -104,6 +109,10 @@ COMMANDS = [
             calls="gl_draw_transform_feedback_stream_instanced(ctx, mode, id, 0, 1)"),
     Command("glDrawTransformFeedbackInstanced", computes=True,
             calls="gl_draw_transform_feedback_stream_instanced(ctx, mode, id, 0, instancecount)"),
+    Command("glDrawTransformFeedbackStream", computes=True,
+            calls="gl_draw_transform_feedback_stream_instanced(ctx, mode, id, stream, 1)"),
+
+    Command("glDispatchCompute glDispatchComputeIndirect glMemoryBarrier glMemoryBarrierByRegion", computes=True),
 
     Command("glClearColor glClearDepth glClearStencil"),
     Command("glClearColorx", calls="gl_clear_color(ctx, {arguments})"),
@@ -115,7 +124,10 @@ COMMANDS = [
     Command("glFinish", calls="gl_context_finish(ctx)"),
 
     *lifetime("Queries", "query", "ids", "id"),
-    Command("glBeginQuery glEndQuery glQueryCounter glGetQueryiv glBeginConditionalRender", computes=True),
+    Command("gl(Begin|End)QueryIndexed glGetQueryIndexediv glQueryCounter glBeginConditionalRender", computes=True),
+    Command("glBeginQuery", calls="gl_begin_query_indexed(ctx, target, 0, id)", computes=True),
+    Command("glEndQuery", calls="gl_end_query_indexed(ctx, target, 0)", computes=True),
+    Command("glGetQueryiv", calls="gl_get_query_indexediv(ctx, target, 0, pname, params)"),
     Command("glEndConditionalRender glCreateQueries"),
     *(Command(f"glGetQueryBufferObject{suffix}v", computes=True,
               calls=f"gl_store_query_object(ctx, id, pname, {c_type}, "
@@ -175,8 +187,9 @@ QUERIES = [
     Query("GL_MAX_VERTEX_ATTRIB_STRIDE", "MAX_VERTEX_STRIDE"),
     *(Query(f"GL_VERTEX_BINDING_{name}", value.format("ctx->arrays.bound->bindings[ATTRIBUTE_GENERIC0 + index]"),
             indices="MAX_VERTEX_ATTRIBUTES", only_indexed=True)
-      for name, value in [("BUFFER", "gl_object_name({}.buffer)"), ("OFFSET", "{}.offset"), ("STRIDE", "{}.stride"),
-                          ("DIVISOR", "{}.divisor")]),
+      for name, value in [("BUFFER", "gl_object_name({}.buffer)"), ("OFFSET", "{}.given_offset"),
+                          ("STRIDE", "{}.stride"), ("DIVISOR", "{}.divisor")]),
+    Query("GL_PRIMITIVE_RESTART_FOR_PATCHES_SUPPORTED", "false"),
     Query("GL_MAX_ELEMENTS_VERTICES", "1 << 20"),
     Query("GL_MAX_ELEMENTS_INDICES", "1 << 20"),
     Query("GL_MAX_ELEMENT_INDEX", "UINT32_MAX"),
@@ -192,9 +205,11 @@ QUERIES = [
     Query("GL_TRANSFORM_FEEDBACK_BINDING", "gl_object_name(ctx->transform_feedback.bound)"),
     Query("GL_TRANSFORM_FEEDBACK_ACTIVE", "ctx->transform_feedback.bound->is_active"),
     Query("GL_TRANSFORM_FEEDBACK_PAUSED", "ctx->transform_feedback.bound->is_paused"),
+    Query("GL_MAX_VERTEX_STREAMS", "ctx->caps->max_streams"),
+    Query("GL_MAX_TRANSFORM_FEEDBACK_BUFFERS", "MAX_FEEDBACK_BUFFERS"),
     Query("GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS", "MAX_FEEDBACK_BUFFERS"),
-    Query("GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS", "PIPE_MAX_STREAM_OUTPUTS / MAX_FEEDBACK_BUFFERS"),
-    Query("GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS", "PIPE_MAX_STREAM_OUTPUTS"),
+    Query("GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS", "LINK_MAX_FEEDBACK_COMPONENTS / MAX_FEEDBACK_BUFFERS"),
+    Query("GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS", "LINK_MAX_FEEDBACK_COMPONENTS"),
 ]
 
 ENABLES = [
@@ -219,7 +234,16 @@ EXTENSIONS = [
     Extension("ARB_base_instance EXT_base_instance", needs=GL_30),
     Extension("ARB_vertex_type_2_10_10_10_rev ARB_vertex_type_10f_11f_11f_rev"),
     Extension("EXT_transform_feedback ARB_transform_feedback2", needs=GL_30, apis="gl glcore"),
-    Extension("ARB_transform_feedback_instanced ARB_query_buffer_object", needs=GL_30),
+    Extension("ARB_transform_feedback_instanced ARB_query_buffer_object AMD_query_buffer_object", needs=GL_30),
+    Extension("ARB_transform_feedback3 ARB_transform_feedback_overflow_query ARB_pipeline_statistics_query",
+              needs="ctx->version >= 32"),
+    Extension("ARB_vertex_attrib_64bit", needs="ctx->version >= 32", adds="GL_VERTEX_ATTRIB_ARRAY_LONG"),
+    Extension("ARB_shader_draw_parameters", needs="ctx->version >= 31"),
+    Extension("ARB_compute_shader", needs=f"ctx->version >= 32 && {HAS_STAGE.format('COMPUTE')}"),
+    Extension("ARB_tessellation_shader", needs=f"ctx->version >= 32 && {HAS_STAGE.format('TESS_EVALUATION')}"),
+    Extension("EXT_tessellation_shader OES_tessellation_shader",
+              needs=f"ctx->version >= 31 && {HAS_STAGE.format('TESS_EVALUATION')}"),
+    Extension("AMD_multi_draw_indirect EXT_multi_draw_indirect", needs="ctx->version >= 31"),
     Extension("ARB_draw_indirect ARB_multi_draw_indirect ARB_indirect_parameters", needs="ctx->version >= 31"),
     Extension("ARB_vertex_attrib_binding", adds="GL_VERTEX_BINDING_BUFFER"),
     Extension("OES_point_size_array"),

@@ -11,6 +11,14 @@ gl_vertex_array *gl_bound_vertex_array(gl_context *ctx)
     return gl_check_vertex_array_bound(ctx) ? ctx->arrays.bound : NULL;
 }
 
+gl_vertex_array *gl_bound_vertex_array_with_bindings(gl_context *ctx)
+{
+    if (ctx->api == GL_API_COMPATIBILITY || ctx->arrays.bound != ctx->arrays.default_array)
+        return ctx->arrays.bound;
+    gl_error(ctx, GL_INVALID_OPERATION, "a vertex array object must be bound");
+    return NULL;
+}
+
 gl_vertex_array *gl_named_vertex_array(gl_context *ctx, GLuint name)
 {
     bool is_default = name == 0 && ctx->api == GL_API_COMPATIBILITY;
@@ -55,6 +63,7 @@ void gl_set_vertex_buffer(gl_context *ctx, gl_vertex_array *array, GLuint index,
     gl_object_assign(ctx, &binding->buffer, buffer);
     /* Without a buffer, a draw would take the offset for an address. */
     binding->offset = buffer ? offset : 0;
+    binding->given_offset = offset;
     binding->stride = stride;
     ctx->dirty |= DIRTY_VERTEX_BUFFERS;
 }
@@ -93,6 +102,6 @@ void gl_get_vertex_array_indexed64iv(gl_context *ctx, GLuint array_name, GLuint 
 {
     const gl_vertex_binding *binding = find_binding(ctx, gl_named_vertex_array(ctx, array_name), index);
     if (binding)
-        gl_get_named_integer(ctx, &(gl_named_integer){GL_VERTEX_BINDING_OFFSET, binding->offset}, 1, name, GL_INT64_ARB,
-                             result);
+        gl_get_named_integer(ctx, &(gl_named_integer){GL_VERTEX_BINDING_OFFSET, binding->given_offset}, 1, name,
+                             GL_INT64_ARB, result);
 }

@@ -61,6 +61,7 @@ static const struct array_rules {
     [ARRAY_GENERIC] = {.types = GENERICS, .min_size = 1, .may_be_bgra = true},
     [ARRAY_GENERIC_NORMALIZED] = {.types = GENERICS, .min_size = 1, .normalized = true, .may_be_bgra = true},
     [ARRAY_GENERIC_INTEGER] = {.types = INTEGERS, .min_size = 1},
+    [ARRAY_GENERIC_LONG] = {.types = BIT(ELEMENT_DOUBLE), .min_size = 1},
 };
 
 /* Textures share several of these enums, so gl_knows_enum() alone cannot tell. */
@@ -103,6 +104,8 @@ static pixel_format find_format(gl_array_kind kind, array_type type, GLint size)
          {FORMAT_B10G10R10A2_SSCALED, FORMAT_B10G10R10A2_SNORM}},
     };
     bool normalized = kinds[kind].normalized;
+    if (kind == ARRAY_GENERIC_LONG)
+        return gl_long_format(size);
     if (BIT(type) & PACKED)
         return packed[size == GL_BGRA][type == ELEMENT_PACKED][normalized];
     if (type == ELEMENT_PACKED_FLOAT)
@@ -165,7 +168,9 @@ static void store_format(gl_context *ctx, gl_vertex_attribute *attribute, gl_arr
                          GLint size, GLenum type)
 {
     gl_update(ctx, attribute->format, format, DIRTY_VERTEX_LAYOUT);
-    attribute->bytes = format_describe(format)->block_bytes;
+    attribute->is_long = kind == ARRAY_GENERIC_LONG;
+    gl_update(ctx, attribute->bytes,
+              attribute->is_long ? size * sizeof(GLdouble) : format_describe(format)->block_bytes, DIRTY_VERTEX_LAYOUT);
     attribute->normalized = kinds[kind].normalized;
     attribute->is_integer = kind == ARRAY_GENERIC_INTEGER;
     attribute->size = size;
@@ -227,6 +232,7 @@ void gl_set_array(gl_context *ctx, gl_array_kind kind, GLuint index, GLint size,
     gl_vertex_binding *binding = &ctx->arrays.bound->bindings[slot];
     gl_object_assign(ctx, &binding->buffer, ctx->buffers.bound[BUFFER_ARRAY]);
     binding->offset = (GLintptr)pointer;
+    binding->given_offset = binding->offset;
     binding->stride = stride ? stride : attribute->bytes;
     ctx->dirty |= DIRTY_VERTEX_BUFFERS;
 }

@@ -18,6 +18,7 @@ typedef enum gl_array_kind {
     ARRAY_GENERIC,
     ARRAY_GENERIC_NORMALIZED,
     ARRAY_GENERIC_INTEGER,
+    ARRAY_GENERIC_LONG,
     ARRAY_KIND_COUNT,
 } gl_array_kind;
 
@@ -27,6 +28,8 @@ void gl_set_array(gl_context *ctx, gl_array_kind kind, GLuint index, GLint size,
 
 /* The object that a command acts on: the bound one, or a named one. NULL comes with an error. */
 gl_vertex_array *gl_bound_vertex_array(gl_context *ctx);
+/* The bound one, for the commands of binding points, which ES denies its default object (ES 3.2, 10.3.1). */
+gl_vertex_array *gl_bound_vertex_array_with_bindings(gl_context *ctx);
 gl_vertex_array *gl_named_vertex_array(gl_context *ctx, GLuint name);
 
 /* These take NULL for an object whose look-up failed. */
@@ -44,8 +47,8 @@ void gl_set_array_enabled(gl_context *ctx, gl_vertex_array *array, GLuint index,
 
 void gl_set_client_state(gl_context *ctx, GLenum array, bool on);
 
-/* `type` is the result's. With `is_integer`, a current value is read as the integers that it was given as. */
-void gl_get_vertex_attribute(gl_context *ctx, GLuint index, GLenum name, GLenum type, bool is_integer, void *result);
+/* `type` is the result's. A current value is read as what an array of that generic kind holds. */
+void gl_get_vertex_attribute(gl_context *ctx, gl_array_kind kind, GLuint index, GLenum name, GLenum type, void *result);
 
 static inline attribute_slot gl_client_texcoord_slot(const gl_context *ctx)
 {

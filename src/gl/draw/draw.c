@@ -10,7 +10,9 @@
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
 
-_Static_assert(GL_TRIANGLE_STRIP_ADJACENCY == PRIMITIVE_TRIANGLE_STRIP_ADJACENCY, "the pipe numbers modes as GL does");
+#define TESSELLATION_STAGES (BIT(STAGE_TESS_CONTROL) | BIT(STAGE_TESS_EVALUATION))
+
+_Static_assert(GL_PATCHES == PRIMITIVE_PATCHES, "the pipe numbers modes as GL does");
 
 bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
 {
@@ -19,31 +21,45 @@ bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
         is_valid = ctx->api == GL_API_COMPATIBILITY;
     else if (mode >= GL_LINES_ADJACENCY && mode <= GL_TRIANGLE_STRIP_ADJACENCY)
         is_valid = gl_knows_enum(ctx, GL_GEOMETRY_SHADER);
+    else if (mode == GL_PATCHES)
+        is_valid = gl_knows_enum(ctx, GL_PATCH_VERTICES);
     if (!is_valid)
         gl_error_enum(ctx, mode, "a primitive mode");
     return is_valid;
 }
 
-static const nir_stage_layout *geometry_layout(const gl_executable *executable)
+static primitive_mode tessellated_class(UNUSED const nir_stage_layout *layout)
 {
-    bool exists = gl_executable_has_stage(executable, STAGE_GEOMETRY);
-    return exists ? &executable->linked->stages[STAGE_GEOMETRY].shader->layout : NULL;
+    return PRIMITIVE_TRIANGLES;
 }
 
-/* GL 4.6, 11.3.1 and 13.3.2. */
+/* Follows the draw's primitives through the stages that may change them (GL 4.6, 10.1.15, 11.3.1 and 13.3.2). */
 static const char *find_mode_fault(const gl_context *ctx, primitive_mode mode)
 {
-    const nir_stage_layout *geometry = geometry_layout(ctx->program.executable);
-    if (geometry && (int32_t)primitive_input_class(mode) != geometry->input_primitive)
+    const nir_shader *evaluation = gl_stage_shader(&ctx->program, STAGE_TESS_EVALUATION);
+    const nir_shader *geometry = gl_stage_shader(&ctx->program, STAGE_GEOMETRY);
+    if (mode != PRIMITIVE_PATCHES && ctx->program.stage_mask & TESSELLATION_STAGES)
+        return "tessellation shaders take only GL_PATCHES";
+    if (mode == PRIMITIVE_PATCHES && !evaluation)
+        return "GL_PATCHES needs a tessellation evaluation shader";
+    if (evaluation)
+        mode = tessellated_class(&evaluation->layout);
+    if (geometry && (int32_t)primitive_input_class(mode) != geometry->layout.input_primitive)
         return "the geometry shader takes another kind of primitive";
+    if (geometry)
+        mode = geometry->layout.output_primitive;
     if (!gl_transform_feedback_is_recording(&ctx->transform_feedback))
         return NULL;
 
-    primitive_mode recorded = primitive_class(geometry ? (primitive_mode)geometry->output_primitive : mode);
-    if (gl_transform_feedback_is_strict(ctx))
-        recorded = mode;
+    primitive_mode recorded = gl_transform_feedback_is_strict(ctx) ? mode : primitive_class(mode);
     return recorded == ctx->transform_feedback.bound->mode ? NULL
                                                            : "transform feedback takes another kind of primitive";
+}
+
+static ALWAYS_INLINE bool may_have_mode_fault(const gl_context *ctx, primitive_mode mode)
+{
+    return mode == PRIMITIVE_PATCHES || ctx->program.stage_mask & (TESSELLATION_STAGES | BIT(STAGE_GEOMETRY)) ||
+           ctx->transform_feedback.bound->is_active;
 }
 
 static bool blends_second_source(const gl_target_blend *target)
@@ -61,8 +77,7 @@ static bool blends_second_source(const gl_target_blend *target)
 static const char *find_output_fault(gl_context *ctx)
 {
     const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
-    if (setup->integer_mask && gl_has_fixed_function(ctx) &&
-        !gl_executable_has_stage(ctx->program.executable, STAGE_FRAGMENT))
+    if (setup->integer_mask && gl_has_fixed_function(ctx) && !ctx->program.stages[STAGE_FRAGMENT])
         return "an integer colour buffer needs a fragment shader";
     if (setup->color_mask <= 1 || setup->is_front_and_back)
         return NULL;
@@ -83,17 +98,20 @@ static ALWAYS_INLINE bool check_draw_state(gl_context *ctx, GLenum mode)
 {
     if (!gl_check_draw_framebuffer(ctx))
         return false;
-    const char *fault = find_mode_fault(ctx, mode);
+    const char *fault = NULL;
+    if (UNLIKELY(gl_programs_may_have_fault(&ctx->program))) {
+        fault = gl_find_program_fault(ctx);
+        /* The trace names samplers that conflict. */
+        if (fault)
+            trace_draw(ctx);
+    }
+    if (UNLIKELY(!fault && may_have_mode_fault(ctx, mode)))
+        fault = find_mode_fault(ctx, mode);
     if (!fault)
         fault = find_output_fault(ctx);
-    if (!fault && ctx->program.executable && ctx->program.executable->has_sampler_conflict) {
-        /* The trace names the samplers. */
-        trace_draw(ctx);
-        fault = "samplers of different types use the same texture unit";
-    }
     if (!fault && ctx->blend.enabled)
         fault = gl_find_advanced_blend_fault(ctx);
-    if (!fault && gl_arb_lacks_program(&ctx->arb, ctx->program.executable))
+    if (!fault && gl_arb_lacks_text(&ctx->arb, ctx->program.stage_mask))
         fault = "an assembly program is enabled, but has no valid text";
     if (UNLIKELY(fault))
         gl_error(ctx, GL_INVALID_OPERATION, "%s", fault);
@@ -129,7 +147,7 @@ static ALWAYS_INLINE bool check_arrays(gl_context *ctx, GLenum mode, bool is_ind
 /* Without a vertex shader or program, only the arrays that stand for glVertex make vertices (GL 2.1, 2.8). */
 static bool makes_vertices(const gl_context *ctx)
 {
-    if (gl_executable_has_stage(ctx->program.executable, STAGE_VERTEX) || ctx->arb.vertex.enabled)
+    if (ctx->program.stages[STAGE_VERTEX] || ctx->arb.vertex.enabled)
         return true;
     return gl_has_fixed_function(ctx) && ctx->arrays.bound->enabled & POSITION_SLOTS;
 }
@@ -150,6 +168,8 @@ static void draw_consecutive(gl_context *ctx, const gl_draw_request *request)
         .count = request->count,
         .base_instance = request->base_instance,
         .instance_count = request->instance_count,
+        .patch_vertices = ctx->patch.vertex_count,
+        .draw_id = request->draw_id,
     };
     if (UNLIKELY(gl_transform_feedback_is_recording(&ctx->transform_feedback)) &&
         !gl_transform_feedback_reserve(ctx, &draw))
@@ -204,7 +224,11 @@ static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
         .base_vertex = request->base_vertex,
         .base_instance = request->base_instance,
         .instance_count = request->instance_count,
-        .primitive_restart = arrays->primitive_restart || arrays->primitive_restart_fixed_index,
+        .patch_vertices = ctx->patch.vertex_count,
+        .draw_id = request->draw_id,
+        /* GL_PRIMITIVE_RESTART_FOR_PATCHES_SUPPORTED is false. */
+        .primitive_restart =
+            (arrays->primitive_restart || arrays->primitive_restart_fixed_index) && request->mode != GL_PATCHES,
         .restart_index = arrays->primitive_restart_fixed_index ? low_bits(index_size * 8) : arrays->restart_index,
     };
     trace_draw(ctx);
@@ -240,6 +264,7 @@ void gl_multi_draw_arrays(gl_context *ctx, GLenum mode, const GLint *firsts, con
         return;
     gl_draw_request request = {.mode = mode, .instance_count = 1};
     for (GLsizei i = 0; i < draw_count; i++) {
+        request.draw_id = i;
         request.first = firsts[i];
         request.count = counts[i];
         draw_consecutive(ctx, &request);
@@ -254,6 +279,7 @@ void gl_multi_draw_elements_base_vertex(gl_context *ctx, GLenum mode, const GLsi
     gl_draw_request request = {.mode = mode, .index_type = type, .instance_count = 1};
     for (GLsizei i = 0; i < draw_count; i++) {
         request.count = counts[i];
+        request.draw_id = i;
         request.indices = indices[i];
         request.base_vertex = base_vertices ? base_vertices[i] : 0;
         draw_indexed(ctx, &request);
@@ -263,7 +289,7 @@ void gl_multi_draw_elements_base_vertex(gl_context *ctx, GLenum mode, const GLsi
 void gl_draw_transform_feedback_stream_instanced(gl_context *ctx, GLenum mode, GLuint name, GLuint stream,
                                                  GLsizei instance_count)
 {
-    if (!gl_check_index(ctx, stream, 1, "vertex stream"))
+    if (!gl_check_index(ctx, stream, ctx->caps->max_streams, "vertex stream"))
         return;
     const gl_transform_feedback *object =
         name ? gl_object_find(ctx, &gl_transform_feedback_class, name) : ctx->transform_feedback.default_object;
@@ -273,7 +299,7 @@ void gl_draw_transform_feedback_stream_instanced(gl_context *ctx, GLenum mode, G
         gl_error(ctx, GL_INVALID_OPERATION, "glEndTransformFeedback was never called for object %u", name);
     } else {
         gl_draw_request request = {
-            .mode = mode, .count = (GLsizei)object->ended_count, .instance_count = instance_count};
+            .mode = mode, .count = (GLsizei)object->ended.vertices[stream], .instance_count = instance_count};
         gl_draw_consecutive(ctx, &request);
     }
 }

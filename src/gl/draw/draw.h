@@ -31,6 +31,8 @@ typedef struct gl_draw_request {
     GLsizei instance_count;
     GLint base_vertex;
     GLuint base_instance;
+    /* Its place among the draws of one command. */
+    GLuint draw_id;
     /* Programs get these wrong too often for anything to rely on them. */
     GLuint lowest_index;
     GLuint highest_index;
@@ -56,3 +58,7 @@ typedef struct gl_indirect_request {
 } gl_indirect_request;
 
 void gl_draw_indirect(gl_context *ctx, const gl_indirect_request *request);
+
+/* What the parameters of an indirect draw or dispatch must satisfy. False comes with the error. */
+bool gl_check_word_aligned(gl_context *ctx, intptr_t value, const char *what);
+bool gl_check_indirect_range(gl_context *ctx, const gl_buffer *buffer, uintptr_t offset, size_t size);

@@ -15,22 +15,22 @@ enum {
     INDEXED_WORDS
 };
 
-static bool check_aligned(gl_context *ctx, intptr_t value, const char *what)
+bool gl_check_word_aligned(gl_context *ctx, intptr_t value, const char *what)
 {
     if (value % (intptr_t)sizeof(GLuint) != 0)
         gl_error(ctx, GL_INVALID_VALUE, "%s must be a multiple of 4", what);
     return value % (intptr_t)sizeof(GLuint) == 0;
 }
 
-static bool check_readable(gl_context *ctx, const gl_buffer *buffer, uintptr_t offset, size_t size)
+bool gl_check_indirect_range(gl_context *ctx, const gl_buffer *buffer, uintptr_t offset, size_t size)
 {
     if (buffer && !gl_buffer_is_busy(buffer) && offset <= (size_t)buffer->size && size <= buffer->size - offset)
         return true;
-    gl_error(ctx, GL_INVALID_OPERATION, "the draw's parameters do not lie within a bound buffer that is not mapped");
+    gl_error(ctx, GL_INVALID_OPERATION, "the parameters do not lie within a bound buffer that is not mapped");
     return false;
 }
 
-static void draw_record(gl_context *ctx, const gl_indirect_request *indirect, const void *record)
+static void draw_record(gl_context *ctx, const gl_indirect_request *indirect, const void *record, GLuint draw_id)
 {
     GLuint words[INDEXED_WORDS];
     memcpy(words, record, (INDEXED_WORDS - !indirect->is_indexed) * sizeof(GLuint));
@@ -40,6 +40,7 @@ static void draw_record(gl_context *ctx, const gl_indirect_request *indirect, co
         .count = (GLsizei)MIN(words[WORD_COUNT], INT32_MAX),
         .instance_count = (GLsizei)MIN(words[WORD_INSTANCES], INT32_MAX),
         .base_instance = words[WORD_BASE_INSTANCE - !indirect->is_indexed],
+        .draw_id = draw_id,
     };
     if (indirect->is_indexed) {
         request.indices = (const void *)((uintptr_t)words[WORD_FIRST] * gl_index_size(indirect->index_type));
@@ -51,19 +52,35 @@ static void draw_record(gl_context *ctx, const gl_indirect_request *indirect, co
     }
 }
 
+/* ES 3.2, 10.5. */
+static const char *find_es_fault(const gl_context *ctx)
+{
+    const gl_vertex_array *array = ctx->arrays.bound;
+    if (array == ctx->arrays.default_array)
+        return "an indirect draw needs a vertex array object to be bound";
+    bits_foreach (slot, array->enabled) {
+        if (!array->bindings[array->attributes[slot].binding].buffer)
+            return "an indirect draw's arrays must lie in buffers";
+    }
+    if (gl_transform_feedback_is_recording(&ctx->transform_feedback) && gl_transform_feedback_is_strict(ctx))
+        return "in ES 3.1, transform feedback records no indirect draws";
+    return NULL;
+}
+
 static bool check_request(gl_context *ctx, const gl_indirect_request *request)
 {
     if (!gl_check_not_negative(ctx, request->draw_count, "the number of draws") ||
         !gl_check_not_negative(ctx, request->stride, "the stride") ||
-        !check_aligned(ctx, request->stride, "the stride") ||
+        !gl_check_word_aligned(ctx, request->stride, "the stride") ||
         !gl_check_array_draw(ctx, request->mode, request->is_indexed, request->index_type) ||
-        !check_aligned(ctx, (intptr_t)request->records, "the offset"))
+        !gl_check_word_aligned(ctx, (intptr_t)request->records, "the offset"))
         return false;
-    if (request->is_indexed && !ctx->arrays.bound->element_buffer) {
-        gl_error(ctx, GL_INVALID_OPERATION, "an indirect draw's indices must lie in a buffer, and none is bound");
-        return false;
-    }
-    return true;
+    const char *fault = gl_is_es(ctx) ? find_es_fault(ctx) : NULL;
+    if (request->is_indexed && !ctx->arrays.bound->element_buffer)
+        fault = "an indirect draw's indices must lie in a buffer, and none is bound";
+    if (fault)
+        gl_error(ctx, GL_INVALID_OPERATION, "%s", fault);
+    return !fault;
 }
 
 /* Returns the number of draws, or -1 with an error. */
@@ -73,8 +90,8 @@ static GLsizei read_draw_count(gl_context *ctx, const gl_indirect_request *reque
         return request->draw_count;
     gl_buffer *buffer = ctx->buffers.bound[BUFFER_PARAMETER];
     GLuint count = 0;
-    if (!check_aligned(ctx, request->count_offset, "the count's offset") ||
-        !check_readable(ctx, buffer, request->count_offset, sizeof(count)))
+    if (!gl_check_word_aligned(ctx, request->count_offset, "the count's offset") ||
+        !gl_check_indirect_range(ctx, buffer, request->count_offset, sizeof(count)))
         return -1;
     gl_buffer_read(ctx, buffer, request->count_offset, sizeof(count), &count);
     return (GLsizei)MIN(count, (GLuint)request->draw_count);
@@ -91,7 +108,7 @@ void gl_draw_indirect(gl_context *ctx, const gl_indirect_request *request)
     /* The compatibility profile also reads records from the program's memory. */
     gl_buffer *buffer = ctx->buffers.bound[BUFFER_DRAW_INDIRECT];
     bool is_in_memory = !buffer && ctx->api == GL_API_COMPATIBILITY && request->records && !request->has_count_offset;
-    if (!is_in_memory && !check_readable(ctx, buffer, (uintptr_t)request->records, size))
+    if (!is_in_memory && !gl_check_indirect_range(ctx, buffer, (uintptr_t)request->records, size))
         return;
     GLsizei count = read_draw_count(ctx, request);
     if (count <= 0)
@@ -106,6 +123,6 @@ void gl_draw_indirect(gl_context *ctx, const gl_indirect_request *request)
     if (copy)
         gl_buffer_read(ctx, buffer, (GLintptr)request->records, (GLsizeiptr)size, copy);
     for (GLsizei i = 0; i < count; i++)
-        draw_record(ctx, request, (copy ? copy : (const char *)request->records) + i * stride);
+        draw_record(ctx, request, (copy ? copy : (const char *)request->records) + i * stride, i);
     free(copy);
 }

@@ -8,22 +8,39 @@ typedef struct query_target {
     GLenum name;
     pipe_query_type type;
     bool is_boolean;
+    /* It has an index for each vertex stream, which is added to its type. */
+    bool has_streams;
 } query_target;
 
 static const query_target targets[] = {
-    {GL_SAMPLES_PASSED, PIPE_QUERY_SAMPLES_PASSED, false},
-    {GL_ANY_SAMPLES_PASSED, PIPE_QUERY_SAMPLES_PASSED, true},
-    {GL_ANY_SAMPLES_PASSED_CONSERVATIVE, PIPE_QUERY_SAMPLES_PASSED, true},
-    {GL_PRIMITIVES_GENERATED, PIPE_QUERY_PRIMITIVES_GENERATED, false},
-    {GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, PIPE_QUERY_PRIMITIVES_WRITTEN, false},
-    {GL_TIME_ELAPSED, PIPE_QUERY_TIME_ELAPSED, false},
-    {GL_TIMESTAMP, PIPE_QUERY_TIMESTAMP, false},
+    {GL_SAMPLES_PASSED, .type = PIPE_QUERY_SAMPLES_PASSED},
+    {GL_ANY_SAMPLES_PASSED, PIPE_QUERY_SAMPLES_PASSED, .is_boolean = true},
+    {GL_ANY_SAMPLES_PASSED_CONSERVATIVE, PIPE_QUERY_SAMPLES_PASSED, .is_boolean = true},
+    {GL_PRIMITIVES_GENERATED, PIPE_QUERY_PRIMITIVES_GENERATED, .has_streams = true},
+    {GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, PIPE_QUERY_PRIMITIVES_WRITTEN, .has_streams = true},
+    {GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW, PIPE_QUERY_STREAM_OVERFLOW, .is_boolean = true, .has_streams = true},
+    {GL_TRANSFORM_FEEDBACK_OVERFLOW, PIPE_QUERY_ANY_STREAM_OVERFLOW, .is_boolean = true},
+    {GL_VERTICES_SUBMITTED, .type = PIPE_QUERY_VERTICES_SUBMITTED},
+    {GL_PRIMITIVES_SUBMITTED, .type = PIPE_QUERY_PRIMITIVES_SUBMITTED},
+    {GL_VERTEX_SHADER_INVOCATIONS, .type = PIPE_QUERY_VERTEX_INVOCATIONS},
+    {GL_TESS_CONTROL_SHADER_PATCHES, .type = PIPE_QUERY_TESS_CONTROL_PATCHES},
+    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, .type = PIPE_QUERY_TESS_EVALUATION_INVOCATIONS},
+    {GL_GEOMETRY_SHADER_INVOCATIONS, .type = PIPE_QUERY_GEOMETRY_INVOCATIONS},
+    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, .type = PIPE_QUERY_GEOMETRY_PRIMITIVES},
+    {GL_CLIPPING_INPUT_PRIMITIVES, .type = PIPE_QUERY_CLIPPING_INPUTS},
+    {GL_CLIPPING_OUTPUT_PRIMITIVES, .type = PIPE_QUERY_CLIPPING_OUTPUTS},
+    {GL_FRAGMENT_SHADER_INVOCATIONS, .type = PIPE_QUERY_FRAGMENT_INVOCATIONS},
+    {GL_COMPUTE_SHADER_INVOCATIONS, .type = PIPE_QUERY_COMPUTE_INVOCATIONS},
+    {GL_TIME_ELAPSED, .type = PIPE_QUERY_TIME_ELAPSED},
+    {GL_TIMESTAMP, .type = PIPE_QUERY_TIMESTAMP},
 };
 
 struct gl_query {
     gl_object object;
-    /* Both are set when it is first used, and stay. */
+    /* Set when it is first used, and stays. */
     const query_target *target;
+    /* Of its last use, whose stream may differ from the one before. */
+    pipe_query_type type;
     pipe_query *pipe;
     /* Once it has ended, it is in its type's list of pending queries until it has its result. */
     bool is_pending;
@@ -33,7 +50,7 @@ struct gl_query {
 
 static bool is_active(const gl_context *ctx, const gl_query *query)
 {
-    return query->target && ctx->queries.active[query->target->type] == query;
+    return ctx->queries.active[query->type] == query;
 }
 
 static void stop_pending(gl_query *query)
@@ -46,7 +63,7 @@ static void stop_pending(gl_query *query)
 /* Results of one type become available in the order in which their queries ended (GL 4.6, 4.2.3). */
 static bool fetch_result(gl_context *ctx, gl_query *query, bool wait)
 {
-    list_foreach (gl_query, earlier, &ctx->queries.pending[query->target->type], link) {
+    list_foreach (gl_query, earlier, &ctx->queries.pending[query->type], link) {
         if (!query->is_pending || !st_get_query_result(ctx, earlier->pipe, wait, &earlier->result))
             break;
         stop_pending(earlier);
@@ -58,8 +75,8 @@ static void end_query(gl_context *ctx, gl_query *query)
 {
     st_end_query(ctx, query->pipe);
     query->is_pending = true;
-    list_append(&ctx->queries.pending[query->target->type], &query->link);
-    gl_object_assign(ctx, &ctx->queries.active[query->target->type], NULL);
+    list_append(&ctx->queries.pending[query->type], &query->link);
+    gl_object_assign(ctx, &ctx->queries.active[query->type], NULL);
 }
 
 static void unbind_query(gl_context *ctx, gl_object *object)
@@ -101,19 +118,41 @@ void gl_queries_free(gl_context *ctx)
     gl_object_release(ctx, ctx->queries.condition);
 }
 
-/* NULL comes with GL_INVALID_ENUM. */
-static const query_target *find_target(gl_context *ctx, GLenum name, bool may_be_timestamp)
+static bool has_target(const gl_context *ctx, GLenum name)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(targets); i++) {
-        if (targets[i].name == name && gl_knows_enum(ctx, name) && (name != GL_TIMESTAMP || may_be_timestamp))
-            return &targets[i];
+    /* This name is older than the statistics, as a parameter of programs. */
+    return gl_knows_enum(ctx, name == GL_GEOMETRY_SHADER_INVOCATIONS ? GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED : name);
+}
+
+/* NULL comes with an error. */
+static const query_target *find_target(gl_context *ctx, GLenum name, GLuint index, bool may_be_timestamp)
+{
+    for (const query_target *target = targets; target < targets + ARRAY_SIZE(targets); target++) {
+        if (target->name != name || !has_target(ctx, name) || (name == GL_TIMESTAMP && !may_be_timestamp))
+            continue;
+        unsigned index_count = target->has_streams ? ctx->caps->max_streams : 1;
+        return gl_check_index(ctx, index, index_count, "the target's index") ? target : NULL;
     }
     gl_error_enum(ctx, name, "a query target for this call");
     return NULL;
 }
 
+static bool set_type(gl_context *ctx, gl_query *query, pipe_query_type type)
+{
+    if (query->pipe && query->type == type)
+        return true;
+    pipe_query *pipe = st_create_query(ctx, type);
+    if (!st_check_memory(ctx, pipe != NULL))
+        return false;
+    if (query->pipe)
+        st_destroy_query(ctx, query->pipe);
+    query->pipe = pipe;
+    query->type = type;
+    return true;
+}
+
 /* Finds or makes the query that is to start. NULL comes with an error. */
-static gl_query *take_query(gl_context *ctx, const query_target *target, GLuint name)
+static gl_query *take_query(gl_context *ctx, const query_target *target, GLuint index, GLuint name)
 {
     if (name == 0) {
         gl_error(ctx, GL_INVALID_OPERATION, "0 is no query's name");
@@ -126,45 +165,41 @@ static gl_query *take_query(gl_context *ctx, const query_target *target, GLuint 
         gl_error(ctx, GL_INVALID_OPERATION, "query %u is in use, or belongs to another target", name);
         return NULL;
     }
-    if (!query->pipe)
-        query->pipe = st_create_query(ctx, target->type);
-    if (!query->pipe) {
-        gl_error_out_of_memory(ctx);
+    if (!set_type(ctx, query, target->type + index))
         return NULL;
-    }
     query->target = target;
     stop_pending(query);
     return query;
 }
 
-void gl_begin_query(gl_context *ctx, GLenum target_name, GLuint name)
+void gl_begin_query_indexed(gl_context *ctx, GLenum target_name, GLuint index, GLuint name)
 {
-    const query_target *target = find_target(ctx, target_name, false);
+    const query_target *target = find_target(ctx, target_name, index, false);
     if (!target)
         return;
-    if (ctx->queries.active[target->type]) {
+    if (ctx->queries.active[target->type + index]) {
         gl_error(ctx, GL_INVALID_OPERATION, "a query of this kind is already active");
         return;
     }
-    gl_query *query = take_query(ctx, target, name);
+    gl_query *query = take_query(ctx, target, index, name);
     if (!query)
         return;
-    gl_object_assign(ctx, &ctx->queries.active[target->type], query);
+    gl_object_assign(ctx, &ctx->queries.active[query->type], query);
     st_begin_query(ctx, query->pipe);
 }
 
-static gl_query *active_query(const gl_context *ctx, const query_target *target)
+static gl_query *active_query(const gl_context *ctx, const query_target *target, GLuint index)
 {
-    gl_query *query = ctx->queries.active[target->type];
+    gl_query *query = ctx->queries.active[target->type + index];
     return query && query->target == target ? query : NULL;
 }
 
-void gl_end_query(gl_context *ctx, GLenum target_name)
+void gl_end_query_indexed(gl_context *ctx, GLenum target_name, GLuint index)
 {
-    const query_target *target = find_target(ctx, target_name, false);
+    const query_target *target = find_target(ctx, target_name, index, false);
     if (!target)
         return;
-    gl_query *query = active_query(ctx, target);
+    gl_query *query = active_query(ctx, target, index);
     if (query)
         end_query(ctx, query);
     else
@@ -177,19 +212,19 @@ void gl_query_counter(gl_context *ctx, GLuint name, GLenum target_name)
         gl_error_enum(ctx, target_name, "GL_TIMESTAMP");
         return;
     }
-    const query_target *target = find_target(ctx, target_name, true);
-    gl_query *query = target ? take_query(ctx, target, name) : NULL;
+    const query_target *target = find_target(ctx, target_name, 0, true);
+    gl_query *query = target ? take_query(ctx, target, 0, name) : NULL;
     if (query)
         end_query(ctx, query);
 }
 
-void gl_get_queryiv(gl_context *ctx, GLenum target_name, GLenum parameter, GLint *result)
+void gl_get_query_indexediv(gl_context *ctx, GLenum target_name, GLuint index, GLenum parameter, GLint *result)
 {
-    const query_target *target = find_target(ctx, target_name, true);
+    const query_target *target = find_target(ctx, target_name, index, true);
     if (!target)
         return;
     const gl_named_integer parameters[] = {
-        {GL_CURRENT_QUERY, gl_object_name(active_query(ctx, target))},
+        {GL_CURRENT_QUERY, gl_object_name(active_query(ctx, target, index))},
         {GL_QUERY_COUNTER_BITS, target->is_boolean ? 1 : 64},
     };
     gl_get_named_integer(ctx, parameters, ARRAY_SIZE(parameters), parameter, GL_INT, result);
@@ -197,7 +232,7 @@ void gl_get_queryiv(gl_context *ctx, GLenum target_name, GLenum parameter, GLint
 
 void gl_create_queries(gl_context *ctx, GLenum target_name, GLsizei count, GLuint *names)
 {
-    const query_target *target = find_target(ctx, target_name, true);
+    const query_target *target = find_target(ctx, target_name, 0, true);
     if (!target || !gl_objects_create(ctx, &gl_query_class, count, names))
         return;
     for (GLsizei i = 0; i < count; i++)
@@ -253,6 +288,11 @@ void gl_get_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum 
         read_query(ctx, name, parameter, type, result);
 }
 
+static bool may_be_condition(const query_target *target)
+{
+    return target->is_boolean || target->type == PIPE_QUERY_SAMPLES_PASSED;
+}
+
 /* Even the modes that need not wait do, so that the picture does not depend on timing. */
 void gl_begin_conditional_render(gl_context *ctx, GLuint name, GLenum mode)
 {
@@ -263,8 +303,8 @@ void gl_begin_conditional_render(gl_context *ctx, GLuint name, GLenum mode)
         gl_error(ctx, GL_INVALID_VALUE, "query %u does not exist", name);
     } else if (mode < GL_QUERY_WAIT || mode > GL_QUERY_BY_REGION_NO_WAIT_INVERTED || !gl_knows_enum(ctx, mode)) {
         gl_error_enum(ctx, mode, "a mode of conditional rendering");
-    } else if (query->target->type != PIPE_QUERY_SAMPLES_PASSED || is_active(ctx, query)) {
-        gl_error(ctx, GL_INVALID_OPERATION, "query %u is active, or does not count samples", name);
+    } else if (!may_be_condition(query->target) || is_active(ctx, query)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "query %u is active, or watches neither samples nor overflow", name);
     } else {
         fetch_result(ctx, query, true);
         ctx->queries.condition = gl_object_acquire(query);

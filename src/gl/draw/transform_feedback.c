@@ -100,7 +100,8 @@ bool gl_transform_feedback_reserve(gl_context *ctx, const pipe_draw *draw)
 }
 
 /* Returns the number of vertices that all of the buffers hold. */
-static uint32_t start_recording(gl_context *ctx, const gl_transform_feedback *feedback, uint32_t first_vertex)
+static uint32_t start_recording(gl_context *ctx, const gl_transform_feedback *feedback,
+                                const pipe_stream_progress *start)
 {
     const linked_feedback *layout = &feedback->executable->linked->feedback;
     pipe_buffer_range targets[MAX_FEEDBACK_BUFFERS];
@@ -109,24 +110,16 @@ static uint32_t start_recording(gl_context *ctx, const gl_transform_feedback *fe
         targets[i] = gl_buffer_binding_range(&feedback->bindings[i]);
         if (layout->strides[i])
             capacity = MIN(capacity, targets[i].size / (uint32_t)sizeof(uint32_t) / layout->strides[i]);
-        if (targets[i].buffer)
-            gl_buffer_note_device_write(feedback->bindings[i].buffer);
     }
-    st_set_stream_targets(ctx, targets, layout->buffer_count, first_vertex);
+    st_bind_stream_targets(ctx, targets, layout->buffer_count, start);
     ctx->dirty |= DIRTY_TRANSFORM_FEEDBACK;
     return capacity;
 }
 
-static uint32_t stop_recording(gl_context *ctx)
+static pipe_stream_progress stop_recording(gl_context *ctx)
 {
-    /* A buffer that was orphaned meanwhile has been recorded into since. */
-    const gl_buffer_binding *bindings = ctx->transform_feedback.bound->bindings;
-    for (unsigned i = 0; i < MAX_FEEDBACK_BUFFERS; i++) {
-        if (bindings[i].buffer)
-            gl_buffer_note_device_write(bindings[i].buffer);
-    }
     ctx->dirty |= DIRTY_TRANSFORM_FEEDBACK;
-    return st_set_stream_targets(ctx, NULL, 0, 0);
+    return st_bind_stream_targets(ctx, NULL, 0, NULL);
 }
 
 static const char *find_begin_fault(const gl_transform_feedback *feedback, const gl_executable *executable)
@@ -137,7 +130,7 @@ static const char *find_begin_fault(const gl_transform_feedback *feedback, const
         return "no program that records varyings is in use";
     const linked_feedback *layout = &executable->linked->feedback;
     for (unsigned i = 0; i < layout->buffer_count; i++) {
-        if (layout->strides[i] && !feedback->bindings[i].buffer)
+        if (layout->buffer_mask & BIT(i) && !feedback->bindings[i].buffer)
             return "a binding point that the program records to has no buffer";
     }
     return NULL;
@@ -150,15 +143,16 @@ void gl_begin_transform_feedback(gl_context *ctx, GLenum mode)
         return;
     }
     gl_transform_feedback *feedback = ctx->transform_feedback.bound;
-    const char *fault = find_begin_fault(feedback, ctx->program.executable);
+    gl_executable *source = gl_feedback_source(&ctx->program);
+    const char *fault = find_begin_fault(feedback, source);
     if (fault) {
         gl_error(ctx, GL_INVALID_OPERATION, "%s", fault);
         return;
     }
     feedback->is_active = true;
     feedback->mode = mode;
-    feedback->executable = gl_executable_acquire(ctx->program.executable);
-    feedback->vertices_left = start_recording(ctx, feedback, 0);
+    feedback->executable = gl_executable_acquire(source);
+    feedback->vertices_left = start_recording(ctx, feedback, NULL);
 }
 
 void gl_end_transform_feedback(gl_context *ctx)
@@ -168,7 +162,7 @@ void gl_end_transform_feedback(gl_context *ctx)
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not active");
         return;
     }
-    feedback->ended_count = feedback->is_paused ? feedback->paused_count : stop_recording(ctx);
+    feedback->ended = feedback->is_paused ? feedback->paused : stop_recording(ctx);
     feedback->is_active = false;
     feedback->is_paused = false;
     feedback->has_ended = true;
@@ -182,7 +176,7 @@ void gl_pause_transform_feedback(gl_context *ctx)
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not active, or is already paused");
         return;
     }
-    ctx->transform_feedback.bound->paused_count = stop_recording(ctx);
+    ctx->transform_feedback.bound->paused = stop_recording(ctx);
     ctx->transform_feedback.bound->is_paused = true;
 }
 
@@ -191,11 +185,11 @@ void gl_resume_transform_feedback(gl_context *ctx)
     gl_transform_feedback *feedback = ctx->transform_feedback.bound;
     if (!feedback->is_paused) {
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not paused");
-    } else if (feedback->executable != ctx->program.executable) {
+    } else if (feedback->executable != gl_feedback_source(&ctx->program)) {
         gl_error(ctx, GL_INVALID_OPERATION, "the program that transform feedback began with is not in use");
     } else {
         feedback->is_paused = false;
-        start_recording(ctx, feedback, feedback->paused_count);
+        start_recording(ctx, feedback, &feedback->paused);
     }
 }
 

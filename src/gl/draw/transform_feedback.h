@@ -13,8 +13,8 @@ typedef struct gl_transform_feedback {
     GLenum mode;
     struct gl_executable *executable;
     /* The vertices that had been recorded at the last pause, and at the last end. */
-    uint32_t paused_count;
-    uint32_t ended_count;
+    pipe_stream_progress paused;
+    pipe_stream_progress ended;
     /* ES 3.0 refuses a draw that would overflow the buffers. */
     uint64_t vertices_left;
 } gl_transform_feedback;

@@ -202,16 +202,22 @@ void gl_unlock_arrays_ext(gl_context *ctx)
     ctx->arrays.locked_count = 0;
 }
 
-static void get_current_value(gl_context *ctx, GLuint index, GLenum type, bool is_integer, void *result)
+static void get_current_value(gl_context *ctx, gl_array_kind kind, GLuint index, GLenum type, void *result)
 {
     if (index == 0 && ctx->api == GL_API_COMPATIBILITY) {
         gl_error(ctx, GL_INVALID_OPERATION, "attribute 0 is the vertex itself, and has no current value");
         return;
     }
     const color_value *current = &ctx->legacy.current[ATTRIBUTE_GENERIC0 + index];
+    double doubles[4];
+    memcpy(&doubles[0], current, sizeof(*current));
+    memcpy(&doubles[2], &ctx->legacy.current[CURRENT_WIDE0 + index], sizeof(*current));
+
     gl_value value = {0};
     for (unsigned i = 0; i < 4; i++) {
-        if (is_integer)
+        if (kind == ARRAY_GENERIC_LONG)
+            gl_value_add(&value, doubles[i]);
+        else if (kind == ARRAY_GENERIC_INTEGER)
             gl_value_add(&value, current->i[i]);
         else
             gl_value_add(&value, current->f[i]);
@@ -219,12 +225,12 @@ static void get_current_value(gl_context *ctx, GLuint index, GLenum type, bool i
     gl_value_store(&value, type, result);
 }
 
-void gl_get_vertex_attribute(gl_context *ctx, GLuint index, GLenum name, GLenum type, bool is_integer, void *result)
+void gl_get_vertex_attribute(gl_context *ctx, gl_array_kind kind, GLuint index, GLenum name, GLenum type, void *result)
 {
     if (name != GL_CURRENT_VERTEX_ATTRIB)
         gl_get_array_attribute(ctx, ctx->arrays.bound, index, name, type, result);
     else if (check_attribute(ctx, index))
-        get_current_value(ctx, index, type, is_integer, result);
+        get_current_value(ctx, kind, index, type, result);
 }
 
 void gl_get_array_attribute(gl_context *ctx, const gl_vertex_array *array, GLuint index, GLenum name, GLenum type,
@@ -241,6 +247,7 @@ void gl_get_array_attribute(gl_context *ctx, const gl_vertex_array *array, GLuin
         {GL_VERTEX_ATTRIB_ARRAY_TYPE, attribute->type},
         {GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, attribute->normalized},
         {GL_VERTEX_ATTRIB_ARRAY_INTEGER, attribute->is_integer},
+        {GL_VERTEX_ATTRIB_ARRAY_LONG, attribute->is_long},
         {GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, gl_object_name(binding->buffer)},
         {GL_VERTEX_ATTRIB_ARRAY_DIVISOR, binding->divisor},
         {GL_VERTEX_ATTRIB_BINDING, attribute->binding - ATTRIBUTE_GENERIC0},

@@ -15,6 +15,8 @@ typedef struct gl_vertex_attribute {
     /* As the program gave them, for queries. The size may be GL_BGRA. */
     bool normalized;
     bool is_integer;
+    /* Doubles that reach the shader as they are. The format then holds the words of the first two. */
+    bool is_long;
     GLint size;
     GLenum type;
     GLsizei stride;
@@ -25,6 +27,8 @@ typedef struct gl_vertex_binding {
     /* Without one, the offset is an address in the program's memory. */
     gl_buffer *buffer;
     GLintptr offset;
+    /* For queries. `offset` is 0 in its place where a binding has lost its buffer, or was given none. */
+    GLintptr given_offset;
     GLsizei stride;
     GLuint divisor;
 } gl_vertex_binding;
@@ -54,6 +58,12 @@ typedef struct gl_array_state {
 
 bool gl_arrays_init(gl_context *ctx);
 void gl_arrays_free(gl_context *ctx);
+
+/* The format of one or more doubles of an attribute that `is_long`, up to the two that a slot holds. */
+static inline pixel_format gl_long_format(GLint count)
+{
+    return count > 1 ? FORMAT_R32G32B32A32_UINT : FORMAT_R32G32_UINT;
+}
 
 /* Copies all but the name and label, as glPushClientAttrib and glPopClientAttrib do. */
 void gl_vertex_array_copy(gl_context *ctx, gl_vertex_array *destination, const gl_vertex_array *source);

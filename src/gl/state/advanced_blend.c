@@ -25,10 +25,8 @@ const char *gl_find_advanced_blend_fault(gl_context *ctx)
             continue;
         if (setup->color_mask != BIT(0))
             return "an advanced blend equation needs exactly one draw buffer, the first";
-        const gl_executable *executable = ctx->program.executable;
-        if (!gl_executable_has_stage(executable, STAGE_FRAGMENT) ||
-            !(executable->linked->stages[STAGE_FRAGMENT].shader->layout.advanced_blending &
-              BIT(op - PIPE_BLEND_MULTIPLY)))
+        const nir_shader *fragment = gl_stage_shader(&ctx->program, STAGE_FRAGMENT);
+        if (!fragment || !(fragment->layout.advanced_blending & BIT(op - PIPE_BLEND_MULTIPLY)))
             return "the fragment shader has no blend_support layout for this blend equation";
     }
     return NULL;

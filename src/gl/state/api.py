@@ -7,6 +7,7 @@ TARGETS = "ctx->caps->max_color_targets"
 VIEWPORTS = "gl_viewport_count(ctx)"
 GL_30 = "ctx->version >= 30"
 INDEXED_BLEND = "gl_has_indexed_blend_functions(ctx)"
+STENCIL_FACES = {"": "gl_active_stencil_face(&ctx->stencil)", "BACK_": "(&ctx->stencil.faces[PIPE_FACE_BACK])"}
 
 COMMANDS = [
     Command("glGet(Boolean|Integer|Integer64|Float|Double|Fixed)v",
@@ -30,19 +31,23 @@ COMMANDS = [
     Command("glBlendEquation glBlendEquationi"),
     # Drivers blend and fetch in order, so these barriers have nothing to wait for.
     Command("glBlendBarrier glFramebufferFetchBarrierEXT", calls="(void)ctx"),
-    Command("glTextureBarrier(NV)?", calls="st_finish(ctx)", computes=True),
+    Command("glTextureBarrier(NV)?", calls="st_barrier(ctx, PIPE_BARRIER_FRAMEBUFFER_WRITES)", computes=True),
     Command("glSampleCoveragex", calls="gl_sample_coverage(ctx, {arguments})"),
 
-    Command("glDepthFunc glDepthMask glStencilFuncSeparate glStencilOpSeparate glStencilMaskSeparate"),
-    Command("glStencilFunc", calls="gl_stencil_func_separate(ctx, GL_FRONT_AND_BACK, {arguments})"),
-    Command("glStencilOp", calls="gl_stencil_op_separate(ctx, GL_FRONT_AND_BACK, {arguments})"),
-    Command("glStencilMask", calls="gl_stencil_mask_separate(ctx, GL_FRONT_AND_BACK, mask)"),
+    Command("glDepthFunc glDepthMask glActiveStencilFaceEXT glStencilFuncSeparateATI"),
+    *(Command(f"glStencil{name}{suffix}", calls=f"gl_set_stencil_{noun}(ctx, {faces}, {arguments})")
+      for suffix, faces, operations in [("", "gl_active_stencil_faces(ctx)", "fail, zfail, zpass"),
+                                        ("Separate", "gl_check_faces(ctx, face)", "sfail, dpfail, dppass")]
+      for name, noun, arguments in [("Func", "function", "func, ref, mask"), ("Op", "operations", operations),
+                                    ("Mask", "write_mask", "mask")]),
 
     Command("glPointSize glLineWidth glLineStipple glCullFace glFrontFace glPolygonMode glPolygonOffsetClamp"),
     Command("glProvokingVertex glClipControl glScissor glDepthRange"),
     Command("glViewport glViewportArrayv glViewportIndexedf", computes=True),
     Command("glViewportIndexedfv", calls="gl_viewport_arrayv(ctx, index, 1, v)", computes=True),
     Command("glScissorArrayv glScissorIndexed glDepthRangeArrayv glDepthRangeIndexed"),
+    Command("glDepthRangeArrayfvOES glPatchParameteri glPatchParameterfv glPrimitiveBoundingBox"),
+    Command("glDepthRangeIndexedfOES", calls="gl_depth_range_indexed(ctx, {arguments})"),
     Command("glScissorIndexedv", calls="gl_scissor_arrayv(ctx, index, 1, v)"),
     Command("glPointSizex", calls="gl_point_size(ctx, {arguments})"),
     Command("glLineWidthx", calls="gl_line_width(ctx, {arguments})"),
@@ -84,12 +89,11 @@ QUERIES = [
 
     Query("GL_DEPTH_FUNC", "ctx->depth.function"),
     Query("GL_DEPTH_WRITEMASK", "ctx->depth.write"),
-    *(Query(f"GL_STENCIL_{prefix}{name}", f"ctx->stencil.faces[{face}].{member}")
-      for prefix, face in [("", "PIPE_FACE_FRONT"), ("BACK_", "PIPE_FACE_BACK")]
+    *(Query(f"GL_STENCIL_{prefix}{name}", f"{face}->{member}") for prefix, face in STENCIL_FACES.items()
       for name, member in [("FUNC", "function"), ("VALUE_MASK", "value_mask"), ("WRITEMASK", "write_mask"),
                            ("FAIL", "fail"), ("PASS_DEPTH_FAIL", "depth_fail"), ("PASS_DEPTH_PASS", "pass")]),
-    Query("GL_STENCIL_REF", "gl_stencil_reference(&ctx->stencil.faces[PIPE_FACE_FRONT])"),
-    Query("GL_STENCIL_BACK_REF", "gl_stencil_reference(&ctx->stencil.faces[PIPE_FACE_BACK])"),
+    *(Query(f"GL_STENCIL_{prefix}REF", f"gl_stencil_reference({face})") for prefix, face in STENCIL_FACES.items()),
+    Query("GL_ACTIVE_STENCIL_FACE_EXT", "ctx->stencil.sets_two_side_back ? GL_BACK : GL_FRONT"),
 
     Query("GL_POINT_SIZE", "ctx->raster.point.size"),
     Query("GL_POINT_SIZE_RANGE", "(float[]){1, ctx->caps->max_point_size}", count=2),
@@ -99,6 +103,8 @@ QUERIES = [
     Query("GL_LINE_WIDTH_RANGE", "(float[]){1, ctx->caps->max_line_width}", count=2),
     Query("GL_ALIASED_LINE_WIDTH_RANGE", "(float[]){1, ctx->caps->max_line_width}", count=2),
     Query("GL_LINE_WIDTH_GRANULARITY", "0.125f"),
+    Query("GL_MULTISAMPLE_LINE_WIDTH_RANGE", "(float[]){1, ctx->caps->max_line_width}", count=2),
+    Query("GL_MULTISAMPLE_LINE_WIDTH_GRANULARITY", "0.125f"),
     Query("GL_LINE_STIPPLE_PATTERN", "ctx->raster.line.stipple_pattern"),
     Query("GL_LINE_STIPPLE_REPEAT", "ctx->raster.line.stipple_factor"),
     Query("GL_CULL_FACE_MODE", "ctx->raster.polygon.cull_face"),
@@ -120,8 +126,14 @@ QUERIES = [
     Query("GL_MAX_VIEWPORTS", VIEWPORTS),
     Query("GL_VIEWPORT_BOUNDS_RANGE", "(float[]){MIN_VIEWPORT_ORIGIN, MAX_VIEWPORT_ORIGIN}", count=2),
     Query("GL_VIEWPORT_SUBPIXEL_BITS", "ctx->caps->subpixel_bits"),
-    Query("GL_LAYER_PROVOKING_VERTEX", "GL_PROVOKING_VERTEX"),
-    Query("GL_VIEWPORT_INDEX_PROVOKING_VERTEX", "GL_PROVOKING_VERTEX"),
+    *(Query(f"GL_{name}_PROVOKING_VERTEX", "gl_is_es(ctx) ? GL_LAST_VERTEX_CONVENTION : GL_PROVOKING_VERTEX")
+      for name in ["LAYER", "VIEWPORT_INDEX"]),
+
+    Query("GL_PATCH_VERTICES", "ctx->patch.vertex_count"),
+    Query("GL_MAX_PATCH_VERTICES", "MAX_PATCH_VERTICES"),
+    Query("GL_PATCH_DEFAULT_OUTER_LEVEL", "ctx->patch.outer_levels", count=4),
+    Query("GL_PATCH_DEFAULT_INNER_LEVEL", "ctx->patch.inner_levels", count=2),
+    Query("GL_PRIMITIVE_BOUNDING_BOX", "ctx->patch.bounding_box", count=8),
 
     *(Query(f"GL_{hint.upper()}_HINT", f"ctx->hints.{hint}")
       for hint in ["perspective_correction", "point_smooth", "line_smooth", "polygon_smooth", "fog",
@@ -136,6 +148,7 @@ ENABLES = [
     Enable("GL_DITHER", "ctx->blend.dither"),
     Enable("GL_DEPTH_TEST", "ctx->depth.test", "DIRTY_DEPTH_STENCIL"),
     Enable("GL_STENCIL_TEST", "ctx->stencil.test", "DIRTY_DEPTH_STENCIL"),
+    Enable("GL_STENCIL_TEST_TWO_SIDE_EXT", "ctx->stencil.two_side", "DIRTY_DEPTH_STENCIL | DIRTY_DYNAMIC"),
     Enable("GL_SCISSOR_TEST", "ctx->scissor.enabled", "DIRTY_RASTERIZER | DIRTY_VIEWPORT", indices=VIEWPORTS),
 
     Enable("GL_MULTISAMPLE", "ctx->multisample.enabled", "DIRTY_RASTERIZER | DIRTY_BLEND | DIRTY_DYNAMIC"),
@@ -171,17 +184,24 @@ EXTENSIONS = [
               needs="caps->stages[STAGE_FRAGMENT].native_integers"),
     Extension("ARB_texture_barrier NV_texture_barrier"),
     Extension("OES_blend_subtract OES_blend_func_separate OES_blend_equation_separate"),
-    Extension("EXT_stencil_wrap OES_stencil_wrap"),
-    Extension("ARB_draw_buffers_blend ARB_provoking_vertex"),
+    Extension("EXT_stencil_wrap OES_stencil_wrap EXT_stencil_two_side ATI_separate_stencil"),
+    Extension("ARB_draw_buffers_blend AMD_draw_buffers_blend INGR_blend_func_separate ARB_provoking_vertex"),
     Extension("EXT_draw_buffers_indexed OES_draw_buffers_indexed", needs=GL_30),
     Extension("ARB_blend_func_extended EXT_blend_func_extended", needs=GL_30),
     Extension("ARB_depth_clamp EXT_depth_clamp"),
     Extension("ARB_clip_control EXT_clip_control"),
     Extension("ARB_polygon_offset_clamp EXT_polygon_offset_clamp"),
-    Extension("ARB_sample_shading", needs=GL_30),
+    Extension("ARB_sample_shading OES_sample_shading", needs=GL_30),
+    Extension("ARB_ES3_1_compatibility", needs="ctx->version >= 44"),
+    Extension("ARB_ES3_2_compatibility", needs="ctx->version >= 45"),
+    Extension("ARB_cull_distance EXT_clip_cull_distance", needs=f"{GL_30} && caps->max_clip_distances >= 8"),
+    Extension("EXT_primitive_bounding_box OES_primitive_bounding_box", needs="ctx->version >= 31"),
+    Extension("OES_viewport_array", needs="ctx->version >= 32 && caps->max_viewports >= 16"),
     Extension("ARB_viewport_array ARB_fragment_layer_viewport AMD_vertex_shader_viewport_index",
               needs="ctx->version >= 32 && caps->max_viewports >= 16", apis="gl glcore"),
     Extension("AMD_vertex_shader_layer", needs="ctx->version >= 32", apis="gl glcore"),
     Extension("ARB_robustness EXT_robustness KHR_robustness"),
+    # A pipe bounds every access to a buffer, in any context.
+    Extension("ARB_robust_buffer_access_behavior KHR_robust_buffer_access_behavior"),
     Extension("ARB_compatibility", needs="ctx->version >= 31"),
 ]

@@ -20,9 +20,8 @@ void gl_depth_mask(gl_context *ctx, GLboolean write)
     gl_update(ctx, ctx->depth.write, write, DIRTY_DEPTH_STENCIL);
 }
 
-void gl_stencil_func_separate(gl_context *ctx, GLenum face, GLenum function, GLint reference, GLuint mask)
+void gl_set_stencil_function(gl_context *ctx, unsigned faces, GLenum function, GLint reference, GLuint mask)
 {
-    unsigned faces = gl_check_faces(ctx, face);
     if (!faces || !check_function(ctx, function))
         return;
     bits_foreach (i, faces) {
@@ -30,6 +29,14 @@ void gl_stencil_func_separate(gl_context *ctx, GLenum face, GLenum function, GLi
         gl_update(ctx, ctx->stencil.faces[i].value_mask, mask, DIRTY_DEPTH_STENCIL);
         gl_update(ctx, ctx->stencil.faces[i].reference, reference, DIRTY_DYNAMIC);
     }
+}
+
+void gl_stencil_func_separate_ati(gl_context *ctx, GLenum front, GLenum back, GLint reference, GLuint mask)
+{
+    if (!check_function(ctx, front) || !check_function(ctx, back))
+        return;
+    gl_set_stencil_function(ctx, BIT(PIPE_FACE_FRONT), front, reference, mask);
+    gl_set_stencil_function(ctx, BIT(PIPE_FACE_BACK), back, reference, mask);
 }
 
 int gl_stencil_op_to_pipe(GLenum operation)
@@ -59,9 +66,8 @@ static bool check_operation(gl_context *ctx, GLenum operation)
     return is_valid;
 }
 
-void gl_stencil_op_separate(gl_context *ctx, GLenum face, GLenum fail, GLenum depth_fail, GLenum pass)
+void gl_set_stencil_operations(gl_context *ctx, unsigned faces, GLenum fail, GLenum depth_fail, GLenum pass)
 {
-    unsigned faces = gl_check_faces(ctx, face);
     if (!faces || !check_operation(ctx, fail) || !check_operation(ctx, depth_fail) || !check_operation(ctx, pass))
         return;
     bits_foreach (i, faces) {
@@ -71,8 +77,16 @@ void gl_stencil_op_separate(gl_context *ctx, GLenum face, GLenum fail, GLenum de
     }
 }
 
-void gl_stencil_mask_separate(gl_context *ctx, GLenum face, GLuint mask)
+void gl_set_stencil_write_mask(gl_context *ctx, unsigned faces, GLuint mask)
 {
-    bits_foreach (i, gl_check_faces(ctx, face))
+    bits_foreach (i, faces)
         gl_update(ctx, ctx->stencil.faces[i].write_mask, mask, DIRTY_DEPTH_STENCIL);
+}
+
+void gl_active_stencil_face_ext(gl_context *ctx, GLenum face)
+{
+    if (face != GL_FRONT && face != GL_BACK)
+        gl_error_enum(ctx, face, "GL_FRONT or GL_BACK");
+    else
+        ctx->stencil.sets_two_side_back = face == GL_BACK;
 }

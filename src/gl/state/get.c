@@ -1,4 +1,5 @@
 /* glGet, glEnable and their kin. The rows that they look up are in each folder's api.py. */
+#include "gl/program/compiler_options.h"
 #include "gl/selector/selectors.h"
 #include "gl/state/commands.h"
 #include "gl/state/setters.h"
@@ -130,13 +131,19 @@ const GLubyte *gl_get_string(gl_context *ctx, GLenum name)
 
 const GLubyte *gl_get_stringi(gl_context *ctx, GLenum name, GLuint index)
 {
-    if (name != GL_EXTENSIONS) {
+    const char *string;
+    if (name == GL_EXTENSIONS) {
+        string = index < ctx->extension_count ? ctx->extension_names[index] : NULL;
+    } else if ((name == GL_SHADING_LANGUAGE_VERSION && gl_knows_enum(ctx, GL_NUM_SHADING_LANGUAGE_VERSIONS)) ||
+               (name == GL_SPIR_V_EXTENSIONS && gl_knows_enum(ctx, name))) {
+        string = gl_indexed_program_string(ctx, name, index);
+    } else {
         gl_error_enum(ctx, name, "an indexed string");
         return NULL;
     }
-    if (!gl_check_index(ctx, index, ctx->extension_count, "extension"))
-        return NULL;
-    return (const GLubyte *)ctx->extension_names[index];
+    if (!string)
+        gl_error(ctx, GL_INVALID_VALUE, "0x%04X has no string number %u", name, index);
+    return (const GLubyte *)string;
 }
 
 static bool find_pointer(gl_context *ctx, GLenum name, const void **pointer)

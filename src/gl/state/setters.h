@@ -20,7 +20,7 @@
 
 static inline unsigned gl_viewport_count(const gl_context *ctx)
 {
-    return gl_has(ctx, ARB_viewport_array) ? ctx->caps->max_viewports : 1;
+    return gl_knows_enum(ctx, GL_MAX_VIEWPORTS) ? ctx->caps->max_viewports : 1;
 }
 
 static inline bool gl_has_indexed_blend_functions(const gl_context *ctx)
@@ -40,6 +40,29 @@ static inline uint8_t gl_stencil_reference(const gl_stencil_face *face)
 {
     return CLAMP(face->reference, 0, UINT8_MAX);
 }
+
+/* The state that tests a face. */
+static inline const gl_stencil_face *gl_stencil_face_in_use(const gl_stencil_state *stencil, pipe_face face)
+{
+    return &stencil->faces[face == PIPE_FACE_BACK && stencil->two_side ? STENCIL_TWO_SIDE_BACK : face];
+}
+
+/* The state that queries of the front face read. */
+static inline const gl_stencil_face *gl_active_stencil_face(const gl_stencil_state *stencil)
+{
+    return &stencil->faces[stencil->sets_two_side_back ? STENCIL_TWO_SIDE_BACK : PIPE_FACE_FRONT];
+}
+
+/* A bit for each face that glStencilFunc, glStencilOp and glStencilMask set. */
+static inline unsigned gl_active_stencil_faces(const gl_context *ctx)
+{
+    return ctx->stencil.sets_two_side_back ? BIT(STENCIL_TWO_SIDE_BACK) : low_bits(PIPE_FACE_COUNT);
+}
+
+/* These take a bit for each face, or 0 after an error about the faces. */
+void gl_set_stencil_function(gl_context *ctx, unsigned faces, GLenum function, GLint reference, GLuint mask);
+void gl_set_stencil_operations(gl_context *ctx, unsigned faces, GLenum fail, GLenum depth_fail, GLenum pass);
+void gl_set_stencil_write_mask(gl_context *ctx, unsigned faces, GLuint mask);
 
 /* A bit for each pipe_face that GL_FRONT, GL_BACK or GL_FRONT_AND_BACK names; else 0. */
 static inline unsigned gl_face_mask(GLenum face)

@@ -12,7 +12,7 @@ static void init_fragment_operations(gl_context *ctx)
     }
 
     ctx->depth = (gl_depth_state){.write = true, .function = GL_LESS};
-    for (unsigned face = 0; face < PIPE_FACE_COUNT; face++) {
+    for (unsigned face = 0; face < STENCIL_FACE_COUNT; face++) {
         ctx->stencil.faces[face] = (gl_stencil_face){
             .function = GL_ALWAYS,
             .value_mask = UINT32_MAX,
@@ -43,6 +43,12 @@ bool gl_state_init(gl_context *ctx)
         .provoking_vertex = GL_LAST_VERTEX_CONVENTION,
         .clip_origin = GL_LOWER_LEFT,
         .clip_depth_mode = GL_NEGATIVE_ONE_TO_ONE,
+    };
+    ctx->patch = (gl_patch_state){
+        .vertex_count = 3,
+        .outer_levels = {1, 1, 1, 1},
+        .inner_levels = {1, 1},
+        .bounding_box = {-1, -1, -1, 1, 1, 1, 1, 1},
     };
     for (unsigned i = 0; i < MAX_VIEWPORTS; i++)
         ctx->viewport.depth_ranges[i][1] = 1;

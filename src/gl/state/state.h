@@ -45,9 +45,18 @@ typedef struct gl_stencil_face {
     GLenum pass;
 } gl_stencil_face;
 
+/* EXT_stencil_two_side has a back face of its own, after the two that pipe_face numbers. */
+enum {
+    STENCIL_TWO_SIDE_BACK = PIPE_FACE_COUNT,
+    STENCIL_FACE_COUNT
+};
+
 typedef struct gl_stencil_state {
     bool test;
-    gl_stencil_face faces[PIPE_FACE_COUNT];
+    /* Of EXT_stencil_two_side: whether its back face is in use, and whether glStencilFunc and its kin set that. */
+    bool two_side;
+    bool sets_two_side_back;
+    gl_stencil_face faces[STENCIL_FACE_COUNT];
 } gl_stencil_state;
 
 typedef struct gl_point_state {

@@ -124,6 +124,15 @@ void gl_depth_range_arrayv(gl_context *ctx, GLuint first, GLsizei count, const G
         set_depth_range(ctx, first + i, ranges[i][0], ranges[i][1]);
 }
 
+void gl_depth_range_arrayfv_oes(gl_context *ctx, GLuint first, GLsizei count, const GLfloat *values)
+{
+    const GLfloat(*ranges)[2] = (const GLfloat(*)[2])values;
+    if (!check_range(ctx, first, count))
+        return;
+    for (GLsizei i = 0; i < count; i++)
+        set_depth_range(ctx, first + i, ranges[i][0], ranges[i][1]);
+}
+
 void gl_depth_range_indexed(gl_context *ctx, GLuint index, GLdouble near, GLdouble far)
 {
     if (check_range(ctx, index, 1))

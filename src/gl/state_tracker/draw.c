@@ -1,4 +1,4 @@
-/* Brings the pipe context up to date, and draws or clears. */
+/* Brings the pipe context up to date, and draws, dispatches or clears. */
 #include "gl/state_tracker/capture.h"
 #include "gl/state_tracker/images.h"
 #include "gl/state_tracker/render_state.h"
@@ -53,6 +53,8 @@ static ALWAYS_INLINE bool prepare(gl_context *ctx, primitive_mode mode)
     bind_framebuffer(ctx);
     if (!st_update_shaders(ctx, ctx->dirty))
         return false;
+    if (ctx->dirty & DIRTY_PROGRAM)
+        st_update_wide_inputs(ctx);
     if (ctx->dirty & DIRTY_RENDER_STATE && !translate_render_state(ctx))
         return false;
     st->vertices.stale |= ctx->dirty & DIRTY_VERTEX_INPUT;
@@ -111,11 +113,21 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
     for (unsigned i = 0; succeeded && i < draw_count; i++) {
         if (i == 0 || primitive_class(draws[i].mode) != primitive_class(draws[i - 1].mode))
             succeeded = prepare(ctx, draws[i].mode) && st_bind_vertices(ctx, layout, buffers, buffer_count);
+        pipe_draw draw = draws[i];
+        draw.patch_vertices = ctx->patch.vertex_count;
         if (succeeded && has_vertex_shader(st))
-            succeeded = submit(ctx, &draws[i]);
+            succeeded = submit(ctx, &draw);
     }
     pipe_resource_release(streamed);
     st_check_memory(ctx, succeeded);
+}
+
+/* A dispatch binds all that it reads, and leaves the dirty bits to draws, which so pay nothing for compute. */
+void st_dispatch(gl_context *ctx, const uint32_t group_counts[3])
+{
+    pipe_context *pipe = ctx->st->pipe;
+    st_check_memory(ctx,
+                    st_update_compute_shader(ctx) && st_update_textures(ctx) && pipe->dispatch(pipe, group_counts));
 }
 
 void st_clear(gl_context *ctx, const pipe_clear *clear)

@@ -80,7 +80,7 @@ bool st_update_depth_stencil(gl_context *ctx)
     }
     desc.stencil_test = ctx->stencil.test && setup->stencil_bits;
     for (unsigned i = 0; desc.stencil_test && i < PIPE_FACE_COUNT; i++) {
-        const gl_stencil_face *face = &ctx->stencil.faces[i];
+        const gl_stencil_face *face = gl_stencil_face_in_use(&ctx->stencil, i);
         desc.stencil[i] = (pipe_stencil_face){
             .compare = gl_compare_to_pipe(face->function),
             .fail_op = gl_stencil_op_to_pipe(face->fail),
@@ -228,8 +228,10 @@ bool st_update_dynamic_state(gl_context *ctx)
 {
     pipe_dynamic_state state = {.sample_mask = translate_sample_mask(ctx)};
     memcpy(state.blend_color, ctx->blend.color, sizeof(state.blend_color));
+    memcpy(state.outer_tess_levels, ctx->patch.outer_levels, sizeof(state.outer_tess_levels));
+    memcpy(state.inner_tess_levels, ctx->patch.inner_levels, sizeof(state.inner_tess_levels));
     for (unsigned face = 0; face < PIPE_FACE_COUNT; face++)
-        state.stencil_reference[face] = gl_stencil_reference(&ctx->stencil.faces[face]);
+        state.stencil_reference[face] = gl_stencil_reference(gl_stencil_face_in_use(&ctx->stencil, face));
     ctx->st->pipe->set_dynamic_state(ctx->st->pipe, &state);
     return true;
 }

@@ -74,9 +74,18 @@ void st_copy_buffer(gl_context *ctx, pipe_resource *destination, size_t destinat
         gl_error_out_of_memory(ctx);
 }
 
-uint32_t st_set_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count, uint32_t first_vertex)
+pipe_stream_progress st_bind_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count,
+                                            const pipe_stream_progress *start)
 {
-    return ctx->st->pipe->set_stream_targets(ctx->st->pipe, targets, count, first_vertex);
+    if (!ctx->st->pipe->bind_stream_targets)
+        return (pipe_stream_progress){
+            {ctx->st->pipe->set_stream_targets(ctx->st->pipe, targets, count, start ? start->vertices[0] : 0)}};
+    return ctx->st->pipe->bind_stream_targets(ctx->st->pipe, targets, count, start);
+}
+
+void st_barrier(gl_context *ctx, uint32_t kinds)
+{
+    ctx->st->pipe->barrier(ctx->st->pipe, kinds);
 }
 
 pipe_query *st_create_query(gl_context *ctx, pipe_query_type type)

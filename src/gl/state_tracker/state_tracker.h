@@ -62,13 +62,15 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
 void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices);
 
 /* These raise GL_OUT_OF_MEMORY when they fail. */
+void st_dispatch(gl_context *ctx, const uint32_t group_counts[3]);
 void st_clear(gl_context *ctx, const pipe_clear *clear);
 void st_copy_buffer(gl_context *ctx, pipe_resource *destination, size_t destination_offset, pipe_resource *source,
                     size_t source_offset, size_t size);
 
 /* These do what the pipe context's calls of the same names do. */
-uint32_t st_set_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count,
-                               uint32_t first_vertex);
+pipe_stream_progress st_bind_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count,
+                                            const pipe_stream_progress *start);
+void st_barrier(gl_context *ctx, uint32_t kinds);
 pipe_query *st_create_query(gl_context *ctx, pipe_query_type type);
 void st_destroy_query(gl_context *ctx, pipe_query *query);
 void st_begin_query(gl_context *ctx, pipe_query *query);

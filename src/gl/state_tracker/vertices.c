@@ -11,6 +11,31 @@ static attribute_slot source_of(attribute_slot input, uint32_t available)
     return available & BIT(ATTRIBUTE_GENERIC0) ? ATTRIBUTE_GENERIC0 : ATTRIBUTE_POSITION;
 }
 
+void st_update_wide_inputs(gl_context *ctx)
+{
+    st_vertex_state *state = &ctx->st->vertices;
+    const gl_executable *executable = ctx->program.stages[STAGE_VERTEX];
+    uint32_t wide_attributes = executable ? executable->linked->wide_attributes : 0;
+    if (LIKELY(!wide_attributes && !state->wide_inputs))
+        return;
+
+    state->stale |= DIRTY_VERTEX_LAYOUT | DIRTY_CURRENT_ATTRIBUTES;
+    state->wide_inputs = 0;
+    bits_foreach (index, wide_attributes) {
+        unsigned input = executable->linked->wide_attribute_slots[index];
+        if (input) {
+            state->wide_inputs |= BIT(input);
+            state->wide_sources[input] = index;
+        }
+    }
+}
+
+/* The gl_current_value that an input reads where no array feeds it. */
+static unsigned current_value_of(const st_vertex_state *state, attribute_slot input)
+{
+    return state->wide_inputs & BIT(input) ? CURRENT_WIDE0 + (unsigned)state->wide_sources[input] : input;
+}
+
 /* Completes a layout with the inputs in `missing`, which read a buffer of their own, and binds it. */
 static bool bind_layout(st_context *st, pipe_vertex_layout_desc *layout, uint32_t missing, unsigned current_buffer)
 {
@@ -43,7 +68,7 @@ static bool upload_current_values(gl_context *ctx)
     if (!values)
         return false;
     bits_foreach (slot, state->current_slots)
-        *values++ = ctx->legacy.current[slot];
+        *values++ = ctx->legacy.current[current_value_of(state, slot)];
     pipe_resource_assign(&state->current.buffer, range.buffer);
     state->current.offset = range.offset;
     return true;
@@ -69,12 +94,14 @@ static bool bind_array_layout(gl_context *ctx)
     unsigned buffer_count = 0;
 
     bits_foreach (input, ctx->st->shaders.interface.vertex_inputs) {
-        attribute_slot source = source_of(input, array->enabled);
-        if (!(array->enabled & BIT(source))) {
+        bool is_wide = state->wide_inputs & BIT(input);
+        attribute_slot source =
+            is_wide ? ATTRIBUTE_GENERIC0 + (unsigned)state->wide_sources[input] : source_of(input, array->enabled);
+        const gl_vertex_attribute *attribute = &array->attributes[source];
+        if (!(array->enabled & BIT(source)) || (is_wide && attribute->bytes <= sizeof(color_value))) {
             missing |= BIT(input);
             continue;
         }
-        const gl_vertex_attribute *attribute = &array->attributes[source];
         if (!(seen_bindings & BIT(attribute->binding))) {
             seen_bindings |= BIT(attribute->binding);
             state->bindings[buffer_count] = attribute->binding;
@@ -84,9 +111,9 @@ static bool bind_array_layout(gl_context *ctx)
         unsigned buffer = buffer_of_binding[attribute->binding];
         state->extents[buffer] = MAX(state->extents[buffer], attribute->relative_offset + attribute->bytes);
         layout.elements[layout.count++] = (pipe_vertex_element){
-            .offset = attribute->relative_offset,
+            .offset = attribute->relative_offset + (is_wide ? sizeof(color_value) : 0),
             .instance_divisor = array->bindings[attribute->binding].divisor,
-            .format = attribute->format,
+            .format = is_wide ? gl_long_format(attribute->size - 2) : attribute->format,
             .slot = input,
             .buffer = buffer,
         };
@@ -130,19 +157,21 @@ bool st_bind_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
     st_context *st = ctx->st;
     st->vertices.stale |= DIRTY_VERTEX_LAYOUT;
 
-    const pipe_vertex_element *element_of_slot[ATTRIBUTE_SLOT_COUNT];
-    uint32_t available = 0;
+    const pipe_vertex_element *element_of_slot[CURRENT_VALUE_COUNT];
+    uint64_t available = 0;
     for (unsigned i = 0; i < layout->count; i++) {
         element_of_slot[layout->elements[i].slot] = &layout->elements[i];
-        available |= BIT(layout->elements[i].slot);
+        available |= BIT64(layout->elements[i].slot);
     }
 
     pipe_vertex_layout_desc used;
     used.count = 0;
     uint32_t missing = 0;
     bits_foreach (input, st->shaders.interface.vertex_inputs) {
-        attribute_slot source = available & BIT(input) ? input : source_of(input, available);
-        if (available & BIT(source)) {
+        unsigned source = current_value_of(&st->vertices, input);
+        if (source == input && !(available & BIT(input)))
+            source = source_of(input, (uint32_t)available);
+        if (available & BIT64(source)) {
             used.elements[used.count] = *element_of_slot[source];
             used.elements[used.count++].slot = input;
         } else {

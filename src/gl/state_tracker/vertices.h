@@ -22,7 +22,14 @@ typedef struct st_vertex_state {
     /* The inputs that take current attributes, and the buffer that holds those. It has a reference. */
     uint32_t current_slots;
     pipe_vertex_buffer current;
+
+    /* The inputs that hold the last two doubles of a generic attribute, and for each of them that attribute. */
+    uint32_t wide_inputs;
+    uint8_t wide_sources[ATTRIBUTE_SLOT_COUNT];
 } st_vertex_state;
+
+/* For DIRTY_PROGRAM. */
+void st_update_wide_inputs(gl_context *ctx);
 
 /* These return false when out of memory. `indices` is NULL unless the draw's lie in the program's memory. */
 bool st_bind_arrays(gl_context *ctx, const pipe_draw *draw, const void *indices);
