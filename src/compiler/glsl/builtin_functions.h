@@ -10,10 +10,10 @@ typedef struct glsl_builtin_call {
     glsl_emitter *emitter;
     nir_builder *b;
     /* The recipe's. */
-    uint16_t flags;
+    uint32_t flags;
     unsigned argument_count;
     const shader_type *argument_types[GLSL_MAX_BUILTIN_PARAMETERS];
-    /* The builder sets those of `out` parameters. A sampler has none, and `opaque` is its deref. */
+    /* The builder sets those of `out` parameters. An opaque argument has none, and `opaque` is its deref. */
     glsl_scalars arguments[GLSL_MAX_BUILTIN_PARAMETERS];
     nir_value *opaque;
     const shader_type *type;
@@ -40,14 +40,28 @@ enum {
     /* A call is not a constant expression, whatever its arguments. */
     RECIPE_NEVER_CONSTANT = BIT(8),
     RECIPE_EFFECT = BIT(9),
+    /* textureGatherOffsets(), and a gather whose last argument is the component. */
+    RECIPE_OFFSETS = BIT(10),
+    RECIPE_COMPONENT = BIT(11),
+    /* The first argument must be a fragment shader's input. It is passed as a value. */
+    RECIPE_INTERPOLANT = BIT(12),
+    /* The first argument must be a scalar of a storage block or of shared memory. `opaque` is that scalar's deref. */
+    RECIPE_ATOMIC = BIT(13),
+    /* What it does to its image. An atomic function does both. */
+    RECIPE_READS_IMAGE = BIT(14),
+    RECIPE_WRITES_IMAGE = BIT(15),
+    /* barrier(), which a tessellation control shader may call only in the straight path of main(). */
+    RECIPE_BARRIER = BIT(16),
+    /* Its argument names a vertex stream. */
+    RECIPE_STREAM = BIT(17),
 };
 
 typedef struct glsl_recipe {
     /* If neither is set, `opcode` gives each component. */
     glsl_component_builder *each;
     glsl_call_builder *whole;
+    uint32_t flags;
     uint16_t opcode;
-    uint16_t flags;
     /* Of the result in GLSL ES, if the arguments do not decide it. */
     uint8_t precision;
 } glsl_recipe;

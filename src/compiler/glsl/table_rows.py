@@ -80,6 +80,10 @@ class Sampler:
         return f"sampler{self.dim}{'Array' * self.is_array}{'Shadow' * self.is_shadow}"
 
     @property
+    def image_name(self) -> str:
+        return self.name.replace("sampler", "image")
+
+    @property
     def axes(self) -> int:
         return {"1D": 1, "Buffer": 1, "3D": 3, "Cube": 3}.get(self.dim, 2)
 
@@ -111,6 +115,9 @@ def vector(scalar: str, size: int) -> str:
     return scalar if size == 1 else f"{VECTOR_PREFIXES[scalar]}vec{size}"
 
 
+IMAGES = [sampler for sampler in SAMPLERS if not sampler.is_shadow]
+
+
 def type_codes() -> dict[str, str]:
     """The C expression for each built-in type's glsl_type_code."""
     codes = {"void": "GLSL_TYPE_CODE(TYPE_VOID, 0, 0)"}
@@ -128,6 +135,11 @@ def type_codes() -> dict[str, str]:
             result = {"": "FLOAT", "i": "INT", "u": "UINT"}[prefix]
             codes[prefix + sampler.name] = (f"GLSL_SAMPLER_CODE(SAMPLER_DIM_{dim}, TYPE_{result}, "
                                             f"{int(sampler.is_array)}, {int(sampler.is_shadow)})")
+            if sampler in IMAGES:
+                codes[prefix + sampler.image_name] = f"{codes[prefix + sampler.name]} | GLSL_IMAGE_FLAG"
+    codes["samplerExternalOES"] = "GLSL_SAMPLER_CODE(SAMPLER_DIM_EXTERNAL, TYPE_FLOAT, 0, 0)"
+    codes["atomic_uint"] = "GLSL_TYPE_CODE(TYPE_ATOMIC_COUNTER, 0, 0)"
+    codes["ivec2[4]"] = "GLSL_GATHER_OFFSETS_CODE"
     return codes
 
 

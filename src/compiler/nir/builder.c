@@ -167,7 +167,7 @@ void nir_store_local(nir_builder *b, nir_variable *local, nir_value *value)
     nir_store_deref(b, nir_deref_variable(b, local), (nir_value *[NIR_MAX_COMPONENTS]){value});
 }
 
-void nir_tex(nir_builder *b, nir_tex_info info, const nir_tex_args *args, nir_value *results[4])
+static void build_tex(nir_builder *b, nir_op op, nir_tex_info info, const nir_tex_args *args, nir_value **results)
 {
     nir_value *sources[ARRAY_SIZE(args->sources)];
     unsigned source_count = 0;
@@ -178,10 +178,28 @@ void nir_tex(nir_builder *b, nir_tex_info info, const nir_tex_args *args, nir_va
             info.present |= BIT(member);
         }
     }
-    nir_instr *instr = build(b, NIR_OP_TEX, sources, source_count, 4, 32);
+    unsigned result_count = nir_op_infos[op].has_many_results ? NIR_MAX_COMPONENTS : nir_op_infos[op].result_count;
+    nir_instr *instr = build(b, op, sources, source_count, result_count, 32);
     instr->tex = info;
-    for (unsigned i = 0; i < 4; i++)
+    for (unsigned i = 0; i < result_count; i++)
         results[i] = &instr->results[i];
+}
+
+void nir_tex(nir_builder *b, nir_tex_info info, const nir_tex_args *args, nir_value *results[4])
+{
+    build_tex(b, NIR_OP_TEX, info, args, results);
+}
+
+void nir_image(nir_builder *b, nir_op op, nir_tex_info info, const nir_tex_args *args, nir_value **results)
+{
+    build_tex(b, op, info, args, results);
+}
+
+void nir_replace_tex(nir_builder *b, nir_instr *instr, nir_tex_info info, const nir_tex_args *args)
+{
+    nir_value *results[NIR_MAX_COMPONENTS];
+    build_tex(b, instr->op, info, args, results);
+    nir_replace_instr(instr, results);
 }
 
 static nir_value *build_io_load(nir_builder *b, nir_op op, nir_value *vertex, nir_io io, unsigned bits)
@@ -211,4 +229,45 @@ nir_value *nir_load_system_value(nir_builder *b, system_value value, unsigned co
 void nir_store_output(nir_builder *b, nir_value *value, nir_io io)
 {
     build(b, NIR_OP_STORE_OUTPUT, &value, 1, 0, 0)->io = io;
+}
+
+/* The last of the opcode's sources is the slot offset. */
+static nir_value *build_tess_io(nir_builder *b, nir_op op, nir_value **sources, nir_io io)
+{
+    const nir_op_info *info = &nir_op_infos[op];
+    if (!sources[info->source_count - 1])
+        sources[info->source_count - 1] = nir_imm_int(b, 0);
+    nir_instr *instr = build(b, op, sources, info->source_count, info->result_count, 32);
+    instr->io = io;
+    return instr->results;
+}
+
+nir_value *nir_load_indexed_input(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io)
+{
+    return build_tess_io(b, NIR_OP_LOAD_INDEXED_INPUT, (nir_value *[]){vertex, slot_offset}, io);
+}
+
+nir_value *nir_load_patch_input(nir_builder *b, nir_value *slot_offset, nir_io io)
+{
+    return build_tess_io(b, NIR_OP_LOAD_PATCH_INPUT, &slot_offset, io);
+}
+
+nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io)
+{
+    return build_tess_io(b, NIR_OP_LOAD_VERTEX_OUTPUT, (nir_value *[]){vertex, slot_offset}, io);
+}
+
+void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_value *slot_offset, nir_io io)
+{
+    build_tess_io(b, NIR_OP_STORE_VERTEX_OUTPUT, (nir_value *[]){value, vertex, slot_offset}, io);
+}
+
+nir_value *nir_load_patch_output(nir_builder *b, nir_value *slot_offset, nir_io io)
+{
+    return build_tess_io(b, NIR_OP_LOAD_PATCH_OUTPUT, &slot_offset, io);
+}
+
+void nir_store_patch_output(nir_builder *b, nir_value *value, nir_value *slot_offset, nir_io io)
+{
+    build_tess_io(b, NIR_OP_STORE_PATCH_OUTPUT, (nir_value *[]){value, slot_offset}, io);
 }

@@ -51,12 +51,26 @@ static void clone_parameters(nir_cloner *cloner, nir_function *copy, const nir_f
     }
 }
 
+static void clone_subroutine_types(nir_cloner *cloner, nir_function *copy, const nir_function *function)
+{
+    copy->dispatches = function->dispatches ? clone_type(cloner, function->dispatches) : NULL;
+    if (!function->subroutine_type_count)
+        return;
+    copy->subroutine_index = function->subroutine_index;
+    copy->subroutine_type_count = function->subroutine_type_count;
+    copy->subroutine_types =
+        ARENA_NEW_ARRAY(cloner->destination->pool, const shader_type *, function->subroutine_type_count);
+    for (uint32_t i = 0; i < function->subroutine_type_count; i++)
+        copy->subroutine_types[i] = clone_type(cloner, function->subroutine_types[i]);
+}
+
 static nir_function *declare_function(nir_cloner *cloner, const nir_function *function)
 {
     nir_function *copy = map_find_string(&cloner->functions, function->name);
     if (!copy) {
         copy = nir_function_create(cloner->destination, function->name, function->parameter_count);
         clone_parameters(cloner, copy, function);
+        clone_subroutine_types(cloner, copy, function);
         map_set_string(&cloner->functions, copy->name, copy);
     }
     return copy;
@@ -137,8 +151,10 @@ nir_function *nir_clone_function(nir_cloner *cloner, const nir_function *functio
     nir_function *copy = declare_function(cloner, function);
     if (!function->body)
         return copy;
-    if (was_declared)
+    if (was_declared) {
         clone_parameters(cloner, copy, function);
+        clone_subroutine_types(cloner, copy, function);
+    }
     nir_foreach_variable (local, &function->locals)
         nir_clone_variable(cloner, copy, local);
     copy->body = clone_block(cloner, function->body);

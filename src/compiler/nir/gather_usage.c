@@ -3,8 +3,15 @@
 
 static void note_slot(uint8_t *components, uint64_t *slots, nir_io io)
 {
-    components[io.slot] |= BIT(io.component);
-    *slots |= BIT64(io.slot);
+    for (unsigned slot = io.slot; slot <= io.slot + io.extra_slots && slot < SHADER_MAX_SLOTS; slot++) {
+        components[slot] |= BIT(io.component);
+        *slots |= BIT64(slot);
+    }
+}
+
+static uint32_t units_of(const nir_instr *instr)
+{
+    return (uint32_t)(low_bits(CLAMP(instr->tex.unit_count, 1, 32)) << instr->tex.unit % 64);
 }
 
 static void note_storage(const nir_shader *shader, nir_usage *usage, const nir_instr *instr)
@@ -13,8 +20,12 @@ static void note_storage(const nir_shader *shader, nir_usage *usage, const nir_i
     if (nir_is_shared_memory(shader, buffer))
         return;
     bool is_known = nir_is_constant(buffer) && nir_constant_uint(buffer) < 32;
-    usage->storage_buffers |= is_known ? BIT(nir_constant_uint(buffer)) : UINT32_MAX;
-    usage->has_side_effects |= !nir_op_infos[instr->op].is_removable;
+    uint32_t buffers = is_known ? BIT(nir_constant_uint(buffer)) : UINT32_MAX;
+    usage->storage_buffers |= buffers;
+    if (!nir_op_infos[instr->op].is_removable) {
+        usage->written_storage_buffers |= buffers;
+        usage->has_side_effects = true;
+    }
 }
 
 static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
@@ -24,9 +35,19 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     switch (instr->op) {
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
+    case NIR_OP_LOAD_INDEXED_INPUT:
         note_slot(usage->inputs, &usage->input_slots, instr->io);
         break;
+    case NIR_OP_LOAD_PATCH_INPUT:
+        note_slot(usage->patch_inputs, &usage->patch_input_slots, instr->io);
+        break;
+    case NIR_OP_LOAD_PATCH_OUTPUT:
+    case NIR_OP_STORE_PATCH_OUTPUT:
+        note_slot(usage->patch_outputs, &usage->patch_output_slots, instr->io);
+        break;
     case NIR_OP_STORE_OUTPUT:
+    case NIR_OP_LOAD_VERTEX_OUTPUT:
+    case NIR_OP_STORE_VERTEX_OUTPUT:
         note_slot(usage->outputs, &usage->output_slots, instr->io);
         break;
     case NIR_OP_LOAD_SYSTEM_VALUE:
@@ -36,9 +57,27 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         usage->constant_buffers |= (uint32_t)BIT64(instr->immediates[0] % 64);
         break;
     case NIR_OP_TEX:
-        usage->texture_units |= (uint32_t)BIT64(instr->tex.unit % 64);
+        usage->texture_units |= units_of(instr);
         usage->has_derivatives |= b->shader->stage == STAGE_FRAGMENT &&
                                   (instr->tex.op == NIR_TEX_SAMPLE || instr->tex.op == NIR_TEX_QUERY_LOD);
+        break;
+    case NIR_OP_IMAGE_LOAD:
+    case NIR_OP_IMAGE_QUERY:
+        usage->image_units |= units_of(instr);
+        break;
+    case NIR_OP_IMAGE_STORE:
+    case NIR_OP_IMAGE_ATOMIC:
+        usage->image_units |= units_of(instr);
+        usage->written_image_units |= units_of(instr);
+        usage->has_side_effects = true;
+        break;
+    case NIR_OP_BALLOT:
+    case NIR_OP_READ_FIRST_LANE:
+    case NIR_OP_SHUFFLE:
+        usage->has_subgroup_ops = true;
+        break;
+    case NIR_OP_EMIT_VERTEX:
+        usage->streams |= BIT(instr->immediates[0] % SHADER_MAX_STREAMS);
         break;
     case NIR_OP_DDX:
     case NIR_OP_DDY:

@@ -25,6 +25,12 @@ nir_shader *nir_shader_create(arena *pool, shader_stage stage)
     shader->layout.output_primitive = -1;
     shader->layout.max_vertices = -1;
     shader->layout.invocations = -1;
+    shader->layout.tess_vertices = -1;
+    shader->layout.tess_primitive = -1;
+    shader->layout.tess_spacing = -1;
+    shader->layout.tess_clockwise = -1;
+    for (unsigned buffer = 0; buffer < SHADER_MAX_XFB_BUFFERS; buffer++)
+        shader->layout.xfb_stride[buffer] = -1;
     list_init(&shader->variables);
     list_init(&shader->functions);
     return shader;
@@ -36,6 +42,7 @@ nir_function *nir_function_create(nir_shader *shader, const char *name, uint32_t
     function->name = arena_strdup(shader->pool, name);
     function->parameters = ARENA_NEW_ARRAY(shader->pool, nir_variable *, parameter_count);
     function->parameter_count = parameter_count;
+    function->subroutine_index = -1;
     list_init(&function->locals);
     list_append(&shader->functions, &function->link);
     return function;
@@ -64,6 +71,9 @@ nir_variable *nir_variable_create(nir_shader *shader, nir_function *function, ni
     variable->index = shader->variable_count++;
     variable->location = -1;
     variable->binding = -1;
+    variable->component = -1;
+    variable->xfb_buffer = -1;
+    variable->xfb_offset = -1;
     variable->highest_index = -1;
     if (mode == NIR_MODE_PARAMETER)
         list_init(&variable->link);

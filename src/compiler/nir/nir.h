@@ -23,6 +23,7 @@
 #include "compiler/nir/nir_op_info.h"
 #include "compiler/nir/shader_enums.h"
 #include "compiler/types/type.h"
+#include "format/format.h"
 #include "util/list.h"
 #include "util/text.h"
 
@@ -75,7 +76,7 @@ typedef enum nir_variable_mode {
 
 typedef struct nir_variable {
     list_link link;
-    /* NULL for a block that has no instance name. */
+    /* NULL for a block that has no instance name, and for any variable of a SPIR-V module that does not name it. */
     const char *name;
     const shader_type *type;
     nir_variable_mode mode;
@@ -88,6 +89,22 @@ typedef struct nir_variable {
     int32_t location;
     /* -1 unless the shader gave one. */
     int32_t binding;
+    int32_t component;
+    /* The buffer and the byte at which transform feedback captures an output. Each is -1 if there is none. */
+    int32_t xfb_buffer;
+    int32_t xfb_offset;
+    /* Of an atomic counter: the byte at which it starts in the buffer at `binding`. */
+    uint32_t offset;
+    /* Of an image: its format qualifier, or FORMAT_NONE. */
+    uint16_t image_format;
+    /* Of an image or a storage block. */
+    uint8_t access; /* memory_access */
+    /* Of a geometry shader's output. */
+    uint8_t stream;
+    /* An input or output that exists once for each patch. Its `location` is a patch_slot. */
+    bool is_patch;
+    /* See nir_propagate_precise(). */
+    bool precise;
     /* The highest constant index of an array that was declared without a size, else -1. */
     int32_t highest_index;
     shader_precision precision;
@@ -125,40 +142,6 @@ typedef enum nir_tex_op {
     NIR_TEX_QUERY_LOD,
 } nir_tex_op;
 
-/* What a `tex` instruction does. nir_tex_sources() names its sources. It always has four results. */
-typedef struct nir_tex_info {
-    uint8_t op; /* nir_tex_op */
-    sampler_shape shape;
-    /* The stage's sampler and view, once the deref is lowered. */
-    uint8_t unit;
-    uint8_t gather_component;
-    /* A bit for each member of nir_tex_args' `sources` that is present. */
-    uint32_t present;
-} nir_tex_info;
-
-typedef union nir_tex_args {
-    struct {
-        /* The sampler's deref; after linking, NULL. */
-        nir_value *sampler;
-        /* After linking: added to the unit, for an array of samplers with a variable index. */
-        nir_value *unit_offset;
-        /* Already divided by a projector. Integers for NIR_TEX_FETCH, as are `layer` and `lod`. */
-        nir_value *coord[3];
-        nir_value *layer;
-        nir_value *comparator;
-        nir_value *bias;
-        nir_value *lod;
-        nir_value *sample;
-        nir_value *ddx[3];
-        nir_value *ddy[3];
-        nir_value *offset[3];
-    };
-    nir_value *sources[19];
-} nir_tex_args;
-
-/* In a compute shader, this constant in place of a storage buffer's index names the workgroup's own memory. */
-#define NIR_SHARED_MEMORY UINT32_MAX
-
 typedef enum nir_atomic_op {
     NIR_ATOMIC_ADD,
     NIR_ATOMIC_IMIN,
@@ -170,7 +153,67 @@ typedef enum nir_atomic_op {
     NIR_ATOMIC_XOR,
     NIR_ATOMIC_EXCHANGE,
     NIR_ATOMIC_COMPARE_EXCHANGE,
+    NIR_ATOMIC_FADD,
+    NIR_ATOMIC_FMIN,
+    NIR_ATOMIC_FMAX,
+    /* It compares floats, so that -0 equals 0 and NaN equals nothing. */
+    NIR_ATOMIC_FCOMPARE_EXCHANGE,
+    /* Counts up, or down, through the unsigned values that are below the operand. */
+    NIR_ATOMIC_INCREMENT_WRAP,
+    NIR_ATOMIC_DECREMENT_WRAP,
 } nir_atomic_op;
+
+/* The word that an atomic operation leaves in place of `old`. This is its one meaning. */
+uint32_t nir_atomic_result(nir_atomic_op op, uint32_t old, uint32_t operand, uint32_t expected);
+
+/*
+ * What a `tex` or an image instruction does. nir_tex_sources() names its sources. It has four results, except that
+ * image_atomic has one and image_store none. Of images, `op` is NIR_TEX_FETCH, or a query of the size or the samples.
+ */
+typedef struct nir_tex_info {
+    uint8_t op; /* nir_tex_op */
+    sampler_shape shape;
+    /* The stage's sampler and view, or its image, once the deref is lowered. */
+    uint8_t unit;
+    /* With a `unit_offset`: how many units it may reach. A larger offset reaches one of them. */
+    uint8_t unit_count;
+    uint8_t gather_component;
+    uint8_t atomic_op; /* nir_atomic_op */
+    /* Of an image, once the deref is lowered: its variable's `access` and `image_format`. */
+    uint8_t access;
+    uint16_t format;
+    /* A bit for each member of nir_tex_args' `sources` that is present. */
+    uint32_t present;
+} nir_tex_info;
+
+typedef union nir_tex_args {
+    struct {
+        /* The sampler's or the image's deref; after linking, NULL. */
+        nir_value *sampler;
+        /* After linking: added to the unit, for an array of samplers with a variable index. */
+        nir_value *unit_offset;
+        /*
+         * Already divided by a projector. Integers for NIR_TEX_FETCH, as are `layer` and `lod`.
+         * A cube image has two coordinates, and its `layer` counts faces.
+         */
+        nir_value *coord[3];
+        nir_value *layer;
+        nir_value *comparator;
+        nir_value *bias;
+        nir_value *lod;
+        nir_value *sample;
+        nir_value *ddx[3];
+        nir_value *ddy[3];
+        /* Constants, except in a gather. */
+        nir_value *offset[3];
+        /* What image_store writes; or image_atomic's operand and, if it compares, what it expects. */
+        nir_value *data[4];
+    };
+    nir_value *sources[23];
+} nir_tex_args;
+
+/* In a compute shader, this constant in place of a storage buffer's index names the workgroup's own memory. */
+#define NIR_SHARED_MEMORY UINT32_MAX
 
 /* One component of an input, an output or a system value. */
 typedef struct nir_io {
@@ -178,6 +221,9 @@ typedef struct nir_io {
     uint8_t component;
     uint8_t interpolation; /* interpolation_mode */
     uint8_t interpolation_point;
+    /* Of an opcode with a slot offset: how far beyond `slot` that may reach. A larger one reaches one of those slots.
+     */
+    uint8_t extra_slots;
 } nir_io;
 
 struct nir_instr {
@@ -232,6 +278,15 @@ struct nir_function {
     list_link locals;
     /* Ends in `return`. NULL for a function that another shader of the stage defines. */
     nir_block *body;
+    /* Of a subroutine: the types that it is one of, and its `layout(index)` or -1. */
+    const shader_type **subroutine_types;
+    uint32_t subroutine_type_count;
+    int32_t subroutine_index;
+    /*
+     * A subroutine type, or NULL. If set, the function has no body and its last parameter is a subroutine uniform. The
+     * linker makes it call the subroutine that the uniform chooses, with the other parameters.
+     */
+    const shader_type *dispatches;
 };
 
 /* What the source declared about the whole stage. */
@@ -239,6 +294,7 @@ typedef struct nir_stage_layout {
     bool origin_upper_left;
     bool pixel_center_integer;
     bool early_fragment_tests;
+    bool post_depth_coverage;
     /* A bit for each equation of KHR_blend_equation_advanced, in its order, that the shader allows. */
     uint16_t advanced_blending;
     /* The modes in which gl_PerVertex was declared again. Its members are the variables with `is_redeclared`. */
@@ -248,8 +304,19 @@ typedef struct nir_stage_layout {
     int32_t output_primitive;
     int32_t max_vertices;
     int32_t invocations;
-    /* Of a compute shader. Each is at least 1. */
+    /* Of a tessellation control shader: the vertices of its output patch, or -1. */
+    int32_t tess_vertices;
+    /* Of a tessellation evaluation shader; -1 where this shader does not say. A linked shader says all. */
+    int32_t tess_primitive; /* PRIMITIVE_TRIANGLES, PRIMITIVE_QUADS, or PRIMITIVE_LINES for isolines */
+    int32_t tess_spacing;
+    int32_t tess_clockwise;
+    bool tess_point_mode;
+    /* The source has an xfb_ qualifier, so it decides what transform feedback captures. A stride is bytes, or -1. */
+    bool uses_xfb;
+    int32_t xfb_stride[SHADER_MAX_XFB_BUFFERS];
+    /* Of a compute shader. Each is at least 1, or all are 0 where this shader does not say. */
     uint32_t local_size[3];
+    bool has_variable_local_size;
 } nir_stage_layout;
 
 /* What a linked shader uses, as of the last nir_gather_usage(). */
@@ -259,16 +326,29 @@ typedef struct nir_usage {
     uint8_t outputs[SHADER_MAX_SLOTS];
     uint64_t input_slots;
     uint64_t output_slots;
+    /* The same for each patch_slot. */
+    uint8_t patch_inputs[SHADER_MAX_SLOTS];
+    uint8_t patch_outputs[SHADER_MAX_SLOTS];
+    uint64_t patch_input_slots;
+    uint64_t patch_output_slots;
     uint32_t system_values;
+    /* These count all that a variable offset may reach, as do the slots. */
     uint32_t texture_units;
+    uint32_t image_units;
+    uint32_t written_image_units;
     uint32_t constant_buffers;
     /* All of them, if an index is not constant. */
     uint32_t storage_buffers;
+    uint32_t written_storage_buffers;
+    /* The streams to which a geometry shader emits vertices. */
+    uint8_t streams;
     uint32_t instr_count;
     bool discards;
     bool has_derivatives;
     bool has_loops;
     bool has_barriers;
+    /* It has an opcode that reads the other invocations of its subgroup. */
+    bool has_subgroup_ops;
     bool has_side_effects;
 } nir_usage;
 
@@ -279,6 +359,7 @@ typedef struct nir_shader {
     /* The source's #version, or 0 for a generated shader. */
     uint16_t language_version;
     bool is_es;
+    bool is_spirv;
     bool is_compatibility;
     /* #pragma STDGL invariant(all) */
     bool invariant_all;
@@ -371,6 +452,18 @@ static inline bool nir_instr_is_pure(const nir_instr *instr)
 static inline bool nir_is_deref(const nir_instr *instr)
 {
     return instr->op == NIR_OP_DEREF_VARIABLE || instr->op == NIR_OP_DEREF_ELEMENT || instr->op == NIR_OP_DEREF_FIELD;
+}
+
+static inline bool nir_is_image(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_IMAGE_LOAD || instr->op == NIR_OP_IMAGE_STORE || instr->op == NIR_OP_IMAGE_ATOMIC ||
+           instr->op == NIR_OP_IMAGE_QUERY;
+}
+
+/* Whether `tex` describes it. */
+static inline bool nir_has_tex_info(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_TEX || nir_is_image(instr);
 }
 
 /* The size of the one result of an opcode with these sources. `own_bits` counts where the sources do not imply it. */

@@ -66,7 +66,7 @@ void nir_return(nir_builder *b);
 void nir_break_if(nir_builder *b, nir_value *condition, nir_value *const *values, unsigned count);
 void nir_call(nir_builder *b, nir_function *callee, nir_value *const *argument_derefs);
 
-/* A deref is a 32-bit value that names a place. Only derefs, loads, stores, copies, calls and `tex` may read one. */
+/* A deref is a 32-bit value that names a place. Only calls, and opcodes for variables and textures, read one. */
 nir_value *nir_deref_variable(nir_builder *b, nir_variable *variable);
 /* Indexes an array, a matrix or a vector. An index out of range reaches some place within the variable. */
 nir_value *nir_deref_element(nir_builder *b, nir_value *parent, nir_value *index);
@@ -83,12 +83,26 @@ void nir_store_local(nir_builder *b, nir_variable *local, nir_value *value);
 
 /* Sets `info.present` from the arguments. The results are 32 bits wide. */
 void nir_tex(nir_builder *b, nir_tex_info info, const nir_tex_args *args, nir_value *results[4]);
+/* The same for one of the image opcodes. `results` may be NULL for a store. */
+void nir_image(nir_builder *b, nir_op op, nir_tex_info info, const nir_tex_args *args, nir_value **results);
+/* Builds `instr` again, a `tex` or an image instruction, with other operands, and replaces it. */
+void nir_replace_tex(nir_builder *b, nir_instr *instr, nir_tex_info info, const nir_tex_args *args);
 
 /* Linked shaders' inputs and outputs. SYSTEM_FRONT_FACING and SYSTEM_HELPER_INVOCATION give 1 bit, the rest 32. */
 nir_value *nir_load_input(nir_builder *b, nir_io io);
 nir_value *nir_load_vertex_input(nir_builder *b, nir_value *vertex, nir_io io);
 nir_value *nir_load_system_value(nir_builder *b, system_value value, unsigned component);
 void nir_store_output(nir_builder *b, nir_value *value, nir_io io);
+/* Any system value, those that no driver has included. With 64 bits, it joins two components. It needs the layout. */
+nir_value *nir_read_system_value(nir_builder *b, system_value value, unsigned component, unsigned bits);
+
+/* Tessellation's inputs and outputs. A `slot_offset` of NULL is 0. */
+nir_value *nir_load_indexed_input(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io);
+nir_value *nir_load_patch_input(nir_builder *b, nir_value *slot_offset, nir_io io);
+nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io);
+void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_value *slot_offset, nir_io io);
+nir_value *nir_load_patch_output(nir_builder *b, nir_value *slot_offset, nir_io io);
+void nir_store_patch_output(nir_builder *b, nir_value *value, nir_value *slot_offset, nir_io io);
 
 /*
  * Calls `visit` on each instruction of each function in program order, an `if` or a loop before its blocks, with

@@ -12,6 +12,12 @@ bool nir_optimize(nir_shader *shader);
 /* Only what is cheap and changes no bit of any result: folding, exact rules, merging and dead code, in one round. */
 bool nir_clean_up(nir_shader *shader);
 
+/*
+ * Marks as exact all that a store to a `precise` variable or member depends on (GLSL 4.60, 4.9).
+ * A front end that sets `precise` runs this last, before any other pass.
+ */
+bool nir_propagate_precise(nir_shader *shader);
+
 bool nir_remove_dead_code(nir_shader *shader);
 
 /* Turns the locals that are only indexed by constants into SSA values. Unset scalars hold their initialiser, or 0. */

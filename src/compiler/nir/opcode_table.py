@@ -119,6 +119,20 @@ ROWS = [
     pure("ddy_coarse", "f -> f", convergent=True),
     pure("tex", "... -> ...", convergent=True, custom=True),
 
+    # Beyond an image's edge, a texel reads as zero and is not written. Helper invocations write nothing.
+    effect("image_load", "... -> ...", removable=True, custom=True),
+    effect("image_store", "... ->", custom=True),
+    effect("image_atomic", "... -> x32", custom=True),
+    pure("image_query", "... -> ...", custom=True),
+
+    # Among the active invocations of a subgroup. Bit n of a ballot is set where invocation n is active and true.
+    pure("ballot", "b -> u32", convergent=True),
+    pure("read_first_lane", "x32 -> x32", convergent=True),
+    # The value in the invocation that the second source names, modulo the subgroup's size.
+    pure("shuffle", "x32 u32 -> x32", convergent=True),
+    # The low and the high word of a counter that never runs backwards.
+    effect("clock", "-> ...", removable=True),
+
     control("if", "b -> ..."),
     control("loop", "... -> ..."),
     control("call", "... ->"),
@@ -134,6 +148,11 @@ ROWS = [
     effect("load_deref", "u32 -> ...", removable=True, custom=True),
     effect("store_deref", "... ->", ["write_mask"], custom=True),
     effect("copy_deref", "u32 u32 ->"),  # To the first, from the second.
+    # As storage_atomic, on a scalar of a storage block or of shared memory, or on an atomic counter.
+    effect("deref_atomic", "u32 x32 x32 -> x32", ["op"]),
+    effect("load_counter", "u32 -> u32", removable=True),
+    # How many elements the buffer holds, of the unsized array that ends a storage block.
+    pure("deref_array_length", "u32 -> u32"),
 
     # While linking: a scalar of a read-only variable that has no place yet. The linker defines the operands.
     pure("load_pending", "u32 u32 -> x*", ["region", "first", "stride", "span"]),
@@ -143,12 +162,21 @@ ROWS = [
     pure("load_input", "-> x*", custom=True),
     pure("load_vertex_input", "u32 -> x*", custom=True),
     pure("load_system_value", "-> x*", custom=True),
-    # The first source is a fragment shader's input, or a select among inputs. Any other value comes back as it is.
-    # An offset is in pixels from the centre, along the axes of SYSTEM_FRAG_COORD.
+    # The first source is a load of a fragment shader's input, before linking too, or a select among such loads.
+    # Any other value comes back as it is. An offset is in pixels from the centre, along SYSTEM_FRAG_COORD's axes.
     pure("interpolate_at_centroid", "x32 -> x32"),
     pure("interpolate_at_sample", "x32 u32 -> x32"),
     pure("interpolate_at_offset", "x32 f32 f32 -> x32"),
     effect("store_output", "x ->", custom=True),
+    # Tessellation. The sources are the value to store, the vertex, and an offset that is added to the slot, where each
+    # applies. A vertex beyond the patch reaches one within it. A control shader has no store_output: its outputs are
+    # memory, which all invocations of the patch share.
+    pure("load_indexed_input", "u32 u32 -> x32", custom=True),
+    pure("load_patch_input", "u32 -> x32", custom=True),
+    effect("load_vertex_output", "u32 u32 -> x32", removable=True, custom=True),
+    effect("store_vertex_output", "x32 u32 u32 ->", custom=True),
+    effect("load_patch_output", "u32 -> x32", removable=True, custom=True),
+    effect("store_patch_output", "x32 u32 ->", custom=True),
     # From a byte offset. Buffer 0 holds the stage's uniforms, and the rest are uniform blocks. Beyond its end: zero.
     pure("load_constant", "u32 -> x*", ["buffer"]),
     # The source is an index of words, clamped to the `count` words from `first`.
@@ -164,7 +192,7 @@ ROWS = [
     # Then come the operand and, for a nir_atomic_op that compares, what it expects. The result is the old word.
     effect("storage_atomic", "u32 u32 x32 x32 -> x32", ["op"]),
     pure("storage_size", "u32 -> u32"),
-    # Waits for all invocations of the workgroup, which then see what each wrote before.
+    # Waits for all invocations of the workgroup or the patch, which then see what each wrote before.
     effect("control_barrier", "->", convergent=True),
     # Other workgroups see the accesses before it no later than those after it.
     effect("memory_barrier", "->"),

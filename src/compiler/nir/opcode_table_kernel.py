@@ -33,8 +33,6 @@ ROWS = [
     pure("quad_swizzle", "x32 -> x32", ["pattern"], convergent=True),
     # Gives all lanes the value of one, active or not.
     pure("read_lane", "x32 -> x32", ["lane"], convergent=True),
-    # Bit n is set where lane n is active and true.
-    pure("ballot", "b -> u32", convergent=True),
     # True in lane n where bit n is set.
     pure("lane_bit", "u32 -> b"),
 

@@ -33,7 +33,7 @@ typedef enum primitive_mode {
     PRIMITIVE_MODE_COUNT,
 } primitive_mode;
 
-/* Every input and output has a slot of four 32-bit components. The three enums below name them. */
+/* Every input and output has a slot of four 32-bit components. The four enums below name them. */
 #define SHADER_MAX_SLOTS 64
 
 /* The inputs of a vertex shader. */
@@ -74,6 +74,26 @@ typedef enum varying_slot {
     VARYING_SLOT_COUNT = VARYING_GENERIC0 + 32,
 } varying_slot;
 
+/* What passes between the tessellation stages once for each patch. The levels are components of their slots. */
+typedef enum patch_slot {
+    PATCH_TESS_LEVEL_OUTER,
+    PATCH_TESS_LEVEL_INNER,
+    /* Two slots. It is a hint, which a driver may ignore. */
+    PATCH_BOUNDING_BOX0,
+    PATCH_GENERIC0 = VARYING_GENERIC0,
+    PATCH_SLOT_COUNT = VARYING_SLOT_COUNT,
+} patch_slot;
+
+typedef enum tess_spacing {
+    TESS_SPACING_EQUAL,
+    TESS_SPACING_FRACTIONAL_EVEN,
+    TESS_SPACING_FRACTIONAL_ODD,
+} tess_spacing;
+
+/* Of vertex streams, and of transform feedback buffers. */
+#define SHADER_MAX_STREAMS 4
+#define SHADER_MAX_XFB_BUFFERS 4
+
 /* The outputs of a fragment shader. */
 typedef enum fragment_result_slot {
     FRAGMENT_RESULT_DEPTH,
@@ -93,7 +113,7 @@ typedef enum system_value {
     SYSTEM_VERTEX_ID,
     /* Does not include the base instance. */
     SYSTEM_INSTANCE_ID,
-    /* A geometry shader's input. A fragment shader reads VARYING_PRIMITIVE_ID. */
+    /* An input of tessellation and geometry shaders. A fragment shader reads VARYING_PRIMITIVE_ID. */
     SYSTEM_PRIMITIVE_ID,
     SYSTEM_INVOCATION_ID,
     /* Row 0 is the first row of the target, and pixel centres are at halves. */
@@ -109,5 +129,25 @@ typedef enum system_value {
     SYSTEM_LOCAL_INVOCATION_ID,
     SYSTEM_WORKGROUP_ID,
     SYSTEM_WORKGROUP_COUNT,
+    /* A driver sees it only in a shader with `has_variable_local_size`. */
+    SYSTEM_WORKGROUP_SIZE,
+    SYSTEM_TESS_COORD,
+    /* How many vertices the input patch has. */
+    SYSTEM_PATCH_VERTICES,
+    /* 0 in a draw without indices. */
+    SYSTEM_BASE_VERTEX,
+    SYSTEM_BASE_INSTANCE,
+    SYSTEM_DRAW_ID,
+    /* A subgroup is the invocations, at most 32, that `ballot` sees. */
+    SYSTEM_SUBGROUP_INVOCATION,
+    SYSTEM_SUBGROUP_SIZE,
+    /* No driver sees the rest: nir_read_system_value() computes them. A mask has four components, the lowest first. */
+    SYSTEM_GLOBAL_INVOCATION_ID,
+    SYSTEM_LOCAL_INVOCATION_INDEX,
+    SYSTEM_SUBGROUP_EQ_MASK,
+    SYSTEM_SUBGROUP_GE_MASK,
+    SYSTEM_SUBGROUP_GT_MASK,
+    SYSTEM_SUBGROUP_LE_MASK,
+    SYSTEM_SUBGROUP_LT_MASK,
     SYSTEM_VALUE_COUNT,
 } system_value;

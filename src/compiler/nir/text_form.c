@@ -9,8 +9,9 @@ const char *const nir_mode_words[] = {
 };
 const char *const nir_precision_words[] = {"none", "lowp", "mediump", "highp", NULL};
 const char *const nir_tex_source_words[] = {
-    "sampler", "unit_offset", "s",     "t",     "r",     "layer", "comparator", "bias",     "lod",      "sample",
-    "ddx_s",   "ddx_t",       "ddx_r", "ddy_s", "ddy_t", "ddy_r", "offset_s",   "offset_t", "offset_r", NULL,
+    "sampler",  "unit_offset", "s",        "t",      "r",      "layer",  "comparator", "bias",
+    "lod",      "sample",      "ddx_s",    "ddx_t",  "ddx_r",  "ddy_s",  "ddy_t",      "ddy_r",
+    "offset_s", "offset_t",    "offset_r", "data_x", "data_y", "data_z", "data_w",     NULL,
 };
 
 static const char *const interpolations[] = {"default", "smooth", "flat", "noperspective", NULL};
@@ -18,7 +19,7 @@ static const char *const points[] = {"center", "centroid", "sample", NULL};
 static const char *const tex_ops[] = {
     "sample", "lod", "gradient", "fetch", "gather", "size", "levels", "samples", "query_lod", NULL,
 };
-static const char *const dims[] = {"d1", "d2", "d3", "cube", "rect", "buffer", "multisample", NULL};
+static const char *const dims[] = {"d1", "d2", "d3", "cube", "rect", "buffer", "multisample", "external", NULL};
 static const char *const results[] = {"void", "bool", "int", "uint", "float", NULL};
 
 #define ATTRIBUTE(name, member, words)                                                                                 \
@@ -31,6 +32,7 @@ static const nir_attribute io_attributes[] = {
     ATTRIBUTE("component", io.component, NULL),
     ATTRIBUTE("interpolation", io.interpolation, interpolations),
     ATTRIBUTE("at", io.interpolation_point, points),
+    ATTRIBUTE("extra_slots", io.extra_slots, NULL),
 };
 
 static const nir_attribute tex_attributes[] = {
@@ -41,6 +43,10 @@ static const nir_attribute tex_attributes[] = {
     ATTRIBUTE("shadow", tex.shape.is_shadow, NULL),
     ATTRIBUTE("unit", tex.unit, NULL),
     ATTRIBUTE("component", tex.gather_component, NULL),
+    ATTRIBUTE("units", tex.unit_count, NULL),
+    ATTRIBUTE("atomic", tex.atomic_op, NULL),
+    ATTRIBUTE("access", tex.access, NULL),
+    ATTRIBUTE("format", tex.format, NULL),
 };
 
 unsigned nir_attributes_of(nir_op op, nir_attribute attributes[NIR_MAX_ATTRIBUTES])
@@ -50,9 +56,19 @@ unsigned nir_attributes_of(nir_op op, nir_attribute attributes[NIR_MAX_ATTRIBUTE
     case NIR_OP_LOAD_VERTEX_INPUT:
     case NIR_OP_LOAD_SYSTEM_VALUE:
     case NIR_OP_STORE_OUTPUT:
+    case NIR_OP_LOAD_INDEXED_INPUT:
+    case NIR_OP_LOAD_PATCH_INPUT:
+    case NIR_OP_LOAD_VERTEX_OUTPUT:
+    case NIR_OP_STORE_VERTEX_OUTPUT:
+    case NIR_OP_LOAD_PATCH_OUTPUT:
+    case NIR_OP_STORE_PATCH_OUTPUT:
         memcpy(attributes, io_attributes, sizeof(io_attributes));
         return ARRAY_SIZE(io_attributes);
     case NIR_OP_TEX:
+    case NIR_OP_IMAGE_LOAD:
+    case NIR_OP_IMAGE_STORE:
+    case NIR_OP_IMAGE_ATOMIC:
+    case NIR_OP_IMAGE_QUERY:
         memcpy(attributes, tex_attributes, sizeof(tex_attributes));
         return ARRAY_SIZE(tex_attributes);
     case NIR_OP_DEREF_FIELD:
@@ -72,6 +88,8 @@ unsigned nir_attributes_of(nir_op op, nir_attribute attributes[NIR_MAX_ATTRIBUTE
 uint32_t nir_attribute_get(const nir_instr *instr, const nir_attribute *attribute)
 {
     const uint8_t *member = (const uint8_t *)instr + attribute->offset;
+    if (attribute->size == 2)
+        return *(const uint16_t *)member;
     return attribute->size == 1 ? *member : *(const uint32_t *)member;
 }
 
@@ -80,6 +98,8 @@ void nir_attribute_set(nir_instr *instr, const nir_attribute *attribute, uint32_
     uint8_t *member = (uint8_t *)instr + attribute->offset;
     if (attribute->size == 1)
         *member = value;
+    else if (attribute->size == 2)
+        *(uint16_t *)member = value;
     else
         *(uint32_t *)member = value;
 }

@@ -3,7 +3,7 @@
 
 #include "compiler/nir/nir.h"
 
-#define NIR_MAX_ATTRIBUTES 10
+#define NIR_MAX_ATTRIBUTES 12
 #define NIR_MODE_COUNT 10
 
 /* An unsigned member of nir_instr, written "name=value" unless it is zero. */

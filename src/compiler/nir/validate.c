@@ -42,12 +42,15 @@ static void define_values(validator *v, const nir_instr *instr, const nir_value 
 
 static bool must_be_deref(const nir_instr *instr, uint32_t source)
 {
+    if (nir_has_tex_info(instr))
+        return source == 0 && (instr->tex.present & 1);
     switch (instr->op) {
     case NIR_OP_CALL:
     case NIR_OP_COPY_DEREF:
         return true;
-    case NIR_OP_TEX:
-        return source == 0 && (instr->tex.present & 1);
+    case NIR_OP_DEREF_ATOMIC:
+    case NIR_OP_LOAD_COUNTER:
+    case NIR_OP_DEREF_ARRAY_LENGTH:
     case NIR_OP_DEREF_ELEMENT:
     case NIR_OP_DEREF_FIELD:
     case NIR_OP_LOAD_DEREF:

@@ -1,4 +1,4 @@
-/* The types that are static constants: scalars, vectors, matrices and samplers. */
+/* The types that are static constants: scalars, vectors, matrices, samplers, images and atomic counters. */
 #include "compiler/types/type.h"
 
 const type_base_info type_bases[TYPE_BASE_COUNT] = {
@@ -18,6 +18,7 @@ const type_base_info type_bases[TYPE_BASE_COUNT] = {
     [TYPE_SAMPLER] = {"sampler", TYPE_KIND_OPAQUE, 0},
     [TYPE_IMAGE] = {"image", TYPE_KIND_OPAQUE, 0},
     [TYPE_ATOMIC_COUNTER] = {"atomic_uint", TYPE_KIND_OPAQUE, 0},
+    [TYPE_SUBROUTINE] = {"subroutine", TYPE_KIND_OPAQUE, 0},
     [TYPE_ARRAY] = {"array", TYPE_KIND_AGGREGATE, 0},
     [TYPE_STRUCT] = {"struct", TYPE_KIND_AGGREGATE, 0},
     [TYPE_BLOCK] = {"block", TYPE_KIND_AGGREGATE, 0},
@@ -38,9 +39,16 @@ const type_base_info type_bases[TYPE_BASE_COUNT] = {
         {NUMERIC(type, prefix "mat3x2", 3, 2), NUMERIC(type, prefix "mat3", 3, 3), NUMERIC(type, prefix "mat3x4", 3, 4)}, \
         {NUMERIC(type, prefix "mat4x2", 4, 2), NUMERIC(type, prefix "mat4x3", 4, 3), NUMERIC(type, prefix "mat4", 4, 4)}}
 
-#define SAMPLER(spelling, dimension, type, array, shadow) \
-    {.base = TYPE_SAMPLER, .name = (spelling), .scalar_count = 1, \
+#define SHAPED(opaque, spelling, dimension, type, array, shadow) \
+    {.base = (opaque), .name = (spelling), .scalar_count = 1, \
      .sampler = {.dim = SAMPLER_DIM_##dimension, .result = (type), .is_array = (array), .is_shadow = (shadow)}}
+
+#define SAMPLER(...) SHAPED(TYPE_SAMPLER, __VA_ARGS__)
+
+#define IMAGES(suffix, dimension, array) \
+    SHAPED(TYPE_IMAGE, "image" suffix, dimension, TYPE_FLOAT, array, false), \
+    SHAPED(TYPE_IMAGE, "iimage" suffix, dimension, TYPE_INT, array, false), \
+    SHAPED(TYPE_IMAGE, "uimage" suffix, dimension, TYPE_UINT, array, false)
 
 #define SAMPLERS(suffix, dimension, array) \
     SAMPLER("sampler" suffix, dimension, TYPE_FLOAT, array, false), \
@@ -78,7 +86,33 @@ static const shader_type samplers[] = {
     SAMPLERS("Buffer", BUFFER, false),
     SAMPLERS("2DMS", MULTISAMPLE, false),
     SAMPLERS("2DMSArray", MULTISAMPLE, true),
+    SAMPLER("samplerExternalOES", EXTERNAL, TYPE_FLOAT, false, false),
 };
+
+static const shader_type images[] = {
+    IMAGES("2D", 2D, false),
+    IMAGES("Cube", CUBE, false),
+    IMAGES("1D", 1D, false),
+    IMAGES("2DRect", RECT, false),
+    IMAGES("1DArray", 1D, true),
+    IMAGES("2DArray", 2D, true),
+    IMAGES("CubeArray", CUBE, true),
+    IMAGES("3D", 3D, false),
+    IMAGES("Buffer", BUFFER, false),
+    IMAGES("2DMS", MULTISAMPLE, false),
+    IMAGES("2DMSArray", MULTISAMPLE, true),
+};
+
+static const shader_type atomic_counter = {.base = TYPE_ATOMIC_COUNTER, .name = "atomic_uint", .scalar_count = 1};
+
+unsigned sampler_axis_count(sampler_shape shape)
+{
+    static const uint8_t counts[SAMPLER_DIM_COUNT] = {
+        [SAMPLER_DIM_1D] = 1,   [SAMPLER_DIM_2D] = 2,     [SAMPLER_DIM_3D] = 3,          [SAMPLER_DIM_CUBE] = 3,
+        [SAMPLER_DIM_RECT] = 2, [SAMPLER_DIM_BUFFER] = 1, [SAMPLER_DIM_MULTISAMPLE] = 2, [SAMPLER_DIM_EXTERNAL] = 2,
+    };
+    return counts[shape.dim];
+}
 
 const shader_type *type_void(void)
 {
@@ -102,13 +136,28 @@ const shader_type *type_matrix(type_base base, unsigned columns, unsigned rows)
     return &matrices[base - TYPE_FLOAT][columns - 2][rows - 2];
 }
 
-const shader_type *type_sampler(sampler_shape shape)
+static const shader_type *find_shape(const shader_type *types, size_t count, sampler_shape shape)
 {
-    for (unsigned i = 0; i < ARRAY_SIZE(samplers); i++) {
-        if (memcmp(&samplers[i].sampler, &shape, sizeof(shape)) == 0)
-            return &samplers[i];
+    for (size_t i = 0; i < count; i++) {
+        if (memcmp(&types[i].sampler, &shape, sizeof(shape)) == 0)
+            return &types[i];
     }
     return NULL;
+}
+
+const shader_type *type_sampler(sampler_shape shape)
+{
+    return find_shape(samplers, ARRAY_SIZE(samplers), shape);
+}
+
+const shader_type *type_image(sampler_shape shape)
+{
+    return find_shape(images, ARRAY_SIZE(images), shape);
+}
+
+const shader_type *type_atomic_counter(void)
+{
+    return &atomic_counter;
 }
 
 static const shader_type *find_among(const shader_type *types, size_t count, const char *name)
@@ -123,6 +172,10 @@ static const shader_type *find_among(const shader_type *types, size_t count, con
 const shader_type *type_find_builtin(const char *name)
 {
     const shader_type *type = find_among(samplers, ARRAY_SIZE(samplers), name);
+    if (!type)
+        type = find_among(images, ARRAY_SIZE(images), name);
+    if (!type)
+        type = find_among(&atomic_counter, 1, name);
     for (unsigned base = 0; base < ARRAY_SIZE(vectors) && !type; base++)
         type = find_among(vectors[base], ARRAY_SIZE(vectors[base]), name);
     for (unsigned base = 0; base < ARRAY_SIZE(matrices); base++) {

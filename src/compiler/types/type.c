@@ -20,6 +20,7 @@ static void count_members(shader_type *aggregate, const shader_type *member, uin
         arena_fail("a type is nested too deeply");
     aggregate->depth = MAX(aggregate->depth, member->depth + 1);
     aggregate->contained_kinds |= kinds_in(member);
+    aggregate->contained_bases |= member->contained_bases | BIT(member->base);
     aggregate->scalar_count = saturate_count(aggregate->scalar_count + count * member->scalar_count);
     aggregate->slot_count = saturate_count(aggregate->slot_count + count * type_slot_count(member));
 }
@@ -99,8 +100,22 @@ const shader_type *type_with_stride(type_table *table, const shader_type *type, 
 static void append_field_key(text_buffer *key, const type_field *field)
 {
     const uint64_t properties[] = {
-        (uintptr_t)field->type,     (uint64_t)field->offset, field->precision, field->interpolation,
-        field->interpolation_point, field->row_major,        field->invariant, field->is_implicitly_sized,
+        (uintptr_t)field->type,
+        (uint64_t)field->offset,
+        field->precision,
+        field->interpolation,
+        field->interpolation_point,
+        field->row_major,
+        field->invariant,
+        field->is_implicitly_sized,
+        field->precise,
+        field->is_patch,
+        field->access,
+        field->stream,
+        (uint64_t)field->location,
+        (uint64_t)field->component,
+        (uint64_t)field->xfb_buffer,
+        (uint64_t)field->xfb_offset,
     };
     text_append(key, field->name, strlen(field->name) + 1);
     text_append(key, (const char *)properties, sizeof(properties));
@@ -141,8 +156,15 @@ const shader_type *type_block(type_table *table, const char *name, const type_fi
     return intern_record(table, block);
 }
 
+const shader_type *type_subroutine(type_table *table, const char *name)
+{
+    return intern_record(table, (shader_type){.base = TYPE_SUBROUTINE, .name = name, .scalar_count = 1});
+}
+
 const shader_type *type_import(type_table *table, const shader_type *type)
 {
+    if (type->base == TYPE_SUBROUTINE)
+        return type_subroutine(table, type->name);
     if (type->base == TYPE_ARRAY)
         return strided_array(table, type_import(table, type->element), type->length, type->explicit_stride);
     if (!type_has_fields(type))
@@ -191,6 +213,11 @@ const shader_type *type_without_arrays(const shader_type *type)
 bool type_contains_kind(const shader_type *type, type_kind kind)
 {
     return kinds_in(type) & BIT(kind);
+}
+
+bool type_contains_base(const shader_type *type, type_base base)
+{
+    return type->base == base || type->contained_bases & BIT(base);
 }
 
 uint32_t type_slot_count(const shader_type *type)

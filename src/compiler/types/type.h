@@ -26,6 +26,7 @@ typedef enum type_base {
     TYPE_SAMPLER,
     TYPE_IMAGE,
     TYPE_ATOMIC_COUNTER,
+    TYPE_SUBROUTINE,
     TYPE_ARRAY,
     TYPE_STRUCT,
     TYPE_BLOCK,
@@ -59,6 +60,8 @@ typedef enum sampler_dim {
     SAMPLER_DIM_RECT,
     SAMPLER_DIM_BUFFER,
     SAMPLER_DIM_MULTISAMPLE,
+    /* samplerExternalOES, which is read as a 2D texture is. */
+    SAMPLER_DIM_EXTERNAL,
     SAMPLER_DIM_COUNT,
 } sampler_dim;
 
@@ -69,6 +72,18 @@ typedef struct sampler_shape {
     bool is_array;
     bool is_shadow;
 } sampler_shape;
+
+/* How many coordinates a lookup has, besides its layer. */
+unsigned sampler_axis_count(sampler_shape shape);
+
+/* The memory qualifiers of an image, a storage block or a member of one (GLSL 4.60, 4.10). */
+typedef enum memory_access {
+    ACCESS_COHERENT = BIT(0),
+    ACCESS_VOLATILE = BIT(1),
+    ACCESS_RESTRICT = BIT(2),
+    ACCESS_READONLY = BIT(3),
+    ACCESS_WRITEONLY = BIT(4),
+} memory_access;
 
 /* Desktop GLSL has no precision. It computes as PRECISION_HIGH does. */
 typedef enum shader_precision {
@@ -117,7 +132,23 @@ typedef struct type_field {
     bool invariant;
     /* An array that is only as long as one shader's indices need. */
     bool is_implicitly_sized;
+    /* As nir_variable's members of these names, whether they are the member's own or its block's. */
+    bool precise;
+    bool is_patch;
+    uint8_t access; /* memory_access */
+    uint8_t stream;
+    int32_t location;
+    int32_t component;
+    int32_t xfb_buffer;
+    int32_t xfb_offset;
 } type_field;
+
+/* A field without qualifiers. */
+static inline type_field type_plain_field(const char *name, const shader_type *type)
+{
+    return (type_field){
+        .name = name, .type = type, .offset = -1, .location = -1, .component = -1, .xfb_buffer = -1, .xfb_offset = -1};
+}
 
 struct shader_type {
     type_base base;
@@ -131,7 +162,10 @@ struct shader_type {
     bool row_major;
     sampler_shape sampler;
     block_packing packing;
-    /* The elements of an array (0 while it is unsized), or the fields of a struct or block. */
+    /*
+     * The elements of an array, or the fields of a struct or block. It is 0 for an array that has no size yet, and for
+     * the last member of a storage block if the buffer decides its size.
+     */
     uint32_t length;
     const shader_type *element;
     const type_field *fields;
@@ -140,6 +174,7 @@ struct shader_type {
     /* Of an array, struct or block: how many such levels it has, and what the functions below would add up. */
     uint8_t depth;
     uint8_t contained_kinds;
+    uint32_t contained_bases;
     uint32_t slot_count;
 };
 
@@ -149,10 +184,12 @@ typedef struct type_table {
 } type_table;
 
 const shader_type *type_void(void);
-/* These three return NULL for a type that does not exist. */
+/* These four return NULL for a type that does not exist. */
 const shader_type *type_matrix(type_base base, unsigned columns, unsigned rows);
 const shader_type *type_vector(type_base base, unsigned components);
 const shader_type *type_sampler(sampler_shape shape);
+const shader_type *type_image(sampler_shape shape);
+const shader_type *type_atomic_counter(void);
 /* Finds one of those by its name, or returns NULL. It searches, so it is not for hot paths. */
 const shader_type *type_find_builtin(const char *name);
 
@@ -166,6 +203,8 @@ const shader_type *type_array(type_table *table, const shader_type *element, uin
 const shader_type *type_struct(type_table *table, const char *name, const type_field *fields, uint32_t count);
 const shader_type *type_block(type_table *table, const char *name, const type_field *fields, uint32_t count,
                               block_packing packing);
+/* An opaque type, which only its name tells from others. The name is copied. */
+const shader_type *type_subroutine(type_table *table, const char *name);
 /* Returns `table`'s own copy of a type from another table. */
 const shader_type *type_import(type_table *table, const shader_type *type);
 
@@ -177,6 +216,7 @@ const shader_type *type_indexed(type_table *table, const shader_type *type);
 /* The innermost element of an array, or else the type itself. */
 const shader_type *type_without_arrays(const shader_type *type);
 bool type_contains_kind(const shader_type *type, type_kind kind);
+bool type_contains_base(const shader_type *type, type_base base);
 /* The four-component locations that it takes as a shader input or output. */
 uint32_t type_slot_count(const shader_type *type);
 
