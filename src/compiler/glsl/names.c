@@ -2,21 +2,40 @@
 
 #define FIRST_BUCKET_COUNT 256
 
+#define GATHERED_TEXELS 4
+
+/* It belongs to no table, so only its code can be compared. */
+static const shader_type gather_offsets = {
+    .base = TYPE_ARRAY,
+    .name = "ivec2[4]",
+    .length = GATHERED_TEXELS,
+    .scalar_count = 2 * GATHERED_TEXELS,
+};
+
 const shader_type *glsl_decode_type(glsl_type_code code)
 {
     unsigned high = code >> 8 & 0x7f;
     unsigned middle = code >> 4 & 0xf;
-    if (code & GLSL_SAMPLER_FLAG)
-        return type_sampler(
-            (sampler_shape){.dim = high, .result = middle, .is_array = code & 2, .is_shadow = code & 1});
+    if (code & GLSL_SAMPLER_FLAG) {
+        sampler_shape shape = {.dim = high, .result = middle, .is_array = code & 2, .is_shadow = code & 1};
+        return code & GLSL_IMAGE_FLAG ? type_image(shape) : type_sampler(shape);
+    }
+    if (code == GLSL_GATHER_OFFSETS_CODE)
+        return &gather_offsets;
+    if (high == TYPE_ATOMIC_COUNTER)
+        return type_atomic_counter();
     return high == TYPE_VOID ? type_void() : type_matrix(high, middle, code & 0xf);
 }
 
 glsl_type_code glsl_encode_type(const shader_type *type)
 {
-    if (type->base == TYPE_SAMPLER)
-        return GLSL_SAMPLER_CODE(type->sampler.dim, type->sampler.result, type->sampler.is_array,
-                                 type->sampler.is_shadow);
+    if (type->base == TYPE_SAMPLER || type->base == TYPE_IMAGE) {
+        sampler_shape shape = type->sampler;
+        return GLSL_SAMPLER_CODE(shape.dim, shape.result, shape.is_array, shape.is_shadow) |
+               (type->base == TYPE_IMAGE ? GLSL_IMAGE_FLAG : 0);
+    }
+    if (type->length == GATHERED_TEXELS && type->element == type_vector(TYPE_INT, 2))
+        return GLSL_GATHER_OFFSETS_CODE;
     return GLSL_TYPE_CODE(type->base, type->columns, type->rows);
 }
 

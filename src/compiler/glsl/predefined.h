@@ -7,20 +7,24 @@
 typedef uint16_t glsl_type_code;
 
 #define GLSL_SAMPLER_FLAG 0x8000
+/* Turns a sampler's code into an image's. */
+#define GLSL_IMAGE_FLAG 4
+/* ivec2[4], the only array that a built-in function takes. */
+#define GLSL_GATHER_OFFSETS_CODE 0x7f00
 #define GLSL_TYPE_CODE(base, columns, rows) ((base) << 8 | (columns) << 4 | (rows))
 #define GLSL_SAMPLER_CODE(dim, result, is_array, is_shadow)                                                            \
     (GLSL_SAMPLER_FLAG | (dim) << 8 | (result) << 4 | (is_array) << 1 | (is_shadow))
 
 const shader_type *glsl_decode_type(glsl_type_code code);
-/* An aggregate gets a code that no table holds. */
+/* Any other aggregate gets a code that no table holds. */
 glsl_type_code glsl_encode_type(const shader_type *type);
 
 typedef struct glsl_keyword {
     /* A glsl_token_kind, or 0 for a name that is never a keyword. */
     uint8_t token;
     /* Indices into glsl_conditions. */
-    uint8_t condition;
-    uint8_t reserved;
+    uint16_t condition;
+    uint16_t reserved;
     /* A type's code, or a glsl_qualifier. */
     uint16_t value;
 } glsl_keyword;
@@ -34,7 +38,7 @@ typedef struct glsl_overload {
     /* The parameters that are `out`, and those that must be constant expressions. */
     uint8_t out_mask;
     uint8_t constant_mask;
-    uint8_t condition;
+    uint16_t condition;
     uint16_t recipe;
 } glsl_overload;
 
