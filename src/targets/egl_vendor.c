@@ -53,6 +53,8 @@ static eka_function fetch_function(__EGLvendorInfo *vendor, int index)
          (display, image), of_display(display)) \
     STUB(EGLBoolean, eglDestroySyncKHR, EGL_FALSE, (EGLDisplay display, EGLSyncKHR sync), \
          (display, sync), of_display(display)) \
+    STUB(char *, eglGetDisplayDriverConfig, NULL, (EGLDisplay display), (display), of_display(display)) \
+    STUB(const char *, eglGetDisplayDriverName, NULL, (EGLDisplay display), (display), of_display(display)) \
     STUB(EGLBoolean, eglGetSyncAttribKHR, EGL_FALSE, (EGLDisplay display, EGLSyncKHR sync, EGLint name, EGLint *value), \
          (display, sync, name, value), of_display(display)) \
     STUB(EGLBoolean, eglQueryDeviceAttribEXT, EGL_FALSE, (EGLDeviceEXT device, EGLint name, EGLAttrib *value), \

@@ -9,13 +9,10 @@ sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[2] / "src/gl/gen
 import registry  # noqa: E402
 import rows  # noqa: E402
 
-HIGHEST_VERSIONS = {"gl": 33, "glcore": 33, "gles1": 11, "gles2": 30}
+HIGHEST_VERSIONS = {"gl": 46, "glcore": 46, "gles1": 11, "gles2": 32}
 
 # Extensions have these only beside another extension or a version that Eka lacks.
-DEPENDENT = re.compile(r"glGetn(ColorTable|ConvolutionFilter|SeparableFilter|Histogram|Minmax|Uniformd).*"
-                       r"|glTexture.*EXT|glNamed.*EXT|glGetProgramResource.*"
-                       r"|glVertexAttribLFormat|glBindImageTextures|glVertexArrayAttribLFormat"
-                       r"|glCreateProgramPipelines|glGetNamedProgramLocalParameterI.*EXT|glMultiTexRenderbufferEXT"
+DEPENDENT = re.compile(r"glTexture.*EXT|glNamed.*EXT|glGetNamedProgramLocalParameterI.*EXT|glMultiTexRenderbufferEXT"
                        r"|glDepthRange(Arraydv|Indexedd)NV")
 
 

@@ -28,9 +28,9 @@ bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
     return is_valid;
 }
 
-static primitive_mode tessellated_class(UNUSED const nir_stage_layout *layout)
+static primitive_mode tessellated_class(const nir_stage_layout *layout)
 {
-    return PRIMITIVE_TRIANGLES;
+    return layout->tess_point_mode ? PRIMITIVE_POINTS : primitive_class(layout->tess_primitive);
 }
 
 /* Follows the draw's primitives through the stages that may change them (GL 4.6, 10.1.15, 11.3.1 and 13.3.2). */
@@ -210,16 +210,18 @@ static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
 {
     const gl_array_state *arrays = &ctx->arrays;
     const gl_buffer *buffer = arrays->bound->element_buffer;
-    bool has_indices = buffer ? (uintptr_t)request->indices < (size_t)buffer->size : request->indices != NULL;
+    uint32_t index_size = gl_index_size(request->index_type);
+    uintptr_t offset = (uintptr_t)request->indices;
+    /* A misaligned offset has no defined result (GL 4.6, 6), and its indices could reach far outside client arrays. */
+    bool has_indices = buffer ? offset < (size_t)buffer->size && !(offset & (index_size - 1)) : offset != 0;
     if (request->count == 0 || request->instance_count == 0 || !has_indices || !makes_vertices(ctx))
         return;
 
-    uint32_t index_size = gl_index_size(request->index_type);
     pipe_draw draw = {
         .mode = request->mode,
         .index_size = index_size,
         .index_buffer = buffer ? buffer->resource : NULL,
-        .index_offset = buffer ? (uintptr_t)request->indices : 0,
+        .index_offset = buffer ? offset : 0,
         .count = request->count,
         .base_vertex = request->base_vertex,
         .base_instance = request->base_instance,

@@ -1,4 +1,5 @@
 """Plain state, and the calls that query and switch all state."""
+from registry import Signature
 from rows import Command, Enable, Extension, Query
 
 HEADERS = ["gl/state_tracker/state_tracker.h", "gl/state/lookup.h", "gl/state/setters.h"]
@@ -9,6 +10,12 @@ GL_30 = "ctx->version >= 30"
 INDEXED_BLEND = "gl_has_indexed_blend_functions(ctx)"
 STENCIL_FACES = {"": "gl_active_stencil_face(&ctx->stencil)", "BACK_": "(&ctx->stencil.faces[PIPE_FACE_BACK])"}
 
+
+def lacks_imaging(command: Signature) -> str:
+    unused = "".join(f"(void){parameter.name}, " for parameter in command.parameters)
+    return unused + 'gl_error(ctx, GL_INVALID_OPERATION, "Eka has no imaging subset")'
+
+
 COMMANDS = [
     Command("glGet(Boolean|Integer|Integer64|Float|Double|Fixed)v",
             calls="gl_get_state(ctx, pname, false, 0, {type}, {values})", computes=True),
@@ -17,6 +24,8 @@ COMMANDS = [
     Command("glGetString glGetStringi glGetPointerv glHint"),
     # No driver resets.
     Command("glGetGraphicsResetStatus(ARB)?", calls="GL_NO_ERROR"),
+    # GL 4.5 lists these, but they belong to the optional imaging subset (GL 4.6 compatibility, 8.4.2).
+    Command("glGetn(ColorTable|ConvolutionFilter|SeparableFilter|Histogram|Minmax)(ARB)?", calls=lacks_imaging),
     Command("glEnable", calls="gl_set_enabled(ctx, cap, false, 0, true)"),
     Command("glDisable", calls="gl_set_enabled(ctx, cap, false, 0, false)"),
     Command("glIsEnabled", calls="gl_get_enabled(ctx, cap, false, 0)"),

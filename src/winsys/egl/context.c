@@ -130,6 +130,13 @@ static bool check_surface(const egl_display *display, const egl_context *context
     return true;
 }
 
+/* Without a config of the context's to match, the surfaces must match each other (EGL_KHR_no_config_context). */
+static bool may_be_bound_together(const egl_context *context, const egl_surface *draw, const egl_surface *read)
+{
+    return have_equal_colors(&draw->config, &read->config) &&
+           (context->config.id || draw->config.visual.depth_stencil == read->config.visual.depth_stencil);
+}
+
 static EGLBoolean release_current(EGLDisplay handle, EGLSurface draw, EGLSurface read)
 {
     /* 3.7.3: this one call is allowed on a display that is not initialised. */
@@ -158,7 +165,7 @@ EGLBoolean eglMakeCurrent(EGLDisplay handle, EGLSurface draw, EGLSurface read, E
         return egl_result(EGL_BAD_MATCH);
     if (draw && (!check_surface(display, context, draw) || (read != draw && !check_surface(display, context, read))))
         return EGL_FALSE;
-    if (draw && !have_equal_colors(&((egl_surface *)draw)->config, &((egl_surface *)read)->config))
+    if (draw && !may_be_bound_together(context, draw, read))
         return egl_result(EGL_BAD_MATCH);
     if (context_is_current_elsewhere(&context->base))
         return egl_result(EGL_BAD_ACCESS);

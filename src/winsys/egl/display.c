@@ -200,6 +200,21 @@ const char *eglQueryString(EGLDisplay handle, EGLint name)
     }
 }
 
+const char *eglGetDisplayDriverName(EGLDisplay handle)
+{
+    WINSYS_LOCK_SCOPE();
+    return egl_find_display(handle) && egl_result(EGL_SUCCESS) ? "eka" : NULL;
+}
+
+/* Lists the options that drirc files may set, of which Eka has none. The caller frees the text. */
+char *eglGetDisplayDriverConfig(EGLDisplay handle)
+{
+    if (!eglGetDisplayDriverName(handle))
+        return NULL;
+    char *text = strdup("<?xml version=\"1.0\" standalone=\"yes\"?>\n<driinfo>\n</driinfo>\n");
+    return text ? text : egl_no_object(EGL_BAD_ALLOC);
+}
+
 EGLBoolean eglQueryDisplayAttribEXT(EGLDisplay handle, EGLint attribute, EGLAttrib *value)
 {
     WINSYS_LOCK_SCOPE();

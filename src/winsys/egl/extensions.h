@@ -36,4 +36,5 @@
     "EGL_KHR_no_config_context "                                                                                       \
     "EGL_KHR_surfaceless_context "                                                                                     \
     "EGL_KHR_wait_sync "                                                                                               \
-    "EGL_MESA_configless_context"
+    "EGL_MESA_configless_context "                                                                                     \
+    "EGL_MESA_query_driver"

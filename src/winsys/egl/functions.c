@@ -36,6 +36,8 @@ const named_function egl_functions[] = {
     NAMED_FUNCTION(eglGetCurrentDisplay),
     NAMED_FUNCTION(eglGetCurrentSurface),
     NAMED_FUNCTION(eglGetDisplay),
+    NAMED_FUNCTION(eglGetDisplayDriverConfig),
+    NAMED_FUNCTION(eglGetDisplayDriverName),
     NAMED_FUNCTION(eglGetError),
     NAMED_FUNCTION(eglGetPlatformDisplay),
     NAMED_FUNCTION(eglGetPlatformDisplayEXT),
