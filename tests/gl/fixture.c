@@ -63,7 +63,7 @@ int fixture_tear_down(void **state)
     return 0;
 }
 
-static void attach_shader(GLuint program, GLenum type, const char *source)
+void fixture_attach(GLuint program, GLenum type, const char *source)
 {
     if (!source)
         return;
@@ -84,8 +84,8 @@ static void attach_shader(GLuint program, GLenum type, const char *source)
 GLuint fixture_compile(const char *vertex_source, const char *fragment_source)
 {
     GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, vertex_source);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
+    fixture_attach(program, GL_VERTEX_SHADER, vertex_source);
+    fixture_attach(program, GL_FRAGMENT_SHADER, fragment_source);
     return program;
 }
 
@@ -148,6 +148,15 @@ uint32_t fixture_pixel(int x, int y)
     uint8_t bytes[4] = {0};
     glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
     return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+GLuint fixture_buffer(GLenum target, size_t size, const void *data)
+{
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)size, data, GL_DYNAMIC_COPY);
+    return buffer;
 }
 
 GLint fixture_integer(GLenum name)

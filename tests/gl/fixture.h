@@ -47,6 +47,8 @@ int fixture_tear_down(void **state);
         assert_int_equal(glGetError(), error);                                                                         \
     } while (0)
 
+/* Compiles a shader of any type, and attaches it. A NULL source does nothing. */
+void fixture_attach(GLuint program, GLenum type, const char *source);
 /* Compiles both shaders, and attaches them to a new program. Either may be NULL. */
 GLuint fixture_compile(const char *vertex_source, const char *fragment_source);
 /* Links the program with its attribute "position" at 0 and "color" at 1, and puts it in use. */
@@ -61,5 +63,8 @@ void fixture_draw_rect(float x0, float y0, float x1, float y1, float z);
 
 /* A pixel of the read framebuffer, as 0xRRGGBBAA. */
 uint32_t fixture_pixel(int x, int y);
+
+/* A new buffer that holds the data, and is left bound to the target. */
+GLuint fixture_buffer(GLenum target, size_t size, const void *data);
 
 GLint fixture_integer(GLenum name);
