@@ -1,10 +1,11 @@
 /*
- * How built-in functions become NIR. A row of function_table.py or texture_table.py names an opcode, or a builder
- * called glsl_build_NAME, whose prototype is generated into builtin_recipes.h.
+ * How built-in functions become NIR. A row of function_table.py or texture_table.py names an opcode, a function
+ * of nir_library.h, or a builder called glsl_build_NAME, whose prototype is generated into builtin_recipes.h.
  */
 #pragma once
 
 #include "compiler/glsl/emit.h"
+#include "compiler/nir/nir_library.h"
 
 typedef struct glsl_builtin_call {
     glsl_emitter *emitter;
@@ -21,8 +22,6 @@ typedef struct glsl_builtin_call {
     nir_value **result;
 } glsl_builtin_call;
 
-/* Gives one component of the result from that component of each argument. `kind` is the first argument's. */
-typedef nir_value *glsl_component_builder(nir_builder *b, glsl_scalars x, type_kind kind);
 typedef void glsl_call_builder(glsl_builtin_call *call);
 
 enum {
@@ -56,9 +55,13 @@ enum {
     RECIPE_STREAM = BIT(17),
 };
 
+/* The highest flags hold the operation of an atomic function. */
+#define RECIPE_ATOMIC_OP_SHIFT 24
+#define RECIPE_ATOMIC_OP(name) (NIR_ATOMIC_##name << RECIPE_ATOMIC_OP_SHIFT)
+
 typedef struct glsl_recipe {
     /* If neither is set, `opcode` gives each component. */
-    glsl_component_builder *each;
+    nir_component_builder *each;
     glsl_call_builder *whole;
     uint32_t flags;
     uint16_t opcode;
@@ -67,3 +70,11 @@ typedef struct glsl_recipe {
 } glsl_recipe;
 
 extern const glsl_recipe glsl_recipes[];
+
+static inline void glsl_call_library(const glsl_builtin_call *call, nir_call_builder *build)
+{
+    nir_library_call shared = {.b = call->b, .type = call->type, .result = call->result};
+    memcpy(shared.argument_types, call->argument_types, sizeof(shared.argument_types));
+    memcpy(shared.arguments, call->arguments, sizeof(shared.arguments));
+    build(&shared);
+}

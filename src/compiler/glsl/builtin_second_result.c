@@ -39,3 +39,10 @@ void glsl_build_frexp(glsl_builtin_call *call)
     apply(call, NIR_OP_FREXP_SIGNIFICAND, call->result);
     call->arguments[1] = apply(call, NIR_OP_FREXP_EXPONENT, NULL);
 }
+
+void glsl_build_modf(glsl_builtin_call *call)
+{
+    call->arguments[1] = apply(call, NIR_OP_FTRUNC, NULL);
+    for (unsigned i = 0; i < call->type->rows; i++)
+        call->result[i] = nir_build_fraction(call->b, &call->arguments[0][i], TYPE_KIND_FLOAT);
+}

@@ -6,18 +6,9 @@ static sampler_shape shape_of(const glsl_builtin_call *call)
     return call->argument_types[0]->sampler;
 }
 
-static unsigned axis_count(sampler_shape shape)
-{
-    static const uint8_t counts[SAMPLER_DIM_COUNT] = {
-        [SAMPLER_DIM_1D] = 1,   [SAMPLER_DIM_2D] = 2,     [SAMPLER_DIM_3D] = 3,          [SAMPLER_DIM_CUBE] = 3,
-        [SAMPLER_DIM_RECT] = 2, [SAMPLER_DIM_BUFFER] = 1, [SAMPLER_DIM_MULTISAMPLE] = 2,
-    };
-    return counts[shape.dim];
-}
-
 static void take_axes(const glsl_builtin_call *call, unsigned argument, nir_value *sources[3])
 {
-    for (unsigned i = 0; i < axis_count(shape_of(call)); i++)
+    for (unsigned i = 0; i < sampler_axis_count(shape_of(call)); i++)
         sources[i] = call->arguments[argument][i];
 }
 
@@ -26,7 +17,7 @@ static nir_tex_args take_coordinates(const glsl_builtin_call *call)
     nir_tex_args args = {0};
     take_axes(call, 1, args.coord);
     if (shape_of(call).is_array)
-        args.layer = call->arguments[1][axis_count(shape_of(call))];
+        args.layer = call->arguments[1][sampler_axis_count(shape_of(call))];
     return args;
 }
 
@@ -46,7 +37,7 @@ static void project(const glsl_builtin_call *call, nir_tex_args *args)
     b->precision = PRECISION_NONE;
     nir_value *projector = call->arguments[1][call->argument_types[1]->rows - 1];
     nir_value *factor = nir_fdiv(b, nir_imm_float(b, 1), projector);
-    for (unsigned i = 0; i < axis_count(shape_of(call)); i++)
+    for (unsigned i = 0; i < sampler_axis_count(shape_of(call)); i++)
         args->coord[i] = nir_fmul(b, args->coord[i], factor);
     if (args->comparator)
         args->comparator = nir_fmul(b, args->comparator, factor);
@@ -57,11 +48,11 @@ void glsl_build_texture(glsl_builtin_call *call)
 {
     sampler_shape shape = shape_of(call);
     nir_tex_args args = take_coordinates(call);
-    nir_tex_op op = call->flags & RECIPE_GATHER ? NIR_TEX_GATHER : NIR_TEX_SAMPLE;
+    nir_tex_op op = NIR_TEX_SAMPLE;
     unsigned next = 2;
     if (shape.is_shadow) {
         /* It is the third component at the earliest, and an argument of its own if the vector is full. */
-        unsigned place = MAX(axis_count(shape) + shape.is_array, 2);
+        unsigned place = MAX(sampler_axis_count(shape) + shape.is_array, 2);
         args.comparator = place < NIR_MAX_COMPONENTS ? call->arguments[1][place] : call->arguments[next++][0];
     }
     if (call->flags & RECIPE_PROJ)
@@ -82,6 +73,24 @@ void glsl_build_texture(glsl_builtin_call *call)
     finish(call, op, &args);
 }
 
+void glsl_build_texture_gather(glsl_builtin_call *call)
+{
+    nir_tex_info info = {.op = NIR_TEX_GATHER, .shape = shape_of(call)};
+    nir_tex_args args = take_coordinates(call);
+    args.sampler = call->opaque;
+    unsigned next = 2;
+    if (info.shape.is_shadow)
+        args.comparator = call->arguments[next++][0];
+    if (call->flags & RECIPE_COMPONENT)
+        info.gather_component = nir_constant_uint(call->arguments[call->argument_count - 1][0]) % NIR_MAX_COMPONENTS;
+    if (call->flags & RECIPE_OFFSET)
+        take_axes(call, next, args.offset);
+    if (call->flags & RECIPE_OFFSETS)
+        nir_gather_with_offsets(call->b, info, args, call->arguments[next], call->result);
+    else
+        nir_tex(call->b, info, &args, call->result);
+}
+
 void glsl_build_texel_fetch(glsl_builtin_call *call)
 {
     sampler_dim dim = shape_of(call).dim;
@@ -98,7 +107,13 @@ void glsl_build_texel_fetch(glsl_builtin_call *call)
 
 void glsl_build_texture_size(glsl_builtin_call *call)
 {
-    finish(call, NIR_TEX_QUERY_SIZE, &(nir_tex_args){.lod = call->argument_count > 1 ? call->arguments[1][0] : NULL});
+    bool has_level = call->argument_count > 1 && shape_of(call).dim != SAMPLER_DIM_RECT;
+    finish(call, NIR_TEX_QUERY_SIZE, &(nir_tex_args){.lod = has_level ? call->arguments[1][0] : NULL});
+}
+
+void glsl_build_texture_samples(glsl_builtin_call *call)
+{
+    finish(call, NIR_TEX_QUERY_SAMPLES, &(nir_tex_args){0});
 }
 
 void glsl_build_texture_levels(glsl_builtin_call *call)

@@ -1,32 +1,18 @@
-"""GLSL's built-in functions (GLSL 4.60, chapter 8), but for those that read textures.
+"""GLSL's built-in functions (GLSL 4.60, chapter 8), but for those that reach textures or memory.
 
 In a prototype, genF, genI and their kin stand for a scalar or vector of one size, and vec, ivec and their kin for a
 vector of one size.
 """
 import re
 
-from table_rows import ALWAYS, DOUBLES, INT64, Condition, Function, Recipe, extension, only_in, removed, since
-
-
-def opcode(name: str, *flags: str) -> Recipe:
-    """One NIR opcode for each component."""
-    return Recipe(opcode=name, flags=flags)
-
-
-def each(name: str, *flags: str, precision: str = "") -> Recipe:
-    """glsl_build_NAME() for each component."""
-    return Recipe(each=name, flags=flags, precision=precision)
-
-
-def whole(name: str, *flags: str, precision: str = "") -> Recipe:
-    """glsl_build_NAME() for the whole call."""
-    return Recipe(whole=name, flags=flags, precision=precision)
-
+from table_rows import (ALWAYS, DOUBLES, INT64, Condition, Function, each, extension, library, only_in, opcode, removed,
+                        since, whole)
 
 V120 = since(120, 300)
 V130 = since(130, 300)
-BIT_ENCODING = since(330, 300, "ARB_shader_bit_encoding")
-INTEGER_MIX = since(450, 310, "EXT_shader_integer_mix")
+INTEGERS = since(130, 300, "EXT_gpu_shader4")
+BIT_ENCODING = since(330, 300, "ARB_shader_bit_encoding", "ARB_gpu_shader5")
+INTEGER_MIX = since(450, 310, "EXT_shader_integer_mix", "ARB_ES3_1_compatibility")
 PACKING = "ARB_shading_language_packing"
 DERIVATIVES = only_in("FRAGMENT", since(110, 300, "OES_standard_derivatives"))
 
@@ -66,14 +52,14 @@ def ordering(generic: str, scalar: str, condition: Condition) -> list[Function]:
 
 COMMON = [
     Function("genF abs(genF)", opcode("fabs")),
-    Function("genI abs(genI)", opcode("iabs"), V130),
+    Function("genI abs(genI)", opcode("iabs"), INTEGERS),
     Function("genF sign(genF)", opcode("fsign")),
-    Function("genI sign(genI)", opcode("isign"), V130),
+    Function("genI sign(genI)", opcode("isign"), INTEGERS),
     Function("genF floor(genF)", opcode("ffloor")),
     Function("genF ceil(genF)", opcode("fceil")),
     Function("genF fract(genF)", opcode("ffract")),
     Function("genF trunc(genF)", opcode("ftrunc"), V130),
-    Function("genF round(genF)", opcode("fround_even"), V130),
+    Function("genF round(genF)", opcode("fround_even"), INTEGERS),
     Function("genF roundEven(genF)", opcode("fround_even"), V130),
     Function("genF mod(genF, genF)", each("mod")),
     Function("genF mod(genF, float)", each("mod")),
@@ -81,7 +67,8 @@ COMMON = [
     *ordering("genF", "float", ALWAYS),
     # These came with GLSL 1.30, but desktop drivers give them to earlier versions too, and shaders rely on that.
     *ordering("genI", "int", since(110, 300)),
-    *ordering("genU", "uint", V130),
+    *ordering("genU", "uint", INTEGERS),
+    Function("genF fma(genF, genF, genF)", opcode("ffma"), since(400, 320, "ARB_gpu_shader5", "OES_gpu_shader5")),
     Function("genF mix(genF, genF, genF)", each("mix")),
     Function("genF mix(genF, genF, float)", each("mix")),
     Function("genF mix(genF, genF, genB)", each("choose"), V130),
@@ -100,27 +87,27 @@ COMMON = [
 
 
 def packing(name: str, unpacked: str, kind: str, condition: Condition, word: str = "uint") -> list[Function]:
-    return [Function(f"{word} pack{name}({unpacked})", whole(f"pack_{kind}", precision="HIGH"), condition),
-            Function(f"{unpacked} unpack{name}({word})", whole(f"unpack_{kind}", precision="HIGH"), condition)]
+    return [Function(f"{word} pack{name}({unpacked})", library(f"pack_{kind}", precision="HIGH"), condition),
+            Function(f"{unpacked} unpack{name}({word})", library(f"unpack_{kind}", precision="HIGH"), condition)]
 
 
 PACK = [
-    *packing("Unorm2x16", "vec2", "unorm", since(400, 300, PACKING)),
+    *packing("Unorm2x16", "vec2", "unorm", since(400, 300, PACKING, "ARB_gpu_shader5")),
     *packing("Snorm2x16", "vec2", "snorm", since(420, 300, PACKING)),
-    *packing("Unorm4x8", "vec4", "unorm", since(400, 310, PACKING)),
-    *packing("Snorm4x8", "vec4", "snorm", since(400, 310, PACKING)),
+    *packing("Unorm4x8", "vec4", "unorm", since(400, 310, PACKING, "ARB_gpu_shader5")),
+    *packing("Snorm4x8", "vec4", "snorm", since(400, 310, PACKING, "ARB_gpu_shader5")),
     *packing("Half2x16", "vec2", "half", since(420, 300, PACKING)),
 ]
 
 GEOMETRIC = [
-    Function("float length(genF)", whole("length")),
-    Function("float distance(genF, genF)", whole("distance")),
-    Function("float dot(genF, genF)", whole("dot")),
-    Function("vec3 cross(vec3, vec3)", whole("cross")),
-    Function("genF normalize(genF)", whole("normalize")),
-    Function("genF faceforward(genF, genF, genF)", whole("faceforward")),
-    Function("genF reflect(genF, genF)", whole("reflect")),
-    Function("genF refract(genF, genF, float)", whole("refract")),
+    Function("float length(genF)", library("length")),
+    Function("float distance(genF, genF)", library("distance")),
+    Function("float dot(genF, genF)", library("dot")),
+    Function("vec3 cross(vec3, vec3)", library("cross")),
+    Function("genF normalize(genF)", library("normalize")),
+    Function("genF faceforward(genF, genF, genF)", library("faceforward")),
+    Function("genF reflect(genF, genF)", library("reflect")),
+    Function("genF refract(genF, genF, float)", library("refract")),
     Function("vec4 ftransform()", whole("ftransform", "NEVER_CONSTANT"),
              only_in("VERTEX", removed(since(110), core=140))),
 ]
@@ -129,10 +116,10 @@ SHAPES = [(columns, rows) for columns in (2, 3, 4) for rows in (2, 3, 4)]
 
 MATRIX = [
     *(Function(f"mat{c}x{r} matrixCompMult(mat{c}x{r}, mat{c}x{r})", opcode("fmul")) for c, r in SHAPES),
-    *(Function(f"mat{c}x{r} outerProduct(vec{r}, vec{c})", whole("outer_product"), V120) for c, r in SHAPES),
-    *(Function(f"mat{c}x{r} transpose(mat{r}x{c})", whole("transpose"), V120) for c, r in SHAPES),
-    *(Function(f"float determinant(mat{n})", whole("determinant"), since(150, 300)) for n in (2, 3, 4)),
-    *(Function(f"mat{n} inverse(mat{n})", whole("inverse"), since(140, 300)) for n in (2, 3, 4)),
+    *(Function(f"mat{c}x{r} outerProduct(vec{r}, vec{c})", library("outer_product"), V120) for c, r in SHAPES),
+    *(Function(f"mat{c}x{r} transpose(mat{r}x{c})", library("transpose"), V120) for c, r in SHAPES),
+    *(Function(f"float determinant(mat{n})", library("determinant"), since(150, 300)) for n in (2, 3, 4)),
+    *(Function(f"mat{n} inverse(mat{n})", library("inverse"), since(140, 300)) for n in (2, 3, 4)),
 ]
 
 
@@ -148,45 +135,75 @@ def comparisons(generic: str, prefix: str, condition: Condition) -> list[Functio
 RELATIONAL = [
     *comparisons("vec", "f", ALWAYS),
     *comparisons("ivec", "i", ALWAYS),
-    *comparisons("uvec", "u", V130),
+    *comparisons("uvec", "u", INTEGERS),
     *comparisons("bvec", "", ALWAYS),
-    Function("bool any(bvec)", whole("any")),
-    Function("bool all(bvec)", whole("all")),
+    Function("bool any(bvec)", library("any")),
+    Function("bool all(bvec)", library("all")),
     Function("bvec not(bvec)", opcode("inot")),
 ]
+
+DERIVATIVE_CONTROL = only_in("FRAGMENT", since(450, 0, "ARB_derivative_control"))
+INTERPOLATION = only_in("FRAGMENT", since(400, 320, "ARB_gpu_shader5", "OES_shader_multisample_interpolation"))
+STREAMS = only_in("GEOMETRY", since(400, 0, "ARB_gpu_shader5"))
 
 STAGE_SPECIFIC = [
     Function("genF dFdx(genF)", each("ddx"), DERIVATIVES),
     Function("genF dFdy(genF)", each("ddy"), DERIVATIVES),
     Function("genF fwidth(genF)", each("fwidth"), DERIVATIVES),
+    *(Function(f"genF {name}{ending}(genF)", each(builder + kind), DERIVATIVE_CONTROL)
+      for name, builder in (("dFdx", "ddx"), ("dFdy", "ddy"), ("fwidth", "fwidth"))
+      for ending, kind in (("Fine", ""), ("Coarse", "_coarse"))),
+    *(Function(f"genF interpolateAt{place}(genF{more})",
+               whole(f"interpolate_at_{place.lower()}", "INTERPOLANT", "NEVER_CONSTANT"), INTERPOLATION)
+      for place, more in (("Centroid", ""), ("Sample", ", int"), ("Offset", ", vec2"))),
+    Function("void EmitStreamVertex(const int)", whole("emit_vertex", "EFFECT", "STREAM"), STREAMS),
+    Function("void EndStreamPrimitive(const int)", whole("end_primitive", "EFFECT", "STREAM"), STREAMS),
     Function("void EmitVertex()", whole("emit_vertex", "EFFECT"), only_in("GEOMETRY", ALWAYS)),
     Function("void EndPrimitive()", whole("end_primitive", "EFFECT"), only_in("GEOMETRY", ALWAYS)),
+]
+
+BALLOT = extension("ARB_shader_ballot")
+
+# They count as effects, because their results depend on which invocations make the call.
+SUBGROUP = [
+    *(Function(f"bool {name}{suffix}(bool)", each(builder, "EFFECT"), condition)
+      for name, builder in (("anyInvocation", "vote_any"), ("allInvocations", "vote_all"),
+                            ("allInvocationsEqual", "vote_equal"))
+      for suffix, condition in (("", since(460)), ("ARB", extension("ARB_shader_group_vote")),
+                                ("EXT", extension("EXT_shader_group_vote")))),
+    Function("uint64_t ballotARB(bool)", each("ballot_64", "EFFECT"), BALLOT),
+    *(Function(f"{t} readInvocationARB({t}, uint)", each("read_invocation", "EFFECT"), BALLOT)
+      for t in ("genF", "genI", "genU")),
+    *(Function(f"{t} readFirstInvocationARB({t})", each("read_first_invocation", "EFFECT"), BALLOT)
+      for t in ("genF", "genI", "genU")),
+    Function("uvec2 clock2x32ARB()", whole("clock", "EFFECT"), extension("ARB_shader_clock")),
+    Function("uint64_t clockARB()", whole("clock", "EFFECT"), extension("ARB_shader_clock")),
 ]
 
 NOISE = [Function(f"{result} noise{size}(genF)", whole("noise", "NEVER_CONSTANT"), since(110))
          for size, result in enumerate(("float", "vec2", "vec3", "vec4"), 1)]
 
-INTEGER_FUNCTIONS = since(400, 310, "MESA_shader_integer_functions")
+INTEGER_FUNCTIONS = since(400, 310, "MESA_shader_integer_functions", "ARB_gpu_shader5")
 
 BITS = [Function(prototype, recipe, INTEGER_FUNCTIONS) for prototype, recipe in [
     ("genI bitfieldExtract(genI, int, int)", opcode("ibitfield_extract")),
     ("genU bitfieldExtract(genU, int, int)", opcode("ubitfield_extract")),
     ("genI bitfieldInsert(genI, genI, int, int)", opcode("bitfield_insert")),
     ("genU bitfieldInsert(genU, genU, int, int)", opcode("bitfield_insert")),
-    ("genI bitfieldReverse(genI)", opcode("bitfield_reverse")),
-    ("genU bitfieldReverse(genU)", opcode("bitfield_reverse")),
+    ("genI bitfieldReverse(genI)", opcode("bitfield_reverse", precision="HIGH")),
+    ("genU bitfieldReverse(genU)", opcode("bitfield_reverse", precision="HIGH")),
     ("genI bitCount(genI)", opcode("bit_count")),
     ("genI bitCount(genU)", opcode("bit_count")),
     ("genI findLSB(genI)", opcode("find_lsb")),
     ("genI findLSB(genU)", opcode("find_lsb")),
     ("genI findMSB(genI)", opcode("ifind_msb")),
     ("genI findMSB(genU)", opcode("ufind_msb")),
-    ("genU uaddCarry(genU, genU, out genU)", whole("add_carry")),
-    ("genU usubBorrow(genU, genU, out genU)", whole("subtract_borrow")),
-    ("void umulExtended(genU, genU, out genU, out genU)", whole("multiply_extended")),
-    ("void imulExtended(genI, genI, out genI, out genI)", whole("multiply_extended")),
-    ("genF frexp(genF, out genI)", whole("frexp")),
-    ("genF ldexp(genF, genI)", opcode("ldexp")),
+    ("genU uaddCarry(genU, genU, out genU)", whole("add_carry", precision="HIGH")),
+    ("genU usubBorrow(genU, genU, out genU)", whole("subtract_borrow", precision="HIGH")),
+    ("void umulExtended(genU, genU, out genU, out genU)", whole("multiply_extended", precision="HIGH")),
+    ("void imulExtended(genI, genI, out genI, out genI)", whole("multiply_extended", precision="HIGH")),
+    ("genF frexp(genF, out genI)", whole("frexp", precision="HIGH")),
+    ("genF ldexp(genF, genI)", opcode("ldexp", precision="HIGH")),
 ]]
 
 FLOAT_TYPES = {"genF": "genD", "float": "double", "vec": "dvec", "mat": "dmat"}
@@ -203,7 +220,6 @@ def for_doubles(rows: list[Function]) -> list[Function]:
 WIDE = [
     *for_doubles([row for row in EXPONENTIAL if "sqrt" in row.prototype]),
     *for_doubles(COMMON + GEOMETRIC + MATRIX + RELATIONAL + BITS),
-    Function("genD fma(genD, genD, genD)", opcode("ffma"), DOUBLES),
     Function("genI64 abs(genI64)", opcode("iabs"), INT64),
     Function("genI64 sign(genI64)", opcode("isign"), INT64),
     *(row for generic, scalar in (("genI64", "int64_t"), ("genU64", "uint64_t"))
@@ -220,4 +236,5 @@ WIDE = [
 ]
 
 ROWS = TRIGONOMETRY + EXPONENTIAL + COMMON + PACK + GEOMETRIC + MATRIX + RELATIONAL + STAGE_SPECIFIC + NOISE
-ROWS += BITS + WIDE
+ROWS += SUBGROUP + BITS + WIDE
+ROWS += [Function("genF truncate(genF)", opcode("ftrunc"), extension("EXT_gpu_shader4"))]

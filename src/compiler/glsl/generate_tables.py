@@ -6,9 +6,11 @@ import pathlib
 import re
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 
 import function_table
 import keyword_table
+import memory_table
 import texture_table
 from table_rows import TYPE_CODES, Clause, Condition, Function, Keyword, Recipe, vector
 
@@ -44,6 +46,16 @@ def concrete_prototypes(prototype: str) -> list[list[str]]:
     return [[substitute(word, size) for word in words] for size in sizes]
 
 
+def concrete_functions(functions: list[Function]) -> dict[tuple[str, ...], Function]:
+    """Where rows give one prototype, as min(genF, genF) and min(genF, float) do, it exists wherever any of them does."""
+    merged: dict[tuple[str, ...], Function] = {}
+    for function in functions:
+        for words in map(tuple, concrete_prototypes(function.prototype)):
+            first = merged.setdefault(words, function)
+            merged[words] = replace(first, condition=tuple(dict.fromkeys(first.condition + function.condition)))
+    return merged
+
+
 def clause_text(clause: Clause, has_alternative: bool) -> str:
     extensions = ", ".join(f"GLSL_{name}" for name in clause.extensions) or "0"
     stages = " | ".join(f"BIT(STAGE_{stage})" for stage in clause.stages) or "0"
@@ -54,11 +66,16 @@ def clause_text(clause: Clause, has_alternative: bool) -> str:
 
 def recipe_text(recipe: Recipe) -> str:
     members = [f".opcode = NIR_OP_{recipe.opcode.upper()}" * bool(recipe.opcode),
-               f".each = glsl_build_{recipe.each}" * bool(recipe.each),
+               f".each = nir_build_{recipe.each}" * bool(recipe.each),
                f".whole = glsl_build_{recipe.whole}" * bool(recipe.whole),
+               f".whole = call_{recipe.library}" * bool(recipe.library),
                f".flags = {' | '.join('RECIPE_' + flag for flag in recipe.flags)}" * bool(recipe.flags),
                f".precision = PRECISION_{recipe.precision}" * bool(recipe.precision)]
     return "{" + ", ".join(member for member in members if member) + "}"
+
+
+def library_caller_text(name: str) -> str:
+    return f"\nstatic void call_{name}(glsl_builtin_call *call)\n{{\n    glsl_call_library(call, nir_build_{name});\n}}\n"
 
 
 def array_text(declaration: str, rows: Iterable[str]) -> str:
@@ -71,12 +88,9 @@ class Tables:
         self.conditions: dict[Condition, int] = {}
         self.recipes: dict[Recipe, int] = {}
         self.keywords = {keyword.name: self.keyword_text(keyword) for keyword in keywords}
-        self.overloads: dict[str, dict[tuple[str, ...], str]] = {}
-        for function in functions:
-            for result, name, *parameters in concrete_prototypes(function.prototype):
-                # min(genF, genF) and min(genF, float) both give min(float, float).
-                self.overloads.setdefault(name, {}).setdefault(tuple(parameters),
-                                                               self.overload_text(function, result, parameters))
+        self.overloads: dict[str, list[str]] = {}
+        for (result, name, *parameters), function in concrete_functions(functions).items():
+            self.overloads.setdefault(name, []).append(self.overload_text(function, result, parameters))
 
     def condition_index(self, condition: Condition) -> int:
         if condition not in self.conditions:
@@ -107,7 +121,7 @@ class Tables:
             while slots[slot]:
                 slot = (slot + 1) % SLOT_COUNT
             slots[slot] = len(rows)
-            count = len(self.overloads.get(name, {}))
+            count = len(self.overloads.get(name, []))
             rows.append(f"{{{offset}, {len(name)}, {first_overload}, {count}, {self.keywords.get(name, '{0}')}}}")
             spellings.append(f'    "{name}"')
             offset += len(name)
@@ -119,20 +133,20 @@ class Tables:
     def source(self) -> str:
         includes = "".join(f'#include "compiler/glsl/{name}.h"\n'
                            for name in ("builtin_recipes", "predefined", "qualifiers", "token"))
-        overloads = (text for group in self.overloads.values() for text in group.values())
-        return (BANNER + includes + array_text("glsl_condition glsl_conditions[]", self.clauses)
+        overloads = (text for group in self.overloads.values() for text in group)
+        callers = "".join(map(library_caller_text, sorted({recipe.library for recipe in self.recipes} - {""})))
+        return (BANNER + includes + callers + array_text("glsl_condition glsl_conditions[]", self.clauses)
                 + array_text("glsl_recipe glsl_recipes[]", map(recipe_text, self.recipes))
                 + array_text("glsl_overload glsl_overloads[]", overloads) + self.names_text())
 
     def header(self) -> str:
-        prototypes = {f"glsl_component_builder glsl_build_{recipe.each};\n" for recipe in self.recipes if recipe.each}
-        prototypes |= {f"glsl_call_builder glsl_build_{recipe.whole};\n" for recipe in self.recipes if recipe.whole}
+        prototypes = {f"glsl_call_builder glsl_build_{recipe.whole};\n" for recipe in self.recipes if recipe.whole}
         return BANNER + '#pragma once\n\n#include "compiler/glsl/builtin_functions.h"\n\n' + "".join(sorted(prototypes))
 
 
 def main() -> None:
     source, header = map(pathlib.Path, sys.argv[1:])
-    tables = Tables(keyword_table.ROWS, function_table.ROWS + texture_table.ROWS)
+    tables = Tables(keyword_table.ROWS, function_table.ROWS + texture_table.ROWS + memory_table.ROWS)
     source.write_text(tables.source())
     header.write_text(tables.header())
 

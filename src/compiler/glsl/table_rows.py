@@ -1,4 +1,4 @@
-"""The kinds of row in keyword_table.py and function_table.py."""
+"""The kinds of row in the tables of keywords and built-in functions."""
 from dataclasses import dataclass, replace
 
 
@@ -56,8 +56,29 @@ class Recipe:
     opcode: str = ""
     each: str = ""
     whole: str = ""
+    library: str = ""
     flags: tuple[str, ...] = ()
     precision: str = ""
+
+
+def opcode(name: str, *flags: str, precision: str = "") -> Recipe:
+    """One NIR opcode for each component."""
+    return Recipe(opcode=name, flags=flags, precision=precision)
+
+
+def each(name: str, *flags: str, precision: str = "") -> Recipe:
+    """nir_build_NAME() for each component."""
+    return Recipe(each=name, flags=flags, precision=precision)
+
+
+def whole(name: str, *flags: str, precision: str = "") -> Recipe:
+    """glsl_build_NAME() for the whole call."""
+    return Recipe(whole=name, flags=flags, precision=precision)
+
+
+def library(name: str, precision: str = "") -> Recipe:
+    """nir_build_NAME() for the whole call."""
+    return Recipe(library=name, precision=precision)
 
 
 @dataclass(frozen=True)
@@ -86,6 +107,10 @@ class Sampler:
     @property
     def axes(self) -> int:
         return {"1D": 1, "Buffer": 1, "3D": 3, "Cube": 3}.get(self.dim, 2)
+
+    @property
+    def size_type(self) -> str:
+        return vector("int", (2 if self.dim == "Cube" else self.axes) + self.is_array)
 
     @property
     def has_levels(self) -> bool:

@@ -4,11 +4,17 @@ A function needs no condition for its sampler's type: a shader that cannot decla
 """
 from collections.abc import Iterator
 
-from table_rows import SAMPLERS, Condition, Function, Recipe, Sampler, extension, only_in, removed, since, vector
+from table_rows import SAMPLERS, Condition, Function, Sampler, extension, only_in, removed, since, vector, whole
 
 MODERN = since(130, 300)
 ARB_LOD = extension("ARB_shader_texture_lod")
 ES_LOD = extension("EXT_shader_texture_lod")
+GPU_SHADER4 = extension("EXT_gpu_shader4")
+GPU_SHADER5 = since(400, 320, "ARB_gpu_shader5", "OES_gpu_shader5")
+SHADOW_LOD = extension("EXT_texture_shadow_lod")
+# The parts of the name of each function that filters.
+FORMS = [(projection, level, offset)
+         for projection in ("", "Proj") for level in ("", "Lod", "Grad") for offset in ("", "Offset")]
 
 
 def coordinate_lists(sampler: Sampler, is_projective: bool) -> list[list[str]]:
@@ -42,47 +48,62 @@ def lookups(name: str, result: str, sampler: Sampler, prefix: str, form: set[str
     extras = {"Lod": ["float"], "Grad": [vector("float", sampler.axes)] * 2,
               "Offset": ["const " + vector("int", sampler.axes)], "Bias": ["float"]}
     tail = [parameter for part, parameters in extras.items() if part in form for parameter in parameters]
-    recipe = Recipe(whole="texture", flags=tuple(sorted(part.upper() for part in form)))
+    recipe = whole("texture", *sorted(part.upper() for part in form))
     for coordinates in coordinate_lists(sampler, "Proj" in form):
         yield Function(f"{result} {name}({', '.join([prefix + sampler.name, *coordinates, *tail])})", recipe, condition)
     if not form & {"Lod", "Grad", "Bias"}:
         yield from lookups(name, result, sampler, prefix, form | {"Bias"}, only_in("FRAGMENT", condition))
 
 
-def fetches(sampler: Sampler, prefix: str) -> Iterator[Function]:
+def fetches(name: str, sampler: Sampler, prefix: str, condition: Condition) -> Iterator[Function]:
     if sampler.is_shadow or sampler.dim == "Cube":
         return
     parameters = f"{prefix}{sampler.name}, {vector('int', sampler.axes + sampler.is_array)}"
     if sampler.has_levels or sampler.dim == "2DMS":
         parameters += ", int"
-    yield Function(f"{prefix}vec4 texelFetch({parameters})", Recipe(whole="texel_fetch"), MODERN)
+    yield Function(f"{prefix}vec4 {name}({parameters})", whole("texel_fetch"), condition)
     if sampler.is_filtered:
-        yield Function(f"{prefix}vec4 texelFetchOffset({parameters}, const {vector('int', sampler.axes)})",
-                       Recipe(whole="texel_fetch", flags=("OFFSET",)), MODERN)
+        yield Function(f"{prefix}vec4 {name}Offset({parameters}, const {vector('int', sampler.axes)})",
+                       whole("texel_fetch", "OFFSET"), condition)
+
+
+def gather_forms(sampler: Sampler, has_component: bool) -> Iterator[tuple[str, list[str], Condition]]:
+    """The ending of each gather's name, its offsets and its condition. Variable offsets come before constant ones."""
+    is_basic = not (has_component or sampler.is_shadow or sampler.dim == "2DRect")
+    condition = since(400, 310, "ARB_gpu_shader5", *(["ARB_texture_gather"] if is_basic else []))
+    yield "", [], condition
+    if sampler.dim != "Cube":
+        yield "Offset", ["ivec2"], GPU_SHADER5
+        yield "Offset", ["const ivec2"], condition
+        yield "Offsets", ["const ivec2[4]"], GPU_SHADER5
 
 
 def gathers(sampler: Sampler, prefix: str) -> Iterator[Function]:
-    if sampler.is_shadow or sampler.dim not in ("2D", "Cube"):
+    if sampler.dim not in ("2D", "Cube", "2DRect"):
         return
-    condition = since(400, 310, "ARB_texture_gather")
-    parameters = f"{prefix}{sampler.name}, {vector('float', sampler.axes + sampler.is_array)}"
-    yield Function(f"{prefix}vec4 textureGather({parameters})", Recipe(whole="texture", flags=("GATHER",)), condition)
-    if sampler.dim == "2D":
-        yield Function(f"{prefix}vec4 textureGatherOffset({parameters}, const ivec2)",
-                       Recipe(whole="texture", flags=("GATHER", "OFFSET")), condition)
+    first = [prefix + sampler.name, vector("float", sampler.axes + sampler.is_array), *["float"] * sampler.is_shadow]
+    for has_component in (False,) if sampler.is_shadow else (False, True):
+        for ending, offsets, condition in gather_forms(sampler, has_component):
+            parameters = ", ".join([*first, *offsets, *["const int"] * has_component])
+            flags = filter(None, ("GATHER", ending.upper(), "COMPONENT" * has_component))
+            yield Function(f"{prefix}vec4 textureGather{ending}({parameters})", whole("texture_gather", *flags),
+                           condition)
 
 
 def queries(sampler: Sampler, prefix: str) -> Iterator[Function]:
     name = prefix + sampler.name
-    size = vector("int", (2 if sampler.dim == "Cube" else sampler.axes) + sampler.is_array)
-    yield Function(f"{size} textureSize({name}{', int' * sampler.has_levels})",
-                   Recipe(whole="texture_size", precision="HIGH"), MODERN)
+    yield Function(f"{sampler.size_type} textureSize({name}{', int' * sampler.has_levels})",
+                   whole("texture_size", precision="HIGH"), MODERN)
+    if sampler.dim == "2DMS":
+        yield Function(f"int textureSamples({name})", whole("texture_samples"),
+                       since(450, 0, "ARB_shader_texture_image_samples"))
     if sampler.has_levels:
-        yield Function(f"int textureQueryLevels({name})", Recipe(whole="texture_levels"),
+        yield Function(f"int textureQueryLevels({name})", whole("texture_levels"),
                        since(430, 0, "ARB_texture_query_levels"))
-        for spelling, condition in (("Lod", since(400)), ("LOD", extension("ARB_texture_query_lod"))):
+        extensions = extension("ARB_texture_query_lod", "EXT_texture_query_lod")
+        for spelling, condition in (("Lod", since(400)), ("LOD", extensions)):
             yield Function(f"vec2 textureQuery{spelling}({name}, {vector('float', sampler.axes)})",
-                           Recipe(whole="texture_lod"), only_in("FRAGMENT", condition))
+                           whole("texture_lod"), only_in("FRAGMENT", condition))
 
 
 def overloaded_functions(sampler: Sampler, prefix: str) -> Iterator[Function]:
@@ -90,12 +111,12 @@ def overloaded_functions(sampler: Sampler, prefix: str) -> Iterator[Function]:
     result = "float" if sampler.is_shadow else f"{prefix}vec4"
     # ARB_texture_cube_map_array has only these names for its lookups, whatever the version.
     condition = since(110, 300) if sampler.dim == "Cube" and sampler.is_array else MODERN
-    for projection in ("", "Proj"):
-        for level in ("", "Lod", "Grad"):
-            for offset in ("", "Offset"):
-                form = {projection, level, offset} - {""}
-                yield from lookups(f"texture{projection}{level}{offset}", result, sampler, prefix, form, condition)
-    yield from fetches(sampler, prefix)
+    for parts in FORMS:
+        name = "texture" + "".join(parts)
+        is_desktop_only = name == "textureOffset" and sampler.name == "sampler2DArrayShadow"
+        yield from lookups(name, result, sampler, prefix, set(parts) - {""},
+                           since(130) + SHADOW_LOD if is_desktop_only else condition)
+    yield from fetches("texelFetch", sampler, prefix, MODERN)
     yield from gathers(sampler, prefix)
     yield from queries(sampler, prefix)
 
@@ -126,10 +147,55 @@ def named_functions(sampler: Sampler) -> Iterator[Function]:
             yield from lookups(stem + projection + ending, "vec4", sampler, "", {projection, level} - {""}, condition)
 
 
+def gpu_shader4_functions(sampler: Sampler, prefix: str) -> Iterator[Function]:
+    """EXT_gpu_shader4 has most of what GLSL 1.30 has, each named after its sampler."""
+    if sampler.dim == "2DMS" or (sampler.dim == "Cube" and sampler.is_array):
+        return
+    shape = sampler.dim + "Array" * sampler.is_array
+    for parts in FORMS:
+        name = f"{'shadow' if sampler.is_shadow else 'texture'}{shape}{''.join(parts)}"
+        yield from lookups(name, f"{prefix}vec4", sampler, prefix, set(parts) - {""}, GPU_SHADER4)
+    yield from fetches(f"texelFetch{shape}", sampler, prefix, GPU_SHADER4)
+    # The extension gives a rectangle a level, which drivers do not ask for.
+    levels = ["", ", int"] if sampler.dim == "2DRect" else [", int" * sampler.has_levels]
+    for level in [] if sampler.is_shadow else levels:
+        yield Function(f"{sampler.size_type} textureSize{shape}({prefix}{sampler.name}{level})", whole("texture_size"),
+                       GPU_SHADER4)
+
+
+SHADOW_LEVELS = [
+    *(Function(f"float {prototype}", whole("texture", "BIAS", *flags), only_in("FRAGMENT", SHADOW_LOD))
+      for prototype, *flags in [
+          ("texture(sampler2DArrayShadow, vec4, float)",),
+          ("texture(samplerCubeArrayShadow, vec4, float, float)",),
+          ("textureOffset(sampler2DArrayShadow, vec4, const ivec2, float)", "OFFSET")]),
+    *(Function(f"float {prototype}", whole("texture", "LOD", *flags), SHADOW_LOD) for prototype, *flags in [
+        ("textureLod(sampler2DArrayShadow, vec4, float)",),
+        ("textureLod(samplerCubeShadow, vec4, float)",),
+        ("textureLod(samplerCubeArrayShadow, vec4, float, float)",),
+        ("textureLodOffset(sampler2DArrayShadow, vec4, float, const ivec2)", "OFFSET")]),
+]
+
+EXTERNAL_ES3 = extension("OES_EGL_image_external_essl3")
+EXTERNAL_FORMS = [("", "vec2", ()), ("Proj", "vec3", ("PROJ",)), ("Proj", "vec4", ("PROJ",))]
+
+EXTERNAL = [
+    *(Function(f"vec4 {stem}{ending}(samplerExternalOES, {coordinates})", whole("texture", *flags), condition)
+      for ending, coordinates, flags in EXTERNAL_FORMS
+      for stem, condition in (("texture2D", extension("OES_EGL_image_external")), ("texture", EXTERNAL_ES3))),
+    *(Function(f"vec4 texture{ending}(samplerExternalOES, {coordinates}, float)", whole("texture", "BIAS", *flags),
+               only_in("FRAGMENT", EXTERNAL_ES3)) for ending, coordinates, flags in EXTERNAL_FORMS),
+    Function("ivec2 textureSize(samplerExternalOES, int)", whole("texture_size", precision="HIGH"), EXTERNAL_ES3),
+    Function("vec4 texelFetch(samplerExternalOES, ivec2, int)", whole("texel_fetch"), EXTERNAL_ES3),
+]
+
 ROWS = [
     *(row for sampler in SAMPLERS for prefix in sampler.prefixes for row in overloaded_functions(sampler, prefix)),
     *(row for sampler in SAMPLERS for row in named_functions(sampler)),
-    Function("float shadow2DEXT(sampler2DShadow, vec3)", Recipe(whole="texture"), extension("EXT_shadow_samplers")),
-    Function("float shadow2DProjEXT(sampler2DShadow, vec4)", Recipe(whole="texture", flags=("PROJ",)),
-             extension("EXT_shadow_samplers")),
+    *(row for sampler in SAMPLERS for prefix in sampler.prefixes for row in gpu_shader4_functions(sampler, prefix)),
+    *SHADOW_LEVELS,
+    *EXTERNAL,
+    Function("vec4 texture4(sampler2D, vec2)", whole("texture_gather", "GATHER"), extension("AMD_texture_texture4")),
+    Function("float shadow2DEXT(sampler2DShadow, vec3)", whole("texture"), extension("EXT_shadow_samplers")),
+    Function("float shadow2DProjEXT(sampler2DShadow, vec4)", whole("texture", "PROJ"), extension("EXT_shadow_samplers")),
 ]

@@ -25,10 +25,6 @@ uint32_t nir_atomic_result(nir_atomic_op op, uint32_t old, uint32_t operand, uin
     case NIR_ATOMIC_FMAX:
         /* INTEL_shader_atomic_float_minmax: a NaN loses to a number. */
         return fold(NIR_OP_FNE, old, old) ? operand : fold(arithmetic[op], operand, old);
-    case NIR_ATOMIC_INCREMENT_WRAP:
-        return (uint64_t)old + 1 >= operand ? 0 : old + 1;
-    case NIR_ATOMIC_DECREMENT_WRAP:
-        return old == 0 || old > operand ? operand - 1 : old - 1;
     default:
         return fold(arithmetic[op], old, operand);
     }

@@ -158,9 +158,6 @@ typedef enum nir_atomic_op {
     NIR_ATOMIC_FMAX,
     /* It compares floats, so that -0 equals 0 and NaN equals nothing. */
     NIR_ATOMIC_FCOMPARE_EXCHANGE,
-    /* Counts up, or down, through the unsigned values that are below the operand. */
-    NIR_ATOMIC_INCREMENT_WRAP,
-    NIR_ATOMIC_DECREMENT_WRAP,
 } nir_atomic_op;
 
 /* The word that an atomic operation leaves in place of `old`. This is its one meaning. */

@@ -1,7 +1,7 @@
 /* Built-in functions that work component by component (GLSL 4.60, 8.1 to 8.3 and 8.14). */
 #include <math.h>
 
-#include "compiler/glsl/builtin_recipes.h"
+#include "compiler/nir/nir_library.h"
 
 static nir_value *scale(nir_builder *b, nir_value *x, double factor)
 {
@@ -65,24 +65,24 @@ static nir_value *quadrant_angle(nir_builder *b, nir_value *y, nir_value *x)
     return nir_select(b, is_steep, subtract_from(b, M_PI_2, angle), angle);
 }
 
-nir_value *glsl_build_radians(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_radians(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return scale(b, x[0], M_PI / 180);
 }
 
-nir_value *glsl_build_degrees(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_degrees(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return scale(b, x[0], 180 / M_PI);
 }
 
-nir_value *glsl_build_tan(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_tan(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *sine = nir_fsin(b, x[0]);
     return nir_fdiv(b, sine, nir_fcos(b, x[0]));
 }
 
 /* Through the arc tangent, which keeps its relative precision near zero. */
-nir_value *glsl_build_asin(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_asin(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *size = nir_fmin(b, nir_fabs(b, x[0]), nir_imm_float_like(b, 1, x[0]));
     nir_value *below = subtract_from(b, 1, size);
@@ -92,7 +92,7 @@ nir_value *glsl_build_asin(nir_builder *b, glsl_scalars x, UNUSED type_kind kind
 }
 
 /* Abramowitz and Stegun's 4.4.46. A dot product of unit vectors often strays past 1, so that is taken as 1. */
-nir_value *glsl_build_acos(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_acos(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     static const double coefficients[] = {-0.0012624911, 0.0066700901, -0.0170881256, 0.0308918810,
                                           -0.0501743046, 0.0889789874, -0.2145988016, M_PI_2};
@@ -103,13 +103,13 @@ nir_value *glsl_build_acos(nir_builder *b, glsl_scalars x, UNUSED type_kind kind
     return nir_select(b, is_negative(b, x[0]), mirrored, angle);
 }
 
-nir_value *glsl_build_atan(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_atan(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *angle = quadrant_angle(b, nir_fabs(b, x[0]), nir_imm_float_like(b, 1, x[0]));
     return negate_if(b, is_negative(b, x[0]), angle);
 }
 
-nir_value *glsl_build_atan2(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_atan2(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *height = nir_fabs(b, x[0]);
     nir_value *angle = quadrant_angle(b, height, nir_fabs(b, x[1]));
@@ -118,20 +118,20 @@ nir_value *glsl_build_atan2(nir_builder *b, glsl_scalars x, UNUSED type_kind kin
     return negate_if(b, is_negative(b, x[0]), angle);
 }
 
-nir_value *glsl_build_sinh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_sinh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *rising = exponential(b, x[0]);
     return scale(b, nir_fsub(b, rising, exponential(b, nir_fneg(b, x[0]))), 0.5);
 }
 
-nir_value *glsl_build_cosh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_cosh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *rising = exponential(b, x[0]);
     return scale(b, nir_fadd(b, rising, exponential(b, nir_fneg(b, x[0]))), 0.5);
 }
 
 /* The exponent is never positive, so nothing overflows. */
-nir_value *glsl_build_tanh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_tanh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *falling = nir_fexp2(b, scale(b, nir_fabs(b, x[0]), -2 * M_LOG2E));
     nir_value *numerator = subtract_from(b, 1, falling);
@@ -139,47 +139,37 @@ nir_value *glsl_build_tanh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind
     return negate_if(b, is_negative(b, x[0]), size);
 }
 
-nir_value *glsl_build_asinh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_asinh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *root = nir_fsqrt(b, plus(b, nir_fmul(b, x[0], x[0]), 1));
     nir_value *size = logarithm(b, nir_fadd(b, nir_fabs(b, x[0]), root));
     return negate_if(b, is_negative(b, x[0]), size);
 }
 
-nir_value *glsl_build_acosh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_acosh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return logarithm(b, nir_fadd(b, x[0], nir_fsqrt(b, plus(b, nir_fmul(b, x[0], x[0]), -1))));
 }
 
-nir_value *glsl_build_atanh(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_atanh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *numerator = plus(b, x[0], 1);
     return scale(b, nir_flog2(b, nir_fdiv(b, numerator, subtract_from(b, 1, x[0]))), M_LN2 / 2);
 }
 
-nir_value *glsl_build_exp(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_exp(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return exponential(b, x[0]);
 }
 
-nir_value *glsl_build_log(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_log(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return logarithm(b, x[0]);
 }
 
-nir_value *glsl_build_mod(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_mod(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return nir_fsub(b, x[0], nir_fmul(b, x[1], nir_ffloor(b, nir_fdiv(b, x[0], x[1]))));
-}
-
-void glsl_build_modf(glsl_builtin_call *call)
-{
-    nir_value **whole = glsl_new_scalars(call->emitter, call->type->rows);
-    for (unsigned i = 0; i < call->type->rows; i++) {
-        whole[i] = nir_ftrunc(call->b, call->arguments[0][i]);
-        call->result[i] = nir_fsub(call->b, call->arguments[0][i], whole[i]);
-    }
-    call->arguments[1] = whole;
 }
 
 static nir_value *minimum(nir_builder *b, nir_value *x, nir_value *y, type_kind kind)
@@ -205,61 +195,62 @@ static nir_value *ignoring_nan(nir_builder *b, nir_op op, nir_value *x, nir_valu
     if (nir_is_constant(x) && !isnan(nir_constant_float(x)) && !nir_is_constant(y))
         return nir_alu(b, op, (nir_value *[]){y, x}, 0);
     nir_value *result = nir_alu(b, op, (nir_value *[]){x, y}, 0);
+    bool was_exact = b->exact;
     b->exact = true;
     nir_value *is_number = nir_feq(b, y, y);
-    b->exact = false;
+    b->exact = was_exact;
     return nir_select(b, is_number, result, x);
 }
 
-nir_value *glsl_build_min(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_min(nir_builder *b, nir_scalars x, type_kind kind)
 {
     return kind == TYPE_KIND_FLOAT ? ignoring_nan(b, NIR_OP_FMIN, x[0], x[1]) : minimum(b, x[0], x[1], kind);
 }
 
-nir_value *glsl_build_max(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_max(nir_builder *b, nir_scalars x, type_kind kind)
 {
     return kind == TYPE_KIND_FLOAT ? ignoring_nan(b, NIR_OP_FMAX, x[0], x[1]) : maximum(b, x[0], x[1], kind);
 }
 
-nir_value *glsl_build_clamp(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_clamp(nir_builder *b, nir_scalars x, type_kind kind)
 {
     return minimum(b, maximum(b, x[0], x[1], kind), x[2], kind);
 }
 
-nir_value *glsl_build_min3(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_min3(nir_builder *b, nir_scalars x, type_kind kind)
 {
     return minimum(b, minimum(b, x[0], x[1], kind), x[2], kind);
 }
 
-nir_value *glsl_build_max3(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_max3(nir_builder *b, nir_scalars x, type_kind kind)
 {
     return maximum(b, maximum(b, x[0], x[1], kind), x[2], kind);
 }
 
-nir_value *glsl_build_mid3(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_mid3(nir_builder *b, nir_scalars x, type_kind kind)
 {
     nir_value *lower = minimum(b, x[0], x[1], kind);
     return maximum(b, lower, minimum(b, maximum(b, x[0], x[1], kind), x[2], kind), kind);
 }
 
 /* As the specification writes it, which is exact at both ends. */
-nir_value *glsl_build_mix(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_mix(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *first = nir_fmul(b, x[0], subtract_from(b, 1, x[2]));
     return nir_fadd(b, first, nir_fmul(b, x[1], x[2]));
 }
 
-nir_value *glsl_build_choose(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_choose(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return nir_select(b, x[2], x[1], x[0]);
 }
 
-nir_value *glsl_build_step(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_step(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return nir_b2f(b, nir_fge(b, x[1], x[0]), x[1]->bits);
 }
 
-nir_value *glsl_build_smoothstep(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_smoothstep(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *width = nir_fsub(b, x[1], x[0]);
     nir_value *t = nir_fsat(b, nir_fdiv(b, nir_fsub(b, x[2], x[0]), width));
@@ -267,43 +258,65 @@ nir_value *glsl_build_smoothstep(nir_builder *b, glsl_scalars x, UNUSED type_kin
     return nir_fmul(b, square, plus(b, scale(b, t, -2), 3));
 }
 
-nir_value *glsl_build_isnan(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_isnan(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return nir_fne(b, x[0], x[0]);
 }
 
-nir_value *glsl_build_isinf(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_isinf(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     nir_value *size = nir_fabs(b, x[0]);
     return nir_feq(b, size, nir_imm_float_like(b, INFINITY, size));
 }
 
 /* NIR's values have no types. */
-nir_value *glsl_build_same_bits(UNUSED nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_same_bits(UNUSED nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return x[0];
 }
 
 /* The derivative of a constant is a constant expression. */
-nir_value *glsl_build_ddx(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_ddx(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddx(b, x[0]);
 }
 
-nir_value *glsl_build_ddy(nir_builder *b, glsl_scalars x, UNUSED type_kind kind)
+nir_value *nir_build_ddy(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
     return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddy(b, x[0]);
 }
 
-nir_value *glsl_build_fwidth(nir_builder *b, glsl_scalars x, type_kind kind)
+nir_value *nir_build_fwidth(nir_builder *b, nir_scalars x, type_kind kind)
 {
-    nir_value *across = nir_fabs(b, glsl_build_ddx(b, x, kind));
-    return nir_fadd(b, across, nir_fabs(b, glsl_build_ddy(b, x, kind)));
+    nir_value *across = nir_fabs(b, nir_build_ddx(b, x, kind));
+    return nir_fadd(b, across, nir_fabs(b, nir_build_ddy(b, x, kind)));
 }
 
-/* The noise functions return zero (GLSL 4.60, 8.15). */
-void glsl_build_noise(glsl_builtin_call *call)
+nir_value *nir_build_ddx_coarse(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
-    for (unsigned i = 0; i < call->type->rows; i++)
-        call->result[i] = nir_imm_float(call->b, 0);
+    return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddx_coarse(b, x[0]);
+}
+
+nir_value *nir_build_ddy_coarse(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+{
+    return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddy_coarse(b, x[0]);
+}
+
+nir_value *nir_build_fwidth_coarse(nir_builder *b, nir_scalars x, type_kind kind)
+{
+    nir_value *across = nir_fabs(b, nir_build_ddx_coarse(b, x, kind));
+    return nir_fadd(b, across, nir_fabs(b, nir_build_ddy_coarse(b, x, kind)));
+}
+
+/* An infinity has no fraction, and subtracting it from itself would give NaN. */
+nir_value *nir_build_fraction(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+{
+    bool was_exact = b->exact;
+    b->exact = true;
+    nir_value *whole = nir_ftrunc(b, x[0]);
+    nir_value *is_whole = nir_feq(b, whole, x[0]);
+    nir_value *zero = nir_imm(b, 0, x[0]->bits);
+    nir_value *fraction = nir_select(b, is_whole, zero, nir_fsub(b, x[0], whole));
+    b->exact = was_exact;
+    return fraction;
 }

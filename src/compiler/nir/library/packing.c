@@ -1,12 +1,12 @@
 /* The functions that pack a vector into one word, first component lowest, and unpack it (GLSL 4.60, 8.4). */
-#include "compiler/glsl/builtin_recipes.h"
+#include "compiler/nir/nir_library.h"
 
 #define WORD_BITS 32
 
 /* These go between a float and a field of `bits` bits, which is in the low bits of a word. */
 typedef nir_value *field_converter(nir_builder *b, nir_value *value, unsigned bits);
 
-static void pack(glsl_builtin_call *call, field_converter *encode)
+static void pack(nir_library_call *call, field_converter *encode)
 {
     nir_builder *b = call->b;
     unsigned count = call->argument_types[0]->rows;
@@ -20,7 +20,7 @@ static void pack(glsl_builtin_call *call, field_converter *encode)
 }
 
 /* `decode` gets the higher fields too. */
-static void unpack(glsl_builtin_call *call, field_converter *decode)
+static void unpack(nir_library_call *call, field_converter *decode)
 {
     nir_builder *b = call->b;
     unsigned bits = WORD_BITS / call->type->rows;
@@ -75,42 +75,42 @@ static nir_value *decode_half(nir_builder *b, nir_value *value, unsigned bits)
     return nir_f2f(b, nir_u2u(b, value, bits), WORD_BITS);
 }
 
-void glsl_build_pack_unorm(glsl_builtin_call *call)
+void nir_build_pack_unorm(nir_library_call *call)
 {
     pack(call, encode_unorm);
 }
 
-void glsl_build_pack_snorm(glsl_builtin_call *call)
+void nir_build_pack_snorm(nir_library_call *call)
 {
     pack(call, encode_snorm);
 }
 
-void glsl_build_pack_half(glsl_builtin_call *call)
+void nir_build_pack_half(nir_library_call *call)
 {
     pack(call, encode_half);
 }
 
-void glsl_build_unpack_unorm(glsl_builtin_call *call)
+void nir_build_unpack_unorm(nir_library_call *call)
 {
     unpack(call, decode_unorm);
 }
 
-void glsl_build_unpack_snorm(glsl_builtin_call *call)
+void nir_build_unpack_snorm(nir_library_call *call)
 {
     unpack(call, decode_snorm);
 }
 
-void glsl_build_unpack_half(glsl_builtin_call *call)
+void nir_build_unpack_half(nir_library_call *call)
 {
     unpack(call, decode_half);
 }
 
-void glsl_build_pack_halves(glsl_builtin_call *call)
+void nir_build_pack_halves(nir_library_call *call)
 {
     call->result[0] = nir_pack_64(call->b, call->arguments[0][0], call->arguments[0][1]);
 }
 
-void glsl_build_unpack_halves(glsl_builtin_call *call)
+void nir_build_unpack_halves(nir_library_call *call)
 {
     call->result[0] = nir_unpack_64_low(call->b, call->arguments[0][0]);
     call->result[1] = nir_unpack_64_high(call->b, call->arguments[0][0]);

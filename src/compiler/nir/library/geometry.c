@@ -1,17 +1,25 @@
-/* Built-in functions of whole vectors and matrices, and of primitives (GLSL 4.60, 8.5 to 8.7 and 8.13). */
-#include "compiler/glsl/builtin_recipes.h"
+/* Built-in functions of whole vectors and matrices (GLSL 4.60, 8.5 to 8.7). */
+#include "compiler/nir/nir_library.h"
 
-static unsigned vector_size(const glsl_builtin_call *call)
+nir_value *nir_sum_of_products(nir_builder *b, nir_scalars x, unsigned stride, nir_scalars y, unsigned count)
+{
+    nir_value *sum = nir_fmul(b, x[0], y[0]);
+    for (size_t i = 1; i < count; i++)
+        sum = nir_fadd(b, sum, nir_fmul(b, x[i * stride], y[i]));
+    return sum;
+}
+
+static unsigned vector_size(const nir_library_call *call)
 {
     return call->argument_types[0]->rows;
 }
 
-static nir_value *dot(const glsl_builtin_call *call, glsl_scalars x, glsl_scalars y)
+static nir_value *dot(const nir_library_call *call, nir_scalars x, nir_scalars y)
 {
-    return glsl_sum_of_products(call->b, x, 1, y, vector_size(call));
+    return nir_sum_of_products(call->b, x, 1, y, vector_size(call));
 }
 
-static nir_value *length(const glsl_builtin_call *call, glsl_scalars x)
+static nir_value *length(const nir_library_call *call, nir_scalars x)
 {
     return vector_size(call) == 1 ? nir_fabs(call->b, x[0]) : nir_fsqrt(call->b, dot(call, x, x));
 }
@@ -23,17 +31,17 @@ static nir_value *cross_term(nir_builder *b, nir_value *p, nir_value *q, nir_val
     return nir_fsub(b, first, nir_fmul(b, r, s));
 }
 
-void glsl_build_dot(glsl_builtin_call *call)
+void nir_build_dot(nir_library_call *call)
 {
     call->result[0] = dot(call, call->arguments[0], call->arguments[1]);
 }
 
-void glsl_build_length(glsl_builtin_call *call)
+void nir_build_length(nir_library_call *call)
 {
     call->result[0] = length(call, call->arguments[0]);
 }
 
-void glsl_build_distance(glsl_builtin_call *call)
+void nir_build_distance(nir_library_call *call)
 {
     nir_value *difference[NIR_MAX_COMPONENTS] = {0};
     for (unsigned i = 0; i < vector_size(call); i++)
@@ -41,17 +49,17 @@ void glsl_build_distance(glsl_builtin_call *call)
     call->result[0] = length(call, difference);
 }
 
-void glsl_build_cross(glsl_builtin_call *call)
+void nir_build_cross(nir_library_call *call)
 {
-    glsl_scalars x = call->arguments[0];
-    glsl_scalars y = call->arguments[1];
+    nir_scalars x = call->arguments[0];
+    nir_scalars y = call->arguments[1];
     for (unsigned i = 0; i < 3; i++)
         call->result[i] = cross_term(call->b, x[(i + 1) % 3], y[(i + 2) % 3], y[(i + 1) % 3], x[(i + 2) % 3]);
 }
 
-void glsl_build_normalize(glsl_builtin_call *call)
+void nir_build_normalize(nir_library_call *call)
 {
-    glsl_scalars x = call->arguments[0];
+    nir_scalars x = call->arguments[0];
     if (vector_size(call) == 1) {
         call->result[0] = nir_fsign(call->b, x[0]);
         return;
@@ -61,32 +69,32 @@ void glsl_build_normalize(glsl_builtin_call *call)
         call->result[i] = nir_fmul(call->b, x[i], factor);
 }
 
-void glsl_build_faceforward(glsl_builtin_call *call)
+void nir_build_faceforward(nir_library_call *call)
 {
     nir_builder *b = call->b;
-    glsl_scalars normal = call->arguments[0];
+    nir_scalars normal = call->arguments[0];
     nir_value *facing = dot(call, call->arguments[2], call->arguments[1]);
     nir_value *is_forward = nir_flt(b, facing, nir_imm(b, 0, facing->bits));
     for (unsigned i = 0; i < vector_size(call); i++)
         call->result[i] = nir_select(b, is_forward, normal[i], nir_fneg(b, normal[i]));
 }
 
-void glsl_build_reflect(glsl_builtin_call *call)
+void nir_build_reflect(nir_library_call *call)
 {
     nir_builder *b = call->b;
-    glsl_scalars incident = call->arguments[0];
-    glsl_scalars normal = call->arguments[1];
+    nir_scalars incident = call->arguments[0];
+    nir_scalars normal = call->arguments[1];
     nir_value *cosine = dot(call, normal, incident);
     nir_value *twice = nir_fadd(b, cosine, cosine);
     for (unsigned i = 0; i < vector_size(call); i++)
         call->result[i] = nir_fsub(b, incident[i], nir_fmul(b, twice, normal[i]));
 }
 
-void glsl_build_refract(glsl_builtin_call *call)
+void nir_build_refract(nir_library_call *call)
 {
     nir_builder *b = call->b;
-    glsl_scalars incident = call->arguments[0];
-    glsl_scalars normal = call->arguments[1];
+    nir_scalars incident = call->arguments[0];
+    nir_scalars normal = call->arguments[1];
     nir_value *eta = call->arguments[2][0];
     nir_value *zero = nir_imm(b, 0, eta->bits);
     nir_value *one = nir_imm_float_like(b, 1, eta);
@@ -101,14 +109,14 @@ void glsl_build_refract(glsl_builtin_call *call)
         call->result[i] = nir_select(b, is_reflected, zero, cross_term(b, eta, incident[i], along_normal, normal[i]));
 }
 
-void glsl_build_outer_product(glsl_builtin_call *call)
+void nir_build_outer_product(nir_library_call *call)
 {
     unsigned rows = call->type->rows;
     for (unsigned i = 0; i < call->type->scalar_count; i++)
         call->result[i] = nir_fmul(call->b, call->arguments[0][i % rows], call->arguments[1][i / rows]);
 }
 
-void glsl_build_transpose(glsl_builtin_call *call)
+void nir_build_transpose(nir_library_call *call)
 {
     unsigned rows = call->type->rows;
     for (unsigned i = 0; i < call->type->scalar_count; i++)
@@ -116,7 +124,7 @@ void glsl_build_transpose(glsl_builtin_call *call)
 }
 
 /* The determinant of the rows and columns in two masks, by Laplace's expansion. The optimiser merges equal minors. */
-static nir_value *minor(const glsl_builtin_call *call, unsigned columns, unsigned rows)
+static nir_value *minor(const nir_library_call *call, unsigned columns, unsigned rows)
 {
     nir_builder *b = call->b;
     unsigned column = (unsigned)__builtin_ctz(columns);
@@ -133,13 +141,13 @@ static nir_value *minor(const glsl_builtin_call *call, unsigned columns, unsigne
     return sum;
 }
 
-void glsl_build_determinant(glsl_builtin_call *call)
+void nir_build_determinant(nir_library_call *call)
 {
     unsigned all = BIT(vector_size(call)) - 1;
     call->result[0] = minor(call, all, all);
 }
 
-void glsl_build_inverse(glsl_builtin_call *call)
+void nir_build_inverse(nir_library_call *call)
 {
     nir_builder *b = call->b;
     unsigned size = vector_size(call);
@@ -150,51 +158,25 @@ void glsl_build_inverse(glsl_builtin_call *call)
             call->result[column * size + row] = (column + row) % 2 ? nir_fneg(b, value) : value;
         }
     }
-    nir_value *determinant = glsl_sum_of_products(b, call->result, size, call->arguments[0], size);
+    nir_value *determinant = nir_sum_of_products(b, call->result, size, call->arguments[0], size);
     nir_value *factor = nir_fdiv(b, nir_imm_float_like(b, 1, determinant), determinant);
     for (unsigned i = 0; i < size * size; i++)
         call->result[i] = nir_fmul(b, call->result[i], factor);
 }
 
-static void reduce(glsl_builtin_call *call, nir_op op)
+static void reduce(nir_library_call *call, nir_op op)
 {
     call->result[0] = call->arguments[0][0];
     for (unsigned i = 1; i < vector_size(call); i++)
         call->result[0] = nir_alu(call->b, op, (nir_value *[]){call->result[0], call->arguments[0][i]}, 0);
 }
 
-void glsl_build_any(glsl_builtin_call *call)
+void nir_build_any(nir_library_call *call)
 {
     reduce(call, NIR_OP_IOR);
 }
 
-void glsl_build_all(glsl_builtin_call *call)
+void nir_build_all(nir_library_call *call)
 {
     reduce(call, NIR_OP_IAND);
-}
-
-static glsl_scalars load_builtin(const glsl_builtin_call *call, const char *text)
-{
-    glsl_compiler *c = call->emitter->compiler;
-    glsl_symbol *symbol = glsl_find_symbol(c, glsl_intern_text(&c->names, text, strlen(text)), call->b->position);
-    symbol->variable->is_read = true;
-    return glsl_load(call->emitter, (glsl_value){.deref = nir_deref_variable(call->b, symbol->variable)}, symbol->type);
-}
-
-void glsl_build_ftransform(glsl_builtin_call *call)
-{
-    glsl_scalars matrix = load_builtin(call, "gl_ModelViewProjectionMatrix");
-    glsl_scalars vertex = load_builtin(call, "gl_Vertex");
-    for (unsigned row = 0; row < 4; row++)
-        call->result[row] = glsl_sum_of_products(call->b, matrix + row, 4, vertex, 4);
-}
-
-void glsl_build_emit_vertex(glsl_builtin_call *call)
-{
-    nir_emit_vertex(call->b, 0);
-}
-
-void glsl_build_end_primitive(glsl_builtin_call *call)
-{
-    nir_end_primitive(call->b, 0);
 }
