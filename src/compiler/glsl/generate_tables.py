@@ -47,7 +47,7 @@ def concrete_prototypes(prototype: str) -> list[list[str]]:
 
 
 def concrete_functions(functions: list[Function]) -> dict[tuple[str, ...], Function]:
-    """Where rows give one prototype, as min(genF, genF) and min(genF, float) do, it exists wherever any of them does."""
+    """A prototype that several rows give, such as min(float, float), exists wherever any of them does."""
     merged: dict[tuple[str, ...], Function] = {}
     for function in functions:
         for words in map(tuple, concrete_prototypes(function.prototype)):
@@ -75,7 +75,8 @@ def recipe_text(recipe: Recipe) -> str:
 
 
 def library_caller_text(name: str) -> str:
-    return f"\nstatic void call_{name}(glsl_builtin_call *call)\n{{\n    glsl_call_library(call, nir_build_{name});\n}}\n"
+    return (f"\nstatic void call_{name}(glsl_builtin_call *call)\n"
+            f"{{\n    glsl_call_library(call, nir_build_{name});\n}}\n")
 
 
 def array_text(declaration: str, rows: Iterable[str]) -> str:

@@ -90,7 +90,8 @@ BARRIERS = [
     Function("void barrier()", whole("barrier", "BARRIER", "EFFECT"),
              only_in("TESS_CONTROL", ALWAYS) + only_in("COMPUTE", ALWAYS)),
     Function("void memoryBarrier()", MEMORY_BARRIER, LOAD_STORE + only_in("COMPUTE", ALWAYS)),
-    *(Function(f"void memoryBarrier{kind}()", MEMORY_BARRIER, ATOMICS) for kind in ("AtomicCounter", "Buffer", "Image")),
+    *(Function(f"void memoryBarrier{kind}()", MEMORY_BARRIER, ATOMICS)
+      for kind in ("AtomicCounter", "Buffer", "Image")),
     Function("void memoryBarrierShared()", MEMORY_BARRIER, only_in("COMPUTE", ALWAYS)),
     Function("void groupMemoryBarrier()", MEMORY_BARRIER, only_in("COMPUTE", ALWAYS)),
 ]

@@ -197,5 +197,6 @@ ROWS = [
     *EXTERNAL,
     Function("vec4 texture4(sampler2D, vec2)", whole("texture_gather", "GATHER"), extension("AMD_texture_texture4")),
     Function("float shadow2DEXT(sampler2DShadow, vec3)", whole("texture"), extension("EXT_shadow_samplers")),
-    Function("float shadow2DProjEXT(sampler2DShadow, vec4)", whole("texture", "PROJ"), extension("EXT_shadow_samplers")),
+    Function("float shadow2DProjEXT(sampler2DShadow, vec4)", whole("texture", "PROJ"),
+             extension("EXT_shadow_samplers")),
 ]

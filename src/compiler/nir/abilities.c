@@ -8,6 +8,8 @@ bool nir_lower_to_abilities(nir_shader *shader, const nir_abilities *abilities)
 
 bool nir_source_is_address(const nir_instr *instr, uint32_t source)
 {
+    if (instr->op == NIR_OP_TEX)
+        return nir_tex_member(instr, source) == NIR_TEX_MEMBER(unit_offset);
     return source == 0 && (instr->op == NIR_OP_LOAD_CONSTANT || instr->op == NIR_OP_LOAD_VERTEX_INPUT ||
                            instr->op == NIR_OP_LOAD_SCRATCH || instr->op == NIR_OP_STORE_SCRATCH);
 }

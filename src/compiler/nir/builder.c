@@ -122,7 +122,7 @@ nir_value *nir_deref_field(nir_builder *b, nir_value *parent, unsigned field)
 
 void nir_load_deref(nir_builder *b, nir_value *deref, nir_value **components)
 {
-    const shader_type *type = deref->instr->deref.type;
+    const shader_type *type = nir_loaded_type(deref->instr);
     assert(type->columns == 1);
     nir_instr *instr = build(b, NIR_OP_LOAD_DEREF, &deref, 1, type->rows, type_bits(type));
     for (unsigned i = 0; i < type->rows; i++)

@@ -55,7 +55,10 @@ static void run_variable_access(machine *m, const nir_instr *instr, const uint64
         results[0] = sources[0] + MIN(sources[1], type_index_count(type) - 1) * instr->deref.type->scalar_count;
     } else if (instr->op == NIR_OP_DEREF_FIELD) {
         results[0] = sources[0] + type_scalars_before_field(type, instr->deref.field);
-    } else if (instr->op == NIR_OP_LOAD_DEREF) {
+    } else if (instr->op == NIR_OP_DEREF_ATOMIC) {
+        results[0] = *place;
+        *place = nir_atomic_result(instr->immediates[0], *place, sources[1], sources[2]);
+    } else if (instr->op == NIR_OP_LOAD_DEREF || instr->op == NIR_OP_LOAD_COUNTER) {
         memcpy(results, place, instr->result_count * sizeof(*place));
     } else if (instr->op == NIR_OP_COPY_DEREF) {
         memmove(place, &m->memory.items[sources[1]], type->scalar_count * sizeof(*place));
@@ -63,6 +66,12 @@ static void run_variable_access(machine *m, const nir_instr *instr, const uint64
         bits_foreach (component, instr->immediates[0])
             place[component] = *++sources;
     }
+}
+
+static bool accesses_variable(const nir_instr *instr)
+{
+    return nir_is_deref(instr) || instr->op == NIR_OP_LOAD_DEREF || instr->op == NIR_OP_STORE_DEREF ||
+           instr->op == NIR_OP_COPY_DEREF || instr->op == NIR_OP_DEREF_ATOMIC || instr->op == NIR_OP_LOAD_COUNTER;
 }
 
 static uint32_t clamped_word(const nir_instr *instr, uint64_t index)
@@ -83,8 +92,7 @@ static void run_simple(machine *m, const nir_instr *instr)
         results[0] = nir_fold(instr->op, sources, instr->sources[info->sizing_source]->bits, instr->results->bits);
     else if (instr->op == NIR_OP_CONSTANT)
         results[0] = instr->constant;
-    else if (nir_is_deref(instr) || instr->op == NIR_OP_LOAD_DEREF || instr->op == NIR_OP_STORE_DEREF ||
-             instr->op == NIR_OP_COPY_DEREF)
+    else if (accesses_variable(instr))
         run_variable_access(m, instr, sources, results);
     else if (instr->op == NIR_OP_LOAD_SCRATCH)
         results[0] = m->scratch[clamped_word(instr, sources[0])];

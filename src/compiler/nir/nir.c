@@ -132,6 +132,14 @@ nir_tex_args nir_tex_sources(const nir_instr *tex)
     return args;
 }
 
+unsigned nir_tex_member(const nir_instr *tex, uint32_t source)
+{
+    uint32_t members = tex->tex.present;
+    for (uint32_t i = 0; i < source; i++)
+        members &= members - 1;
+    return (unsigned)__builtin_ctz(members);
+}
+
 uint64_t nir_float_to_bits(double value, unsigned bits)
 {
     if (bits == 16)

@@ -23,7 +23,7 @@
 #include "compiler/nir/nir_op_info.h"
 #include "compiler/nir/shader_enums.h"
 #include "compiler/types/type.h"
-#include "format/format.h"
+#include "format/format_names.h"
 #include "util/list.h"
 #include "util/text.h"
 
@@ -423,6 +423,9 @@ static inline void nir_resolve_sources(nir_instr *instr)
 }
 
 nir_tex_args nir_tex_sources(const nir_instr *tex);
+/* Which of nir_tex_args' `sources` one of the instruction's sources is, and which a named member is. */
+unsigned nir_tex_member(const nir_instr *tex, uint32_t source);
+#define NIR_TEX_MEMBER(name) (offsetof(nir_tex_args, name) / sizeof(nir_value *))
 
 static inline nir_instr *nir_block_jump(const nir_block *block)
 {
@@ -449,6 +452,12 @@ static inline bool nir_instr_is_pure(const nir_instr *instr)
 static inline bool nir_is_deref(const nir_instr *instr)
 {
     return instr->op == NIR_OP_DEREF_VARIABLE || instr->op == NIR_OP_DEREF_ELEMENT || instr->op == NIR_OP_DEREF_FIELD;
+}
+
+/* A subroutine uniform reads as the index of a subroutine. */
+static inline const shader_type *nir_loaded_type(const nir_instr *deref)
+{
+    return deref->deref.type->base == TYPE_SUBROUTINE ? type_scalar(TYPE_UINT) : deref->deref.type;
 }
 
 static inline bool nir_is_image(const nir_instr *instr)

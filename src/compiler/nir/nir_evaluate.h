@@ -7,8 +7,8 @@
 #include "compiler/nir/nir.h"
 
 /*
- * Does what the evaluator cannot know: inputs, outputs, constants, textures, derivatives, discards and the kernel
- * opcodes that are not arithmetic. Values are zero-extended bits. The results start as zero.
+ * Does what the evaluator cannot know: inputs, outputs, constants, textures, buffers, derivatives, discards and the
+ * kernel opcodes that are not arithmetic. Values are zero-extended bits. The results start as zero.
  */
 typedef void nir_evaluate_hook(void *data, const nir_instr *instr, const uint64_t *sources, uint64_t *results);
 

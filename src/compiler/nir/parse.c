@@ -179,7 +179,7 @@ static void parse_struct(parser *p)
     ARRAY_OF(type_field) fields = {0};
     expect(p, "{");
     do {
-        type_field field = {.type = parse_type(p), .offset = -1};
+        type_field field = type_plain_field(NULL, parse_type(p));
         field.name = advance(p);
         array_push(p->pool, &fields, field);
     } while (accept(p, ","));
@@ -196,6 +196,7 @@ static nir_variable *parse_variable(parser *p)
     nir_variable_mode mode = BIT(parse_word(p, nir_mode_words));
     if (mode == NIR_MODE_LOCAL && !p->b.function)
         fail(p, "a local is outside any function");
+    bool precise = accept(p, "precise");
     bool has_precision = find_word(nir_precision_words, p->token) >= 0;
     shader_precision precision = has_precision ? parse_word(p, nir_precision_words) : PRECISION_NONE;
     const shader_type *type = parse_type(p);
@@ -204,6 +205,7 @@ static nir_variable *parse_variable(parser *p)
     nir_variable *variable =
         nir_variable_create(p->b.shader, p->b.function, mode, type, without_suffix(p, p->token + 1));
     variable->precision = precision;
+    variable->precise = precise;
     map_set_string(&p->names, advance(p), variable);
     if (accept(p, "location")) {
         expect(p, "=");
@@ -250,19 +252,19 @@ static nir_op parse_opcode(parser *p)
     fail(p, "unknown opcode");
 }
 
-static bool at_source(const parser *p, nir_op op)
+static bool at_source(const parser *p, const nir_instr *instr)
 {
-    if (op == NIR_OP_TEX)
+    if (nir_has_tex_info(instr))
         return *p->next == ':';
     return (*p->token && strchr("%-0123456789", *p->token)) || at(p, "true") || at(p, "false");
 }
 
 static void parse_sources(parser *p, nir_instr *instr, value_list *sources, result_names *parameters)
 {
-    if (!at_source(p, instr->op))
+    if (!at_source(p, instr))
         return;
     do {
-        if (instr->op == NIR_OP_TEX) {
+        if (nir_has_tex_info(instr)) {
             instr->tex.present |= BIT(parse_word(p, nir_tex_source_words));
             expect(p, ":");
         } else if (instr->op == NIR_OP_LOOP) {

@@ -115,6 +115,8 @@ static void declare_structs_in(printer *p, const shader_type *type)
 static void print_variable(printer *p, const nir_variable *variable, int indent)
 {
     text_printf(p->text, "%*s%s ", indent, "", nir_mode_words[floor_log2(variable->mode)]);
+    if (variable->precise)
+        text_printf(p->text, "precise ");
     if (variable->precision)
         text_printf(p->text, "%s ", nir_precision_words[variable->precision]);
     print_type(p, variable->type);
@@ -144,7 +146,7 @@ static void print_results(printer *p, const nir_instr *instr)
 
 static void print_sources(printer *p, const nir_instr *instr)
 {
-    uint32_t tex_members = instr->op == NIR_OP_TEX ? instr->tex.present : 0;
+    uint32_t tex_members = nir_has_tex_info(instr) ? instr->tex.present : 0;
     for (uint32_t i = 0; i < instr->source_count; i++) {
         text_printf(p->text, i ? ", " : " ");
         if (tex_members)

@@ -132,7 +132,7 @@ static void validate_deref(const validator *v, const nir_instr *deref)
 static void validate_access(const nir_instr *instr)
 {
     require(instr->source_count, "it has no deref");
-    const shader_type *type = source_deref(instr, 0)->deref.type;
+    const shader_type *type = nir_loaded_type(source_deref(instr, 0));
     require(type->columns == 1, "it reaches neither a scalar nor a vector");
     if (instr->op == NIR_OP_LOAD_DEREF) {
         require(instr->result_count == type->rows, "the number of results is wrong");
@@ -146,8 +146,35 @@ static void validate_access(const nir_instr *instr)
         require(instr->sources[i]->bits == type_bits(type), "a source has the wrong size");
 }
 
+static void validate_tex(const nir_instr *instr)
+{
+    require(instr->tex.present < BIT(ARRAY_SIZE(((nir_tex_args *)0)->sources)) &&
+                instr->source_count == (uint32_t)__builtin_popcount(instr->tex.present) &&
+                (!nir_op_infos[instr->op].has_many_results || instr->result_count == NIR_MAX_COMPONENTS),
+            "its operands do not match its description");
+    nir_tex_args args = nir_tex_sources(instr);
+    require(instr->op != NIR_OP_IMAGE_ATOMIC || args.data[0], "it has no operand");
+    if (args.sampler) {
+        type_base base = nir_resolve(args.sampler)->instr->deref.type->base;
+        require(base == (nir_is_image(instr) ? TYPE_IMAGE : TYPE_SAMPLER), "its deref has the wrong type");
+    }
+}
+
+static void validate_memory_access(const nir_instr *instr)
+{
+    const shader_type *type = source_deref(instr, 0)->deref.type;
+    if (instr->op == NIR_OP_DEREF_ARRAY_LENGTH)
+        require(type->base == TYPE_ARRAY, "its deref is not an array");
+    else
+        require(type->base == TYPE_ATOMIC_COUNTER ||
+                    (instr->op == NIR_OP_DEREF_ATOMIC && type_is_scalar(type) && type_bits(type) == 32),
+                "its deref has the wrong type");
+}
+
 static void validate_details(const validator *v, const nir_instr *instr)
 {
+    if (nir_has_tex_info(instr))
+        validate_tex(instr);
     switch (instr->op) {
     case NIR_OP_CONSTANT:
         require(instr->constant <= low_bits(instr->results->bits), "it has bits beyond its size");
@@ -172,9 +199,14 @@ static void validate_details(const validator *v, const nir_instr *instr)
     case NIR_OP_LOOP:
         validate_carried(instr, instr->parameters, instr->source_count);
         break;
-    case NIR_OP_TEX:
-        require(instr->source_count == (uint32_t)__builtin_popcount(instr->tex.present) && instr->result_count == 4,
-                "its operands do not match its description");
+    case NIR_OP_DEREF_ATOMIC:
+    case NIR_OP_LOAD_COUNTER:
+    case NIR_OP_DEREF_ARRAY_LENGTH:
+        validate_memory_access(instr);
+        break;
+    case NIR_OP_EMIT_VERTEX:
+    case NIR_OP_END_PRIMITIVE:
+        require(instr->immediates[0] < SHADER_MAX_STREAMS, "there is no such stream");
         break;
     case NIR_OP_LOAD_SCRATCH:
     case NIR_OP_STORE_SCRATCH:
@@ -189,9 +221,13 @@ static void validate_details(const validator *v, const nir_instr *instr)
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
     case NIR_OP_STORE_OUTPUT:
-        require(instr->io.slot < SHADER_MAX_SLOTS &&
-                    (instr->io.component < NIR_MAX_COMPONENTS ||
-                     (instr->op == NIR_OP_LOAD_SYSTEM_VALUE && instr->io.slot == SYSTEM_TARGET_COLOR)),
+    case NIR_OP_LOAD_INDEXED_INPUT:
+    case NIR_OP_LOAD_PATCH_INPUT:
+    case NIR_OP_LOAD_VERTEX_OUTPUT:
+    case NIR_OP_STORE_VERTEX_OUTPUT:
+    case NIR_OP_LOAD_PATCH_OUTPUT:
+    case NIR_OP_STORE_PATCH_OUTPUT:
+        require(instr->io.slot + instr->io.extra_slots < SHADER_MAX_SLOTS && instr->io.component < NIR_MAX_COMPONENTS,
                 "there is no such slot");
         break;
     default:

@@ -24,6 +24,8 @@ nir_operand_kind nir_source_kind(const nir_instr *instr, uint32_t index)
     const nir_op_info *info = &nir_op_infos[instr->op];
     if (instr->op == NIR_OP_IEQ || instr->op == NIR_OP_INE)
         return NIR_OPERAND_SIGNED;
+    if (instr->op == NIR_OP_TEX && nir_tex_member(instr, index) == NIR_TEX_MEMBER(unit_offset))
+        return NIR_OPERAND_UNSIGNED;
     return index < info->source_count ? info->sources[index].kind : NIR_OPERAND_ANY;
 }
 

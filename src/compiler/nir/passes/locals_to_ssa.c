@@ -140,7 +140,7 @@ static void survey_block(promotion *p, nir_block *block, unsigned depth)
             survey_access(p, instr, depth);
         } else if (instr->op == NIR_OP_IF || instr->op == NIR_OP_LOOP) {
             survey_construct(p, instr, depth);
-        } else if (instr->op == NIR_OP_CALL || instr->op == NIR_OP_TEX) {
+        } else if (instr->op == NIR_OP_CALL || instr->op == NIR_OP_DEREF_ATOMIC || nir_has_tex_info(instr)) {
             survey_escapes(p, instr);
         } else if (instr->op == NIR_OP_COPY_DEREF &&
                    (local_of(p, instr->sources[0]->instr) || local_of(p, instr->sources[1]->instr))) {

@@ -146,8 +146,8 @@ static bool is_reduced(shader_precision precision)
 static void merge_with_equal(simplifier *s, nir_instr *instr)
 {
     uint32_t hash = hash_instr(instr);
-    /* What a ballot gives depends on which lanes are active, and so on its place. */
-    if (instr->op == NIR_OP_BALLOT || !instr->result_count)
+    /* What these give depends on which lanes are active, and so on their place. */
+    if (instr->op == NIR_OP_BALLOT || instr->op == NIR_OP_READ_FIRST_LANE || !instr->result_count)
         return;
     foreach_candidate (entry, &s->computations, hash) {
         nir_instr *earlier = entry->instr;
