@@ -221,7 +221,7 @@ ENABLES = [
 
 EXTENSIONS = [
     Extension("EXT_draw_range_elements EXT_multi_draw_arrays EXT_compiled_vertex_array OES_element_index_uint"),
-    Extension("EXT_vertex_array"),
+    Extension("EXT_vertex_array SUN_multi_draw_arrays", apis="gl"),
     Extension("ARB_vertex_array_object OES_vertex_array_object ARB_occlusion_query"),
     Extension("ARB_half_float_vertex OES_vertex_half_float ARB_vertex_array_bgra"),
     Extension("EXT_vertex_array_bgra EXT_timer_query", apis="gl glcore"),

@@ -9,8 +9,11 @@ from rows import Extension, Table
 # Every enum that names something lies below this. Those above are masks and special values.
 ENUM_LIMIT = 0xA000
 # Extensions that gl.xml lacks.
-UNREGISTERED_EXTENSIONS = ["OES_EGL_sync", "OES_depth_texture_cube_map", "MESA_texture_signed_rgba", "EXT_frag_depth",
-                           "INTEL_shader_atomic_float_minmax"]
+UNREGISTERED_EXTENSIONS = [
+    "APPLE_packed_pixels", "ATI_blend_equation_separate", "ATI_texture_compression_3dc", "EXT_frag_depth",
+    "EXT_texture_edge_clamp", "EXT_texture_rectangle", "MESA_texture_signed_rgba", "NV_pack_subimage", "OES_EGL_sync",
+    "OES_depth_texture_cube_map", "SUN_multi_draw_arrays",
+]
 
 
 def extension_names() -> list[str]:

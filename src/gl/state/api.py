@@ -188,6 +188,7 @@ EXTENSIONS = [
     Extension("EXT_blend_color EXT_blend_minmax EXT_blend_subtract EXT_blend_func_separate"),
     Extension("NV_blend_square ARB_multisample"),
     Extension("EXT_blend_equation_separate EXT_draw_buffers2 EXT_provoking_vertex NV_depth_clamp", apis="gl glcore"),
+    Extension("ATI_blend_equation_separate", apis="gl glcore"),
     Extension("KHR_blend_equation_advanced KHR_blend_equation_advanced_coherent", needs=GL_30),
     Extension("EXT_shader_framebuffer_fetch EXT_shader_framebuffer_fetch_non_coherent", apis="gl glcore gles2",
               needs="caps->stages[STAGE_FRAGMENT].native_integers"),

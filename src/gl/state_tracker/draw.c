@@ -6,7 +6,7 @@
 #include "pipe/primitive.h"
 
 #define DIRTY_RENDER_STATE                                                                                             \
-    (DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE | DIRTY_TEXTURES | DIRTY_BLEND | DIRTY_DEPTH_STENCIL |                 \
+    (DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE | DIRTY_TEXTURES | DIRTY_IMAGES | DIRTY_BLEND | DIRTY_DEPTH_STENCIL |  \
      DIRTY_RASTERIZER | DIRTY_VIEWPORT | DIRTY_DYNAMIC)
 
 /* What is translated after the shaders, and what it depends on. */
@@ -14,7 +14,7 @@ static const struct {
     gl_dirty groups;
     bool (*update)(gl_context *ctx);
 } translations[] = {
-    {DIRTY_TEXTURES | DIRTY_SHADER_INTERFACE, st_update_textures},
+    {DIRTY_TEXTURES | DIRTY_IMAGES | DIRTY_SHADER_INTERFACE, st_update_textures},
     {DIRTY_BLEND | DIRTY_FRAMEBUFFER, st_update_blend},
     {DIRTY_DEPTH_STENCIL | DIRTY_FRAMEBUFFER, st_update_depth_stencil},
     {DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE, st_update_rasterizer},
