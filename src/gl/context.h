@@ -28,6 +28,8 @@ typedef struct gl_shared {
     /* For modules whose shared objects need more than their name table gives. */
     pthread_mutex_t lock;
     gl_name_table names[NAMES_SHARED_COUNT];
+    /* The tree of gl/program/named_string.h. */
+    void *named_strings;
     /* The buffers that gl_buffer_is_busy() holds for. Draws look for one among theirs only while there is any. */
     atomic_uint busy_buffer_count;
 } gl_shared;

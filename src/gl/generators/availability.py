@@ -11,8 +11,8 @@ ENUM_LIMIT = 0xA000
 # Extensions that gl.xml lacks.
 UNREGISTERED_EXTENSIONS = [
     "APPLE_packed_pixels", "ATI_blend_equation_separate", "ATI_texture_compression_3dc", "EXT_frag_depth",
-    "EXT_texture_edge_clamp", "EXT_texture_rectangle", "MESA_texture_signed_rgba", "NV_pack_subimage", "OES_EGL_sync",
-    "OES_depth_texture_cube_map", "SUN_multi_draw_arrays",
+    "EXT_texture_edge_clamp", "EXT_texture_rectangle", "INTEL_shader_atomic_float_minmax", "MESA_texture_signed_rgba",
+    "NV_pack_subimage", "OES_EGL_sync", "OES_depth_texture_cube_map", "SUN_multi_draw_arrays",
 ]
 
 
