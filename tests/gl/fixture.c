@@ -6,7 +6,8 @@
 
 #define LOG_CAPACITY 4096
 
-static int set_up(void **state, gl_api api)
+/* `es_version` lowers the highest version of ES, unless it is 0. */
+static int set_up(void **state, gl_api api, unsigned es_version)
 {
     setenv("EKA_DEBUG", "unfinished", false);
 
@@ -14,6 +15,8 @@ static int set_up(void **state, gl_api api)
     assert_non_null(test);
     test->screen = cpu_screen_create();
     assert_non_null(test->screen);
+    if (es_version)
+        test->screen->caps.max_es_version = es_version;
 
     const gl_visual visual = {.color = FORMAT_R8G8B8A8_UNORM,
                               .depth_stencil = FORMAT_Z24_UNORM_S8_UINT,
@@ -32,22 +35,27 @@ static int set_up(void **state, gl_api api)
 
 int fixture_set_up_compatibility(void **state)
 {
-    return set_up(state, GL_API_COMPATIBILITY);
+    return set_up(state, GL_API_COMPATIBILITY, 0);
 }
 
 int fixture_set_up_core(void **state)
 {
-    return set_up(state, GL_API_CORE);
+    return set_up(state, GL_API_CORE, 0);
 }
 
 int fixture_set_up_es1(void **state)
 {
-    return set_up(state, GL_API_ES1);
+    return set_up(state, GL_API_ES1, 0);
 }
 
 int fixture_set_up_es2(void **state)
 {
-    return set_up(state, GL_API_ES2);
+    return set_up(state, GL_API_ES2, 0);
+}
+
+int fixture_set_up_es30(void **state)
+{
+    return set_up(state, GL_API_ES2, 30);
 }
 
 int fixture_tear_down(void **state)

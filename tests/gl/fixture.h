@@ -34,6 +34,8 @@ int fixture_set_up_compatibility(void **state);
 int fixture_set_up_core(void **state);
 int fixture_set_up_es1(void **state);
 int fixture_set_up_es2(void **state);
+/* ES 3.0, for the rules that later versions drop. */
+int fixture_set_up_es30(void **state);
 int fixture_tear_down(void **state);
 
 /* As in gl_test(draws_a_triangle, es2). */

@@ -115,7 +115,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gl_test(counts_samples_and_primitives, core), gl_test(results_come_in_order, core),
         gl_test(a_query_keeps_its_target, core),      gl_test(a_condition_decides_draws_and_clears, core),
-        gl_test(a_fence_is_signalled, es2),           gl_test(records_between_pauses_until_the_buffer_is_full, es2),
+        gl_test(a_fence_is_signalled, es2),           gl_test(records_between_pauses_until_the_buffer_is_full, es30),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
