@@ -35,13 +35,16 @@ void cpu_finish(pipe_context *pipe)
     cpu_context *ctx = cpu_context_of(pipe);
     cpu_submit_scene(ctx);
     scheduler_wait(ctx->screen, atomic_load(&ctx->screen->submitted_scenes), THREAD_POOL_FOREVER);
+    ctx->has_pending_stores = false;
 }
 
 static void barrier(pipe_context *pipe, uint32_t kinds)
 {
-    /* Shaders that write are finished before their calls return. */
+    cpu_context *ctx = cpu_context_of(pipe);
+    if ((kinds & PIPE_BARRIER_SHADER_WRITES) && ctx->has_pending_stores)
+        cpu_finish(pipe);
     if (kinds & PIPE_BARRIER_FRAMEBUFFER_WRITES)
-        cpu_submit_scene(cpu_context_of(pipe));
+        cpu_submit_scene(ctx);
 }
 
 static void bind_blend(pipe_context *pipe, pipe_blend *blend)
@@ -92,9 +95,21 @@ static void bind_shader(pipe_context *pipe, shader_stage stage, pipe_shader *sha
     if (bindings->shader == shader)
         return;
     bindings->shader = cpu_object_exchange(bindings->shader, shader);
+    bool stores = shader && cpu_shader_usage(shader)->has_side_effects;
+    ctx->bound_stages = (ctx->bound_stages & ~BIT(stage)) | (shader ? BIT(stage) : 0);
+    ctx->storing_stages = (ctx->storing_stages & ~BIT(stage)) | (stores ? BIT(stage) : 0);
     ctx->stale |= variant_of_stage(stage) | (STALE_CONSTANTS | STALE_RESOURCES) << stage;
     if (stage == STAGE_VERTEX)
         ctx->stale |= STALE_ATTRIBUTES;
+}
+
+static void update_key(cpu_context *ctx, shader_stage stage, sampler_key *bound, sampler_key key)
+{
+    ctx->stale |= STALE_RESOURCES << stage;
+    if (memcmp(&key, bound, sizeof(key)) != 0) {
+        *bound = key;
+        ctx->stale |= variant_of_stage(stage);
+    }
 }
 
 static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view, pipe_sampler *sampler)
@@ -106,13 +121,18 @@ static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned unit, 
     cpu_resource_use(pipe, view ? view->resource : NULL);
     bindings->views[unit] = cpu_object_exchange(bindings->views[unit], view);
     bindings->samplers[unit] = cpu_object_exchange(bindings->samplers[unit], sampler);
-    ctx->stale |= STALE_RESOURCES << stage;
+    update_key(ctx, stage, &bindings->sampler_keys[unit], make_sampler_key(view, sampler));
+}
 
-    sampler_key key = make_sampler_key(view, sampler);
-    if (memcmp(&key, &bindings->sampler_keys[unit], sizeof(key)) != 0) {
-        bindings->sampler_keys[unit] = key;
-        ctx->stale |= variant_of_stage(stage);
-    }
+static void bind_image(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    stage_bindings *bindings = &ctx->stages[stage];
+    if (bindings->images[unit] == view)
+        return;
+    cpu_resource_use(pipe, view ? view->resource : NULL);
+    bindings->images[unit] = cpu_object_exchange(bindings->images[unit], view);
+    update_key(ctx, stage, &bindings->image_keys[unit], make_sampler_key(view, NULL));
 }
 
 static void set_constants(pipe_context *pipe, shader_stage stage, const void *data, uint32_t size)
@@ -203,7 +223,13 @@ static void set_dynamic_state(pipe_context *pipe, const pipe_dynamic_state *stat
 {
     cpu_context *ctx = cpu_context_of(pipe);
     ctx->dynamic = *state;
-    ctx->stale |= STALE_FRAGMENT_STATE;
+    ctx->stale |= STALE_FRAGMENT_STATE | (ctx->bound_stages & BIT(STAGE_TESS_EVALUATION) ? STALE_GEOMETRY_STATE : 0);
+}
+
+static uint32_t set_stream_targets(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
+                                   uint32_t first_vertex)
+{
+    return cpu_bind_stream_targets(pipe, targets, count, &(pipe_stream_progress){{first_vertex}}).vertices[0];
 }
 
 static void release_stage(stage_bindings *bindings)
@@ -217,6 +243,8 @@ static void release_stage(stage_bindings *bindings)
         cpu_object_release(bindings->views[unit]);
         cpu_object_release(bindings->samplers[unit]);
     }
+    for (unsigned unit = 0; unit < PIPE_MAX_IMAGES; unit++)
+        cpu_object_release(bindings->images[unit]);
 }
 
 static void destroy_context(pipe_context *pipe)
@@ -225,7 +253,7 @@ static void destroy_context(pipe_context *pipe)
     cpu_finish(pipe);
     set_framebuffer(pipe, &(pipe_framebuffer){0});
     set_vertex_buffers(pipe, NULL, 0);
-    cpu_set_stream_targets(pipe, NULL, 0, 0);
+    cpu_bind_stream_targets(pipe, NULL, 0, NULL);
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
         release_stage(&ctx->stages[stage]);
     for (unsigned type = 0; type < PIPE_QUERY_TYPE_COUNT; type++)
@@ -253,6 +281,7 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .bind_vertex_layout = bind_vertex_layout,
         .bind_shader = bind_shader,
         .bind_texture = bind_texture,
+        .bind_image = bind_image,
         .set_constants = set_constants,
         .set_constant_buffer = set_constant_buffer,
         .set_storage_buffer = set_storage_buffer,
@@ -260,7 +289,8 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .set_framebuffer = set_framebuffer,
         .set_viewport = set_viewport,
         .set_dynamic_state = set_dynamic_state,
-        .set_stream_targets = cpu_set_stream_targets,
+        .bind_stream_targets = cpu_bind_stream_targets,
+        .set_stream_targets = set_stream_targets,
         .draw = cpu_draw,
         .dispatch = cpu_dispatch,
         .barrier = barrier,

@@ -1,7 +1,7 @@
 /*
- * The CPU driver's context: the bound state (context.c), what of it the open scene has a copy of (snapshot.c and
- * fragment_snapshot.c), and the calls that add to that scene or wait for it (draw.c, dispatch.c, clear.c, transfer.c,
- * query.c).
+ * The CPU driver's context: the bound state (context.c), what of it the open scene has a copy of (snapshot.c,
+ * vertex_snapshot.c and fragment_snapshot.c), and the calls that add to that scene or wait for it (draw.c, dispatch.c,
+ * clear.c, transfer.c, query.c).
  */
 #pragma once
 
@@ -25,6 +25,11 @@ typedef enum stale_part {
 /* Variants outlive a scene. */
 #define STALE_IN_NEW_SCENE (STALE_EVERYTHING & ~(STALE_VERTEX_VARIANT | STALE_FRAGMENT_VARIANT))
 
+/* The stages that decide how many primitives a draw has. */
+#define AMPLIFYING_STAGES (BIT(STAGE_TESS_CONTROL) | BIT(STAGE_TESS_EVALUATION) | BIT(STAGE_GEOMETRY))
+/* The queries that count vertices, patches or primitives. */
+#define PRIMITIVE_QUERIES (BIT(PIPE_QUERY_FRAGMENT_INVOCATIONS) - BIT(PIPE_QUERY_PRIMITIVES_GENERATED))
+
 typedef struct stage_bindings {
     pipe_shader *shader;
     const void *constants;
@@ -34,6 +39,8 @@ typedef struct stage_bindings {
     pipe_view *views[PIPE_MAX_SAMPLERS];
     pipe_sampler *samplers[PIPE_MAX_SAMPLERS];
     sampler_key sampler_keys[PIPE_MAX_SAMPLERS];
+    pipe_view *images[PIPE_MAX_IMAGES];
+    sampler_key image_keys[PIPE_MAX_IMAGES];
 } stage_bindings;
 
 /* What a query adds up. Scenes hold it while they may still add to it. */
@@ -51,6 +58,9 @@ typedef struct cpu_context {
     pipe_rasterizer *rasterizer;
     pipe_vertex_layout *vertex_layout;
     stage_bindings stages[STAGE_COUNT];
+    /* A bit for each stage that has a shader, and for each whose shader stores. */
+    uint32_t bound_stages;
+    uint32_t storing_stages;
     pipe_vertex_buffer vertex_buffers[PIPE_MAX_VERTEX_BUFFERS];
     uint32_t vertex_buffer_count;
     /* A bit for each buffer whose stride is 0. */
@@ -60,23 +70,28 @@ typedef struct cpu_context {
     pipe_rect scissors[PIPE_MAX_VIEWPORTS];
     pipe_dynamic_state dynamic;
     stream_output stream;
-    /* Of the active queries. */
+    /* Of the active queries; and a bit for each that is there. */
     query_counter *counters[PIPE_QUERY_TYPE_COUNT];
+    uint32_t active_queries;
+    /* Whether a fragment shader that stores may still have to run. */
+    bool has_pending_stores;
 
     /* NULL until something is drawn or cleared. */
     cpu_scene *scene;
     uint32_t stale;
 
+    /* Of the latest draw. */
     bool draws_polygons;
-    /* The one that makes shaded vertices; and those before it on a raw_path, or NULL. */
+    uint32_t patch_vertices;
+    /* The one that makes shaded vertices; and by stage, those before it on a raw_path, or NULL. */
     const shader_variant *vertex_variant;
-    const shader_variant *raw_vertex_variant;
-    const shader_variant *geometry_variant;
+    const shader_variant *raw_variants[STAGE_FRAGMENT];
     /* NULL when no fragment needs shading. The key is valid even so. */
     const shader_variant *fragment_variant;
     fragment_key fragment_key;
     /* The last draw, whose parts the next one shares unless they are stale. */
     recorded_draw recorded;
+    kernel_inputs raw_inputs[STAGE_FRAGMENT];
     /* For preambles. */
     work_area jit_area;
 } cpu_context;
@@ -97,11 +112,10 @@ void cpu_finish(pipe_context *pipe);
 bool snapshot_state(cpu_context *ctx);
 /* Opens a scene, and copies what the compute shader reads into it. Returns false without memory. */
 bool snapshot_compute_inputs(cpu_context *ctx, kernel_inputs *inputs);
-/*
- * Waits for the work that reads the storage buffers which the stage may write. The caller finishes the stage's own
- * work before it returns, so no later work has to wait for it.
- */
-void wait_for_written_storage(cpu_context *ctx, shader_stage stage);
+/* Orders the stage's stores after the earlier work that uses the same buffers and images. */
+void prepare_for_stores(cpu_context *ctx, shader_stage stage);
+bool choose_vertex_variant(cpu_context *ctx);
+bool snapshot_geometry_state(cpu_context *ctx);
 bool choose_fragment_variant(cpu_context *ctx);
 bool snapshot_fragment_state(cpu_context *ctx);
 depth_offset depth_offset_of(const cpu_context *ctx);
@@ -111,16 +125,23 @@ pipe_rect draw_bounds(const cpu_context *ctx, unsigned viewport);
 /* Fills in as many of a key's samplers as the stage's shader has. */
 static inline void copy_sampler_keys(const stage_bindings *bindings, sampler_key *keys)
 {
-    uint32_t units = cpu_shader_usage(bindings->shader)->texture_units;
-    for (unsigned unit = 0; unit < bindings->shader->sampler_count; unit++)
-        keys[unit] = units & BIT(unit) ? bindings->sampler_keys[unit] : (sampler_key){0};
+    const pipe_shader *shader = bindings->shader;
+    const nir_usage *usage = cpu_shader_usage(shader);
+    for (unsigned unit = 0; unit < shader->source.first_image_slot; unit++)
+        *keys++ = usage->texture_units & BIT(unit) ? bindings->sampler_keys[unit] : (sampler_key){0};
+    for (unsigned unit = 0; unit < shader->texture_slot_count - shader->source.first_image_slot; unit++)
+        *keys++ = usage->image_units & BIT(unit) ? bindings->image_keys[unit] : (sampler_key){0};
 }
 
-/* The geometry shader, or else the vertex shader. */
+/* The last stage before `stage` that has a shader. */
+static inline shader_stage previous_stage(const cpu_context *ctx, shader_stage stage)
+{
+    return floor_log2(ctx->bound_stages & low_bits(stage));
+}
+
 static inline pipe_shader *last_vertex_shader(const cpu_context *ctx)
 {
-    pipe_shader *geometry = ctx->stages[STAGE_GEOMETRY].shader;
-    return geometry ? geometry : ctx->stages[STAGE_VERTEX].shader;
+    return ctx->stages[previous_stage(ctx, STAGE_FRAGMENT)].shader;
 }
 
 /* How many a draw may use. It has a recorded_draw, a geometry_state and a fragment_state for each. */
@@ -131,8 +152,13 @@ static inline unsigned viewport_count(const cpu_context *ctx)
 
 static inline bool has_side_effects(const cpu_context *ctx, shader_stage stage)
 {
-    const pipe_shader *shader = ctx->stages[stage].shader;
-    return shader && cpu_shader_usage(shader)->has_side_effects;
+    return ctx->storing_stages & BIT(stage);
+}
+
+static inline void add_to_counter(const cpu_context *ctx, pipe_query_type type, uint64_t amount)
+{
+    if (ctx->counters[type])
+        atomic_fetch_add_explicit(&ctx->counters[type]->value, amount, memory_order_relaxed);
 }
 
 static inline bool is_recording(const cpu_context *ctx)

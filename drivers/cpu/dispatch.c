@@ -3,6 +3,7 @@
  * invocations up to the next barrier in turn.
  */
 #include "drivers/cpu/context.h"
+#include "drivers/cpu/lockstep.h"
 
 /* Each thread comes back for more about this often: seldom enough not to contend, and often enough to end together. */
 #define TURNS_PER_THREAD 16
@@ -10,71 +11,62 @@
 typedef struct dispatch_job {
     pool_task task;
     cpu_screen *screen;
-    const nir_shader *nir;
     const jit_kernel *kernel;
     kernel_inputs inputs;
     const uint32_t *group_counts;
     uint64_t group_total;
     uint64_t groups_per_turn;
-    uint32_t vector_count;
-    /* From one vector's workspace to the next. Without barriers they share one, and this is 0. */
+    uint32_t calls_per_group;
     size_t workspace_stride;
-    /* Of all workspaces. Shared memory follows them. */
+    /* Shared memory and its margins follow the workspaces. */
     size_t workspaces_size;
+    uint32_t shared_size;
     atomic_uint_fast64_t next_group;
     atomic_uint unfinished_runs;
 } dispatch_job;
 
-static jit_workspace *workspace_of(const dispatch_job *job, uint8_t *memory, uint32_t vector)
+static void run_workgroups(const dispatch_job *job, const lockstep_run *run, compute_work *work, uint64_t first)
 {
-    return (jit_workspace *)(memory + vector * job->workspace_stride);
-}
-
-static void run_workgroup(const dispatch_job *job, uint8_t *memory, uint64_t number)
-{
-    uint8_t *shared = memory + job->workspaces_size;
-    compute_work work = {.shared = {shared, job->nir->shared_size & -sizeof(uint32_t)}};
+    uint64_t rest = first;
     for (unsigned axis = 0; axis < 3; axis++) {
-        work.group_counts[axis] = job->group_counts[axis];
-        work.group[axis] = number % job->group_counts[axis];
-        number /= job->group_counts[axis];
+        work->group[axis] = rest % job->group_counts[axis];
+        rest /= job->group_counts[axis];
     }
-    /* No result may depend on which workgroup ran here before. */
-    memset(shared, 0, work.shared.size);
-
-    bool is_first_round = true;
-    for (bool is_any_waiting = true; is_any_waiting; is_first_round = false) {
-        is_any_waiting = false;
-        for (uint32_t vector = 0; vector < job->vector_count; vector++) {
-            jit_workspace *workspace = workspace_of(job, memory, vector);
-            if (!is_first_round && !workspace->resume_point)
-                continue;
-            work.first_invocation = vector * JIT_LANES;
-            jit_run(job->kernel, workspace, job->inputs.constants, job->inputs.resources, &work);
-            is_any_waiting |= workspace->resume_point != 0;
-        }
+    for (uint64_t left = MIN(job->groups_per_turn, job->group_total - first); left > 0; left--) {
+        /* No result may depend on which workgroup ran here before. */
+        if (job->shared_size)
+            memset(work->shared, 0, job->shared_size);
+        lockstep_execute(run);
+        for (unsigned axis = 0; axis < 3 && ++work->group[axis] == job->group_counts[axis]; axis++)
+            work->group[axis] = 0;
     }
 }
 
 static void take_workgroups(dispatch_job *job, uint8_t *memory)
 {
-    for (uint32_t vector = 0; vector < job->vector_count; vector++)
-        memset(workspace_of(job, memory, vector), 0, sizeof(jit_workspace));
-    while (true) {
-        uint64_t first = atomic_fetch_add(&job->next_group, job->groups_per_turn);
-        if (first >= job->group_total)
-            return;
-        for (uint64_t number = first; number < MIN(first + job->groups_per_turn, job->group_total); number++)
-            run_workgroup(job, memory, number);
-    }
+    size_t margin = shared_memory_margin(job->shared_size);
+    compute_work work = {.shared = memory + job->workspaces_size + margin};
+    memset(work.shared - margin, 0, job->shared_size + 2 * margin);
+    memcpy(work.group_counts, job->group_counts, sizeof(work.group_counts));
+    lockstep_run run = {
+        .kernel = job->kernel,
+        .inputs = &job->inputs,
+        .work = &work,
+        .position = &work.vector,
+        .count = job->calls_per_group,
+        .workspaces = memory,
+        .workspace_stride = job->workspace_stride,
+    };
+    lockstep_prepare(&run);
+    for (uint64_t first; (first = atomic_fetch_add(&job->next_group, job->groups_per_turn)) < job->group_total;)
+        run_workgroups(job, &run, &work, first);
 }
 
 /* A thread without memory leaves the work to the others. */
 static void run_job(pool_task *task, unsigned slot)
 {
     dispatch_job *job = CONTAINER_OF(task, dispatch_job, task);
-    /* A load beyond shared memory reads the word after it. */
-    size_t size = job->workspaces_size + job->nir->shared_size + sizeof(uint32_t);
+    size_t size = job->workspaces_size + job->shared_size + (size_t)2 * shared_memory_margin(job->shared_size);
     uint8_t *memory = work_area_reserve(&job->screen->workers[slot].areas[AREA_JIT], size);
     if (memory)
         take_workgroups(job, memory);
@@ -89,19 +81,21 @@ static bool is_finished(const void *job)
 static bool prepare_job(cpu_context *ctx, dispatch_job *job)
 {
     const stage_bindings *bindings = &ctx->stages[STAGE_COMPUTE];
-    sampler_key samplers[PIPE_MAX_SAMPLERS];
+    sampler_key samplers[MAX_TEXTURE_SLOTS];
     copy_sampler_keys(bindings, samplers);
     const shader_variant *variant = cpu_compute_variant(bindings->shader, samplers);
     if (!variant)
         return false;
 
-    size_t workspace_size = ALIGN_UP(sizeof(jit_workspace) + variant->workspace_size, JIT_WORKSPACE_ALIGNMENT);
-    job->nir = bindings->shader->source.nir;
+    const nir_shader *nir = bindings->shader->source.nir;
+    bool has_barriers = suspends_at_barriers(nir);
     job->kernel = variant->kernel;
-    job->vector_count = DIVIDE_ROUND_UP(workgroup_size(job->nir), JIT_LANES);
-    job->workspace_stride = job->nir->usage.has_barriers ? workspace_size : 0;
-    job->workspaces_size = (job->vector_count - 1) * job->workspace_stride + workspace_size;
-    wait_for_written_storage(ctx, STAGE_COMPUTE);
+    job->calls_per_group = has_barriers ? DIVIDE_ROUND_UP(workgroup_size(nir), JIT_LANES) : 1;
+    job->workspace_stride = lockstep_stride(variant->workspace_size, has_barriers);
+    job->workspaces_size = job->calls_per_group * lockstep_stride(variant->workspace_size, true);
+    job->shared_size = nir->shared_size;
+    add_to_counter(ctx, PIPE_QUERY_COMPUTE_INVOCATIONS, job->group_total * workgroup_size(nir));
+    prepare_for_stores(ctx, STAGE_COMPUTE);
     return snapshot_compute_inputs(ctx, &job->inputs);
 }
 

@@ -50,10 +50,20 @@ static bool writes_stencil(const pipe_depth_stencil_desc *desc)
     return desc->stencil[PIPE_FACE_FRONT].write_mask || desc->stencil[PIPE_FACE_BACK].write_mask;
 }
 
-static bool shader_writes_depth(const cpu_context *ctx)
+/* Whether the shader gives the tests their depth, or their stencil reference. Early tests ignore it. */
+static bool shader_feeds_tests(const cpu_context *ctx, fragment_result_slot slot)
 {
     const pipe_shader *shader = ctx->stages[STAGE_FRAGMENT].shader;
-    return shader && (cpu_shader_usage(shader)->output_slots & BIT(FRAGMENT_RESULT_DEPTH));
+    return shader && (cpu_shader_usage(shader)->output_slots & BIT(slot)) &&
+           !shader->source.nir->layout.early_fragment_tests;
+}
+
+/* gl_SampleMaskIn has the samples that fail the tests too, unless the shader asks otherwise (GL 4.6, 15.2.2). */
+static bool shader_sees_untested_samples(const cpu_context *ctx)
+{
+    const nir_shader *nir = ctx->stages[STAGE_FRAGMENT].shader->source.nir;
+    return (nir->usage.system_values & BIT(SYSTEM_SAMPLE_MASK)) && is_multisampled(ctx) &&
+           !nir->layout.post_depth_coverage;
 }
 
 static bool shader_decides_coverage(const cpu_context *ctx)
@@ -69,13 +79,18 @@ static bool shader_decides_coverage(const cpu_context *ctx)
  */
 static bool must_test_late(const cpu_context *ctx)
 {
+    pipe_depth_stencil_desc tests = effective_tests(ctx);
+    bool has_tests = tests.depth_test || tests.stencil_test;
+    if (has_tests && shader_sees_untested_samples(ctx))
+        return true;
     if (ctx->stages[STAGE_FRAGMENT].shader->source.nir->layout.early_fragment_tests)
         return false;
-    pipe_depth_stencil_desc tests = effective_tests(ctx);
-    if (has_side_effects(ctx, STAGE_FRAGMENT) && (tests.depth_test || tests.stencil_test))
+    if ((has_tests && has_side_effects(ctx, STAGE_FRAGMENT)) ||
+        (tests.stencil_test && shader_feeds_tests(ctx, FRAGMENT_RESULT_STENCIL)))
         return true;
     bool has_effects = tests.depth_write || writes_stencil(&tests) || ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
-    return (shader_decides_coverage(ctx) && has_effects) || (shader_writes_depth(ctx) && tests.depth_test);
+    return (shader_decides_coverage(ctx) && has_effects) ||
+           (shader_feeds_tests(ctx, FRAGMENT_RESULT_DEPTH) && tests.depth_test);
 }
 
 static unsigned components_of(pixel_format format)
@@ -137,7 +152,8 @@ bool choose_fragment_variant(cpu_context *ctx)
         blend->alpha_to_coverage && key->multisample && !format_describe(key->targets[0].format)->is_integer;
     key->alpha_to_one = blend->alpha_to_one && key->multisample;
     key->tests_late = must_test_late(ctx);
-    if (!writes_color && !key->tests_late && !has_side_effects(ctx, STAGE_FRAGMENT))
+    if (!writes_color && !key->tests_late && !has_side_effects(ctx, STAGE_FRAGMENT) &&
+        !ctx->counters[PIPE_QUERY_FRAGMENT_INVOCATIONS])
         return true;
 
     copy_sampler_keys(bindings, key->samplers);
@@ -177,8 +193,9 @@ static depth_stencil_state describe_tests(const cpu_context *ctx)
 static depth_stencil_state early_rejection(const cpu_context *ctx, const depth_stencil_state *late)
 {
     depth_stencil_state early = *late;
-    early.desc.depth_test &= !has_side_effects(ctx, STAGE_FRAGMENT) && !shader_writes_depth(ctx) &&
-                             !writes_stencil(&late->desc) && late->desc.depth_compare != PIPE_COMPARE_NOT_EQUAL;
+    early.desc.depth_test &= !has_side_effects(ctx, STAGE_FRAGMENT) && !shader_sees_untested_samples(ctx) &&
+                             !shader_feeds_tests(ctx, FRAGMENT_RESULT_DEPTH) && !writes_stencil(&late->desc) &&
+                             late->desc.depth_compare != PIPE_COMPARE_NOT_EQUAL;
     early.desc.depth_write = false;
     early.desc.stencil_test = false;
     early.samples_passed = NULL;
@@ -200,8 +217,8 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
 {
     const fragment_key *key = &ctx->fragment_key;
     state->varying_count = ctx->stages[STAGE_FRAGMENT].shader->varying_count;
-    state->is_opaque = !state->variant->fetches_targets && !key->logic_op_enabled && !key->tests_late &&
-                       !shader_decides_coverage(ctx) && !has_side_effects(ctx, STAGE_FRAGMENT);
+    state->is_opaque = !state->variant->fetches_targets && !state->invocations && !key->logic_op_enabled &&
+                       !key->tests_late && !shader_decides_coverage(ctx) && !has_side_effects(ctx, STAGE_FRAGMENT);
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
         const target_key *target = &key->targets[i];
         if (target->format != FORMAT_NONE)
@@ -234,7 +251,9 @@ bool snapshot_fragment_state(cpu_context *ctx)
     cpu_scene *scene = ctx->scene;
     fragment_state *state = scene_alloc(scene, viewport_count(ctx) * sizeof(*state));
     query_counter *counter = ctx->counters[PIPE_QUERY_SAMPLES_PASSED];
-    if (!state || (counter && !scene_hold(scene, counter, SCENE_KEEPS)))
+    query_counter *invocations = ctx->counters[PIPE_QUERY_FRAGMENT_INVOCATIONS];
+    if (!state || (counter && !scene_hold(scene, counter, SCENE_KEEPS)) ||
+        (invocations && !scene_hold(scene, invocations, SCENE_KEEPS)))
         return false;
 
     depth_stencil_state tests = describe_tests(ctx);
@@ -244,7 +263,9 @@ bool snapshot_fragment_state(cpu_context *ctx)
         .bounds = draw_bounds(ctx, 0),
         .early = tests_late ? early_rejection(ctx, &tests) : tests,
         .late = tests_late ? tests : (depth_stencil_state){.samples_passed = NULL},
-        .writes_depth = shader_writes_depth(ctx),
+        .writes_depth = shader_feeds_tests(ctx, FRAGMENT_RESULT_DEPTH),
+        .writes_stencil_reference = shader_feeds_tests(ctx, FRAGMENT_RESULT_STENCIL),
+        .invocations = invocations ? &invocations->value : NULL,
         .has_offset = ctx->rasterizer->desc.offset_modes & BIT(PIPE_FILL_SOLID),
         .offset = depth_offset_of(ctx),
         .depth_stencil_words =

@@ -3,12 +3,20 @@
 
 #include "pipe/primitive.h"
 
-static inline uint32_t primitive_count_of(primitive_mode mode, uint32_t element_count)
+/* Patches have no corners. */
+static inline primitive_shape draw_shape(primitive_mode mode, uint32_t patch_vertices)
 {
-    primitive_shape shape = primitive_shape_of(mode);
+    if (mode == PRIMITIVE_PATCHES)
+        return (primitive_shape){.first_elements = patch_vertices, .step = patch_vertices};
+    return primitive_shape_of(mode);
+}
+
+static inline uint32_t primitive_count_of(primitive_shape shape, uint32_t element_count)
+{
     if (shape.step == 0 || element_count < shape.first_elements)
         return 0;
-    return (element_count - shape.first_elements) / shape.step + 1 + (mode == PRIMITIVE_LINE_LOOP);
+    bool is_loop = shape.has_hub && shape.corners == 2;
+    return (element_count - shape.first_elements) / shape.step + 1 + is_loop;
 }
 
 static inline uint32_t read_index(const uint8_t *indices, unsigned index_size, size_t element)

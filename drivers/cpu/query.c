@@ -1,8 +1,10 @@
-/* Queries. The pool counts samples, and what geometry shaders emit; the calling thread counts all else. */
+/* Queries. The pool counts samples, fragments, and what tessellation and geometry shaders make; the calling thread counts all else. */
 #include <stdlib.h>
 
 #include "drivers/cpu/context.h"
 #include "util/clock.h"
+
+_Static_assert(PIPE_QUERY_TYPE_COUNT <= 32, "each type has a bit in active_queries");
 
 struct pipe_query {
     pipe_query_type type;
@@ -21,9 +23,10 @@ static pipe_query *create_query(UNUSED pipe_context *pipe, pipe_query_type type)
 static void set_active_counter(cpu_context *ctx, pipe_query_type type, query_counter *counter)
 {
     ctx->counters[type] = cpu_object_exchange(ctx->counters[type], counter);
-    if (type == PIPE_QUERY_SAMPLES_PASSED)
+    ctx->active_queries = (ctx->active_queries & ~BIT(type)) | (counter ? BIT(type) : 0);
+    if (type == PIPE_QUERY_SAMPLES_PASSED || type == PIPE_QUERY_FRAGMENT_INVOCATIONS)
         ctx->stale |= STALE_FRAGMENT_VARIANT;
-    if (type == PIPE_QUERY_PRIMITIVES_GENERATED)
+    if (PRIMITIVE_QUERIES & BIT(type))
         ctx->stale |= STALE_GEOMETRY_STATE;
 }
 

@@ -1,6 +1,7 @@
 /* A draw as a scene keeps it. All of this is immutable, lives in the scene's memory, and is shared between draws. */
 #pragma once
 
+#include "drivers/cpu/primitive.h"
 #include "drivers/cpu/shader/shader.h"
 
 #define NO_VARYING (-1)
@@ -14,21 +15,32 @@ typedef struct depth_offset {
     bool is_float;
 } depth_offset;
 
-/* What comes before the rasteriser's kernel with a geometry shader, transform feedback, or vertices that store. */
+typedef struct raw_stage {
+    /* NULL if the draw lacks the stage. */
+    const nir_stage_layout *layout;
+    /* NULL then too, and for an evaluation shader that feeds the rasteriser itself. */
+    const jit_kernel *kernel;
+    /* Of the raw vertices that it makes, or passes on. */
+    uint32_t vertex_size;
+} raw_stage;
+
+/* What comes before the rasteriser with tessellation, a geometry shader, transform feedback, or vertices that store. */
 typedef struct raw_path {
-    const jit_kernel *vertex_kernel;
-    /* NULL without a geometry shader. */
-    const jit_kernel *geometry_kernel;
-    /* Of the raw vertices of the vertex shader, and of the last shader. */
-    uint32_t input_size;
-    uint32_t output_size;
-    uint32_t max_vertices;
-    primitive_mode output_mode;
+    raw_stage stages[STAGE_FRAGMENT];
+    /* The invocations of a control shader with barriers have a workspace each, this far apart. Otherwise 0. */
+    size_t control_workspace_stride;
+    /* For patches that have no control shader. */
+    float outer_levels[4];
+    float inner_levels[2];
+    /* Where an evaluation shader's raw vertex has its patch's ID. */
+    uint32_t patch_id_offset;
+    /* Whether the vertex shader stores, and so must not run for vertices that the draw lacks. */
+    bool shades_exactly;
     /* NULL unless transform feedback records. It is the context's own, which waits for the draw. */
     stream_output *stream;
     const stream_copies *copies;
-    /* NULL unless a query counts what a geometry shader emits. */
-    atomic_uint_fast64_t *primitives_generated;
+    /* Of the active queries, by pipe_query_type; NULL if there are none. */
+    atomic_uint_fast64_t *const *counters;
 } raw_path;
 
 typedef struct geometry_state {
@@ -95,7 +107,11 @@ typedef struct fragment_state {
     /* Before shading; and after it, for a shader that decides coverage or depth. */
     depth_stencil_state early;
     depth_stencil_state late;
+    /* Of the shader's outputs. */
     bool writes_depth;
+    bool writes_stencil_reference;
+    /* NULL unless a query counts them. */
+    atomic_uint_fast64_t *invocations;
     /* Whether a kernel_triangle needs its depth plane, and its facing. */
     bool reads_depth;
     bool reads_facing;
@@ -121,18 +137,20 @@ typedef struct recorded_draw {
     const geometry_state *geometry;
     const kernel_attribute *attributes;
     kernel_inputs vertex_inputs;
-    kernel_inputs geometry_inputs;
+    /* By stage, for a draw with a raw_path. */
+    const kernel_inputs *raw_inputs;
     const fragment_state *fragment;
     kernel_inputs fragment_inputs;
     /* NULL to draw consecutive vertices. */
     const uint8_t *indices;
     uint8_t index_size;
     uint8_t mode; /* primitive_mode */
-    /* False if it runs only for transform feedback or a query. */
+    /* False if it runs only for transform feedback, a query, or what its shaders store. */
     bool is_visible;
+    primitive_shape shape;
     /* Added to each index, or to each vertex's number. */
-    uint32_t base_vertex;
-    uint32_t base_instance;
+    uint32_t first_vertex;
+    draw_parameters parameters;
 } recorded_draw;
 
 /* Some primitives of one run of a draw's elements. A primitive restart begins a new run. */
@@ -146,7 +164,7 @@ typedef struct draw_segment {
     uint32_t instance_count;
     /* Of the run's first primitive. */
     uint32_t primitive_id;
-    /* Its first vertex in transform feedback's targets, unless there is a geometry shader. */
+    /* Its first vertex in transform feedback's targets, unless a later stage decides the primitives. */
     uint32_t first_recorded;
 } draw_segment;
 

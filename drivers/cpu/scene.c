@@ -8,8 +8,8 @@
 /* Small enough that a scene's bins stay in the last-level cache, and that the next is recorded while this one runs. */
 #define SCENE_BUDGET ((size_t)16 << 20)
 #define NEW_STORAGE_BUDGET ((size_t)64 << 20)
-/* In primitives: tens of microseconds of work, beside which handing out a chunk costs little. */
-#define CHUNK_COST 2048
+/* Only patches at the highest levels come near their bound, so this is far above the budget. */
+#define UNMEASURED_BUDGET ((size_t)512 << 20)
 #define SEGMENT_COST 8
 #define FIRST_REFERENCE_CAPACITY 64
 
@@ -104,6 +104,19 @@ bool scene_is_full(const cpu_scene *scene)
     return scene->bytes_used > SCENE_BUDGET || scene->new_storage_bytes > NEW_STORAGE_BUDGET;
 }
 
+bool scene_allow_for(cpu_scene *scene, size_t most_bytes)
+{
+    scene->unmeasured_bytes += most_bytes;
+    if (scene->unmeasured_bytes <= UNMEASURED_BUDGET)
+        return true;
+
+    bool is_binned = scheduler_finish_binning(scene);
+    size_t measured = atomic_load(&scene->binned_bytes);
+    scene->bytes_used = MAX(scene->bytes_used, measured);
+    scene->unmeasured_bytes = 0;
+    return is_binned;
+}
+
 /* The object's place in a set that is at most half full, or the free place where it belongs. */
 static scene_reference *find_reference(scene_reference *references, uint32_t capacity, const void *object)
 {
@@ -182,10 +195,10 @@ bool scene_close_chunk(cpu_scene *scene)
     return true;
 }
 
-bool scene_add_segment(cpu_scene *scene, const draw_segment *segment)
+bool scene_add_segment(cpu_scene *scene, const draw_segment *segment, uint32_t primitive_cost)
 {
     scene->open_segments[scene->open_segment_count++] = *segment;
-    scene->open_cost += (SEGMENT_COST + segment->primitive_count) * segment->instance_count;
+    scene->open_cost += (SEGMENT_COST + primitive_cost * segment->primitive_count) * segment->instance_count;
     bool is_full = scene->open_cost >= CHUNK_COST || scene->open_segment_count == CHUNK_MAX_SEGMENTS;
     return !is_full || scene_close_chunk(scene);
 }

@@ -21,9 +21,12 @@
 #define DEPTH_STENCIL_WORDS 2
 
 #define CHUNK_MAX_SEGMENTS 256
+/* In plain primitives: tens of microseconds of work, beside which handing out a chunk costs little. */
+#define CHUNK_COST 2048
 /* What one segment may hold, so that it fits a thread's memory. */
 #define SEGMENT_MAX_TRIANGLES 1024
 #define SEGMENT_MAX_ELEMENTS (3 * SEGMENT_MAX_TRIANGLES)
+#define SEGMENT_MAX_PATCHES 64
 #define SEGMENT_MAX_VERTEX_BYTES (160 << 10)
 
 typedef struct cpu_screen cpu_screen;
@@ -141,9 +144,11 @@ typedef struct set_entry {
 
 typedef enum scene_access {
     SCENE_KEEPS = BIT(0),
-    /* These two are for storages. */
+    /* The rest are for storages. */
     SCENE_READS = BIT(1),
     SCENE_WRITES = BIT(2),
+    /* With both of those: a fragment shader stores to it. */
+    SCENE_STORES = BIT(3),
 } scene_access;
 
 typedef struct scene_reference {
@@ -172,12 +177,16 @@ typedef struct cpu_scene {
     size_t bytes_used;
     /* Of the storages that it is the first to read. Their owners may be gone, and only its end would free them. */
     size_t new_storage_bytes;
+    /* The most that its tessellated patches can have taken, of those that `bytes_used` does not count yet. */
+    size_t unmeasured_bytes;
 
     /* Scenes are numbered as they are submitted, and finish in that order. */
     uint64_t number;
     struct cpu_scene *successor;
     /* What its tiles wait for: its submission, its unbinned chunks and its predecessor. */
     _Alignas(64) atomic_uint blockers;
+    /* What its binned chunks took. */
+    atomic_size_t binned_bytes;
     pool_task raster_task;
     const set_entry *sets;
     uint32_t set_count;
@@ -194,10 +203,13 @@ void *scene_alloc(cpu_scene *scene, size_t size);
 bool scene_hold(cpu_scene *scene, void *object, scene_access access);
 /* How the scene uses an object; 0 if not at all. */
 uint32_t scene_access_of(const cpu_scene *scene, const void *object);
-bool scene_add_segment(cpu_scene *scene, const draw_segment *segment);
+/* `primitive_cost` is how many plain primitives each of its own is worth. */
+bool scene_add_segment(cpu_scene *scene, const draw_segment *segment, uint32_t primitive_cost);
 bool scene_add_clear(cpu_scene *scene, const scene_clear *clear);
 /* Whether it has reached its budget of memory, and should be submitted. */
 bool scene_is_full(const cpu_scene *scene);
+/* Allows for work whose memory is known only afterwards. When that may be too much, it waits to find out. */
+bool scene_allow_for(cpu_scene *scene, size_t most_bytes);
 /* Hands the open segments to the pool. */
 bool scene_close_chunk(cpu_scene *scene);
 void scene_destroy(cpu_scene *scene);

@@ -6,6 +6,7 @@
 #include "drivers/cpu/context.h"
 #include "drivers/cpu/samples.h"
 #include "drivers/cpu/scheduler.h"
+#include "drivers/cpu/tessellator.h"
 
 /* 16-bit arithmetic is no quicker here, so mediump stays at 32 bits. */
 #define STAGE_CAPS                                                                                                     \
@@ -39,7 +40,7 @@ static const pipe_caps caps = {
     .max_streams = PIPE_MAX_STREAMS,
     .max_geometry_invocations = 32,
     .max_emitted_vertices = 256,
-    .max_tess_level = 64,
+    .max_tess_level = TESS_MAX_LEVEL,
     .max_workgroup_size = 1024,
     .max_shared_size = 1 << 16,
     .subgroup_size = JIT_LANES,

@@ -7,52 +7,78 @@ stream_copies *plan_stream_copies(arena *pool, const pipe_stream_layout *layout,
     stream_copies *copies = ARENA_NEW(pool, stream_copies);
     for (unsigned target = 0; target < PIPE_MAX_STREAM_TARGETS; target++)
         copies->strides[target] = layout->strides[target] * sizeof(uint32_t);
-    for (const pipe_stream_output *output = layout->outputs; output < layout->outputs + layout->count; output++) {
-        /* What the shader never writes is undefined, and the target keeps what it had. */
-        if (outputs[output->slot] & BIT(output->component)) {
-            copies->items[copies->count++] = (stream_copy){
+
+    uint32_t count = 0;
+    for (unsigned stream = 0; stream < PIPE_MAX_STREAMS; stream++) {
+        for (const pipe_stream_output *output = layout->outputs; output < layout->outputs + layout->count; output++) {
+            copies->target_streams[output->target] = output->stream;
+            /* What the shader never writes is undefined, and the target keeps what it had. */
+            if (output->stream != stream || !(outputs[output->slot] & BIT(output->component)))
+                continue;
+            copies->items[count++] = (stream_copy){
                 .from = varying_index(outputs, output->slot, output->component) * sizeof(uint32_t),
                 .to = output->offset * sizeof(uint32_t),
                 .target = output->target,
             };
         }
+        copies->starts[stream + 1] = count;
     }
     return copies;
 }
 
-uint32_t cpu_set_stream_targets(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
-                                uint32_t first_vertex)
+pipe_stream_progress cpu_bind_stream_targets(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
+                                             const pipe_stream_progress *start)
 {
     cpu_context *ctx = cpu_context_of(pipe);
-    stream_output *stream = &ctx->stream;
+    stream_output *output = &ctx->stream;
     for (unsigned i = 0; i < PIPE_MAX_STREAM_TARGETS; i++) {
         pipe_buffer_range wanted = i < count ? targets[i] : (pipe_buffer_range){0};
         cpu_resource_use(pipe, wanted.buffer);
-        pipe_resource_assign(&stream->targets[i].buffer, wanted.buffer);
-        stream->targets[i] = wanted;
+        pipe_resource_assign(&output->targets[i].buffer, wanted.buffer);
+        output->targets[i] = wanted;
     }
-    uint32_t reached = stream->next_vertex;
-    stream->target_count = count;
-    stream->next_vertex = first_vertex;
+    pipe_stream_progress reached = output->progress;
+    output->target_count = count;
+    output->progress = start ? *start : (pipe_stream_progress){0};
     ctx->stale |= STALE_VERTEX_VARIANT;
     return reached;
 }
 
+/* Returns the vertices that the target holds. */
+static uint32_t prepare_target(pipe_context *pipe, unsigned target, uint32_t stride)
+{
+    stream_output *output = &cpu_context_of(pipe)->stream;
+    const pipe_buffer_range *range = &output->targets[target];
+    if (!range->buffer || range->offset >= range->buffer->desc.width)
+        return 0;
+    cpu_resource_synchronize(pipe, range->buffer, true);
+    output->data[target] = cpu_resource_of(range->buffer)->storage->data + range->offset;
+    return MIN(range->size, range->buffer->desc.width - range->offset) / stride;
+}
+
 void prepare_stream_targets(pipe_context *pipe, const stream_copies *copies)
 {
-    stream_output *stream = &cpu_context_of(pipe)->stream;
-    stream->capacity = UINT32_MAX;
-    for (unsigned i = 0; i < PIPE_MAX_STREAM_TARGETS; i++) {
-        const pipe_buffer_range *range = &stream->targets[i];
-        if (!copies->strides[i])
+    stream_output *output = &cpu_context_of(pipe)->stream;
+    memset(output->capacities, 0, sizeof(output->capacities));
+    output->recorded_streams = 0;
+    output->overflowed_streams = 0;
+    for (unsigned target = 0; target < PIPE_MAX_STREAM_TARGETS; target++) {
+        if (!copies->strides[target])
             continue;
-        if (!range->buffer || range->offset >= range->buffer->desc.width) {
-            stream->capacity = 0;
-            return;
-        }
-        cpu_resource_synchronize(pipe, range->buffer, true);
-        stream->data[i] = cpu_resource_of(range->buffer)->storage->data + range->offset;
-        uint32_t size = MIN(range->size, range->buffer->desc.width - range->offset);
-        stream->capacity = MIN(stream->capacity, size / copies->strides[i]);
+        unsigned stream = copies->target_streams[target];
+        uint32_t capacity = prepare_target(pipe, target, copies->strides[target]);
+        if (!(output->recorded_streams & BIT(stream)) || capacity < output->capacities[stream])
+            output->capacities[stream] = capacity;
+        output->recorded_streams |= BIT(stream);
     }
+}
+
+uint32_t stream_advance(stream_output *output, unsigned stream, unsigned corner_count, uint64_t primitive_count)
+{
+    uint32_t first = output->progress.vertices[stream];
+    uint32_t room = stream_room(output, stream, first, corner_count, primitive_count);
+    output->progress.vertices[stream] += room * corner_count;
+    if (room < primitive_count)
+        output->overflowed_streams |= output->recorded_streams & BIT(stream);
+    return first;
 }

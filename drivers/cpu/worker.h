@@ -13,6 +13,8 @@ typedef enum work_area_kind {
     AREA_JIT,
     AREA_GEOMETRY,
     AREA_RAW_VERTICES,
+    AREA_TESSELLATION,
+    AREA_EMITTED_VERTICES,
     AREA_TILE,
     AREA_PLANES,
     AREA_TRIANGLES,

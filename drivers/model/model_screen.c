@@ -43,6 +43,10 @@ static const char *find_excess(const nir_shader *shader, const pipe_stage_caps *
         return "enough samplers";
     if ((uint32_t)__builtin_popcount(shader->usage.constant_buffers >> 1) > caps->max_uniform_blocks)
         return "enough uniform blocks";
+    if ((uint32_t)__builtin_popcount(shader->usage.image_units) > caps->max_images)
+        return "enough images";
+    if (shader->usage.storage_buffers && !caps->max_storage_buffers)
+        return "storage buffers";
 
     const nir_abilities abilities = pipe_stage_abilities(caps);
     const nir_instr *instr = nir_find_beyond_abilities(shader, &abilities);

@@ -28,6 +28,9 @@ typedef struct model_reader {
     const pipe_caps *driver_caps;
     device_model *model;
     unsigned depth;
+    /* A bit for each <stage>, and for each that says how many storage buffers or images it has. */
+    uint32_t mentioned_stages;
+    uint32_t stages_with_stores;
     bool failed;
 } model_reader;
 
@@ -152,6 +155,9 @@ static void read_stage(model_reader *reader, const char **attributes)
     pipe_stage_caps *caps = &reader->model->caps.stages[stage];
     const pipe_stage_caps *driver_caps = &reader->driver_caps->stages[stage];
     read_caps(reader, attributes, pipe_stage_cap_table, caps, driver_caps);
+    reader->mentioned_stages |= BIT(stage);
+    if (find_attribute(attributes, "max_storage_buffers") || find_attribute(attributes, "max_images"))
+        reader->stages_with_stores |= BIT(stage);
     if (caps->supported && !driver_caps->supported)
         complain(reader, "the driver has no %s stage", name);
     else if (!caps->supported && (stage == STAGE_VERTEX || stage == STAGE_FRAGMENT))
@@ -210,6 +216,50 @@ static void read_stream(model_reader *reader, FILE *stream)
     }
 }
 
+static bool reaches(const pipe_caps *caps, uint32_t gl_version, uint32_t es_version)
+{
+    return caps->max_gl_version >= gl_version || caps->max_es_version >= es_version;
+}
+
+/* The versions that need tessellation, compute shaders, storage buffers and images. */
+static void lower_late_versions(pipe_caps *caps)
+{
+    const pipe_stage_caps *stages = caps->stages;
+    const pipe_stage_caps *fragment = &stages[STAGE_FRAGMENT];
+    const pipe_stage_caps *compute = &stages[STAGE_COMPUTE];
+    bool has_tessellation = stages[STAGE_TESS_CONTROL].supported && stages[STAGE_TESS_EVALUATION].supported &&
+                            stages[STAGE_GEOMETRY].supported && caps->max_tess_level >= 64 &&
+                            caps->max_geometry_invocations >= 32 && caps->max_emitted_vertices >= 256;
+    bool has_compute = compute->max_storage_buffers >= 5 && compute->max_images >= 4 &&
+                       caps->max_workgroup_size >= 128 && caps->max_shared_size >= 16384;
+    uint32_t fragment_stores = MIN(fragment->max_storage_buffers, fragment->max_images);
+    bool has_desktop_compute = MIN(compute->max_storage_buffers, compute->max_images) >= 8 &&
+                               caps->max_workgroup_size >= 1024 && caps->max_shared_size >= 32768;
+
+    uint32_t gl_version = !has_tessellation || caps->max_streams < 4 ? 33
+                          : caps->max_viewports < 16                 ? 40
+                          : fragment_stores < 8                      ? 41
+                          : !has_desktop_compute                     ? 42
+                                                                     : UINT32_MAX;
+    uint32_t es_version = !has_compute ? 30 : !has_tessellation || fragment_stores < 4 ? 31 : UINT32_MAX;
+    caps->max_gl_version = MIN(caps->max_gl_version, gl_version);
+    caps->max_es_version = MIN(caps->max_es_version, es_version);
+}
+
+/* What a model does not mention, it has only if one of its versions needs it. */
+static void drop_unmentioned(const model_reader *reader)
+{
+    pipe_caps *caps = &reader->model->caps;
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
+        bool is_tessellation = stage == STAGE_TESS_CONTROL || stage == STAGE_TESS_EVALUATION;
+        bool is_needed = is_tessellation ? reaches(caps, 40, 32) : stage != STAGE_COMPUTE || reaches(caps, 43, 31);
+        if (!is_needed && !(reader->mentioned_stages & BIT(stage)))
+            caps->stages[stage] = (pipe_stage_caps){0};
+        if (!reaches(caps, 42, 31) && !(reader->stages_with_stores & BIT(stage)))
+            caps->stages[stage].max_storage_buffers = caps->stages[stage].max_images = 0;
+    }
+}
+
 /* A version is offered only if the caps can carry it. */
 static void lower_versions(pipe_caps *caps)
 {
@@ -247,5 +297,7 @@ bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps,
     read_stream(&reader, stream);
     reader.expat.XML_ParserFree(reader.parser);
     lower_versions(&model->caps);
+    lower_late_versions(&model->caps);
+    drop_unmentioned(&reader);
     return !reader.failed;
 }

@@ -213,6 +213,7 @@ static tile_rect bound_triangles(geometry_work *work)
 static void *set_alloc(geometry_work *work, size_t size)
 {
     void *memory = bin_alloc(work->memory, &work->chunk->scene->screen->bin_cache, size);
+    work->binned_bytes += size;
     work->has_lost_work |= !memory;
     return memory;
 }

@@ -10,7 +10,7 @@ static void draw_instance(geometry_work *work, uint32_t instance)
         find_vertices(work, 0);
         assemble_primitives(work);
     }
-    shade_into_set(work, &(vertex_work){.instance = instance});
+    shade_into_set(work, &work->segment->draw->vertex_inputs, &(vertex_work){.instance = instance});
     draw_assembled(work);
 }
 
@@ -25,6 +25,7 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
     work->worker = worker;
     work->memory = memory;
     work->workspace = workspace;
+    work->binned_bytes = 0;
     work->has_lost_work = false;
     work->sets_end = &chunk->sets;
     work->vertices_end = 0;
@@ -43,5 +44,6 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
             draw_instance(work, segment->first_instance + instance);
     }
     publish_set(work);
+    atomic_fetch_add_explicit(&chunk->scene->binned_bytes, work->binned_bytes, memory_order_relaxed);
     return !work->has_lost_work;
 }

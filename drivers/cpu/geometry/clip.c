@@ -189,7 +189,7 @@ static void draw_line(geometry_work *work, const primitive *source, uint32_t pla
     }
 
     corner ends[2] = {original_corner(work, source, 0), original_corner(work, source, 1)};
-    bits_foreach (plane, planes) {
+    bits_foreach (plane, planes & low_bits(CLIP_PLANE_COUNT)) {
         double distances[2] = {distance_to(work, source, &ends[0], plane), distance_to(work, source, &ends[1], plane)};
         if (!isfinite(distances[0] - distances[1]) || (distances[0] < 0 && distances[1] < 0))
             return;
@@ -274,7 +274,7 @@ static void draw_triangle(geometry_work *work, const primitive *source, uint32_t
         corners[i].starts_edge =
             (edges & BIT(i)) && (!work->state->has_edge_flags || work->extras[source->vertices[i]].edge_flag != 0);
     }
-    bits_foreach (plane, planes)
+    bits_foreach (plane, planes & low_bits(CLIP_PLANE_COUNT))
         count = clip_polygon(work, source, plane, corners, count);
     if (count < 3)
         return;
@@ -322,7 +322,7 @@ static void choose_viewport(geometry_work *work, const primitive *source, uint32
 static bool restarts_stipple(const geometry_work *work, primitive_shape shape, uint32_t index)
 {
     if (shape.corners == 2 && shape.step == 1)
-        return work->state->raw && work->state->raw->geometry_kernel &&
+        return work->state->raw && work->state->raw->stages[STAGE_GEOMETRY].kernel &&
                (work->assembled.flags[index] & LINE_STARTS_STRIP);
     return index == 0 || primitive_number(work, shape, index) != primitive_number(work, shape, index - 1);
 }

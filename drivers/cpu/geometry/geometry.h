@@ -3,7 +3,7 @@
  *
  * For each segment, vertex_batch.c shades every vertex once, and assembly.c lists the primitives. Plain triangles go
  * straight to binner.c. The rest become plain ones first: clip.c cuts them, and expand.c widens points and lines.
- * With a geometry shader or transform feedback, raw_path.c does what comes before that.
+ * With tessellation, a geometry shader or transform feedback, raw_path.h does what comes before that.
  */
 #pragma once
 
@@ -61,12 +61,13 @@ typedef struct geometry_work {
     cpu_worker *worker;
     bin_memory *memory;
     jit_workspace *workspace;
+    size_t binned_bytes;
     bool has_lost_work;
 
     /* The segment in hand. */
     const draw_segment *segment;
     const geometry_state *state;
-    /* The draw's, or that of a geometry shader's output. */
+    /* The draw's, or that of the latest stage's output. */
     primitive_mode mode;
     uint32_t vertex_count;
     bool has_outside;
@@ -131,9 +132,9 @@ static inline void put_strip_triangle(geometry_work *work, uint32_t index, const
 
 /* Lists the segment's elements, and up to `margin` more on each side. Returns how many it took before the first. */
 uint32_t find_vertices(geometry_work *work, uint32_t margin);
-/* These run a kernel on the vertices that `vertex_ids` lists. `batch` has the instance and the raw vertices. */
-void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, vertex_work *batch);
-void shade_into_set(geometry_work *work, vertex_work *batch);
+/* These run a kernel on `vertex_count` vertices. `batch` has the instance, the points or the raw vertices. */
+void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, const kernel_inputs *inputs, vertex_work *batch);
+void shade_into_set(geometry_work *work, const kernel_inputs *inputs, vertex_work *batch);
 /* Does all for one instance of a segment whose state has a raw_path. */
 void draw_through_raw_vertices(geometry_work *work, uint32_t instance);
 void assemble_primitives(geometry_work *work);

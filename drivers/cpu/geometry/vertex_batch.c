@@ -31,7 +31,7 @@ static void read_vertex_ids(geometry_work *work, uint32_t first, uint32_t count,
     i32x8 high = simd_splat(INT32_MIN);
     for (uint32_t i = 0; i < count; i += SIMD_LANES) {
         /* A buffer's padding covers the last vector. */
-        i32x8 ids = (i32x8)(load_indices(indices + (size_t)i * draw->index_size, draw->index_size) + draw->base_vertex);
+        i32x8 ids = (i32x8)(load_indices(indices + (size_t)i * draw->index_size, draw->index_size) + draw->first_vertex);
         simd_store(&work->element_vertices[i], ids);
         if (count - i < SIMD_LANES)
             ids = simd_select(SIMD_LANE_INDEX < (int32_t)(count - i), ids, simd_splat(ids[0]));
@@ -100,7 +100,7 @@ static uint32_t find_indexed_vertices(geometry_work *work, uint32_t first, uint3
     if (spread >= MIN(2 * count, VERTEX_CACHE_SIZE))
         return merge_equal_ids(work, count);
     /* Where the indices are dense, shading a few unused vertices costs less than looking for them. */
-    if (spread >= count / 3 + MIN(count / 3, SIMD_LANES))
+    if (spread >= count / 3 + MIN(count / 3, SIMD_LANES) || (work->state->raw && work->state->raw->shades_exactly))
         return number_used_ids(work, count, least, spread + 1);
 
     for (uint32_t i = 0; i < count; i += SIMD_LANES)
@@ -113,7 +113,7 @@ uint32_t find_vertices(geometry_work *work, uint32_t margin)
 {
     const draw_segment *segment = work->segment;
     const recorded_draw *draw = segment->draw;
-    primitive_shape shape = primitive_shape_of(draw->mode);
+    primitive_shape shape = draw->shape;
     uint32_t before = MIN(margin, segment->first_primitive * shape.step);
     uint32_t skipped = segment->first_primitive * shape.step - before;
     uint32_t own_count = (segment->primitive_count - 1) * shape.step + shape.first_elements;
@@ -124,7 +124,7 @@ uint32_t find_vertices(geometry_work *work, uint32_t margin)
         work->vertex_count = find_indexed_vertices(work, first, count);
     } else {
         count_up(work->element_vertices, 0, count);
-        count_up(work->vertex_ids, draw->base_vertex + first, count);
+        count_up(work->vertex_ids, draw->first_vertex + first, count);
         work->vertex_count = count;
     }
 
@@ -133,26 +133,25 @@ uint32_t find_vertices(geometry_work *work, uint32_t margin)
         uint32_t index =
             draw->indices ? read_index(draw->indices, draw->index_size, segment->run_start) : segment->run_start;
         work->hub_vertex = work->vertex_count++;
-        work->vertex_ids[work->hub_vertex] = draw->base_vertex + index;
+        work->vertex_ids[work->hub_vertex] = draw->first_vertex + index;
     }
     /* Idle lanes repeat a real vertex, so they end whatever loops it ends. */
     simd_store(&work->vertex_ids[work->vertex_count], simd_splat((int32_t)work->vertex_ids[0]));
     return before;
 }
 
-void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, vertex_work *batch)
+void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, const kernel_inputs *inputs, vertex_work *batch)
 {
     const recorded_draw *draw = work->segment->draw;
     batch->vertex_ids = work->vertex_ids;
     batch->count = work->vertex_count;
-    batch->base_instance = draw->base_instance;
+    batch->parameters = draw->parameters;
     batch->attributes = draw->attributes;
-    jit_run(kernel, work->workspace, draw->vertex_inputs.constants, draw->vertex_inputs.resources, batch);
+    jit_run(kernel, work->workspace, inputs->constants, inputs->resources, batch);
 }
 
-void shade_into_set(geometry_work *work, vertex_work *batch)
+void shade_into_set(geometry_work *work, const kernel_inputs *inputs, vertex_work *batch)
 {
-
     uint32_t units = work->vertex_count * work->vertex_units;
     if ((work->vertices_end + units) * VERTEX_UNIT > SET_SHADED_BYTES)
         publish_set(work);
@@ -166,6 +165,6 @@ void shade_into_set(geometry_work *work, vertex_work *batch)
     batch->vertices = vertex_at(work, work->batch_start);
     batch->positions = work->positions;
     batch->extras = work->extras;
-    run_vertex_kernel(work, work->state->kernel, batch);
+    run_vertex_kernel(work, work->state->kernel, inputs, batch);
     work->has_outside = batch->has_outside;
 }

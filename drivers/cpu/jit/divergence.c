@@ -96,9 +96,16 @@ static value_spread result_spread(const analysis *a, const nir_instr *instr)
     case NIR_OP_BALLOT:
     case NIR_OP_READ_LANE:
         return SPREAD_SCALAR;
+    case NIR_OP_READ_FIRST_LANE:
+        return SPREAD_UNIFORM;
+    case NIR_OP_SHUFFLE:
+        return MAX(MIN(spread_of(a, instr->sources[0]), spread_of(a, instr->sources[1])), SPREAD_UNIFORM);
     case NIR_OP_ADDRESS_ADD:
     case NIR_OP_LOAD_ADDRESS:
     case NIR_OP_LOAD_MEMORY:
+    /* The driver asks before it lowers these two. */
+    case NIR_OP_LOAD_STORAGE:
+    case NIR_OP_STORAGE_SIZE:
         return widest == SPREAD_DIVERGENT ? SPREAD_DIVERGENT : SPREAD_SCALAR;
     case NIR_OP_ON_HALVES:
     case NIR_OP_QUAD_SWIZZLE:

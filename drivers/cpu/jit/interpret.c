@@ -215,6 +215,7 @@ static inline bool compute_integers(const lir_instr *instr, cell *restrict resul
         EACH(LIR_PERMUTE_BYTES, u, permute_bytes(a->u[n], instr->immediate));
         EACH(LIR_BROADCAST, u, (uint32_t)a->scalar);
         EACH(LIR_BROADCAST_LANE, u, a->u[instr->immediate]);
+        EACH(LIR_SHUFFLE, u, b->u[a->u[n] % LIR_LANES]);
         EACH(LIR_QUAD_SWIZZLE, u, a->u[n - n % QUAD_LANES + (instr->immediate >> n % QUAD_LANES * 2 & 3)]);
         EACH(LIR_LANE_INDEX, u, n);
         EACH_TEST(LIR_LANE_BIT, a->u[n] >> n & 1);

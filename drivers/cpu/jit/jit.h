@@ -2,9 +2,9 @@
  * Compiles a kernel: NIR that runs eight lanes at once, on raw memory (see opcode_table_kernel.py).
  *
  * A kernel has one function and no variables. Beside the kernel opcodes it may use constants, arithmetic, `if`, loops,
- * derivatives, scratch and control_barrier. Values are 1, 16 or 32 bits wide, addresses aside. The result is machine
- * code where Eka targets the CPU and the host allows executable memory; elsewhere it is interpreted, and gives the same
- * bits.
+ * derivatives, subgroup opcodes, scratch and control_barrier. Values are 1, 16 or 32 bits wide, addresses aside. The
+ * result is machine code where Eka targets the CPU and the host allows executable memory; elsewhere it is interpreted,
+ * and gives the same bits.
  *
  * Any thread may compile, and any number may run one kernel at once, under Eka's floating-point mode.
  */

@@ -68,7 +68,7 @@ static unsigned weigh_source(const sinking *s, const nir_value *value)
 /* Takes the instruction out of its block if it should wait for its first use. */
 static bool try_to_hold_back(sinking *s, nir_instr *instr, unsigned depth)
 {
-    if (!nir_instr_is_pure(instr) || instr->op == NIR_OP_BALLOT)
+    if (!nir_instr_is_pure(instr) || instr->op == NIR_OP_BALLOT || instr->op == NIR_OP_READ_FIRST_LANE)
         return false;
 
     unsigned weight = 0;

@@ -38,13 +38,13 @@ static ALWAYS_INLINE i32x8 passes_compare(pipe_compare compare, i32x8 incoming, 
            ((incoming > stored) & -(int32_t) !!(compare & PIPE_COMPARE_GREATER));
 }
 
-static ALWAYS_INLINE i32x8 apply_stencil_op(pipe_stencil_op op, i32x8 stored, uint8_t reference)
+static ALWAYS_INLINE i32x8 apply_stencil_op(pipe_stencil_op op, i32x8 stored, i32x8 reference)
 {
     switch (op) {
     case PIPE_STENCIL_ZERO:
         return simd_splat(0);
     case PIPE_STENCIL_REPLACE:
-        return simd_splat(reference);
+        return reference;
     case PIPE_STENCIL_INCREMENT:
         return simd_min(stored + 1, simd_splat(UINT8_MAX));
     case PIPE_STENCIL_DECREMENT:
@@ -60,9 +60,12 @@ static ALWAYS_INLINE i32x8 apply_stencil_op(pipe_stencil_op op, i32x8 stored, ui
     }
 }
 
-/* `samples` is in the depth plane. Only the sign bits of `covered` and of the result count. */
+/*
+ * `samples` is in the depth plane. `references` is NULL unless the shader gives the stencil test its own.
+ * Only the sign bits of `covered` and of the result count.
+ */
 static ALWAYS_INLINE i32x8 test_samples(raster_tile *tile, const depth_stencil_state *state, pipe_face face,
-                                        uint8_t *samples, f32x8 depth, i32x8 covered)
+                                        uint8_t *samples, f32x8 depth, const i32x8 *references, i32x8 covered)
 {
     const pipe_depth_stencil_desc *desc = &state->desc;
     i32x8 depth_passes = simd_splat(-1);
@@ -79,11 +82,11 @@ static ALWAYS_INLINE i32x8 test_samples(raster_tile *tile, const depth_stencil_s
     i32x8 passes = covered & depth_passes;
     if (desc->stencil_test) {
         const pipe_stencil_face *stencil = &desc->stencil[face];
-        uint8_t reference = state->stencil_reference[face];
+        i32x8 reference = references ? *references & UINT8_MAX : simd_splat(state->stencil_reference[face]);
         uint8_t *plane = samples + STENCIL_WORD * PLANE_BYTES;
         i32x8 old = simd_load(plane) & UINT8_MAX;
-        i32x8 stencil_passes = passes_compare(stencil->compare, simd_splat(reference & stencil->compare_mask),
-                                              old & stencil->compare_mask);
+        i32x8 stencil_passes =
+            passes_compare(stencil->compare, reference & stencil->compare_mask, old & stencil->compare_mask);
         passes &= stencil_passes;
         if (stencil->write_mask) {
             i32x8 value = simd_select(depth_passes, apply_stencil_op(stencil->pass_op, old, reference),

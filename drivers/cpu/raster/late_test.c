@@ -5,7 +5,7 @@
 
 /* Tests each sample that `coverage` has a bit for, and returns the bits of those that pass. */
 static i32x8 test_each_sample(raster_tile *tile, pipe_face face, uint32_t offset, f32x8 center_depth,
-                              kernel_plane slopes, i32x8 coverage)
+                              kernel_plane slopes, const i32x8 *references, i32x8 coverage)
 {
     const depth_stencil_state *tests = &tile->state->late;
     unsigned samples = tile->framebuffer->samples;
@@ -16,8 +16,8 @@ static i32x8 test_each_sample(raster_tile *tile, pipe_face face, uint32_t offset
         if (samples > 1)
             depth += depth_to_sample(simd_splat_float(slopes.dx), simd_splat_float(slopes.dy), pattern[sample]);
         uint8_t *plane = tile->depth_stencil + (size_t)sample * DEPTH_STENCIL_WORDS * PLANE_BYTES;
-        i32x8 passes =
-            test_samples(tile, tests, face, plane + offset, depth, (i32x8)((u32x8)coverage << (31 - sample)));
+        i32x8 passes = test_samples(tile, tests, face, plane + offset, depth, references,
+                                    (i32x8)((u32x8)coverage << (31 - sample)));
         passed |= (i32x8)((u32x8)passes >> 31 << sample);
     }
     return passed;
@@ -44,7 +44,10 @@ void run_late_test(const void *work, uint32_t values[][JIT_LANES])
         }
 
         pipe_face face = triangle->inverse_w.is_back_facing ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
-        i32x8 passed = test_each_sample(tile, face, offset, depth, plane, coverage);
+        i32x8 references =
+            simd_load_halves(&values[LATE_STENCIL_REFERENCE][lane], &values[LATE_STENCIL_REFERENCE][lane]);
+        i32x8 passed = test_each_sample(tile, face, offset, depth, plane,
+                                        tile->state->writes_stencil_reference ? &references : NULL, coverage);
         memcpy(&values[LATE_COVERAGE][lane], &passed, QUAD_BYTES);
     }
 }

@@ -18,6 +18,27 @@ static void run_kernel(raster_tile *tile, const jit_kernel *kernel, const record
     jit_run(kernel, tile->workspace, draw->fragment_inputs.constants, draw->fragment_inputs.resources, &tile->work);
 }
 
+/* Helpers do not count. A shader that runs for each sample counts once for each that is covered. */
+static void count_quad_invocations(const raster_tile *tile, const fragment_state *state, const kernel_item *quads,
+                                   uint32_t count)
+{
+    bool counts_bits = tile->framebuffer->samples == 1 || state->shades_samples;
+    uint64_t invocations = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t rest = quads[i].coverage; rest; rest >>= 8)
+            invocations += counts_bits ? __builtin_popcount(rest & UINT8_MAX) : (rest & UINT8_MAX) != 0;
+    }
+    atomic_fetch_add_explicit(state->invocations, invocations, memory_order_relaxed);
+}
+
+static void count_span_invocations(const fragment_state *state, const kernel_item *spans, uint32_t count)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < count; i++)
+        bytes += spans[i].end_offset - spans[i].offset;
+    atomic_fetch_add_explicit(state->invocations, bytes / sizeof(uint32_t), memory_order_relaxed);
+}
+
 /* A shader that reads its targets runs for one sample at a time, and never for two quads at one position together. */
 static void shade_fetching_quads(raster_tile *tile, const recorded_draw *draw, const kernel_item *quads, uint32_t count)
 {
@@ -42,6 +63,8 @@ void shade_quads(raster_tile *tile, const recorded_draw *draw, kernel_item *quad
 {
     if (count == 0)
         return;
+    if (UNLIKELY(draw->fragment->invocations))
+        count_quad_invocations(tile, draw->fragment, quads, count);
     if (draw->fragment->variant->fetches_targets) {
         shade_fetching_quads(tile, draw, quads, count);
         return;
@@ -57,6 +80,8 @@ void shade_quads(raster_tile *tile, const recorded_draw *draw, kernel_item *quad
 
 void shade_spans(raster_tile *tile, const recorded_draw *draw, const kernel_item *spans, uint32_t count)
 {
+    if (UNLIKELY(draw->fragment->invocations))
+        count_span_invocations(draw->fragment, spans, count);
     if (count)
         run_kernel(tile, draw->fragment->variant->span_kernel, draw, spans, count);
 }

@@ -59,7 +59,7 @@ static ALWAYS_INLINE i32x8 test_one_sample(triangle_walk *walk, unsigned lane, u
     if (walk->mode == DEPTH_GENERAL) {
         pipe_face face =
             walk->setup->triangles[lane].record.flags & TRIANGLE_BACK_FACING ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
-        return test_samples(walk->tile, &walk->tile->state->early, face, samples, depth, covered);
+        return test_samples(walk->tile, &walk->tile->state->early, face, samples, depth, NULL, covered);
     }
 
     i32x8 incoming = fixed_point_depth(&walk->range, depth);

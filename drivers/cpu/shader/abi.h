@@ -32,6 +32,7 @@ typedef struct kernel_resources {
     kernel_buffer buffers[PIPE_MAX_CONSTANT_BUFFERS];
     /* PIPE_MAX_STORAGE_BUFFERS of them, if the shader uses any. Each holds whole words, which kernels may write. */
     const kernel_buffer *storage;
+    /* The shader's texture units, and then its image units. */
     kernel_texture textures[];
 } kernel_resources;
 
@@ -74,6 +75,9 @@ typedef enum clip_plane {
     CLIP_EYE,
     CLIP_USER0,
     CLIP_PLANE_COUNT = CLIP_USER0 + 8,
+    /* Cull distances have bits too, and cut nothing. */
+    CLIP_CULL0 = CLIP_PLANE_COUNT,
+    CLIP_BIT_COUNT = CLIP_CULL0 + 8,
 } clip_plane;
 
 #define CLIP_MIN_W 1e-30f
@@ -104,12 +108,67 @@ typedef struct vertex_extras {
     uint32_t viewport;
 } vertex_extras;
 
-/* The arrays are padded to whole vectors. */
+/* What the control shader leaves for the tessellator and the evaluation shader. */
+typedef struct kernel_patch {
+    float outer_levels[4];
+    /* The first two count. */
+    float inner_levels[4];
+    float bounding_box[2][4];
+    uint32_t varyings[PATCH_SLOT_COUNT - PATCH_GENERIC0][4];
+    /* Raw vertices. */
+    uint8_t vertices[];
+} kernel_patch;
+
+static inline uint32_t kernel_patch_size(uint32_t vertex_count, uint32_t vertex_size)
+{
+    return sizeof(kernel_patch) + vertex_count * vertex_size;
+}
+
+/* One invocation of each of eight patches. */
+typedef struct tess_control_work {
+    /* In bytes, from the first of the inputs: each patch's first vertex, then each patch's second, and so on. */
+    uint32_t input_offsets[PIPE_MAX_PATCH_VERTICES][JIT_LANES];
+    const uint8_t *inputs;
+    uint32_t input_count;
+    kernel_patch *patches;
+    /* The other lanes are idle. */
+    uint32_t patch_count;
+    uint32_t first_id;
+    uint32_t invocation;
+} tess_control_work;
+
+/* Consecutive vertices of a vertex_work, which are points of one patch. */
+typedef struct patch_run {
+    uint32_t first_vertex;
+    uint32_t end_vertex;
+    /* In bytes, from the first of the patches. */
+    uint32_t patch_offset;
+    uint32_t id;
+} patch_run;
+
+/* What an evaluation shader has in place of vertex IDs and attributes. */
+typedef struct domain_points {
+    /* The u and the v of each vertex. */
+    const float *coordinates[2];
+    const patch_run *runs;
+    uint32_t run_count;
+    const kernel_patch *patches;
+} domain_points;
+
+/* What a vertex shader can ask about its draw. */
+typedef struct draw_parameters {
+    uint32_t base_vertex;
+    uint32_t base_instance;
+    uint32_t draw_id;
+} draw_parameters;
+
+/* The arrays have room for a vector more. */
 typedef struct vertex_work {
     const uint32_t *vertex_ids;
     uint32_t count;
     uint32_t instance;
-    uint32_t base_instance;
+    draw_parameters parameters;
+    const domain_points *points;
     /* One for each input slot that the shader reads. */
     const kernel_attribute *attributes;
     const kernel_viewport *viewport;
@@ -126,18 +185,24 @@ typedef struct kernel_primitive {
     /* In bytes, from the first of the inputs. */
     uint32_t vertices[6];
     uint32_t id;
-    uint32_t reserved;
+    uint32_t invocation;
 } kernel_primitive;
 
-/* The arrays are padded to whole vectors. Each primitive has emitted_vertex_places() of the outputs and positions. */
+/* Of a vertex that a geometry shader emitted. A kernel stores it as one word. */
+typedef struct emitted_tag {
+    /* How many vertices of its strip came before it. */
+    uint16_t strip_position;
+    uint16_t stream;
+} emitted_tag;
+
+/* The arrays are padded to whole vectors. Each primitive has emitted_vertex_places() of the outputs and tags. */
 typedef struct geometry_shader_work {
     const kernel_primitive *primitives;
     uint32_t count;
-    /* Raw vertices: the vertex shader's, and the geometry shader's own. */
+    /* Raw vertices: those of the stage before, and the geometry shader's own. */
     const uint8_t *inputs;
     uint8_t *outputs;
-    /* How many vertices of its strip came before each output. */
-    uint32_t *strip_positions;
+    emitted_tag *tags;
     /* How many vertices each primitive emitted. */
     uint32_t *vertex_counts;
 } geometry_shader_work;
@@ -148,17 +213,31 @@ static inline uint32_t emitted_vertex_places(uint32_t max_vertices)
     return max_vertices + 1;
 }
 
-/* Eight invocations of a workgroup. */
 typedef struct compute_work {
-    uint32_t first_invocation;
+    /* A kernel with barriers runs this vector of invocations. Any other runs the whole workgroup. */
+    uint32_t vector;
     uint32_t group[3];
     uint32_t group_counts[3];
-    kernel_buffer shared;
+    /* It has a margin on each side. */
+    uint8_t *shared;
 } compute_work;
+
+/* A kernel bounds only the variable part of an offset into shared memory. What it adds to that ends in a margin. */
+static inline uint32_t shared_memory_margin(uint32_t shared_size)
+{
+    const uint32_t cache_line = 64;
+    return ALIGN_UP(shared_size, cache_line) + cache_line;
+}
 
 static inline uint32_t workgroup_size(const nir_shader *shader)
 {
     return shader->layout.local_size[0] * shader->layout.local_size[1] * shader->layout.local_size[2];
+}
+
+/* The lanes of one vector never need to wait for each other. */
+static inline bool suspends_at_barriers(const nir_shader *compute_shader)
+{
+    return compute_shader->usage.has_barriers && workgroup_size(compute_shader) > JIT_LANES;
 }
 
 /*
@@ -216,6 +295,7 @@ typedef enum late_value {
     /* A bit for each sample. */
     LATE_COVERAGE,
     LATE_DEPTH,
+    LATE_STENCIL_REFERENCE,
     LATE_OFFSET,
     LATE_TRIANGLE,
     LATE_VALUE_COUNT,

@@ -22,6 +22,8 @@ typedef struct fragment_builder {
     nir_value *y;
     /* Whether each pixel is covered; with several samples, a bit for each. NULL in a span. */
     nir_value *coverage;
+    /* What gl_SampleMaskIn reads, if tests have changed the coverage since; else NULL. */
+    nir_value *untested_mask;
     /* The sample that is shaded, or 0; and its offset from the centre. */
     nir_value *sample;
     nir_value *sample_offset[2];
@@ -42,4 +44,6 @@ bool lower_fragment_input(nir_builder *b, nir_instr *instr, void *builder);
 /* The coverage as a bit for each sample. */
 nir_value *emit_sample_mask(nir_builder *b, const fragment_builder *builder);
 
+/* For a shader that asks for early tests, and must see the coverage from before them. */
+void emit_tests_before_shader(fragment_builder *builder);
 void emit_fragment_output(fragment_builder *builder);

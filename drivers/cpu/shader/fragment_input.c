@@ -208,7 +208,7 @@ static nir_value *system_value_of(nir_builder *b, const fragment_builder *builde
     case SYSTEM_FRONT_FACING:
         return nir_ieq(b, triangle_member(b, builder, offsetof(kernel_triangle, inverse_w.is_back_facing)), zero);
     case SYSTEM_SAMPLE_MASK:
-        return emit_sample_mask(b, builder);
+        return builder->untested_mask ? builder->untested_mask : emit_sample_mask(b, builder);
     case SYSTEM_TARGET_COLOR:
         return fetch_target(b, builder, io.component);
     case SYSTEM_HELPER_INVOCATION:

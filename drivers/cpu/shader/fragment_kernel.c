@@ -53,6 +53,8 @@ static void place_shader(fragment_builder *builder)
 {
     nir_builder *b = &builder->kernel.b;
     emit_fragment_setup(builder);
+    if (builder->key->tests_late && b->shader->layout.early_fragment_tests)
+        emit_tests_before_shader(builder);
     if (b->shader->usage.discards) {
         builder->is_discarded = nir_local(b, 1, "is_discarded");
         nir_store_local(b, builder->is_discarded, nir_imm_bool(b, false));

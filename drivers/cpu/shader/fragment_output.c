@@ -23,12 +23,19 @@ static nir_value *call_late_test(fragment_builder *builder, nir_value *mask)
     nir_value *values[LATE_VALUE_COUNT] = {
         [LATE_COVERAGE] = mask,
         [LATE_DEPTH] = kernel_output(&builder->kernel, FRAGMENT_RESULT_DEPTH, 0),
+        [LATE_STENCIL_REFERENCE] = kernel_output(&builder->kernel, FRAGMENT_RESULT_STENCIL, 0),
         [LATE_OFFSET] = by_quad(b, builder->offsets),
         [LATE_TRIANGLE] = by_quad(b, builder->triangles),
     };
     nir_call_routine(b, EMIT_WORK_POINTER(b, fragment_work, late_test), nir_kernel_argument(b, KERNEL_WORK), values,
                      LATE_VALUE_COUNT, &mask, 1);
     return mask;
+}
+
+void emit_tests_before_shader(fragment_builder *builder)
+{
+    builder->untested_mask = builder->coverage;
+    builder->coverage = call_late_test(builder, builder->coverage);
 }
 
 static void settle_coverage(fragment_builder *builder)
@@ -51,7 +58,7 @@ static void settle_coverage(fragment_builder *builder)
         nir_value *count = nir_f2i_round(b, emit_fmul_imm(b, alpha, key->samples), 32);
         mask = nir_iand(b, mask, emit_iadd_imm(b, nir_ishl(b, nir_imm_int(b, 1), count), -1));
     }
-    if (key->tests_late)
+    if (key->tests_late && !builder->untested_mask)
         mask = call_late_test(builder, mask);
     builder->coverage = key->samples > 1 ? mask : nir_ine(b, mask, zero);
 }

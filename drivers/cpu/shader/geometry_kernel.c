@@ -1,4 +1,4 @@
-/* Runs a geometry shader on eight primitives at once. Each lane emits into a run of raw vertices of its own. */
+/* Runs a geometry shader on eight invocations at once. Each lane emits into a run of raw vertices of its own. */
 #include "drivers/cpu/primitive.h"
 #include "drivers/cpu/shader/kernel.h"
 
@@ -21,12 +21,11 @@ static nir_value *load_input(geometry_builder *builder, nir_builder *b, const ni
     nir_value *primitives = EMIT_WORK_POINTER(b, geometry_shader_work, primitives);
     nir_value *place = nir_iadd(b, builder->primitive_offset, emit_imul_imm(b, corner, sizeof(uint32_t)));
     nir_value *offset = emit_load(b, primitives, place, offsetof(kernel_primitive, vertices), sizeof(uint32_t));
-    return emit_raw_load(b, EMIT_WORK_POINTER(b, geometry_shader_work, inputs), offset, builder->key->varyings,
-                         load->io);
+    return emit_raw_load(b, EMIT_WORK_POINTER(b, geometry_shader_work, inputs), offset, builder->key->inputs, load->io);
 }
 
 /* Vertices beyond the shader's maximum all go to a spare place, so this needs no branch. */
-static void emit_vertex(geometry_builder *builder, const nir_builder *place)
+static void emit_vertex(geometry_builder *builder, const nir_builder *place, uint32_t stream)
 {
     kernel_builder *kernel = &builder->kernel;
     nir_builder *b = &kernel->b;
@@ -38,8 +37,9 @@ static void emit_vertex(geometry_builder *builder, const nir_builder *place)
 
     nir_value *offset = emit_imul_imm(b, vertex, raw_vertex_size(kernel->source->nir->usage.outputs));
     kernel_store_raw_vertex(kernel, EMIT_WORK_POINTER(b, geometry_shader_work, outputs), offset);
-    nir_value *positions = EMIT_WORK_POINTER(b, geometry_shader_work, strip_positions);
-    nir_store_memory(b, positions, emit_imul_imm(b, vertex, sizeof(uint32_t)), &strip_length, 1, 0, sizeof(uint32_t));
+    nir_value *tag = emit_iadd_imm(b, strip_length, stream << 8 * offsetof(emitted_tag, stream));
+    nir_store_memory(b, EMIT_WORK_POINTER(b, geometry_shader_work, tags), emit_imul_imm(b, vertex, sizeof(emitted_tag)),
+                     &tag, 1, 0, sizeof(emitted_tag));
     memset(kernel->outputs, 0, sizeof(kernel->outputs));
 
     count = emit_iadd_imm(b, count, 1);
@@ -57,10 +57,12 @@ static bool lower_geometry_instr(nir_builder *b, nir_instr *instr, void *data)
         break;
     case NIR_OP_LOAD_SYSTEM_VALUE:
         value = emit_load(b, EMIT_WORK_POINTER(b, geometry_shader_work, primitives), builder->primitive_offset,
-                          offsetof(kernel_primitive, id), sizeof(uint32_t));
+                          instr->io.slot == SYSTEM_INVOCATION_ID ? offsetof(kernel_primitive, invocation)
+                                                                 : offsetof(kernel_primitive, id),
+                          sizeof(uint32_t));
         break;
     case NIR_OP_EMIT_VERTEX:
-        emit_vertex(builder, b);
+        emit_vertex(builder, b, instr->immediates[0] % PIPE_MAX_STREAMS);
         break;
     case NIR_OP_END_PRIMITIVE:
         nir_store_local(b, builder->strip_length, nir_imm_int(b, 0));

@@ -2,6 +2,7 @@
 
 #include "compiler/nir/nir_passes.h"
 #include "drivers/cpu/shader/texture.h"
+#include "util/clock.h"
 
 static void move_all(list_link *position, list_link *first, list_link *end)
 {
@@ -23,6 +24,11 @@ void kernel_mark_helpers(kernel_builder *kernel, nir_value *is_real)
 {
     kernel->is_helper = nir_local(&kernel->b, 1, "is_helper");
     nir_store_local(&kernel->b, kernel->is_helper, nir_inot(&kernel->b, is_real));
+}
+
+nir_value *kernel_may_write(nir_builder *b, const kernel_builder *kernel)
+{
+    return kernel->is_helper ? nir_inot(b, nir_load_local(b, kernel->is_helper)) : nir_imm_bool(b, true);
 }
 
 void kernel_place_body(kernel_builder *kernel)
@@ -70,7 +76,54 @@ typedef struct body_lowering {
     kernel_builder *kernel;
     nir_visitor *lower_stage_instr;
     void *data;
+    bool has_storage;
 } body_lowering;
+
+static void read_clock(UNUSED const void *data, uint32_t values[][JIT_LANES])
+{
+    uint64_t now = clock_nanoseconds();
+    for (unsigned lane = 0; lane < JIT_LANES; lane++) {
+        values[0][lane] = (uint32_t)now;
+        values[1][lane] = now >> 32;
+    }
+}
+
+static void fence(UNUSED const void *data, UNUSED uint32_t values[][JIT_LANES])
+{
+    atomic_thread_fence(memory_order_acq_rel);
+}
+
+static void call_without_arguments(nir_builder *b, nir_instr *instr,
+                                   void (*routine)(const void *, uint32_t[][JIT_LANES]))
+{
+    nir_value *results[NIR_MAX_COMPONENTS];
+    nir_call_routine(b, emit_address(b, (uintptr_t)routine), emit_address(b, 0), NULL, 0, results, instr->result_count);
+    nir_replace_instr(instr, results);
+}
+
+/* A kernel makes its accesses in order, and x86 shows them to other cores in that order. */
+static void lower_memory_barrier(nir_builder *b, nir_instr *instr)
+{
+#if defined(__x86_64__)
+    const bool needs_fence = false;
+#else
+    const bool needs_fence = true;
+#endif
+    if (needs_fence)
+        call_without_arguments(b, instr, fence);
+    else
+        nir_instr_remove(instr);
+}
+
+/* A subgroup is a vector. */
+static bool lower_subgroup_value(nir_builder *b, nir_instr *instr)
+{
+    if (instr->io.slot != SYSTEM_SUBGROUP_INVOCATION && instr->io.slot != SYSTEM_SUBGROUP_SIZE)
+        return false;
+    nir_value *value = instr->io.slot == SYSTEM_SUBGROUP_SIZE ? nir_imm_int(b, JIT_LANES) : nir_lane_index(b);
+    nir_replace_instr(instr, &value);
+    return true;
+}
 
 static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
 {
@@ -97,9 +150,16 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
     case NIR_OP_STORE_STORAGE:
     case NIR_OP_STORAGE_ATOMIC:
     case NIR_OP_STORAGE_SIZE:
+        lowering->has_storage = true;
+        return false;
     case NIR_OP_MEMORY_BARRIER:
-        lower_storage_instr(b, instr, kernel->is_helper);
+        lower_memory_barrier(b, instr);
         return true;
+    case NIR_OP_CLOCK:
+        call_without_arguments(b, instr, read_clock);
+        return true;
+    case NIR_OP_LOAD_SYSTEM_VALUE:
+        return lower_subgroup_value(b, instr) || lowering->lower_stage_instr(b, instr, lowering->data);
     case NIR_OP_STORE_OUTPUT:
         kernel->outputs[instr->io.slot][instr->io.component] = instr->sources[0];
         nir_instr_remove(instr);
@@ -111,15 +171,17 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
 
 void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data)
 {
-    body_lowering lowering = {kernel, lower_stage_instr, data};
+    body_lowering lowering = {kernel, lower_stage_instr, data, false};
     nir_visit_instrs(kernel->b.shader, lower_instr, &lowering);
+    if (lowering.has_storage)
+        lower_storage(kernel);
     kernel->b = kernel->after_body;
 }
 
 nir_value *kernel_output(kernel_builder *kernel, unsigned slot, unsigned component)
 {
     nir_value *value = kernel->outputs[slot][component];
-    return value ? value : nir_imm_float(&kernel->b, component == 3 ? 1 : 0);
+    return value ? nir_resolve(value) : nir_imm_float(&kernel->b, component == 3 ? 1 : 0);
 }
 
 nir_shader *kernel_finish(kernel_builder *kernel)

@@ -15,6 +15,8 @@ typedef struct kernel_source {
     const nir_shader *nir;
     /* The bytes of kernel_constants before the uniforms. */
     uint32_t preamble_size;
+    /* Where image unit 0 is, among the sampler keys and the kernel_textures. */
+    uint32_t first_image_slot;
 } kernel_source;
 
 typedef enum fragment_loop {
@@ -23,6 +25,10 @@ typedef enum fragment_loop {
 } fragment_loop;
 
 nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
+nir_shader *build_tess_control_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
+nir_shader *build_tess_evaluation_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
+/* For VERTEX_FROM_RAW. */
+nir_shader *build_projection_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
 nir_shader *build_geometry_kernel(arena *pool, const kernel_source *source, const vertex_key *key);
 nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, const fragment_key *key,
                                   fragment_loop loop);
@@ -53,16 +59,20 @@ typedef struct kernel_builder {
 
 /* Starts with an empty function, in which the caller opens its loops. */
 void kernel_begin(kernel_builder *kernel, arena *pool, const kernel_source *source, const sampler_key *samplers);
+/* Whether each lane may write to storage and images. */
+nir_value *kernel_may_write(nir_builder *b, const kernel_builder *kernel);
 /* Keeps the lanes in which `is_real` is false from writing to storage. */
 void kernel_mark_helpers(kernel_builder *kernel, nir_value *is_real);
 /* Puts the shader at the cursor. The caller then closes its loops. */
 void kernel_place_body(kernel_builder *kernel);
-/* Lowers constants, textures and storage, collects the outputs, and leaves the cursor after the shader. */
+/* Lowers constants, textures, images and storage, collects the outputs, and leaves the cursor after the shader. */
 void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data);
 /* An output's value, or its default from (0, 0, 0, 1). */
 nir_value *kernel_output(kernel_builder *kernel, unsigned slot, unsigned component);
 /* Stores the outputs at each lane's own offset. */
 void kernel_store_raw_vertex(kernel_builder *kernel, nir_value *vertices, nir_value *offset);
+/* Stores them as the key's role asks, for the vertices of a vertex_work from `first_vertex` on. */
+void kernel_store_vertices(kernel_builder *kernel, const vertex_key *key, nir_value *first_vertex);
 nir_shader *kernel_finish(kernel_builder *kernel);
 
 /* One component of the raw vertex at each lane's offset. `layout` is the outputs of the shader that made it. */
@@ -75,8 +85,8 @@ static inline bool is_plain_uniform_offset(const nir_value *offset)
     return nir_is_constant(offset) && nir_constant_uint(offset) < most_uniform_bytes;
 }
 
-/* Replaces an access to storage, or a memory barrier. */
-void lower_storage_instr(nir_builder *b, nir_instr *instr, nir_variable *is_helper);
+/* Replaces each access to storage buffers and shared memory. All else of the shader must be lowered already. */
+void lower_storage(const kernel_builder *kernel);
 
 /* The value of a load_constant, whose offset is `offset`. */
 nir_value *emit_constant_load(nir_builder *b, const nir_instr *load, nir_value *offset, uint32_t preamble_size);

@@ -4,6 +4,9 @@
 #include "drivers/cpu/shader/texture_abi.h"
 #include "pipe/state.h"
 
+/* A key has a sampler_key for each texture unit up to the last that its shader uses, and likewise for image units. */
+#define MAX_TEXTURE_SLOTS (PIPE_MAX_SAMPLERS + PIPE_MAX_IMAGES)
+
 typedef enum attribute_rate {
     RATE_PER_VERTEX,
     RATE_PER_INSTANCE,
@@ -18,25 +21,30 @@ typedef struct attribute_key {
 
 /* A raw vertex holds all of a shader's outputs, by slot and component, padded to a multiple of four. */
 typedef enum vertex_role {
-    /* A vertex shader that feeds the rasteriser. */
+    /* A vertex or evaluation shader that feeds the rasteriser. */
     VERTEX_TO_WINDOW,
+    /* Any shader that feeds something else. */
     VERTEX_TO_RAW,
-    /* A geometry shader. It reads and writes raw vertices. */
-    VERTEX_RAW_TO_RAW,
     /* It runs no shader, and readies the shader's raw vertices for the rasteriser. */
     VERTEX_FROM_RAW,
 } vertex_role;
 
 typedef struct vertex_key {
     uint8_t role; /* vertex_role */
-    attribute_key attributes[ATTRIBUTE_SLOT_COUNT];
-    /* The components of each slot that the fragment shader reads; or that a geometry shader's inputs hold. */
+    union {
+        attribute_key attributes[ATTRIBUTE_SLOT_COUNT];
+        /* After the vertex shader: the components of each slot that the incoming raw vertices hold. */
+        uint8_t inputs[VARYING_SLOT_COUNT];
+    };
+    /* The components of each slot that the fragment shader reads. */
     uint8_t varyings[VARYING_SLOT_COUNT];
+    /* Of the patches that an evaluation shader reads. */
+    uint8_t patch_vertices;
     uint8_t clip_distances;
     bool depth_clamp;
     bool depth_zero_to_one;
     /* Last, so that a key can end after the last unit that its shader uses. */
-    sampler_key samplers[PIPE_MAX_SAMPLERS];
+    sampler_key samplers[MAX_TEXTURE_SLOTS];
 } vertex_key;
 
 typedef struct target_key {
@@ -58,9 +66,10 @@ typedef struct fragment_key {
     uint8_t logic_op;
     bool alpha_to_coverage;
     bool alpha_to_one;
-    /* Whether the kernel calls late_test. */
+    /* Whether the kernel calls late_test: after the shader, or, with several samples, before one that asks for early
+     * tests. */
     bool tests_late;
-    sampler_key samplers[PIPE_MAX_SAMPLERS];
+    sampler_key samplers[MAX_TEXTURE_SLOTS];
 } fragment_key;
 
 /* The place of a component among a shaded_vertex's varyings. With the slot count, it gives their number. */

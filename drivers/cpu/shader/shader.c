@@ -95,6 +95,11 @@ typedef struct shader_creation {
     arena scratch;
 } shader_creation;
 
+static uint32_t count_units(uint32_t used_units)
+{
+    return used_units ? floor_log2(used_units) + 1 : 0;
+}
+
 static void prepare_shader(void *data)
 {
     shader_creation *creation = data;
@@ -105,7 +110,13 @@ static void prepare_shader(void *data)
     split_wide_values(nir);
     nir_gather_usage(nir);
     nir_visit_instrs(nir, note_instr, shader);
-    shader->sampler_count = nir->usage.texture_units ? floor_log2(nir->usage.texture_units) + 1 : 0;
+    shader->source.first_image_slot = count_units(nir->usage.texture_units);
+    shader->texture_slot_count = shader->source.first_image_slot + count_units(nir->usage.image_units);
+    if (nir->stage == STAGE_TESS_EVALUATION) {
+        /* Its vertices carry their patch's ID to the later stages. */
+        nir->usage.outputs[VARYING_PRIMITIVE_ID] = BIT(0);
+        nir->usage.output_slots |= BIT(VARYING_PRIMITIVE_ID);
+    }
     shader->varying_count = varying_index(nir->usage.inputs, VARYING_SLOT_COUNT, 0);
     if (creation->stream_layout)
         shader->stream_copies = plan_stream_copies(&shader->pool, creation->stream_layout, nir->usage.outputs);
@@ -141,13 +152,22 @@ typedef struct variant_creation {
 
 static void compile_vertex_variant(void *data)
 {
+    static nir_shader *(*const builders[])(arena * pool, const kernel_source *source, const vertex_key *key) = {
+        [STAGE_VERTEX] = build_vertex_kernel,
+        [STAGE_TESS_CONTROL] = build_tess_control_kernel,
+        [STAGE_TESS_EVALUATION] = build_tess_evaluation_kernel,
+        [STAGE_GEOMETRY] = build_geometry_kernel,
+    };
     variant_creation *creation = data;
     shader_variant *variant = creation->variant;
     const vertex_key *key = creation->key;
-    if (key->role == VERTEX_RAW_TO_RAW)
-        variant->kernel = compile_kernel(build_geometry_kernel(&creation->scratch, creation->source, key), "geometry");
+    shader_stage stage = creation->source->nir->stage;
+    if (key->role == VERTEX_FROM_RAW)
+        variant->kernel =
+            compile_kernel(build_projection_kernel(&creation->scratch, creation->source, key), "projection");
     else
-        variant->kernel = compile_kernel(build_vertex_kernel(&creation->scratch, creation->source, key), "vertex");
+        variant->kernel =
+            compile_kernel(builders[stage](&creation->scratch, creation->source, key), shader_stage_name(stage));
     variant->workspace_size = variant->kernel->workspace_size;
 }
 
@@ -204,7 +224,7 @@ static shader_variant *create_variant(pipe_shader *shader, const void *key, size
 static const shader_variant *find_variant(pipe_shader *shader, const void *key, size_t samplers_offset,
                                           void (*compile)(void *data))
 {
-    size_t key_size = samplers_offset + shader->sampler_count * sizeof(sampler_key);
+    size_t key_size = samplers_offset + shader->texture_slot_count * sizeof(sampler_key);
     pthread_mutex_lock(&shader->variants_lock);
     shader_variant **link = &shader->variants;
     while (*link && memcmp((*link)->key, key, key_size) != 0)

@@ -32,8 +32,8 @@ struct pipe_shader {
     jit_kernel *preamble;
     /* The bytes of uniforms that its constant offsets reach. */
     uint32_t uniforms_size;
-    /* One more than the last unit that it uses. */
-    uint32_t sampler_count;
+    /* Of its texture units and then its image units, each up to the last that it uses. */
+    uint32_t texture_slot_count;
     /* Of a fragment shader: its inputs, and a bit for each that is not interpolated, or not with perspective. */
     uint32_t varying_count;
     uint64_t flat_varyings[MAX_VARYING_COMPONENTS / 64];

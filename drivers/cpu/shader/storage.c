@@ -1,166 +1,341 @@
 /*
- * Storage buffers and shared memory. Loads and stores of a known buffer are inline. Atomics, and all accesses to a
- * buffer that the shader chooses as it runs, go through a routine.
+ * Storage buffers and shared memory. Neighbouring words are reached together, and lanes that reach neighbouring words
+ * do so with one instruction. Atomics, a buffer that differs between lanes, and a vector at a buffer's edge call a
+ * routine.
  */
 #include "drivers/cpu/shader/kernel.h"
+#include "drivers/cpu/shader/lane_stride.h"
+#include "drivers/cpu/shader/storage_routines.h"
+#include "util/array.h"
 
-/* The values that a kernel passes to the routine. It gets the old words back as the first. */
-typedef enum access_value {
-    ACCESS_OPERAND,
-    ACCESS_COMPARAND,
-    ACCESS_BUFFER,
-    ACCESS_OFFSET,
-    /* These two are equal in all lanes. */
-    ACCESS_OPERATION,
-    ACCESS_WRITING_LANES,
-    ACCESS_VALUE_COUNT,
-} access_value;
+#define WORD_SIZE ((uint32_t)sizeof(uint32_t))
+#define VECTOR_SIZE (JIT_LANES * WORD_SIZE)
 
-static uint32_t combine(nir_atomic_op op, uint32_t old, uint32_t operand, uint32_t comparand)
+typedef enum lane_pattern {
+    LANES_EQUAL,
+    LANES_CONSECUTIVE,
+    LANES_SCATTERED,
+} lane_pattern;
+
+/* One instruction; or loads or stores of consecutive words, with no other effect between them. */
+typedef struct storage_access {
+    /* Before the first load, or the last store. */
+    nir_builder b;
+    nir_instr *instrs[NIR_MAX_COMPONENTS];
+    unsigned count;
+    bool is_buffer_uniform;
+    lane_pattern pattern;
+    /* Their sum is the first word's offset: of the first lane, if the lanes are consecutive. */
+    nir_value *offset;
+    uint32_t displacement;
+    /* What `offset` was found from. */
+    const nir_value *variable_part;
+} storage_access;
+
+typedef struct access_survey {
+    const uint8_t *spreads;
+    ARRAY_OF(storage_access) accesses;
+    /* Whether the last of them can take more words. */
+    bool is_open;
+} access_survey;
+
+/* Takes the constants that are added to an offset, and returns the rest; or NULL if that is all. */
+static nir_value *split_off_constant(nir_value *offset, uint32_t *constant)
 {
-    switch (op) {
-    case NIR_ATOMIC_ADD:
-        return old + operand;
-    case NIR_ATOMIC_IMIN:
-        return (uint32_t)MIN((int32_t)old, (int32_t)operand);
-    case NIR_ATOMIC_UMIN:
-        return MIN(old, operand);
-    case NIR_ATOMIC_IMAX:
-        return (uint32_t)MAX((int32_t)old, (int32_t)operand);
-    case NIR_ATOMIC_UMAX:
-        return MAX(old, operand);
-    case NIR_ATOMIC_AND:
-        return old & operand;
-    case NIR_ATOMIC_OR:
-        return old | operand;
-    case NIR_ATOMIC_XOR:
-        return old ^ operand;
-    case NIR_ATOMIC_EXCHANGE:
-        return operand;
-    default:
-        return old == comparand ? operand : old;
+    *constant = 0;
+    while (offset->instr->op == NIR_OP_IADD && nir_is_constant(offset->instr->sources[1])) {
+        *constant += nir_constant_uint(offset->instr->sources[1]);
+        offset = offset->instr->sources[0];
     }
-}
-
-/* A lane that may not write still reads, so that a loop which waits for a word to change ends in it too. */
-static void access_words(const void *buffers, uint32_t values[][JIT_LANES])
-{
-    nir_atomic_op op = values[ACCESS_OPERATION][0];
-    for (unsigned lane = 0; lane < JIT_LANES; lane++) {
-        const kernel_buffer *buffer = (const kernel_buffer *)buffers + values[ACCESS_BUFFER][lane];
-        uint32_t operand = values[ACCESS_OPERAND][lane];
-        values[ACCESS_OPERAND][lane] = 0;
-        if (values[ACCESS_OFFSET][lane] >= buffer->size)
-            continue;
-
-        _Atomic uint32_t *word = (_Atomic uint32_t *)(buffer->data + values[ACCESS_OFFSET][lane]);
-        uint32_t old = atomic_load(word);
-        bool is_done = !(values[ACCESS_WRITING_LANES][0] & BIT(lane));
-        while (!is_done)
-            is_done =
-                atomic_compare_exchange_weak(word, &old, combine(op, old, operand, values[ACCESS_COMPARAND][lane]));
-        values[ACCESS_OPERAND][lane] = old;
-    }
-}
-
-static void fence(UNUSED const void *data, UNUSED uint32_t values[][JIT_LANES])
-{
-    atomic_thread_fence(memory_order_seq_cst);
-}
-
-/* One of an array of kernel_buffers. */
-typedef struct chosen_buffer {
-    nir_value *array;
-    nir_value *index;
-} chosen_buffer;
-
-static chosen_buffer choose_buffer(nir_builder *b, nir_value *index)
-{
-    if (nir_is_shared_memory(b->shader, index)) {
-        nir_value *work = nir_kernel_argument(b, KERNEL_WORK);
-        nir_value *shared = nir_address_add(b, work, nir_imm_int(b, offsetof(compute_work, shared)));
-        return (chosen_buffer){shared, nir_imm_int(b, 0)};
-    }
-    nir_value *resources = nir_kernel_argument(b, KERNEL_RESOURCES);
-    nir_value *array = emit_pointer_member(b, resources, offsetof(kernel_resources, storage));
-    return (chosen_buffer){array, nir_umin(b, index, nir_imm_int(b, PIPE_MAX_STORAGE_BUFFERS - 1))};
-}
-
-static nir_value *size_of(nir_builder *b, chosen_buffer buffer)
-{
-    nir_value *offset = emit_imul_imm(b, buffer.index, sizeof(kernel_buffer));
-    return emit_load(b, buffer.array, offset, offsetof(kernel_buffer, size), sizeof(uint32_t));
-}
-
-static nir_value *data_of(nir_builder *b, chosen_buffer buffer)
-{
-    nir_value *offset = emit_imul_imm(b, buffer.index, sizeof(kernel_buffer));
-    return nir_load_address(b, buffer.array, offset, offsetof(kernel_buffer, data));
-}
-
-static nir_value *emit_inline_load(nir_builder *b, chosen_buffer buffer, nir_value *offset)
-{
-    nir_value *size = size_of(b, buffer);
-    nir_value *data = data_of(b, buffer);
-    nir_value *word;
-    nir_load_memory(b, data, nir_umin(b, offset, size), 0, sizeof(uint32_t), MEMORY_CHANGES, &word, 1);
-    nir_value *is_inside = nir_ult(b, offset, size);
-    return nir_select(b, is_inside, word, nir_imm_int(b, 0));
-}
-
-static void emit_inline_store(nir_builder *b, chosen_buffer buffer, nir_value *offset, nir_value *value,
-                              nir_value *may_write)
-{
-    nir_value *is_inside = nir_ult(b, offset, size_of(b, buffer));
-    nir_instr *branch = nir_push_if(b, nir_iand(b, is_inside, may_write));
-    nir_store_memory(b, data_of(b, buffer), offset, &value, 1, 0, sizeof(uint32_t));
-    nir_pop_if(b, branch);
-}
-
-static nir_value *emit_routine_access(nir_builder *b, const nir_instr *instr, chosen_buffer buffer, nir_value *offset,
-                                      nir_value *may_write)
-{
-    bool is_atomic = instr->op == NIR_OP_STORAGE_ATOMIC;
-    bool is_load = instr->op == NIR_OP_LOAD_STORAGE;
-    nir_value *zero = nir_imm_int(b, 0);
-    nir_value *values[ACCESS_VALUE_COUNT] = {
-        [ACCESS_OPERAND] = is_load ? zero : instr->sources[2],
-        [ACCESS_COMPARAND] = is_atomic ? instr->sources[3] : zero,
-        [ACCESS_BUFFER] = buffer.index,
-        [ACCESS_OFFSET] = offset,
-        [ACCESS_OPERATION] = nir_imm_int(b, is_atomic ? instr->immediates[0] : NIR_ATOMIC_EXCHANGE),
-    };
-    values[ACCESS_WRITING_LANES] = is_load ? zero : nir_ballot(b, may_write);
-    nir_value *old;
-    nir_call_routine(b, emit_address(b, (uintptr_t)access_words), buffer.array, values, ACCESS_VALUE_COUNT, &old, 1);
-    return old;
-}
-
-static nir_value *emit_access(nir_builder *b, const nir_instr *instr, nir_variable *is_helper)
-{
-    chosen_buffer buffer = choose_buffer(b, instr->sources[0]);
-    if (instr->op == NIR_OP_STORAGE_SIZE)
-        return size_of(b, buffer);
-
-    /* A buffer holds whole words, so an aligned offset that is inside it leaves room for one. */
-    nir_value *offset = emit_iand_imm(b, instr->sources[1], -(uint32_t)sizeof(uint32_t));
-    nir_value *may_write = is_helper ? nir_inot(b, nir_load_local(b, is_helper)) : nir_imm_bool(b, true);
-    if (instr->op == NIR_OP_STORAGE_ATOMIC || !nir_is_constant(buffer.index))
-        return emit_routine_access(b, instr, buffer, offset, may_write);
-    if (instr->op == NIR_OP_LOAD_STORAGE)
-        return emit_inline_load(b, buffer, offset);
-    emit_inline_store(b, buffer, offset, instr->sources[2], may_write);
+    if (!nir_is_constant(offset))
+        return offset;
+    *constant += nir_constant_uint(offset);
     return NULL;
 }
 
-void lower_storage_instr(nir_builder *b, nir_instr *instr, nir_variable *is_helper)
+static bool is_same_buffer(const nir_value *first, const nir_value *second)
 {
-    nir_value *value = NULL;
-    if (instr->op == NIR_OP_MEMORY_BARRIER) {
-        nir_value *routine = emit_address(b, (uintptr_t)fence);
-        nir_call_routine(b, routine, emit_address(b, 0), NULL, 0, NULL, 0);
-    } else {
-        value = emit_access(b, instr, is_helper);
+    return first == second ||
+           (nir_is_constant(first) && nir_is_constant(second) && nir_constant_uint(first) == nir_constant_uint(second));
+}
+
+static bool try_to_extend(storage_access *access, const nir_builder *b, nir_instr *instr)
+{
+    uint32_t constant;
+    const nir_instr *first = access->instrs[0];
+    if (instr->op != first->op || access->count == NIR_MAX_COMPONENTS ||
+        !is_same_buffer(instr->sources[0], first->sources[0]) ||
+        split_off_constant(instr->sources[1], &constant) != access->variable_part ||
+        constant != access->displacement + access->count * WORD_SIZE)
+        return false;
+    access->instrs[access->count++] = instr;
+    if (instr->op == NIR_OP_STORE_STORAGE)
+        access->b = *b;
+    return true;
+}
+
+static storage_access describe_access(const access_survey *survey, nir_builder *b, nir_instr *instr)
+{
+    storage_access access = {
+        .b = *b,
+        .instrs = {instr},
+        .count = 1,
+        .is_buffer_uniform = survey->spreads[instr->sources[0]->index] != SPREAD_DIVERGENT,
+        .pattern = LANES_SCATTERED,
+    };
+    if (instr->op == NIR_OP_STORAGE_SIZE)
+        return access;
+
+    access.variable_part = access.offset = split_off_constant(instr->sources[1], &access.displacement);
+    if (!access.offset)
+        access.offset = nir_imm_int(b, 0);
+    if (instr->op == NIR_OP_STORAGE_ATOMIC || !access.is_buffer_uniform)
+        return access;
+
+    lane_steps steps =
+        access.variable_part ? find_lane_steps(b, survey->spreads, access.offset) : (lane_steps){access.offset, 0};
+    if (steps.first && (steps.stride == 0 || steps.stride == WORD_SIZE)) {
+        access.pattern = steps.stride ? LANES_CONSECUTIVE : LANES_EQUAL;
+        access.offset = steps.first;
     }
-    nir_replace_instr(instr, &value);
+    return access;
+}
+
+static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
+{
+    access_survey *survey = data;
+    bool is_plain = instr->op == NIR_OP_LOAD_STORAGE || instr->op == NIR_OP_STORE_STORAGE;
+    if (is_plain && survey->is_open && try_to_extend(&survey->accesses.items[survey->accesses.count - 1], b, instr))
+        return false;
+    if (is_plain || instr->op == NIR_OP_STORAGE_ATOMIC || instr->op == NIR_OP_STORAGE_SIZE) {
+        storage_access access = describe_access(survey, b, instr);
+        array_push(b->shader->pool, &survey->accesses, access);
+        /* Where a word is one instruction, or nearly, there is nothing to gain. */
+        survey->is_open = is_plain && access.pattern == LANES_SCATTERED;
+    } else if (!nir_instr_is_pure(instr)) {
+        survey->is_open = false;
+    }
+    return false;
+}
+
+/* An access as it is built. */
+typedef struct access_builder {
+    nir_builder *b;
+    const storage_access *access;
+    bool is_load;
+    nir_value *may_write;
+    /* What is stored or loaded; or an atomic's operand, then its result. */
+    nir_value *words[NIR_MAX_COMPONENTS];
+    /* Of a storage buffer: the array of kernel_buffers, and which of them it is. */
+    nir_value *buffers;
+    nir_value *index;
+} access_builder;
+
+static nir_value *offsets_of_consecutive_lanes(nir_builder *b, nir_value *first)
+{
+    return nir_iadd(b, first, emit_imul_imm(b, nir_lane_index(b), WORD_SIZE));
+}
+
+/* store_lanes ignores which lanes are active. */
+static nir_value *do_all_lanes_write(const access_builder *builder)
+{
+    nir_builder *b = builder->b;
+    return nir_ieq(b, nir_ballot(b, builder->may_write), nir_imm_int(b, (int64_t)low_bits(JIT_LANES)));
+}
+
+static nir_value *pack_control(const access_builder *builder)
+{
+    nir_builder *b = builder->b;
+    const nir_instr *instr = builder->access->instrs[0];
+    access_control control = {
+        .word_count = builder->access->count,
+        .atomic_op = instr->op == NIR_OP_STORAGE_ATOMIC ? instr->immediates[0] : 0,
+    };
+    uint32_t word;
+    memcpy(&word, &control, sizeof(word));
+    return nir_ior(b, nir_ballot(b, builder->may_write), nir_imm_int(b, word));
+}
+
+static void call_routine(access_builder *builder, void (*routine)(const void *, uint32_t[][JIT_LANES]), nir_value *data,
+                         nir_value *offset)
+{
+    nir_builder *b = builder->b;
+    const nir_instr *instr = builder->access->instrs[0];
+    nir_value *zero = nir_imm_int(b, 0);
+    nir_value *values[ACCESS_VALUE_COUNT] = {
+        [ACCESS_BUFFER] = builder->index ? builder->index : zero,
+        [ACCESS_OFFSET] = offset,
+        [ACCESS_CONTROL] = pack_control(builder),
+    };
+    for (unsigned i = 0; i < NIR_MAX_COMPONENTS; i++)
+        values[ACCESS_DATA + i] = !builder->is_load && i < builder->access->count ? builder->words[i] : zero;
+    if (instr->op == NIR_OP_STORAGE_ATOMIC)
+        values[ACCESS_COMPARAND] = nir_resolve(instr->sources[3]);
+    nir_call_routine(b, emit_address(b, (uintptr_t)routine), data, values, ACCESS_VALUE_COUNT, builder->words,
+                     instr->result_count ? builder->access->count : 0);
+}
+
+/* Reaches memory without a check. */
+static void move_words(access_builder *builder, nir_value *data, nir_value *offset, uint32_t displacement)
+{
+    unsigned count = builder->access->count;
+    if (builder->is_load)
+        nir_load_memory(builder->b, data, offset, displacement, WORD_SIZE, MEMORY_CHANGES, builder->words, count);
+    else
+        nir_store_memory(builder->b, data, offset, builder->words, count, displacement, WORD_SIZE);
+}
+
+static void move_vector(access_builder *builder, nir_value *data, nir_value *offset, uint32_t displacement)
+{
+    if (builder->is_load)
+        builder->words[0] = nir_load_lanes(builder->b, data, offset, displacement, WORD_SIZE, MEMORY_CHANGES);
+    else
+        nir_store_lanes(builder->b, data, offset, builder->words[0], displacement, WORD_SIZE);
+}
+
+/* See shared_memory_margin(). One bound then serves all the accesses that differ by a constant. */
+static void access_shared_memory(access_builder *builder)
+{
+    nir_builder *b = builder->b;
+    const storage_access *access = builder->access;
+    uint32_t size = b->shader->shared_size;
+    uint32_t margin = shared_memory_margin(size);
+    uint32_t displacement = access->displacement < size ? access->displacement : 0;
+    nir_value *offset =
+        emit_iadd_imm(b, nir_resolve(access->offset), (uint32_t)(access->displacement - displacement + margin));
+    offset = nir_umin(b, offset, nir_imm_int(b, margin + size));
+    nir_value *data = nir_address_add(b, EMIT_WORK_POINTER(b, compute_work, shared), nir_imm_int(b, -(int64_t)margin));
+
+    if (access->instrs[0]->op == NIR_OP_STORAGE_ATOMIC) {
+        call_routine(builder, update_shared_words, data, emit_iadd_imm(b, offset, displacement));
+    } else if (access->pattern != LANES_CONSECUTIVE) {
+        move_words(builder, data, offset, displacement);
+    } else if (builder->is_load) {
+        move_vector(builder, data, offset, displacement);
+    } else {
+        /* No other thread sees this memory, so the idle lanes can store what is there already. */
+        nir_value *is_active = nir_lane_bit(b, nir_ballot(b, nir_imm_bool(b, true)));
+        nir_value *old = nir_load_lanes(b, data, offset, displacement, WORD_SIZE, MEMORY_CHANGES);
+        builder->words[0] = nir_select(b, is_active, builder->words[0], old);
+        move_vector(builder, data, offset, displacement);
+    }
+}
+
+static nir_value *buffer_size(const access_builder *builder)
+{
+    nir_value *place = emit_imul_imm(builder->b, builder->index, sizeof(kernel_buffer));
+    return emit_load(builder->b, builder->buffers, place, offsetof(kernel_buffer, size), WORD_SIZE);
+}
+
+static nir_value *buffer_data(const access_builder *builder)
+{
+    nir_value *place = emit_imul_imm(builder->b, builder->index, sizeof(kernel_buffer));
+    return nir_load_address(builder->b, builder->buffers, place, offsetof(kernel_buffer, data));
+}
+
+/* Whether the buffer has so many bytes at an offset. */
+static nir_value *is_inside(const access_builder *builder, nir_value *offset, uint32_t bytes)
+{
+    nir_builder *b = builder->b;
+    nir_value *reach = nir_imm_int(b, bytes - 1);
+    return nir_ult(b, offset, nir_isub(b, nir_umax(b, buffer_size(builder), reach), reach));
+}
+
+/* Any lane may be beyond the buffer, whose padding then takes its load. */
+static void access_checked_words(access_builder *builder, nir_value *offset)
+{
+    nir_builder *b = builder->b;
+    unsigned count = builder->access->count;
+    nir_value *bounded = nir_umin(b, offset, buffer_size(builder));
+    nir_value *is_whole = is_inside(builder, bounded, count * WORD_SIZE);
+    nir_instr *branch = builder->is_load ? NULL : nir_push_if(b, nir_iand(b, is_whole, builder->may_write));
+    move_words(builder, buffer_data(builder), bounded, 0);
+    if (branch)
+        nir_pop_if(b, branch);
+    if (count == 1) {
+        if (builder->is_load)
+            builder->words[0] = nir_select(b, is_whole, builder->words[0], nir_imm_int(b, 0));
+        return;
+    }
+
+    access_builder at_edge = *builder;
+    branch = nir_push_if(b, emit_any(b, nir_inot(b, is_whole)));
+    call_routine(&at_edge, builder->is_load ? load_storage_words : store_storage_words, builder->buffers, offset);
+    emit_end_override(b, branch, at_edge.words, builder->words, builder->is_load ? count : 0);
+}
+
+static void access_consecutive_words(access_builder *builder, nir_value *first)
+{
+    nir_builder *b = builder->b;
+    unsigned result_count = builder->is_load;
+    nir_value *is_simple = is_inside(builder, first, VECTOR_SIZE);
+    if (!builder->is_load)
+        is_simple = nir_iand(b, is_simple, do_all_lanes_write(builder));
+
+    access_builder by_lanes = *builder;
+    nir_instr *branch = nir_push_if(b, is_simple);
+    move_vector(builder, buffer_data(builder), first, 0);
+    nir_yield(b, builder->words, result_count);
+    nir_push_else(b, branch);
+    access_checked_words(&by_lanes, offsets_of_consecutive_lanes(b, first));
+    nir_yield(b, by_lanes.words, result_count);
+    nir_pop_if(b, branch);
+    builder->words[0] = branch->results;
+}
+
+static void access_buffer(access_builder *builder, nir_value *index)
+{
+    nir_builder *b = builder->b;
+    const storage_access *access = builder->access;
+    nir_op op = access->instrs[0]->op;
+    builder->buffers =
+        emit_pointer_member(b, nir_kernel_argument(b, KERNEL_RESOURCES), offsetof(kernel_resources, storage));
+    builder->index = nir_umin(b, index, nir_imm_int(b, PIPE_MAX_STORAGE_BUFFERS - 1));
+    if (op == NIR_OP_STORAGE_SIZE) {
+        builder->words[0] = buffer_size(builder);
+        return;
+    }
+
+    nir_value *offset = emit_iadd_imm(b, nir_resolve(access->offset), access->displacement);
+    if (op == NIR_OP_STORAGE_ATOMIC)
+        call_routine(builder, update_storage_words, builder->buffers, offset);
+    else if (!access->is_buffer_uniform)
+        call_routine(builder, builder->is_load ? load_storage_words : store_storage_words, builder->buffers, offset);
+    else if (access->pattern == LANES_CONSECUTIVE)
+        access_consecutive_words(builder, offset);
+    else
+        access_checked_words(builder, offset);
+}
+
+static void lower_access(const kernel_builder *kernel, storage_access *access)
+{
+    nir_builder *b = &access->b;
+    const nir_instr *first = access->instrs[0];
+    access_builder builder = {
+        .b = b,
+        .access = access,
+        .is_load = first->op == NIR_OP_LOAD_STORAGE,
+        .may_write = kernel_may_write(b, kernel),
+    };
+    for (unsigned i = 0; i < access->count && first->source_count > 2; i++)
+        builder.words[i] = nir_resolve(access->instrs[i]->sources[2]);
+
+    nir_value *index = nir_resolve(first->sources[0]);
+    if (!nir_is_shared_memory(b->shader, index))
+        access_buffer(&builder, index);
+    else if (first->op == NIR_OP_STORAGE_SIZE)
+        builder.words[0] = nir_imm_int(b, b->shader->shared_size);
+    else
+        access_shared_memory(&builder);
+    for (unsigned i = 0; i < access->count; i++)
+        nir_replace_instr(access->instrs[i], &builder.words[i]);
+}
+
+void lower_storage(const kernel_builder *kernel)
+{
+    nir_shader *shader = kernel->b.shader;
+    access_survey survey = {.spreads = find_divergence(shader)};
+    nir_visit_instrs(shader, note_instr, &survey);
+    array_foreach (access, &survey.accesses)
+        lower_access(kernel, access);
 }

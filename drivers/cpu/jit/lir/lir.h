@@ -71,6 +71,7 @@ enum {
     OP(SIGN_BITS, "v", 's', 0) /* Bit n is the highest bit of lane n. */                                               \
     OP(BROADCAST, "s", 'v', 0)                                                                                         \
     OP(BROADCAST_LANE, "v", 'v', 0)                                                                                    \
+    OP(SHUFFLE, "vv", 'v', 0) /* The lanes of the second source that the first names, modulo eight. */                 \
     OP(QUAD_SWIZZLE, "v", 'v', 0)                                                                                      \
     OP(PERMUTE_BYTES, "v", 'v', 0)                                                                                     \
     OP(LANE_INDEX, "", 'v', 0)                                                                                         \

@@ -15,6 +15,39 @@ static void lower_read_lane(lowering *l, const nir_instr *instr)
     define_value(l, instr->results, lir_unary(&l->b, LIR_BROADCAST_LANE, source, lane));
 }
 
+/* In all lanes; 0 if none is active. */
+static lir_ref first_active_lane(lowering *l)
+{
+    /* The exponent of the mask's lowest bit, as a float, is that bit's number. */
+    const uint32_t mantissa_bits = 23;
+    const uint32_t exponent_bias = 127;
+    lir_builder *b = &l->b;
+    lir_ref mask = lir_unary(b, LIR_BROADCAST, lir_unary(b, LIR_SIGN_BITS, l->active, 0), 0);
+    mask = lir_or(b, mask, lir_splat(b, BIT(LIR_LANES)));
+    lir_ref lowest = lir_and(b, mask, lir_binary(b, LIR_ISUB, lir_splat(b, 0), mask));
+    lir_ref exponent = lir_with_constant(b, LIR_SHR, lir_unary(b, LIR_I2F, lowest, 0), mantissa_bits);
+    return lir_with_constant(b, LIR_ISUB, exponent, exponent_bias);
+}
+
+/* A mask that is known to be full stays known through a ballot and back. */
+static lir_ref lower_ballot(lowering *l, const nir_instr *instr)
+{
+    lir_ref lanes = lir_and(&l->b, l->active, as_vector(l, instr->sources[0]));
+    if (lir_is_constant(&l->b, lanes, LIR_TRUE))
+        return lir_constant(&l->b, low_bits(LIR_LANES), false);
+    return lir_unary(&l->b, LIR_SIGN_BITS, lanes, 0);
+}
+
+static lir_ref lower_lane_bit(lowering *l, const nir_instr *instr)
+{
+    const nir_value *bits = instr->sources[0];
+    if (bits->instr->op == NIR_OP_BALLOT) {
+        const lir_instr *ballot = lir_at(l->b.function, as_scalar(l, bits));
+        return ballot->op == LIR_SIGN_BITS ? lir_sources(l->b.function, ballot)[0] : lir_splat(&l->b, LIR_TRUE);
+    }
+    return lir_unary(&l->b, LIR_LANE_BIT, as_vector(l, bits), 0);
+}
+
 /* Returns the one result, or LIR_NONE if the instruction is of another kind. */
 static lir_ref lower_simple(lowering *l, const nir_instr *instr)
 {
@@ -34,11 +67,16 @@ static lir_ref lower_simple(lowering *l, const nir_instr *instr)
     case NIR_OP_LANE_INDEX:
         return lir_build(b, (lir_instr){.op = LIR_LANE_INDEX}, NULL);
     case NIR_OP_LANE_BIT:
-        return lir_unary(b, LIR_LANE_BIT, as_vector(l, instr->sources[0]), 0);
+        return lower_lane_bit(l, instr);
     case NIR_OP_QUAD_SWIZZLE:
         return lir_unary(b, LIR_QUAD_SWIZZLE, as_vector(l, instr->sources[0]), (uint8_t)instr->immediates[0]);
     case NIR_OP_BALLOT:
-        return lir_unary(b, LIR_SIGN_BITS, lir_and(b, l->active, as_vector(l, instr->sources[0])), 0);
+        return lower_ballot(l, instr);
+    case NIR_OP_READ_FIRST_LANE:
+    case NIR_OP_SHUFFLE: {
+        lir_ref lanes = instr->op == NIR_OP_SHUFFLE ? as_vector(l, instr->sources[1]) : first_active_lane(l);
+        return lir_binary(b, LIR_SHUFFLE, lanes, as_vector(l, instr->sources[0]));
+    }
     default:
         return LIR_NONE;
     }

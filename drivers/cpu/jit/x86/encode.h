@@ -112,6 +112,7 @@ enum {
     OP(VPCMPEQD, X86_256 | X86_66 | X86_0F | 0x76)                                                                     \
     OP(VPCMPGTD, X86_256 | X86_66 | X86_0F | 0x66)                                                                     \
     OP(VPERM2F128, X86_256 | X86_66 | X86_0F3A | 0x06)                                                                 \
+    OP(VPERMD, X86_256 | X86_66 | X86_0F38 | 0x36)                                                                     \
     OP(VPERMQ, X86_256 | X86_64 | X86_66 | X86_0F3A | 0x00)                                                            \
     OP(VPEXTRB_X_STORE, X86_66 | X86_0F3A | 0x14)                                                                      \
     OP(VPEXTRD_X_STORE, X86_66 | X86_0F3A | 0x16)                                                                      \

@@ -248,6 +248,7 @@ const x86_form x86_vector_forms[LIR_OP_COUNT] = {
     [LIR_SIGN_BITS] = {emit_unary, .opcode = X86_VMOVMSKPS},
     [LIR_BROADCAST] = {emit_broadcast, .rules = FIRST},
     [LIR_BROADCAST_LANE] = {emit_broadcast_lane, .rules = FIRST},
+    [LIR_SHUFFLE] = {emit_binary, SECOND, .opcode = X86_VPERMD},
     [LIR_QUAD_SWIZZLE] = {emit_unary_with_immediate, FIRST, .opcode = X86_VPSHUFD},
     [LIR_PERMUTE_BYTES] = {.emit = emit_permute_bytes},
     [LIR_LANE_INDEX] = {.emit = emit_lane_index},
