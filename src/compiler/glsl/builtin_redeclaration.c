@@ -43,11 +43,16 @@ static void redeclare_last_frag_data(glsl_compiler *c, const glsl_qualifiers *qu
 
 static void redeclare_varying(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
+    uint32_t interpolation = glsl_is_between_stages(c, symbol->mode) ? VARYING_QUALIFIERS & ~BIT(QUALIFIER_PATCH) : 0;
     glsl_limit_qualifiers(c, qualifiers,
-                          STORAGE_QUALIFIERS | PRECISION_QUALIFIERS | VARYING_QUALIFIERS | BIT(QUALIFIER_INVARIANT), 0,
-                          symbol->name->text);
-    symbol->variable->interpolation = qualifiers->interpolation;
+                          STORAGE_QUALIFIERS | ARITHMETIC_QUALIFIERS | BIT(QUALIFIER_INVARIANT) | interpolation,
+                          symbol->mode == NIR_MODE_OUTPUT ? GLSL_CAPTURE_LAYOUTS : 0, symbol->name->text);
+    if (!glsl_is_integer(symbol->type))
+        symbol->variable->interpolation = qualifiers->interpolation;
     symbol->variable->interpolation_point = glsl_interpolation_point(qualifiers);
+    symbol->is_precise |= glsl_is_qualified(qualifiers, QUALIFIER_PRECISE);
+    if (symbol->mode == NIR_MODE_OUTPUT)
+        glsl_capture_variable(c, qualifiers, symbol);
     if (glsl_is_qualified(qualifiers, QUALIFIER_INVARIANT))
         glsl_make_invariant(c, symbol, qualifiers->position);
 }
@@ -55,7 +60,19 @@ static void redeclare_varying(glsl_compiler *c, const glsl_qualifiers *qualifier
 /* Whether a variable of type `own` may be declared as `declared`. */
 static bool type_agrees(const shader_type *own, const shader_type *declared)
 {
-    return own == declared || (glsl_is_unsized(own) && glsl_is_array(declared) && own->element == declared->element);
+    return own == declared ||
+           (own->element && own->element == declared->element && (!own->length || !declared->length));
+}
+
+static bool is_redeclarable(glsl_compiler *c, const glsl_builtin_variable *row)
+{
+    if (row->flags & BUILTIN_REDECLARABLE)
+        return true;
+    if ((row->flags & BUILTIN_COLOR) && (glsl_version_reaches(c, 130, 0) || glsl_has(c, FEATURE_EXTENDED_VARYINGS)))
+        return true;
+    /* The extensions for separate shaders let versions that have no blocks name the outputs that they use. */
+    return (row->flags & BUILTIN_IN_BLOCK) && !glsl_has(c, FEATURE_INTERFACE_BLOCKS) &&
+           glsl_has(c, FEATURE_VARYING_LOCATIONS);
 }
 
 void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *declaration, nir_variable_mode mode)
@@ -63,7 +80,7 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
     glsl_name *name = declaration->name;
     source_position position = declaration->position;
     glsl_symbol *symbol = glsl_find_symbol(c, name, position);
-    const glsl_builtin_variable *row = glsl_find_builtin_row(c, name, c->stage);
+    const glsl_builtin_variable *row = glsl_find_builtin_row(c, name);
     if (!row)
         glsl_check_new_name(c, name, position);
     nir_variable_mode own_mode = symbol->mode == NIR_MODE_SYSTEM_VALUE ? NIR_MODE_INPUT : symbol->mode;
@@ -72,7 +89,9 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
         own_mode = NIR_MODE_GLOBAL;
     if (glsl_is_qualified(declaration->qualifiers, QUALIFIER_INOUT))
         glsl_error(c, position, "%s is built in, and cannot be `inout'", name->text);
-    if (mode != own_mode || !type_agrees(symbol->type, declaration->type) || declaration->initializer)
+    bool loses_size =
+        glsl_is_unsized(declaration->type) && !glsl_is_unsized(symbol->type) && !(row->flags & BUILTIN_REDECLARABLE);
+    if (mode != own_mode || !type_agrees(symbol->type, declaration->type) || loses_size || declaration->initializer)
         glsl_error(c, position, "%s is built in as %s, and its type and storage cannot change", name->text,
                    symbol->type->name);
     if ((row->flags & BUILTIN_IN_BLOCK) && (c->interface.redeclared_per_vertex & mode))
@@ -81,7 +100,7 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
     if (glsl_is_unsized(symbol->type)) {
         glsl_resize_array(c, symbol, declaration->type, position);
         redeclare_varying(c, declaration->qualifiers, symbol);
-    } else if ((row->flags & BUILTIN_COLOR) && glsl_version_reaches(c, 130, 0)) {
+    } else if (is_redeclarable(c, row)) {
         redeclare_varying(c, declaration->qualifiers, symbol);
     } else if (is_last_frag_data) {
         redeclare_last_frag_data(c, declaration->qualifiers, symbol);
@@ -103,7 +122,7 @@ static void check_block_is_untouched(glsl_compiler *c, source_position position,
         const glsl_symbol *symbol = *global;
         if (!symbol->is_builtin || symbol->mode != mode)
             continue;
-        if (glsl_find_builtin_row(c, symbol->name, c->stage)->flags & BUILTIN_IN_BLOCK)
+        if (glsl_find_builtin_row(c, symbol->name)->flags & BUILTIN_IN_BLOCK)
             glsl_error(c, position, "the block must be declared again before %s is used or declared",
                        symbol->name->text);
     }
@@ -114,12 +133,14 @@ static void redeclare_member(glsl_compiler *c, source_position position, nir_var
 {
     glsl_name *name = glsl_intern_text(&c->names, field->name, strlen(field->name));
     bool is_per_vertex = glsl_is_per_vertex(c, mode);
-    const glsl_builtin_variable *row = glsl_find_builtin_row(c, name, c->stage);
+    const glsl_builtin_variable *row = glsl_find_builtin_row(c, name);
     if (!row || !(row->flags & BUILTIN_IN_BLOCK))
         glsl_error(c, position, "`%s' is not a member of this built-in block", name->text);
+    if (field->location >= 0 || field->is_patch)
+        glsl_error(c, position, "%s cannot be given a location, or be `patch'", name->text);
 
     glsl_symbol *symbol =
-        is_per_vertex ? glsl_find_vertex_input(c, name, position) : glsl_find_symbol(c, name, position);
+        is_per_vertex ? glsl_find_vertex_member(c, mode, name, position) : glsl_find_symbol(c, name, position);
     const shader_type *own = is_per_vertex ? symbol->type->element : symbol->type;
     if (!type_agrees(own, field->type))
         glsl_error(c, position, "%s is built in as %s, and its type cannot change", name->text, own->name);
@@ -130,6 +151,9 @@ static void redeclare_member(glsl_compiler *c, source_position position, nir_var
     symbol->variable->interpolation = field->interpolation;
     symbol->variable->interpolation_point = field->interpolation_point;
     symbol->variable->invariant = field->invariant;
+    symbol->variable->xfb_buffer = field->xfb_buffer;
+    symbol->variable->xfb_offset = field->xfb_offset;
+    symbol->is_precise = field->precise;
     symbol->variable->is_redeclared = true;
 }
 
@@ -141,9 +165,9 @@ void glsl_redeclare_builtin_block(glsl_compiler *c, source_position position, ni
     if (strcmp(block->name, expected) != 0)
         glsl_error(c, position, "`%s': names that begin with gl_ are reserved", block->name);
     bool is_per_vertex = glsl_is_per_vertex(c, mode);
-    if (is_per_vertex &&
-        (!instance || !glsl_name_is(instance, "gl_in") || !glsl_is_array(type) || type->element != block))
-        glsl_error(c, position, "the input block gl_PerVertex must be the array gl_in[]");
+    const char *array_name = mode == NIR_MODE_INPUT ? "gl_in" : "gl_out";
+    if (is_per_vertex && (!instance || !glsl_name_is(instance, array_name) || type->element != block))
+        glsl_error(c, position, "this block must be the array %s[]", array_name);
     if (!is_per_vertex && instance)
         glsl_error(c, position, "this block cannot have an instance name");
     check_block_is_untouched(c, position, mode);
@@ -155,8 +179,8 @@ void glsl_redeclare_builtin_block(glsl_compiler *c, source_position position, ni
     if (is_per_vertex) {
         glsl_symbol *vertices = glsl_find_symbol(c, instance, position);
         if (vertices->is_used)
-            glsl_error(c, position, "the block must be declared again before gl_in is used");
+            glsl_error(c, position, "the block must be declared again before %s is used", array_name);
         vertices->type = type;
-        glsl_size_per_vertex_input(c, vertices);
+        glsl_size_per_vertex(c, vertices);
     }
 }

@@ -2,33 +2,79 @@
 #include "compiler/glsl/builtin_variables.h"
 
 #define VERTEX BIT(STAGE_VERTEX)
+#define CONTROL BIT(STAGE_TESS_CONTROL)
+#define EVALUATION BIT(STAGE_TESS_EVALUATION)
 #define GEOMETRY BIT(STAGE_GEOMETRY)
 #define FRAGMENT BIT(STAGE_FRAGMENT)
+#define COMPUTE BIT(STAGE_COMPUTE)
+#define VERTEX_STAGES (VERTEX | CONTROL | EVALUATION | GEOMETRY)
 #define ANY_STAGE 0xff
 
 static const glsl_condition always = {110, .es = 100};
 static const glsl_condition desktop = {.desktop = 110};
 static const glsl_condition compatibility = {110, .core_removed = 140};
 static const glsl_condition fixed_outputs = {110, 100, .core_removed = 420, .es_removed = 300};
-static const glsl_condition since_130 = {130, .es = 300};
 static const glsl_condition desktop_130 = {.desktop = 130};
 static const glsl_condition desktop_150 = {.desktop = 150};
-static const glsl_condition geometry = {150, .es = 320};
+static const glsl_condition geometry = {150, 320, .extensions = {GLSL_OES_geometry_shader}};
+static const glsl_condition vertex_id = {130, 300, .extensions = {GLSL_EXT_gpu_shader4}};
+static const glsl_condition primitive_id = {150, 320, .extensions = {GLSL_OES_geometry_shader, GLSL_EXT_gpu_shader4}};
+static const glsl_condition invocations = {400, 320, .extensions = {GLSL_ARB_gpu_shader5, GLSL_OES_geometry_shader}};
+static const glsl_condition geometry_point_size = {110, .extensions = {GLSL_OES_geometry_point_size}};
+static const glsl_condition tessellation = {400, 320,
+                                            .extensions = {GLSL_ARB_tessellation_shader, GLSL_OES_tessellation_shader}};
+static const glsl_condition tessellation_point_size = {110, .extensions = {GLSL_OES_tessellation_point_size}};
+static const glsl_condition bounding_box = {.es = 320, .extensions = {GLSL_ARB_ES3_2_compatibility}};
+static const glsl_condition oes_bounding_box = {.extensions = {GLSL_OES_primitive_bounding_box}};
+static const glsl_condition ext_bounding_box = {.extensions = {GLSL_EXT_primitive_bounding_box}};
+static const glsl_condition compute = {430, 310, .extensions = {GLSL_ARB_compute_shader}};
+static const glsl_condition clip_distance = {130, .extensions = {GLSL_EXT_clip_cull_distance}};
+static const glsl_condition cull_distance = {450, .extensions = {GLSL_ARB_cull_distance, GLSL_EXT_clip_cull_distance}};
+static const glsl_condition draw_parameters = {.desktop = 460};
+static const glsl_condition arb_draw_parameters = {.extensions = {GLSL_ARB_shader_draw_parameters}};
+static const glsl_condition helper_invocation = {450, 310, .extensions = {GLSL_ARB_ES3_1_compatibility}};
+static const glsl_condition arb_stencil_export = {.extensions = {GLSL_ARB_shader_stencil_export}};
+static const glsl_condition amd_stencil_export = {.extensions = {GLSL_AMD_shader_stencil_export}};
+static const glsl_condition ballot = {.extensions = {GLSL_ARB_shader_ballot}};
+static const glsl_condition images = {420, 310, .extensions = {GLSL_ARB_shader_image_load_store}};
+static const glsl_condition desktop_images = {420, .extensions = {GLSL_ARB_shader_image_load_store}};
+static const glsl_condition output_resources = {430, 310, .extensions = {GLSL_ARB_ES3_1_compatibility}};
+static const glsl_condition counters = {420, 310, .extensions = {GLSL_ARB_shader_atomic_counters}};
+static const glsl_condition geometry_images = {
+    420, 320, .extensions = {GLSL_ARB_shader_image_load_store, GLSL_OES_geometry_shader}};
+static const glsl_condition geometry_counters = {
+    420, 320, .extensions = {GLSL_ARB_shader_atomic_counters, GLSL_OES_geometry_shader}};
+static const glsl_condition tessellation_images = {
+    420, 320, .extensions = {GLSL_ARB_shader_image_load_store, GLSL_OES_tessellation_shader}};
+static const glsl_condition tessellation_counters = {
+    420, 320, .extensions = {GLSL_ARB_shader_atomic_counters, GLSL_OES_tessellation_shader}};
+static const glsl_condition feedback_layouts = {440, .extensions = {GLSL_ARB_enhanced_layouts}};
+static const glsl_condition streams = {400, .extensions = {GLSL_ARB_gpu_shader5}};
+static const glsl_condition max_samples = {450, 320,
+                                           .extensions = {GLSL_ARB_ES3_1_compatibility, GLSL_OES_sample_variables}};
+static const glsl_condition texel_offsets = {130, 300, .extensions = {GLSL_EXT_gpu_shader4}};
 static const glsl_condition frag_depth = {110, .es = 300};
 static const glsl_condition es_vectors = {410, .es = 100};
 static const glsl_condition es_varying_vectors = {410, 100, .es_removed = 300};
 static const glsl_condition es_300 = {.es = 300};
-static const glsl_condition instance_id = {140, 300, .extensions = {GLSL_ARB_draw_instanced}};
+static const glsl_condition instance_id = {140, 300, .extensions = {GLSL_ARB_draw_instanced, GLSL_EXT_gpu_shader4}};
 static const glsl_condition arb_instanced = {.extensions = {GLSL_ARB_draw_instanced}};
 static const glsl_condition ext_instanced = {.extensions = {GLSL_EXT_draw_instanced}};
 static const glsl_condition ext_frag_depth = {.extensions = {GLSL_EXT_frag_depth}};
-static const glsl_condition vertex_layer = {.extensions = {GLSL_AMD_vertex_shader_layer}};
-static const glsl_condition viewport_array = {410, .extensions = {GLSL_ARB_viewport_array}};
-static const glsl_condition vertex_viewport = {.extensions = {GLSL_AMD_vertex_shader_viewport_index}};
-static const glsl_condition fragment_layer = {430, 320, .extensions = {GLSL_ARB_fragment_layer_viewport}};
-static const glsl_condition fragment_viewport = {430, .extensions = {GLSL_ARB_fragment_layer_viewport}};
-static const glsl_condition sample_shading = {400, 320, .extensions = {GLSL_ARB_sample_shading}};
-static const glsl_condition sample_mask_in = {400, .es = 320};
+static const glsl_condition vertex_layer = {
+    .extensions = {GLSL_AMD_vertex_shader_layer, GLSL_ARB_shader_viewport_layer_array}};
+static const glsl_condition viewport_layer_array = {.extensions = {GLSL_ARB_shader_viewport_layer_array}};
+static const glsl_condition viewport_array = {410, .extensions = {GLSL_ARB_viewport_array, GLSL_OES_viewport_array}};
+static const glsl_condition vertex_viewport = {
+    .extensions = {GLSL_AMD_vertex_shader_viewport_index, GLSL_ARB_shader_viewport_layer_array}};
+static const glsl_condition fragment_layer = {
+    430, 320, .extensions = {GLSL_ARB_fragment_layer_viewport, GLSL_OES_geometry_shader}};
+static const glsl_condition fragment_viewport = {
+    430, .extensions = {GLSL_ARB_fragment_layer_viewport, GLSL_OES_viewport_array}};
+static const glsl_condition sample_shading = {400, 320,
+                                              .extensions = {GLSL_ARB_sample_shading, GLSL_OES_sample_variables}};
+static const glsl_condition sample_mask_in = {400, 320,
+                                              .extensions = {GLSL_ARB_gpu_shader5, GLSL_OES_sample_variables}};
 static const glsl_condition last_frag_data = {
     .extensions = {GLSL_EXT_shader_framebuffer_fetch, GLSL_EXT_shader_framebuffer_fetch_non_coherent},
     .core_removed = 130,
@@ -65,29 +111,50 @@ static const glsl_condition dual_source_100 = {.extensions = {GLSL_EXT_blend_fun
 #define HIGH .precision = PRECISION_HIGH
 #define MEDIUM .precision = PRECISION_MEDIUM
 #define LOW .precision = PRECISION_LOW
-#define SAMPLE_MASK_WORDS .length = GLSL_LIMIT(max_sample_mask_words)
+#define SAMPLE_MASK_WORDS .flags = BUILTIN_REDECLARABLE, .length = GLSL_LIMIT(max_sample_mask_words)
+#define PATCH HIGH, .flags = BUILTIN_PATCH
+#define SELECTOR HIGH, .flags = BUILTIN_FLAT | BUILTIN_REDECLARABLE
 #define COLOR .flags = BUILTIN_IN_BLOCK | BUILTIN_COLOR
 #define UNSIZED(limit) .flags = BUILTIN_IN_BLOCK | BUILTIN_UNSIZED, .length = GLSL_LIMIT(limit)
 
 const glsl_builtin_variable glsl_builtin_variables[] = {
-    OUTPUT("gl_Position", "vec4", always, VERTEX | GEOMETRY, VARYING_POSITION, HIGH, .flags = BUILTIN_IN_BLOCK),
-    OUTPUT("gl_PointSize", "float", always, VERTEX | GEOMETRY, VARYING_POINT_SIZE, MEDIUM,
+    OUTPUT("gl_Position", "vec4", always, VERTEX_STAGES, VARYING_POSITION, HIGH, .flags = BUILTIN_IN_BLOCK),
+    OUTPUT("gl_PointSize", "float", always, VERTEX, VARYING_POINT_SIZE, MEDIUM,
            .flags = BUILTIN_IN_BLOCK | BUILTIN_HIGH_SINCE_300),
-    OUTPUT("gl_ClipDistance", "float", desktop_130, VERTEX | GEOMETRY, VARYING_CLIP_DISTANCE0,
+    OUTPUT("gl_PointSize", "float", tessellation_point_size, CONTROL | EVALUATION, VARYING_POINT_SIZE, HIGH,
+           .flags = BUILTIN_IN_BLOCK),
+    OUTPUT("gl_PointSize", "float", geometry_point_size, GEOMETRY, VARYING_POINT_SIZE, HIGH, .flags = BUILTIN_IN_BLOCK),
+    OUTPUT("gl_ClipDistance", "float", clip_distance, VERTEX_STAGES, VARYING_CLIP_DISTANCE0, HIGH,
            UNSIZED(max_clip_planes)),
-    OUTPUT("gl_ClipVertex", "vec4", compatibility, VERTEX | GEOMETRY, VARYING_CLIP_VERTEX, .flags = BUILTIN_IN_BLOCK),
-    OUTPUT("gl_FrontColor", "vec4", compatibility, VERTEX | GEOMETRY, VARYING_COLOR0, COLOR),
-    OUTPUT("gl_BackColor", "vec4", compatibility, VERTEX | GEOMETRY, VARYING_BACK_COLOR0, COLOR),
-    OUTPUT("gl_FrontSecondaryColor", "vec4", compatibility, VERTEX | GEOMETRY, VARYING_COLOR1, COLOR),
-    OUTPUT("gl_BackSecondaryColor", "vec4", compatibility, VERTEX | GEOMETRY, VARYING_BACK_COLOR1, COLOR),
-    OUTPUT("gl_TexCoord", "vec4", compatibility, VERTEX | GEOMETRY, VARYING_TEXCOORD0, UNSIZED(max_texture_coords)),
-    OUTPUT("gl_FogFragCoord", "float", compatibility, VERTEX | GEOMETRY, VARYING_FOG, .flags = BUILTIN_IN_BLOCK),
+    OUTPUT("gl_CullDistance", "float", cull_distance, VERTEX_STAGES, VARYING_CULL_DISTANCE0, HIGH,
+           UNSIZED(max_cull_distances)),
+    OUTPUT("gl_ClipVertex", "vec4", compatibility, VERTEX_STAGES, VARYING_CLIP_VERTEX, .flags = BUILTIN_IN_BLOCK),
+    OUTPUT("gl_FrontColor", "vec4", compatibility, VERTEX_STAGES, VARYING_COLOR0, COLOR),
+    OUTPUT("gl_BackColor", "vec4", compatibility, VERTEX_STAGES, VARYING_BACK_COLOR0, COLOR),
+    OUTPUT("gl_FrontSecondaryColor", "vec4", compatibility, VERTEX_STAGES, VARYING_COLOR1, COLOR),
+    OUTPUT("gl_BackSecondaryColor", "vec4", compatibility, VERTEX_STAGES, VARYING_BACK_COLOR1, COLOR),
+    OUTPUT("gl_TexCoord", "vec4", compatibility, VERTEX_STAGES, VARYING_TEXCOORD0, UNSIZED(max_texture_coords)),
+    OUTPUT("gl_FogFragCoord", "float", compatibility, VERTEX_STAGES, VARYING_FOG, .flags = BUILTIN_IN_BLOCK),
     OUTPUT("gl_PrimitiveID", "int", geometry, GEOMETRY, VARYING_PRIMITIVE_ID, HIGH, .flags = BUILTIN_FLAT),
-    OUTPUT("gl_Layer", "int", geometry, GEOMETRY, VARYING_LAYER, HIGH, .flags = BUILTIN_FLAT),
-    OUTPUT("gl_Layer", "int", vertex_layer, VERTEX, VARYING_LAYER, HIGH, .flags = BUILTIN_FLAT),
-    OUTPUT("gl_ViewportIndex", "int", viewport_array, GEOMETRY, VARYING_VIEWPORT, HIGH, .flags = BUILTIN_FLAT),
-    OUTPUT("gl_ViewportIndex", "int", vertex_viewport, VERTEX, VARYING_VIEWPORT, HIGH, .flags = BUILTIN_FLAT),
+    OUTPUT("gl_Layer", "int", geometry, GEOMETRY, VARYING_LAYER, SELECTOR),
+    OUTPUT("gl_Layer", "int", vertex_layer, VERTEX, VARYING_LAYER, SELECTOR),
+    OUTPUT("gl_Layer", "int", viewport_layer_array, EVALUATION, VARYING_LAYER, SELECTOR),
+    OUTPUT("gl_ViewportIndex", "int", viewport_array, GEOMETRY, VARYING_VIEWPORT, SELECTOR),
+    OUTPUT("gl_ViewportIndex", "int", vertex_viewport, VERTEX, VARYING_VIEWPORT, SELECTOR),
+    OUTPUT("gl_ViewportIndex", "int", viewport_layer_array, EVALUATION, VARYING_VIEWPORT, SELECTOR),
 
+    OUTPUT("gl_TessLevelOuter", "float[4]", tessellation, CONTROL, PATCH_TESS_LEVEL_OUTER, PATCH),
+    OUTPUT("gl_TessLevelInner", "float[2]", tessellation, CONTROL, PATCH_TESS_LEVEL_INNER, PATCH),
+    OUTPUT("gl_BoundingBox", "vec4[2]", bounding_box, CONTROL, PATCH_BOUNDING_BOX0, PATCH),
+    OUTPUT("gl_BoundingBoxOES", "vec4[2]", oes_bounding_box, CONTROL, PATCH_BOUNDING_BOX0, PATCH),
+    OUTPUT("gl_BoundingBoxEXT", "vec4[2]", ext_bounding_box, CONTROL, PATCH_BOUNDING_BOX0, PATCH),
+    INPUT("gl_TessLevelOuter", "float[4]", tessellation, EVALUATION, PATCH_TESS_LEVEL_OUTER, PATCH),
+    INPUT("gl_TessLevelInner", "float[2]", tessellation, EVALUATION, PATCH_TESS_LEVEL_INNER, PATCH),
+
+    OUTPUT("gl_FragStencilRefARB", "int", arb_stencil_export, FRAGMENT, FRAGMENT_RESULT_STENCIL, HIGH,
+           .flags = BUILTIN_REDECLARABLE),
+    OUTPUT("gl_FragStencilRefAMD", "int", amd_stencil_export, FRAGMENT, FRAGMENT_RESULT_STENCIL, HIGH,
+           .flags = BUILTIN_REDECLARABLE),
     OUTPUT("gl_FragColor", "vec4", fixed_outputs, FRAGMENT, FRAGMENT_RESULT_COLOR, MEDIUM),
     OUTPUT("gl_FragData", "vec4", fixed_outputs, FRAGMENT, FRAGMENT_RESULT_DATA0, MEDIUM,
            .length = GLSL_LIMIT(max_draw_buffers)),
@@ -105,18 +172,45 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     SYSTEM("gl_SampleID", "int", sample_shading, FRAGMENT, SYSTEM_SAMPLE_ID, LOW),
     SYSTEM("gl_SamplePosition", "vec2", sample_shading, FRAGMENT, SYSTEM_SAMPLE_POSITION, MEDIUM),
     SYSTEM("gl_SampleMaskIn", "int", sample_mask_in, FRAGMENT, SYSTEM_SAMPLE_MASK, HIGH, SAMPLE_MASK_WORDS),
-    SYSTEM("gl_VertexID", "int", since_130, VERTEX, SYSTEM_VERTEX_ID, HIGH),
+    SYSTEM("gl_VertexID", "int", vertex_id, VERTEX, SYSTEM_VERTEX_ID, HIGH),
     SYSTEM("gl_InstanceID", "int", instance_id, VERTEX, SYSTEM_INSTANCE_ID, HIGH),
     SYSTEM("gl_InstanceIDARB", "int", arb_instanced, VERTEX, SYSTEM_INSTANCE_ID, HIGH),
     SYSTEM("gl_InstanceIDEXT", "int", ext_instanced, VERTEX, SYSTEM_INSTANCE_ID, HIGH),
     SYSTEM("gl_PrimitiveIDIn", "int", geometry, GEOMETRY, SYSTEM_PRIMITIVE_ID, HIGH),
+    SYSTEM("gl_HelperInvocation", "bool", helper_invocation, FRAGMENT, SYSTEM_HELPER_INVOCATION,
+           .precision = PRECISION_NONE),
+    SYSTEM("gl_InvocationID", "int", invocations, GEOMETRY, SYSTEM_INVOCATION_ID, HIGH),
+    SYSTEM("gl_InvocationID", "int", tessellation, CONTROL, SYSTEM_INVOCATION_ID, HIGH),
+    SYSTEM("gl_PrimitiveID", "int", tessellation, CONTROL | EVALUATION, SYSTEM_PRIMITIVE_ID, HIGH),
+    SYSTEM("gl_PatchVerticesIn", "int", tessellation, CONTROL | EVALUATION, SYSTEM_PATCH_VERTICES, HIGH),
+    SYSTEM("gl_TessCoord", "vec3", tessellation, EVALUATION, SYSTEM_TESS_COORD, HIGH),
+    SYSTEM("gl_BaseVertex", "int", draw_parameters, VERTEX, SYSTEM_BASE_VERTEX, HIGH),
+    SYSTEM("gl_BaseVertexARB", "int", arb_draw_parameters, VERTEX, SYSTEM_BASE_VERTEX, HIGH),
+    SYSTEM("gl_BaseInstance", "int", draw_parameters, VERTEX, SYSTEM_BASE_INSTANCE, HIGH),
+    SYSTEM("gl_BaseInstanceARB", "int", arb_draw_parameters, VERTEX, SYSTEM_BASE_INSTANCE, HIGH),
+    SYSTEM("gl_DrawID", "int", draw_parameters, VERTEX, SYSTEM_DRAW_ID, HIGH),
+    SYSTEM("gl_DrawIDARB", "int", arb_draw_parameters, VERTEX, SYSTEM_DRAW_ID, HIGH),
+    SYSTEM("gl_NumWorkGroups", "uvec3", compute, COMPUTE, SYSTEM_WORKGROUP_COUNT, HIGH),
+    SYSTEM("gl_WorkGroupID", "uvec3", compute, COMPUTE, SYSTEM_WORKGROUP_ID, HIGH),
+    SYSTEM("gl_LocalInvocationID", "uvec3", compute, COMPUTE, SYSTEM_LOCAL_INVOCATION_ID, HIGH),
+    SYSTEM("gl_GlobalInvocationID", "uvec3", compute, COMPUTE, SYSTEM_GLOBAL_INVOCATION_ID, HIGH),
+    SYSTEM("gl_LocalInvocationIndex", "uint", compute, COMPUTE, SYSTEM_LOCAL_INVOCATION_INDEX, HIGH),
+    SYSTEM("gl_SubGroupSizeARB", "uint", ballot, ANY_STAGE, SYSTEM_SUBGROUP_SIZE, HIGH),
+    SYSTEM("gl_SubGroupInvocationARB", "uint", ballot, ANY_STAGE, SYSTEM_SUBGROUP_INVOCATION, HIGH),
+    SYSTEM("gl_SubGroupEqMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_EQ_MASK, HIGH),
+    SYSTEM("gl_SubGroupGeMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_GE_MASK, HIGH),
+    SYSTEM("gl_SubGroupGtMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_GT_MASK, HIGH),
+    SYSTEM("gl_SubGroupLeMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_LE_MASK, HIGH),
+    SYSTEM("gl_SubGroupLtMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_LT_MASK, HIGH),
 
     INPUT("gl_PointCoord", "vec2", always, FRAGMENT, VARYING_POINT_COORD, MEDIUM),
-    INPUT("gl_PrimitiveID", "int", geometry, FRAGMENT, VARYING_PRIMITIVE_ID, HIGH, .flags = BUILTIN_FLAT),
-    INPUT("gl_Layer", "int", fragment_layer, FRAGMENT, VARYING_LAYER, HIGH, .flags = BUILTIN_FLAT),
-    INPUT("gl_ViewportIndex", "int", fragment_viewport, FRAGMENT, VARYING_VIEWPORT, HIGH, .flags = BUILTIN_FLAT),
-    INPUT("gl_ClipDistance", "float", desktop_130, FRAGMENT, VARYING_CLIP_DISTANCE0, .flags = BUILTIN_UNSIZED,
+    INPUT("gl_PrimitiveID", "int", primitive_id, FRAGMENT, VARYING_PRIMITIVE_ID, HIGH, .flags = BUILTIN_FLAT),
+    INPUT("gl_Layer", "int", fragment_layer, FRAGMENT, VARYING_LAYER, SELECTOR),
+    INPUT("gl_ViewportIndex", "int", fragment_viewport, FRAGMENT, VARYING_VIEWPORT, SELECTOR),
+    INPUT("gl_ClipDistance", "float", clip_distance, FRAGMENT, VARYING_CLIP_DISTANCE0, HIGH, .flags = BUILTIN_UNSIZED,
           .length = GLSL_LIMIT(max_clip_planes)),
+    INPUT("gl_CullDistance", "float", cull_distance, FRAGMENT, VARYING_CULL_DISTANCE0, HIGH, .flags = BUILTIN_UNSIZED,
+          .length = GLSL_LIMIT(max_cull_distances)),
     INPUT("gl_Color", "vec4", compatibility, FRAGMENT, VARYING_COLOR0, COLOR),
     INPUT("gl_SecondaryColor", "vec4", compatibility, FRAGMENT, VARYING_COLOR1, COLOR),
     INPUT("gl_TexCoord", "vec4", compatibility, FRAGMENT, VARYING_TEXCOORD0, UNSIZED(max_texture_coords)),
@@ -186,40 +280,114 @@ const glsl_builtin_struct glsl_builtin_structs[] = {
 #define STAGE_LIMIT(stage, member) GLSL_LIMIT(stages[STAGE_##stage].member)
 
 const glsl_builtin_constant glsl_builtin_constants[] = {
-    {"gl_MaxLights", &compatibility, GLSL_LIMIT(max_lights), 1},
-    {"gl_MaxClipPlanes", &compatibility, GLSL_LIMIT(max_clip_planes), 1},
-    {"gl_MaxTextureUnits", &compatibility, GLSL_LIMIT(max_texture_units), 1},
-    {"gl_MaxTextureCoords", &compatibility, GLSL_LIMIT(max_texture_coords), 1},
-    {"gl_MaxClipDistances", &desktop_130, GLSL_LIMIT(max_clip_planes), 1},
-    {"gl_MaxVertexAttribs", &always, GLSL_LIMIT(max_vertex_attribs), 1},
-    {"gl_MaxVaryingFloats", &desktop, GLSL_LIMIT(max_varying_components), 1},
-    {"gl_MaxVaryingComponents", &desktop_130, GLSL_LIMIT(max_varying_components), 1},
-    {"gl_MaxVaryingVectors", &es_varying_vectors, GLSL_LIMIT(max_varying_components), 4},
-    {"gl_MaxCombinedTextureImageUnits", &always, GLSL_LIMIT(max_combined_texture_image_units), 1},
-    {"gl_MaxDrawBuffers", &always, GLSL_LIMIT(max_draw_buffers), 1},
-    {"gl_MaxDualSourceDrawBuffersEXT", &dual_source, GLSL_LIMIT(max_dual_source_draw_buffers), 1},
-    {"gl_MaxViewports", &viewport_array, GLSL_LIMIT(max_viewports), 1},
-    {"gl_MinProgramTexelOffset", &since_130, GLSL_LIMIT(min_program_texel_offset), 1},
-    {"gl_MaxProgramTexelOffset", &since_130, GLSL_LIMIT(max_program_texel_offset), 1},
+    {"gl_MaxLights", &compatibility, GLSL_LIMIT(max_lights), .divisor = 1},
+    {"gl_MaxClipPlanes", &compatibility, GLSL_LIMIT(max_clip_planes), .divisor = 1},
+    {"gl_MaxTextureUnits", &compatibility, GLSL_LIMIT(max_texture_units), .divisor = 1},
+    {"gl_MaxTextureCoords", &compatibility, GLSL_LIMIT(max_texture_coords), .divisor = 1},
+    {"gl_MaxClipDistances", &clip_distance, GLSL_LIMIT(max_clip_planes), .divisor = 1},
+    {"gl_MaxVertexAttribs", &always, GLSL_LIMIT(max_vertex_attribs), .divisor = 1},
+    {"gl_MaxVaryingFloats", &desktop, GLSL_LIMIT(max_varying_components), .divisor = 1},
+    {"gl_MaxVaryingComponents", &desktop_130, GLSL_LIMIT(max_varying_components), .divisor = 1},
+    {"gl_MaxVaryingVectors", &es_varying_vectors, GLSL_LIMIT(max_varying_components), .divisor = 4},
+    {"gl_MaxCombinedTextureImageUnits", &always, GLSL_LIMIT(max_combined_texture_image_units), .divisor = 1},
+    {"gl_MaxDrawBuffers", &always, GLSL_LIMIT(max_draw_buffers), .divisor = 1},
+    {"gl_MaxDualSourceDrawBuffersEXT", &dual_source, GLSL_LIMIT(max_dual_source_draw_buffers), .divisor = 1},
+    {"gl_MaxViewports", &viewport_array, GLSL_LIMIT(max_viewports), .divisor = 1},
+    {"gl_MinProgramTexelOffset", &texel_offsets, GLSL_LIMIT(min_program_texel_offset), .divisor = 1},
+    {"gl_MaxProgramTexelOffset", &texel_offsets, GLSL_LIMIT(max_program_texel_offset), .divisor = 1},
 
-    {"gl_MaxVertexUniformComponents", &desktop, STAGE_LIMIT(VERTEX, max_uniform_components), 1},
-    {"gl_MaxVertexUniformVectors", &es_vectors, STAGE_LIMIT(VERTEX, max_uniform_components), 4},
-    {"gl_MaxVertexTextureImageUnits", &always, STAGE_LIMIT(VERTEX, max_texture_image_units), 1},
-    {"gl_MaxVertexOutputComponents", &desktop_150, STAGE_LIMIT(VERTEX, max_output_components), 1},
-    {"gl_MaxVertexOutputVectors", &es_300, STAGE_LIMIT(VERTEX, max_output_components), 4},
+    {"gl_MaxVertexUniformComponents", &desktop, STAGE_LIMIT(VERTEX, max_uniform_components), .divisor = 1},
+    {"gl_MaxVertexUniformVectors", &es_vectors, STAGE_LIMIT(VERTEX, max_uniform_components), .divisor = 4},
+    {"gl_MaxVertexTextureImageUnits", &always, STAGE_LIMIT(VERTEX, max_texture_image_units), .divisor = 1},
+    {"gl_MaxVertexOutputComponents", &desktop_150, STAGE_LIMIT(VERTEX, max_output_components), .divisor = 1},
+    {"gl_MaxVertexOutputVectors", &es_300, STAGE_LIMIT(VERTEX, max_output_components), .divisor = 4},
 
-    {"gl_MaxGeometryUniformComponents", &geometry, STAGE_LIMIT(GEOMETRY, max_uniform_components), 1},
-    {"gl_MaxGeometryTextureImageUnits", &geometry, STAGE_LIMIT(GEOMETRY, max_texture_image_units), 1},
-    {"gl_MaxGeometryInputComponents", &geometry, STAGE_LIMIT(GEOMETRY, max_input_components), 1},
-    {"gl_MaxGeometryOutputComponents", &geometry, STAGE_LIMIT(GEOMETRY, max_output_components), 1},
-    {"gl_MaxGeometryVaryingComponents", &desktop_150, STAGE_LIMIT(GEOMETRY, max_output_components), 1},
-    {"gl_MaxGeometryOutputVertices", &geometry, GLSL_LIMIT(max_geometry_output_vertices), 1},
-    {"gl_MaxGeometryTotalOutputComponents", &geometry, GLSL_LIMIT(max_geometry_total_output_components), 1},
+    {"gl_MaxGeometryUniformComponents", &geometry, STAGE_LIMIT(GEOMETRY, max_uniform_components), .divisor = 1},
+    {"gl_MaxGeometryTextureImageUnits", &geometry, STAGE_LIMIT(GEOMETRY, max_texture_image_units), .divisor = 1},
+    {"gl_MaxGeometryInputComponents", &geometry, STAGE_LIMIT(GEOMETRY, max_input_components), .divisor = 1},
+    {"gl_MaxGeometryOutputComponents", &geometry, STAGE_LIMIT(GEOMETRY, max_output_components), .divisor = 1},
+    {"gl_MaxGeometryVaryingComponents", &desktop_150, STAGE_LIMIT(GEOMETRY, max_output_components), .divisor = 1},
+    {"gl_MaxGeometryOutputVertices", &geometry, GLSL_LIMIT(max_geometry_output_vertices), .divisor = 1},
+    {"gl_MaxGeometryTotalOutputComponents", &geometry, GLSL_LIMIT(max_geometry_total_output_components), .divisor = 1},
 
-    {"gl_MaxFragmentUniformComponents", &desktop, STAGE_LIMIT(FRAGMENT, max_uniform_components), 1},
-    {"gl_MaxFragmentUniformVectors", &es_vectors, STAGE_LIMIT(FRAGMENT, max_uniform_components), 4},
-    {"gl_MaxTextureImageUnits", &always, STAGE_LIMIT(FRAGMENT, max_texture_image_units), 1},
-    {"gl_MaxFragmentInputComponents", &desktop_150, STAGE_LIMIT(FRAGMENT, max_input_components), 1},
-    {"gl_MaxFragmentInputVectors", &es_300, STAGE_LIMIT(FRAGMENT, max_input_components), 4},
+    {"gl_MaxFragmentUniformComponents", &desktop, STAGE_LIMIT(FRAGMENT, max_uniform_components), .divisor = 1},
+    {"gl_MaxFragmentUniformVectors", &es_vectors, STAGE_LIMIT(FRAGMENT, max_uniform_components), .divisor = 4},
+    {"gl_MaxTextureImageUnits", &always, STAGE_LIMIT(FRAGMENT, max_texture_image_units), .divisor = 1},
+    {"gl_MaxFragmentInputComponents", &desktop_150, STAGE_LIMIT(FRAGMENT, max_input_components), .divisor = 1},
+    {"gl_MaxFragmentInputVectors", &es_300, STAGE_LIMIT(FRAGMENT, max_input_components), .divisor = 4},
+
+    {"gl_MaxCullDistances", &cull_distance, GLSL_LIMIT(max_cull_distances), .divisor = 1},
+    {"gl_MaxCombinedClipAndCullDistances", &cull_distance, GLSL_LIMIT(max_combined_clip_and_cull_distances),
+     .divisor = 1},
+    {"gl_MaxSamples", &max_samples, GLSL_LIMIT(max_samples), .divisor = 1},
+    {"gl_MaxVertexStreams", &streams, GLSL_LIMIT(max_vertex_streams), .divisor = 1},
+    {"gl_MaxTransformFeedbackBuffers", &feedback_layouts, GLSL_LIMIT(max_transform_feedback_buffers), .divisor = 1},
+    {"gl_MaxTransformFeedbackInterleavedComponents", &feedback_layouts,
+     GLSL_LIMIT(max_transform_feedback_interleaved_components), .divisor = 1},
+
+    {"gl_MaxPatchVertices", &tessellation, GLSL_LIMIT(max_patch_vertices), .divisor = 1},
+    {"gl_MaxTessGenLevel", &tessellation, GLSL_LIMIT(max_tess_gen_level), .divisor = 1},
+    {"gl_MaxTessPatchComponents", &tessellation, GLSL_LIMIT(max_tess_patch_components), .divisor = 1},
+    {"gl_MaxTessControlTotalOutputComponents", &tessellation, GLSL_LIMIT(max_tess_control_total_output_components),
+     .divisor = 1},
+    {"gl_MaxTessControlInputComponents", &tessellation, STAGE_LIMIT(TESS_CONTROL, max_input_components), .divisor = 1},
+    {"gl_MaxTessControlOutputComponents", &tessellation, STAGE_LIMIT(TESS_CONTROL, max_output_components),
+     .divisor = 1},
+    {"gl_MaxTessControlTextureImageUnits", &tessellation, STAGE_LIMIT(TESS_CONTROL, max_texture_image_units),
+     .divisor = 1},
+    {"gl_MaxTessControlUniformComponents", &tessellation, STAGE_LIMIT(TESS_CONTROL, max_uniform_components),
+     .divisor = 1},
+    {"gl_MaxTessEvaluationInputComponents", &tessellation, STAGE_LIMIT(TESS_EVALUATION, max_input_components),
+     .divisor = 1},
+    {"gl_MaxTessEvaluationOutputComponents", &tessellation, STAGE_LIMIT(TESS_EVALUATION, max_output_components),
+     .divisor = 1},
+    {"gl_MaxTessEvaluationTextureImageUnits", &tessellation, STAGE_LIMIT(TESS_EVALUATION, max_texture_image_units),
+     .divisor = 1},
+    {"gl_MaxTessEvaluationUniformComponents", &tessellation, STAGE_LIMIT(TESS_EVALUATION, max_uniform_components),
+     .divisor = 1},
+
+    {"gl_MaxComputeUniformComponents", &compute, STAGE_LIMIT(COMPUTE, max_uniform_components), .divisor = 1},
+    {"gl_MaxComputeTextureImageUnits", &compute, STAGE_LIMIT(COMPUTE, max_texture_image_units), .divisor = 1},
+    {"gl_MaxComputeWorkGroupCount", &compute, GLSL_LIMIT(max_compute_work_group_count), .divisor = 1,
+     .is_vector = true},
+    {"gl_MaxComputeWorkGroupSize", &compute, GLSL_LIMIT(max_compute_work_group_size), .divisor = 1, .is_vector = true},
+
+    {"gl_MaxImageUnits", &images, GLSL_LIMIT(max_image_units), .divisor = 1},
+    {"gl_MaxImageSamples", &desktop_images, GLSL_LIMIT(max_image_samples), .divisor = 1},
+    {"gl_MaxCombinedImageUniforms", &images, GLSL_LIMIT(max_combined_image_uniforms), .divisor = 1},
+    {"gl_MaxCombinedImageUnitsAndFragmentOutputs", &desktop_images, GLSL_LIMIT(max_combined_shader_output_resources),
+     .divisor = 1},
+    {"gl_MaxCombinedShaderOutputResources", &output_resources, GLSL_LIMIT(max_combined_shader_output_resources),
+     .divisor = 1},
+    {"gl_MaxVertexImageUniforms", &images, STAGE_LIMIT(VERTEX, max_image_uniforms), .divisor = 1},
+    {"gl_MaxTessControlImageUniforms", &tessellation_images, STAGE_LIMIT(TESS_CONTROL, max_image_uniforms),
+     .divisor = 1},
+    {"gl_MaxTessEvaluationImageUniforms", &tessellation_images, STAGE_LIMIT(TESS_EVALUATION, max_image_uniforms),
+     .divisor = 1},
+    {"gl_MaxGeometryImageUniforms", &geometry_images, STAGE_LIMIT(GEOMETRY, max_image_uniforms), .divisor = 1},
+    {"gl_MaxFragmentImageUniforms", &images, STAGE_LIMIT(FRAGMENT, max_image_uniforms), .divisor = 1},
+    {"gl_MaxComputeImageUniforms", &compute, STAGE_LIMIT(COMPUTE, max_image_uniforms), .divisor = 1},
+
+    {"gl_MaxAtomicCounterBindings", &counters, GLSL_LIMIT(max_atomic_counter_bindings), .divisor = 1},
+    {"gl_MaxAtomicCounterBufferSize", &counters, GLSL_LIMIT(max_atomic_counter_buffer_size), .divisor = 1},
+    {"gl_MaxCombinedAtomicCounters", &counters, GLSL_LIMIT(max_combined_atomic_counters), .divisor = 1},
+    {"gl_MaxCombinedAtomicCounterBuffers", &counters, GLSL_LIMIT(max_combined_atomic_counter_buffers), .divisor = 1},
+    {"gl_MaxVertexAtomicCounters", &counters, STAGE_LIMIT(VERTEX, max_atomic_counters), .divisor = 1},
+    {"gl_MaxTessControlAtomicCounters", &tessellation_counters, STAGE_LIMIT(TESS_CONTROL, max_atomic_counters),
+     .divisor = 1},
+    {"gl_MaxTessEvaluationAtomicCounters", &tessellation_counters, STAGE_LIMIT(TESS_EVALUATION, max_atomic_counters),
+     .divisor = 1},
+    {"gl_MaxGeometryAtomicCounters", &geometry_counters, STAGE_LIMIT(GEOMETRY, max_atomic_counters), .divisor = 1},
+    {"gl_MaxFragmentAtomicCounters", &counters, STAGE_LIMIT(FRAGMENT, max_atomic_counters), .divisor = 1},
+    {"gl_MaxComputeAtomicCounters", &compute, STAGE_LIMIT(COMPUTE, max_atomic_counters), .divisor = 1},
+    {"gl_MaxVertexAtomicCounterBuffers", &counters, STAGE_LIMIT(VERTEX, max_atomic_counter_buffers), .divisor = 1},
+    {"gl_MaxTessControlAtomicCounterBuffers", &tessellation_counters,
+     STAGE_LIMIT(TESS_CONTROL, max_atomic_counter_buffers), .divisor = 1},
+    {"gl_MaxTessEvaluationAtomicCounterBuffers", &tessellation_counters,
+     STAGE_LIMIT(TESS_EVALUATION, max_atomic_counter_buffers), .divisor = 1},
+    {"gl_MaxGeometryAtomicCounterBuffers", &geometry_counters, STAGE_LIMIT(GEOMETRY, max_atomic_counter_buffers),
+     .divisor = 1},
+    {"gl_MaxFragmentAtomicCounterBuffers", &counters, STAGE_LIMIT(FRAGMENT, max_atomic_counter_buffers), .divisor = 1},
+    {"gl_MaxComputeAtomicCounterBuffers", &compute, STAGE_LIMIT(COMPUTE, max_atomic_counter_buffers), .divisor = 1},
     {0},
 };

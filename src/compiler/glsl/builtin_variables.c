@@ -28,9 +28,9 @@ static const shader_type *find_struct(glsl_compiler *c, const char *name)
             continue;
         glsl_field_list fields = {0};
         for (const char *words = row->members; *words;) {
-            type_field field = {.offset = -1, .precision = c->is_es ? PRECISION_HIGH : PRECISION_NONE};
-            field.type = type_find_builtin(next_word(c, &words));
-            field.name = next_word(c, &words);
+            const shader_type *type = type_find_builtin(next_word(c, &words));
+            type_field field = type_plain_field(next_word(c, &words), type);
+            field.precision = c->is_es ? PRECISION_HIGH : PRECISION_NONE;
             array_push(c->pool, &fields, field);
         }
         return type_struct(&c->shader->types, name, fields.items, fields.count);
@@ -45,25 +45,35 @@ glsl_symbol *glsl_create_builtin_struct(glsl_compiler *c, glsl_name *name)
     return type ? glsl_symbol_create(c, SYMBOL_STRUCT, name, type, c->token.position) : NULL;
 }
 
-const glsl_builtin_variable *glsl_find_builtin_row(glsl_compiler *c, const glsl_name *name, shader_stage stage)
+const glsl_builtin_variable *glsl_find_builtin_row(glsl_compiler *c, const glsl_name *name)
 {
     for (const glsl_builtin_variable *row = glsl_builtin_variables; row->name; row++) {
-        if ((row->stages & BIT(stage)) && glsl_name_is(name, row->name) && glsl_allows(c, row->condition))
+        if ((row->stages & BIT(c->stage)) && glsl_name_is(name, row->name) && glsl_allows(c, row->condition))
             return row;
     }
     return NULL;
 }
 
+static const shader_type *find_type(glsl_compiler *c, const char *name)
+{
+    const char *bracket = strchr(name, '[');
+    if (bracket) {
+        const shader_type *element = type_find_builtin(arena_strndup(c->pool, name, (size_t)(bracket - name)));
+        return type_array(&c->shader->types, element, (uint32_t)(bracket[1] - '0'));
+    }
+    const shader_type *type = find_struct(c, name);
+    return type ? type : type_find_builtin(name);
+}
+
 static glsl_symbol *instantiate(glsl_compiler *c, const glsl_builtin_variable *row, glsl_name *name,
                                 nir_variable_mode mode, source_position position)
 {
-    const shader_type *type = find_struct(c, row->type);
-    if (!type)
-        type = type_find_builtin(row->type);
+    bool is_per_vertex = glsl_is_per_vertex(c, mode) && (row->flags & BUILTIN_IN_BLOCK);
+    const shader_type *type = find_type(c, row->type);
     uint32_t length = row->length ? (uint32_t)MAX(limit_value(c, row->length), 1) : 0;
     if (length)
         type = type_array(&c->shader->types, type, row->flags & BUILTIN_UNSIZED ? 0 : length);
-    if (glsl_is_per_vertex(c, mode))
+    if (is_per_vertex)
         type = type_array(&c->shader->types, type, 0);
 
     glsl_symbol *symbol = glsl_symbol_create(c, SYMBOL_VARIABLE, name, type, position);
@@ -74,10 +84,11 @@ static glsl_symbol *instantiate(glsl_compiler *c, const glsl_builtin_variable *r
             (row->flags & BUILTIN_HIGH_SINCE_300) && c->version >= 300 ? PRECISION_HIGH : row->precision;
     nir_variable *variable = glsl_make_global(c, symbol, mode);
     variable->location = row->location;
+    variable->is_patch = row->flags & BUILTIN_PATCH;
     if (row->flags & BUILTIN_FLAT)
         variable->interpolation = INTERPOLATE_FLAT;
-    if (glsl_is_per_vertex(c, mode))
-        glsl_size_per_vertex_input(c, symbol);
+    if (is_per_vertex)
+        glsl_size_per_vertex(c, symbol);
     return symbol;
 }
 
@@ -87,52 +98,6 @@ static void check_is_still_in_block(glsl_compiler *c, const glsl_builtin_variabl
 {
     if ((row->flags & BUILTIN_IN_BLOCK) && (c->interface.redeclared_per_vertex & mode))
         glsl_error(c, position, "`%s' was left out when its block was declared again", row->name);
-}
-
-glsl_symbol *glsl_find_vertex_input(glsl_compiler *c, glsl_name *name, source_position position)
-{
-    array_foreach (input, &c->interface.vertex_inputs) {
-        if ((*input)->name == name)
-            return *input;
-    }
-    const glsl_builtin_variable *row = glsl_find_builtin_row(c, name, STAGE_VERTEX);
-    if (!row || !(row->flags & BUILTIN_IN_BLOCK))
-        glsl_error(c, position, "gl_in has no member `%s'", name->text);
-    check_is_still_in_block(c, row, NIR_MODE_INPUT, position);
-    glsl_symbol *symbol = instantiate(c, row, name, NIR_MODE_INPUT, position);
-    array_push(c->pool, &c->interface.vertex_inputs, symbol);
-    return symbol;
-}
-
-/* Its members are variables of their own, so its type serves only for its length. */
-static glsl_symbol *create_vertex_array(glsl_compiler *c, glsl_name *name, source_position position)
-{
-    type_field member = {.name = "gl_Position", .type = type_vector(TYPE_FLOAT, 4), .offset = -1};
-    const shader_type *block = type_block(&c->shader->types, "gl_PerVertex", &member, 1, PACKING_SHARED);
-    glsl_symbol *symbol =
-        glsl_symbol_create(c, SYMBOL_VARIABLE, name, type_array(&c->shader->types, block, 0), position);
-    symbol->is_builtin = true;
-    symbol->mode = NIR_MODE_INPUT;
-    glsl_size_per_vertex_input(c, symbol);
-    c->interface.vertex_array = symbol;
-    return symbol;
-}
-
-static glsl_symbol *create_constant(glsl_compiler *c, const glsl_builtin_constant *row, glsl_name *name,
-                                    source_position position)
-{
-    if (!glsl_allows(c, row->condition))
-        glsl_fail_condition(c, position, row->name, row->condition);
-    uint64_t *value = ARENA_NEW(c->pool, uint64_t);
-    *value = (uint32_t)(limit_value(c, row->limit) / row->divisor);
-
-    glsl_symbol *symbol = glsl_symbol_create(c, SYMBOL_VARIABLE, name, type_scalar(TYPE_INT), position);
-    symbol->mode = NIR_MODE_GLOBAL;
-    symbol->is_builtin = true;
-    symbol->is_const = true;
-    symbol->constant = value;
-    symbol->precision = c->is_es ? PRECISION_MEDIUM : PRECISION_NONE;
-    return symbol;
 }
 
 /* Returns if no shader has a variable of this name. */
@@ -148,10 +113,81 @@ static void explain_absence(glsl_compiler *c, const glsl_name *name, source_posi
         glsl_error(c, position, "%s is not available in a %s shader", name->text, shader_stage_name(c->stage));
 }
 
+glsl_symbol *glsl_find_vertex_member(glsl_compiler *c, nir_variable_mode mode, glsl_name *name,
+                                     source_position position)
+{
+    glsl_vertex_arrays *arrays = glsl_vertex_arrays_of(c, mode);
+    array_foreach (member, &arrays->builtin_members) {
+        if ((*member)->name == name)
+            return *member;
+    }
+    const glsl_builtin_variable *row = glsl_find_builtin_row(c, name);
+    if (!row)
+        explain_absence(c, name, position);
+    if (!row || !(row->flags & BUILTIN_IN_BLOCK))
+        glsl_error(c, position, "gl_PerVertex has no member `%s'", name->text);
+    check_is_still_in_block(c, row, mode, position);
+    glsl_symbol *symbol = instantiate(c, row, name, mode, position);
+    if (arrays->builtin_block)
+        symbol->is_precise = arrays->builtin_block->is_precise;
+    array_push(c->pool, &arrays->builtin_members, symbol);
+    return symbol;
+}
+
+/* Its members are variables of their own, so its type serves only for its length. */
+static glsl_symbol *create_vertex_array(glsl_compiler *c, nir_variable_mode mode, glsl_name *name,
+                                        source_position position)
+{
+    type_field member = type_plain_field("gl_Position", type_vector(TYPE_FLOAT, 4));
+    const shader_type *block = type_block(&c->shader->types, "gl_PerVertex", &member, 1, PACKING_SHARED);
+    glsl_symbol *symbol =
+        glsl_symbol_create(c, SYMBOL_VARIABLE, name, type_array(&c->shader->types, block, 0), position);
+    symbol->is_builtin = true;
+    symbol->mode = mode;
+    glsl_size_per_vertex(c, symbol);
+    glsl_vertex_arrays_of(c, mode)->builtin_block = symbol;
+    return symbol;
+}
+
+static glsl_symbol *constant_symbol(glsl_compiler *c, glsl_name *name, const shader_type *type, const uint64_t *bits,
+                                    source_position position)
+{
+    glsl_symbol *symbol = glsl_symbol_create(c, SYMBOL_VARIABLE, name, type, position);
+    symbol->mode = NIR_MODE_GLOBAL;
+    symbol->is_builtin = true;
+    symbol->is_const = true;
+    symbol->constant = arena_copy(c->pool, bits, type->rows * sizeof(*bits));
+    if (c->is_es)
+        symbol->precision = type_is_vector(type) ? PRECISION_HIGH : PRECISION_MEDIUM;
+    return symbol;
+}
+
+static glsl_symbol *create_constant(glsl_compiler *c, const glsl_builtin_constant *row, glsl_name *name,
+                                    source_position position)
+{
+    if (!glsl_allows(c, row->condition))
+        glsl_fail_condition(c, position, row->name, row->condition);
+    const shader_type *type = type_vector(TYPE_INT, row->is_vector ? 3 : 1);
+    uint64_t bits[NIR_MAX_COMPONENTS];
+    for (unsigned i = 0; i < type->rows; i++)
+        bits[i] = (uint32_t)(limit_value(c, row->limit + i * sizeof(int32_t)) / row->divisor);
+    return constant_symbol(c, name, type, bits, position);
+}
+
+static glsl_symbol *create_workgroup_size(glsl_compiler *c, glsl_name *name, source_position position)
+{
+    const uint32_t *size = c->shader->layout.local_size;
+    if (!size[0])
+        glsl_error(c, position, "gl_WorkGroupSize can be used only after the layout that gives the local size");
+    return constant_symbol(c, name, type_vector(TYPE_UINT, 3), (uint64_t[]){size[0], size[1], size[2]}, position);
+}
+
 glsl_symbol *glsl_create_builtin_variable(glsl_compiler *c, glsl_name *name, source_position position)
 {
-    const glsl_builtin_variable *variable = glsl_find_builtin_row(c, name, c->stage);
+    const glsl_builtin_variable *variable = glsl_find_builtin_row(c, name);
     if (variable) {
+        if ((variable->flags & BUILTIN_IN_BLOCK) && c->stage == STAGE_TESS_CONTROL)
+            glsl_error(c, position, "a control shader has %s only as a member of gl_in and gl_out", name->text);
         check_is_still_in_block(c, variable, variable->mode, position);
         return instantiate(c, variable, name, variable->mode, position);
     }
@@ -159,8 +195,12 @@ glsl_symbol *glsl_create_builtin_variable(glsl_compiler *c, glsl_name *name, sou
         if (glsl_name_is(name, row->name))
             return create_constant(c, row, name, position);
     }
-    if (c->stage == STAGE_GEOMETRY && glsl_name_is(name, "gl_in"))
-        return create_vertex_array(c, name, position);
+    if (glsl_is_per_vertex(c, NIR_MODE_INPUT) && glsl_name_is(name, "gl_in"))
+        return create_vertex_array(c, NIR_MODE_INPUT, name, position);
+    if (glsl_is_per_vertex(c, NIR_MODE_OUTPUT) && glsl_name_is(name, "gl_out"))
+        return create_vertex_array(c, NIR_MODE_OUTPUT, name, position);
+    if (c->stage == STAGE_COMPUTE && glsl_name_is(name, "gl_WorkGroupSize"))
+        return create_workgroup_size(c, name, position);
     explain_absence(c, name, position);
     return NULL;
 }
@@ -190,7 +230,13 @@ void glsl_check_builtin_outputs(glsl_compiler *c)
     const glsl_symbol *first = NULL;
     array_foreach (global, &c->globals) {
         const glsl_symbol *symbol = *global;
-        if (symbol->mode != NIR_MODE_OUTPUT || !symbol->is_assigned || group_of(c, symbol) == GROUP_NONE)
+        if (symbol->mode != NIR_MODE_OUTPUT || !symbol->is_assigned)
+            continue;
+        /* GLSL ES 3.20, 4.4.1. */
+        if (c->is_es && c->shader->layout.early_fragment_tests && symbol->is_builtin &&
+            symbol->variable->location == FRAGMENT_RESULT_DEPTH)
+            glsl_error(c, symbol->position, "a shader with early_fragment_tests cannot write gl_FragDepth");
+        if (group_of(c, symbol) == GROUP_NONE)
             continue;
         if (first && group_of(c, first) != group_of(c, symbol))
             glsl_error(c, symbol->position, "a shader cannot write both %s and %s", first->name->text,

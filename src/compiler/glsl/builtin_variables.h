@@ -13,11 +13,14 @@ enum {
     BUILTIN_FLAT = BIT(3),
     /* GLSL ES 3.00 raises its precision to highp. */
     BUILTIN_HIGH_SINCE_300 = BIT(4),
+    BUILTIN_PATCH = BIT(5),
+    /* It may be declared again as it is, with a precision or a place in transform feedback. */
+    BUILTIN_REDECLARABLE = BIT(6),
 };
 
 typedef struct glsl_builtin_variable {
     const char *name;
-    /* A built-in type, or a structure of glsl_builtin_structs. */
+    /* A built-in type, perhaps with an array size of one digit, or a structure of glsl_builtin_structs. */
     const char *type;
     const glsl_condition *condition;
     uint8_t stages;
@@ -34,6 +37,8 @@ typedef struct glsl_builtin_constant {
     const glsl_condition *condition;
     uint16_t limit;
     uint8_t divisor;
+    /* It is an ivec3, of three limits in a row. */
+    bool is_vector;
 } glsl_builtin_constant;
 
 typedef struct glsl_builtin_struct {
@@ -50,12 +55,13 @@ extern const glsl_builtin_variable glsl_builtin_variables[];
 extern const glsl_builtin_constant glsl_builtin_constants[];
 extern const glsl_builtin_struct glsl_builtin_structs[];
 
-/* The row of a variable that this shader has, as a shader of `stage` sees it; or NULL. */
-const glsl_builtin_variable *glsl_find_builtin_row(glsl_compiler *c, const glsl_name *name, shader_stage stage);
+/* The row of a variable that this shader has, or NULL. An output's row also describes the member of gl_in. */
+const glsl_builtin_variable *glsl_find_builtin_row(glsl_compiler *c, const glsl_name *name);
 /* Returns NULL if no version has such a variable, and fails the compile if only other versions or stages do. */
 glsl_symbol *glsl_create_builtin_variable(glsl_compiler *c, glsl_name *name, source_position position);
-/* The variable that stands for a member of gl_in. */
-glsl_symbol *glsl_find_vertex_input(glsl_compiler *c, glsl_name *name, source_position position);
+/* The variable that stands for a member of gl_in or gl_out. */
+glsl_symbol *glsl_find_vertex_member(glsl_compiler *c, nir_variable_mode mode, glsl_name *name,
+                                     source_position position);
 
 /* Returns NULL if the name is not that of a structure that this shader has. */
 glsl_symbol *glsl_create_builtin_struct(glsl_compiler *c, glsl_name *name);

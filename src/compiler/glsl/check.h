@@ -25,6 +25,10 @@ glsl_expression *glsl_check_index(glsl_compiler *c, source_position position, gl
 /* A member or a swizzle. */
 glsl_expression *glsl_check_field(glsl_compiler *c, source_position position, glsl_expression *base, glsl_name *name);
 glsl_expression *glsl_check_length(glsl_compiler *c, source_position position, glsl_expression *operand);
+/* The variable that the expression is a part of, or NULL. */
+glsl_symbol *glsl_root_symbol(const glsl_expression *node);
+/* The memory qualifiers of that variable and of the members on the way, as a mask of memory_access. */
+unsigned glsl_access_of(const glsl_expression *node);
 /* It must be an l-value. Its variable is marked as assigned. */
 void glsl_check_writable(glsl_compiler *c, const glsl_expression *target);
 /* It must be something that can be copied and compared. `verb` says what was tried. */
@@ -38,7 +42,14 @@ glsl_expression *glsl_check_constructor(glsl_compiler *c, source_position positi
                                         glsl_expression **arguments, uint32_t count);
 glsl_expression *glsl_check_call(glsl_compiler *c, source_position position, glsl_name *name,
                                  glsl_expression **arguments, uint32_t count);
+/* The last argument is the subroutine uniform. */
+glsl_expression *glsl_check_subroutine_call(glsl_compiler *c, source_position position, glsl_expression **arguments,
+                                            uint32_t count);
+/* The rules of one built-in function, for arguments that have its parameters' types. */
+glsl_expression *glsl_check_builtin_call(glsl_compiler *c, source_position position, const glsl_name *name,
+                                         const glsl_overload *overload, glsl_expression **arguments);
 
+void glsl_record_call(glsl_compiler *c, glsl_function *caller, glsl_function *callee);
 /* Once the shader is parsed: no function may reach itself, called or not (GLSL 4.60, 6.1.2). */
 void glsl_check_recursion(glsl_compiler *c);
 
@@ -59,7 +70,16 @@ glsl_expression *glsl_convert(glsl_compiler *c, glsl_expression *value, const sh
 const shader_type *glsl_array_type(glsl_compiler *c, source_position position, const shader_type *element,
                                    uint32_t length);
 void glsl_check_type_size(glsl_compiler *c, source_position position, const shader_type *type);
+/* A tighter limit, for all that is not in a storage block. */
+void glsl_check_value_size(glsl_compiler *c, source_position position, const shader_type *type);
+/* The innermost elements of an array, where a missing size counts as 1; or 1 for any other type. */
+int64_t glsl_element_count(const shader_type *type);
 /* Whether each of its dimensions has a size. */
 bool glsl_is_complete(const shader_type *type);
 /* Returns `model` if it is `type` with the missing sizes filled in, and otherwise `type`. */
 const shader_type *glsl_complete_type(const shader_type *type, const shader_type *model);
+
+static inline bool glsl_is_atomic_format(pixel_format format)
+{
+    return format == FORMAT_R32_FLOAT || format == FORMAT_R32_SINT || format == FORMAT_R32_UINT;
+}

@@ -35,7 +35,7 @@ static glsl_expression *field_node(glsl_compiler *c, source_position position, g
 glsl_expression *glsl_check_variable(glsl_compiler *c, source_position position, glsl_name *name)
 {
     glsl_symbol *symbol = glsl_find_symbol(c, name, position);
-    if (!symbol || symbol->kind == SYMBOL_STRUCT)
+    if (!symbol || glsl_names_type(symbol))
         glsl_fail_unknown_name(c, position, name, "a variable");
     if (symbol->kind != SYMBOL_MEMBER)
         return variable_node(c, position, symbol);
@@ -48,20 +48,38 @@ static bool is_part(const glsl_expression *node)
     return node->kind == EXPRESSION_INDEX || node->kind == EXPRESSION_FIELD || node->kind == EXPRESSION_SWIZZLE;
 }
 
-/* The variable that the expression is a part of, or NULL. */
-static glsl_symbol *root_symbol(const glsl_expression *node)
+glsl_symbol *glsl_root_symbol(const glsl_expression *node)
 {
     while (is_part(node))
         node = node->operands[0];
     return node->kind == EXPRESSION_VARIABLE ? node->symbol : NULL;
 }
 
+unsigned glsl_access_of(const glsl_expression *node)
+{
+    unsigned access = 0;
+    for (; is_part(node); node = node->operands[0]) {
+        if (node->kind == EXPRESSION_FIELD)
+            access |= node->operands[0]->type->fields[node->field].access;
+    }
+    return node->kind == EXPRESSION_VARIABLE ? access | node->symbol->access : access;
+}
+
+/* The last member of a storage block, whose buffer decides its size. */
+static bool is_runtime_array(const glsl_expression *node)
+{
+    if (!glsl_is_unsized(node->type) || node->kind != EXPRESSION_FIELD)
+        return false;
+    const glsl_symbol *block = glsl_root_symbol(node);
+    return block && block->mode == NIR_MODE_STORAGE_BLOCK && node->field + 1 == node->operands[0]->type->length;
+}
+
 /* An array without a size grows to hold its highest constant index (GLSL 4.60, 4.1.9). */
 static void grow_unsized_array(glsl_compiler *c, source_position position, const glsl_expression *base, int64_t index)
 {
-    glsl_symbol *symbol = root_symbol(base);
+    glsl_symbol *symbol = glsl_root_symbol(base);
     uint32_t limit = GLSL_MAX_SCALARS / MAX(base->type->element->scalar_count, 1);
-    if (symbol && symbol->length_limit)
+    if (symbol && symbol->length_limit && !(symbol->is_per_vertex && base->kind == EXPRESSION_VARIABLE))
         limit = symbol->length_limit;
     if (!symbol || index >= limit)
         glsl_error(c, position, "the index %lld is too high: the array can have at most %u elements", (long long)index,
@@ -73,6 +91,8 @@ static void grow_unsized_array(glsl_compiler *c, source_position position, const
         if (!symbol->member_lengths)
             symbol->member_lengths = ARENA_NEW_ARRAY(c->pool, uint32_t, base->operands[0]->type->length);
         symbol->member_lengths[base->field] = MAX(symbol->member_lengths[base->field], (uint32_t)index + 1);
+    } else {
+        symbol->inner_length = MAX(symbol->inner_length, (uint32_t)index + 1);
     }
 }
 
@@ -80,14 +100,16 @@ static void check_constant_index(glsl_compiler *c, source_position position, con
 {
     if (index < 0 || (!glsl_is_unsized(base->type) && index >= type_index_count(base->type)))
         glsl_error(c, position, "the index %lld is outside %s", (long long)index, base->type->name);
-    if (glsl_is_unsized(base->type))
+    if (glsl_is_unsized(base->type) && !is_runtime_array(base))
         grow_unsized_array(c, position, base, index);
 }
 
 static void check_variable_index(glsl_compiler *c, source_position position, const glsl_expression *base)
 {
-    glsl_symbol *symbol = root_symbol(base);
-    if (glsl_is_unsized(base->type))
+    glsl_symbol *symbol = glsl_root_symbol(base);
+    /* Another shader of the stage may say how many vertices the patch has. */
+    bool is_patch = base->kind == EXPRESSION_VARIABLE && symbol->is_per_vertex && symbol->mode == NIR_MODE_OUTPUT;
+    if (glsl_is_unsized(base->type) && !is_runtime_array(base) && !is_patch)
         glsl_error(c, position, "an array without a size can have only constant indices");
     if (!symbol || !glsl_is_array(base->type))
         return;
@@ -98,7 +120,10 @@ static void check_variable_index(glsl_compiler *c, source_position position, con
     if ((element->base == TYPE_SAMPLER && glsl_version_reaches(c, 130, 300)) ||
         (element->base == TYPE_BLOCK && symbol->mode == NIR_MODE_UNIFORM_BLOCK))
         glsl_require(c, position, FEATURE_VARIABLE_OPAQUE_INDEX);
-    if (symbol->mode == NIR_MODE_OUTPUT && c->stage == STAGE_FRAGMENT && glsl_version_reaches(c, 0, 300))
+    if (element->base == TYPE_IMAGE || (element->base == TYPE_BLOCK && symbol->mode == NIR_MODE_STORAGE_BLOCK))
+        glsl_require(c, position, FEATURE_VARIABLE_MEMORY_INDEX);
+    if (symbol->mode == NIR_MODE_OUTPUT && !symbol->is_builtin && c->stage == STAGE_FRAGMENT &&
+        glsl_version_reaches(c, 0, 300))
         glsl_error(c, position, "an array of fragment outputs can have only constant indices");
 }
 
@@ -122,8 +147,11 @@ glsl_expression *glsl_check_index(glsl_compiler *c, source_position position, gl
     if (index->is_constant) {
         index = glsl_fold(c, index);
         check_constant_index(c, position, base, glsl_constant_integer(c, index, "an index"));
-        if (type_is_vector(base->type))
-            return swizzle_node(c, position, base, &(uint8_t){(uint8_t)index->bits[0]}, 1);
+        if (type_is_vector(base->type)) {
+            glsl_expression *component = swizzle_node(c, position, base, &(uint8_t){(uint8_t)index->bits[0]}, 1);
+            component->swizzle_is_index = true;
+            return component;
+        }
     } else {
         check_variable_index(c, position, base);
     }
@@ -156,11 +184,11 @@ static glsl_expression *check_swizzle(glsl_compiler *c, source_position position
     return swizzle_node(c, position, base, components, name->length);
 }
 
-/* gl_in[i].member is member[i], of a variable of its own. */
+/* gl_in[i].member is member[i], of a variable of its own. So is gl_out[i].member. */
 static glsl_expression *check_vertex_member(glsl_compiler *c, source_position position, glsl_expression *vertex,
                                             glsl_name *name)
 {
-    glsl_symbol *member = glsl_find_vertex_input(c, name, position);
+    glsl_symbol *member = glsl_find_vertex_member(c, vertex->operands[0]->symbol->mode, name, position);
     return glsl_check_index(c, position, variable_node(c, position, member), vertex->operands[1]);
 }
 
@@ -169,14 +197,25 @@ glsl_expression *glsl_check_field(glsl_compiler *c, source_position position, gl
     const shader_type *type = base->type;
     if (type->columns == 1)
         return check_swizzle(c, position, base, name);
-    if (base->kind == EXPRESSION_INDEX && base->operands[0]->kind == EXPRESSION_VARIABLE &&
-        base->operands[0]->symbol == c->interface.vertex_array)
+    if (base->kind == EXPRESSION_INDEX && base->operands[0]->kind == EXPRESSION_VARIABLE && type->base == TYPE_BLOCK &&
+        base->operands[0]->symbol->is_builtin)
         return check_vertex_member(c, position, base, name);
     for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++) {
         if (glsl_name_is(name, type->fields[i].name))
             return field_node(c, position, base, i);
     }
     glsl_error(c, position, "%s has no member `%s'", type->name, name->text);
+}
+
+static glsl_expression *late_length_node(glsl_compiler *c, source_position position, glsl_expression *array)
+{
+    bool is_per_vertex = array->kind == EXPRESSION_VARIABLE && array->symbol->is_per_vertex;
+    if (is_per_vertex || !glsl_root_symbol(array) || !glsl_has(c, FEATURE_LATE_LENGTH))
+        glsl_error(c, position, "this array has no size yet, so it has no length");
+    glsl_expression *node = glsl_expression_create(c, EXPRESSION_LENGTH, position, type_scalar(TYPE_INT), &array, 1);
+    node->is_constant = false;
+    node->precision = c->is_es ? PRECISION_HIGH : PRECISION_NONE;
+    return node;
 }
 
 glsl_expression *glsl_check_length(glsl_compiler *c, source_position position, glsl_expression *operand)
@@ -186,7 +225,7 @@ glsl_expression *glsl_check_length(glsl_compiler *c, source_position position, g
         glsl_error(c, position, "%s has no length", type->name);
     glsl_require(c, position, glsl_is_array(type) ? FEATURE_ARRAY_VALUES : FEATURE_VECTOR_LENGTH);
     if (glsl_is_unsized(type))
-        glsl_error(c, position, "this array has no size yet, so it has no length");
+        return late_length_node(c, position, operand);
     glsl_expression *length = glsl_scalar_constant(c, position, TYPE_INT, type_index_count(type));
     return operand->has_effects ? glsl_check_binary(c, position, ',', operand, length) : length;
 }
@@ -201,9 +240,19 @@ static void check_swizzle_is_writable(glsl_compiler *c, const glsl_expression *n
     }
 }
 
+/* GLSL 4.60, 4.3.6: an invocation of a control shader writes only its own vertex. */
+static void check_writes_own_vertex(glsl_compiler *c, const glsl_expression *target)
+{
+    const glsl_expression *index = NULL;
+    for (const glsl_expression *node = target; is_part(node); node = node->operands[0])
+        index = node->kind == EXPRESSION_INDEX ? node->operands[1] : NULL;
+    if (!index || index->kind != EXPRESSION_VARIABLE || !glsl_name_is(index->symbol->name, "gl_InvocationID"))
+        glsl_error(c, target->position, "a per-vertex output can be written only at the index gl_InvocationID");
+}
+
 void glsl_check_writable(glsl_compiler *c, const glsl_expression *target)
 {
-    glsl_symbol *symbol = root_symbol(target);
+    glsl_symbol *symbol = glsl_root_symbol(target);
     if (!symbol)
         glsl_error(c, target->position, "only a variable, or a part of one, can be assigned to");
     for (const glsl_expression *node = target; is_part(node); node = node->operands[0]) {
@@ -218,8 +267,12 @@ void glsl_check_writable(glsl_compiler *c, const glsl_expression *target)
         nature = "a uniform";
     else if (symbol->mode & (NIR_MODE_INPUT | NIR_MODE_SYSTEM_VALUE))
         nature = "an input";
+    else if (glsl_access_of(target) & ACCESS_READONLY)
+        nature = "readonly";
     if (nature)
         glsl_error(c, target->position, "`%s' is %s, and cannot be assigned to",
                    symbol->name ? symbol->name->text : symbol->type->name, nature);
+    if (symbol->is_per_vertex)
+        check_writes_own_vertex(c, target);
     symbol->is_assigned = true;
 }

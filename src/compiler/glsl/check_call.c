@@ -1,10 +1,7 @@
 /* Calls, and the choice among overloads (GLSL 4.60, 6.1). */
-#include "compiler/glsl/builtin_functions.h"
 #include "compiler/glsl/check.h"
 
 #define MAX_LISTED_CANDIDATES 12
-#define TEXTURE_COST 32
-#define BUILTIN_COST 3
 
 typedef struct call_site {
     source_position position;
@@ -49,8 +46,10 @@ static bool accepts(glsl_compiler *c, candidate callee, const call_site *call, b
     for (uint32_t i = 0; i < call->count; i++) {
         parameter wanted = parameter_of(callee, i);
         const shader_type *given = call->arguments[i]->type;
-        if (given != wanted.type && (must_be_exact || (wanted.is_in && !glsl_converts(c, given, wanted.type)) ||
-                                     (wanted.is_out && !glsl_converts(c, wanted.type, given))))
+        bool is_same =
+            callee.overload ? callee.overload->parameters[i] == glsl_encode_type(given) : given == wanted.type;
+        if (!is_same && (must_be_exact || (wanted.is_in && !glsl_converts(c, given, wanted.type)) ||
+                         (wanted.is_out && !glsl_converts(c, wanted.type, given))))
             return false;
     }
     return true;
@@ -62,8 +61,8 @@ static unsigned visible_builtin_count(const glsl_compiler *c, const glsl_name *n
     return name->functions && !glsl_version_reaches(c, 130, 100) ? 0 : name->predefined->overload_count;
 }
 
-/* The built-in overload that takes exactly these arguments, whether the shader may use it or not; or NULL. */
-static const glsl_overload *find_exact_builtin(const glsl_compiler *c, const call_site *call)
+/* The first built-in overload that takes exactly these arguments, or NULL. */
+static const glsl_overload *find_exact_builtin(glsl_compiler *c, const call_site *call, bool must_be_allowed)
 {
     glsl_type_code codes[GLSL_MAX_BUILTIN_PARAMETERS] = {0};
     if (call->count > GLSL_MAX_BUILTIN_PARAMETERS)
@@ -73,7 +72,8 @@ static const glsl_overload *find_exact_builtin(const glsl_compiler *c, const cal
 
     const glsl_overload *overloads = &glsl_overloads[call->name->predefined->first_overload];
     for (unsigned i = 0, count = visible_builtin_count(c, call->name); i < count; i++) {
-        if (overloads[i].parameter_count == call->count && !memcmp(overloads[i].parameters, codes, sizeof(codes)))
+        if (overloads[i].parameter_count == call->count && !memcmp(overloads[i].parameters, codes, sizeof(codes)) &&
+            (!must_be_allowed || glsl_allows(c, &glsl_conditions[overloads[i].condition])))
             return &overloads[i];
     }
     return NULL;
@@ -116,7 +116,7 @@ static noreturn void fail_with_candidates(glsl_compiler *c, const call_site *cal
 
 static noreturn void fail_without_match(glsl_compiler *c, const call_site *call, const candidate_list *candidates)
 {
-    const glsl_overload *unavailable = find_exact_builtin(c, call);
+    const glsl_overload *unavailable = find_exact_builtin(c, call, false);
     if (!unavailable && !candidates->count && call->name->predefined->overload_count)
         unavailable = &glsl_overloads[call->name->predefined->first_overload];
     if (unavailable)
@@ -126,13 +126,17 @@ static noreturn void fail_without_match(glsl_compiler *c, const call_site *call,
     fail_with_candidates(c, call, "matches no overload", candidates);
 }
 
-static bool has_same_parameters(candidate a, candidate b)
+/* An earlier match hides one with the same parameters: the shader's own come first, then the more lenient built-in. */
+static bool is_hidden(const candidate_list *matches, candidate later)
 {
-    for (uint32_t i = 0; i < parameter_count(a); i++) {
-        if (parameter_of(a, i).type != parameter_of(b, i).type)
-            return false;
+    array_foreach (earlier, matches) {
+        uint32_t same = 0;
+        while (same < parameter_count(later) && parameter_of(*earlier, same).type == parameter_of(later, same).type)
+            same++;
+        if (same == parameter_count(later))
+            return true;
     }
-    return true;
+    return false;
 }
 
 /* GLSL 4.60, 6.1: whether converting to `a` is better than to `b`. Some pairs have no order. */
@@ -175,15 +179,14 @@ static candidate choose_overload(glsl_compiler *c, const call_site *call)
         if (accepts(c, (candidate){.function = function}, call, true))
             return (candidate){.function = function};
     }
-    const glsl_overload *exact = find_exact_builtin(c, call);
-    if (exact && glsl_allows(c, &glsl_conditions[exact->condition]))
+    const glsl_overload *exact = find_exact_builtin(c, call, true);
+    if (exact)
         return (candidate){.overload = exact};
 
     candidate_list candidates = list_candidates(c, call->name);
     candidate_list matches = {0};
     array_foreach (callee, &candidates) {
-        /* The shader's own come first, and each hides the built-in one with its parameters. */
-        if (accepts(c, *callee, call, false) && !(matches.count && has_same_parameters(matches.items[0], *callee)))
+        if (accepts(c, *callee, call, false) && !is_hidden(&matches, *callee))
             array_push(c->pool, &matches, *callee);
     }
     if (!matches.count)
@@ -191,42 +194,50 @@ static candidate choose_overload(glsl_compiler *c, const call_site *call)
     return choose_best(c, call, &matches);
 }
 
-static void check_texel_offset(glsl_compiler *c, const glsl_expression *offset)
+static void pass_arguments(glsl_compiler *c, const call_site *call, candidate callee)
 {
-    const glsl_limits *limits = &c->options->limits;
-    for (unsigned i = 0; i < offset->type->rows; i++) {
-        int32_t value = (int32_t)offset->bits[i];
-        if (value < limits->min_program_texel_offset || value > limits->max_program_texel_offset)
-            glsl_error(c, offset->position, "the texel offset %d is outside %d to %d", value,
-                       limits->min_program_texel_offset, limits->max_program_texel_offset);
+    for (uint32_t i = 0; i < call->count; i++) {
+        glsl_expression *argument = call->arguments[i];
+        if (callee.overload && !callee.overload->out_mask &&
+            callee.overload->parameters[i] == glsl_encode_type(argument->type))
+            continue;
+        parameter wanted = parameter_of(callee, i);
+        if (wanted.is_out)
+            glsl_check_writable(c, argument);
+        else
+            call->arguments[i] = glsl_convert(c, argument, wanted.type, "the argument");
     }
 }
 
-static glsl_expression *builtin_call_node(glsl_compiler *c, const call_site *call, const glsl_overload *overload)
+/* GLSL 4.60, 4.10. */
+static void check_memory_qualifiers_are_kept(glsl_compiler *c, const call_site *call, const glsl_function *function)
 {
-    const glsl_recipe *recipe = &glsl_recipes[overload->recipe];
-    bits_foreach (i, overload->constant_mask) {
-        if (!call->arguments[i]->is_constant)
-            glsl_error(c, call->arguments[i]->position, "argument %u of %s() must be a constant expression",
-                       (unsigned)i + 1, call->name->text);
-        call->arguments[i] = glsl_fold(c, call->arguments[i]);
-        if (recipe->flags & RECIPE_OFFSET)
-            check_texel_offset(c, call->arguments[i]);
+    for (uint32_t i = 0; i < call->count; i++) {
+        const glsl_symbol *formal = function->parameters[i];
+        if (type_contains_base(formal->type, TYPE_IMAGE) &&
+            (glsl_access_of(call->arguments[i]) & ~(formal->access | ACCESS_RESTRICT)))
+            glsl_error(c, call->arguments[i]->position,
+                       "parameter %u of %s() lacks a memory qualifier that this image has", i + 1, call->name->text);
     }
+}
 
-    const shader_type *type = glsl_decode_type(overload->result);
+void glsl_record_call(glsl_compiler *c, glsl_function *caller, glsl_function *callee)
+{
+    array_push(c->pool, &callee->callers, caller);
+    caller->open_call_count++;
+}
+
+static glsl_expression *call_node(glsl_compiler *c, const call_site *call, glsl_function *function)
+{
+    check_memory_qualifiers_are_kept(c, call, function);
+    if (c->function)
+        glsl_record_call(c, c->function, function);
     glsl_expression *node =
-        glsl_expression_create(c, EXPRESSION_BUILTIN_CALL, call->position, type, call->arguments, call->count);
-    bool reads_texture = call->count && call->arguments[0]->type->base == TYPE_SAMPLER;
-    node->overload = overload;
-    node->has_effects |= overload->out_mask || (recipe->flags & RECIPE_EFFECT);
-    if (node->has_effects || (recipe->flags & RECIPE_NEVER_CONSTANT) || !glsl_has(c, FEATURE_CONSTANT_BUILTIN_CALLS))
-        node->is_constant = false;
-    node->cost = node->is_constant ? 0 : MIN(node->cost + (reads_texture ? TEXTURE_COST : BUILTIN_COST), UINT8_MAX);
-    if (reads_texture)
-        node->precision = call->arguments[0]->precision;
-    if (recipe->precision && c->is_es)
-        node->precision = recipe->precision;
+        glsl_expression_create(c, EXPRESSION_CALL, call->position, function->return_type, call->arguments, call->count);
+    node->function = function;
+    node->precision = function->return_precision;
+    node->is_constant = false;
+    node->has_effects = true;
     return node;
 }
 
@@ -238,30 +249,25 @@ glsl_expression *glsl_check_call(glsl_compiler *c, source_position position, gls
                    name->symbol->position.line);
     call_site call = {position, name, arguments, count};
     candidate callee = choose_overload(c, &call);
-    for (uint32_t i = 0; i < count; i++) {
-        if (callee.overload && !callee.overload->out_mask &&
-            callee.overload->parameters[i] == glsl_encode_type(arguments[i]->type))
-            continue;
-        parameter wanted = parameter_of(callee, i);
-        if (wanted.is_out)
-            glsl_check_writable(c, arguments[i]);
-        else
-            arguments[i] = glsl_convert(c, arguments[i], wanted.type, "the argument");
-    }
+    pass_arguments(c, &call, callee);
     if (callee.overload)
-        return builtin_call_node(c, &call, callee.overload);
+        return glsl_check_builtin_call(c, position, name, callee.overload, arguments);
+    return call_node(c, &call, callee.function);
+}
 
-    if (c->function) {
-        array_push(c->pool, &callee.function->callers, c->function);
-        c->function->open_call_count++;
-    }
-    glsl_expression *node =
-        glsl_expression_create(c, EXPRESSION_CALL, position, callee.function->return_type, arguments, count);
-    node->function = callee.function;
-    node->precision = callee.function->return_precision;
-    node->is_constant = false;
-    node->has_effects = true;
-    return node;
+glsl_expression *glsl_check_subroutine_call(glsl_compiler *c, source_position position, glsl_expression **arguments,
+                                            uint32_t count)
+{
+    const glsl_symbol *uniform = glsl_root_symbol(arguments[count - 1]);
+    if (!uniform)
+        glsl_error(c, position, "only a subroutine uniform, or an element of one, can be called");
+    call_site call = {position, uniform->name, arguments, count};
+    candidate callee = {.function = uniform->dispatcher};
+    if (!accepts(c, callee, &call, false))
+        glsl_error(c, position, "the arguments of %s() do not fit the subroutine type %s", uniform->name->text,
+                   uniform->dispatcher->name->text);
+    pass_arguments(c, &call, callee);
+    return call_node(c, &call, callee.function);
 }
 
 /* Strikes off each function whose callees are all struck off. Any that are left reach a cycle. */

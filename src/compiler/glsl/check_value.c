@@ -112,15 +112,34 @@ void glsl_check_whole_value(glsl_compiler *c, const glsl_expression *value, cons
     if (type->base == TYPE_VOID || type_contains_kind(type, TYPE_KIND_OPAQUE) || glsl_is_unsized(type) ||
         type_without_arrays(type)->base == TYPE_BLOCK)
         glsl_error(c, value->position, "cannot %s a value of type %s", verb, type->name);
+    glsl_check_value_size(c, value->position, type);
     /* GLSL ES 1.00, 5.7, extends the rule to structures that hold arrays. */
     if (glsl_is_array(type) || (c->version == 100 && contains_array(type)))
         glsl_require(c, value->position, FEATURE_ARRAY_VALUES);
 }
 
+static void check_size(glsl_compiler *c, source_position position, const shader_type *type, uint32_t limit)
+{
+    if (type->scalar_count > limit)
+        glsl_error(c, position, "%s is too large: it can hold at most %u scalars", type->name, limit);
+}
+
 void glsl_check_type_size(glsl_compiler *c, source_position position, const shader_type *type)
 {
-    if (type->scalar_count > GLSL_MAX_SCALARS)
-        glsl_error(c, position, "%s is too large: a type can hold at most %d scalars", type->name, GLSL_MAX_SCALARS);
+    check_size(c, position, type, GLSL_MAX_TYPE_SCALARS);
+}
+
+void glsl_check_value_size(glsl_compiler *c, source_position position, const shader_type *type)
+{
+    check_size(c, position, type, GLSL_MAX_SCALARS);
+}
+
+int64_t glsl_element_count(const shader_type *type)
+{
+    int64_t count = 1;
+    for (; glsl_is_array(type); type = type->element)
+        count = MIN(count * MAX(type->length, 1), INT32_MAX);
+    return count;
 }
 
 const shader_type *glsl_array_type(glsl_compiler *c, source_position position, const shader_type *element,

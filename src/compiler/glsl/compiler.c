@@ -5,6 +5,7 @@
 #include "compiler/glsl/declare.h"
 #include "compiler/glsl/emit.h"
 #include "compiler/glsl/parser.h"
+#include "compiler/nir/nir_passes.h"
 
 #define MAX_SOURCE_MIB 64
 #define MAX_WARNINGS 100
@@ -77,6 +78,8 @@ static void compile(void *data)
     glsl_finish_declarations(c);
     glsl_check_recursion(c);
     glsl_emit_shader(c);
+    if (c->has_precise)
+        nir_propagate_precise(c->shader);
     c->shader->language_version = c->version;
     c->shader->is_es = c->is_es;
     c->shader->is_compatibility = c->is_compatibility;

@@ -10,20 +10,38 @@
 
 /* The parser, the preprocessor and the emitter recurse no deeper than this. */
 #define GLSL_MAX_DEPTH 256
-/* Of one variable or value. */
+/* Of one variable or value, and of a type, which can be larger in a storage block. */
 #define GLSL_MAX_SCALARS (1 << 22)
+#define GLSL_MAX_TYPE_SCALARS (1 << 28)
 
-/* What the declarations of inputs, outputs and blocks have settled so far. */
+typedef struct glsl_block_defaults {
+    block_packing packing;
+    bool row_major;
+} glsl_block_defaults;
+
+/* The inputs, or the outputs, of a stage in which they have an element for each vertex. */
+typedef struct glsl_vertex_arrays {
+    /* Their length, or 0 while it is unknown; and whether a layout or the stage has fixed it. */
+    uint32_t length;
+    bool is_fixed;
+    /* gl_in or gl_out, which has no variable, and its members, each of which is a variable of its own. */
+    glsl_symbol *builtin_block;
+    ARRAY_OF(glsl_symbol *) builtin_members;
+} glsl_vertex_arrays;
+
+/* What the declarations of inputs, outputs, uniforms and blocks have settled so far. */
 typedef struct glsl_interface {
-    block_packing default_packing;
-    bool default_row_major;
-    /* The length of a geometry shader's input arrays, or 0 while it is unknown. */
-    uint32_t input_vertices;
-    /* gl_in, which has no variable, and its members, each of which is a variable of its own. */
-    glsl_symbol *vertex_array;
-    ARRAY_OF(glsl_symbol *) vertex_inputs;
+    glsl_block_defaults uniform_defaults;
+    glsl_block_defaults storage_defaults;
+    int32_t default_stream;
+    int32_t default_xfb_buffer;
+    glsl_vertex_arrays inputs;
+    glsl_vertex_arrays outputs;
     /* The modes in which gl_PerVertex was declared again. */
     nir_variable_mode redeclared_per_vertex;
+    /* For each binding of atomic counters, the offset of the next one; or NULL. */
+    uint32_t *counter_offsets;
+    ARRAY_OF(glsl_symbol *) counters;
 } glsl_interface;
 
 struct glsl_compiler {
@@ -61,6 +79,9 @@ struct glsl_compiler {
     glsl_function *function;
     glsl_statement *loop;
     glsl_statement *breakable;
+    /* How many branches, loops and switches that statement is in. */
+    unsigned control_depth;
+    bool has_precise;
 
     ARRAY_OF(glsl_symbol *) globals;
     ARRAY_OF(glsl_function *) functions;

@@ -21,78 +21,6 @@ static const struct {
 #undef IMPLICATION_ROW
 };
 
-#define PACK_420 GLSL_ARB_shading_language_420pack
-
-static const struct {
-    const char *subject;
-    glsl_condition condition;
-} features[FEATURE_COUNT] = {
-    [FEATURE_ARRAY_OF_ARRAYS] = {"an array of arrays", {430, 310, .extensions = {GLSL_ARB_arrays_of_arrays}}},
-    [FEATURE_ARRAY_TYPE_SYNTAX] = {"an array size after a type", {120, .es = 100}},
-    [FEATURE_ARRAY_VALUES] = {"using a whole array as a value", {120, .es = 300}},
-    [FEATURE_BIT_OPERATORS] = {"a bitwise operator", {130, .es = 300}},
-    [FEATURE_BLEND_INDEX] = {"layout(index)",
-                             {330, .extensions = {GLSL_ARB_explicit_attrib_location, GLSL_EXT_blend_func_extended}}},
-    [FEATURE_BLEND_SUPPORT] = {"a blend_support layout",
-                               {.es = 320,
-                                .extensions = {GLSL_KHR_blend_equation_advanced},
-                                .stages = BIT(STAGE_FRAGMENT)}},
-    [FEATURE_COHERENT_FETCH] = {"reading the framebuffer without layout(noncoherent)",
-                                {.extensions = {GLSL_EXT_shader_framebuffer_fetch}, .stages = BIT(STAGE_FRAGMENT)}},
-    [FEATURE_NONCOHERENT_FETCH] = {"layout(noncoherent)",
-                                   {.extensions = {GLSL_EXT_shader_framebuffer_fetch_non_coherent},
-                                    .stages = BIT(STAGE_FRAGMENT)}},
-    [FEATURE_CONSERVATIVE_DEPTH] = {"a depth layout",
-                                    {420, .extensions = {GLSL_ARB_conservative_depth, GLSL_AMD_conservative_depth},
-                                     .stages = BIT(STAGE_FRAGMENT)}},
-    [FEATURE_CONSTANT_BUILTIN_CALLS] = {"a call in a constant expression", {120, .es = 100}},
-    [FEATURE_COORDINATE_CONVENTIONS] = {"a layout for gl_FragCoord",
-                                        {150, .extensions = {GLSL_ARB_fragment_coord_conventions},
-                                         .stages = BIT(STAGE_FRAGMENT)}},
-    [FEATURE_DOUBLE_ATTRIBUTES] = {"a vertex input of doubles", {410, .extensions = {GLSL_ARB_vertex_attrib_64bit}}},
-    [FEATURE_DOUBLES] = {"a double", {400, .extensions = {GLSL_ARB_gpu_shader_fp64, GLSL_ARB_vertex_attrib_64bit}}},
-    [FEATURE_EXPLICIT_BINDING] = {"layout(binding)", {420, 310, .extensions = {PACK_420}}},
-    [FEATURE_EXPLICIT_LOCATION] = {"layout(location)", {330, 300, .extensions = {GLSL_ARB_explicit_attrib_location}}},
-    /* GLSL 1.10 lacks it on paper, but drivers accept it and shaders have it. */
-    [FEATURE_FLOAT_SUFFIX] = {"the suffix `f'", {110, .es = 300}},
-    [FEATURE_FRAGMENT_OUTPUT_INVARIANCE] = {"an invariant fragment output", {130, .es = 100}},
-    [FEATURE_FREE_QUALIFIER_ORDER] = {"this order of qualifiers", {420, 310, .extensions = {PACK_420}}},
-    [FEATURE_GEOMETRY_LAYOUTS] = {"a layout for primitives", {150, 320, .stages = BIT(STAGE_GEOMETRY)}},
-    [FEATURE_GLOBAL_IN_OUT] = {"a global `in' or `out' variable",
-                               {130, 300,
-                                .extensions = {GLSL_ARB_explicit_attrib_location, GLSL_ARB_fragment_coord_conventions,
-                                               GLSL_ARB_conservative_depth, GLSL_AMD_conservative_depth}}},
-    [FEATURE_IMPLICIT_CONVERSIONS] = {"an implicit conversion", {.desktop = 120}},
-    [FEATURE_IMPLICIT_UNSIGNED] = {"an implicit conversion to uint",
-                                   {400, .extensions = {GLSL_MESA_shader_integer_functions}}},
-    [FEATURE_INCLUDE] = {"a named string", {.extensions = {GLSL_ARB_shading_language_include}}},
-    [FEATURE_INITIALIZER_LISTS] = {"an initialiser in braces", {420, .extensions = {PACK_420}}},
-    [FEATURE_INT64] = {"a 64-bit integer", {.extensions = {GLSL_ARB_gpu_shader_int64}}},
-    [FEATURE_INTEGER_INTERFACES] = {"an integer input or output", {130, .es = 300}},
-    [FEATURE_INTERFACE_BLOCKS] = {"an `in' or `out' block", {150, .es = 320}},
-    [FEATURE_LAYOUT_EXPRESSIONS] = {"a layout value that is not a literal", {.desktop = 440}},
-    [FEATURE_MATRIX_FROM_MATRIX] = {"constructing a matrix from a matrix", {120, .es = 100}},
-    [FEATURE_NAMED_UNIFORM_BLOCKS] = {"a block's instance name", {150, .es = 300}},
-    [FEATURE_RANKED_OVERLOADS] = {"choosing the closest overload",
-                                  {400, .extensions = {GLSL_MESA_shader_integer_functions, GLSL_ARB_gpu_shader_fp64,
-                                                       GLSL_ARB_vertex_attrib_64bit, GLSL_ARB_gpu_shader_int64}}},
-    [FEATURE_READ_ONLY_LOCALS] = {"a `const' whose value is not constant", {420, .extensions = {PACK_420}}},
-    [FEATURE_REMAINDER] = {"the operator `%'", {130, .es = 300}},
-    [FEATURE_RETURN_CONVERSIONS] = {"converting a returned value", {420, .extensions = {PACK_420}}},
-    [FEATURE_SCALAR_SWIZZLES] = {"swizzling a scalar", {420, .extensions = {PACK_420}}},
-    [FEATURE_STRUCT_VARYINGS] = {"passing a structure between stages", {150, .es = 300}},
-    [FEATURE_UNIFORM_BLOCKS] = {"a uniform block", {140, 300, .extensions = {GLSL_ARB_uniform_buffer_object}}},
-    [FEATURE_UNIFORM_INITIALIZERS] = {"initialising a uniform", {.desktop = 120}},
-    [FEATURE_UNIFORM_LOCATIONS] = {"a uniform's location",
-                                   {430, 310, .extensions = {GLSL_ARB_explicit_uniform_location}}},
-    [FEATURE_UNSIGNED] = {"an unsigned literal", {130, .es = 300}},
-    [FEATURE_UNSIZED_ARRAYS] = {"an array without a size", {.desktop = 110}},
-    [FEATURE_VARIABLE_OPAQUE_INDEX] = {"a variable index into an array of samplers or uniform blocks",
-                                       {400, .es = 320}},
-    [FEATURE_VECTOR_LENGTH] = {"length() of a vector or matrix", {420, 310, .extensions = {PACK_420}}},
-    [FEATURE_VERTEX_INPUT_ARRAYS] = {"an array as a vertex input", {.desktop = 150}},
-};
-
 static const uint16_t desktop_versions[] = {110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460};
 static const uint16_t es_versions[] = {100, 300, 310, 320};
 
@@ -147,7 +75,7 @@ bool glsl_allows(glsl_compiler *c, const glsl_condition *condition)
 
 bool glsl_has(glsl_compiler *c, glsl_feature feature)
 {
-    return clause_holds(c, &features[feature].condition);
+    return clause_holds(c, &glsl_features[feature].condition);
 }
 
 static bool extension_exists(const glsl_compiler *c, glsl_extension extension)
@@ -196,7 +124,7 @@ void glsl_fail_condition(glsl_compiler *c, source_position position, const char 
 void glsl_require(glsl_compiler *c, source_position position, glsl_feature feature)
 {
     if (!glsl_has(c, feature))
-        glsl_fail_condition(c, position, features[feature].subject, &features[feature].condition);
+        glsl_fail_condition(c, position, glsl_features[feature].subject, &glsl_features[feature].condition);
 }
 
 static bool is_listed(const uint16_t *versions, size_t count, unsigned highest, uint64_t version)

@@ -1,12 +1,23 @@
-/* A stage's inputs and outputs, and its layouts (GLSL 4.60, 4.3.4, 4.3.6, 4.4 and 4.8). */
+/* A stage's inputs and outputs (GLSL 4.60, 4.3.4, 4.3.6, 4.4.1 and 4.8). */
 #include "compiler/glsl/check.h"
 #include "compiler/glsl/declare.h"
+
+#define PLACEMENT_LAYOUTS (BIT(LAYOUT_LOCATION) | BIT(LAYOUT_COMPONENT))
 
 nir_variable_mode glsl_global_mode(glsl_compiler *c, const glsl_qualifiers *qualifiers)
 {
     source_position position = qualifiers->position;
     if (glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM))
         return NIR_MODE_UNIFORM;
+    if (glsl_is_qualified(qualifiers, QUALIFIER_BUFFER))
+        glsl_error(c, position, "a `buffer' variable must be in a block");
+    if (glsl_is_qualified(qualifiers, QUALIFIER_SHARED)) {
+        if (c->stage != STAGE_COMPUTE)
+            glsl_error(c, position, "only a compute shader can have `shared' variables");
+        return NIR_MODE_SHARED;
+    }
+    if (c->stage == STAGE_COMPUTE && (qualifiers->mask & STORAGE_QUALIFIERS))
+        glsl_error(c, position, "a compute shader cannot declare inputs or outputs");
     if (glsl_is_qualified(qualifiers, QUALIFIER_ATTRIBUTE)) {
         if (c->stage != STAGE_VERTEX)
             glsl_error(c, position, "only a vertex shader can have attributes");
@@ -27,16 +38,6 @@ nir_variable_mode glsl_global_mode(glsl_compiler *c, const glsl_qualifiers *qual
 static bool contains_integers(const shader_type *type)
 {
     return type_contains_kind(type, TYPE_KIND_SIGNED) || type_contains_kind(type, TYPE_KIND_UNSIGNED);
-}
-
-static bool contains_doubles(const shader_type *type)
-{
-    type = type_without_arrays(type);
-    for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++) {
-        if (contains_doubles(type->fields[i].type))
-            return true;
-    }
-    return type->base == TYPE_DOUBLE;
 }
 
 static void check_scalar_kinds(glsl_compiler *c, source_position position, const shader_type *type)
@@ -69,24 +70,43 @@ void glsl_check_varying_type(glsl_compiler *c, const glsl_qualifiers *qualifiers
         glsl_require(c, position, FEATURE_STRUCT_VARYINGS);
     if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING) && has_struct)
         glsl_error(c, position, "a structure needs `in' or `out', and not `varying'");
-    if (c->is_es && is_too_nested_for_es(type))
-        glsl_error(c, position, "GLSL ES cannot pass nested arrays or structures between stages");
 
     bool is_interpolated = c->stage == STAGE_FRAGMENT || (mode == NIR_MODE_OUTPUT && c->version == 300);
-    if (is_interpolated && (contains_integers(type) || contains_doubles(type)) &&
+    if (is_interpolated && (contains_integers(type) || type_contains_base(type, TYPE_DOUBLE)) &&
         qualifiers->interpolation != INTERPOLATE_FLAT)
         glsl_error(c, position, "%s cannot be interpolated: add `flat'",
                    contains_integers(type) ? "integers" : "doubles");
 }
 
+void glsl_check_patch(glsl_compiler *c, const glsl_qualifiers *qualifiers, nir_variable_mode mode)
+{
+    if (glsl_is_qualified(qualifiers, QUALIFIER_PATCH) &&
+        c->stage != (mode == NIR_MODE_INPUT ? STAGE_TESS_EVALUATION : STAGE_TESS_CONTROL))
+        glsl_error(c, qualifiers->position, "only what passes between the tessellation stages can be `patch'");
+}
+
+int32_t glsl_resolve_component(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *type)
+{
+    int32_t component = glsl_layout_or(qualifiers, LAYOUT_COMPONENT, -1);
+    if (component < 0)
+        return component;
+    type = type_without_arrays(type);
+    int32_t words = type_bits(type) == 64 ? 2 : 1;
+    if (type->columns != 1)
+        glsl_error(c, qualifiers->position, "%s cannot have layout(component)", type->name);
+    if (component % words || component > NIR_MAX_COMPONENTS - words * type->rows)
+        glsl_error(c, qualifiers->position, "%s cannot start at component %d", type->name, component);
+    return component;
+}
+
 static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *symbol)
 {
     bool is_attribute = glsl_is_qualified(qualifiers, QUALIFIER_ATTRIBUTE);
-    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | PRECISION_QUALIFIERS,
-                          is_attribute ? 0 : BIT(LAYOUT_LOCATION),
+    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | ARITHMETIC_QUALIFIERS,
+                          is_attribute && !c->is_es ? 0 : PLACEMENT_LAYOUTS,
                           is_attribute ? "an `attribute'" : "a vertex shader's input");
     check_scalar_kinds(c, symbol->position, symbol->type);
-    if (contains_doubles(symbol->type))
+    if (type_contains_base(symbol->type, TYPE_DOUBLE))
         glsl_require(c, symbol->position, FEATURE_DOUBLE_ATTRIBUTES);
     if (glsl_is_array(symbol->type))
         glsl_require(c, symbol->position, FEATURE_VERTEX_INPUT_ARRAYS);
@@ -97,16 +117,18 @@ static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifie
 static void check_fragment_output(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *symbol)
 {
     symbol->variable->is_fetched = glsl_is_qualified(qualifiers, QUALIFIER_INOUT);
-    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | PRECISION_QUALIFIERS | BIT(QUALIFIER_INVARIANT),
-                          BIT(LAYOUT_LOCATION) | BIT(LAYOUT_INDEX) |
+    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS | ARITHMETIC_QUALIFIERS | BIT(QUALIFIER_INVARIANT),
+                          PLACEMENT_LAYOUTS | BIT(LAYOUT_INDEX) |
                               (symbol->variable->is_fetched ? BIT(LAYOUT_NONCOHERENT) : 0),
                           "a fragment shader's output");
     check_scalar_kinds(c, symbol->position, symbol->type);
     const shader_type *element = type_without_arrays(symbol->type);
-    if (element->columns != 1 || type_bits(element) == 64)
+    if (element->columns != 1 || type_bits(element) == 64 || (c->is_es && symbol->type->depth > 1))
         glsl_error(c, symbol->position, "a fragment shader's output cannot be %s", symbol->type->name);
 
     int32_t index = glsl_layout_or(qualifiers, LAYOUT_INDEX, 0);
+    if (glsl_has_layout(qualifiers, LAYOUT_INDEX))
+        glsl_require(c, qualifiers->position, FEATURE_BLEND_INDEX);
     if (glsl_has_layout(qualifiers, LAYOUT_INDEX) && !glsl_has_layout(qualifiers, LAYOUT_LOCATION))
         glsl_error(c, qualifiers->position, "layout(index) needs a location too");
     if (index > 1)
@@ -116,19 +138,28 @@ static void check_fragment_output(glsl_compiler *c, const glsl_qualifiers *quali
 
 static void check_varying(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
-    glsl_limit_qualifiers(c, qualifiers,
-                          STORAGE_QUALIFIERS | PRECISION_QUALIFIERS | VARYING_QUALIFIERS | BIT(QUALIFIER_INVARIANT), 0,
-                          "a variable between stages");
-    if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING) && qualifiers->interpolation)
+    bool is_output = symbol->mode == NIR_MODE_OUTPUT;
+    glsl_limit_qualifiers(
+        c, qualifiers, STORAGE_QUALIFIERS | ARITHMETIC_QUALIFIERS | VARYING_QUALIFIERS | BIT(QUALIFIER_INVARIANT),
+        PLACEMENT_LAYOUTS | (is_output ? GLSL_CAPTURE_LAYOUTS : 0), is_output ? "this output" : "this input");
+    if (glsl_is_qualified(qualifiers, QUALIFIER_VARYING) && qualifiers->interpolation &&
+        !glsl_has(c, FEATURE_EXTENDED_VARYINGS))
         glsl_error(c, qualifiers->position, "an interpolation qualifier needs `in' or `out', and not `varying'");
     glsl_check_varying_type(c, qualifiers, symbol->mode, symbol->type);
-    if (glsl_is_per_vertex(c, symbol->mode))
-        glsl_size_per_vertex_input(c, symbol);
+    glsl_check_patch(c, qualifiers, symbol->mode);
+    symbol->variable->is_patch = glsl_is_qualified(qualifiers, QUALIFIER_PATCH);
+    if (glsl_is_per_vertex(c, symbol->mode) && !symbol->variable->is_patch)
+        glsl_size_per_vertex(c, symbol);
+    if (c->is_es && is_too_nested_for_es(glsl_vertex_type(symbol)))
+        glsl_error(c, symbol->position, "GLSL ES cannot pass nested arrays or structures between stages");
+    if (is_output)
+        glsl_capture_variable(c, qualifiers, symbol);
 }
 
 void glsl_declare_input_or_output(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
-    if (glsl_is_between_stages(c, symbol->mode))
+    bool is_varying = glsl_is_between_stages(c, symbol->mode);
+    if (is_varying)
         check_varying(c, qualifiers, symbol);
     else if (symbol->mode == NIR_MODE_INPUT)
         check_vertex_input(c, qualifiers, symbol);
@@ -140,6 +171,11 @@ void glsl_declare_input_or_output(glsl_compiler *c, const glsl_qualifiers *quali
     variable->interpolation_point = glsl_interpolation_point(qualifiers);
     variable->has_explicit_location = glsl_has_layout(qualifiers, LAYOUT_LOCATION);
     variable->location = glsl_layout_or(qualifiers, LAYOUT_LOCATION, -1);
+    variable->component = glsl_resolve_component(c, qualifiers, symbol->type);
+    if (variable->has_explicit_location)
+        glsl_require(c, qualifiers->position, is_varying ? FEATURE_VARYING_LOCATIONS : FEATURE_EXPLICIT_LOCATION);
+    else if (variable->component >= 0)
+        glsl_error(c, qualifiers->position, "layout(component) needs a location too");
     if (glsl_is_qualified(qualifiers, QUALIFIER_INVARIANT))
         glsl_make_invariant(c, symbol, symbol->position);
 }
@@ -160,112 +196,30 @@ void glsl_make_invariant(glsl_compiler *c, glsl_symbol *symbol, source_position 
         symbol->variable->invariant = true;
 }
 
-static void make_member_invariant(glsl_compiler *c, glsl_symbol *member, source_position position)
+static void qualify_member(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *member)
 {
-    member->mode = member->block->mode;
-    glsl_make_invariant(c, member, position);
     const shader_type *block = member->block->type;
     type_field *fields = arena_copy(c->pool, block->fields, block->length * sizeof(type_field));
-    fields[member->field].invariant = true;
+    fields[member->field].invariant |= glsl_is_qualified(qualifiers, QUALIFIER_INVARIANT);
+    fields[member->field].precise |= glsl_is_qualified(qualifiers, QUALIFIER_PRECISE);
     member->block->type = type_block(&c->shader->types, block->name, fields, block->length, block->packing);
 }
 
-void glsl_declare_invariant(glsl_compiler *c, glsl_name *name, source_position position)
+void glsl_qualify_existing(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_name *name,
+                           source_position position)
 {
-    if (c->function)
-        glsl_error(c, position, "`invariant' can stand only at global scope");
     glsl_symbol *symbol = glsl_find_symbol(c, name, position);
-    if (!symbol || symbol->kind == SYMBOL_STRUCT)
+    if (!symbol || glsl_names_type(symbol))
         glsl_fail_unknown_name(c, position, name, "a variable");
-    if (symbol->kind == SYMBOL_MEMBER)
-        make_member_invariant(c, symbol, position);
-    else
+    if (symbol->scope != c->scopes.depth)
+        glsl_error(c, position, "`%s' can be qualified only in the scope of its declaration", name->text);
+    if (glsl_is_qualified(qualifiers, QUALIFIER_INVARIANT))
         glsl_make_invariant(c, symbol, position);
-}
-
-void glsl_size_per_vertex_input(glsl_compiler *c, glsl_symbol *symbol)
-{
-    if (!glsl_is_array(symbol->type))
-        glsl_error(c, symbol->position, "a geometry shader's input must be an array");
-    uint32_t length = symbol->type->length;
-    uint32_t *vertices = &c->interface.input_vertices;
-    if (length && *vertices && length != *vertices)
-        glsl_error(c, symbol->position, "`%s' has %u elements, but the shader's inputs have %u", symbol->name->text,
-                   length, *vertices);
-    if (length)
-        *vertices = length;
-    else if (c->shader->layout.input_primitive >= 0)
-        glsl_resize_array(c, symbol, type_array(&c->shader->types, symbol->type->element, *vertices), symbol->position);
-}
-
-static void set_once(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_layout layout, int32_t *setting)
-{
-    int32_t value = glsl_layout_or(qualifiers, layout, *setting);
-    if (*setting >= 0 && value != *setting)
-        glsl_error(c, qualifiers->position, "this layout contradicts an earlier one");
-    *setting = value;
-}
-
-static void declare_input_layout(glsl_compiler *c, const glsl_qualifiers *qualifiers)
-{
-    static const uint8_t vertex_counts[PRIMITIVE_MODE_COUNT] = {
-        [PRIMITIVE_POINTS] = 1,
-        [PRIMITIVE_LINES] = 2,
-        [PRIMITIVE_TRIANGLES] = 3,
-        [PRIMITIVE_LINES_ADJACENCY] = 4,
-        [PRIMITIVE_TRIANGLES_ADJACENCY] = 6,
-    };
-    glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_IN), BIT(LAYOUT_PRIMITIVE), "the inputs' layout");
-    set_once(c, qualifiers, LAYOUT_PRIMITIVE, &c->shader->layout.input_primitive);
-    uint32_t count = vertex_counts[c->shader->layout.input_primitive];
-    if (!count)
-        glsl_error(c, qualifiers->position, "a geometry shader cannot take strips as its input");
-    if (c->interface.input_vertices && c->interface.input_vertices != count)
-        glsl_error(c, qualifiers->position, "this primitive has %u vertices, but an earlier input has %u elements",
-                   count, c->interface.input_vertices);
-    c->interface.input_vertices = count;
-
-    array_foreach (global, &c->globals) {
-        if (glsl_is_per_vertex(c, (*global)->mode))
-            glsl_size_per_vertex_input(c, *global);
+    if (glsl_is_qualified(qualifiers, QUALIFIER_PRECISE)) {
+        if (symbol->is_used)
+            glsl_error(c, position, "`%s' must be made precise before it is used", name->text);
+        symbol->is_precise = true;
     }
-    if (c->interface.vertex_array)
-        glsl_size_per_vertex_input(c, c->interface.vertex_array);
-}
-
-static void declare_output_layout(glsl_compiler *c, const glsl_qualifiers *qualifiers)
-{
-    nir_stage_layout *layout = &c->shader->layout;
-    glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_OUT), BIT(LAYOUT_PRIMITIVE) | BIT(LAYOUT_MAX_VERTICES),
-                          "the outputs' layout");
-    set_once(c, qualifiers, LAYOUT_PRIMITIVE, &layout->output_primitive);
-    set_once(c, qualifiers, LAYOUT_MAX_VERTICES, &layout->max_vertices);
-    int32_t primitive = glsl_layout_or(qualifiers, LAYOUT_PRIMITIVE, PRIMITIVE_POINTS);
-    if (primitive != PRIMITIVE_POINTS && primitive != PRIMITIVE_LINE_STRIP && primitive != PRIMITIVE_TRIANGLE_STRIP)
-        glsl_error(c, qualifiers->position, "a geometry shader's output must be points, line_strip or triangle_strip");
-    if (layout->max_vertices > c->options->limits.max_geometry_output_vertices)
-        glsl_error(c, qualifiers->position, "max_vertices can be at most %d",
-                   c->options->limits.max_geometry_output_vertices);
-}
-
-void glsl_declare_defaults(glsl_compiler *c, const glsl_qualifiers *qualifiers)
-{
-    if (c->function || !qualifiers->layout_mask)
-        glsl_error(c, qualifiers->position, "these qualifiers need a type and a name");
-    if (glsl_has_layout(qualifiers, LAYOUT_BLEND_SUPPORT) && glsl_is_qualified(qualifiers, QUALIFIER_OUT)) {
-        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_OUT), BIT(LAYOUT_BLEND_SUPPORT), "the outputs' layout");
-        c->shader->layout.advanced_blending |= qualifiers->layouts[LAYOUT_BLEND_SUPPORT];
-    } else if (glsl_is_qualified(qualifiers, QUALIFIER_IN)) {
-        declare_input_layout(c, qualifiers);
-    } else if (glsl_is_qualified(qualifiers, QUALIFIER_OUT)) {
-        declare_output_layout(c, qualifiers);
-    } else if (glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM)) {
-        glsl_interface *interface = &c->interface;
-        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM), BIT(LAYOUT_PACKING) | BIT(LAYOUT_ROW_MAJOR),
-                              "the uniform blocks' default");
-        interface->default_packing = glsl_layout_or(qualifiers, LAYOUT_PACKING, (int32_t)interface->default_packing);
-        interface->default_row_major = glsl_layout_or(qualifiers, LAYOUT_ROW_MAJOR, interface->default_row_major);
-    } else {
-        glsl_error(c, qualifiers->position, "a layout on its own needs `in', `out' or `uniform'");
-    }
+    if (symbol->kind == SYMBOL_MEMBER)
+        qualify_member(c, qualifiers, symbol);
 }

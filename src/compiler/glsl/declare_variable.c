@@ -1,4 +1,4 @@
-/* Locals, globals and uniforms, and their initialisers (GLSL 4.60, 4.3). */
+/* Locals and globals, and their initialisers (GLSL 4.60, 4.3). */
 #include "compiler/glsl/builtin_variables.h"
 #include "compiler/glsl/check.h"
 #include "compiler/glsl/declare.h"
@@ -10,7 +10,7 @@ void glsl_resize_array(glsl_compiler *c, glsl_symbol *symbol, const shader_type 
     if (type->length && (int64_t)type->length <= symbol->highest_index)
         glsl_error(c, position, "`%s' cannot have %u elements: element %d is already used", name, type->length,
                    symbol->highest_index);
-    if (symbol->length_limit && type->length > symbol->length_limit)
+    if (symbol->length_limit && !symbol->is_per_vertex && type->length > symbol->length_limit)
         glsl_error(c, position, "`%s' can have at most %u elements", name, symbol->length_limit);
     symbol->type = type;
 }
@@ -27,6 +27,8 @@ static glsl_expression *check_initializer(glsl_compiler *c, const glsl_declarati
     }
     if (symbol->mode & (NIR_MODE_INPUT | NIR_MODE_OUTPUT))
         glsl_error(c, symbol->position, "`%s' is an input or output, and cannot be initialised", name);
+    if (symbol->mode == NIR_MODE_SHARED)
+        glsl_error(c, symbol->position, "`%s' is shared, and cannot be initialised", name);
     if (symbol->mode == NIR_MODE_UNIFORM)
         glsl_require(c, symbol->position, FEATURE_UNIFORM_INITIALIZERS);
     glsl_check_whole_value(c, value, "initialise");
@@ -45,61 +47,34 @@ static glsl_expression *check_initializer(glsl_compiler *c, const glsl_declarati
     return value;
 }
 
-static void check_variable_type(glsl_compiler *c, const glsl_symbol *symbol)
+static void check_variable_type(glsl_compiler *c, const glsl_qualifiers *qualifiers, const glsl_symbol *symbol)
 {
     const char *name = symbol->name->text;
     const shader_type *type = symbol->type;
     if (type->base == TYPE_VOID)
         glsl_error(c, symbol->position, "the variable `%s' cannot be void", name);
     if (symbol->mode != NIR_MODE_UNIFORM && type_contains_kind(type, TYPE_KIND_OPAQUE))
-        glsl_error(c, symbol->position, "`%s' holds a sampler, so it must be a uniform or a parameter", name);
-    if (glsl_is_unsized(type) && !glsl_is_per_vertex(c, symbol->mode))
+        glsl_error(c, symbol->position, "`%s' holds an opaque type, so it must be a uniform or a parameter", name);
+    glsl_check_value_size(c, symbol->position, type);
+    if (glsl_is_unsized(type) &&
+        (!glsl_is_per_vertex(c, symbol->mode) || glsl_is_qualified(qualifiers, QUALIFIER_PATCH)))
         glsl_require(c, symbol->position, FEATURE_UNSIZED_ARRAYS);
     if (glsl_is_array(type) && !glsl_is_complete(type->element))
         glsl_error(c, symbol->position, "the elements of `%s' need a size", name);
 }
 
-void glsl_apply_binding(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol, int32_t limit)
-{
-    if (!glsl_has_layout(qualifiers, LAYOUT_BINDING))
-        return;
-    int64_t count = 1;
-    for (const shader_type *type = symbol->type; glsl_is_array(type); type = type->element)
-        count *= MAX(type->length, 1);
-    symbol->variable->binding = qualifiers->layouts[LAYOUT_BINDING];
-    if (symbol->variable->binding + count > limit)
-        glsl_error(c, qualifiers->position, "binding %lld is beyond the last, which is %d",
-                   (long long)(symbol->variable->binding + count - 1), limit - 1);
-}
-
-/* GLSL 4.60, 4.4.3. The linker checks that all its locations exist, and are its own. */
-static void apply_uniform_location(glsl_compiler *c, const glsl_qualifiers *qualifiers, nir_variable *variable)
-{
-    if (!glsl_has_layout(qualifiers, LAYOUT_LOCATION))
-        return;
-    glsl_require(c, qualifiers->position, FEATURE_UNIFORM_LOCATIONS);
-    variable->has_explicit_location = true;
-    variable->location = qualifiers->layouts[LAYOUT_LOCATION];
-    if (variable->location >= c->options->limits.max_uniform_locations)
-        glsl_error(c, qualifiers->position, "location %d is beyond the last, which is %d", variable->location,
-                   c->options->limits.max_uniform_locations - 1);
-}
-
 static void declare_global(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
 {
     glsl_make_global(c, symbol, symbol->mode);
-    if (symbol->mode == NIR_MODE_UNIFORM) {
-        bool is_opaque = type_kind_of(type_without_arrays(symbol->type)) == TYPE_KIND_OPAQUE;
-        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | PRECISION_QUALIFIERS,
-                              BIT(LAYOUT_LOCATION) | (is_opaque ? BIT(LAYOUT_BINDING) : 0), "this uniform");
-        apply_uniform_location(c, qualifiers, symbol->variable);
-        glsl_apply_binding(c, qualifiers, symbol, c->options->limits.max_combined_texture_image_units);
-    } else if (symbol->mode == NIR_MODE_GLOBAL) {
-        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | PRECISION_QUALIFIERS, 0,
+    if (symbol->mode == NIR_MODE_UNIFORM)
+        glsl_declare_uniform(c, qualifiers, symbol);
+    else if (symbol->mode == NIR_MODE_SHARED)
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_SHARED) | ARITHMETIC_QUALIFIERS, 0, "a shared variable");
+    else if (symbol->mode == NIR_MODE_GLOBAL)
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | ARITHMETIC_QUALIFIERS, 0,
                               "a variable that is not an input or output");
-    } else {
+    else
         glsl_declare_input_or_output(c, qualifiers, symbol);
-    }
 }
 
 /* An array without a size may be declared again with one (GLSL 4.60, 4.1.9). Returns it, or NULL. */
@@ -111,8 +86,8 @@ static glsl_symbol *resize_earlier_array(glsl_compiler *c, const glsl_symbol *la
         later->type->element != earlier->type->element)
         return NULL;
     glsl_resize_array(c, earlier, later->type, later->position);
-    if (glsl_is_per_vertex(c, earlier->mode))
-        glsl_size_per_vertex_input(c, earlier);
+    if (earlier->is_per_vertex)
+        glsl_size_per_vertex(c, earlier);
     return earlier;
 }
 
@@ -128,7 +103,7 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
 {
     const glsl_qualifiers *qualifiers = declaration->qualifiers;
     if (list)
-        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | PRECISION_QUALIFIERS, 0, "a local variable");
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | ARITHMETIC_QUALIFIERS, 0, "a local variable");
     nir_variable_mode mode = list ? NIR_MODE_LOCAL : glsl_global_mode(c, qualifiers);
     if (!list && glsl_name_starts_with(declaration->name, "gl_")) {
         glsl_redeclare_builtin_variable(c, declaration, mode);
@@ -139,9 +114,11 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
         glsl_symbol_create(c, SYMBOL_VARIABLE, declaration->name, declaration->type, declaration->position);
     symbol->mode = mode;
     symbol->is_const = glsl_is_qualified(qualifiers, QUALIFIER_CONST);
+    symbol->is_precise = glsl_is_qualified(qualifiers, QUALIFIER_PRECISE);
+    symbol->access = qualifiers->access;
     symbol->precision = glsl_resolve_precision(c, symbol->type, qualifiers->precision, symbol->position);
     glsl_expression *initializer = check_initializer(c, declaration, symbol);
-    check_variable_type(c, symbol);
+    check_variable_type(c, qualifiers, symbol);
     glsl_symbol *earlier = resize_earlier_array(c, symbol);
     if (earlier) {
         symbol = earlier;
@@ -164,20 +141,21 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
 
 void glsl_declare_nothing(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *type)
 {
-    glsl_limit_qualifiers(c, qualifiers, UINT32_MAX, 0, "a declaration without a name");
+    if (type->base != TYPE_ATOMIC_COUNTER)
+        glsl_limit_qualifiers(c, qualifiers, UINT32_MAX, 0, "a declaration without a name");
     if (qualifiers->precision)
         glsl_resolve_precision(c, type, qualifiers->precision, qualifiers->position);
     if (glsl_is_unsized(type))
         glsl_require(c, qualifiers->position, FEATURE_UNSIZED_ARRAYS);
 }
 
-/* The members of a block are sized here, from this shader's use of them. */
+/* The members of a block are sized here, from this shader's use of them. A buffer sizes a storage block's last. */
 static const shader_type *size_members(glsl_compiler *c, const glsl_symbol *symbol, const shader_type *type)
 {
     if (glsl_is_array(type))
         return type_array(&c->shader->types, size_members(c, symbol, type->element), type->length);
     type_field *fields = arena_copy(c->pool, type->fields, type->length * sizeof(type_field));
-    for (uint32_t i = 0; i < type->length; i++) {
+    for (uint32_t i = 0; i < type->length - (symbol->mode == NIR_MODE_STORAGE_BLOCK); i++) {
         fields[i].is_implicitly_sized = glsl_is_unsized(fields[i].type);
         if (fields[i].is_implicitly_sized)
             fields[i].type = glsl_array_type(c, symbol->position, fields[i].type->element,
@@ -186,19 +164,20 @@ static const shader_type *size_members(glsl_compiler *c, const glsl_symbol *symb
     return type_block(&c->shader->types, type->name, fields, type->length, type->packing);
 }
 
-/* An array in gl_in that was given no size can reach all of its slots. */
-static void finish_per_vertex_input(glsl_compiler *c, glsl_symbol *symbol)
+/* An array in gl_in or gl_out that was given no size is as long as its indices need. */
+static void finish_per_vertex(glsl_compiler *c, glsl_symbol *symbol)
 {
     type_table *types = &c->shader->types;
     const shader_type *vertex = symbol->type->element;
     if (glsl_is_unsized(vertex))
         symbol->type =
-            type_array(types, type_array(types, vertex->element, symbol->length_limit), symbol->type->length);
-    glsl_size_per_vertex_input(c, symbol);
+            type_array(types, type_array(types, vertex->element, MAX(symbol->inner_length, 1)), symbol->type->length);
+    glsl_size_per_vertex(c, symbol);
 }
 
 void glsl_finish_declarations(glsl_compiler *c)
 {
+    glsl_check_stage(c);
     glsl_check_builtin_outputs(c);
     array_foreach (global, &c->globals) {
         glsl_symbol *symbol = *global;
@@ -206,11 +185,12 @@ void glsl_finish_declarations(glsl_compiler *c)
             glsl_require(c, symbol->position, FEATURE_COHERENT_FETCH);
         if (type_without_arrays(symbol->type)->base == TYPE_BLOCK)
             symbol->type = size_members(c, symbol, symbol->type);
-        if (glsl_is_per_vertex(c, symbol->mode))
-            finish_per_vertex_input(c, symbol);
+        if (symbol->is_per_vertex)
+            finish_per_vertex(c, symbol);
         symbol->variable->type = symbol->type;
         symbol->variable->highest_index = glsl_is_unsized(symbol->type) ? symbol->highest_index : -1;
         symbol->variable->is_written = symbol->is_assigned;
+        symbol->variable->precise = symbol->is_precise;
         symbol->variable->invariant |= c->shader->invariant_all && symbol->mode == NIR_MODE_OUTPUT;
     }
 }

@@ -50,6 +50,9 @@ nir_value *glsl_convert_scalar(nir_builder *b, nir_value *value, type_base from,
 /* Variables, elements, members and swizzles. */
 glsl_value glsl_emit_access(glsl_emitter *e, const glsl_expression *expression);
 glsl_target glsl_emit_target(glsl_emitter *e, const glsl_expression *expression);
+/* The deref of an l-value that is one scalar, which may be a vector's component. */
+nir_value *glsl_emit_scalar_place(glsl_emitter *e, const glsl_expression *expression);
+glsl_scalars glsl_emit_length(glsl_emitter *e, const glsl_expression *expression);
 glsl_value glsl_read_target(glsl_emitter *e, const glsl_target *target);
 void glsl_write_target(glsl_emitter *e, const glsl_target *target, glsl_value value);
 
@@ -65,8 +68,5 @@ glsl_value glsl_emit_assignment(glsl_emitter *e, const glsl_expression *expressi
 glsl_scalars glsl_emit_conditional(glsl_emitter *e, const glsl_expression *expression);
 glsl_value glsl_emit_call(glsl_emitter *e, const glsl_expression *expression);
 glsl_scalars glsl_emit_builtin_call(glsl_emitter *e, const glsl_expression *expression);
-
-/* x[0] * y[0] + x[stride] * y[1] + ..., added from the left. Fixed function transforms in the same order. */
-nir_value *glsl_sum_of_products(nir_builder *b, glsl_scalars x, unsigned stride, glsl_scalars y, unsigned count);
 
 void glsl_emit_statements(glsl_emitter *e, const glsl_statement_list *list);

@@ -65,25 +65,43 @@ static uint32_t build_constants(nir_builder *b, const shader_type *type, const u
     return count;
 }
 
+/* Only here is it known that a value is read, and not merely named. */
+static void check_readable(glsl_emitter *e, const nir_value *deref)
+{
+    if (LIKELY(deref->instr->deref.variable->mode != NIR_MODE_STORAGE_BLOCK))
+        return;
+    for (const nir_instr *step = deref->instr; step->op != NIR_OP_DEREF_VARIABLE; step = step->sources[0]->instr) {
+        if (step->op != NIR_OP_DEREF_FIELD)
+            continue;
+        const type_field *field = &step->sources[0]->instr->deref.type->fields[step->deref.field];
+        if (field->access & ACCESS_WRITEONLY)
+            glsl_error(e->compiler, e->b.position, "`%s' is writeonly, and cannot be read", field->name);
+    }
+}
+
 glsl_scalars glsl_load(glsl_emitter *e, glsl_value value, const shader_type *type)
 {
     if (!value.bits && !value.deref)
         return value.scalars;
     nir_value **scalars = glsl_new_scalars(e, type->scalar_count);
-    if (value.bits)
+    if (value.bits) {
         build_constants(&e->b, type, value.bits, scalars);
-    else
+    } else {
+        check_readable(e, value.deref);
         load_parts(&e->b, value.deref, scalars);
+    }
     return scalars;
 }
 
 void glsl_store(glsl_emitter *e, nir_value *deref, glsl_value value)
 {
     const shader_type *type = deref->instr->deref.type;
-    if (value.deref && !glsl_is_basic(type))
+    if (value.deref && !glsl_is_basic(type)) {
+        check_readable(e, value.deref);
         nir_copy_deref(&e->b, deref, value.deref);
-    else
+    } else {
         store_parts(&e->b, deref, glsl_load(e, value, type));
+    }
 }
 
 nir_value *glsl_temporary(glsl_emitter *e, const shader_type *type, shader_precision precision)
@@ -242,27 +260,84 @@ glsl_value glsl_read_target(glsl_emitter *e, const glsl_target *target)
     return (glsl_value){.scalars = scalars};
 }
 
-void glsl_write_target(glsl_emitter *e, const glsl_target *target, glsl_value value)
+nir_value *glsl_emit_scalar_place(glsl_emitter *e, const glsl_expression *expression)
 {
     nir_builder *b = &e->b;
+    glsl_target target = glsl_emit_target(e, expression);
+    target.deref->instr->deref.variable->is_read = true;
+    if (type_is_scalar(target.deref->instr->deref.type))
+        return target.deref;
+    nir_value *components[NIR_MAX_COMPONENTS] = {0};
+    for (unsigned i = 0; i < target.component_count; i++)
+        components[i] = nir_imm_int(b, target.components[i]);
+    b->precision = PRECISION_NONE;
+    nir_value *chosen =
+        target.index ? select_part(e, components, target.component_count, 1, target.index)[0] : components[0];
+    return nir_deref_element(b, target.deref, chosen);
+}
+
+glsl_scalars glsl_emit_length(glsl_emitter *e, const glsl_expression *expression)
+{
+    nir_value *array = glsl_emit(e, expression->operands[0]).deref;
+    uint32_t length = array->instr->deref.type->length;
+    nir_value **result = glsl_new_scalars(e, 1);
+    glsl_attribute_to(e, expression);
+    result[0] = length ? nir_imm_int(&e->b, length) : nir_deref_array_length(&e->b, array);
+    return result;
+}
+
+static bool is_seen_by_other_invocations(const glsl_emitter *e, const nir_value *deref)
+{
+    nir_variable_mode mode = deref->instr->deref.variable->mode;
+    return (mode & (NIR_MODE_STORAGE_BLOCK | NIR_MODE_SHARED)) ||
+           (mode == NIR_MODE_OUTPUT && e->compiler->stage == STAGE_TESS_CONTROL);
+}
+
+/* Other invocations may be writing the other components, so these must not be written back. */
+static void write_chosen_component_alone(glsl_emitter *e, const glsl_target *target, nir_value *value)
+{
+    nir_builder *b = &e->b;
+    for (unsigned i = 0; i < target->component_count; i++) {
+        nir_value *written[NIR_MAX_COMPONENTS] = {0};
+        written[target->components[i]] = value;
+        nir_instr *branch = nir_push_if(b, nir_ieq(b, target->index, nir_imm_int(b, i)));
+        nir_store_deref(b, target->deref, written);
+        nir_pop_if(b, branch);
+    }
+}
+
+static void write_chosen_component(glsl_emitter *e, const glsl_target *target, nir_value *value)
+{
+    nir_builder *b = &e->b;
+    b->precision = PRECISION_NONE;
+    if (is_seen_by_other_invocations(e, target->deref)) {
+        write_chosen_component_alone(e, target, value);
+        return;
+    }
+    nir_value *old[NIR_MAX_COMPONENTS] = {0};
+    nir_value *written[NIR_MAX_COMPONENTS] = {0};
+    nir_load_deref(b, target->deref, old);
+    for (unsigned i = 0; i < target->component_count; i++) {
+        unsigned component = target->components[i];
+        written[component] = nir_select(b, nir_ieq(b, target->index, nir_imm_int(b, i)), value, old[component]);
+    }
+    nir_store_deref(b, target->deref, written);
+}
+
+void glsl_write_target(glsl_emitter *e, const glsl_target *target, glsl_value value)
+{
     if (!target->component_count) {
         glsl_store(e, target->deref, value);
         return;
     }
-
     type_base base = target->deref->instr->deref.type->base;
     glsl_scalars given = glsl_load(e, value, type_vector(base, target->index ? 1 : target->component_count));
-    nir_value *old[NIR_MAX_COMPONENTS] = {0};
-    nir_value *written[NIR_MAX_COMPONENTS] = {0};
     if (target->index) {
-        b->precision = PRECISION_NONE;
-        nir_load_deref(b, target->deref, old);
+        write_chosen_component(e, target, given[0]);
+        return;
     }
-    for (unsigned i = 0; i < target->component_count; i++) {
-        unsigned component = target->components[i];
-        written[component] = target->index
-                                 ? nir_select(b, nir_ieq(b, target->index, nir_imm_int(b, i)), given[0], old[component])
-                                 : given[i];
-    }
-    nir_store_deref(b, target->deref, written);
+    nir_value *written[NIR_MAX_COMPONENTS] = {0};
+    for (unsigned i = 0; i < target->component_count; i++)
+        written[target->components[i]] = given[i];
+    nir_store_deref(&e->b, target->deref, written);
 }

@@ -1,4 +1,4 @@
-/* Calls. Arguments are copied in and out (GLSL 4.60, 6.1.1), but for samplers, which are passed as they are. */
+/* Calls. Arguments are copied in and out (GLSL 4.60, 6.1.1), but for opaque ones, which are passed as they are. */
 #include "compiler/glsl/builtin_functions.h"
 #include "compiler/glsl/emit.h"
 
@@ -23,6 +23,7 @@ static nir_value *pass_argument(glsl_emitter *e, const glsl_symbol *parameter, c
     if (parameter->is_out)
         *target = glsl_emit_target(e, argument);
     nir_value *place = glsl_temporary(e, parameter->type, parameter->precision);
+    place->instr->deref.variable->precise = parameter->is_precise;
     if (parameter->is_in)
         glsl_store(e, place, parameter->is_out ? glsl_read_target(e, target) : glsl_emit(e, argument));
     return place;
@@ -82,6 +83,8 @@ glsl_scalars glsl_emit_builtin_call(glsl_emitter *e, const glsl_expression *expr
         call->argument_types[i] = argument->type;
         if (overload->out_mask & BIT(i))
             targets[i] = glsl_emit_target(e, argument);
+        else if (i == 0 && (recipe->flags & RECIPE_ATOMIC))
+            call->opaque = glsl_emit_scalar_place(e, argument);
         else if (type_kind_of(argument->type) == TYPE_KIND_OPAQUE)
             call->opaque = glsl_emit(e, argument).deref;
         else

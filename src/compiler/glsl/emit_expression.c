@@ -88,6 +88,8 @@ glsl_value glsl_emit(glsl_emitter *e, const glsl_expression *expression)
         return (glsl_value){.scalars = glsl_emit_conditional(e, expression)};
     case EXPRESSION_CONSTRUCT:
         return (glsl_value){.scalars = emit_constructor(e, expression)};
+    case EXPRESSION_LENGTH:
+        return (glsl_value){.scalars = glsl_emit_length(e, expression)};
     case EXPRESSION_CALL:
         return glsl_emit_call(e, expression);
     case EXPRESSION_BUILTIN_CALL:

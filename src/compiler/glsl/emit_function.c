@@ -29,12 +29,22 @@ static void declare_function(glsl_compiler *c, glsl_function *function)
     nir_function *emitted =
         nir_function_create(c->shader, name_with_parameters(c, function), function->parameter_count + has_result);
     emitted->position = function->position;
-    if (has_result)
+    emitted->dispatches = function->dispatches;
+    emitted->subroutine_index = function->subroutine_index;
+    emitted->subroutine_type_count = function->subroutine_types.count;
+    if (function->subroutine_types.count)
+        emitted->subroutine_types = arena_copy(c->shader->pool, function->subroutine_types.items,
+                                               function->subroutine_types.count * sizeof(shader_type *));
+    if (has_result) {
         emitted->parameters[0] = create_parameter(c, function->return_type, "result", function->return_precision);
+        emitted->parameters[0]->precise = function->returns_precise;
+    }
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         glsl_symbol *parameter = function->parameters[i];
         const char *name = parameter->name ? parameter->name->text : "unnamed";
         parameter->variable = create_parameter(c, parameter->type, name, parameter->precision);
+        parameter->variable->precise = parameter->is_precise;
+        parameter->variable->access = parameter->access;
         emitted->parameters[i + has_result] = parameter->variable;
     }
     function->emitted = emitted;

@@ -1,17 +1,10 @@
 /* Operators and assignments. Operands are evaluated from left to right. */
 #include "compiler/glsl/emit.h"
 #include "compiler/glsl/operators.h"
+#include "compiler/nir/nir_library.h"
 
 /* Below this cost, computing a side that may not be needed is cheaper than a branch. */
 #define BRANCH_COST 12
-
-nir_value *glsl_sum_of_products(nir_builder *b, glsl_scalars x, unsigned stride, glsl_scalars y, unsigned count)
-{
-    nir_value *sum = nir_fmul(b, x[0], y[0]);
-    for (size_t i = 1; i < count; i++)
-        sum = nir_fadd(b, sum, nir_fmul(b, x[i * stride], y[i]));
-    return sum;
-}
 
 glsl_scalars glsl_emit_unary(glsl_emitter *e, const glsl_expression *expression)
 {
@@ -56,7 +49,7 @@ static void multiply_linearly(nir_builder *b, const shader_type *left_type, glsl
     unsigned rows = type_is_vector(left_type) ? 1 : left_type->rows;
     for (size_t column = 0; column < right_type->columns; column++) {
         for (unsigned row = 0; row < rows; row++)
-            *result++ = glsl_sum_of_products(b, left + row, rows, right + column * right_type->rows, right_type->rows);
+            *result++ = nir_sum_of_products(b, left + row, rows, right + column * right_type->rows, right_type->rows);
     }
 }
 

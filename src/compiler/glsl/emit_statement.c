@@ -25,7 +25,7 @@ static void emit_declaration(glsl_emitter *e, glsl_symbol *symbol, const glsl_ex
     if (!symbol->variable) {
         if (symbol->constant && !symbol->has_variable_index)
             return;
-        if (initializer && !symbol->is_assigned && !symbol->has_variable_index &&
+        if (initializer && !symbol->is_assigned && !symbol->has_variable_index && !symbol->is_precise &&
             symbol->type->scalar_count <= MAX_UNSTORED_SCALARS) {
             symbol->scalars = glsl_emit_scalars(e, initializer);
             return;
@@ -35,6 +35,7 @@ static void emit_declaration(glsl_emitter *e, glsl_symbol *symbol, const glsl_ex
             type = type_array(&e->b.shader->types, type->element, MAX(symbol->highest_index + 1, 1));
         symbol->variable = nir_variable_create(e->b.shader, e->b.function, NIR_MODE_LOCAL, type, symbol->name->text);
         symbol->variable->precision = symbol->precision;
+        symbol->variable->precise = symbol->is_precise;
         symbol->variable->position = symbol->position;
     }
     if (initializer) {

@@ -11,6 +11,7 @@
 
 #define GLSL_EXTENSION_TABLE(ROW)                                                                                      \
     ROW(AMD_conservative_depth, 110, 0, 0)                                                                             \
+    ROW(AMD_gpu_shader_int64, 110, 0, 0)                                                                               \
     ROW(AMD_shader_stencil_export, 110, 0, 0)                                                                          \
     ROW(AMD_shader_trinary_minmax, 110, 0, 0)                                                                          \
     ROW(AMD_texture_texture4, 110, 0, 0)                                                                               \
@@ -124,6 +125,7 @@
  * EXT form is the same. The pairs are applied in order.
  */
 #define GLSL_IMPLICATION_TABLE(ROW)                                                                                    \
+    ROW(AMD_gpu_shader_int64, ARB_gpu_shader_int64)                                                                    \
     ROW(ANDROID_extension_pack_es31a, KHR_blend_equation_advanced)                                                     \
     ROW(ANDROID_extension_pack_es31a, OES_sample_variables)                                                            \
     ROW(ANDROID_extension_pack_es31a, OES_shader_image_atomic)                                                         \

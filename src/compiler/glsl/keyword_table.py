@@ -23,9 +23,15 @@ def images(shapes: str) -> str:
     return " ".join(f"{prefix}image{shape}" for shape in shapes.split() for prefix in ("", "i", "u"))
 
 
-LAYOUT = since(140, 300, "ARB_explicit_attrib_location", "ARB_fragment_coord_conventions", "ARB_uniform_buffer_object",
-               "ARB_conservative_depth") + extension("AMD_conservative_depth", "ARB_shading_language_420pack",
-                                                     "EXT_shader_framebuffer_fetch_non_coherent")
+LAYOUT = (since(140, 300, "ARB_explicit_attrib_location", "ARB_fragment_coord_conventions", "ARB_uniform_buffer_object",
+                "ARB_conservative_depth", "AMD_conservative_depth", "ARB_shading_language_420pack")
+          + extension("EXT_shader_framebuffer_fetch_non_coherent", "ARB_separate_shader_objects",
+                      "EXT_separate_shader_objects", "ARB_shader_image_load_store", "ARB_shader_atomic_counters",
+                      "ARB_shader_storage_buffer_object")
+          + extension("ARB_compute_shader", "ARB_tessellation_shader", "ARB_enhanced_layouts"))
+SHADER_4 = "EXT_gpu_shader4"
+IMAGE_LOAD_STORE = "ARB_shader_image_load_store"
+MEMORY = since(420, 310, IMAGE_LOAD_STORE, "ARB_shader_storage_buffer_object")
 
 ROWS = [
     *words("break continue do for while if else discard return struct true false"),
@@ -36,18 +42,30 @@ ROWS = [
     *qualifiers("const uniform in out inout"),
     *qualifiers("attribute varying", removed(ALWAYS, es=300), ALWAYS),
     *qualifiers("invariant", since(120, 100)),
-    *qualifiers("centroid", since(120, 300)),
-    *qualifiers("flat", since(130, 300), since(130, 100)),
+    *qualifiers("centroid", since(120, 300, SHADER_4)),
+    *qualifiers("flat", since(130, 300, SHADER_4), since(130, 100)),
     *qualifiers("smooth", since(130, 300)),
-    *qualifiers("noperspective", since(130), since(130, 300)),
+    *qualifiers("noperspective", since(130, 0, SHADER_4, "NV_shader_noperspective_interpolation"), since(130, 300)),
     *qualifiers("lowp mediump highp", since(130, 100), since(120)),
     *qualifiers("layout", LAYOUT),
+    *qualifiers("patch", since(400, 320, "ARB_tessellation_shader", "OES_tessellation_shader"), since(400, 300)),
+    *qualifiers("sample", since(400, 320, "ARB_gpu_shader5", "OES_shader_multisample_interpolation"), since(400, 300)),
+    *qualifiers("precise", since(400, 320, "ARB_gpu_shader5", "OES_gpu_shader5", "OES_tessellation_shader"),
+                since(400, 310)),
+    *qualifiers("subroutine", since(400, 0, "ARB_shader_subroutine"), since(400, 300)),
+    *qualifiers("buffer", since(430, 310, "ARB_shader_storage_buffer_object")),
+    *qualifiers("shared", since(430, 310, "ARB_compute_shader")),
+    *qualifiers("coherent restrict readonly writeonly", MEMORY, since(420, 300)),
+    *qualifiers("volatile", MEMORY, ALWAYS),
 
     *types("void bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4"),
     *types("mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4", since(120, 300)),
-    *types("uint uvec2 uvec3 uvec4", since(130, 300)),
+    *types("uint", since(130, 300)),
+    *types("uvec2 uvec3 uvec4", since(130, 300, SHADER_4)),
+    *words("unsigned", extension(SHADER_4), ALWAYS),
     *types("double dvec2 dvec3 dvec4", DOUBLES, ALWAYS),
-    *types("dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4", DOUBLES),
+    *types("dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4", DOUBLES,
+           since(0, 320)),
     *types("int64_t i64vec2 i64vec3 i64vec4 uint64_t u64vec2 u64vec3 u64vec4", INT64),
 
     *types("sampler2D samplerCube"),
@@ -55,27 +73,36 @@ ROWS = [
     *types("sampler3D", since(110, 300, "OES_texture_3D"), ALWAYS),
     *types("sampler2DShadow", since(110, 300, "EXT_shadow_samplers"), ALWAYS),
     *types("sampler2DRect sampler2DRectShadow", since(140, 0, "ARB_texture_rectangle"), ALWAYS),
-    *types("sampler1DArray sampler1DArrayShadow", since(130, 0, "EXT_texture_array"), since(130, 300)),
-    *types("sampler2DArray sampler2DArrayShadow", since(130, 300, "EXT_texture_array")),
+    *types("sampler1DArray sampler1DArrayShadow", since(130, 0, "EXT_texture_array", SHADER_4), since(130, 300)),
+    *types("sampler2DArray sampler2DArrayShadow", since(130, 300, "EXT_texture_array", SHADER_4)),
     *types("samplerCubeShadow isampler2D usampler2D isampler3D usampler3D isamplerCube usamplerCube "
-           "isampler2DArray usampler2DArray", since(130, 300)),
-    *types("isampler1D usampler1D isampler1DArray usampler1DArray", since(130), since(130, 300)),
-    *types("isampler2DRect usampler2DRect isamplerBuffer usamplerBuffer", since(140), since(140, 300)),
-    *types("samplerBuffer", since(140), since(130, 300)),
-    *types("sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray isampler2DMSArray usampler2DMSArray",
-           since(150, 0, "ARB_texture_multisample"), since(150, 300)),
+           "isampler2DArray usampler2DArray", since(130, 300, SHADER_4)),
+    *types("isampler1D usampler1D isampler1DArray usampler1DArray", since(130, 0, SHADER_4), since(130, 300)),
+    *types("isampler2DRect usampler2DRect", since(140, 0, SHADER_4), since(140, 300)),
+    *types("isamplerBuffer usamplerBuffer", since(140, 320, SHADER_4, "OES_texture_buffer"), since(140, 300)),
+    *types("samplerBuffer", since(140, 320, SHADER_4, "OES_texture_buffer"), since(130, 300)),
+    *types("sampler2DMS isampler2DMS usampler2DMS", since(150, 310, "ARB_texture_multisample"), since(150, 300)),
+    *types("sampler2DMSArray isampler2DMSArray usampler2DMSArray",
+           since(150, 320, "ARB_texture_multisample", "OES_texture_storage_multisample_2d_array"), since(150, 300)),
     *types("samplerCubeArray isamplerCubeArray usamplerCubeArray samplerCubeArrayShadow",
-           since(400, 320, "ARB_texture_cube_map_array")),
+           since(400, 320, "ARB_texture_cube_map_array", "OES_texture_cube_map_array"), since(0, 310)),
+    *types("samplerExternalOES", extension("OES_EGL_image_external", "OES_EGL_image_external_essl3")),
 
-    *reserved_words("asm class union enum typedef template this goto inline noinline volatile public static extern "
-                    "external interface long short half fixed unsigned input output hvec2 hvec3 hvec4 "
+    *types(images("2D 3D Cube 2DArray"), since(420, 310, IMAGE_LOAD_STORE), since(130, 300)),
+    *types(images("1D 1DArray"), since(420, 0, IMAGE_LOAD_STORE), since(130, 300)),
+    *types(images("Buffer"), since(420, 320, IMAGE_LOAD_STORE, "OES_texture_buffer"), since(130, 300)),
+    *types(images("CubeArray"), since(420, 320, IMAGE_LOAD_STORE, "OES_texture_cube_map_array"), since(0, 310)),
+    *types(images("2DRect 2DMS 2DMSArray"), since(420, 0, IMAGE_LOAD_STORE), since(0, 310)),
+    *types("atomic_uint", since(420, 310, "ARB_shader_atomic_counters"), since(420, 300)),
+
+    *reserved_words("asm class union enum typedef template this goto inline noinline public static extern "
+                    "external interface long short half fixed input output hvec2 hvec3 hvec4 "
                     "fvec2 fvec3 fvec4 sampler3DRect sizeof cast namespace using", ALWAYS),
-    *reserved_words("packed", removed(ALWAYS, es=300)),
+    *reserved_words("packed", removed(ALWAYS, core=140, es=300)),
     *reserved_words("superp", since(130, 100)),
     *reserved_words("common partition active filter", since(130, 300)),
-    *reserved_words(images("1D 2D 3D Cube 1DArray 2DArray Buffer"), since(130, 300)),
-    *reserved_words("image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow", since(130, 300)),
-    *reserved_words("row_major", since(130)),
-    *reserved_words("patch sample subroutine", since(400, 300)),
-    *reserved_words("coherent restrict readonly writeonly resource atomic_uint", since(420, 300)),
+    *reserved_words("image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow",
+                    removed(since(130, 300), core=420, es=310)),
+    *reserved_words("row_major", removed(since(130), core=140)),
+    *reserved_words("resource", since(420, 300)),
 ]

@@ -1,139 +1,195 @@
 /* Interface blocks (GLSL 4.60, 4.3.9). */
+#include "compiler/glsl/block.h"
 #include "compiler/glsl/builtin_variables.h"
 #include "compiler/glsl/check.h"
-#include "compiler/glsl/declare.h"
-#include "compiler/glsl/parser.h"
 
-typedef struct block {
-    const glsl_qualifiers *qualifiers;
+#define MEMORY_BLOCK_LAYOUTS (BIT(LAYOUT_PACKING) | BIT(LAYOUT_ROW_MAJOR) | BIT(LAYOUT_BINDING) | BIT(LAYOUT_ALIGN))
+#define MEMORY_MEMBER_LAYOUTS (BIT(LAYOUT_ROW_MAJOR) | BIT(LAYOUT_OFFSET) | BIT(LAYOUT_ALIGN))
+#define VARYING_MEMBER_QUALIFIERS (VARYING_QUALIFIERS | BIT(QUALIFIER_INVARIANT))
+#define VARYING_MEMBER_LAYOUTS (BIT(LAYOUT_LOCATION) | BIT(LAYOUT_COMPONENT))
+
+/* What each kind of block and its members may have, besides the storage qualifier and `precise'. */
+typedef struct block_kind {
+    const char *name;
+    glsl_qualifier storage;
     nir_variable_mode mode;
-    glsl_name *name;
-    source_position position;
-    glsl_field_list fields;
-} block;
+    glsl_feature feature;
+    uint32_t qualifiers;
+    uint32_t layouts;
+    uint32_t member_qualifiers;
+    uint32_t member_layouts;
+} block_kind;
 
-static nir_variable_mode check_block_qualifiers(glsl_compiler *c, const glsl_qualifiers *qualifiers)
+static const block_kind kinds[] = {
+    {"a uniform block", QUALIFIER_UNIFORM, NIR_MODE_UNIFORM_BLOCK, FEATURE_UNIFORM_BLOCKS, 0, MEMORY_BLOCK_LAYOUTS, 0,
+     MEMORY_MEMBER_LAYOUTS},
+    {"a buffer block", QUALIFIER_BUFFER, NIR_MODE_STORAGE_BLOCK, FEATURE_STORAGE_BLOCKS, MEMORY_QUALIFIERS,
+     MEMORY_BLOCK_LAYOUTS, MEMORY_QUALIFIERS, MEMORY_MEMBER_LAYOUTS},
+    {"an input block", QUALIFIER_IN, NIR_MODE_INPUT, FEATURE_INTERFACE_BLOCKS, BIT(QUALIFIER_PATCH),
+     BIT(LAYOUT_LOCATION), VARYING_MEMBER_QUALIFIERS, VARYING_MEMBER_LAYOUTS},
+    {"an output block", QUALIFIER_OUT, NIR_MODE_OUTPUT, FEATURE_INTERFACE_BLOCKS, BIT(QUALIFIER_PATCH),
+     BIT(LAYOUT_LOCATION) | GLSL_CAPTURE_LAYOUTS, VARYING_MEMBER_QUALIFIERS,
+     VARYING_MEMBER_LAYOUTS | GLSL_CAPTURE_LAYOUTS},
+};
+
+static const block_kind *check_block_qualifiers(glsl_compiler *c, const glsl_qualifiers *qualifiers)
 {
     if (c->function)
         glsl_error(c, qualifiers->position, "a block must be declared at global scope");
-    if (glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM)) {
-        glsl_require(c, qualifiers->position, FEATURE_UNIFORM_BLOCKS);
-        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM),
-                              BIT(LAYOUT_PACKING) | BIT(LAYOUT_ROW_MAJOR) | BIT(LAYOUT_BINDING), "a uniform block");
-        return NIR_MODE_UNIFORM_BLOCK;
+    const block_kind *kind = kinds;
+    while (!glsl_is_qualified(qualifiers, kind->storage)) {
+        if (++kind == kinds + ARRAY_SIZE(kinds))
+            glsl_error(c, qualifiers->position, "a block must be `in', `out', `uniform' or `buffer'");
     }
-
-    glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_IN) | BIT(QUALIFIER_OUT), 0, "a block");
-    if (!(qualifiers->mask & STORAGE_QUALIFIERS))
-        glsl_error(c, qualifiers->position, "a block must be `in', `out' or `uniform'");
-    glsl_require(c, qualifiers->position, FEATURE_INTERFACE_BLOCKS);
-    nir_variable_mode mode = glsl_is_qualified(qualifiers, QUALIFIER_IN) ? NIR_MODE_INPUT : NIR_MODE_OUTPUT;
-    if (!glsl_is_between_stages(c, mode))
-        glsl_error(c, qualifiers->position, "the %s of a %s shader cannot be a block",
-                   mode == NIR_MODE_INPUT ? "inputs" : "outputs", shader_stage_name(c->stage));
-    return mode;
+    glsl_require(c, qualifiers->position, kind->feature);
+    glsl_limit_qualifiers(c, qualifiers, BIT(kind->storage) | BIT(QUALIFIER_PRECISE) | kind->qualifiers, kind->layouts,
+                          kind->name);
+    if (kind->feature == FEATURE_INTERFACE_BLOCKS &&
+        (!glsl_is_between_stages(c, kind->mode) || c->stage == STAGE_COMPUTE))
+        glsl_error(c, qualifiers->position, "a %s shader cannot have %s", shader_stage_name(c->stage), kind->name);
+    glsl_check_patch(c, qualifiers, kind->mode);
+    return kind;
 }
 
-static void parse_block_members(glsl_compiler *c, block *parsed)
+static void parse_block_members(glsl_compiler *c, const block_kind *kind, glsl_block *block)
 {
     glsl_qualifiers qualifiers;
     glsl_parse_qualifiers(c, &qualifiers);
-    uint32_t allowed = (parsed->qualifiers->mask & STORAGE_QUALIFIERS) | PRECISION_QUALIFIERS;
-    bool is_uniform = parsed->mode == NIR_MODE_UNIFORM_BLOCK;
-    if (is_uniform)
-        glsl_limit_qualifiers(c, &qualifiers, allowed, BIT(LAYOUT_ROW_MAJOR), "a member of a uniform block");
-    else
-        glsl_limit_qualifiers(c, &qualifiers, allowed | VARYING_QUALIFIERS | BIT(QUALIFIER_INVARIANT), 0,
-                              "a member of this block");
+    glsl_limit_qualifiers(c, &qualifiers, BIT(kind->storage) | ARITHMETIC_QUALIFIERS | kind->member_qualifiers,
+                          kind->member_layouts, "a member of this block");
+    glsl_check_patch(c, &qualifiers, block->mode);
     if (c->token.kind == TOKEN_STRUCT && c->version != 110)
         glsl_error(c, c->token.position, "a structure cannot be defined inside a block");
 
-    bool inherited_row_major = glsl_layout_or(parsed->qualifiers, LAYOUT_ROW_MAJOR, c->interface.default_row_major);
-    type_field like = {
-        .type = glsl_parse_type(c),
-        .interpolation = qualifiers.interpolation,
-        .interpolation_point = glsl_interpolation_point(&qualifiers),
-        .row_major = is_uniform && glsl_layout_or(&qualifiers, LAYOUT_ROW_MAJOR, inherited_row_major),
-        .invariant = glsl_is_qualified(&qualifiers, QUALIFIER_INVARIANT),
-    };
+    uint32_t all_qualifiers = qualifiers.mask | block->qualifiers->mask;
+    type_field like = type_plain_field(NULL, glsl_parse_type(c));
     like.precision = glsl_resolve_precision(c, like.type, qualifiers.precision, qualifiers.position);
+    like.interpolation = qualifiers.interpolation;
+    like.interpolation_point = glsl_interpolation_point(&qualifiers);
+    like.invariant = glsl_is_qualified(&qualifiers, QUALIFIER_INVARIANT);
+    like.precise = all_qualifiers & BIT(QUALIFIER_PRECISE);
+    like.is_patch = all_qualifiers & BIT(QUALIFIER_PATCH);
+    like.access = qualifiers.access | block->qualifiers->access;
     if (type_contains_kind(like.type, TYPE_KIND_OPAQUE))
-        glsl_error(c, qualifiers.position, "a block cannot hold a sampler");
-    if (!is_uniform)
-        glsl_check_varying_type(c, &qualifiers, parsed->mode, like.type);
-    glsl_parse_members(c, &parsed->fields, like);
+        glsl_error(c, qualifiers.position, "a block cannot hold a sampler, an image or an atomic counter");
+    if (like.invariant && block->mode == NIR_MODE_INPUT && c->is_es)
+        glsl_error(c, qualifiers.position, "an input cannot be invariant");
+    if (!glsl_is_memory_block(block))
+        glsl_check_varying_type(c, &qualifiers, block->mode, like.type);
+
+    uint32_t first = block->fields.count;
+    glsl_parse_members(c, &block->fields, like);
+    for (uint32_t i = first; i < block->fields.count; i++)
+        glsl_place_member(c, block, &qualifiers, &block->fields.items[i]);
 }
 
-static void check_block_names(glsl_compiler *c, const block *parsed)
+static void check_block_names(glsl_compiler *c, const glsl_block *block)
 {
-    glsl_name *name = parsed->name;
-    glsl_check_new_name(c, name, parsed->position);
-    if (name->block_modes & parsed->mode)
-        glsl_error(c, parsed->position, "there is already such a block named `%s'", name->text);
+    glsl_name *name = block->name;
+    glsl_check_new_name(c, name, block->position);
+    if (name->block_modes & block->mode)
+        glsl_error(c, block->position, "there is already such a block named `%s'", name->text);
     if (name->symbol || name->functions)
-        glsl_error(c, parsed->position, "a block cannot be named `%s': the name is taken", name->text);
-    name->block_modes |= parsed->mode;
-
-    array_foreach (field, &parsed->fields) {
-        glsl_check_new_name(c, CONTAINER_OF(field->name, glsl_name, text), parsed->position);
-        if (glsl_is_unsized(field->type))
-            glsl_require(c, parsed->position, FEATURE_UNSIZED_ARRAYS);
-        if (glsl_is_array(field->type) && !glsl_is_complete(field->type->element))
-            glsl_error(c, parsed->position, "the elements of `%s' need a size", field->name);
-    }
+        glsl_error(c, block->position, "a block cannot be named `%s': the name is taken", name->text);
+    name->block_modes |= block->mode;
+    array_foreach (field, &block->fields)
+        glsl_check_new_name(c, CONTAINER_OF(field->name, glsl_name, text), block->position);
 }
 
-static void declare_block(glsl_compiler *c, const block *parsed, glsl_name *instance, const shader_type *type)
+static void check_block_sizes(glsl_compiler *c, const glsl_block *block, const glsl_symbol *symbol)
 {
-    check_block_names(c, parsed);
-    if (!glsl_is_complete(type) && !glsl_is_per_vertex(c, parsed->mode))
-        glsl_error(c, parsed->position, "this array of blocks needs a size");
-
-    glsl_symbol *symbol = glsl_symbol_create(c, SYMBOL_VARIABLE, instance, type, parsed->position);
-    glsl_make_global(c, symbol, parsed->mode);
-    glsl_apply_binding(c, parsed->qualifiers, symbol, c->options->limits.max_uniform_buffer_bindings);
-    if (glsl_is_per_vertex(c, parsed->mode))
-        glsl_size_per_vertex_input(c, symbol);
-    if (instance) {
-        glsl_add_symbol(c, symbol);
-        return;
+    bool is_storage = block->mode == NIR_MODE_STORAGE_BLOCK;
+    for (uint32_t i = 0; i < block->fields.count; i++) {
+        const type_field *field = &block->fields.items[i];
+        if (glsl_is_unsized(field->type) && !(is_storage && i + 1 == block->fields.count))
+            glsl_require(c, block->position, FEATURE_UNSIZED_ARRAYS);
+        if (glsl_is_array(field->type) && !glsl_is_complete(field->type->element))
+            glsl_error(c, block->position, "the elements of `%s' need a size", field->name);
     }
-    for (uint32_t i = 0; i < parsed->fields.count; i++) {
-        const type_field *field = &parsed->fields.items[i];
+    const shader_type *instances = glsl_vertex_type(symbol);
+    if (!glsl_is_complete(instances))
+        glsl_error(c, block->position, "this array of blocks needs a size");
+    if (c->is_es && glsl_is_array(instances) && glsl_is_array(instances->element))
+        glsl_error(c, block->position, "GLSL ES has no arrays of arrays of blocks");
+    if (!is_storage)
+        glsl_check_value_size(c, block->position, symbol->type);
+}
+
+/* Its members are all per-patch or all per-vertex, since the block is one variable. */
+static bool is_patch_block(glsl_compiler *c, const glsl_block *block)
+{
+    array_foreach (field, &block->fields) {
+        if (field->is_patch != block->fields.items[0].is_patch)
+            glsl_error(c, block->position, "either all members of a block are `patch', or none");
+    }
+    return block->fields.items[0].is_patch;
+}
+
+static void declare_members(glsl_compiler *c, const glsl_block *block, glsl_symbol *owner)
+{
+    for (uint32_t i = 0; i < block->fields.count; i++) {
+        const type_field *field = &block->fields.items[i];
         glsl_name *name = CONTAINER_OF(field->name, glsl_name, text);
-        glsl_symbol *member = glsl_symbol_create(c, SYMBOL_MEMBER, name, field->type, parsed->position);
-        member->block = symbol;
+        glsl_symbol *member = glsl_symbol_create(c, SYMBOL_MEMBER, name, field->type, block->position);
+        member->mode = owner->mode;
+        member->block = owner;
         member->field = i;
         glsl_add_symbol(c, member);
     }
 }
 
+static void declare_block(glsl_compiler *c, const glsl_block *block, glsl_name *instance, const shader_type *type)
+{
+    const glsl_limits *limits = &c->options->limits;
+    check_block_names(c, block);
+    glsl_symbol *symbol = glsl_symbol_create(c, SYMBOL_VARIABLE, instance, type, block->position);
+    symbol->access = block->qualifiers->access;
+    nir_variable *variable = glsl_make_global(c, symbol, block->mode);
+    variable->is_patch = is_patch_block(c, block);
+    if (glsl_is_per_vertex(c, block->mode) && !variable->is_patch)
+        glsl_size_per_vertex(c, symbol);
+    check_block_sizes(c, block, symbol);
+    glsl_finish_block_layout(c, block, glsl_vertex_type(symbol));
+
+    glsl_apply_binding(c, block->qualifiers, symbol,
+                       block->mode == NIR_MODE_STORAGE_BLOCK ? limits->max_shader_storage_buffer_bindings
+                                                             : limits->max_uniform_buffer_bindings);
+    variable->has_explicit_location = glsl_has_layout(block->qualifiers, LAYOUT_LOCATION);
+    variable->location = glsl_layout_or(block->qualifiers, LAYOUT_LOCATION, -1);
+    variable->stream = block->next_capture.stream;
+    if (block->is_captured || glsl_has_layout(block->qualifiers, LAYOUT_XFB_BUFFER))
+        variable->xfb_buffer = block->next_capture.buffer;
+    if (instance)
+        glsl_add_symbol(c, symbol);
+    else
+        declare_members(c, block, symbol);
+}
+
 void glsl_parse_block(glsl_compiler *c, const glsl_qualifiers *qualifiers)
 {
-    block parsed = {.qualifiers = qualifiers, .mode = check_block_qualifiers(c, qualifiers)};
-    parsed.position = c->token.position;
-    parsed.name = glsl_expect_name(c);
+    const block_kind *kind = check_block_qualifiers(c, qualifiers);
+    glsl_block block = {.qualifiers = qualifiers, .mode = kind->mode, .position = c->token.position};
+    block.name = glsl_expect_name(c);
+    glsl_begin_block_layout(c, &block);
     glsl_expect(c, '{');
     do
-        parse_block_members(c, &parsed);
+        parse_block_members(c, kind, &block);
     while (!glsl_accept(c, '}'));
 
-    bool is_uniform = parsed.mode == NIR_MODE_UNIFORM_BLOCK;
-    block_packing packing =
-        is_uniform ? glsl_layout_or(qualifiers, LAYOUT_PACKING, (int32_t)c->interface.default_packing) : PACKING_SHARED;
     const shader_type *type =
-        type_block(&c->shader->types, parsed.name->text, parsed.fields.items, parsed.fields.count, packing);
-    glsl_check_type_size(c, parsed.position, type);
+        type_block(&c->shader->types, block.name->text, block.fields.items, block.fields.count, block.layout.packing);
+    glsl_check_type_size(c, block.position, type);
     glsl_name *instance = NULL;
     if (c->token.kind != ';') {
-        glsl_require(c, c->token.position, FEATURE_NAMED_UNIFORM_BLOCKS);
+        if (block.mode == NIR_MODE_UNIFORM_BLOCK)
+            glsl_require(c, c->token.position, FEATURE_NAMED_UNIFORM_BLOCKS);
         instance = glsl_expect_name(c);
         type = glsl_parse_array_sizes(c, type);
     }
     glsl_expect(c, ';');
 
-    if (!is_uniform && glsl_name_starts_with(parsed.name, "gl_"))
-        glsl_redeclare_builtin_block(c, parsed.position, parsed.mode, instance, type);
+    if (!glsl_is_memory_block(&block) && glsl_name_starts_with(block.name, "gl_"))
+        glsl_redeclare_builtin_block(c, block.position, block.mode, instance, type);
     else
-        declare_block(c, &parsed, instance, type);
+        declare_block(c, &block, instance, type);
 }

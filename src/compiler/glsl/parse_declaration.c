@@ -14,12 +14,12 @@ static void parse_precision_statement(glsl_compiler *c)
     glsl_expect(c, ';');
 }
 
-/* "invariant a, b;" */
-static void parse_invariant_names(glsl_compiler *c)
+/* "invariant a, b;" and "precise c;" */
+static void parse_qualified_names(glsl_compiler *c, const glsl_qualifiers *qualifiers)
 {
     do {
         source_position position = c->token.position;
-        glsl_declare_invariant(c, glsl_expect_name(c), position);
+        glsl_qualify_existing(c, qualifiers, glsl_expect_name(c), position);
     } while (glsl_accept(c, ','));
     glsl_expect(c, ';');
 }
@@ -51,6 +51,10 @@ static void parse_typed_declaration(glsl_compiler *c, glsl_statement_list *list,
     glsl_declaration declaration = {.qualifiers = qualifiers, .type = parse_type_or_constructor(c, qualifiers)};
     if (!declaration.type)
         return;
+    /* The counters that follow, in this declaration too, count on from its offset. */
+    if (type_without_arrays(declaration.type)->base == TYPE_ATOMIC_COUNTER &&
+        glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM))
+        glsl_declare_counter_default(c, qualifiers);
     if (glsl_accept(c, ';')) {
         glsl_declare_nothing(c, qualifiers, declaration.type);
         return;
@@ -83,12 +87,14 @@ void glsl_parse_declaration(glsl_compiler *c, glsl_statement_list *list)
     glsl_qualifiers qualifiers;
     glsl_parse_qualifiers(c, &qualifiers);
     bool at_name = qualifiers.mask && c->token.kind == TOKEN_IDENTIFIER;
-    if (qualifiers.mask && glsl_accept(c, ';'))
+    if (glsl_is_qualified(&qualifiers, QUALIFIER_SUBROUTINE) && !qualifiers.subroutine_types.count)
+        glsl_parse_subroutine_declaration(c, &qualifiers);
+    else if (qualifiers.mask && glsl_accept(c, ';'))
         glsl_declare_defaults(c, &qualifiers);
     else if (at_name && glsl_peek(c)->kind == '{')
         glsl_parse_block(c, &qualifiers);
-    else if (at_name && qualifiers.mask == BIT(QUALIFIER_INVARIANT) && !glsl_at_type(c))
-        parse_invariant_names(c);
+    else if (at_name && !(qualifiers.mask & ~(BIT(QUALIFIER_INVARIANT) | BIT(QUALIFIER_PRECISE))) && !glsl_at_type(c))
+        parse_qualified_names(c, &qualifiers);
     else
         parse_typed_declaration(c, list, &qualifiers);
 }

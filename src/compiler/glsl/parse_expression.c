@@ -29,7 +29,7 @@ static glsl_expression *parse_name(glsl_compiler *c)
 {
     source_position position = c->token.position;
     glsl_name *name = glsl_expect_name(c);
-    if (c->token.kind != '(')
+    if (c->token.kind != '(' || (name->symbol && name->symbol->dispatcher))
         return glsl_check_variable(c, position, name);
     glsl_expression_list arguments = parse_arguments(c);
     return glsl_check_call(c, position, name, arguments.items, arguments.count);
@@ -93,6 +93,10 @@ static glsl_expression *parse_postfix(glsl_compiler *c)
             glsl_expect(c, ']');
         } else if (glsl_accept(c, TOKEN_INCREMENT) || glsl_accept(c, TOKEN_DECREMENT)) {
             operand = glsl_check_increment(c, position, kind, operand, true);
+        } else if (kind == '(' && operand->type->base == TYPE_SUBROUTINE) {
+            glsl_expression_list arguments = parse_arguments(c);
+            array_push(c->pool, &arguments, operand);
+            operand = glsl_check_subroutine_call(c, position, arguments.items, arguments.count);
         } else {
             return operand;
         }

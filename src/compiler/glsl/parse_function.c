@@ -4,12 +4,27 @@
 
 #define MAX_PARAMETERS 1024
 
+static void check_parameter(glsl_compiler *c, const glsl_symbol *parameter)
+{
+    const shader_type *type = parameter->type;
+    source_position position = parameter->position;
+    if (type->base == TYPE_VOID)
+        glsl_error(c, position, "a parameter cannot be void");
+    if (!glsl_is_complete(type))
+        glsl_error(c, position, "a parameter that is an array needs a size");
+    glsl_check_value_size(c, position, type);
+    if (parameter->is_out && glsl_is_array(type) && !c->is_es)
+        glsl_require(c, position, FEATURE_ARRAY_VALUES);
+    if (parameter->is_out && parameter->is_const)
+        glsl_error(c, position, "an `out' or `inout' parameter cannot be const");
+    if (parameter->is_out && type_contains_kind(type, TYPE_KIND_OPAQUE))
+        glsl_error(c, position, "an opaque type cannot be an `out' or `inout' parameter");
+}
+
 static glsl_symbol *parse_parameter(glsl_compiler *c)
 {
     glsl_qualifiers qualifiers;
     glsl_parse_qualifiers(c, &qualifiers);
-    glsl_limit_qualifiers(c, &qualifiers, BIT(QUALIFIER_CONST) | DIRECTION_QUALIFIERS | PRECISION_QUALIFIERS, 0,
-                          "a parameter");
     source_position position = c->token.position;
     if (c->token.kind == TOKEN_STRUCT && c->is_es)
         glsl_error(c, position, "a parameter cannot define a structure");
@@ -20,6 +35,9 @@ static glsl_symbol *parse_parameter(glsl_compiler *c)
         name = glsl_expect_name(c);
         type = glsl_parse_array_sizes(c, type);
     }
+    uint32_t memory = type_contains_base(type, TYPE_IMAGE) ? MEMORY_QUALIFIERS : 0;
+    glsl_limit_qualifiers(c, &qualifiers, BIT(QUALIFIER_CONST) | DIRECTION_QUALIFIERS | ARITHMETIC_QUALIFIERS | memory,
+                          0, "this parameter");
 
     glsl_symbol *parameter = glsl_symbol_create(c, SYMBOL_VARIABLE, name, type, position);
     parameter->mode = NIR_MODE_PARAMETER;
@@ -27,16 +45,9 @@ static glsl_symbol *parse_parameter(glsl_compiler *c)
     parameter->is_const = glsl_is_qualified(&qualifiers, QUALIFIER_CONST);
     parameter->is_in = !glsl_is_qualified(&qualifiers, QUALIFIER_OUT);
     parameter->is_out = qualifiers.mask & (BIT(QUALIFIER_OUT) | BIT(QUALIFIER_INOUT));
-    if (type->base == TYPE_VOID)
-        glsl_error(c, position, "a parameter cannot be void");
-    if (!glsl_is_complete(type))
-        glsl_error(c, position, "a parameter that is an array needs a size");
-    if (parameter->is_out && glsl_is_array(type) && !c->is_es)
-        glsl_require(c, position, FEATURE_ARRAY_VALUES);
-    if (parameter->is_out && parameter->is_const)
-        glsl_error(c, position, "an `out' or `inout' parameter cannot be const");
-    if (parameter->is_out && type_contains_kind(type, TYPE_KIND_OPAQUE))
-        glsl_error(c, position, "a sampler cannot be an `out' or `inout' parameter");
+    parameter->is_precise = glsl_is_qualified(&qualifiers, QUALIFIER_PRECISE);
+    parameter->access = qualifiers.access;
+    check_parameter(c, parameter);
     if (name)
         glsl_add_symbol(c, parameter);
     return parameter;
@@ -69,7 +80,7 @@ static void check_head(glsl_compiler *c, const glsl_function *function)
     if (c->function && glsl_version_reaches(c, 120, 100))
         glsl_error(c, function->position, "a function cannot be declared inside another");
     const glsl_symbol *rival = name->symbol;
-    if (rival && rival->scope == c->scopes.depth && (rival->kind == SYMBOL_STRUCT || !glsl_functions_have_own_names(c)))
+    if (rival && rival->scope == c->scopes.depth && (glsl_names_type(rival) || !glsl_functions_have_own_names(c)))
         glsl_error(c, function->position, "`%s' is already declared, on line %u", name->text, rival->position.line);
 
     if (name->block_modes)
@@ -80,7 +91,8 @@ static void check_head(glsl_compiler *c, const glsl_function *function)
     if (!glsl_is_complete(type))
         glsl_error(c, function->position, "the array that %s() returns needs a size", name->text);
     if (type_contains_kind(type, TYPE_KIND_OPAQUE))
-        glsl_error(c, function->position, "%s() cannot return a sampler", name->text);
+        glsl_error(c, function->position, "%s() cannot return an opaque type", name->text);
+    glsl_check_value_size(c, function->position, type);
 }
 
 static bool has_parameter_types(const glsl_function *function, const glsl_function *like)
@@ -105,7 +117,7 @@ static void check_redeclaration(glsl_compiler *c, const glsl_function *earlier, 
         const glsl_symbol *a = earlier->parameters[i];
         const glsl_symbol *b = later->parameters[i];
         if (a->is_in != b->is_in || a->is_out != b->is_out || a->is_const != b->is_const ||
-            a->precision != b->precision)
+            a->precision != b->precision || a->is_precise != b->is_precise || a->access != b->access)
             glsl_error(c, b->position, "parameter %u of %s() has other qualifiers on line %u", i + 1, name, line);
     }
     if (earlier->is_defined && is_definition)
@@ -145,6 +157,7 @@ static glsl_function *declare_function(glsl_compiler *c, glsl_function *function
         if (is_definition) {
             earlier->parameters = function->parameters;
             earlier->position = function->position;
+            earlier->returns_precise |= function->returns_precise;
         }
         return earlier;
     }
@@ -177,21 +190,40 @@ static void parse_body(glsl_compiler *c, glsl_function *function)
     glsl_advance(c);
 }
 
-void glsl_parse_function(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *return_type,
-                         glsl_name *name, source_position position)
+glsl_function *glsl_parse_prototype(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *return_type,
+                                    glsl_name *name, source_position position)
 {
-    glsl_limit_qualifiers(c, qualifiers, PRECISION_QUALIFIERS, 0, "a function's return type");
     glsl_function *function = ARENA_NEW(c->pool, glsl_function);
     function->name = name;
     function->position = position;
     function->return_type = return_type;
     function->return_precision = glsl_resolve_precision(c, return_type, qualifiers->precision, position);
+    function->returns_precise = glsl_is_qualified(qualifiers, QUALIFIER_PRECISE);
+    function->subroutine_index = -1;
     check_head(c, function);
 
     glsl_enter_scope(c);
     parse_parameters(c, function);
+    return function;
+}
+
+void glsl_parse_function(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *return_type,
+                         glsl_name *name, source_position position)
+{
+    bool is_subroutine = glsl_is_qualified(qualifiers, QUALIFIER_SUBROUTINE);
+    glsl_limit_qualifiers(c, qualifiers, ARITHMETIC_QUALIFIERS | BIT(QUALIFIER_SUBROUTINE),
+                          is_subroutine ? BIT(LAYOUT_INDEX) : 0, "a function");
+    glsl_function *function = glsl_parse_prototype(c, qualifiers, return_type, name, position);
     bool is_definition = c->token.kind == '{';
     function = declare_function(c, function, is_definition);
+    if (is_subroutine && !is_definition)
+        glsl_error(c, position, "the subroutine %s() needs a body", name->text);
+    if (is_subroutine)
+        glsl_declare_subroutine(c, qualifiers, function);
+    const glsl_function *overload = name->functions->next_overload;
+    if (overload && (is_subroutine || overload->subroutine_types.count))
+        glsl_error(c, position, "the subroutine %s() cannot be overloaded", name->text);
+
     if (is_definition)
         parse_body(c, function);
     else

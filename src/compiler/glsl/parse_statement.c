@@ -243,6 +243,10 @@ static void parse_jump(glsl_compiler *c, glsl_statement_list *list, glsl_stateme
 
 static void parse_statement(glsl_compiler *c, glsl_statement_list *list)
 {
+    unsigned kind = c->token.kind;
+    bool is_control =
+        kind == TOKEN_IF || kind == TOKEN_FOR || kind == TOKEN_WHILE || kind == TOKEN_DO || kind == TOKEN_SWITCH;
+    c->control_depth += is_control;
     glsl_descend(c, c->token.position);
     switch (c->token.kind) {
     case '{':
@@ -282,4 +286,5 @@ static void parse_statement(glsl_compiler *c, glsl_statement_list *list)
         parse_simple_statement(c, list);
     }
     glsl_ascend(c);
+    c->control_depth -= is_control;
 }

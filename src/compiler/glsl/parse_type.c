@@ -53,7 +53,6 @@ void glsl_parse_members(glsl_compiler *c, glsl_field_list *fields, type_field li
         source_position position = c->token.position;
         like.name = glsl_expect_name(c)->text;
         like.type = glsl_parse_array_sizes(c, base);
-        like.offset = -1;
         if (like.type->base == TYPE_VOID)
             glsl_error(c, position, "the member `%s' cannot be void", like.name);
         if (fields->count == MAX_MEMBERS)
@@ -71,11 +70,17 @@ static void parse_struct_members(glsl_compiler *c, glsl_field_list *fields)
 {
     glsl_qualifiers qualifiers;
     glsl_parse_qualifiers(c, &qualifiers);
-    glsl_limit_qualifiers(c, &qualifiers, PRECISION_QUALIFIERS, 0, "a member of a structure");
     if (c->token.kind == TOKEN_STRUCT && c->version != 110)
         glsl_error(c, c->token.position, "only GLSL 1.10 lets one structure be defined inside another");
 
-    type_field like = {.type = glsl_parse_type(c)};
+    type_field like = type_plain_field(NULL, glsl_parse_type(c));
+    type_base base = type_without_arrays(like.type)->base;
+    glsl_limit_qualifiers(c, &qualifiers, ARITHMETIC_QUALIFIERS | (base == TYPE_IMAGE ? MEMORY_QUALIFIERS : 0), 0,
+                          "a member of a structure");
+    if (base == TYPE_ATOMIC_COUNTER)
+        glsl_error(c, qualifiers.position, "a structure cannot hold an atomic counter");
+    like.precise = glsl_is_qualified(&qualifiers, QUALIFIER_PRECISE);
+    like.access = qualifiers.access;
     like.precision = glsl_resolve_precision(c, like.type, qualifiers.precision, qualifiers.position);
     uint32_t first = fields->count;
     glsl_parse_members(c, fields, like);

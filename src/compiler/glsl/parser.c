@@ -1,6 +1,16 @@
 /* The parser's view of the tokens: here identifiers become keywords. */
 #include "compiler/glsl/parser.h"
 
+/* EXT_gpu_shader4 spells uint in two words. */
+static void read_unsigned_int(glsl_compiler *c, glsl_token *token)
+{
+    glsl_preprocess(c, token);
+    if (token->kind != TOKEN_IDENTIFIER || !glsl_name_is(glsl_token_name(token), "int"))
+        glsl_fail_expected(c, token, "`int' after `unsigned'");
+    token->kind = TOKEN_TYPE;
+    token->value = glsl_encode_type(type_scalar(TYPE_UINT));
+}
+
 static void read_token(glsl_compiler *c, glsl_token *token)
 {
     glsl_preprocess(c, token);
@@ -12,6 +22,8 @@ static void read_token(glsl_compiler *c, glsl_token *token)
     if (glsl_allows(c, &glsl_conditions[keyword->condition])) {
         token->kind = keyword->token;
         token->value = keyword->value;
+        if (token->kind == TOKEN_UNSIGNED)
+            read_unsigned_int(c, token);
     } else if (glsl_allows(c, &glsl_conditions[keyword->reserved])) {
         glsl_fail_condition(c, token->position, arena_printf(c->pool, "the reserved word `%s'", token->text),
                             &glsl_conditions[keyword->condition]);

@@ -54,5 +54,14 @@ glsl_statement *glsl_append_statement(glsl_compiler *c, glsl_statement_list *lis
 /* From the "(" after the name, to the end of the prototype or body. */
 void glsl_parse_function(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *return_type,
                          glsl_name *name, source_position position);
+/* The same, to the ")". It enters the scope of the parameters, which the caller leaves. */
+glsl_function *glsl_parse_prototype(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *return_type,
+                                    glsl_name *name, source_position position);
+/* From the "(" after `subroutine'. */
+void glsl_parse_subroutine_types(glsl_compiler *c, glsl_qualifiers *qualifiers);
+/* A subroutine type or uniform, from after its qualifiers. */
+void glsl_parse_subroutine_declaration(glsl_compiler *c, const glsl_qualifiers *qualifiers);
+/* Makes a function one of the subroutine types that its qualifiers list. */
+void glsl_declare_subroutine(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_function *function);
 /* From the block's name to its ";". */
 void glsl_parse_block(glsl_compiler *c, const glsl_qualifiers *qualifiers);

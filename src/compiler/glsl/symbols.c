@@ -49,6 +49,7 @@ nir_variable *glsl_make_global(glsl_compiler *c, glsl_symbol *symbol, nir_variab
     variable->precision = symbol->precision;
     variable->is_builtin = symbol->is_builtin;
     variable->is_const = symbol->is_const;
+    variable->access = symbol->access;
     symbol->mode = mode;
     symbol->variable = variable;
     array_push(c->pool, &c->globals, symbol);
@@ -101,17 +102,26 @@ static const shader_type *precision_class(const shader_type *type)
 {
     type = type_without_arrays(type);
     if (type_kind_of(type) == TYPE_KIND_OPAQUE)
-        return type;
+        return type->base == TYPE_SUBROUTINE ? NULL : type;
     if (glsl_is_integer(type))
         return type_scalar(TYPE_INT);
     return type->base == TYPE_FLOAT ? type_scalar(TYPE_FLOAT) : NULL;
+}
+
+/* GLSL ES 3.20, 4.1.7. */
+static void check_counter_precision(glsl_compiler *c, const shader_type *type, shader_precision precision,
+                                    source_position position)
+{
+    if (c->is_es && type->base == TYPE_ATOMIC_COUNTER && precision != PRECISION_HIGH)
+        glsl_error(c, position, "an atomic counter can only be highp");
 }
 
 void glsl_set_default_precision(glsl_compiler *c, const shader_type *type, shader_precision precision,
                                 source_position position)
 {
     if (precision_class(type) != type)
-        glsl_error(c, position, "only float, int and sampler types have a default precision, and not %s", type->name);
+        glsl_error(c, position, "only float, int and opaque types have a default precision, and not %s", type->name);
+    check_counter_precision(c, type, precision, position);
     glsl_default_precision entry = {c->scopes.newest_precision, type, precision, c->scopes.depth};
     c->scopes.newest_precision = arena_copy(c->pool, &entry, sizeof(entry));
 }
@@ -120,12 +130,15 @@ static shader_precision predeclared_precision(const glsl_compiler *c, const shad
 {
     if (type->base == TYPE_SAMPLER) {
         sampler_shape shape = type->sampler;
-        bool is_plain = shape.result == TYPE_FLOAT && !shape.is_array && !shape.is_shadow &&
-                        (shape.dim == SAMPLER_DIM_2D || shape.dim == SAMPLER_DIM_CUBE);
+        bool is_plain =
+            shape.result == TYPE_FLOAT && !shape.is_array && !shape.is_shadow &&
+            (shape.dim == SAMPLER_DIM_2D || shape.dim == SAMPLER_DIM_CUBE || shape.dim == SAMPLER_DIM_EXTERNAL);
         /* The extensions that add sampler types to GLSL ES 1.00 give them this default too. */
         return is_plain || c->version == 100 ? PRECISION_LOW : PRECISION_NONE;
     }
-    if (c->stage != STAGE_FRAGMENT)
+    if (type->base == TYPE_IMAGE)
+        return PRECISION_NONE;
+    if (c->stage != STAGE_FRAGMENT || type->base == TYPE_ATOMIC_COUNTER)
         return PRECISION_HIGH;
     return type->base == TYPE_INT ? PRECISION_MEDIUM : PRECISION_NONE;
 }
@@ -140,8 +153,10 @@ shader_precision glsl_resolve_precision(glsl_compiler *c, const shader_type *typ
         glsl_error(c, position, "the type %s cannot have a precision", type->name);
     if (!c->is_es || !governing)
         return PRECISION_NONE;
-    if (written)
+    if (written) {
+        check_counter_precision(c, governing, written, position);
         return written;
+    }
 
     for (const glsl_default_precision *entry = c->scopes.newest_precision; entry; entry = entry->previous) {
         if (entry->type == governing)

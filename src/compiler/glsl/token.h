@@ -50,6 +50,7 @@ typedef enum glsl_token_kind {
     TOKEN_STRUCT,
     TOKEN_SWITCH,
     TOKEN_TRUE,
+    TOKEN_UNSIGNED,
     TOKEN_WHILE,
     TOKEN_KIND_COUNT,
 } glsl_token_kind;

@@ -12,6 +12,7 @@ typedef enum glsl_symbol_kind {
     SYMBOL_STRUCT,
     /* A member of a block that has no instance name. */
     SYMBOL_MEMBER,
+    SYMBOL_SUBROUTINE_TYPE,
 } glsl_symbol_kind;
 
 typedef struct glsl_symbol {
@@ -29,6 +30,10 @@ typedef struct glsl_symbol {
     shader_precision precision;
     bool is_const;
     bool is_builtin;
+    bool is_precise;
+    /* An input or output whose outermost array has an element for each vertex. */
+    bool is_per_vertex;
+    uint8_t access; /* memory_access */
     /* Which ways a parameter is copied. */
     bool is_in;
     bool is_out;
@@ -41,12 +46,16 @@ typedef struct glsl_symbol {
     uint32_t length_limit;
     /* Of a block: for each member without a size, the length that its indices so far need. Or NULL. */
     uint32_t *member_lengths;
+    /* The same for a built-in array within a per-vertex one. */
+    uint32_t inner_length;
     /* The scalars of a constant. */
     const uint64_t *constant;
 
     /* Of SYMBOL_MEMBER. */
     struct glsl_symbol *block;
     uint32_t field;
+    /* Of a subroutine type or uniform: the function through which its calls go. */
+    struct glsl_function *dispatcher;
 
     /* A global has its variable from its declaration on, and the rest from their emission. */
     nir_variable *variable;
@@ -68,6 +77,8 @@ typedef enum glsl_expression_kind {
     EXPRESSION_CONDITIONAL,
     /* Constructors and implicit conversions. */
     EXPRESSION_CONSTRUCT,
+    /* length() of an array whose size the linker or a buffer decides. */
+    EXPRESSION_LENGTH,
     EXPRESSION_CALL,
     EXPRESSION_BUILTIN_CALL,
 } glsl_expression_kind;
@@ -92,7 +103,11 @@ typedef struct glsl_expression {
         const uint64_t *bits;
         glsl_symbol *symbol;
         uint32_t field;
-        uint8_t swizzle[4];
+        struct {
+            uint8_t swizzle[4];
+            /* The source wrote it as a constant index. */
+            bool swizzle_is_index;
+        };
         /* Of an assignment: it is a postfix increment or decrement. */
         bool gives_old_value;
         struct glsl_function *function;
@@ -154,12 +169,22 @@ typedef struct glsl_function {
     uint32_t parameter_count;
     bool is_defined;
     bool has_return;
+    bool returns_precise;
+    /* As nir_function's members. A dispatcher's last parameter is the subroutine uniform. */
+    ARRAY_OF(const shader_type *) subroutine_types;
+    int32_t subroutine_index;
+    const shader_type *dispatches;
     /* For finding recursion: the function of each call to this one, and its own calls that may yet lead back to it. */
     ARRAY_OF(struct glsl_function *) callers;
     uint32_t open_call_count;
     glsl_statement_list body;
     nir_function *emitted;
 } glsl_function;
+
+static inline bool glsl_names_type(const glsl_symbol *symbol)
+{
+    return symbol->kind == SYMBOL_STRUCT || symbol->kind == SYMBOL_SUBROUTINE_TYPE;
+}
 
 static inline bool glsl_is_array(const shader_type *type)
 {
