@@ -134,7 +134,8 @@ static void redeclare_member(glsl_compiler *c, source_position position, nir_var
     glsl_name *name = glsl_intern_text(&c->names, field->name, strlen(field->name));
     bool is_per_vertex = glsl_is_per_vertex(c, mode);
     const glsl_builtin_variable *row = glsl_find_builtin_row(c, name);
-    if (!row || !(row->flags & BUILTIN_IN_BLOCK))
+    unsigned membership = BUILTIN_IN_BLOCK | (mode == NIR_MODE_OUTPUT ? BUILTIN_JOINS_BLOCK : 0);
+    if (!row || !(row->flags & membership))
         glsl_error(c, position, "`%s' is not a member of this built-in block", name->text);
     if (field->location >= 0 || field->is_patch)
         glsl_error(c, position, "%s cannot be given a location, or be `patch'", name->text);
@@ -148,7 +149,8 @@ static void redeclare_member(glsl_compiler *c, source_position position, nir_var
         glsl_error(c, position, "`%s' can have at most %u elements", name->text, symbol->length_limit);
 
     symbol->type = is_per_vertex ? type_array(&c->shader->types, field->type, symbol->type->length) : field->type;
-    symbol->variable->interpolation = field->interpolation;
+    if (!(row->flags & BUILTIN_FLAT))
+        symbol->variable->interpolation = field->interpolation;
     symbol->variable->interpolation_point = field->interpolation_point;
     symbol->variable->invariant = field->invariant;
     symbol->variable->xfb_buffer = field->xfb_buffer;

@@ -16,6 +16,8 @@ enum {
     BUILTIN_PATCH = BIT(5),
     /* It may be declared again as it is, with a precision or a place in transform feedback. */
     BUILTIN_REDECLARABLE = BIT(6),
+    /* An output outside gl_PerVertex that a redeclaration of the block may list. */
+    BUILTIN_JOINS_BLOCK = BIT(7),
 };
 
 typedef struct glsl_builtin_variable {

@@ -209,13 +209,14 @@ static void pass_arguments(glsl_compiler *c, const call_site *call, candidate ca
     }
 }
 
-/* GLSL 4.60, 4.10. */
+/* GLSL 4.60, 4.10. Under ARB_shader_image_load_store, not even `restrict' can be dropped. */
 static void check_memory_qualifiers_are_kept(glsl_compiler *c, const call_site *call, const glsl_function *function)
 {
+    unsigned droppable = glsl_version_reaches(c, 420, 310) ? ACCESS_RESTRICT : 0;
     for (uint32_t i = 0; i < call->count; i++) {
         const glsl_symbol *formal = function->parameters[i];
         if (type_contains_base(formal->type, TYPE_IMAGE) &&
-            (glsl_access_of(call->arguments[i]) & ~(formal->access | ACCESS_RESTRICT)))
+            (glsl_access_of(call->arguments[i]) & ~(formal->access | droppable)))
             glsl_error(c, call->arguments[i]->position,
                        "parameter %u of %s() lacks a memory qualifier that this image has", i + 1, call->name->text);
     }

@@ -95,15 +95,6 @@ glsl_expression *glsl_convert(glsl_compiler *c, glsl_expression *value, const sh
     return glsl_expression_create(c, EXPRESSION_CONSTRUCT, value->position, type, &value, 1);
 }
 
-static bool contains_array(const shader_type *type)
-{
-    for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++) {
-        if (contains_array(type->fields[i].type))
-            return true;
-    }
-    return glsl_is_array(type);
-}
-
 void glsl_check_whole_value(glsl_compiler *c, const glsl_expression *value, const char *verb)
 {
     const shader_type *type = value->type;
@@ -114,7 +105,7 @@ void glsl_check_whole_value(glsl_compiler *c, const glsl_expression *value, cons
         glsl_error(c, value->position, "cannot %s a value of type %s", verb, type->name);
     glsl_check_value_size(c, value->position, type);
     /* GLSL ES 1.00, 5.7, extends the rule to structures that hold arrays. */
-    if (glsl_is_array(type) || (c->version == 100 && contains_array(type)))
+    if (glsl_is_array(type) || (c->version == 100 && type_contains_base(type, TYPE_ARRAY)))
         glsl_require(c, value->position, FEATURE_ARRAY_VALUES);
 }
 

@@ -104,6 +104,10 @@ static void declare_image(glsl_compiler *c, const glsl_qualifiers *qualifiers, g
                    glsl_layout_name(qualifiers, LAYOUT_FORMAT));
     if (c->is_es && !glsl_is_atomic_format(format) && !(qualifiers->access & (ACCESS_READONLY | ACCESS_WRITEONLY)))
         glsl_error(c, symbol->position, "an image must be `readonly' or `writeonly', unless it is r32f, r32i or r32ui");
+    /* NV_image_formats has these only where textures do. */
+    const format_channel *red = &format_describe(format)->channels[0];
+    if (red->bits == 16 && (red->type == CHANNEL_UNORM || red->type == CHANNEL_SNORM))
+        glsl_require(c, symbol->position, FEATURE_NORM16_IMAGES);
     symbol->variable->image_format = format;
 }
 

@@ -71,7 +71,7 @@
     ROW(EXT_blend_func_extended, 0, 100, 0)                                                                            \
     ROW(EXT_clip_cull_distance, 0, 300, 0)                                                                             \
     ROW(EXT_conservative_depth, 0, 300, 0)                                                                             \
-    ROW(EXT_draw_buffers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                          \
+    ROW(EXT_draw_buffers, 0, 100, 0)                                                                                   \
     ROW(EXT_draw_instanced, 110, 100, 0)                                                                               \
     ROW(EXT_frag_depth, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                            \
     ROW(EXT_geometry_point_size, 0, 310, 0)                                                                            \
@@ -93,6 +93,7 @@
     ROW(EXT_texture_array, 110, 0, 0)                                                                                  \
     ROW(EXT_texture_buffer, 0, 310, 0)                                                                                 \
     ROW(EXT_texture_cube_map_array, 0, 310, 0)                                                                         \
+    ROW(EXT_texture_norm16, 0, 310, GLSL_EXTENSION_STARTS_ENABLED)                                                     \
     ROW(EXT_texture_query_lod, 0, 300, 0)                                                                              \
     ROW(EXT_texture_shadow_lod, 130, 300, 0)                                                                           \
     ROW(INTEL_shader_atomic_float_minmax, 110, 0, 0)                                                                   \
@@ -111,7 +112,7 @@
     ROW(OES_shader_image_atomic, 0, 310, 0)                                                                            \
     ROW(OES_shader_io_blocks, 0, 310, 0)                                                                               \
     ROW(OES_shader_multisample_interpolation, 0, 300, 0)                                                               \
-    ROW(OES_standard_derivatives, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                  \
+    ROW(OES_standard_derivatives, 0, 100, 0)                                                                           \
     ROW(OES_tessellation_point_size, 0, 310, 0)                                                                        \
     ROW(OES_tessellation_shader, 0, 310, 0)                                                                            \
     ROW(OES_texture_3D, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                            \

@@ -97,6 +97,7 @@ const glsl_feature_row glsl_features[FEATURE_COUNT] = {
     [FEATURE_NONCOHERENT_FETCH] = {"layout(noncoherent)",
                                    {.extensions = {GLSL_EXT_shader_framebuffer_fetch_non_coherent},
                                     .stages = BIT(STAGE_FRAGMENT)}},
+    [FEATURE_NORM16_IMAGES] = {"a 16-bit normalised image format", {110, .extensions = {GLSL_EXT_texture_norm16}}},
     [FEATURE_POST_DEPTH_COVERAGE] = {"layout(post_depth_coverage)",
                                      {.extensions = {GLSL_ARB_post_depth_coverage}, .stages = BIT(STAGE_FRAGMENT)}},
     [FEATURE_RANKED_OVERLOADS] = {"choosing the closest overload",

@@ -99,12 +99,13 @@ static void read_body(glsl_compiler *c, glsl_macro *macro, const glsl_token *fir
     }
 }
 
-static bool lists_match(const glsl_token_list *a, const glsl_token_list *b)
+static bool lists_match(const glsl_token_list *a, const glsl_token_list *b, bool spacing_counts)
 {
     if (a->count != b->count)
         return false;
     for (uint32_t i = 0; i < a->count; i++) {
-        if (a->items[i].length != b->items[i].length ||
+        bool spacing_differs = (a->items[i].flags ^ b->items[i].flags) & TOKEN_FOLLOWS_SPACE;
+        if ((spacing_counts && i > 0 && spacing_differs) || a->items[i].length != b->items[i].length ||
             memcmp(a->items[i].text, b->items[i].text, a->items[i].length) != 0)
             return false;
     }
@@ -134,8 +135,8 @@ void glsl_define_macro(glsl_compiler *c, const glsl_token *tokens)
 
     glsl_name *name = glsl_token_name(&tokens[0]);
     const glsl_macro *old = name->macro;
-    if (old && (old->kind != macro->kind || !lists_match(&old->parameters, &macro->parameters) ||
-                !lists_match(&old->body, &macro->body)))
+    if (old && (old->kind != macro->kind || !lists_match(&old->parameters, &macro->parameters, false) ||
+                !lists_match(&old->body, &macro->body, true)))
         glsl_error(c, tokens[0].position, "the macro `%s' is already defined differently", name->text);
     name->macro = macro;
 }

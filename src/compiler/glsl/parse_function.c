@@ -86,7 +86,7 @@ static void check_head(glsl_compiler *c, const glsl_function *function)
     if (name->block_modes)
         glsl_error(c, function->position, "`%s' is already the name of a block", name->text);
 
-    if (glsl_is_array(type))
+    if (glsl_is_array(type) || (c->version == 100 && type_contains_base(type, TYPE_ARRAY)))
         glsl_require(c, function->position, FEATURE_ARRAY_VALUES);
     if (!glsl_is_complete(type))
         glsl_error(c, function->position, "the array that %s() returns needs a size", name->text);
