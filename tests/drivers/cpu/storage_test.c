@@ -249,6 +249,86 @@ static void accesses_stay_within_the_bound_range(void **state)
     }
 }
 
+/* Each invocation has a vector of four words. The first starts before the buffer, and the last ends after it. */
+static void build_vectors_at_the_edges(nir_builder *b)
+{
+    set_local_size(b, 16, 1, 1);
+    nir_value *offset = times(b, nir_load_system_value(b, SYSTEM_LOCAL_INVOCATION_ID, 0), 16);
+    nir_value *zero = nir_imm_int(b, 0);
+    nir_value *one = nir_imm_int(b, 1);
+    nir_value *words[4];
+    for (int i = 0; i < 4; i++)
+        nir_store_storage(b, one, plus(b, offset, 4 * i - 4), plus(b, offset, i));
+    for (int i = 0; i < 4; i++)
+        words[i] = nir_load_storage(b, one, plus(b, offset, 4 * i - 4));
+    for (int i = 0; i < 4; i++)
+        nir_store_storage(b, zero, plus(b, offset, 4 * i), words[i]);
+}
+
+static void each_word_of_a_vector_is_checked(void **state)
+{
+    fixture *f = *state;
+    const unsigned size = 61;
+    f->pipe->set_storage_buffer(f->pipe, STAGE_COMPUTE, 1, &(pipe_buffer_range){f->buffers[1], 16, 4 * size});
+    dispatch(f, build_vectors_at_the_edges, 1, 1, 1);
+    for (unsigned i = 0; i < 64; i++) {
+        unsigned expected = i >= 1 && i <= size ? i / 4 * 16 + i % 4 : 0;
+        assert_int_equal(word_at(f, 0, i), expected);
+        assert_int_equal(word_at(f, 1, 3 + i), expected);
+    }
+}
+
+/* A loop that lanes leave at different times fills shared memory, and then they copy their left neighbours' words. */
+static void build_strided_loop(nir_builder *b)
+{
+    set_local_size(b, 16, 1, 1);
+    b->shader->shared_size = 4 * 48;
+    nir_value *id = nir_load_system_value(b, SYSTEM_LOCAL_INVOCATION_ID, 0);
+    for (int pass = 0; pass < 2; pass++) {
+        nir_instr *loop = nir_push_loop(b, &id, 1);
+        nir_value *index = &loop->parameters[0];
+        nir_break_if(b, nir_ige(b, index, nir_imm_int(b, pass ? 45 : 35)), NULL, 0);
+        if (pass == 0) {
+            store_word(b, NIR_SHARED_MEMORY, index, plus(b, index, 100));
+        } else {
+            nir_instr *branch = nir_push_if(b, nir_ine(b, index, nir_imm_int(b, 0)));
+            store_word(b, 0, index, load_word(b, NIR_SHARED_MEMORY, plus(b, index, -1)));
+            nir_pop_if(b, branch);
+        }
+        nir_continue(b, (nir_value *[]){plus(b, index, 16)}, 1);
+        nir_pop_loop(b, loop);
+        nir_control_barrier(b);
+    }
+}
+
+static void idle_lanes_of_a_consecutive_store_write_nothing(void **state)
+{
+    dispatch(*state, build_strided_loop, 1, 1, 1);
+    for (unsigned i = 0; i < 48; i++)
+        assert_int_equal(word_at(*state, 0, i), i >= 1 && i <= 35 ? 99 + i : 0);
+}
+
+static void build_subgroup_reads(nir_builder *b)
+{
+    set_local_size(b, 8, 1, 1);
+    nir_value *id = nir_load_system_value(b, SYSTEM_SUBGROUP_INVOCATION, 0);
+    nir_value *value = times(b, id, 10);
+    store_word(b, 1, id, nir_shuffle(b, value, plus(b, id, 3)));
+    nir_instr *branch = nir_push_if(b, nir_ige(b, id, nir_imm_int(b, 5)));
+    store_word(b, 0, id,
+               nir_iadd(b, times(b, nir_read_first_lane(b, value), 1000), nir_ballot(b, nir_imm_bool(b, true))));
+    nir_pop_if(b, branch);
+}
+
+static void subgroup_opcodes_see_the_active_lanes(void **state)
+{
+    dispatch(*state, build_subgroup_reads, 1, 1, 1);
+    for (unsigned i = 0; i < 8; i++) {
+        assert_int_equal(word_at(*state, 0, i), i >= 5 ? 50000 + 0xe0 : 0);
+        assert_int_equal(word_at(*state, 1, i), (i + 3) % 8 * 10);
+    }
+}
+
 /* A strip of four vertices covers the target, with a diagonal that leaves helper lanes on both sides. */
 static void build_counting_vertices(nir_builder *b)
 {
@@ -333,6 +413,9 @@ int main(void)
         TEST(barriers_order_shared_memory),
         TEST(atomics_lose_no_update),
         TEST(accesses_stay_within_the_bound_range),
+        TEST(each_word_of_a_vector_is_checked),
+        TEST(idle_lanes_of_a_consecutive_store_write_nothing),
+        TEST(subgroup_opcodes_see_the_active_lanes),
         TEST(only_real_vertices_and_fragments_write),
         TEST(vertices_write_even_if_no_fragment_is_shaded),
     };
