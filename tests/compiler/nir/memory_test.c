@@ -36,6 +36,17 @@ static void loads_do_not_pass_stores(arena *pool)
                       "%y = load_vertex_output %a, 0 slot=32\n %sum = fadd %x, %y\n store_patch_output %sum, 0");
 }
 
+static void equal_loads_merge_unless_a_loop_may_wait(arena *pool)
+{
+    assert_pass_gives(pool, nir_optimize,
+                      "%x = load_storage 0, %a\n %y = load_storage 0, %a\n %sum = iadd %x, %y\n store_output %sum",
+                      "%x = load_storage 0, %a\n %sum = iadd %x, %x\n store_output %sum");
+    assert_pass_keeps(pool, nir_optimize,
+                      "%x = load_storage 0, %a\n"
+                      "%z = loop {\n %y = load_storage 0, %a\n %moved = ine %x, %y\n if %moved { break %y }\n }\n"
+                      "store_output %z");
+}
+
 static void an_atomic_stays_though_nothing_reads_it(arena *pool)
 {
     nir_shader *shader = parse_shader(pool, "%x = image_atomic s: %a, data_x: %b op=fetch unit=3\n"
@@ -114,6 +125,7 @@ int main(void)
         GUARDED_TEST(atomics_tell_signed_from_unsigned),
         GUARDED_TEST(float_atomics_compare_numbers),
         GUARDED_TEST(loads_do_not_pass_stores),
+        GUARDED_TEST(equal_loads_merge_unless_a_loop_may_wait),
         GUARDED_TEST(an_atomic_stays_though_nothing_reads_it),
         GUARDED_TEST(reads_of_the_subgroup_stay_in_their_branch),
         GUARDED_TEST(usage_counts_all_that_an_offset_may_reach),

@@ -20,6 +20,8 @@ typedef struct known_instr {
     uint32_t hash;
     /* The older entry of the same bucket, counting from 1. */
     uint32_t older;
+    /* Of a load: the simplifier's `memory_epoch` when it ran. Else 0. */
+    uint32_t memory_epoch;
 } known_instr;
 
 /* The computations that are visible. Leaving a block forgets the newest ones. */
@@ -37,6 +39,8 @@ typedef struct simplifier {
     known_table constants;
     /* How many rules are building their replacements. */
     unsigned rule_depth;
+    /* It advances wherever memory may change. */
+    uint32_t memory_epoch;
     bool changed;
 } simplifier;
 
@@ -45,6 +49,9 @@ void simplifier_forget(simplifier *s, uint32_t kept_count);
 
 /* Simplifies a pure instruction whose sources are resolved. It may replace and remove it. */
 void simplifier_visit_pure(simplifier *s, nir_instr *instr);
+
+/* Merges a load of writable memory with an equal one, if nothing can have changed that memory since. */
+void simplifier_visit_load(simplifier *s, nir_instr *load);
 
 /* These return a value that is already simplified. New arithmetic goes before `root`, and takes its flags. */
 nir_value *simplifier_constant(simplifier *s, uint64_t value, unsigned bits);

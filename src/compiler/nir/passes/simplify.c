@@ -185,6 +185,8 @@ static void find_constant_parameters(const nir_block *block, const nir_instr *lo
 static void simplify_loop(simplifier *s, nir_instr *loop)
 {
     s->options->has_loops = true;
+    /* A later trip sees what an earlier one stored, and a loop may be waiting for another invocation. */
+    s->memory_epoch++;
     simplify_block(s, loop->body);
     bool *varies = ARENA_NEW_ARRAY(s->pass->temporary, bool, loop->source_count);
     find_constant_parameters(loop->body, loop, varies);
@@ -201,6 +203,12 @@ static bool never_discards(const nir_instr *instr)
 {
     return instr->op == NIR_OP_DISCARD_IF && nir_is_constant(instr->sources[0]) &&
            !nir_constant_uint(instr->sources[0]);
+}
+
+static bool loads_writable_memory(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_LOAD_STORAGE || instr->op == NIR_OP_IMAGE_LOAD ||
+           instr->op == NIR_OP_LOAD_VERTEX_OUTPUT || instr->op == NIR_OP_LOAD_PATCH_OUTPUT;
 }
 
 static void simplify_block(simplifier *s, nir_block *block)
@@ -223,6 +231,10 @@ static void simplify_block(simplifier *s, nir_block *block)
         } else if (never_discards(instr)) {
             nir_instr_remove(instr);
             s->changed = true;
+        } else if (loads_writable_memory(instr) && s->options->is_thorough) {
+            simplifier_visit_load(s, instr);
+        } else if (!nir_op_infos[instr->op].is_removable && !nir_op_infos[instr->op].is_jump) {
+            s->memory_epoch++;
         }
     }
     simplifier_forget(s, outer_count);

@@ -20,10 +20,10 @@ void simplifier_init(simplifier *s, const nir_pass *pass)
     init_table(&s->constants, pass->temporary, pass->shader->value_count / CONSTANT_BUCKET_SHARE);
 }
 
-static void remember(simplifier *s, known_table *table, nir_instr *instr, uint32_t hash)
+static void remember(simplifier *s, known_table *table, nir_instr *instr, uint32_t hash, uint32_t memory_epoch)
 {
     uint32_t *bucket = &table->buckets[hash & table->bucket_mask];
-    array_push(s->pass->temporary, &table->entries, (known_instr){instr, hash, *bucket});
+    array_push(s->pass->temporary, &table->entries, (known_instr){instr, hash, *bucket, memory_epoch});
     *bucket = table->entries.count;
 }
 
@@ -71,7 +71,7 @@ nir_value *simplifier_constant(simplifier *s, uint64_t value, unsigned bits)
     if (!constant) {
         nir_builder b = nir_builder_at_start(s->pass->shader, s->pass->function);
         constant = nir_imm(&b, value, bits);
-        remember(s, &s->constants, constant->instr, hash_constant(value));
+        remember(s, &s->constants, constant->instr, hash_constant(value), 0);
     }
     return constant;
 }
@@ -98,7 +98,7 @@ static void visit_constant(simplifier *s, nir_instr *instr)
     }
     list_remove(&instr->link);
     list_insert_before(s->pass->function->body->instrs.next, &instr->link);
-    remember(s, &s->constants, instr, hash_constant(instr->constant));
+    remember(s, &s->constants, instr, hash_constant(instr->constant), 0);
 }
 
 /* Which multiply is fused depends on the order of an addition's sources, so unrelated code must not choose it. */
@@ -143,15 +143,15 @@ static bool is_reduced(shader_precision precision)
     return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
 }
 
-static void merge_with_equal(simplifier *s, nir_instr *instr)
+static void merge_with_equal(simplifier *s, nir_instr *instr, uint32_t memory_epoch)
 {
-    uint32_t hash = hash_instr(instr);
+    uint32_t hash = hash_instr(instr) + memory_epoch;
     /* What these give depends on which lanes are active, and so on their place. */
     if (instr->op == NIR_OP_BALLOT || instr->op == NIR_OP_READ_FIRST_LANE || !instr->result_count)
         return;
     foreach_candidate (entry, &s->computations, hash) {
         nir_instr *earlier = entry->instr;
-        if (entry->hash == hash && computes_the_same(earlier, instr)) {
+        if (entry->hash == hash && entry->memory_epoch == memory_epoch && computes_the_same(earlier, instr)) {
             earlier->exact |= instr->exact;
             if (is_reduced(earlier->precision) && !is_reduced(instr->precision))
                 earlier->precision = instr->precision;
@@ -159,7 +159,7 @@ static void merge_with_equal(simplifier *s, nir_instr *instr)
             return;
         }
     }
-    remember(s, &s->computations, instr, hash);
+    remember(s, &s->computations, instr, hash, memory_epoch);
 }
 
 static nir_value *fold(simplifier *s, nir_op op, nir_value *const *sources, unsigned result_bits)
@@ -206,7 +206,12 @@ void simplifier_visit_pure(simplifier *s, nir_instr *instr)
     if (simpler)
         replace(s, instr, simpler);
     else
-        merge_with_equal(s, instr);
+        merge_with_equal(s, instr, 0);
+}
+
+void simplifier_visit_load(simplifier *s, nir_instr *load)
+{
+    merge_with_equal(s, load, s->memory_epoch);
 }
 
 nir_value *simplifier_emit(simplifier *s, nir_instr *root, nir_op op, nir_value *const *sources, unsigned result_bits)
