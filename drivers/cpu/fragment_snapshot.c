@@ -23,9 +23,10 @@ depth_offset depth_offset_of(const cpu_context *ctx)
 {
     const pipe_rasterizer_desc *raster = &ctx->rasterizer->desc;
     float scale = depth_scale(ctx);
-    /* Near 1, a float is as coarse as 24 bits are, so one step of such a buffer could be lost to rounding. */
-    float resolution = scale == 0 ? 1 : MAX(1 / scale, 0x1p-23f);
-    return (depth_offset){raster->offset_factor, raster->offset_units * resolution, raster->offset_clamp, scale == 0};
+    /* Rounding could lose one step of the buffer. Near 1, a float is itself as coarse as 24 bits are. */
+    const float steps = 1.125f;
+    float resolution = scale == 0 ? 0 : MAX(steps / scale, 0x1p-23f);
+    return (depth_offset){raster->offset_factor, raster->offset_units, raster->offset_clamp, resolution};
 }
 
 /* The bound tests, less those without a buffer and the writes that change nothing. */

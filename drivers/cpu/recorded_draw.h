@@ -9,10 +9,10 @@
 /* Polygon offset (GL 4.6, 14.6.5). */
 typedef struct depth_offset {
     float factor;
-    /* In depth itself, unless the buffer holds floats, whose resolution depends on the polygon. */
     float units;
     float clamp;
-    bool is_float;
+    /* The size of a unit; or 0 for a buffer of floats, in which it depends on the polygon. */
+    float resolution;
 } depth_offset;
 
 typedef struct raw_stage {
@@ -168,12 +168,22 @@ typedef struct draw_segment {
     uint32_t first_recorded;
 } draw_segment;
 
-/* The offset for a polygon whose depth changes by `slope` in a pixel. */
-static inline float depth_offset_for(const depth_offset *offset, float slope, float greatest_depth)
+/* The distance to the next float. */
+static inline float float_step_at(float value)
 {
     const uint32_t exponent_bits = 0x7f800000;
-    float resolution = offset->is_float ? bits_to_float(float_to_bits(greatest_depth) & exponent_bits) * 0x1p-23f : 1;
-    float amount = slope * offset->factor + resolution * offset->units;
+    return bits_to_float(float_to_bits(value) & exponent_bits) * 0x1p-23f;
+}
+
+/*
+ * The offset for a polygon whose depth changes by `slope` in a pixel. Its unit is at least `least_resolution`, which
+ * is what survives the rounding as the polygon's depths are computed.
+ */
+static inline float depth_offset_for(const depth_offset *offset, float slope, float greatest_depth,
+                                     float least_resolution)
+{
+    float resolution = offset->resolution != 0 ? offset->resolution : float_step_at(greatest_depth);
+    float amount = slope * offset->factor + MAX(resolution, least_resolution) * offset->units;
     if (offset->clamp > 0)
         return MIN(amount, offset->clamp);
     return offset->clamp < 0 ? MAX(amount, offset->clamp) : amount;

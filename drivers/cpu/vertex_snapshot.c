@@ -97,19 +97,24 @@ static bool fills_polygons(const cpu_context *ctx)
     return ctx->draws_polygons;
 }
 
+/* Otherwise primitives are clipped to the viewport, and wide ones may then spill over it. */
+static bool is_cut_by_pixels(const cpu_context *ctx)
+{
+    return ctx->rasterizer->desc.cuts_to_viewport || fills_polygons(ctx);
+}
+
 /* The first pixel whose centre is at or past a window coordinate. */
 static int32_t first_pixel_from(float coordinate)
 {
     return (int32_t)ceilf(CLAMP(coordinate, -1, CPU_MAX_TEXTURE_SIZE + 1) - 0.5f);
 }
 
-/* Filled polygons are cut to the viewport by their pixels. All else is clipped to it, and may then spill over. */
 pipe_rect draw_bounds(const cpu_context *ctx, unsigned viewport)
 {
     pipe_rect bounds = {0, 0, (int32_t)ctx->framebuffer.width, (int32_t)ctx->framebuffer.height};
     if (ctx->rasterizer->desc.scissor_test)
         bounds = rect_intersection(bounds, ctx->scissors[viewport]);
-    if (!fills_polygons(ctx))
+    if (!is_cut_by_pixels(ctx))
         return bounds;
 
     const float *center = ctx->viewports[viewport].translate;
@@ -124,7 +129,7 @@ static kernel_viewport describe_viewport(const cpu_context *ctx, unsigned index)
 {
     const pipe_viewport *viewport = &ctx->viewports[index];
     kernel_viewport result = {.scale[2] = viewport->scale[2], .translate[2] = viewport->translate[2]};
-    float limit = fills_polygons(ctx) ? 0x1p20f : 1;
+    float limit = is_cut_by_pixels(ctx) ? 0x1p20f : 1;
     for (unsigned axis = 0; axis < 2; axis++) {
         float scale = viewport->scale[axis];
         result.scale[axis] = scale * SUBPIXEL_SCALE;

@@ -201,6 +201,9 @@ typedef struct pipe_rasterizer_desc {
      * middle, in pixels, and t is that of its sides.
      */
     bool line_smooth;
+    /* Points and lines are cut to the viewport pixel by pixel, as filled polygons are, and not clipped to its sides. */
+    bool cuts_to_viewport;
+    uint8_t reserved[3];
 } pipe_rasterizer_desc;
 
 typedef enum pipe_wrap {

@@ -222,7 +222,7 @@ static void offset_polygon(geometry_work *work, unsigned count, const double nor
     for (unsigned i = 0; i < count; i++)
         greatest_depth = MAX(greatest_depth, fabsf(work->polygon[i].vertex.z));
     double slope = normal[2] == 0 ? 0 : MAX(fabs(normal[0]), fabs(normal[1])) * SUBPIXEL_SCALE / fabs(normal[2]);
-    float offset = depth_offset_for(&work->state->offset, (float)slope, greatest_depth);
+    float offset = depth_offset_for(&work->state->offset, (float)slope, greatest_depth, 0);
     for (unsigned i = 0; i < count; i++)
         work->polygon[i].vertex.z += offset;
 }

@@ -75,6 +75,8 @@ void expand_point(geometry_work *work, const shaded_vertex *center, float size, 
 typedef struct wide_line {
     const shaded_vertex *ends[2];
     int32_t positions[2][2];
+    /* Where those are, as fractions of the way from the first end to the second. */
+    double fractions[2];
     int32_t half_width[2];
     /* That step's length in pixels, for a smooth line. */
     float smooth_reach;
@@ -103,12 +105,19 @@ static void slide_along(const geometry_work *work, const wide_line *line, double
 static void draw_part(geometry_work *work, const wide_line *line, const double range[2])
 {
     shaded_vertex *corners[4];
-    add_quad(work, line->ends[0], line->ends[range[1] == 1], line->flags, corners);
+    double fractions[2];
+    for (unsigned end = 0; end < 2; end++)
+        fractions[end] = (1 - range[end]) * line->fractions[0] + range[end] * line->fractions[1];
+    add_quad(work, line->ends[0], line->ends[fractions[1] == 1], line->flags, corners);
+    for (unsigned i = 0; i < 4; i += 2) {
+        if (fractions[i / 2] == 0 || fractions[i / 2] == 1)
+            continue;
+        slide_along(work, line, fractions[i / 2], corners[i]);
+        memcpy(corners[i + 1], corners[i], work->state->vertex_size);
+    }
+
     for (unsigned i = 0; i < 4; i++) {
         double t = range[i / 2];
-        if (t != 0 && t != 1)
-            slide_along(work, line, t, corners[i]);
-
         int32_t position[2];
         for (unsigned axis = 0; axis < 2; axis++) {
             int32_t along = (int32_t)rint(t * (line->positions[1][axis] - line->positions[0][axis]));
@@ -169,6 +178,12 @@ static void step_back_in_diamond(wide_line *line, unsigned end)
         return;
     int32_t step = -offsets[major] + (run < 0);
     position[major] += step;
+    /* The attributes follow, unless that takes them far beyond the line's own, or behind the eye. */
+    const shaded_vertex *from = line->ends[0];
+    const shaded_vertex *to = line->ends[1];
+    double fraction = end + (double)step / (major ? to->y - from->y : to->x - from->x);
+    if (fraction > end - 1.0 && from->inverse_w + fraction * (to->inverse_w - from->inverse_w) > 0)
+        line->fractions[end] = fraction;
     position[!major] += (int32_t)((int64_t)step * rise / run);
 }
 
@@ -183,6 +198,7 @@ void expand_line(geometry_work *work, const shaded_vertex *from, const shaded_ve
     wide_line line = {
         .ends = {from, to},
         .positions = {{from->x, from->y}, {to->x, to->y}},
+        .fractions = {0, 1},
         .major_axis = abs(dy) > abs(dx),
         .flags = flags,
     };

@@ -93,10 +93,14 @@ static ALWAYS_INLINE plane_lanes depth_planes(const fragment_state *state, const
 
     f32x8 slope = simd_max_float(simd_abs_float(depth.dx), simd_abs_float(depth.dy));
     f32x8 greatest = simd_max_float(lanes->z[0], simd_max_float(lanes->z[1], lanes->z[2]));
+    /* A multiple of twice the last place of every term passes through their sums unchanged. */
+    f32x8 greatest_term = simd_abs_float(depth.origin) + slope * (2 * TILE_SIZE);
     float offsets[SIMD_LANES];
     for (unsigned lane = 0; lane < SIMD_LANES; lane++) {
         bool is_polygon = !(triangles[lane].record.flags & TRIANGLE_EXPANDED);
-        offsets[lane] = is_polygon ? depth_offset_for(&state->offset, slope[lane], greatest[lane]) : 0;
+        float least_resolution = slope[lane] != 0 ? 2 * float_step_at(greatest_term[lane]) : 0;
+        offsets[lane] =
+            is_polygon ? depth_offset_for(&state->offset, slope[lane], greatest[lane], least_resolution) : 0;
     }
     depth.origin += (f32x8)simd_load(offsets);
     return depth;
