@@ -12,8 +12,10 @@ typedef struct glsl_block {
     glsl_block_defaults layout;
     glsl_field_list fields;
 
+    /* How many members have had their bytes counted, and where those end. */
+    uint32_t measured_count;
+    uint64_t measured_end;
     /* Where the next member goes. The location and the capture's offset are -1 while members have none. */
-    uint64_t next_byte;
     int64_t next_location;
     glsl_capture next_capture;
     /* How many members have a location of their own, and whether any is captured. */

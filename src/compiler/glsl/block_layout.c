@@ -33,32 +33,40 @@ void glsl_begin_block_layout(glsl_compiler *c, glsl_block *block)
         block->next_capture = glsl_resolve_capture(c, qualifiers);
 }
 
-/* Only a member whose place the shader has changed gets an offset. The linker lays out the rest after it. */
-static void place_in_memory(glsl_compiler *c, glsl_block *block, const glsl_qualifiers *qualifiers, type_field *field)
+/* The first free byte after the members that come before `member`. */
+static uint64_t end_before(glsl_compiler *c, glsl_block *block, const type_field *member)
 {
     block_packing packing = block->layout.packing;
+    for (; &block->fields.items[block->measured_count] != member; block->measured_count++) {
+        const type_field *field = &block->fields.items[block->measured_count];
+        uint32_t alignment = type_alignment(field->type, packing, field->row_major);
+        uint64_t end = field->offset >= 0 ? (uint64_t)field->offset : ALIGN_UP(block->measured_end, alignment);
+        end += type_explicit_size(type_with_layout(&c->shader->types, field->type, packing, field->row_major));
+        block->measured_end = field->type->columns == 1 ? end : ALIGN_UP(end, alignment);
+    }
+    return block->measured_end;
+}
+
+/* Only a member whose place the shader changes gets an offset. The linker lays out the rest around those. */
+static void place_in_memory(glsl_compiler *c, glsl_block *block, const glsl_qualifiers *qualifiers, type_field *field)
+{
     field->row_major = glsl_layout_or(qualifiers, LAYOUT_ROW_MAJOR, block->layout.row_major);
     check_explicit_layout(c, block, qualifiers);
-    if (!glsl_has(c, FEATURE_ENHANCED_LAYOUTS))
+    int32_t offset = glsl_layout_or(qualifiers, LAYOUT_OFFSET, -1);
+    int32_t align = glsl_layout_or(qualifiers, LAYOUT_ALIGN, glsl_layout_or(block->qualifiers, LAYOUT_ALIGN, 0));
+    if (offset < 0 && !align)
         return;
 
-    uint32_t base_alignment = type_alignment(field->type, packing, field->row_major);
-    int32_t offset = glsl_layout_or(qualifiers, LAYOUT_OFFSET, -1);
+    uint32_t base_alignment = type_alignment(field->type, block->layout.packing, field->row_major);
+    uint64_t first_free = end_before(c, block, field);
     if (offset >= 0 && offset % base_alignment)
         glsl_error(c, qualifiers->position, "the offset of `%s' must be a multiple of %u", field->name, base_alignment);
-    if (offset >= 0 && (uint64_t)offset < block->next_byte)
+    if (offset >= 0 && (uint64_t)offset < first_free)
         glsl_error(c, qualifiers->position, "the offset of `%s' is before the end of the member above it", field->name);
-
-    int32_t align = glsl_layout_or(qualifiers, LAYOUT_ALIGN, glsl_layout_or(block->qualifiers, LAYOUT_ALIGN, 0));
-    uint64_t start = ALIGN_UP(offset >= 0 ? (uint64_t)offset : block->next_byte, MAX(base_alignment, (uint32_t)align));
+    uint64_t start = ALIGN_UP(offset >= 0 ? (uint64_t)offset : first_free, MAX(base_alignment, (uint32_t)align));
     if (start > INT32_MAX)
         glsl_error(c, qualifiers->position, "the block is too large");
-    if (offset >= 0 || align)
-        field->offset = (int32_t)start;
-    block->next_byte =
-        start + type_explicit_size(type_with_layout(&c->shader->types, field->type, packing, field->row_major));
-    if (field->type->columns != 1)
-        block->next_byte = ALIGN_UP(block->next_byte, base_alignment);
+    field->offset = (int32_t)start;
 }
 
 static void place_at_location(glsl_compiler *c, glsl_block *block, const glsl_qualifiers *qualifiers, type_field *field)

@@ -68,10 +68,6 @@ static glsl_symbol *instantiate(glsl_compiler *c, const glsl_builtin_variable *r
     bool is_per_vertex = glsl_is_per_vertex(c, mode) && (row->flags & BUILTIN_IN_BLOCK);
     const shader_type *type = find_type(c, row->type);
     uint32_t length = row->length ? (uint32_t)MAX(limit_value(c, row->length), 1) : 0;
-    /* GLSL ES 1.00 can write one draw buffer, unless the shader asks for more. */
-    if (row->length == GLSL_LIMIT(max_draw_buffers) && mode == NIR_MODE_OUTPUT && c->version == 100 &&
-        !c->extension_states[GLSL_EXT_draw_buffers])
-        length = 1;
     if (length)
         type = type_array(&c->shader->types, type, row->flags & BUILTIN_UNSIZED ? 0 : length);
     if (is_per_vertex)

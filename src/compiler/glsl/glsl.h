@@ -11,7 +11,12 @@
  * - A built-in variable exists only if the source names it. Its `location` is its slot or system value. Built-in
  *   uniforms are ordinary uniforms with their GLSL names and types, `is_builtin` set and no location.
  * - A function that is declared and not defined has no body. Built-in functions are already expanded.
- * - An array that was never given a size has length 0, and its `highest_index`.
+ * - An array that was never given a size has length 0, and its `highest_index`. Its length() is a deref_array_length.
+ * - A `location` that the source gives is the number that it wrote. Each member of a block has its own location,
+ *   stream and place in transform feedback, written or inherited; those of an array of blocks are the first element's.
+ * - A member of a uniform or storage block has an `offset` only if layout(offset) or layout(align) moved it.
+ * - Each member of gl_in and gl_out is a variable of its own: an array with an element for each vertex.
+ * - A call through a subroutine uniform calls a function that `dispatches` its type.
  */
 #pragma once
 

@@ -15,6 +15,8 @@ static bool is_predefined_as_one(const glsl_compiler *c, const glsl_name *name)
         return c->is_es;
     if (glsl_name_is(name, "GL_FRAGMENT_PRECISION_HIGH"))
         return glsl_version_reaches(c, 130, 100);
+    if (glsl_name_is(name, "GL_es_profile"))
+        return c->is_es && c->options->api != GLSL_API_ES;
     if (glsl_name_is(name, "GL_core_profile"))
         return glsl_version_reaches(c, 150, 0) && !c->is_compatibility;
     if (glsl_name_is(name, "GL_compatibility_profile"))

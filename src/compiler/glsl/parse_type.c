@@ -105,7 +105,7 @@ static const shader_type *parse_struct(glsl_compiler *c)
 
     const shader_type *type =
         type_struct(&c->shader->types, name ? name->text : "(unnamed)", fields.items, fields.count);
-    glsl_check_type_size(c, position, type);
+    glsl_check_value_size(c, position, type);
     if (name)
         glsl_add_symbol(c, glsl_symbol_create(c, SYMBOL_STRUCT, name, type, position));
     return type;

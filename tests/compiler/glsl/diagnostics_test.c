@@ -18,7 +18,8 @@ static const struct {
     {STAGE_VERTEX, "void main() {\n  float x = 1.0\n}", "0:3(1): error: expected `;', but found `}'"},
     {STAGE_VERTEX, "void main() { vec3 v = vec4(0.0); }", "0:1(24): error: the initialiser is vec4, where vec3 is"},
     {STAGE_VERTEX, "void main() { 1 + 1.0; }", "0:1(17): error: the operator `+' cannot take int and float"},
-    {STAGE_VERTEX, "void main() { 1 & 2; }", "a bitwise operator needs GLSL 1.30, and this shader is GLSL 1.10"},
+    {STAGE_VERTEX, "void main() { 1 & 2; }",
+     "a bitwise operator needs GLSL 1.30 or #extension GL_EXT_gpu_shader4, and"},
     {STAGE_VERTEX, "void main() { uint x; }", "`uint' needs GLSL 1.30"},
     {STAGE_VERTEX, "void main() { dFdx(1.0); }", "dFdx(float) is not available in a vertex shader"},
     {STAGE_VERTEX, "void main() { cross(1.0); }", "cross(float) matches no overload; the function takes (vec3, vec3)"},
@@ -37,6 +38,8 @@ static const struct {
     {STAGE_FRAGMENT, "#version 100\nfloat x;", "add `precision mediump float;'"},
     {STAGE_FRAGMENT, "#version 130\nin int i;", "integers cannot be interpolated: add `flat'"},
     {STAGE_FRAGMENT, "void main() { gl_FragColor = gl_FragData[0] = vec4(0); }", "cannot write both"},
+    {STAGE_VERTEX, "#define A 1 - 1\n#define A 1-1", "is already defined differently"},
+    {STAGE_VERTEX, "#version 100\nstruct S { int a[2]; }; S f();", "using a whole array as a value"},
     {STAGE_FRAGMENT, "#error two  words", "0:1(2): error: #error two words"},
 };
 
