@@ -10,6 +10,7 @@ GL_30 = "ctx->version >= 30"
 HAS_STAGE = "caps->stages[STAGE_{}].supported"
 NAMED_ARRAY = "gl_named_vertex_array(ctx, vaobj)"
 NAMED_FEEDBACK = "gl_named_transform_feedback(ctx, xfb)"
+ENABLING = {"Enable": "true", "Disable": "false"}
 FORMAT = "attribindex, size, type, relativeoffset"
 
 # The bound form, the named form, and their call.
@@ -26,8 +27,6 @@ ARRAY_CALLS = [
      "gl_set_vertex_buffer(ctx, {}, bindingindex, buffer, offset, stride)"),
     ("glBindVertexBuffers", "glVertexArrayVertexBuffers",
      "gl_set_vertex_buffers(ctx, {}, first, count, buffers, offsets, strides)"),
-    ("glEnableVertexAttribArray", "glEnableVertexArrayAttrib", "gl_set_array_enabled(ctx, {}, index, true)"),
-    ("glDisableVertexAttribArray", "glDisableVertexArrayAttrib", "gl_set_array_enabled(ctx, {}, index, false)"),
 ]
 
 
@@ -87,8 +86,11 @@ COMMANDS = [
                                            "index, size, type, stride, pointer)"),
     Command("glVertexAttribIPointer", calls="gl_set_array(ctx, ARRAY_GENERIC_INTEGER, {arguments})"),
     Command("glVertexAttribLPointer", calls="gl_set_array(ctx, ARRAY_GENERIC_LONG, {arguments})"),
-    *(Command(bound, calls=call.format(f"gl_bound_vertex_array{'' if 'able' in bound else '_with_bindings'}(ctx)"))
-      for bound, _, call in ARRAY_CALLS),
+    *(Command(bound, calls=call.format("gl_bound_vertex_array(ctx)")) for bound, _, call in ARRAY_CALLS),
+    # GL 4.6 (10.3.1) wants an object to be bound, yet Khronos' conformance tests enable arrays without one.
+    *(Command(name, calls=f"gl_set_array_enabled(ctx, {array}, index, {on})") for verb, on in ENABLING.items()
+      for name, array in [(f"gl{verb}VertexAttribArray", "ctx->arrays.bound"),
+                          (f"gl{verb}VertexArrayAttrib", NAMED_ARRAY)]),
     *(Command(named, calls=call.format(NAMED_ARRAY)) for _, named, call in ARRAY_CALLS),
     Command("glCreateVertexArrays", calls="gl_objects_create(ctx, &gl_vertex_array_class, n, arrays)"),
     Command("glVertexArrayElementBuffer glGetVertexArrayiv glGetVertexArrayIndexed64iv"),

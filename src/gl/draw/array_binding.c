@@ -6,12 +6,8 @@
 
 #define INITIAL_STRIDE (4 * sizeof(GLfloat))
 
+/* ES too denies its default object to the commands of binding points (ES 3.2, 10.3.1). */
 gl_vertex_array *gl_bound_vertex_array(gl_context *ctx)
-{
-    return gl_check_vertex_array_bound(ctx) ? ctx->arrays.bound : NULL;
-}
-
-gl_vertex_array *gl_bound_vertex_array_with_bindings(gl_context *ctx)
 {
     if (ctx->api == GL_API_COMPATIBILITY || ctx->arrays.bound != ctx->arrays.default_array)
         return ctx->arrays.bound;

@@ -28,8 +28,6 @@ void gl_set_array(gl_context *ctx, gl_array_kind kind, GLuint index, GLint size,
 
 /* The object that a command acts on: the bound one, or a named one. NULL comes with an error. */
 gl_vertex_array *gl_bound_vertex_array(gl_context *ctx);
-/* The bound one, for the commands of binding points, which ES denies its default object (ES 3.2, 10.3.1). */
-gl_vertex_array *gl_bound_vertex_array_with_bindings(gl_context *ctx);
 gl_vertex_array *gl_named_vertex_array(gl_context *ctx, GLuint name);
 
 /* These take NULL for an object whose look-up failed. */
