@@ -161,6 +161,8 @@ bool st_update_rasterizer(gl_context *ctx)
         .sample_shading = shades_samples(ctx),
         .depth_clamp = raster->depth_clamp,
         .depth_zero_to_one = raster->clip_depth_mode == GL_ZERO_TO_ONE,
+        /* ES 3.2, 13.5 clips points and lines only at the near and far planes. */
+        .cuts_to_viewport = ctx->api == GL_API_ES2,
         .discard_all = raster->discard,
     };
     translate_points(ctx, &desc);

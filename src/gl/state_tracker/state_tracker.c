@@ -77,9 +77,6 @@ void st_copy_buffer(gl_context *ctx, pipe_resource *destination, size_t destinat
 pipe_stream_progress st_bind_stream_targets(gl_context *ctx, const pipe_buffer_range *targets, unsigned count,
                                             const pipe_stream_progress *start)
 {
-    if (!ctx->st->pipe->bind_stream_targets)
-        return (pipe_stream_progress){
-            {ctx->st->pipe->set_stream_targets(ctx->st->pipe, targets, count, start ? start->vertices[0] : 0)}};
     return ctx->st->pipe->bind_stream_targets(ctx->st->pipe, targets, count, start);
 }
 
