@@ -81,7 +81,7 @@ CALLS: dict[str, str | Callable[[Signature], str]] = {
 COMMANDS = [
     *object_commands("Framebuffer"),
     *object_commands("Renderbuffer"),
-    Command("glGetInternalformativ glGetMultisamplefv glClearAccum"),
+    Command("glGetMultisamplefv glClearAccum"),
     Command("glAccum", computes=True),
     *(Command(names, calls=calls, computes=True) for names, calls in COMPUTING_CALLS.items()),
     *(Command(names, calls=calls) for names, calls in CALLS.items()),
@@ -120,13 +120,15 @@ QUERIES = [
 ENABLES = [Enable("GL_FRAMEBUFFER_SRGB", "ctx->framebuffers.encodes_srgb", "DIRTY_FRAMEBUFFER")]
 
 EXTENSIONS = [
-    Extension("ARB_framebuffer_object EXT_framebuffer_object ATI_draw_buffers ARB_internalformat_query"),
+    Extension("ARB_framebuffer_object EXT_framebuffer_object ATI_draw_buffers"),
     Extension("EXT_framebuffer_blit EXT_framebuffer_multisample EXT_framebuffer_sRGB", apis="gl glcore"),
+    Extension("EXT_framebuffer_multisample_blit_scaled", apis="gl glcore"),
     Extension("ARB_framebuffer_sRGB ARB_draw_buffers EXT_packed_depth_stencil", apis="gl glcore"),
     Extension("ARB_framebuffer_no_attachments", needs="ctx->version >= 30"),
     Extension("OES_framebuffer_object OES_rgb8_rgba8 OES_depth24 OES_stencil8 OES_packed_depth_stencil"),
     Extension("OES_fbo_render_mipmap OES_surfaceless_context EXT_discard_framebuffer EXT_color_buffer_half_float"),
-    Extension("EXT_draw_buffers NV_fbo_color_attachments", needs="caps->max_color_targets > 1"),
+    Extension("EXT_draw_buffers NV_draw_buffers NV_read_buffer NV_fbo_color_attachments", needs="caps->max_color_targets > 1"),
     Extension("EXT_color_buffer_float EXT_float_blend EXT_sRGB_write_control", needs="ctx->version >= 30",
               apis="gles2"),
+    Extension("EXT_render_snorm", needs="ctx->version >= 31"),
 ]

@@ -31,6 +31,12 @@ static bool check_samples(gl_context *ctx, const gl_framebuffer_setup *read, con
     return !scales || !(read->samples || draw->samples) || refuse(ctx, "multisampled images cannot be scaled");
 }
 
+/* EXT_framebuffer_multisample_blit_scaled. */
+static bool check_scaled_resolve(gl_context *ctx, const gl_framebuffer_setup *read, const gl_framebuffer_setup *draw)
+{
+    return (read->samples && !draw->samples) || refuse(ctx, "this filter is only for resolving samples");
+}
+
 static bool is_same_image(const gl_surface *a, const gl_surface *b)
 {
     return a->pipe.texture == b->pipe.texture && a->pipe.level == b->pipe.level &&
@@ -117,18 +123,20 @@ void gl_blit_rect(gl_context *ctx, const pipe_rect *source, const pipe_rect *des
         .source_rect = *source,
         .destination_rect = *destination,
         .scissor = gl_draw_bounds(ctx),
-        .filter = filter == GL_LINEAR ? PIPE_FILTER_LINEAR : PIPE_FILTER_NEAREST,
+        .filter = filter == GL_NEAREST ? PIPE_FILTER_NEAREST : PIPE_FILTER_LINEAR,
     };
     const gl_framebuffer_setup *read = gl_check_read_complete(ctx);
     const gl_framebuffer_setup *draw = &ctx->framebuffers.draw->setup;
     if (!read)
         return;
-    if (filter != GL_NEAREST && filter != GL_LINEAR)
+    bool is_scaled_resolve =
+        (filter == GL_SCALED_RESOLVE_FASTEST_EXT || filter == GL_SCALED_RESOLVE_NICEST_EXT) && gl_knows_enum(ctx, filter);
+    if (filter != GL_NEAREST && filter != GL_LINEAR && !is_scaled_resolve)
         gl_error_enum(ctx, filter, "a filter");
     else if (mask & ~ALL_BUFFERS)
         gl_error(ctx, GL_INVALID_VALUE, "mask 0x%x has bits that are no buffer's", mask);
-    else if (mask & ~GL_COLOR_BUFFER_BIT && filter == GL_LINEAR)
+    else if (mask & ~GL_COLOR_BUFFER_BIT && filter != GL_NEAREST)
         refuse(ctx, "depth and stencil cannot be filtered");
-    else if (check_samples(ctx, read, draw, &blit))
+    else if (is_scaled_resolve ? check_scaled_resolve(ctx, read, draw) : check_samples(ctx, read, draw, &blit))
         blit_buffers(ctx, read, draw, &blit, mask);
 }

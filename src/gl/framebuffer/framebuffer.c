@@ -190,16 +190,11 @@ static gl_texture *begin_texture_call(gl_context *ctx, gl_framebuffer *framebuff
     if (framebuffer && !name)
         attach(ctx, framebuffer, attachment, &(gl_attachment){0});
     gl_texture *texture = framebuffer && name ? gl_object_lookup(ctx, &gl_texture_class, name) : NULL;
-    if (texture && (!texture->images || texture->target == TEXTURE_BUFFER)) {
+    if (texture && (!texture->images || texture->target == TEXTURE_BUFFER || texture->target == TEXTURE_EXTERNAL)) {
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u has no images to attach", name);
         return NULL;
     }
     return texture;
-}
-
-static bool has_layers(gl_texture_target target)
-{
-    return gl_texture_targets[target].dimensions == 3 || target == TEXTURE_1D_ARRAY;
 }
 
 static void attach_texture(gl_context *ctx, gl_framebuffer *framebuffer, GLenum attachment, const gl_attachment *wanted)
@@ -225,7 +220,7 @@ void gl_attach_texture_image(gl_context *ctx, gl_framebuffer *framebuffer, unsig
         gl_error_enum(ctx, textarget, "the target of an image");
         return;
     }
-    bool is_whole = (named == TEXTURE_CUBE && !is_face) || (has_layers(named) && named != TEXTURE_3D);
+    bool is_whole = (named == TEXTURE_CUBE && !is_face) || gl_target_is_array(named);
     if (named != wanted.texture->target || gl_texture_targets[named].dimensions != dimensions || is_whole) {
         gl_error(ctx, GL_INVALID_OPERATION, "target 0x%04x is not a %uD image of texture %u", textarget, dimensions,
                  texture);
@@ -245,7 +240,7 @@ void gl_attach_texture_layer(gl_context *ctx, gl_framebuffer *framebuffer, GLenu
         wanted.face = layer;
         if (!gl_check_index(ctx, layer, CUBE_FACES, "face"))
             return;
-    } else if (has_layers(wanted.texture->target)) {
+    } else if (gl_target_is_array(wanted.texture->target) || wanted.texture->target == TEXTURE_3D) {
         wanted.layer = layer;
     } else {
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u has no layers", texture);
@@ -263,7 +258,7 @@ void gl_attach_texture(gl_context *ctx, gl_framebuffer *framebuffer, GLenum atta
     gl_attachment wanted = {.texture = begin_texture_call(ctx, framebuffer, attachment, texture), .level = level};
     if (!wanted.texture)
         return;
-    wanted.is_layered = has_layers(wanted.texture->target) || wanted.texture->target == TEXTURE_CUBE;
+    wanted.is_layered = gl_target_has_layers(wanted.texture->target);
     attach_texture(ctx, framebuffer, attachment, &wanted);
 }
 

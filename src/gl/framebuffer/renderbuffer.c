@@ -1,4 +1,4 @@
-/* Renderbuffers (GL 4.6, 9.2.4), and which sample counts a format has. */
+/* Renderbuffers (GL 4.6, 9.2.4). */
 #include "gl/framebuffer/attachment.h"
 #include "gl/framebuffer/commands.h"
 #include "gl/texture/texture.h"
@@ -68,14 +68,6 @@ static const gl_internal_format *check_renderable(gl_context *ctx, GLenum name)
     return NULL;
 }
 
-/* ES 3.0 has no multisampled integers. */
-static unsigned choose_samples(const gl_context *ctx, const gl_internal_format *format, unsigned wanted)
-{
-    if (format_describe(format->format)->is_integer && !gl_version_at_least(ctx, 0, 31))
-        return 0;
-    return gl_format_choose_samples(ctx, format->format, wanted);
-}
-
 static void define_storage(gl_context *ctx, gl_image *image, const gl_image_shape *shape)
 {
     if (gl_shapes_equal(&image->shape, shape) && !image->is_shared) {
@@ -106,7 +98,7 @@ void gl_set_renderbuffer_storage(gl_context *ctx, gl_renderbuffer *renderbuffer,
         .width = width,
         .height = height,
         .depth = 1,
-        .samples = samples ? choose_samples(ctx, format, samples) : 0,
+        .samples = samples ? gl_format_choose_samples(ctx, format->format, samples) : 0,
     };
     if (samples && !shape.samples) {
         /* The error changed when the counts of each format became known. */
@@ -142,31 +134,4 @@ void gl_get_renderbuffer_parameter(gl_context *ctx, const gl_renderbuffer *rende
         *params = component_bits(shape, COMPONENT_DEPTH + pname - GL_RENDERBUFFER_DEPTH_SIZE);
     else
         gl_error_enum(ctx, pname, "a parameter of a renderbuffer");
-}
-
-void gl_get_internalformativ(gl_context *ctx, GLenum target, GLenum internalformat, GLenum pname, GLsizei count,
-                             GLint *params)
-{
-    gl_texture_target texture = gl_texture_target_find(ctx, target);
-    if (target != GL_RENDERBUFFER && (texture == TEXTURE_TARGET_COUNT || !gl_texture_targets[texture].is_multisample)) {
-        gl_error_enum(ctx, target, "a target that can be multisampled");
-        return;
-    }
-    const gl_internal_format *format = check_renderable(ctx, internalformat);
-    if (!format || !gl_check_not_negative(ctx, count, "the count"))
-        return;
-    if (pname != GL_SAMPLES && pname != GL_NUM_SAMPLE_COUNTS) {
-        gl_error_enum(ctx, pname, "a property of an internal format");
-        return;
-    }
-    GLint found = 0;
-    for (unsigned samples = ctx->caps->max_samples; samples > 1; samples--) {
-        if (choose_samples(ctx, format, samples) != samples)
-            continue;
-        if (pname == GL_SAMPLES && found < count)
-            params[found] = (GLint)samples;
-        found++;
-    }
-    if (pname == GL_NUM_SAMPLE_COUNTS && count > 0)
-        *params = found;
 }

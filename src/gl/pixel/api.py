@@ -20,12 +20,13 @@ COMMANDS = [
 ]
 
 STORE_MODES = "ALIGNMENT ROW_LENGTH IMAGE_HEIGHT SKIP_PIXELS SKIP_ROWS SKIP_IMAGES SWAP_BYTES LSB_FIRST".split()
+STORE_MODES += [f"COMPRESSED_BLOCK_{measure}" for measure in ["WIDTH", "HEIGHT", "DEPTH", "SIZE"]]
 CAN_READ = "gl_preferred_read_format(ctx).format"
 
 QUERIES = [
     *(Query(f"GL_{way}_{mode}", f"ctx->pixel.{way.lower()}.{mode.lower()}")
       for way in ["PACK", "UNPACK"] for mode in STORE_MODES),
-    Query("GL_PACK_INVERT_MESA", "ctx->pixel.pack.invert"),
+    *(Query(f"GL_PACK_{name}", "ctx->pixel.pack.invert") for name in ["INVERT_MESA", "REVERSE_ROW_ORDER_ANGLE"]),
     *(Query(f"GL_{color}_{term}", f"ctx->pixel.transfer.color_{term.lower()}[{index}]")
       for index, color in enumerate(["RED", "GREEN", "BLUE", "ALPHA"]) for term in ["SCALE", "BIAS"]),
     *(Query(f"GL_{name}", f"ctx->pixel.transfer.{name.lower()}")
@@ -44,5 +45,9 @@ EXTENSIONS = [
     Extension("ARB_half_float_pixel ARB_pixel_buffer_object EXT_abgr EXT_bgra EXT_packed_pixels"),
     Extension("EXT_pixel_buffer_object MESA_pack_invert OES_read_format"),
     Extension("EXT_read_format_bgra EXT_unpack_subimage NV_pixel_buffer_object"),
-    Extension("NV_read_depth NV_read_depth_stencil"),
+    Extension("NV_read_depth NV_read_depth_stencil ANGLE_pack_reverse_row_order"),
+    Extension("NV_read_stencil", adds="GL_STENCIL_INDEX"),
+    Extension("NV_pack_subimage", apis="gles2", adds="GL_PACK_ROW_LENGTH GL_PACK_SKIP_ROWS GL_PACK_SKIP_PIXELS"),
+    Extension("ARB_compressed_texture_pixel_storage NV_packed_depth_stencil NV_copy_depth_to_color"),
+    Extension("APPLE_packed_pixels", apis="gl"),
 ]

@@ -206,3 +206,30 @@ gl_client_format gl_client_format_of(pixel_format format)
     set_swizzles(&found, "RGBA");
     return found;
 }
+
+static GLenum natural_type(pixel_format stored)
+{
+    const format_info *info = format_describe(stored);
+    const format_channel *first = &info->channels[0];
+    if (info->has_depth && info->has_stencil)
+        return first->type == CHANNEL_FLOAT ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_UNSIGNED_INT_24_8;
+    pixel_format element = first->bits % 8 ? stored : format_find_array(first->type, first->bits == 24 ? 32 : first->bits, 1);
+    for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+        if (types[i].normalized == element || types[i].integer == element)
+            return types[i].name;
+    }
+    return GL_UNSIGNED_SHORT;
+}
+
+gl_pixel_pair gl_natural_pixel_pair(const gl_internal_format *format)
+{
+    GLenum base = format->base;
+    if (gl_base_is_legacy(base))
+        base = base == GL_LUMINANCE || base == GL_INTENSITY ? GL_RED : GL_RGBA;
+    gl_pixel_pair pair = {base, natural_type(gl_format_storage(format))};
+    for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+        if (formats[i].name == base && format_describe(format->format)->is_integer)
+            pair.format = formats[i].integer_name;
+    }
+    return pair;
+}

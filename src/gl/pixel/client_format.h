@@ -33,6 +33,14 @@ GLenum gl_client_format_find(const gl_context *ctx, GLenum format, GLenum type, 
 /* The same, but it raises the error. */
 bool gl_check_client_format(gl_context *ctx, GLenum format, GLenum type, gl_client_format *found);
 
+typedef struct gl_pixel_pair {
+    GLenum format;
+    GLenum type;
+} gl_pixel_pair;
+
+/* The pair of the core profile that holds an internal format's values with the least conversion. */
+gl_pixel_pair gl_natural_pixel_pair(const gl_internal_format *format);
+
 /* Pixels that are laid out as a plain pixel format. */
 gl_client_format gl_client_format_of(pixel_format format);
 

@@ -48,6 +48,35 @@ gl_client_image gl_client_image_lay_out(const gl_pixel_store *store, const gl_cl
     return image;
 }
 
+bool gl_client_blocks_lay_out(gl_context *ctx, const gl_pixel_store *store, pixel_format format, unsigned dimensions,
+                              const pipe_box *box, gl_client_image *image)
+{
+    /* A block counts as a pixel, and the modes apply along the axes for which the program has described it. */
+    GLint width = store->compressed_block_size ? store->compressed_block_width : 0;
+    GLint height = store->compressed_block_size && dimensions >= 2 ? store->compressed_block_height : 0;
+    GLint depth = store->compressed_block_size && dimensions >= 3 ? store->compressed_block_depth : 0;
+    if ((width && store->skip_pixels % width) || (height && store->skip_rows % height) ||
+        (depth && store->skip_images % depth)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "the pixel storage modes skip part of a block");
+        return false;
+    }
+    gl_pixel_store in_blocks = {
+        .alignment = 1,
+        .row_length = width ? (GLint)DIVIDE_ROUND_UP((int64_t)store->row_length, width) : 0,
+        .image_height = height ? (GLint)DIVIDE_ROUND_UP((int64_t)store->image_height, height) : 0,
+        .skip_pixels = width ? store->skip_pixels / width : 0,
+        .skip_rows = height ? store->skip_rows / height : 0,
+        .skip_images = depth ? store->skip_images / depth : 0,
+    };
+    const format_info *info = format_describe(format);
+    pipe_box blocks = {.width = (int32_t)DIVIDE_ROUND_UP((int64_t)box->width, info->block_width),
+                       .height = (int32_t)DIVIDE_ROUND_UP((int64_t)box->height, info->block_height),
+                       .depth = box->depth};
+    gl_client_format layout = {.memory = format, .element_bytes = 1};
+    *image = gl_client_image_lay_out(&in_blocks, &layout, 3, &blocks);
+    return true;
+}
+
 gl_client_image gl_client_bytes(int64_t size)
 {
     return (gl_client_image){.format.element_bytes = 1, .end = size};

@@ -33,7 +33,11 @@ typedef struct gl_client_image {
 gl_client_image gl_client_image_lay_out(const gl_pixel_store *store, const gl_client_format *format,
                                         unsigned dimensions, const pipe_box *box);
 
-/* Plain bytes, such as compressed blocks, which the pixel storage modes do not affect. */
+/* The same for the blocks of a compressed format (GL 4.6, 8.7). False comes with an error. */
+bool gl_client_blocks_lay_out(gl_context *ctx, const gl_pixel_store *store, pixel_format format, unsigned dimensions,
+                              const pipe_box *box, gl_client_image *image);
+
+/* Plain bytes, which the pixel storage modes do not affect. */
 gl_client_image gl_client_bytes(int64_t size);
 
 /* These find the pixels, in the bound pixel buffer if there is one. False comes with an error. */

@@ -222,23 +222,61 @@ void gl_draw_pixels(gl_context *ctx, GLsizei width, GLsizei height, GLenum forma
     gl_client_image_close(ctx, &image);
 }
 
+/* NV_copy_depth_to_color: the bytes of GL_UNSIGNED_INT_24_8 become a colour of GL_UNSIGNED_INT_8_8_8_8. */
+static void draw_depth_as_color(gl_context *ctx, const gl_client_image *image, GLenum format, int64_t left,
+                                int64_t bottom)
+{
+    gl_client_image packed;
+    if (!gl_client_image_allocate(ctx, &packed, FORMAT_S8_UINT_Z24_UNORM, image->width, image->height))
+        return;
+    pixel_rows rows = gl_client_rows(&packed, packed.format.memory, 0, 0, 0);
+    gl_unpack_rows(ctx, &rows, image, &(pipe_box){.width = image->width, .height = image->height, .depth = 1});
+    gl_client_format_find(ctx, format, GL_UNSIGNED_INT_8_8_8_8, &packed.format);
+    draw_image(ctx, &packed, left, bottom);
+    gl_client_image_close(ctx, &packed);
+}
+
+typedef struct copy_type {
+    GLenum name;
+    gl_pixel_kind kind;
+    /* Unless the pixels are drawn as what they are. */
+    GLenum color_format;
+} copy_type;
+
+static const copy_type *check_copy_type(gl_context *ctx, GLenum name)
+{
+    static const copy_type types[] = {
+        {GL_COLOR, PIXELS_COLOR, GL_NONE},
+        {GL_DEPTH, PIXELS_DEPTH, GL_NONE},
+        {GL_STENCIL, PIXELS_STENCIL, GL_NONE},
+        {GL_DEPTH_STENCIL, PIXELS_DEPTH_STENCIL, GL_NONE},
+        {GL_DEPTH_STENCIL_TO_RGBA_NV, PIXELS_DEPTH_STENCIL, GL_RGBA},
+        {GL_DEPTH_STENCIL_TO_BGRA_NV, PIXELS_DEPTH_STENCIL, GL_BGRA},
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+        if (types[i].name == name && gl_knows_enum(ctx, name))
+            return &types[i];
+    }
+    gl_error_enum(ctx, name, "a kind of buffer");
+    return NULL;
+}
+
 void gl_copy_pixels(gl_context *ctx, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type)
 {
-    static const gl_pixel_kind kinds[] = {PIXELS_COLOR, PIXELS_DEPTH, PIXELS_STENCIL};
-    if (type - GL_COLOR >= ARRAY_SIZE(kinds) && type != GL_DEPTH_STENCIL) {
-        gl_error_enum(ctx, type, "a kind of buffer");
-        return;
-    }
-    gl_pixel_kind kind = type == GL_DEPTH_STENCIL ? PIXELS_DEPTH_STENCIL : kinds[type - GL_COLOR];
-    const gl_framebuffer_setup *setup = check_call(ctx, width, height) ? gl_check_read_framebuffer(ctx) : NULL;
-    const gl_surface *surface = setup ? gl_check_read_surface(ctx, setup, kind) : NULL;
+    const copy_type *copy = check_copy_type(ctx, type);
+    const gl_framebuffer_setup *setup = copy && check_call(ctx, width, height) ? gl_check_read_framebuffer(ctx) : NULL;
+    const gl_surface *surface = setup ? gl_check_read_surface(ctx, setup, copy->kind) : NULL;
     pipe_box box = {x, y, 0, width, height, 1};
     gl_client_image image;
-    if (!surface || !check_can_draw(ctx, kind) || !reaches_framebuffer(ctx, GL_COPY_PIXEL_TOKEN) ||
-        !gl_clip_to_framebuffer(setup, &box) || !gl_read_surface(ctx, surface, &box, &image))
+    if (!surface || !check_can_draw(ctx, copy->color_format ? PIXELS_COLOR : copy->kind) ||
+        !reaches_framebuffer(ctx, GL_COPY_PIXEL_TOKEN) || !gl_clip_to_framebuffer(setup, &box) ||
+        !gl_read_surface(ctx, surface, &box, &image))
         return;
-    image.format.kind = kind;
-    draw_image(ctx, &image, (int64_t)box.x - x, (int64_t)box.y - y);
+    image.format.kind = copy->kind;
+    if (copy->color_format)
+        draw_depth_as_color(ctx, &image, copy->color_format, (int64_t)box.x - x, (int64_t)box.y - y);
+    else
+        draw_image(ctx, &image, (int64_t)box.x - x, (int64_t)box.y - y);
     gl_client_image_close(ctx, &image);
 }
 

@@ -20,9 +20,4 @@ void gl_read_framebuffer(gl_context *ctx, const pipe_box *box, GLenum format, GL
                          void *pixels);
 
 /* GL_IMPLEMENTATION_COLOR_READ_FORMAT and _TYPE. They are GL_NONE if there is nothing to read. */
-typedef struct gl_read_format {
-    GLenum format;
-    GLenum type;
-} gl_read_format;
-
-gl_read_format gl_preferred_read_format(gl_context *ctx);
+gl_pixel_pair gl_preferred_read_format(gl_context *ctx);

@@ -33,9 +33,14 @@ static const store_mode store_modes[] = {
     {GL_PACK_SKIP_PIXELS, GL_UNPACK_SKIP_PIXELS, offsetof(gl_pixel_store, skip_pixels), false},
     {GL_PACK_SKIP_ROWS, GL_UNPACK_SKIP_ROWS, offsetof(gl_pixel_store, skip_rows), false},
     {GL_PACK_SKIP_IMAGES, GL_UNPACK_SKIP_IMAGES, offsetof(gl_pixel_store, skip_images), false},
+    {GL_PACK_COMPRESSED_BLOCK_WIDTH, GL_UNPACK_COMPRESSED_BLOCK_WIDTH, offsetof(gl_pixel_store, compressed_block_width), false},
+    {GL_PACK_COMPRESSED_BLOCK_HEIGHT, GL_UNPACK_COMPRESSED_BLOCK_HEIGHT, offsetof(gl_pixel_store, compressed_block_height), false},
+    {GL_PACK_COMPRESSED_BLOCK_DEPTH, GL_UNPACK_COMPRESSED_BLOCK_DEPTH, offsetof(gl_pixel_store, compressed_block_depth), false},
+    {GL_PACK_COMPRESSED_BLOCK_SIZE, GL_UNPACK_COMPRESSED_BLOCK_SIZE, offsetof(gl_pixel_store, compressed_block_size), false},
     {GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES, offsetof(gl_pixel_store, swap_bytes), true},
     {GL_PACK_LSB_FIRST, GL_UNPACK_LSB_FIRST, offsetof(gl_pixel_store, lsb_first), true},
     {GL_PACK_INVERT_MESA, GL_PACK_INVERT_MESA, offsetof(gl_pixel_store, invert), true},
+    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, GL_PACK_REVERSE_ROW_ORDER_ANGLE, offsetof(gl_pixel_store, invert), true},
 };
 
 static GLint round_to_int(float value)

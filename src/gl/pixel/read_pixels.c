@@ -56,7 +56,7 @@ bool gl_read_surface(gl_context *ctx, const gl_surface *surface, const pipe_box 
 }
 
 /* The pairs that need no conversion, beyond dropping padding. */
-static gl_read_format matching_read_format(const gl_context *ctx, const gl_surface *surface)
+static gl_pixel_pair matching_read_format(const gl_context *ctx, const gl_surface *surface)
 {
     static const GLenum formats[][2] = {{GL_RED, GL_RED_INTEGER},
                                         {GL_RG, GL_RG_INTEGER},
@@ -78,31 +78,45 @@ static gl_read_format matching_read_format(const gl_context *ctx, const gl_surfa
     pixel_format stored = format_linear(surface->pipe.format);
     const format_info *info = format_describe(stored);
     for (size_t i = 0; i < ARRAY_SIZE(formats) * ARRAY_SIZE(types); i++) {
-        gl_read_format pair = {formats[i / ARRAY_SIZE(types)][info->is_integer], types[i % ARRAY_SIZE(types)]};
+        gl_pixel_pair pair = {formats[i / ARRAY_SIZE(types)][info->is_integer], types[i % ARRAY_SIZE(types)]};
         gl_client_format found;
         if (!gl_client_format_find(ctx, pair.format, pair.type, &found) && found.direct == stored)
             return pair;
     }
     if (info->is_integer)
-        return (gl_read_format){GL_RGBA_INTEGER, info->channels[0].type == CHANNEL_SINT ? GL_INT : GL_UNSIGNED_INT};
-    return (gl_read_format){GL_RGBA, info->channels[0].type == CHANNEL_FLOAT ? GL_FLOAT : GL_UNSIGNED_BYTE};
+        return (gl_pixel_pair){GL_RGBA_INTEGER, info->channels[0].type == CHANNEL_SINT ? GL_INT : GL_UNSIGNED_INT};
+    return (gl_pixel_pair){GL_RGBA, info->channels[0].type == CHANNEL_FLOAT ? GL_FLOAT : GL_UNSIGNED_BYTE};
 }
 
-gl_read_format gl_preferred_read_format(gl_context *ctx)
+gl_pixel_pair gl_preferred_read_format(gl_context *ctx)
 {
     const gl_surface *surface = &gl_framebuffer_get_setup(ctx, ctx->framebuffers.read)->read_color;
-    return surface->format ? matching_read_format(ctx, surface) : (gl_read_format){GL_NONE, GL_NONE};
+    return surface->format ? matching_read_format(ctx, surface) : (gl_pixel_pair){GL_NONE, GL_NONE};
+}
+
+static bool es_can_read_depth_stencil(const gl_context *ctx, const gl_surface *surface, GLenum format, GLenum type)
+{
+    bool is_float = format_describe(surface->pipe.format)->channels[0].type == CHANNEL_FLOAT;
+    if (format == GL_STENCIL_INDEX)
+        return gl_has(ctx, NV_read_stencil) && type == GL_UNSIGNED_BYTE;
+    if (format == GL_DEPTH_STENCIL)
+        return gl_has(ctx, NV_read_depth_stencil) && is_float == (type == GL_FLOAT_32_UNSIGNED_INT_24_8_REV);
+    return gl_has(ctx, NV_read_depth) &&
+           (is_float ? type == GL_FLOAT : type == GL_UNSIGNED_SHORT || type == GL_UNSIGNED_INT);
 }
 
 /* ES 3.0, 4.3.2: one fixed pair for each kind of buffer, and one that the implementation chooses. */
 static bool es_can_read(const gl_context *ctx, const gl_surface *surface, GLenum format, GLenum type)
 {
     if (!gl_base_is_color(surface->format->base))
-        return format == GL_DEPTH_COMPONENT ? gl_has(ctx, NV_read_depth) : gl_has(ctx, NV_read_depth_stencil);
-    gl_read_format preferred = matching_read_format(ctx, surface);
+        return es_can_read_depth_stencil(ctx, surface, format, type);
+    gl_pixel_pair preferred = matching_read_format(ctx, surface);
     if (format == preferred.format && type == preferred.type)
         return true;
-    switch (format_describe(surface->pipe.format)->channels[0].type) {
+    const format_channel *red = &format_describe(surface->pipe.format)->channels[0];
+    switch (red->type) {
+    case CHANNEL_SNORM:
+        return format == GL_RGBA && type == (red->bits == 16 ? GL_SHORT : GL_BYTE);
     case CHANNEL_UINT:
         return format == GL_RGBA_INTEGER && type == GL_UNSIGNED_INT;
     case CHANNEL_SINT:
@@ -113,7 +127,7 @@ static bool es_can_read(const gl_context *ctx, const gl_surface *surface, GLenum
         if (format == GL_BGRA)
             return type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_SHORT_4_4_4_4_REV ||
                    type == GL_UNSIGNED_SHORT_1_5_5_5_REV;
-        return format == GL_RGBA && type == GL_UNSIGNED_BYTE;
+        return format == GL_RGBA && (type == GL_UNSIGNED_BYTE || (type == GL_UNSIGNED_SHORT && red->bits == 16));
     }
 }
 
@@ -121,7 +135,8 @@ static unsigned pack_flags(const gl_context *ctx, const gl_surface *surface)
 {
     bool is_float = format_describe(surface->pipe.format)->channels[0].type == CHANNEL_FLOAT;
     GLenum clamp = ctx->pixel.clamp_read_color;
-    return PACK_FROM_FRAMEBUFFER | (clamp == GL_TRUE || (clamp == GL_FIXED_ONLY && !is_float) ? PACK_CLAMPED : 0);
+    bool clamps = !gl_is_es(ctx) && (clamp == GL_TRUE || (clamp == GL_FIXED_ONLY && !is_float));
+    return PACK_FROM_FRAMEBUFFER | (clamps ? PACK_CLAMPED : 0);
 }
 
 /* `box` is within the surface, and goes to (x, y) of the image. */

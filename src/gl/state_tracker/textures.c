@@ -5,6 +5,8 @@
 #include "gl/state_tracker/state_tracker.h"
 #include "gl/texture/texture.h"
 
+#define WRAPS_WITH_BORDER (BIT(PIPE_WRAP_CLAMP) | BIT(PIPE_WRAP_CLAMP_TO_BORDER) | BIT(PIPE_WRAP_MIRROR_CLAMP) | BIT(PIPE_WRAP_MIRROR_CLAMP_TO_BORDER))
+
 static pipe_wrap translate_wrap(GLenum wrap, bool filters)
 {
     switch (wrap) {
@@ -18,9 +20,18 @@ static pipe_wrap translate_wrap(GLenum wrap, bool filters)
         return filters ? PIPE_WRAP_CLAMP : PIPE_WRAP_CLAMP_TO_EDGE;
     case GL_MIRROR_CLAMP_TO_EDGE:
         return PIPE_WRAP_MIRROR_CLAMP_TO_EDGE;
+    case GL_MIRROR_CLAMP_EXT:
+        return filters ? PIPE_WRAP_MIRROR_CLAMP : PIPE_WRAP_MIRROR_CLAMP_TO_EDGE;
+    case GL_MIRROR_CLAMP_TO_BORDER_EXT:
+        return PIPE_WRAP_MIRROR_CLAMP_TO_BORDER;
     default:
         return PIPE_WRAP_CLAMP_TO_EDGE;
     }
+}
+
+static pipe_reduction translate_reduction(GLenum mode)
+{
+    return mode == GL_MIN ? PIPE_REDUCE_MIN : mode == GL_MAX ? PIPE_REDUCE_MAX : PIPE_REDUCE_AVERAGE;
 }
 
 /* The enums of filters keep the filter within a level in bit 0, and that between levels in bit 1. */
@@ -37,6 +48,7 @@ static pipe_sampler_desc describe_sampler(const gl_texture *texture, const gl_sa
     if (texture->target == TEXTURE_BUFFER || target->is_multisample)
         return (pipe_sampler_desc){.mip_filter = PIPE_FILTER_NONE, .max_anisotropy = 1};
 
+    bool is_cube = texture->target == TEXTURE_CUBE || texture->target == TEXTURE_CUBE_ARRAY;
     bool has_mipmaps = gl_sampling_uses_mipmaps(sampling) && texture->levels.last > texture->levels.first;
     pipe_sampler_desc desc = {
         .lod_bias = CLAMP(sampling->lod_bias + binding->lod_bias, -MAX_TEXTURE_LOD_BIAS, MAX_TEXTURE_LOD_BIAS),
@@ -47,14 +59,14 @@ static pipe_sampler_desc describe_sampler(const gl_texture *texture, const gl_sa
         .mip_filter = has_mipmaps ? filter_bit(sampling->min_filter, 1) : PIPE_FILTER_NONE,
         .compare_enabled = binding->compares,
         .compare = binding->compares ? gl_compare_to_pipe(sampling->compare_function) : 0,
-        .seamless_cube =
-            binding->is_seamless && (texture->target == TEXTURE_CUBE || texture->target == TEXTURE_CUBE_ARRAY),
+        .seamless_cube = is_cube && (binding->is_seamless || sampling->is_seamless),
+        .reduction = translate_reduction(sampling->reduction_mode),
         .max_anisotropy = (uint8_t)sampling->max_anisotropy,
     };
     bool filters = desc.min_filter == PIPE_FILTER_LINEAR || desc.mag_filter == PIPE_FILTER_LINEAR;
     for (unsigned axis = 0; axis < target->spatial_dimensions; axis++) {
         desc.wrap[axis] = desc.seamless_cube ? PIPE_WRAP_CLAMP_TO_EDGE : translate_wrap(sampling->wrap[axis], filters);
-        if (desc.wrap[axis] == PIPE_WRAP_CLAMP_TO_BORDER || desc.wrap[axis] == PIPE_WRAP_CLAMP)
+        if (BIT(desc.wrap[axis]) & WRAPS_WITH_BORDER)
             desc.border = sampling->border;
     }
     return desc;
@@ -93,54 +105,60 @@ static pipe_view_desc describe_view(const gl_context *ctx, const gl_texture *tex
     compose_swizzles(desc.swizzle, texture, binding);
     if (texture->target == TEXTURE_BUFFER) {
         desc.offset = gl_buffer_binding_range(&texture->buffer).offset;
-        desc.size = format_row_bytes(format, gl_texture_buffer_texels(ctx, texture));
+        desc.format = gl_texture_buffer_format(texture);
+        desc.size = format_row_bytes(desc.format, gl_texture_buffer_texels(ctx, texture));
         return desc;
     }
     const gl_image *base = gl_texture_image(texture, 0, texture->levels.first);
     desc.first_level = base->level;
     desc.first_layer = base->first_layer;
     desc.level_count = texture->levels.last - texture->levels.first + 1;
-    if (texture->target == TEXTURE_2D)
-        desc.first_layer = gl_texture_image(texture, 0, texture->levels.first)->first_layer;
-    else
-        desc.layer_count = shape->depth * gl_texture_face_count(texture);
+    desc.layer_count = shape->depth * gl_texture_face_count(texture);
     return desc;
 }
 
-/* With the texture's lock held. A view holds its resource, so an equal pointer is the same resource. */
-static bool update_view(gl_context *ctx, gl_texture *texture, pipe_resource *resource, const pipe_view_desc *desc)
+/* A view holds its resource, so an equal pointer is the same resource. */
+bool st_update_view(gl_context *ctx, gl_cached_view *cached, pipe_resource *resource, const pipe_view_desc *desc)
 {
-    if (texture->viewed_resource == resource && memcmp(desc, &texture->view_desc, sizeof(*desc)) == 0)
+    if (cached->resource == resource && memcmp(desc, &cached->desc, sizeof(*desc)) == 0)
         return true;
     pipe_view *view = resource ? ctx->screen->create_view(ctx->screen, resource, desc) : NULL;
     if (resource && !view)
         return false;
-    if (texture->view)
-        ctx->screen->destroy_view(ctx->screen, texture->view);
-    texture->view = view;
-    texture->view_desc = *desc;
-    texture->viewed_resource = resource;
+    if (cached->view)
+        ctx->screen->destroy_view(ctx->screen, cached->view);
+    *cached = (gl_cached_view){view, *desc, resource};
     return true;
+}
+
+bool st_gather_texture(gl_context *ctx, gl_texture *texture)
+{
+    if (!texture->is_gathered) {
+        texture->is_gathered = texture->target == TEXTURE_BUFFER ||
+                               gl_texture_gather_locked(ctx, texture, texture->levels.first, texture->levels.last);
+    }
+    return texture->is_gathered;
+}
+
+pipe_resource *st_texture_resource(const gl_texture *texture)
+{
+    return texture->target == TEXTURE_BUFFER ? gl_buffer_binding_range(&texture->buffer).buffer : texture->resource;
 }
 
 /* With the texture's lock held. */
 static bool bind_texture(gl_context *ctx, shader_stage stage, unsigned index, gl_texture *texture,
                          const gl_sampling *sampling, st_texture_binding *binding)
 {
-    bool is_buffer = texture->target == TEXTURE_BUFFER;
-    if (!is_buffer && !texture->is_gathered &&
-        !gl_texture_gather_locked(ctx, texture, texture->levels.first, texture->levels.last))
+    if (!st_gather_texture(ctx, texture))
         return false;
-    texture->is_gathered = true;
     binding->texture_stamp = texture->stamp;
 
     pipe_view_desc view_desc = describe_view(ctx, texture, sampling, binding);
     pipe_sampler_desc sampler_desc = describe_sampler(texture, sampling, binding);
     pipe_sampler *sampler = pipe_cached_sampler(&ctx->st->cache, &sampler_desc);
-    pipe_resource *resource = is_buffer ? gl_buffer_binding_range(&texture->buffer).buffer : texture->resource;
-    if (!sampler || !update_view(ctx, texture, resource, &view_desc))
+    if (!sampler || !st_update_view(ctx, &texture->view, st_texture_resource(texture), &view_desc))
         return false;
-    ctx->st->pipe->bind_texture(ctx->st->pipe, stage, index, texture->view, sampler);
+    ctx->st->pipe->bind_texture(ctx->st->pipe, stage, index, texture->view.view, sampler);
     ctx->st->textures.bindings[stage][index] = *binding;
     ctx->st->textures.bound_masks[stage] |= BIT(index);
     return true;
@@ -187,17 +205,29 @@ static bool update_sampler(gl_context *ctx, shader_stage stage, unsigned index)
     return succeeded;
 }
 
-bool st_update_textures(gl_context *ctx)
+static inline bool update_stage(gl_context *ctx, shader_stage stage)
 {
     st_context *st = ctx->st;
-    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
-        uint32_t used = st->shaders.stages[stage].sampler_mask;
-        bits_foreach (index, st->textures.bound_masks[stage] & ~used)
-            unbind_texture(st, stage, index);
-        bits_foreach (index, used) {
-            if (!update_sampler(ctx, stage, index))
-                return false;
-        }
+    const st_stage_state *shader = &st->shaders.stages[stage];
+    bits_foreach (index, st->textures.bound_masks[stage] & ~shader->sampler_mask)
+        unbind_texture(st, stage, index);
+    bits_foreach (index, shader->sampler_mask) {
+        if (!update_sampler(ctx, stage, index))
+            return false;
+    }
+    return !(shader->image_count | st->textures.image_counts[stage]) || st_update_stage_images(ctx, stage);
+}
+
+bool st_update_compute_textures(gl_context *ctx)
+{
+    return update_stage(ctx, STAGE_COMPUTE);
+}
+
+bool st_update_textures(gl_context *ctx)
+{
+    for (shader_stage stage = 0; stage < STAGE_COMPUTE; stage++) {
+        if (!update_stage(ctx, stage))
+            return false;
     }
     /* Gathering a texture's levels may have moved one that is attached. */
     if (ctx->framebuffers.draw->epoch != atomic_load_explicit(&gl_image_epoch, memory_order_relaxed))

@@ -1,7 +1,7 @@
-/* What the state tracker remembers of the textures that it has bound. */
+/* What the state tracker remembers of the textures and images that it has bound, and how it binds them. */
 #pragma once
 
-#include "pipe/state.h"
+#include "gl/texture/texture_state.h"
 
 /* Everything that decides a view and a sampler. It has no padding, and is all zeros where nothing is bound. */
 typedef struct st_texture_binding {
@@ -19,4 +19,19 @@ typedef struct st_texture_binding {
 typedef struct st_texture_state {
     uint32_t bound_masks[STAGE_COUNT];
     st_texture_binding bindings[STAGE_COUNT][PIPE_MAX_SAMPLERS];
+    uint8_t image_counts[STAGE_COUNT];
+    const pipe_view *images[STAGE_COUNT][PIPE_MAX_IMAGES];
 } st_texture_state;
+
+/* These return false when out of memory. */
+
+/* Before each dispatch: binds the compute shader's textures and images. */
+bool st_update_compute_textures(gl_context *ctx);
+bool st_update_stage_images(gl_context *ctx, shader_stage stage);
+
+/* Of a complete texture, with its lock held: puts the levels that shaders can reach into one resource; and that one. */
+bool st_gather_texture(gl_context *ctx, gl_texture *texture);
+pipe_resource *st_texture_resource(const gl_texture *texture);
+
+/* Makes `cached` this view of the resource, which may be NULL. */
+bool st_update_view(gl_context *ctx, gl_cached_view *cached, pipe_resource *resource, const pipe_view_desc *desc);

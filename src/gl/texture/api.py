@@ -36,6 +36,7 @@ NAMED = "gl_texture_lookup(ctx, texture)"
 NAMED_PARAMETERS = "gl_texture_lookup_with_parameters(ctx, texture)"
 BOUND_BUFFER = "gl_buffer_texture_of_target(ctx, target)"
 COPY_OPERAND = "&(gl_copy_operand){{{0}Name, {0}Target, {0}Level, {0}X, {0}Y, {0}Z}}"
+COPY = f"gl_copy_texels(ctx, {COPY_OPERAND.format('src')}, {COPY_OPERAND.format('dst')}"
 SAMPLER = "gl_object_lookup(ctx, &gl_sampler_class, sampler)"
 
 CALLS: dict[str, str | Callable[[Signature], str]] = {
@@ -69,13 +70,15 @@ CALLS: dict[str, str | Callable[[Signature], str]] = {
     "glTexBufferRange": f"gl_texture_attach_buffer(ctx, {BOUND_BUFFER}, internalformat, buffer, offset, &size)",
     "glTextureBuffer": f"gl_texture_attach_buffer(ctx, {NAMED}, internalformat, buffer, 0, NULL)",
     "glTextureBufferRange": f"gl_texture_attach_buffer(ctx, {NAMED}, internalformat, buffer, offset, &size)",
-    "glCopyImageSubData": f"gl_copy_texels(ctx, {COPY_OPERAND.format('src')}, {COPY_OPERAND.format('dst')}, "
-                          "&(pipe_box){0, 0, 0, srcWidth, srcHeight, srcDepth})",
+    "glCopyImageSubData": f"{COPY}, &(pipe_box){{0, 0, 0, srcWidth, srcHeight, srcDepth}})",
+    "glCopyImageSubDataNV": f"{COPY}, &(pipe_box){{0, 0, 0, width, height, depth}})",
+    "glGetInternalformati(64)?v": "gl_query_internal_format(ctx, {leading}, {type}, {values})",
 }
 
 COMMANDS = [
-    Command("glBindTextureUnit glBindTextures glBindSamplers"),
-    Command("glEGLImageTargetTexture2DOES", computes=True, calls="gl_texture_use_egl_image(ctx, target, image)"),
+    Command("glBindTextureUnit glBindTextures glBindSamplers glBindImageTexture glBindImageTextures"),
+    Command("glEGLImageTargetTexture2DOES", computes=True,
+            calls="gl_texture_use_egl_image(ctx, gl_egl_texture_of_target(ctx, target), image)"),
     Command("glEGLImageTargetRenderbufferStorageOES", computes=True,
             calls="gl_renderbuffer_use_egl_image(ctx, target, image)"),
     Command("glActiveTexture glBindTexture glAreTexturesResident glPrioritizeTextures glBindSampler"),
@@ -94,8 +97,12 @@ COMMANDS = [
 
 UNIT = "ctx->textures.units[ctx->textures.active_unit]"
 BUFFER_TEXTURE = "gl_texture_bound(ctx, ctx->textures.active_unit, TEXTURE_BUFFER)"
-BINDINGS = {"CUBE_MAP": "CUBE", "CUBE_MAP_ARRAY": "CUBE_ARRAY"} | {
+BINDINGS = {"CUBE_MAP": "CUBE", "CUBE_MAP_ARRAY": "CUBE_ARRAY", "EXTERNAL_OES": "EXTERNAL"} | {
     name: name for name in "1D 2D 3D RECTANGLE 1D_ARRAY 2D_ARRAY BUFFER 2D_MULTISAMPLE 2D_MULTISAMPLE_ARRAY".split()}
+IMAGE_UNIT = "ctx->textures.image_units[index]"
+IMAGE_BINDINGS = {"LEVEL": "level", "LAYERED": "is_layered", "LAYER": "layer", "ACCESS": "access", "FORMAT": "format"}
+SAMPLING_STAGES = {"": "FRAGMENT"} | {
+    f"{stage}_": stage for stage in ["VERTEX", "TESS_CONTROL", "TESS_EVALUATION", "GEOMETRY", "COMPUTE"]}
 
 QUERIES = [
     Query("GL_ACTIVE_TEXTURE", "GL_TEXTURE0 + ctx->textures.active_unit"),
@@ -114,10 +121,16 @@ QUERIES = [
     Query("GL_MAX_TEXTURE_MAX_ANISOTROPY", "MAX_TEXTURE_ANISOTROPY"),
     Query("GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS", "gl_texture_unit_count(ctx)"),
     *(Query(f"GL_MAX_{prefix}TEXTURE_IMAGE_UNITS", f"ctx->caps->stages[STAGE_{stage}].max_samplers")
-      for prefix, stage in [("", "FRAGMENT"), ("VERTEX_", "VERTEX"), ("GEOMETRY_", "GEOMETRY")]),
+      for prefix, stage in SAMPLING_STAGES.items()),
+    Query("GL_MAX_IMAGE_UNITS", "gl_image_unit_count(ctx)"),
+    Query("GL_MAX_IMAGE_SAMPLES", "ctx->caps->max_samples"),
+    Query("GL_IMAGE_BINDING_NAME", f"gl_object_name({IMAGE_UNIT}.texture)", indices="gl_image_unit_count(ctx)",
+          only_indexed=True),
+    *(Query(f"GL_IMAGE_BINDING_{name}", f"{IMAGE_UNIT}.{member}", indices="gl_image_unit_count(ctx)", only_indexed=True)
+      for name, member in IMAGE_BINDINGS.items()),
     Query("GL_MAX_PROGRAM_TEXTURE_GATHER_COMPONENTS_ARB", "4"),
-    Query("GL_MIN_PROGRAM_TEXTURE_GATHER_OFFSET", "-8"),
-    Query("GL_MAX_PROGRAM_TEXTURE_GATHER_OFFSET", "7"),
+    Query("GL_MIN_PROGRAM_TEXTURE_GATHER_OFFSET", "-32"),
+    Query("GL_MAX_PROGRAM_TEXTURE_GATHER_OFFSET", "31"),
     Query("GL_NUM_COMPRESSED_TEXTURE_FORMATS", "gl_list_compressed_formats(ctx, NULL)"),
     Query("GL_COMPRESSED_TEXTURE_FORMATS", fill="gl_list_compressed_formats(ctx, value)"),
 ]
@@ -127,6 +140,8 @@ ENABLES = [Enable("GL_TEXTURE_CUBE_MAP_SEAMLESS", "ctx->textures.seamless_cube",
 # Programs look for these names in the core profile too, though gl.xml does not list them for it.
 DESKTOP = "gl glcore"
 VERSION_3 = "gl_version_at_least(ctx, 30, 30)"
+ES_31 = "ctx->version >= 31"
+HAS_IMAGES = "gl_version_at_least(ctx, 30, 31) && caps->stages[STAGE_FRAGMENT].max_images"
 
 EXTENSIONS = [
     Extension("EXT_texture EXT_subtexture EXT_copy_texture EXT_texture_object EXT_texture3D"),
@@ -158,5 +173,22 @@ EXTENSIONS = [
     Extension("ARB_texture_multisample ARB_texture_storage_multisample", needs=VERSION_3),
     Extension("ARB_texture_gather ARB_texture_query_levels ARB_texture_query_lod", needs=VERSION_3),
     Extension("ARB_texture_stencil8 ARB_texture_view ARB_direct_state_access", needs=VERSION_3),
-    Extension("ARB_clear_texture ARB_copy_image"),
+    Extension("ARB_clear_texture ARB_copy_image NV_copy_image ARB_internalformat_query ARB_internalformat_query2"),
+    Extension("ARB_texture_buffer_object_rgb32 EXT_texture_buffer_object", needs=VERSION_3),
+    Extension("EXT_texture_edge_clamp EXT_texture_rectangle IBM_texture_mirrored_repeat ATI_texture_float", apis="gl"),
+    Extension("EXT_texture_mirror_clamp ATI_texture_mirror_once AMD_seamless_cubemap_per_texture", apis=DESKTOP),
+    Extension("ARB_seamless_cubemap_per_texture EXT_texture_mirror_clamp_to_edge ARB_texture_filter_anisotropic"),
+    Extension("EXT_texture_filter_anisotropic", apis=f"{DESKTOP} gles1 gles2"),
+    Extension("ARB_texture_filter_minmax EXT_texture_filter_minmax", needs=VERSION_3),
+    Extension("EXT_texture_sRGB_R8 EXT_texture_sRGB_RG8 EXT_texture_compression_bptc", needs=VERSION_3),
+    Extension("ARB_texture_compression_bptc KHR_texture_compression_astc_ldr KHR_texture_compression_astc_sliced_3d"),
+    Extension("EXT_texture_compression_latc 3DFX_texture_compression_FXT1 ATI_texture_compression_3dc", apis="gl"),
+    Extension("ANGLE_texture_compression_dxt3 ANGLE_texture_compression_dxt5 OES_required_internalformat"),
+    Extension("OES_copy_image EXT_copy_image OES_texture_stencil8", needs=VERSION_3),
+    Extension("OES_texture_buffer EXT_texture_buffer", needs=ES_31, adds="GL_TEXTURE_BUFFER_DATA_STORE_BINDING"),
+    Extension("OES_texture_cube_map_array EXT_texture_cube_map_array OES_texture_view EXT_texture_view", needs=ES_31),
+    Extension("OES_texture_storage_multisample_2d_array EXT_clear_texture EXT_texture_norm16", needs=ES_31),
+    Extension("ARB_shader_image_load_store NV_image_formats OES_shader_image_atomic", needs=HAS_IMAGES),
+    Extension("OES_EGL_image_external", apis="gles2", unfinished=True),
+    Extension("OES_EGL_image_external_essl3", needs=VERSION_3, unfinished=True),
 ]

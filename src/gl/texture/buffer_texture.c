@@ -1,9 +1,25 @@
 /* Buffer textures (GL 4.6, 8.9). */
 #include "gl/texture/texture.h"
 
+bool gl_format_suits_buffers(const gl_context *ctx, const gl_internal_format *format)
+{
+    if (gl_is_es(ctx) && gl_base_is_legacy(format->base))
+        return false;
+    return format->flags & INTERNAL_BUFFER_TEXTURE &&
+           (format->base != GL_RGB || gl_is_es(ctx) || gl_has(ctx, ARB_texture_buffer_object_rgb32));
+}
+
+/* Unlike other images, these have no padding. */
+pixel_format gl_texture_buffer_format(const gl_texture *texture)
+{
+    const gl_internal_format *format = texture->images->shape.format;
+    const format_channel *red = &format_describe(format->format)->channels[0];
+    return format->base == GL_RGB ? format_find_array(red->type, red->bits, 3) : format->format;
+}
+
 uint32_t gl_texture_buffer_texels(const gl_context *ctx, const gl_texture *texture)
 {
-    size_t texel_bytes = format_row_bytes(texture->images->shape.format->format, 1);
+    size_t texel_bytes = format_row_bytes(gl_texture_buffer_format(texture), 1);
     return MIN(gl_buffer_binding_range(&texture->buffer).size / texel_bytes, ctx->caps->max_texel_buffer_elements);
 }
 
@@ -35,7 +51,7 @@ void gl_texture_attach_buffer(gl_context *ctx, gl_texture *texture, GLenum inter
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u is not a buffer texture", texture->object.name);
         return;
     }
-    if (!format || !(format->flags & INTERNAL_BUFFER_TEXTURE)) {
+    if (!format || !gl_format_suits_buffers(ctx, format)) {
         gl_error_enum(ctx, internal_format, "a format of buffer textures");
         return;
     }

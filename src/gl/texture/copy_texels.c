@@ -1,6 +1,4 @@
 /* glCopyImageSubData (GL 4.6, 18.3.2): bits go from one image to another as they are. */
-#include <stdlib.h>
-
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state_tracker/images.h"
 #include "gl/texture/image_calls.h"
@@ -17,7 +15,7 @@ static bool find_texture(gl_context *ctx, const gl_copy_operand *operand, copy_s
 {
     gl_texture_target target = gl_texture_target_find(ctx, operand->target);
     gl_texture *texture = gl_object_find(ctx, &gl_texture_class, operand->name);
-    if (target == TEXTURE_TARGET_COUNT || target == TEXTURE_BUFFER || (texture && texture->target != target)) {
+    if (target == TEXTURE_TARGET_COUNT || target == TEXTURE_BUFFER || target == TEXTURE_EXTERNAL || (texture && texture->target != target)) {
         gl_error_enum(ctx, operand->target, "this object's target, or one with images");
         return false;
     }
@@ -109,15 +107,16 @@ static gl_image *find_layer(const copy_side *side, int32_t layer, pipe_box *box)
     return face;
 }
 
-/* Moves a box of plain texels to or from unpadded memory. */
-static bool exchange_texels(gl_context *ctx, const gl_image *image, const pipe_box *box, void *bytes, bool writes)
+/* Moves a box of plain texels to or from the blocks that they stand for. */
+static bool exchange_texels(gl_context *ctx, const gl_image *image, const pipe_box *box, const gl_client_image *blocks,
+                            bool writes)
 {
     pipe_mapping mapping;
     if (!st_image_map(ctx, image, box, writes ? PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX : PIPE_MAP_READ, &mapping))
         return false;
     pixel_rows mapped = st_mapped_rows(image, &mapping, 0);
-    pixel_rows tight = {mapped.format, bytes, (ptrdiff_t)format_row_bytes(mapped.format, box->width)};
-    format_convert(writes ? &mapped : &tight, writes ? &tight : &mapped, box->width, box->height);
+    pixel_rows texels = gl_client_rows(blocks, mapped.format, 0, 0, 0);
+    format_convert(writes ? &mapped : &texels, writes ? &texels : &mapped, box->width, box->height);
     st_image_unmap(ctx, &mapping);
     return true;
 }
@@ -125,17 +124,17 @@ static bool exchange_texels(gl_context *ctx, const gl_image *image, const pipe_b
 static bool copy_blocks(gl_context *ctx, gl_image *to, const pipe_box *to_box, const gl_image *from,
                         const pipe_box *from_box)
 {
-    void *bytes = malloc(gl_compressed_size(from->shape.format->format, from_box));
-    if (!bytes) {
-        gl_error_out_of_memory(ctx);
+    pixel_format format = from->shape.format->format;
+    gl_client_image blocks;
+    if (!gl_client_image_allocate(ctx, &blocks, format, DIVIDE_ROUND_UP(from_box->width, format_describe(format)->block_width),
+                                  (int32_t)format_row_count(format, from_box->height)))
         return false;
-    }
     if (from->blocks)
-        gl_image_read_blocks(from, from_box, bytes);
+        gl_image_read_blocks(from, from_box, &blocks);
     bool succeeded =
-        (from->blocks || exchange_texels(ctx, from, from_box, bytes, false)) &&
-        (to->blocks ? gl_image_write_blocks(ctx, to, to_box, bytes) : exchange_texels(ctx, to, to_box, bytes, true));
-    free(bytes);
+        (from->blocks || exchange_texels(ctx, from, from_box, &blocks, false)) &&
+        (to->blocks ? gl_image_write_blocks(ctx, to, to_box, &blocks) : exchange_texels(ctx, to, to_box, &blocks, true));
+    gl_client_image_close(ctx, &blocks);
     return succeeded;
 }
 

@@ -150,34 +150,33 @@ static pixel_rows block_rows(const gl_image *image, const pipe_box *box, int32_t
     return pixel_rows_offset(&rows, box->x, box->y);
 }
 
-bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box, const void *blocks)
+bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box, const gl_client_image *source)
 {
     pipe_mapping mapping;
-    if (!blocks || !box->width || !box->height || !box->depth)
+    if (!source->data || !box->width || !box->height || !box->depth)
         return true;
     if (!st_image_map(ctx, image, box, PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX, &mapping))
         return false;
-    pixel_format format = format_linear(image->shape.format->format);
-    pixel_rows source = {format, (void *)blocks, (ptrdiff_t)format_row_bytes(format, box->width)};
     for (int32_t z = 0; z < box->depth; z++) {
         pixel_rows kept = block_rows(image, box, z);
+        pixel_rows given = gl_client_rows(source, kept.format, 0, 0, z);
         pixel_rows texels = st_mapped_rows(image, &mapping, z);
-        format_convert(&kept, &source, box->width, box->height);
-        format_convert(&texels, &source, box->width, box->height);
-        source = pixel_rows_offset(&source, 0, box->height);
+        format_convert(&kept, &given, box->width, box->height);
+        /* ASTC decodes to other bits when they are sRGB. */
+        given.format = image->shape.format->format;
+        texels.format = gl_format_storage(image->shape.format);
+        format_convert(&texels, &given, box->width, box->height);
     }
     st_image_unmap(ctx, &mapping);
     return true;
 }
 
-void gl_image_read_blocks(const gl_image *image, const pipe_box *box, void *blocks)
+void gl_image_read_blocks(const gl_image *image, const pipe_box *box, const gl_client_image *destination)
 {
-    pixel_format format = format_linear(image->shape.format->format);
-    pixel_rows destination = {format, blocks, (ptrdiff_t)format_row_bytes(format, box->width)};
     for (int32_t z = 0; z < box->depth; z++) {
         pixel_rows kept = block_rows(image, box, z);
-        format_convert(&destination, &kept, box->width, box->height);
-        destination = pixel_rows_offset(&destination, 0, box->height);
+        pixel_rows wanted = gl_client_rows(destination, kept.format, 0, 0, z);
+        format_convert(&wanted, &kept, box->width, box->height);
     }
 }
 

@@ -86,9 +86,9 @@ bool gl_image_define(gl_context *ctx, gl_image *image, const gl_image_shape *sha
 bool gl_image_write(gl_context *ctx, gl_image *image, const pipe_box *box, const gl_client_image *source);
 bool gl_image_read(gl_context *ctx, const gl_image *image, const pipe_box *box, const gl_client_image *destination);
 
-/* The same for the unpadded blocks of a box that lies within a compressed image. */
-bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box, const void *blocks);
-void gl_image_read_blocks(const gl_image *image, const pipe_box *box, void *blocks);
+/* The same for the blocks of a box that lies within a compressed image. */
+bool gl_image_write_blocks(gl_context *ctx, gl_image *image, const pipe_box *box, const gl_client_image *source);
+void gl_image_read_blocks(const gl_image *image, const pipe_box *box, const gl_client_image *destination);
 
 /* After the driver wrote a box of the resource: compresses it, if the image is compressed. */
 bool gl_image_recompress(gl_context *ctx, gl_image *image, const pipe_box *written);

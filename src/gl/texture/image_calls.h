@@ -32,6 +32,12 @@ void gl_get_texels(gl_context *ctx, const gl_image_call *call, GLenum format, GL
 void gl_get_blocks(gl_context *ctx, const gl_image_call *call, int64_t capacity, void *blocks);
 void gl_get_level_parameter(gl_context *ctx, const gl_image_call *call, GLenum name, GLenum type, void *values);
 
+/* Such as GL_TEXTURE_RED_SIZE or GL_TEXTURE_DEPTH_TYPE. It is negative for any other parameter. */
+int64_t gl_component_parameter(const gl_internal_format *format, GLenum name);
+
+void gl_query_internal_format(gl_context *ctx, GLenum target, GLenum internal_format, GLenum name, GLsizei capacity,
+                              GLenum type, void *values);
+
 /* What glCopyImageSubData says of each image. */
 typedef struct gl_copy_operand {
     GLuint name;

@@ -36,8 +36,10 @@ static const struct {
 /* What a BC1 to BC3 or ETC2 endpoint has, about. Programs take the sizes as a measure of precision. */
 #define COMPRESSED_COLOR_BITS 4
 
-static int64_t component_parameter(const gl_internal_format *format, GLenum name)
+int64_t gl_component_parameter(const gl_internal_format *format, GLenum name)
 {
+    if (name == GL_TEXTURE_SHARED_SIZE)
+        return format->format == FORMAT_R9G9B9E5_FLOAT ? SHARED_EXPONENT_BITS : 0;
     for (unsigned i = 0; i < ARRAY_SIZE(component_queries); i++) {
         if (name == component_queries[i].type)
             return gl_component_type(format->format, format->base, i);
@@ -69,8 +71,6 @@ static int64_t level_parameter(const gl_texture *texture, const gl_image_shape *
         if (format->flags & INTERNAL_GENERIC_COMPRESSED)
             return format->base;
         return shape->format ? shape->internal_format : GL_RGBA;
-    case GL_TEXTURE_SHARED_SIZE:
-        return format->format == FORMAT_R9G9B9E5_FLOAT ? SHARED_EXPONENT_BITS : 0;
     case GL_TEXTURE_COMPRESSED:
         return gl_format_is_compressed(format);
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
@@ -86,7 +86,7 @@ static int64_t level_parameter(const gl_texture *texture, const gl_image_shape *
     case GL_TEXTURE_BUFFER_SIZE:
         return texture->buffer.size ? texture->buffer.size : gl_buffer_binding_range(&texture->buffer).size;
     default:
-        return component_parameter(format, name);
+        return gl_component_parameter(format, name);
     }
 }
 
@@ -97,7 +97,7 @@ void gl_get_level_parameter(gl_context *ctx, const gl_image_call *call, GLenum n
     if (call->texture && call->target == GL_TEXTURE_CUBE_MAP)
         accepted |= TARGET_WHOLE_CUBE;
     /* ARB_texture_buffer_object left this query out. */
-    if (gl_version_at_least(ctx, 31, 32))
+    if (gl_version_at_least(ctx, 31, 31))
         accepted |= TARGET_BUFFER;
     if (!gl_check_image_target(ctx, call, accepted, &place) || !gl_check_level(ctx, place.target, call->level))
         return;

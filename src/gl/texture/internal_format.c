@@ -19,6 +19,8 @@ static bool context_has_format(const gl_context *ctx, const gl_internal_format *
         return false;
     if (format->name == GL_BGRA || format->name == GL_BGRA8_EXT)
         return gl_has(ctx, EXT_texture_format_BGRA8888);
+    if (format->name == GL_COMPRESSED_LUMINANCE_ALPHA_3DC_ATI)
+        return gl_has(ctx, ATI_texture_compression_3dc);
     if (format->name == GL_RED)
         return gl_knows_enum(ctx, GL_RG);
     return gl_knows_enum(ctx, format->name);
@@ -91,8 +93,9 @@ bool gl_formats_share_class(const gl_internal_format *a, const gl_internal_forma
 
 bool gl_format_is_renderable(const gl_context *ctx, const gl_internal_format *format)
 {
+    bool is_snorm = format_describe(format->format)->channels[0].type == CHANNEL_SNORM;
     if (gl_is_es(ctx))
-        return format->flags & INTERNAL_ES_RENDERABLE;
+        return format->flags & INTERNAL_ES_RENDERABLE && (!is_snorm || gl_has(ctx, EXT_render_snorm));
     return format_describe(format->format)->layout == FORMAT_LAYOUT_PLAIN &&
            !(format->flags & INTERNAL_GENERIC_COMPRESSED);
 }
@@ -105,6 +108,9 @@ uint32_t gl_format_target_usage(pixel_format format)
 
 unsigned gl_format_choose_samples(const gl_context *ctx, pixel_format format, unsigned wanted)
 {
+    /* ES 3.0 has no multisampled integers. */
+    if (format_describe(format)->is_integer && !gl_version_at_least(ctx, 0, 31))
+        return 0;
     for (unsigned samples = MAX(wanted, 2); samples <= ctx->caps->max_samples; samples++) {
         if (ctx->screen->supports_format(ctx->screen, format, gl_format_target_usage(format), samples))
             return samples;
@@ -150,15 +156,10 @@ GLenum gl_component_type(pixel_format format, GLenum base, gl_component componen
     return channel ? types[channel->type] : GL_NONE;
 }
 
-/* Desktop GL lists only formats that suit any picture (GL 4.6, 8.5.3); each extension says whether its formats do. */
 static bool is_listed(const gl_context *ctx, const gl_internal_format *format)
 {
-    if (!gl_format_is_compressed(format) || !context_has_format(ctx, format))
-        return false;
-    if (gl_is_es(ctx) || !format_can_encode(format->format))
-        return true;
-    return !format_describe(format->format)->is_srgb && format->base != GL_RED && format->base != GL_RG &&
-           format->name != GL_COMPRESSED_RGBA_S3TC_DXT1_EXT;
+    return gl_format_is_compressed(format) && context_has_format(ctx, format) &&
+           (gl_is_es(ctx) || format->flags & INTERNAL_GENERAL_PURPOSE);
 }
 
 unsigned gl_list_compressed_formats(const gl_context *ctx, gl_value *value)

@@ -14,7 +14,14 @@ typedef enum gl_format_flag {
     INTERNAL_BUFFER_TEXTURE = BIT(3),
     /* It is in a view class with the others that are stored in as many bits (GL 4.6, table 8.22). */
     INTERNAL_VIEWABLE = BIT(4),
+    /* Desktop GL lists it among the compressed formats that suit any picture (GL 4.6, 8.5.3). ES lists them all. */
+    INTERNAL_GENERAL_PURPOSE = BIT(5),
+    /* Its blocks can be the slices of a 3D texture. */
+    INTERNAL_COMPRESSED_3D = BIT(6),
 } gl_format_flag;
+
+/* gl.xml lacks it. */
+#define GL_COMPRESSED_LUMINANCE_ALPHA_3DC_ATI 0x8837
 
 typedef struct gl_internal_format {
     uint16_t name;

@@ -42,11 +42,12 @@ static const choice_list min_filters = {6,
                                          GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_LINEAR}};
 static const choice_list mag_filters = {2, {GL_NEAREST, GL_LINEAR}};
 static const choice_list wraps = {
-    6, {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER, GL_CLAMP, GL_MIRROR_CLAMP_TO_EDGE}};
+    8, {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER, GL_CLAMP, GL_MIRROR_CLAMP_TO_EDGE, GL_MIRROR_CLAMP_EXT, GL_MIRROR_CLAMP_TO_BORDER_EXT}};
 static const choice_list compare_modes = {2, {GL_NONE, GL_COMPARE_REF_TO_TEXTURE}};
 static const choice_list comparisons = {
     8, {GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL, GL_GEQUAL, GL_ALWAYS}};
 static const choice_list srgb_decodes = {2, {GL_DECODE_EXT, GL_SKIP_DECODE_EXT}};
+static const choice_list reductions = {3, {GL_WEIGHTED_AVERAGE_ARB, GL_MIN, GL_MAX}};
 static const choice_list swizzles = {6, {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA, GL_ZERO, GL_ONE}};
 static const choice_list depth_modes = {4, {GL_LUMINANCE, GL_INTENSITY, GL_ALPHA, GL_RED}};
 static const choice_list aspects = {2, {GL_DEPTH_COMPONENT, GL_STENCIL_INDEX}};
@@ -71,6 +72,8 @@ static const parameter parameters[] = {
     {GL_TEXTURE_COMPARE_MODE, AT(sampling.compare_mode), 1, PARAMETER_CHOICE, &compare_modes},
     {GL_TEXTURE_COMPARE_FUNC, AT(sampling.compare_function), 1, PARAMETER_CHOICE, &comparisons},
     {GL_TEXTURE_SRGB_DECODE_EXT, AT(sampling.srgb_decode), 1, PARAMETER_CHOICE, &srgb_decodes},
+    {GL_TEXTURE_REDUCTION_MODE_ARB, AT(sampling.reduction_mode), 1, PARAMETER_CHOICE, &reductions},
+    {GL_TEXTURE_CUBE_MAP_SEAMLESS, AT(sampling.is_seamless), 1, PARAMETER_FLAG, NULL},
     {GL_TEXTURE_MIN_LOD, AT(sampling.min_lod), 1, PARAMETER_FLOAT, NULL},
     {GL_TEXTURE_MAX_LOD, AT(sampling.max_lod), 1, PARAMETER_FLOAT, NULL},
     {GL_TEXTURE_LOD_BIAS, AT(sampling.lod_bias), 1, PARAMETER_FLOAT, NULL},
@@ -94,10 +97,16 @@ static bool is_sampling(const parameter *row)
     return row->offset < sizeof(gl_sampling);
 }
 
+static bool has_parameter(const gl_context *ctx, GLenum name)
+{
+    /* It was a capability of the context before it was a parameter. */
+    return name == GL_TEXTURE_CUBE_MAP_SEAMLESS ? gl_has(ctx, ARB_seamless_cubemap_per_texture) : gl_knows_enum(ctx, name);
+}
+
 static const parameter *find_parameter(gl_context *ctx, GLenum name, bool of_sampler)
 {
     for (size_t i = 0; i < ARRAY_SIZE(parameters); i++) {
-        if (parameters[i].name == name && gl_knows_enum(ctx, name) && (!of_sampler || is_sampling(&parameters[i])))
+        if (parameters[i].name == name && has_parameter(ctx, name) && (!of_sampler || is_sampling(&parameters[i])))
             return &parameters[i];
     }
     gl_error_enum(ctx, name, of_sampler ? "a sampler parameter" : "a texture parameter");
@@ -182,10 +191,11 @@ static bool check_suits_target(gl_context *ctx, const gl_parameter_call *call, g
         gl_error(ctx, GL_INVALID_OPERATION, "this target has only level 0");
         return false;
     }
-    bool repeats =
-        row->choices == &wraps && value != GL_CLAMP && value != GL_CLAMP_TO_EDGE && value != GL_CLAMP_TO_BORDER;
-    if (repeats || (row->choices == &min_filters && value != GL_NEAREST && value != GL_LINEAR)) {
-        gl_error_enum(ctx, value, "possible in a rectangle texture");
+    bool clamps = value == GL_CLAMP_TO_EDGE ||
+                  (target == TEXTURE_RECTANGLE && (value == GL_CLAMP || value == GL_CLAMP_TO_BORDER));
+    if ((row->choices == &wraps && !clamps) ||
+        (row->choices == &min_filters && value != GL_NEAREST && value != GL_LINEAR)) {
+        gl_error_enum(ctx, value, "possible in a texture of this target");
         return false;
     }
     return true;
@@ -271,6 +281,10 @@ static bool find_read_only(const gl_texture *texture, GLenum name, gl_value *val
         gl_value_add(value, name == GL_TEXTURE_VIEW_MIN_LAYER ? texture->range.first_layer : texture->range.layers);
     else if (name == GL_TEXTURE_TARGET)
         gl_value_add(value, gl_texture_targets[texture->target].name);
+    else if (name == GL_IMAGE_FORMAT_COMPATIBILITY_TYPE)
+        gl_value_add(value, GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE);
+    else if (name == GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES && texture->target == TEXTURE_EXTERNAL)
+        gl_value_add(value, 1);
     return value->count != 0;
 }
 

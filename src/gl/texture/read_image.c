@@ -71,12 +71,17 @@ static void read_blocks(gl_context *ctx, const texture_region *region, int64_t c
     const gl_image_shape *shape = &region_image(region, 0)->shape;
     if (!gl_check_is_compressed(ctx, shape, false))
         return;
-    uint64_t face_size = gl_compressed_size(shape->format->format, &region->box);
-    gl_client_image destination = gl_client_bytes((int64_t)(face_size * region->place.face_count));
-    if (!gl_client_image_open_destination(ctx, &destination, blocks, capacity))
+    pipe_box size = region->box;
+    size.depth *= (int32_t)region->place.face_count;
+    unsigned dimensions = region->place.face_count > 1 ? 3 : gl_texture_targets[region->place.target].dimensions;
+    gl_client_image destination;
+    if (!gl_client_blocks_lay_out(ctx, &ctx->pixel.pack, shape->format->format, dimensions, &size, &destination) ||
+        !gl_client_image_open_destination(ctx, &destination, blocks, capacity))
         return;
-    for (unsigned face = 0; face < region->place.face_count && destination.data; face++)
-        gl_image_read_blocks(region_image(region, face), &region->box, destination.data + face * face_size);
+    for (unsigned face = 0; face < region->place.face_count && destination.data; face++) {
+        gl_image_read_blocks(region_image(region, face), &region->box, &destination);
+        destination.data += destination.image_stride;
+    }
     gl_client_image_close(ctx, &destination);
 }
 

@@ -103,13 +103,19 @@ static bool find_egl_image(gl_context *ctx, void *handle, gl_shared_image *share
     return found;
 }
 
-void gl_texture_use_egl_image(gl_context *ctx, GLenum target, void *handle)
+gl_texture *gl_egl_texture_of_target(gl_context *ctx, GLenum target)
+{
+    if (target == GL_TEXTURE_2D || target == GL_TEXTURE_EXTERNAL_OES)
+        return gl_texture_of_target(ctx, target);
+    gl_error_enum(ctx, target, "a target of EGL images");
+    return NULL;
+}
+
+void gl_texture_use_egl_image(gl_context *ctx, gl_texture *texture, void *handle)
 {
     gl_shared_image shared;
-    if (target != GL_TEXTURE_2D) {
-        gl_error_enum(ctx, target, "GL_TEXTURE_2D");
-    } else if (find_egl_image(ctx, handle, &shared)) {
-        replace_images(ctx, gl_texture_of_target(ctx, target), &shared);
+    if (texture && find_egl_image(ctx, handle, &shared)) {
+        replace_images(ctx, texture, &shared);
         pipe_resource_release(shared.resource);
     }
 }

@@ -9,7 +9,7 @@ static bool fits_resource(const gl_texture *texture, unsigned level, const gl_im
         return false;
     pipe_box box = pipe_level_box(resource, level - texture->resource_level);
     /* An EGL image may be one layer of many. */
-    if (texture->target == TEXTURE_2D && texture->images->is_shared && level == 0)
+    if (!gl_target_has_layers(texture->target) && texture->images->is_shared && level == 0)
         box.depth = 1;
     return resource->desc.format == gl_format_storage(shape->format) &&
            resource->desc.samples == MAX(shape->samples, 1u) && box.width == shape->width &&

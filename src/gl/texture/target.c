@@ -77,6 +77,8 @@ static bool is_accepted(gl_texture_target target, unsigned dimensions, unsigned 
     const gl_target_info *info = &gl_texture_targets[target];
     if (target == TEXTURE_BUFFER)
         return accepted & TARGET_BUFFER;
+    if (target == TEXTURE_EXTERNAL)
+        return false;
     return accepted & (info->is_multisample ? TARGET_MULTISAMPLE : TARGET_SINGLE_SAMPLE) &&
            (!dimensions || info->dimensions == dimensions);
 }
@@ -214,20 +216,27 @@ gl_image *gl_check_sub_image(gl_context *ctx, const gl_image_target *place, GLin
     return image;
 }
 
+GLenum gl_format_target_error(const gl_context *ctx, gl_texture_target target, const gl_internal_format *format)
+{
+    if (!gl_format_is_compressed(format))
+        return target == TEXTURE_3D && !gl_base_is_color(format->base) ? GL_INVALID_OPERATION : GL_NO_ERROR;
+    if (target == TEXTURE_3D)
+        return format->flags & INTERNAL_COMPRESSED_3D ? GL_NO_ERROR : GL_INVALID_OPERATION;
+    if (format->name == GL_ETC1_RGB8_OES && gl_is_es(ctx) && gl_target_is_array(target))
+        return GL_INVALID_OPERATION;
+    bool is_flat = gl_texture_targets[target].spatial_dimensions == 2 && target != TEXTURE_RECTANGLE;
+    return is_flat ? GL_NO_ERROR : GL_INVALID_ENUM;
+}
+
 static bool check_format_suits_target(gl_context *ctx, gl_texture_target target, const gl_image_shape *shape)
 {
-    bool is_flat = gl_texture_targets[target].spatial_dimensions == 2 && target != TEXTURE_RECTANGLE;
-    if (gl_format_is_compressed(shape->format) && !is_flat) {
-        gl_error(ctx, target == TEXTURE_3D ? GL_INVALID_OPERATION : GL_INVALID_ENUM,
-                 "this target has no compressed images");
+    GLenum error = gl_format_target_error(ctx, target, shape->format);
+    if (error) {
+        gl_error(ctx, error, "this target has no images of format 0x%04x", shape->internal_format);
         return false;
     }
     if (gl_format_is_compressed(shape->format) && shape->border) {
         gl_error(ctx, gl_is_es(ctx) ? GL_INVALID_VALUE : GL_INVALID_OPERATION, "a compressed image has no border");
-        return false;
-    }
-    if (!gl_base_is_color(shape->format->base) && target == TEXTURE_3D) {
-        gl_error(ctx, GL_INVALID_OPERATION, "a 3D texture cannot hold depth or stencil");
         return false;
     }
     return true;

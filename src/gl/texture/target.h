@@ -62,6 +62,9 @@ gl_client_image gl_lay_out_texels(const gl_pixel_store *store, const gl_client_f
 /* The image of which a call is to change a box. */
 gl_image *gl_check_sub_image(gl_context *ctx, const gl_image_target *place, GLint level, const pipe_box *box);
 
+/* GL_NO_ERROR if a target can have images of the format. */
+GLenum gl_format_target_error(const gl_context *ctx, gl_texture_target target, const gl_internal_format *format);
+
 /* Checks all but the limits on size, and adds the size and the border to a shape that has its format. */
 bool gl_check_new_image(gl_context *ctx, const gl_image_target *place, GLint level, const pipe_box *size, GLint border,
                         gl_image_shape *shape);

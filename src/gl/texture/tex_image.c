@@ -37,7 +37,7 @@ static const gl_internal_format *check_conversion(gl_context *ctx, const gl_imag
         return gl_check_pixel_kind(ctx, shape->format, kind) && gl_check_can_encode(ctx, shape->format) ? shape->format
                                                                                                         : NULL;
     const gl_internal_format *effective = gl_es_effective_format(shape->internal_format, format, type);
-    if (effective && (shape->internal_format == format || ctx->version >= 30))
+    if (effective && (shape->internal_format == format || ctx->version >= 30 || gl_has(ctx, OES_required_internalformat)))
         return effective;
     gl_error(ctx, GL_INVALID_OPERATION, "internal format 0x%04x does not take format 0x%04x and type 0x%04x",
              shape->internal_format, format, type);
@@ -117,16 +117,15 @@ static const gl_internal_format *check_compressed_format(gl_context *ctx, GLenum
     return NULL;
 }
 
-static bool open_blocks(gl_context *ctx, gl_client_image *source, pixel_format format, const pipe_box *box,
+static bool open_blocks(gl_context *ctx, gl_client_image *source, pixel_format format, const gl_image_call *call,
                         GLsizei size, const void *blocks)
 {
-    uint64_t needed = gl_compressed_size(format, box);
+    uint64_t needed = gl_compressed_size(format, &call->box);
     if (size < 0 || needed != (uint64_t)size) {
         gl_error(ctx, GL_INVALID_VALUE, "the blocks take %llu bytes, not %d", (unsigned long long)needed, size);
         return false;
     }
-    *source = gl_client_bytes(size);
-    return gl_client_image_open_source(ctx, source, blocks);
+    return gl_client_blocks_lay_out(ctx, &ctx->pixel.unpack, format, call->dimensions, &call->box, source) && gl_client_image_open_source(ctx, source, blocks);
 }
 
 void gl_compressed_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_format, GLint border,
@@ -146,10 +145,10 @@ void gl_compressed_tex_image(gl_context *ctx, const gl_image_call *call, GLenum 
         return;
 
     gl_client_image source = {0};
-    if (!place.is_proxy && !open_blocks(ctx, &source, shape.format->format, &call->box, size, blocks))
+    if (!place.is_proxy && !open_blocks(ctx, &source, shape.format->format, call, size, blocks))
         return;
     if (gl_specify_image(ctx, &place, call->level, &shape) &&
-        gl_image_write_blocks(ctx, gl_texture_image(place.texture, place.face, call->level), &call->box, source.data))
+        gl_image_write_blocks(ctx, gl_texture_image(place.texture, place.face, call->level), &call->box, &source))
         gl_texture_level_written(ctx, place.texture, call->level);
     gl_client_image_close(ctx, &source);
 }
@@ -174,11 +173,11 @@ void gl_compressed_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLe
         return;
     }
     gl_client_image source;
-    if (!open_blocks(ctx, &source, given->format, &call->box, size, blocks))
+    if (!open_blocks(ctx, &source, given->format, call, size, blocks))
         return;
     for (unsigned i = 0; i < place.face_count && source.data;
-         i++, source.data += gl_compressed_size(given->format, &box))
-        gl_image_write_blocks(ctx, gl_texture_image(place.texture, place.face + i, call->level), &box, source.data);
+         i++, source.data += source.image_stride)
+        gl_image_write_blocks(ctx, gl_texture_image(place.texture, place.face + i, call->level), &box, &source);
     gl_texture_level_written(ctx, place.texture, call->level);
     gl_client_image_close(ctx, &source);
 }

@@ -5,6 +5,7 @@
 
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/commands.h"
+#include "gl/texture/image_unit.h"
 
 #define INITIAL_MAX_LEVEL 1000
 
@@ -45,10 +46,17 @@ static void unbind_texture(gl_context *ctx, gl_object *object)
 {
     gl_texture *texture = (gl_texture *)object;
     gl_framebuffers_detach(ctx, object);
+    gl_image_units_unbind(ctx, texture);
     for (unsigned unit = 0; unit < ctx->textures.used_units && texture->images; unit++) {
         if (ctx->textures.units[unit].bound[texture->target] == texture)
             gl_texture_bind(ctx, unit, texture->target, NULL);
     }
+}
+
+static void drop_view(gl_context *ctx, const gl_cached_view *cached)
+{
+    if (cached->view)
+        ctx->screen->destroy_view(ctx->screen, cached->view);
 }
 
 static void destroy_texture(gl_context *ctx, gl_object *object)
@@ -57,8 +65,7 @@ static void destroy_texture(gl_context *ctx, gl_object *object)
     for (unsigned i = 0; texture->images && i < gl_texture_face_count(texture) * PIPE_MAX_LEVELS; i++)
         gl_image_reset(&texture->images[i]);
     free(texture->images);
-    if (texture->view)
-        ctx->screen->destroy_view(ctx->screen, texture->view);
+    drop_view(ctx, &texture->view);
     pipe_resource_release(texture->resource);
     gl_object_release(ctx, texture->buffer.buffer);
     gl_object_release(ctx, texture->original);
@@ -84,7 +91,7 @@ static bool set_target(gl_context *ctx, gl_texture *texture, gl_texture_target t
     }
     texture->target = target;
     gl_sampling *sampling = &texture->parameters.sampling;
-    if (target == TEXTURE_RECTANGLE) {
+    if (target == TEXTURE_RECTANGLE || target == TEXTURE_EXTERNAL) {
         sampling->min_filter = GL_LINEAR;
         sampling->wrap[0] = sampling->wrap[1] = sampling->wrap[2] = GL_CLAMP_TO_EDGE;
     }
@@ -109,6 +116,7 @@ bool gl_textures_init(gl_context *ctx)
 {
     /* ES 3.0 always filters across the faces of a cube. */
     ctx->textures.seamless_cube = gl_version_at_least(ctx, NO_VERSION, 30);
+    gl_image_units_init(ctx);
     for (unsigned target = 0; target < TEXTURE_TARGET_COUNT; target++) {
         ctx->textures.defaults[target] = gl_texture_create_unnamed(ctx, target);
         if (!ctx->textures.defaults[target])
@@ -128,6 +136,9 @@ void gl_textures_free(gl_context *ctx)
     }
     for (unsigned unit = 0; unit < state->used_units; unit++)
         gl_object_assign(ctx, &state->units[unit].sampler, NULL);
+    gl_image_units_unbind(ctx, NULL);
+    for (unsigned unit = 0; unit < MAX_IMAGE_UNITS; unit++)
+        drop_view(ctx, &state->image_views[unit]);
 }
 
 unsigned gl_texture_unit_count(const gl_context *ctx)
@@ -138,11 +149,6 @@ unsigned gl_texture_unit_count(const gl_context *ctx)
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
         count += ctx->caps->stages[stage].supported ? ctx->caps->stages[stage].max_samplers : 0;
     return CLAMP(count, MAX_TEXTURE_COORDINATE_SETS, MAX_TEXTURE_UNITS);
-}
-
-unsigned gl_image_unit_count(const gl_context *ctx)
-{
-    return ctx->caps->stages[STAGE_FRAGMENT].max_images ? MAX_IMAGE_UNITS : 0;
 }
 
 void gl_active_texture(gl_context *ctx, GLenum texture)

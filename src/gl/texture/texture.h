@@ -28,6 +28,17 @@ typedef struct gl_target_info {
 
 extern const gl_target_info gl_texture_targets[TEXTURE_TARGET_COUNT];
 
+static inline bool gl_target_is_array(gl_texture_target target)
+{
+    return gl_texture_targets[target].dimensions > gl_texture_targets[target].spatial_dimensions;
+}
+
+/* A cube's faces and a 3D texture's slices count. */
+static inline bool gl_target_has_layers(gl_texture_target target)
+{
+    return gl_target_is_array(target) || target == TEXTURE_3D || target == TEXTURE_CUBE;
+}
+
 /* What follows from a texture's images and its range of levels. */
 typedef struct gl_texture_levels {
     /* The base level, and the last level that is consistent with it if all up to there are, else the base again. */
@@ -74,9 +85,7 @@ struct gl_texture {
     atomic_bool are_levels_known;
     gl_texture_levels levels;
     bool is_gathered;
-    pipe_view *view;
-    pipe_view_desc view_desc;
-    const pipe_resource *viewed_resource;
+    gl_cached_view view;
 };
 
 struct gl_sampler {
@@ -199,6 +208,11 @@ void gl_texture_attach_buffer(gl_context *ctx, gl_texture *texture, GLenum inter
                               GLintptr offset, const GLsizeiptr *size);
 /* The bound buffer texture. NULL comes with GL_INVALID_ENUM. */
 gl_texture *gl_buffer_texture_of_target(gl_context *ctx, GLenum target);
+
+bool gl_format_suits_buffers(const gl_context *ctx, const gl_internal_format *format);
+
+/* How a buffer texture's texels lie in its buffer. */
+pixel_format gl_texture_buffer_format(const gl_texture *texture);
 
 /* How many texels a buffer texture has. */
 uint32_t gl_texture_buffer_texels(const gl_context *ctx, const gl_texture *texture);

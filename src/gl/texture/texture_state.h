@@ -37,6 +37,14 @@ typedef struct gl_texture_unit {
     float lod_bias;
 } gl_texture_unit;
 
+/* The state tracker's view of a resource, kept until another is needed. */
+typedef struct gl_cached_view {
+    /* NULL without a resource. */
+    pipe_view *view;
+    pipe_view_desc desc;
+    const pipe_resource *resource;
+} gl_cached_view;
+
 /* GL 4.6, 8.26. A change needs DIRTY_IMAGES. */
 typedef struct gl_image_unit {
     /* NULL for none. */
@@ -58,6 +66,7 @@ typedef struct gl_texture_state {
     gl_texture *proxies[TEXTURE_TARGET_COUNT];
     gl_texture_unit units[MAX_TEXTURE_UNITS];
     gl_image_unit image_units[MAX_IMAGE_UNITS];
+    gl_cached_view image_views[MAX_IMAGE_UNITS];
 } gl_texture_state;
 
 /* GL_MAX_IMAGE_UNITS. */

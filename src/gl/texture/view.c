@@ -40,7 +40,7 @@ static bool check_layers(gl_context *ctx, gl_texture_target target, const gl_ima
                          const gl_view_range *range, GLuint wanted_layers)
 {
     bool is_cube = target == TEXTURE_CUBE || target == TEXTURE_CUBE_ARRAY;
-    bool is_array = gl_texture_targets[target].dimensions > gl_texture_targets[target].spatial_dimensions;
+    bool is_array = gl_target_is_array(target);
     bool suits = is_cube ? range->layers && range->layers % CUBE_FACES == 0 && (is_array || range->layers == CUBE_FACES)
                          : (is_array ? wanted_layers > 0 : wanted_layers == 1);
     if (!suits)

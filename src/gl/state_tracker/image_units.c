@@ -1,0 +1,68 @@
+/* Binds the images that the shaders load and store. Each image unit keeps its view, which the stages share. */
+#include "gl/state_tracker/state_tracker.h"
+#include "gl/texture/image_unit.h"
+
+static pipe_view_desc describe_view(const gl_context *ctx, const gl_image_unit *unit)
+{
+    const gl_texture *texture = unit->texture;
+    const gl_target_info *target = &gl_texture_targets[texture->target];
+    pipe_view_desc desc = {
+        .format = gl_internal_format_named(unit->format)->format,
+        .target = target->resource_target,
+        .layer_count = 1,
+        .level_count = 1,
+        .swizzle = {SWIZZLE_X, SWIZZLE_Y, SWIZZLE_Z, SWIZZLE_W},
+    };
+    if (texture->target == TEXTURE_BUFFER) {
+        desc.offset = gl_buffer_binding_range(&texture->buffer).offset;
+        desc.size = format_row_bytes(desc.format, gl_texture_buffer_texels(ctx, texture));
+        return desc;
+    }
+    const gl_image *image = gl_texture_image(texture, 0, unit->level);
+    desc.first_level = image->level;
+    desc.first_layer = image->first_layer + gl_image_unit_first_layer(unit);
+    if (gl_image_unit_selects_layer(unit))
+        desc.target = target->spatial_dimensions == 1 ? PIPE_TARGET_1D : PIPE_TARGET_2D;
+    else
+        desc.layer_count = image->shape.depth * gl_texture_face_count(texture);
+    return desc;
+}
+
+static bool update_view(gl_context *ctx, const gl_image_unit *unit, gl_cached_view *view)
+{
+    if (!gl_image_unit_is_valid(ctx, unit))
+        return st_update_view(ctx, view, NULL, &(pipe_view_desc){0});
+
+    gl_texture *texture = unit->texture;
+    if (texture->buffer.buffer)
+        gl_buffer_note_device_write(texture->buffer.buffer);
+    pthread_mutex_lock(&texture->lock);
+    bool succeeded = st_gather_texture(ctx, texture);
+    if (succeeded) {
+        pipe_view_desc desc = describe_view(ctx, unit);
+        succeeded = st_update_view(ctx, view, st_texture_resource(texture), &desc);
+    }
+    pthread_mutex_unlock(&texture->lock);
+    return succeeded;
+}
+
+bool st_update_stage_images(gl_context *ctx, shader_stage stage)
+{
+    st_context *st = ctx->st;
+    const st_stage_state *shader = &st->shaders.stages[stage];
+    for (unsigned slot = 0; slot < MAX(shader->image_count, st->textures.image_counts[stage]); slot++) {
+        pipe_view *view = NULL;
+        unsigned unit = shader->images[slot].unit;
+        if (slot < shader->image_count && unit < MAX_IMAGE_UNITS) {
+            if (!update_view(ctx, &ctx->textures.image_units[unit], &ctx->textures.image_views[unit]))
+                return false;
+            view = ctx->textures.image_views[unit].view;
+        }
+        /* The driver holds what is bound, so an equal pointer is the same view. */
+        if (view != st->textures.images[stage][slot])
+            st->pipe->bind_image(st->pipe, stage, slot, view);
+        st->textures.images[stage][slot] = view;
+    }
+    st->textures.image_counts[stage] = shader->image_count;
+    return true;
+}
