@@ -77,6 +77,9 @@ sampler_key make_sampler_key(const pipe_view *view, const pipe_sampler *sampler)
     key.mag_filter = desc->mag_filter;
     key.mip_filter = key.has_levels ? desc->mip_filter : PIPE_FILTER_NONE;
     key.adjusts_lod = desc->lod_bias != 0 || desc->min_lod > 0 || desc->max_lod < PIPE_MAX_LEVELS;
+    key.reduction = desc->reduction;
+    key.is_anisotropic =
+        desc->max_anisotropy > 1 && desc->min_filter == PIPE_FILTER_LINEAR && desc->reduction == PIPE_REDUCE_AVERAGE;
     key.compare_enabled = desc->compare_enabled;
     key.compare = desc->compare_enabled ? desc->compare : 0;
     key.seamless_cube =
@@ -110,7 +113,7 @@ void describe_texture(const pipe_view *view, const pipe_sampler *sampler, kernel
     texture->lod_bias = desc->lod_bias;
     texture->min_lod = desc->min_lod;
     texture->max_lod = desc->max_lod;
-    uint32_t wraps = BIT(desc->wrap[0]) | BIT(desc->wrap[1]) | BIT(desc->wrap[2]);
-    if (wraps & (BIT(PIPE_WRAP_CLAMP) | BIT(PIPE_WRAP_CLAMP_TO_BORDER)))
+    texture->max_anisotropy = desc->max_anisotropy;
+    if (wrap_has_border(desc->wrap[0]) || wrap_has_border(desc->wrap[1]) || wrap_has_border(desc->wrap[2]))
         pack_border(view, &desc->border, texture->border);
 }

@@ -1,4 +1,7 @@
-/* Builds texture lookups. texture_lookup.c chooses the level and the layer, and texture_filter.c reads and filters. */
+/*
+ * Builds texture lookups. texture_unit.c finds the unit, texture_lookup.c chooses the level and the layer, and
+ * texture_filter.c reads and filters.
+ */
 #pragma once
 
 #include "drivers/cpu/shader/emit.h"
@@ -10,6 +13,9 @@ void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys);
 typedef struct texture_lookup {
     nir_builder *b;
     const sampler_key *key;
+    /* Its kernel_texture lies `slot_offset` bytes after the one of this index. The offset is equal in all lanes. */
+    unsigned slot;
+    nir_value *slot_offset;
     nir_tex_info info;
     /* A cube's are those within its face. */
     nir_tex_args args;
@@ -19,7 +25,27 @@ typedef struct texture_lookup {
     nir_value *face;
     /* The lanes that filter linearly, as a constant if the key decides. */
     nir_value *is_linear;
+    /* For an image: the lanes that may change it. */
+    nir_value *may_write;
 } texture_lookup;
+
+/* Builds an instruction's work for one key, which may have no format. The results start as zeros. */
+typedef void unit_emitter(texture_lookup *lookup, nir_value *results[4]);
+
+/* That of every `tex` instruction, and of the queries of images. */
+unit_emitter emit_texture_lookup;
+
+/* Replaces a texture or image instruction with what `emit` builds. `lookup` comes with its builder and its slot. */
+void replace_with_lookup(nir_instr *instr, texture_lookup *lookup, const sampler_key *keys, unit_emitter *emit);
+
+typedef struct texel_place {
+    nir_value *is_inside;
+    /* In bytes; 0 for a texel that is not inside. */
+    nir_value *offset;
+} texel_place;
+
+/* The texel that integer coordinates name. */
+texel_place texture_locate(const texture_lookup *lookup);
 
 /* A kernel_level's members. */
 typedef struct texture_level {

@@ -26,6 +26,12 @@ typedef struct sampler_key {
     uint8_t reduction; /* pipe_reduction */
 } sampler_key;
 
+static inline bool wrap_has_border(pipe_wrap wrap)
+{
+    return wrap == PIPE_WRAP_CLAMP || wrap == PIPE_WRAP_CLAMP_TO_BORDER || wrap == PIPE_WRAP_MIRROR_CLAMP ||
+           wrap == PIPE_WRAP_MIRROR_CLAMP_TO_BORDER;
+}
+
 /* A kernel loads each half of this with one instruction. */
 typedef struct kernel_level {
     int32_t width;

@@ -49,51 +49,60 @@ static pipe_wrap wrap_of_axis(const texture_lookup *lookup, unsigned axis)
     return lookup->key->wrap[axis];
 }
 
-/* Brings a coordinate near the range from 0 to 1, in which the rest of its wrap mode is a matter of the edges. */
-static nir_value *fold_coordinate(nir_builder *b, nir_value *coord, pipe_wrap wrap)
+static bool is_mirrored(pipe_wrap wrap)
 {
-    switch (wrap) {
-    case PIPE_WRAP_REPEAT:
-        return nir_ffract(b, coord);
-    case PIPE_WRAP_MIRRORED_REPEAT: {
-        nir_value *nearest_even = emit_fmul_imm(b, nir_fround_even(b, emit_fmul_imm(b, coord, 0.5f)), 2);
-        return nir_fabs(b, nir_fsub(b, coord, nearest_even));
-    }
-    case PIPE_WRAP_MIRROR_CLAMP_TO_EDGE:
-        return nir_fabs(b, coord);
-    default:
-        return coord;
-    }
+    return wrap == PIPE_WRAP_MIRRORED_REPEAT || wrap == PIPE_WRAP_MIRROR_CLAMP_TO_EDGE ||
+           wrap == PIPE_WRAP_MIRROR_CLAMP || wrap == PIPE_WRAP_MIRROR_CLAMP_TO_BORDER;
 }
 
-/* The folded coordinate, and the `scale` that turns it into texels. */
-static nir_value *scale_coordinate(const texture_lookup *lookup, unsigned axis, nir_value *size, nir_value **scale)
+/* A coordinate near the range from 0 to 1, in which the rest of its wrap mode is a matter of the edges. */
+typedef struct folded_coordinate {
+    nir_value *value;
+    /* What turns it into texels. */
+    nir_value *scale;
+    /* For a gather: the lanes in which it runs against the original. NULL where none can. */
+    nir_value *is_reversed;
+} folded_coordinate;
+
+static folded_coordinate fold_coordinate(const texture_lookup *lookup, unsigned axis, nir_value *size)
 {
     nir_builder *b = lookup->b;
     bool is_normalized = lookup->info.shape.dim != SAMPLER_DIM_RECT;
     nir_value *coord = lookup->args.coord[axis];
-    *scale = is_normalized ? size : nir_imm_float(b, 1);
+    folded_coordinate folded = {.scale = is_normalized ? size : nir_imm_float(b, 1)};
     if (lookup->args.offset[axis])
-        coord = nir_fadd(b, coord, nir_fdiv(b, nir_i2f(b, lookup->args.offset[axis], 32), *scale));
+        coord = nir_fadd(b, coord, nir_fdiv(b, nir_i2f(b, lookup->args.offset[axis], 32), folded.scale));
 
     pipe_wrap wrap = wrap_of_axis(lookup, axis);
-    if (wrap == PIPE_WRAP_CLAMP) {
+    if (wrap == PIPE_WRAP_REPEAT && is_normalized)
+        coord = nir_ffract(b, coord);
+    if (wrap == PIPE_WRAP_MIRRORED_REPEAT && is_normalized)
+        coord = nir_fsub(b, coord, emit_fmul_imm(b, nir_fround_even(b, emit_fmul_imm(b, coord, 0.5f)), 2));
+    if (is_mirrored(wrap) && lookup->info.op == NIR_TEX_GATHER)
+        folded.is_reversed = nir_flt(b, coord, nir_imm_float(b, 0));
+    if (is_mirrored(wrap))
+        coord = nir_fabs(b, coord);
+    if (wrap == PIPE_WRAP_CLAMP || wrap == PIPE_WRAP_MIRROR_CLAMP) {
         /* Just short of the edge, so that the nearest texel is never the border. */
         nir_value *limit = is_normalized ? nir_imm_float(b, 1) : size;
-        return emit_fclamp(b, coord, nir_imm_float(b, 0), emit_fmul_imm(b, limit, 1 - 0x1p-23f));
+        coord = emit_fclamp(b, coord, nir_imm_float(b, 0), emit_fmul_imm(b, limit, 1 - 0x1p-23f));
     }
-    return is_normalized ? fold_coordinate(b, coord, wrap) : coord;
+    folded.value = coord;
+    return folded;
 }
 
 /* The position of the first tap, in fractions of a texel. Lanes that take the nearest texel are at its centre. */
-static nir_value *tap_position(const texture_lookup *lookup, unsigned axis, nir_value *size)
+static nir_value *tap_position(const texture_lookup *lookup, const folded_coordinate *folded, nir_value *size)
 {
     nir_builder *b = lookup->b;
-    nir_value *scale;
-    nir_value *coord = scale_coordinate(lookup, axis, size, &scale);
+    nir_value *scale = folded->scale;
+    nir_value *coord = folded->value;
     nir_value *linear = NULL;
     if (!is_always(lookup->is_linear, false))
         linear = nir_ffma(b, coord, emit_fmul_imm(b, scale, WEIGHT_SCALE), nir_imm_float(b, -0.5f * WEIGHT_SCALE));
+    /* From a texel's very centre, the footprint goes on in the direction of the original coordinate. */
+    if (linear && folded->is_reversed)
+        linear = nir_fsub(b, linear, nir_b2f(b, folded->is_reversed, 32));
     if (is_always(lookup->is_linear, true))
         return linear;
 
@@ -105,18 +114,26 @@ static nir_value *tap_position(const texture_lookup *lookup, unsigned axis, nir_
     return nir_select(b, lookup->is_linear, linear, emit_fmul_imm(b, nearest, WEIGHT_SCALE));
 }
 
+static void swap_where(nir_builder *b, nir_value *condition, nir_value *pair[2])
+{
+    nir_value *first = nir_select(b, condition, pair[1], pair[0]);
+    pair[1] = nir_select(b, condition, pair[0], pair[1]);
+    pair[0] = first;
+}
+
 static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir_value *size, bool has_two_taps)
 {
     nir_builder *b = lookup->b;
     pipe_wrap wrap = wrap_of_axis(lookup, axis);
-    bool has_border = wrap == PIPE_WRAP_CLAMP_TO_BORDER || wrap == PIPE_WRAP_CLAMP;
+    bool has_border = wrap_has_border(wrap);
     /* A gather shows both taps whatever their weights, so it may not clamp the first onto the edge. */
     bool leaves_edge = has_border || is_seamless(lookup) || lookup->info.op == NIR_TEX_GATHER;
     float unit = has_two_taps ? WEIGHT_SCALE : 1;
     nir_value *float_size = nir_i2f(b, size, 32);
     nir_value *last = emit_iadd_imm(b, size, -1);
 
-    nir_value *position = tap_position(lookup, axis, float_size);
+    folded_coordinate folded = fold_coordinate(lookup, axis, float_size);
+    nir_value *position = tap_position(lookup, &folded, float_size);
     if (wrap != PIPE_WRAP_REPEAT) {
         float reach = has_border ? 0 : leaves_edge && has_two_taps ? -1 : -unit;
         nir_value *high = emit_ffma_imm(b, float_size, unit, reach);
@@ -136,8 +153,14 @@ static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir
     nir_value *unwrapped[2] = {taps.first, emit_iadd_imm(b, taps.first, 1)};
     taps.index[0] = leaves_edge ? emit_iclamp(b, taps.first, nir_imm_int(b, 0), last) : taps.first;
     taps.index[1] = nir_imin(b, unwrapped[1], last);
+    /* A mirror has no border at 0. */
     for (unsigned i = 0; has_border && i < 2; i++)
-        taps.is_border[i] = nir_ine(b, unwrapped[i], taps.index[i]);
+        taps.is_border[i] = (is_mirrored(wrap) ? nir_ilt : nir_ine)(b, taps.index[i], unwrapped[i]);
+    if (folded.is_reversed) {
+        swap_where(b, folded.is_reversed, taps.index);
+        if (has_border)
+            swap_where(b, folded.is_reversed, taps.is_border);
+    }
     return taps;
 }
 
@@ -203,7 +226,7 @@ static void load_bytes(const texture_lookup *lookup, nir_value *offset, unsigned
 static bool neighbour_is_harmless(const texture_lookup *lookup)
 {
     pipe_wrap wrap = wrap_of_axis(lookup, 0);
-    bool clamps = wrap != PIPE_WRAP_REPEAT && wrap != PIPE_WRAP_CLAMP && wrap != PIPE_WRAP_CLAMP_TO_BORDER;
+    bool clamps = wrap != PIPE_WRAP_REPEAT && !wrap_has_border(wrap);
     bool is_finite = format_describe(lookup->key->format)->channels[0].type != CHANNEL_FLOAT;
     return clamps && is_finite && !is_seamless(lookup) && lookup->info.op != NIR_TEX_GATHER;
 }
@@ -324,9 +347,26 @@ static texel decode_to_halves(const texture_lookup *lookup, nir_value *word)
     return value;
 }
 
-/* `weight` is an integer whose low WEIGHT_BITS count. */
-static texel mix(nir_builder *b, const texel *first, const texel *second, nir_value *weight)
+/* Only texels that have some weight count (ARB_texture_filter_minmax), and the first always has. */
+static texel reduce(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight)
 {
+    nir_builder *b = lookup->b;
+    nir_value *counts = nir_ine(b, emit_iand_imm(b, weight, WEIGHT_SCALE - 1), nir_imm_int(b, 0));
+    texel result = *first;
+    for (unsigned i = 0; i < first->count; i++) {
+        nir_value *other = nir_select(b, counts, second->values[i], first->values[i]);
+        result.values[i] =
+            (lookup->key->reduction == PIPE_REDUCE_MIN ? nir_fmin : nir_fmax)(b, first->values[i], other);
+    }
+    return result;
+}
+
+/* `weight` is an integer whose low WEIGHT_BITS count. */
+static texel mix(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight)
+{
+    nir_builder *b = lookup->b;
+    if (lookup->key->reduction != PIPE_REDUCE_AVERAGE)
+        return reduce(lookup, first, second, weight);
     if (first->is_in_halves) {
         /* imul_round_2x16 takes a fraction of 15 bits. */
         weight = emit_ushr_imm(b, emit_permute(b, weight, BYTE_ORDER4(NO_BYTE, 0, NO_BYTE, 0)), 1);
@@ -352,7 +392,8 @@ texel texture_filter_level(const texture_lookup *lookup, const texture_level *le
     load_footprint(lookup, level, &taps);
 
     bool filters = taps.tap_count > 1 || lookup->key->mip_filter == PIPE_FILTER_LINEAR;
-    bool uses_halves = filters && is_unorm8_format(lookup->key->format);
+    bool uses_halves =
+        filters && is_unorm8_format(lookup->key->format) && lookup->key->reduction == PIPE_REDUCE_AVERAGE;
     texel texels[MAX_TAPS];
     for (unsigned tap = 0; tap < taps.tap_count; tap++)
         texels[tap] =
@@ -360,7 +401,7 @@ texel texture_filter_level(const texture_lookup *lookup, const texture_level *le
 
     for (unsigned count = taps.tap_count / 2, axis = 0; count > 0; count /= 2, axis++) {
         for (unsigned i = 0; i < count; i++)
-            texels[i] = mix(lookup->b, &texels[2 * i], &texels[2 * i + 1], taps.axes[axis].weight);
+            texels[i] = mix(lookup, &texels[2 * i], &texels[2 * i + 1], taps.axes[axis].weight);
     }
     return texels[0];
 }
@@ -368,7 +409,7 @@ texel texture_filter_level(const texture_lookup *lookup, const texture_level *le
 texel texture_mix_levels(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight)
 {
     nir_builder *b = lookup->b;
-    return mix(b, first, second, nir_f2i(b, emit_fmul_imm(b, weight, WEIGHT_SCALE), 32));
+    return mix(lookup, first, second, nir_f2i(b, emit_fmul_imm(b, weight, WEIGHT_SCALE), 32));
 }
 
 texel texture_read(const texture_lookup *lookup, nir_value *offset)

@@ -4,28 +4,6 @@
 
 #define CUBE_FACES 6
 
-static const uint8_t dimensions_of[SAMPLER_DIM_COUNT] = {
-    [SAMPLER_DIM_1D] = 1,   [SAMPLER_DIM_2D] = 2,     [SAMPLER_DIM_3D] = 3,          [SAMPLER_DIM_CUBE] = 2,
-    [SAMPLER_DIM_RECT] = 2, [SAMPLER_DIM_BUFFER] = 1, [SAMPLER_DIM_MULTISAMPLE] = 2,
-};
-
-static size_t texture_offset(const texture_lookup *lookup)
-{
-    return offsetof(kernel_resources, textures) + lookup->info.unit * sizeof(kernel_texture);
-}
-
-nir_value *texture_member(const texture_lookup *lookup, size_t member_offset)
-{
-    nir_value *resources = nir_kernel_argument(lookup->b, KERNEL_RESOURCES);
-    return emit_member(lookup->b, resources, texture_offset(lookup) + member_offset);
-}
-
-nir_value *texture_pointer(const texture_lookup *lookup, size_t member_offset)
-{
-    nir_value *resources = nir_kernel_argument(lookup->b, KERNEL_RESOURCES);
-    return emit_pointer_member(lookup->b, resources, texture_offset(lookup) + member_offset);
-}
-
 #define TEXTURE_MEMBER(lookup, member) texture_member(lookup, offsetof(kernel_texture, member))
 
 /* A texture's data starts at its first level. */
@@ -187,6 +165,13 @@ static nir_value *half_log2(nir_builder *b, nir_value *value)
     return nir_ffma(b, fraction, emit_ffma_imm(b, fraction, -0.5f * bulge, 0.5f * bulge), emit_fmul_imm(b, line, 0.5f));
 }
 
+static nir_value *bias_lod(const texture_lookup *lookup, nir_value *lod)
+{
+    if (lookup->args.bias)
+        lod = nir_fadd(lookup->b, lod, lookup->args.bias);
+    return lookup->key->adjusts_lod ? nir_fadd(lookup->b, lod, TEXTURE_MEMBER(lookup, lod_bias)) : lod;
+}
+
 static nir_value *find_lod(const texture_lookup *lookup, const lod_source *source)
 {
     nir_builder *b = lookup->b;
@@ -201,12 +186,7 @@ static nir_value *find_lod(const texture_lookup *lookup, const lod_source *sourc
     } else {
         lod = nir_imm_float(b, 0);
     }
-
-    if (lookup->args.bias)
-        lod = nir_fadd(b, lod, lookup->args.bias);
-    if (lookup->key->adjusts_lod)
-        lod = nir_fadd(b, lod, TEXTURE_MEMBER(lookup, lod_bias));
-    return lod;
+    return bias_lod(lookup, lod);
 }
 
 static nir_value *clamp_lod(const texture_lookup *lookup, nir_value *lod)
@@ -273,21 +253,100 @@ static void choose_layer(texture_lookup *lookup)
         lookup->layer = emit_imul_imm(b, lookup->layer, CUBE_FACES);
 }
 
-static void emit_sample(texture_lookup *lookup, nir_value *results[4])
+/* `lod` is NULL where it can make no difference. */
+static void sample_at_lod(texture_lookup *lookup, nir_value *lod, nir_value *results[4])
 {
     nir_builder *b = lookup->b;
     const sampler_key *key = lookup->key;
-    choose_layer(lookup);
-    lod_source source = find_lod_source(lookup);
-    nir_value *lod = NULL;
-    if (key->mip_filter != PIPE_FILTER_NONE || key->min_filter != key->mag_filter)
-        lod = clamp_lod(lookup, find_lod(lookup, &source));
-
     lookup->is_linear = nir_imm_bool(b, key->mag_filter == PIPE_FILTER_LINEAR);
     if (key->min_filter != key->mag_filter)
         lookup->is_linear = nir_ixor(b, lookup->is_linear, nir_flt(b, nir_imm_float(b, 0), lod));
     texel value = filter_levels(lookup, lod);
     texture_finish(lookup, &value, results);
+}
+
+/* The samples that an anisotropic lookup takes along the longer axis of its footprint (GL 4.6, 8.14.1). */
+typedef struct probe_line {
+    /* A whole number from 1 up, as a float. */
+    nir_value *count;
+    nir_value *lod;
+    nir_value *axis[2];
+} probe_line;
+
+static probe_line find_probe_line(const texture_lookup *lookup, const lod_source *source)
+{
+    /* A footprint that is round but for rounding takes one probe. */
+    const float slack = 1.0f / 16;
+    nir_builder *b = lookup->b;
+    nir_value *steps[2][2];
+    nir_value *squared[2];
+    for (unsigned along = 0; along < 2; along++) {
+        for (unsigned i = 0; i < 2; i++) {
+            nir_value *given = source->gradients[along][i];
+            steps[along][i] = given ? given : emit_quad_broadcast(b, quad_step(b, source->coord[i]), along);
+        }
+        squared[along] = squared_length(b, source, steps[along]);
+    }
+    nir_value *longer = nir_fmax(b, squared[0], squared[1]);
+    /* Probes that lie closer than a texel would add nothing. */
+    nir_value *shorter = nir_fmax(b, nir_fmin(b, squared[0], squared[1]), nir_imm_float(b, 1));
+    nir_value *ratio = nir_fceil(b, emit_fadd_imm(b, nir_fsqrt(b, nir_fdiv(b, longer, shorter)), -slack));
+
+    probe_line line = {.count = emit_fclamp(b, ratio, nir_imm_float(b, 1), TEXTURE_MEMBER(lookup, max_anisotropy))};
+    nir_value *spacing = nir_fdiv(b, longer, nir_fmul(b, line.count, line.count));
+    line.lod = clamp_lod(lookup, bias_lod(lookup, half_log2(b, spacing)));
+    for (unsigned i = 0; i < 2; i++) {
+        nir_value *step = nir_select(b, nir_fge(b, squared[0], squared[1]), steps[0][i], steps[1][i]);
+        line.axis[i] = nir_select(b, nir_flt(b, nir_imm_float(b, 1), line.count), step, nir_imm_float(b, 0));
+    }
+    return line;
+}
+
+/* All lanes stay in the loop until the last is done, so that each quad can share its level. */
+static void sample_along_line(texture_lookup *lookup, const probe_line *line, nir_value *results[4])
+{
+    nir_builder *b = lookup->b;
+    nir_value *share = nir_fdiv(b, nir_imm_float(b, 1), line->count);
+    nir_value *zero = nir_imm_float(b, 0);
+    /* The four sums, then the middle of the probe's stretch of the line. */
+    nir_value *carried[5] = {zero, zero, zero, zero, nir_imm_float(b, 0.5f)};
+    nir_instr *loop = nir_push_loop(b, carried, ARRAY_SIZE(carried));
+    nir_value *probe = &loop->parameters[4];
+    nir_value *position = nir_ffma(b, probe, share, nir_imm_float(b, -0.5f));
+    for (unsigned i = 0; i < 2; i++)
+        lookup->args.coord[i] = nir_ffma(b, line->axis[i], position, lookup->args.coord[i]);
+    sample_at_lod(lookup, line->lod, carried);
+
+    nir_value *counts = nir_flt(b, probe, line->count);
+    for (unsigned i = 0; i < 4; i++)
+        carried[i] = nir_fadd(b, &loop->parameters[i], nir_select(b, counts, carried[i], zero));
+    carried[4] = emit_fadd_imm(b, probe, 1);
+    nir_break_if(b, nir_inot(b, emit_any(b, nir_flt(b, carried[4], line->count))), carried, 4);
+    nir_continue(b, carried, ARRAY_SIZE(carried));
+    nir_pop_loop(b, loop);
+    for (unsigned i = 0; i < 4; i++)
+        results[i] = nir_fdiv(b, &loop->results[i], line->count);
+}
+
+static bool is_anisotropic(const texture_lookup *lookup)
+{
+    bool has_gradients = lookup->info.op == NIR_TEX_SAMPLE_GRADIENT ||
+                         (lookup->info.op == NIR_TEX_SAMPLE && lookup->b->shader->stage == STAGE_FRAGMENT);
+    return lookup->key->is_anisotropic && has_gradients && lookup->dimensions == 2 && !lookup->face;
+}
+
+static void emit_sample(texture_lookup *lookup, nir_value *results[4])
+{
+    const sampler_key *key = lookup->key;
+    choose_layer(lookup);
+    lod_source source = find_lod_source(lookup);
+    if (is_anisotropic(lookup)) {
+        probe_line line = find_probe_line(lookup, &source);
+        sample_along_line(lookup, &line, results);
+        return;
+    }
+    bool needs_lod = key->mip_filter != PIPE_FILTER_NONE || key->min_filter != key->mag_filter;
+    sample_at_lod(lookup, needs_lod ? clamp_lod(lookup, find_lod(lookup, &source)) : NULL, results);
 }
 
 static void emit_gather(texture_lookup *lookup, nir_value *results[4])
@@ -307,8 +366,7 @@ static void emit_gather(texture_lookup *lookup, nir_value *results[4])
     }
 }
 
-/* A texel outside the texture reads as zeros. */
-static void emit_fetch(texture_lookup *lookup, nir_value *results[4])
+texel_place texture_locate(const texture_lookup *lookup)
 {
     nir_builder *b = lookup->b;
     const nir_tex_args *args = &lookup->args;
@@ -328,14 +386,21 @@ static void emit_fetch(texture_lookup *lookup, nir_value *results[4])
         offset = nir_iadd(b, offset, nir_imul(b, index, pitches[axis]));
     }
     if (args->sample) {
-        nir_value *sample = emit_iand_imm(b, args->sample, lookup->key->samples - 1);
-        offset = nir_iadd(b, offset, nir_imul(b, sample, TEXTURE_MEMBER(lookup, first_level.sample_pitch)));
+        is_inside = nir_iand(b, is_inside, nir_ult(b, args->sample, nir_imm_int(b, lookup->key->samples)));
+        offset = nir_iadd(b, offset, nir_imul(b, args->sample, TEXTURE_MEMBER(lookup, first_level.sample_pitch)));
     }
+    return (texel_place){is_inside, nir_select(b, is_inside, offset, nir_imm_int(b, 0))};
+}
 
-    texel value = texture_read(lookup, nir_select(b, is_inside, offset, nir_imm_int(b, 0)));
+/* A texel outside the texture reads as zeros. */
+static void emit_fetch(texture_lookup *lookup, nir_value *results[4])
+{
+    nir_builder *b = lookup->b;
+    texel_place place = texture_locate(lookup);
+    texel value = texture_read(lookup, place.offset);
     for (unsigned i = 0; i < value.count; i++) {
         if (!nir_is_constant(value.values[i]))
-            value.values[i] = nir_select(b, is_inside, value.values[i], nir_imm_int(b, 0));
+            value.values[i] = nir_select(b, place.is_inside, value.values[i], nir_imm_int(b, 0));
     }
     texture_finish(lookup, &value, results);
 }
@@ -367,7 +432,7 @@ static void emit_lod_query(texture_lookup *lookup, nir_value *results[4])
 }
 
 static const struct {
-    void (*emit)(texture_lookup *lookup, nir_value *results[4]);
+    unit_emitter *emit;
     bool is_query;
 } texture_ops[] = {
     [NIR_TEX_SAMPLE] = {emit_sample, false},
@@ -381,26 +446,16 @@ static const struct {
     [NIR_TEX_QUERY_LOD] = {emit_lod_query, true},
 };
 
+void emit_texture_lookup(texture_lookup *lookup, nir_value *results[4])
+{
+    nir_builder *b = lookup->b;
+    if (lookup->key->format != FORMAT_NONE)
+        texture_ops[lookup->info.op].emit(lookup, results);
+    else if (!texture_ops[lookup->info.op].is_query)
+        results[3] = lookup->info.shape.result == TYPE_FLOAT ? nir_imm_float(b, 1) : nir_imm_int(b, 1);
+}
+
 void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys)
 {
-    const sampler_key *key = &keys[tex->tex.unit];
-    texture_lookup lookup = {
-        .b = b,
-        .key = key,
-        .info = tex->tex,
-        .args = nir_tex_sources(tex),
-        .dimensions = dimensions_of[tex->tex.shape.dim],
-    };
-    nir_value *zero = nir_imm_int(b, 0);
-    nir_value *results[4] = {zero, zero, zero, zero};
-    if (key->format != FORMAT_NONE)
-        texture_ops[tex->tex.op].emit(&lookup, results);
-    else if (!texture_ops[tex->tex.op].is_query)
-        results[3] = tex->tex.shape.result == TYPE_FLOAT ? nir_imm_float(b, 1) : nir_imm_int(b, 1);
-
-    for (unsigned i = 0; i < 4; i++) {
-        if (tex->results[i].bits == 16)
-            results[i] = tex->tex.shape.result == TYPE_FLOAT ? nir_f2f(b, results[i], 16) : nir_u2u(b, results[i], 16);
-    }
-    nir_replace_instr(tex, results);
+    replace_with_lookup(tex, &(texture_lookup){.b = b, .slot = tex->tex.unit}, keys, emit_texture_lookup);
 }

@@ -129,8 +129,8 @@ void gl_blit_rect(gl_context *ctx, const pipe_rect *source, const pipe_rect *des
     const gl_framebuffer_setup *draw = &ctx->framebuffers.draw->setup;
     if (!read)
         return;
-    bool is_scaled_resolve =
-        (filter == GL_SCALED_RESOLVE_FASTEST_EXT || filter == GL_SCALED_RESOLVE_NICEST_EXT) && gl_knows_enum(ctx, filter);
+    bool is_scaled_resolve = (filter == GL_SCALED_RESOLVE_FASTEST_EXT || filter == GL_SCALED_RESOLVE_NICEST_EXT) &&
+                             gl_knows_enum(ctx, filter);
     if (filter != GL_NEAREST && filter != GL_LINEAR && !is_scaled_resolve)
         gl_error_enum(ctx, filter, "a filter");
     else if (mask & ~ALL_BUFFERS)

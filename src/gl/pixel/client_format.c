@@ -213,7 +213,8 @@ static GLenum natural_type(pixel_format stored)
     const format_channel *first = &info->channels[0];
     if (info->has_depth && info->has_stencil)
         return first->type == CHANNEL_FLOAT ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_UNSIGNED_INT_24_8;
-    pixel_format element = first->bits % 8 ? stored : format_find_array(first->type, first->bits == 24 ? 32 : first->bits, 1);
+    pixel_format element =
+        first->bits % 8 ? stored : format_find_array(first->type, first->bits == 24 ? 32 : first->bits, 1);
     for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
         if (types[i].normalized == element || types[i].integer == element)
             return types[i].name;

@@ -5,7 +5,9 @@
 #include "gl/state_tracker/state_tracker.h"
 #include "gl/texture/texture.h"
 
-#define WRAPS_WITH_BORDER (BIT(PIPE_WRAP_CLAMP) | BIT(PIPE_WRAP_CLAMP_TO_BORDER) | BIT(PIPE_WRAP_MIRROR_CLAMP) | BIT(PIPE_WRAP_MIRROR_CLAMP_TO_BORDER))
+#define WRAPS_WITH_BORDER                                                                                              \
+    (BIT(PIPE_WRAP_CLAMP) | BIT(PIPE_WRAP_CLAMP_TO_BORDER) | BIT(PIPE_WRAP_MIRROR_CLAMP) |                             \
+     BIT(PIPE_WRAP_MIRROR_CLAMP_TO_BORDER))
 
 static pipe_wrap translate_wrap(GLenum wrap, bool filters)
 {

@@ -189,6 +189,6 @@ EXTENSIONS = [
     Extension("OES_texture_cube_map_array EXT_texture_cube_map_array OES_texture_view EXT_texture_view", needs=ES_31),
     Extension("OES_texture_storage_multisample_2d_array EXT_clear_texture EXT_texture_norm16", needs=ES_31),
     Extension("ARB_shader_image_load_store NV_image_formats OES_shader_image_atomic", needs=HAS_IMAGES),
-    Extension("OES_EGL_image_external", apis="gles2", unfinished=True),
-    Extension("OES_EGL_image_external_essl3", needs=VERSION_3, unfinished=True),
+    Extension("OES_EGL_image_external", apis="gles2"),
+    Extension("OES_EGL_image_external_essl3", needs=VERSION_3),
 ]

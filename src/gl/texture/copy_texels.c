@@ -15,7 +15,8 @@ static bool find_texture(gl_context *ctx, const gl_copy_operand *operand, copy_s
 {
     gl_texture_target target = gl_texture_target_find(ctx, operand->target);
     gl_texture *texture = gl_object_find(ctx, &gl_texture_class, operand->name);
-    if (target == TEXTURE_TARGET_COUNT || target == TEXTURE_BUFFER || target == TEXTURE_EXTERNAL || (texture && texture->target != target)) {
+    if (target == TEXTURE_TARGET_COUNT || target == TEXTURE_BUFFER || target == TEXTURE_EXTERNAL ||
+        (texture && texture->target != target)) {
         gl_error_enum(ctx, operand->target, "this object's target, or one with images");
         return false;
     }
@@ -126,14 +127,15 @@ static bool copy_blocks(gl_context *ctx, gl_image *to, const pipe_box *to_box, c
 {
     pixel_format format = from->shape.format->format;
     gl_client_image blocks;
-    if (!gl_client_image_allocate(ctx, &blocks, format, DIVIDE_ROUND_UP(from_box->width, format_describe(format)->block_width),
+    if (!gl_client_image_allocate(ctx, &blocks, format,
+                                  DIVIDE_ROUND_UP(from_box->width, format_describe(format)->block_width),
                                   (int32_t)format_row_count(format, from_box->height)))
         return false;
     if (from->blocks)
         gl_image_read_blocks(from, from_box, &blocks);
-    bool succeeded =
-        (from->blocks || exchange_texels(ctx, from, from_box, &blocks, false)) &&
-        (to->blocks ? gl_image_write_blocks(ctx, to, to_box, &blocks) : exchange_texels(ctx, to, to_box, &blocks, true));
+    bool succeeded = (from->blocks || exchange_texels(ctx, from, from_box, &blocks, false)) &&
+                     (to->blocks ? gl_image_write_blocks(ctx, to, to_box, &blocks)
+                                 : exchange_texels(ctx, to, to_box, &blocks, true));
     gl_client_image_close(ctx, &blocks);
     return succeeded;
 }

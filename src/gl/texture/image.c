@@ -61,7 +61,7 @@ pipe_resource *gl_image_create_resource(gl_context *ctx, const gl_image_shape *s
         .samples = MAX(shape->samples, 1),
     };
     /* GL does not say beforehand what an image is for. */
-    const uint32_t usages[] = {PIPE_USAGE_SAMPLED, gl_format_target_usage(desc.format)};
+    const uint32_t usages[] = {PIPE_USAGE_SAMPLED, PIPE_USAGE_IMAGE, gl_format_target_usage(desc.format)};
     for (size_t i = 0; i < ARRAY_SIZE(usages); i++)
         desc.usage |= screen->supports_format(screen, desc.format, usages[i], desc.samples) ? usages[i] : 0;
 

@@ -41,8 +41,9 @@ static const choice_list min_filters = {6,
                                         {GL_NEAREST, GL_LINEAR, GL_NEAREST_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_NEAREST,
                                          GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_LINEAR}};
 static const choice_list mag_filters = {2, {GL_NEAREST, GL_LINEAR}};
-static const choice_list wraps = {
-    8, {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER, GL_CLAMP, GL_MIRROR_CLAMP_TO_EDGE, GL_MIRROR_CLAMP_EXT, GL_MIRROR_CLAMP_TO_BORDER_EXT}};
+static const choice_list wraps = {8,
+                                  {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER, GL_CLAMP,
+                                   GL_MIRROR_CLAMP_TO_EDGE, GL_MIRROR_CLAMP_EXT, GL_MIRROR_CLAMP_TO_BORDER_EXT}};
 static const choice_list compare_modes = {2, {GL_NONE, GL_COMPARE_REF_TO_TEXTURE}};
 static const choice_list comparisons = {
     8, {GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL, GL_GEQUAL, GL_ALWAYS}};
@@ -100,7 +101,8 @@ static bool is_sampling(const parameter *row)
 static bool has_parameter(const gl_context *ctx, GLenum name)
 {
     /* It was a capability of the context before it was a parameter. */
-    return name == GL_TEXTURE_CUBE_MAP_SEAMLESS ? gl_has(ctx, ARB_seamless_cubemap_per_texture) : gl_knows_enum(ctx, name);
+    return name == GL_TEXTURE_CUBE_MAP_SEAMLESS ? gl_has(ctx, ARB_seamless_cubemap_per_texture)
+                                                : gl_knows_enum(ctx, name);
 }
 
 static const parameter *find_parameter(gl_context *ctx, GLenum name, bool of_sampler)

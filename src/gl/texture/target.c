@@ -40,6 +40,7 @@ gl_texture_target gl_texture_target_of_shape(sampler_shape shape)
         [SAMPLER_DIM_RECT] = {TEXTURE_RECTANGLE},
         [SAMPLER_DIM_BUFFER] = {TEXTURE_BUFFER},
         [SAMPLER_DIM_MULTISAMPLE] = {TEXTURE_2D_MULTISAMPLE, TEXTURE_2D_MULTISAMPLE_ARRAY},
+        [SAMPLER_DIM_EXTERNAL] = {TEXTURE_EXTERNAL},
     };
     return targets[shape.dim][shape.is_array];
 }

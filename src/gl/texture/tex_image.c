@@ -37,7 +37,8 @@ static const gl_internal_format *check_conversion(gl_context *ctx, const gl_imag
         return gl_check_pixel_kind(ctx, shape->format, kind) && gl_check_can_encode(ctx, shape->format) ? shape->format
                                                                                                         : NULL;
     const gl_internal_format *effective = gl_es_effective_format(shape->internal_format, format, type);
-    if (effective && (shape->internal_format == format || ctx->version >= 30 || gl_has(ctx, OES_required_internalformat)))
+    if (effective &&
+        (shape->internal_format == format || ctx->version >= 30 || gl_has(ctx, OES_required_internalformat)))
         return effective;
     gl_error(ctx, GL_INVALID_OPERATION, "internal format 0x%04x does not take format 0x%04x and type 0x%04x",
              shape->internal_format, format, type);
@@ -125,7 +126,8 @@ static bool open_blocks(gl_context *ctx, gl_client_image *source, pixel_format f
         gl_error(ctx, GL_INVALID_VALUE, "the blocks take %llu bytes, not %d", (unsigned long long)needed, size);
         return false;
     }
-    return gl_client_blocks_lay_out(ctx, &ctx->pixel.unpack, format, call->dimensions, &call->box, source) && gl_client_image_open_source(ctx, source, blocks);
+    return gl_client_blocks_lay_out(ctx, &ctx->pixel.unpack, format, call->dimensions, &call->box, source) &&
+           gl_client_image_open_source(ctx, source, blocks);
 }
 
 void gl_compressed_tex_image(gl_context *ctx, const gl_image_call *call, GLenum internal_format, GLint border,
@@ -175,8 +177,7 @@ void gl_compressed_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLe
     gl_client_image source;
     if (!open_blocks(ctx, &source, given->format, call, size, blocks))
         return;
-    for (unsigned i = 0; i < place.face_count && source.data;
-         i++, source.data += source.image_stride)
+    for (unsigned i = 0; i < place.face_count && source.data; i++, source.data += source.image_stride)
         gl_image_write_blocks(ctx, gl_texture_image(place.texture, place.face + i, call->level), &box, &source);
     gl_texture_level_written(ctx, place.texture, call->level);
     gl_client_image_close(ctx, &source);
