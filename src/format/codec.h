@@ -1,13 +1,14 @@
-/* Compressed blocks of 4x4 texels. The texels are in the format's decoded format, row by row. Private to this folder.
- */
+/* Compressed blocks. Their texels are in the format's decoded format, row by row. Private to this folder. */
 #pragma once
 
 #include "format/format.h"
 
+/* Of all formats but ASTC and FXT1. */
 #define BLOCK_SIDE 4
 #define BLOCK_TEXELS 16
-/* The largest texel of any decoded format. */
-#define MAX_DECODED_BYTES 4
+#define MAX_BLOCK_SIDE 12
+/* The most bytes that one block decodes to. */
+#define MAX_DECODED_BYTES (MAX_BLOCK_SIDE * MAX_BLOCK_SIDE * 4)
 
 typedef void block_decoder(uint8_t *texels, const uint8_t *block);
 typedef void block_encoder(uint8_t *block, const uint8_t *texels);
@@ -21,3 +22,13 @@ block_encoder bc4_encode, bc4_signed_encode, bc5_encode, bc5_signed_encode;
 /* ETC2, which includes ETC1, and EAC. */
 block_decoder etc2_rgb_decode, etc2_rgb_a1_decode, etc2_rgba_decode;
 block_decoder eac_r_decode, eac_r_signed_decode, eac_rg_decode, eac_rg_signed_decode;
+
+/* BPTC. */
+block_decoder bc6h_decode, bc6h_signed_decode, bc7_decode;
+block_encoder bc6h_encode, bc6h_signed_encode, bc7_encode;
+
+block_decoder fxt1_decode;
+block_encoder fxt1_rgb_encode, fxt1_rgba_encode;
+
+/* For every size of block, and both colour encodings. */
+void astc_decode(uint8_t *texels, const uint8_t *block, const format_info *info);

@@ -9,7 +9,7 @@ typedef struct codec {
     block_encoder *encode;
 } codec;
 
-/* By linear format. */
+/* By linear format. ASTC has no rows, since its decoder needs to know the format. */
 static const codec codecs[FORMAT_COUNT] = {
     [FORMAT_BC1_RGB_UNORM] = {bc1_rgb_decode, bc1_rgb_encode},
     [FORMAT_BC1_RGBA_UNORM] = {bc1_rgba_decode, bc1_rgba_encode},
@@ -19,6 +19,13 @@ static const codec codecs[FORMAT_COUNT] = {
     [FORMAT_BC4_SNORM] = {bc4_signed_decode, bc4_signed_encode},
     [FORMAT_BC5_UNORM] = {bc5_decode, bc5_encode},
     [FORMAT_BC5_SNORM] = {bc5_signed_decode, bc5_signed_encode},
+    [FORMAT_BC5_RA_UNORM] = {bc5_decode, bc5_encode},
+    [FORMAT_BC5_RA_SNORM] = {bc5_signed_decode, bc5_signed_encode},
+    [FORMAT_BC6H_UFLOAT] = {bc6h_decode, bc6h_encode},
+    [FORMAT_BC6H_SFLOAT] = {bc6h_signed_decode, bc6h_signed_encode},
+    [FORMAT_BC7_UNORM] = {bc7_decode, bc7_encode},
+    [FORMAT_FXT1_RGB_UNORM] = {fxt1_decode, fxt1_rgb_encode},
+    [FORMAT_FXT1_RGBA_UNORM] = {fxt1_decode, fxt1_rgba_encode},
     [FORMAT_ETC2_RGB_UNORM] = {etc2_rgb_decode, NULL},
     [FORMAT_ETC2_RGB_A1_UNORM] = {etc2_rgb_a1_decode, NULL},
     [FORMAT_ETC2_RGBA_UNORM] = {etc2_rgba_decode, NULL},
@@ -29,8 +36,7 @@ static const codec codecs[FORMAT_COUNT] = {
 };
 
 /* A row of blocks is coded a strip at a time. */
-#define STRIP_PIXELS 256
-#define STRIP_STRIDE (STRIP_PIXELS * MAX_DECODED_BYTES)
+#define STRIP_BYTES 8192
 
 bool format_can_encode(pixel_format format)
 {
@@ -84,61 +90,70 @@ static void convert_plain(const pixel_rows *destination, const pixel_rows *sourc
 
 static void decode_strip(const pixel_rows *strip, const pixel_rows *blocks, unsigned width)
 {
+    const format_info *info = format_describe(blocks->format);
     const uint8_t *block = blocks->data;
-    size_t texel_bytes = format_describe(strip->format)->block_bytes;
+    uint8_t *corner = strip->data;
+    size_t row_bytes = format_row_bytes(strip->format, info->block_width);
     block_decoder *decode = codecs[format_linear(blocks->format)].decode;
-    for (size_t x = 0; x < width; x += BLOCK_SIDE) {
-        uint8_t texels[BLOCK_TEXELS * MAX_DECODED_BYTES];
-        decode(texels, block);
-        /* A narrower texel's surplus bytes are overwritten by the next block, or never read. */
-        for (unsigned y = 0; y < BLOCK_SIDE; y++)
-            memcpy((uint8_t *)strip->data + y * strip->stride + x * texel_bytes, texels + y * BLOCK_SIDE * texel_bytes,
-                   (size_t)BLOCK_SIDE * MAX_DECODED_BYTES);
-        block += format_describe(blocks->format)->block_bytes;
+    for (size_t x = 0; x < width; x += info->block_width, block += info->block_bytes, corner += row_bytes) {
+        uint8_t texels[MAX_DECODED_BYTES];
+        if (decode)
+            decode(texels, block);
+        else
+            astc_decode(texels, block, info);
+        /* The usual size is worth a copy of its own, which needs no call. */
+        for (unsigned y = 0; y < info->block_height; y++) {
+            if (row_bytes == sizeof(color_value))
+                memcpy(corner + y * strip->stride, texels + y * row_bytes, sizeof(color_value));
+            else
+                memcpy(corner + y * strip->stride, texels + y * row_bytes, row_bytes);
+        }
     }
 }
 
 /* A block that the image does not fill repeats the last row and column. */
 static void encode_strip(const pixel_rows *blocks, const pixel_rows *strip, unsigned width, unsigned height)
 {
+    const format_info *info = format_describe(blocks->format);
     uint8_t *block = blocks->data;
     size_t texel_bytes = format_describe(strip->format)->block_bytes;
-    for (unsigned left = 0; left < width; left += BLOCK_SIDE) {
-        uint8_t texels[BLOCK_TEXELS * MAX_DECODED_BYTES];
-        for (unsigned i = 0; i < BLOCK_TEXELS; i++) {
-            unsigned x = MIN(left + i % BLOCK_SIDE, width - 1);
-            unsigned y = MIN(i / BLOCK_SIDE, height - 1);
-            memcpy(texels + i * texel_bytes, pixel_rows_offset(strip, x, y).data, texel_bytes);
+    for (unsigned left = 0; left < width; left += info->block_width, block += info->block_bytes) {
+        uint8_t texels[MAX_DECODED_BYTES];
+        uint8_t *texel = texels;
+        for (unsigned y = 0; y < info->block_height; y++) {
+            for (unsigned x = left; x < left + info->block_width; x++, texel += texel_bytes)
+                memcpy(texel, pixel_rows_offset(strip, MIN(x, width - 1), MIN(y, height - 1)).data, texel_bytes);
         }
         codecs[format_linear(blocks->format)].encode(block, texels);
-        block += format_describe(blocks->format)->block_bytes;
     }
 }
 
-static void convert_strip(const pixel_rows *destination, const pixel_rows *source, unsigned width, unsigned height,
-                          const uint8_t swizzles[4])
+/* One row of blocks of a format, as plain texels. */
+static pixel_rows decoded_strip(const format_info *info, void *bytes)
 {
-    uint8_t decoded_texels[BLOCK_SIDE * STRIP_STRIDE];
-    pixel_rows decoded = {format_describe(source->format)->decoded, decoded_texels, STRIP_STRIDE};
-    if (decoded.format) {
-        decode_strip(&decoded, source, width);
-        source = &decoded;
-    }
-    uint8_t unencoded_texels[BLOCK_SIDE * STRIP_STRIDE];
-    pixel_rows unencoded = {format_describe(destination->format)->decoded, unencoded_texels, STRIP_STRIDE};
-    convert_plain(unencoded.format ? &unencoded : destination, source, width, height, swizzles);
-    if (unencoded.format)
-        encode_strip(destination, &unencoded, width, height);
+    return (pixel_rows){info->decoded, bytes, (ptrdiff_t)(STRIP_BYTES / info->block_height / 8) * 8};
 }
 
+/* One side is compressed, and the other is not. */
 static void convert_compressed(const pixel_rows *destination, const pixel_rows *source, unsigned width, unsigned height,
                                const uint8_t swizzles[4])
 {
-    for (unsigned y = 0; y < height; y += BLOCK_SIDE) {
-        for (unsigned x = 0; x < width; x += STRIP_PIXELS) {
+    bool decodes = format_describe(source->format)->decoded;
+    const format_info *info = format_describe(decodes ? source->format : destination->format);
+    _Alignas(16) uint8_t bytes[STRIP_BYTES];
+    pixel_rows strip = decoded_strip(info, bytes);
+    unsigned strip_width = strip.stride / format_row_bytes(strip.format, info->block_width) * info->block_width;
+    for (unsigned y = 0; y < height; y += info->block_height) {
+        for (unsigned x = 0; x < width; x += strip_width) {
             pixel_rows to = pixel_rows_offset(destination, x, y);
             pixel_rows from = pixel_rows_offset(source, x, y);
-            convert_strip(&to, &from, MIN(width - x, STRIP_PIXELS), MIN(height - y, BLOCK_SIDE), swizzles);
+            unsigned columns = MIN(width - x, strip_width);
+            unsigned rows = MIN(height - y, info->block_height);
+            if (decodes)
+                decode_strip(&strip, &from, columns);
+            convert_plain(decodes ? &to : &strip, decodes ? &strip : &from, columns, rows, swizzles);
+            if (!decodes)
+                encode_strip(&to, &strip, columns, rows);
         }
     }
 }
