@@ -1,5 +1,5 @@
 /* The rules on built-in variables that no single shader can check. */
-#include "compiler/link/linker.h"
+#include "compiler/link/interface.h"
 
 static const nir_variable *find(const interface_list *list, const char *name)
 {
@@ -13,6 +13,33 @@ static bool writes(const link_stage *stage, const char *name)
     return output && output->is_written;
 }
 
+static uint32_t distance_count(const interface_list *list, varying_slot slot)
+{
+    array_foreach (item, list) {
+        const nir_variable *variable = (*item)->variable;
+        if (variable->is_builtin && variable->mode != NIR_MODE_SYSTEM_VALUE && !(*item)->is_patch &&
+            variable->location == (int32_t)slot && (variable->is_read || variable->is_written))
+            return (*item)->type->scalar_count;
+    }
+    return 0;
+}
+
+/* GLSL 4.60, 7.1.1. */
+static void check_distances(link_stage *stage, const interface_list *list)
+{
+    linker *link = stage->linker;
+    const link_options *options = link->options;
+    uint32_t clip = distance_count(list, VARYING_CLIP_DISTANCE0);
+    uint32_t cull = distance_count(list, VARYING_CULL_DISTANCE0);
+    if (clip > options->max_clip_distances)
+        link_error(link, "gl_ClipDistance has %u elements, but the limit is %u", clip, options->max_clip_distances);
+    if (cull > options->max_cull_distances)
+        link_error(link, "gl_CullDistance has %u elements, but the limit is %u", cull, options->max_cull_distances);
+    if (cull && clip + cull > options->max_combined_clip_and_cull_distances)
+        link_error(link, "gl_ClipDistance and gl_CullDistance have %u elements together, but the limit is %u",
+                   clip + cull, options->max_combined_clip_and_cull_distances);
+}
+
 static void check_vertex_outputs(link_stage *stage)
 {
     linker *link = stage->linker;
@@ -21,11 +48,9 @@ static void check_vertex_outputs(link_stage *stage)
         link_error(link, "the vertex shader does not write gl_Position");
     if (writes(stage, "gl_ClipVertex") && writes(stage, "gl_ClipDistance"))
         link_error(link, "the %s shader writes both gl_ClipVertex and gl_ClipDistance", stage->name);
-
-    const nir_variable *distances = find(&stage->outputs, "gl_ClipDistance");
-    if (distances && distances->type->length > link->options->max_clip_distances)
-        link_error(link, "gl_ClipDistance has %u elements, but the limit is %u", distances->type->length,
-                   link->options->max_clip_distances);
+    if (writes(stage, "gl_ClipVertex") && writes(stage, "gl_CullDistance"))
+        link_error(link, "the %s shader writes both gl_ClipVertex and gl_CullDistance", stage->name);
+    check_distances(stage, &stage->outputs);
 }
 
 /* GLSL 1.30, 7.2. */
@@ -73,7 +98,7 @@ static uint64_t per_vertex_members(const nir_shader *shader, nir_variable_mode m
     const uint64_t outside = BIT64(VARYING_PRIMITIVE_ID) | BIT64(VARYING_LAYER) | BIT64(VARYING_VIEWPORT);
     uint64_t members = 0;
     nir_foreach_variable (variable, &shader->variables) {
-        if (variable->mode == mode && variable->is_builtin)
+        if (variable->mode == mode && variable->is_builtin && !variable->is_patch)
             members |= BIT64(variable->location) & ~outside;
     }
     return members;
@@ -83,12 +108,12 @@ static uint64_t per_vertex_members(const nir_shader *shader, nir_variable_mode m
 static void check_per_vertex(const link_stage *producer)
 {
     const link_request *request = producer->linker->request;
-    bool feeds_geometry = producer->next && producer->next->stage == STAGE_GEOMETRY;
+    const link_stage *consumer = producer->next && producer->next->stage != STAGE_FRAGMENT ? producer->next : NULL;
     bool has_use = false;
     uint64_t declared = 0;
     for (uint32_t i = 0; i < request->shader_count; i++) {
         const nir_shader *shader = request->shaders[i];
-        if (shader->stage != producer->stage && !(feeds_geometry && shader->stage == STAGE_GEOMETRY))
+        if (shader->stage != producer->stage && !(consumer && shader->stage == consumer->stage))
             continue;
         nir_variable_mode mode = shader->stage == producer->stage ? NIR_MODE_OUTPUT : NIR_MODE_INPUT;
         uint64_t members = per_vertex_members(shader, mode);
@@ -106,6 +131,10 @@ static void check_per_vertex(const link_stage *producer)
 
 void link_check_builtins(link_stage *stage)
 {
+    if (stage->stage == STAGE_COMPUTE)
+        return;
+    if (stage->stage != STAGE_VERTEX)
+        check_distances(stage, &stage->inputs);
     if (stage->stage != STAGE_FRAGMENT) {
         check_vertex_outputs(stage);
         check_per_vertex(stage);

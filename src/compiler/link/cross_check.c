@@ -4,7 +4,8 @@
 const char *link_variable_name(const nir_variable *variable)
 {
     const shader_type *bare = type_without_arrays(variable->type);
-    return bare->base == TYPE_BLOCK ? bare->name : variable->name;
+    const char *name = bare->base == TYPE_BLOCK ? bare->name : variable->name;
+    return name ? name : "";
 }
 
 static const char *describe_mode(nir_variable_mode mode)
@@ -18,6 +19,8 @@ static const char *describe_mode(nir_variable_mode mode)
         return "uniform";
     case NIR_MODE_UNIFORM_BLOCK:
         return "uniform block";
+    case NIR_MODE_STORAGE_BLOCK:
+        return "storage block";
     default:
         return "variable";
     }
@@ -99,10 +102,12 @@ static void reconcile_layouts(linker *link, nir_variable *first, const nir_varia
 {
     if (second->has_explicit_location) {
         if (first->has_explicit_location &&
-            (first->location != second->location || first->blend_index != second->blend_index))
+            (first->location != second->location || first->blend_index != second->blend_index ||
+             MAX(first->component, 0) != MAX(second->component, 0)))
             fail_on_difference(link, first, "their locations");
         first->has_explicit_location = true;
         first->location = second->location;
+        first->component = second->component;
         first->blend_index = second->blend_index;
     }
     if (second->binding >= 0) {
@@ -110,12 +115,59 @@ static void reconcile_layouts(linker *link, nir_variable *first, const nir_varia
             fail_on_difference(link, first, "their bindings");
         first->binding = second->binding;
     }
+    if (first->offset != second->offset)
+        fail_on_difference(link, first, "their offsets");
+    if (first->image_format != second->image_format)
+        fail_on_difference(link, first, "their formats");
+    if (first->access != second->access && link->is_es && first->mode == NIR_MODE_UNIFORM)
+        fail_on_difference(link, first, "their memory qualifiers");
+}
+
+static void reconcile_feedback(linker *link, nir_variable *first, const nir_variable *second)
+{
+    if (first->stream != second->stream && !first->is_builtin)
+        fail_on_difference(link, first, "their streams");
+    if (second->xfb_offset < 0)
+        return;
+    if (first->xfb_offset >= 0 && (first->xfb_offset != second->xfb_offset || first->xfb_buffer != second->xfb_buffer))
+        fail_on_difference(link, first, "where transform feedback records them");
+    first->xfb_buffer = second->xfb_buffer;
+    first->xfb_offset = second->xfb_offset;
+}
+
+bool link_member_precisions_match(const shader_type *a, const shader_type *b)
+{
+    a = type_without_arrays(a);
+    b = type_without_arrays(b);
+    for (uint32_t i = 0; type_has_fields(a) && i < a->length; i++) {
+        if (a->fields[i].precision != b->fields[i].precision ||
+            !link_member_precisions_match(a->fields[i].type, b->fields[i].type))
+            return false;
+    }
+    return true;
+}
+
+bool link_layouts_match(const shader_type *a, const shader_type *b)
+{
+    if (a->base != b->base || a->length != b->length || a->explicit_stride != b->explicit_stride ||
+        a->row_major != b->row_major)
+        return false;
+    if (a->base == TYPE_ARRAY)
+        return link_layouts_match(a->element, b->element);
+    if (!type_has_fields(a))
+        return type_equal(a, b);
+    for (uint32_t i = 0; i < a->length; i++) {
+        if (a->fields[i].offset != b->fields[i].offset || !link_layouts_match(a->fields[i].type, b->fields[i].type))
+            return false;
+    }
+    return true;
 }
 
 /* GLSL ES 3.00, 4.5.3. GLSL ES 1.00, 10.8 forgives a uniform that one of the shaders does not use. */
 static void reconcile_precisions(linker *link, nir_variable *first, const nir_variable *second)
 {
-    if (!link->is_es || first->is_builtin || first->precision == second->precision)
+    if (!link->is_es || first->is_builtin ||
+        (first->precision == second->precision && link_member_precisions_match(first->type, second->type)))
         return;
     if (link->version >= 300 || (first->is_read && second->is_read))
         fail_on_difference(link, first, "their precision");
@@ -139,6 +191,11 @@ static interpolation_mode effective_interpolation(interpolation_mode mode)
     return mode == INTERPOLATE_DEFAULT ? INTERPOLATE_SMOOTH : mode;
 }
 
+bool link_interpolate_alike(interpolation_mode a, interpolation_mode b)
+{
+    return effective_interpolation(a) == effective_interpolation(b);
+}
+
 static void reconcile_qualifiers(linker *link, nir_variable *first, const nir_variable *second)
 {
     if (first->is_builtin) {
@@ -150,9 +207,11 @@ static void reconcile_qualifiers(linker *link, nir_variable *first, const nir_va
         first->is_redeclared |= second->is_redeclared;
         return;
     }
+    if (first->is_patch != second->is_patch)
+        fail_on_difference(link, first, "whether it belongs to the patch");
     if (first->invariant != second->invariant)
         fail_on_difference(link, first, "whether it is invariant");
-    if (effective_interpolation(first->interpolation) != effective_interpolation(second->interpolation) ||
+    if (!link_interpolate_alike(first->interpolation, second->interpolation) ||
         first->interpolation_point != second->interpolation_point)
         fail_on_difference(link, first, "their interpolation");
 }
@@ -164,7 +223,13 @@ static const char *find_member_difference(const linker *link, const type_field *
         return "matrix layout";
     if (a->offset != b->offset)
         return "offset";
-    if (effective_interpolation(a->interpolation) != effective_interpolation(b->interpolation) &&
+    if (a->access != b->access)
+        return "memory qualifiers";
+    if (in_one_stage && (a->location != b->location || MAX(a->component, 0) != MAX(b->component, 0)))
+        return "location";
+    if (in_one_stage && a->xfb_offset != b->xfb_offset)
+        return "xfb_offset";
+    if (!link_interpolate_alike(a->interpolation, b->interpolation) &&
         (in_one_stage || link_is_before(link, 440, UINT16_MAX)))
         return "interpolation";
     if (a->interpolation_point != b->interpolation_point && (in_one_stage || link_is_before(link, 430, 310)))
@@ -191,7 +256,7 @@ static void reconcile_blocks(linker *link, nir_variable *first, const nir_variab
     /* An instance name decides what the members are called, so it cannot be there in just one shader. */
     if (!first->name != !second->name)
         fail_on_difference(link, first, "whether it has an instance name");
-    if (first->name && first->mode != NIR_MODE_UNIFORM_BLOCK && strcmp(first->name, second->name) != 0)
+    if (first->name && first->mode & (NIR_MODE_INPUT | NIR_MODE_OUTPUT) && strcmp(first->name, second->name) != 0)
         fail_on_difference(link, first, "their instance names");
 }
 
@@ -204,6 +269,7 @@ void link_reconcile_variables(linker *link, nir_variable *first, const nir_varia
     }
     reconcile_types(link, first, &grown);
     reconcile_layouts(link, first, second);
+    reconcile_feedback(link, first, second);
     if (type_without_arrays(first->type)->base == TYPE_BLOCK) {
         reconcile_blocks(link, first, second, in_one_stage);
     } else {

@@ -1,71 +1,109 @@
-/* Lists each stage's inputs and outputs, and matches them with its neighbour's (GL 4.6, 7.4.1). */
-#include "compiler/link/linker.h"
+/* Lists each stage's inputs and outputs, with the qualifiers and the location of each scalar. */
+#include "compiler/link/interface.h"
 
-static void set_interpolation(interface_scalar *scalars, uint32_t count, interpolation_mode mode,
-                              interpolation_point point)
+static interface_scalar qualify_member(interface_scalar block, const type_field *member)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        scalars[i].io.interpolation = mode;
-        scalars[i].io.interpolation_point = point;
-    }
+    if (member->interpolation != INTERPOLATE_DEFAULT)
+        block.io.interpolation = member->interpolation;
+    if (member->interpolation_point != INTERPOLATE_AT_CENTER)
+        block.io.interpolation_point = member->interpolation_point;
+    if (member->stream)
+        block.stream = member->stream;
+    return block;
 }
 
-static void set_block_interpolation(interface_variable *interface, const shader_type *block)
-{
-    interface_scalar *next = interface->scalars;
-    while (next < interface->scalars + interface->type->scalar_count) {
-        for (uint32_t i = 0; i < block->length; i++) {
-            const type_field *field = &block->fields[i];
-            set_interpolation(next, field->type->scalar_count, field->interpolation, field->interpolation_point);
-            next += field->type->scalar_count;
-        }
-    }
-}
-
-static interface_scalar *mark_wide_scalars(interface_scalar *next, const shader_type *type)
+/* Fills in the scalars of `type` from `pattern`, and returns the one behind them. */
+static interface_scalar *qualify_scalars(interface_scalar *next, const shader_type *type, interface_scalar pattern)
 {
     if (type_kind_of(type) == TYPE_KIND_AGGREGATE) {
-        for (uint32_t i = 0; i < type->length; i++)
-            next = mark_wide_scalars(next, type->base == TYPE_ARRAY ? type->element : type->fields[i].type);
-        return next;
-    }
-    for (uint32_t i = 0; i < type->scalar_count; i++)
-        next[i].is_wide = type_bits(type) == 64;
-    return next + type->scalar_count;
-}
-
-static interface_scalar *assign_slots(interface_scalar *next, const shader_type *type, unsigned *slot)
-{
-    if (type->base == TYPE_ARRAY || type_has_fields(type)) {
-        for (uint32_t i = 0; i < type->length; i++)
-            next = assign_slots(next, type->base == TYPE_ARRAY ? type->element : type->fields[i].type, slot);
-        return next;
-    }
-    for (unsigned column = 0; column < type->columns; column++, (*slot)++) {
-        for (unsigned row = 0; row < type->rows; row++, next++) {
-            next->io.slot = *slot;
-            next->io.component = row;
+        for (uint32_t i = 0; i < type->length; i++) {
+            next = type->base == TYPE_ARRAY
+                       ? qualify_scalars(next, type->element, pattern)
+                       : qualify_scalars(next, type->fields[i].type, qualify_member(pattern, &type->fields[i]));
         }
+        return next;
     }
+    pattern.is_wide = type_bits(type) == 64;
+    pattern.is_float = type_kind_of(type) == TYPE_KIND_FLOAT;
+    for (uint32_t i = 0; i < type->scalar_count; i++)
+        *next++ = pattern;
     return next;
 }
 
-void link_assign_whole_slots(interface_variable *interface, unsigned slot)
+typedef struct location_walk {
+    interface_scalar *next;
+    /* -1 until the variable or a member gives one. */
+    int64_t location;
+    /* How far the current element of an array of blocks lies behind the first. */
+    int64_t block_shift;
+    /* GL 4.6, 11.1.1: an attribute's vector takes one location even if it has 64-bit components. */
+    unsigned location_components;
+} location_walk;
+
+static void locate_vector(location_walk *walk, unsigned length, unsigned first_component)
 {
-    assign_slots(interface->scalars, interface->type, &slot);
+    unsigned component = first_component;
+    for (unsigned i = 0; i < length; i++) {
+        interface_scalar *scalar = walk->next++;
+        if (walk->location < 0)
+            continue;
+        scalar->location = MIN(walk->location + component / walk->location_components, INT32_MAX);
+        scalar->component = component % walk->location_components;
+        component += scalar_width(scalar);
+    }
+    if (walk->location >= 0)
+        walk->location += DIVIDE_ROUND_UP(component, walk->location_components);
 }
 
-static void assign_builtin_slots(interface_variable *interface)
+static void locate_type(location_walk *walk, const shader_type *type, int32_t component)
 {
-    unsigned slot = interface->variable->location;
-    if (interface->type->base != TYPE_ARRAY || !type_is_scalar(interface->type->element)) {
-        link_assign_whole_slots(interface, slot);
-        return;
+    for (unsigned column = 0; column < type->columns; column++)
+        locate_vector(walk, type->rows, MAX(component, 0));
+    for (uint32_t i = 0; type->base == TYPE_ARRAY && i < type->length; i++)
+        locate_type(walk, type->element, component);
+    for (uint32_t i = 0; type_has_fields(type) && i < type->length; i++) {
+        const type_field *field = &type->fields[i];
+        if (field->location >= 0)
+            walk->location = field->location + walk->block_shift;
+        locate_type(walk, field->type, field->component);
     }
-    /* Arrays of scalars, such as gl_ClipDistance, are packed. */
-    for (uint32_t i = 0; i < interface->type->length; i++) {
-        interface->scalars[i].io.slot = slot + i / 4;
-        interface->scalars[i].io.component = i % 4;
+    if (type->base == TYPE_BLOCK)
+        walk->block_shift += type_slot_count(type);
+}
+
+void link_locate_scalars(const link_stage *stage, interface_variable *interface)
+{
+    const nir_variable *variable = interface->variable;
+    bool is_attribute = stage->stage == STAGE_VERTEX && variable->mode == NIR_MODE_INPUT;
+    location_walk walk = {
+        .next = interface->scalars,
+        .location = variable->location,
+        .location_components = is_attribute && type_bits(type_without_arrays(interface->type)) == 64
+                                   ? 2 * SLOT_COMPONENTS
+                                   : SLOT_COMPONENTS,
+    };
+    locate_type(&walk, interface->type, variable->component);
+}
+
+void link_use_locations_as_slots(interface_variable *interface, unsigned first_slot)
+{
+    interface_foreach_scalar (scalar, interface) {
+        scalar->io.slot = first_slot + scalar->location;
+        scalar->io.component = scalar->component;
+    }
+}
+
+/* A built-in has no location. Arrays of scalars, such as gl_ClipDistance, are packed. */
+static void assign_builtin_slots(link_stage *stage, interface_variable *interface)
+{
+    const shader_type *element = type_without_arrays(interface->type);
+    unsigned per_slot = type_is_scalar(element) ? SLOT_COMPONENTS : element->rows;
+    for (uint32_t i = 0; i < interface->type->scalar_count; i++) {
+        uint32_t slot = interface->variable->location + i / per_slot;
+        if (slot >= VARYING_GENERIC0)
+            link_error(stage->linker, "`%s' in the %s shader is too large", interface->name, stage->name);
+        interface->scalars[i].io.slot = slot;
+        interface->scalars[i].io.component = i % per_slot;
     }
 }
 
@@ -75,24 +113,27 @@ static interface_variable *create_interface(link_stage *stage, nir_variable *var
     interface_variable *interface = ARENA_NEW(&link->scratch, interface_variable);
     interface->variable = variable;
     interface->name = link_variable_name(variable);
-    interface->is_per_vertex =
-        stage->stage == STAGE_GEOMETRY && variable->mode == NIR_MODE_INPUT && variable->type->base == TYPE_ARRAY;
+    interface->is_patch = link_is_patch(variable);
+    interface->is_per_vertex = link_is_per_vertex(stage->stage, variable);
     interface->type = interface->is_per_vertex ? variable->type->element : variable->type;
 
     uint32_t count = interface->type->scalar_count;
     if (count > LINK_MAX_VARIABLE_SCALARS)
         link_error(link, "`%s' in the %s shader is too large", interface->name, stage->name);
+    if (!count)
+        link_error(link, "`%s' in the %s shader has no size", interface->name, stage->name);
     interface->scalars = ARENA_NEW_ARRAY(&link->scratch, interface_scalar, count);
+    interface_scalar pattern = {
+        .io = {.interpolation = variable->interpolation, .interpolation_point = variable->interpolation_point},
+        .location = -1,
+        .stream = variable->stream,
+    };
+    qualify_scalars(interface->scalars, interface->type, pattern);
 
-    mark_wide_scalars(interface->scalars, interface->type);
-
-    const shader_type *bare = type_without_arrays(interface->type);
-    if (bare->base == TYPE_BLOCK)
-        set_block_interpolation(interface, bare);
-    else
-        set_interpolation(interface->scalars, count, variable->interpolation, variable->interpolation_point);
-    if (variable->is_builtin)
-        assign_builtin_slots(interface);
+    if (!variable->is_builtin)
+        link_locate_scalars(stage, interface);
+    else if (variable->mode != NIR_MODE_SYSTEM_VALUE)
+        assign_builtin_slots(stage, interface);
     return interface;
 }
 
@@ -117,74 +158,44 @@ interface_variable *link_find_interface(const interface_list *list, const char *
     return NULL;
 }
 
-static bool is_block(const interface_variable *interface)
-{
-    return type_without_arrays(interface->type)->base == TYPE_BLOCK;
-}
+/* The components of a location that are taken, and the first scalar to take any. */
+typedef struct location_use {
+    uint8_t components;
+    const interface_variable *owner;
+    const interface_scalar *scalar;
+} location_use;
 
-static interface_variable *find_source(const link_stage *stage, const interface_variable *input)
+static const char *find_aliasing_fault(const location_use *use, const interface_variable *interface,
+                                       const interface_scalar *scalar)
 {
-    const nir_variable *wanted = input->variable;
-    array_foreach (item, &stage->previous->outputs) {
-        const nir_variable *offered = (*item)->variable;
-        if (offered->is_builtin || is_block(*item) != is_block(input))
-            continue;
-        if (wanted->has_explicit_location ? offered->has_explicit_location && offered->location == wanted->location
-                                          : strcmp((*item)->name, input->name) == 0)
-            return *item;
-    }
+    if (use->components & low_bits(scalar_width(scalar)) << scalar->component)
+        return "their components overlap";
+    if (use->scalar->is_float != scalar->is_float || use->scalar->is_wide != scalar->is_wide)
+        return "they hold different types";
+    if (!link_interpolate_alike(use->scalar->io.interpolation, scalar->io.interpolation) ||
+        use->scalar->io.interpolation_point != scalar->io.interpolation_point ||
+        use->owner->is_patch != interface->is_patch)
+        return "their qualifiers differ";
     return NULL;
 }
 
-static noreturn void fail_on_mismatch(link_stage *stage, const interface_variable *input, const char *what)
+/* GLSL 4.60, 4.4.1. */
+void link_check_aliasing(link_stage *stage, const interface_list *list, const char *noun)
 {
-    link_error(stage->linker, "`%s' differs in %s between the %s shader and the %s shader", input->name, what,
-               stage->previous->name, stage->name);
-}
-
-static bool is_smooth(interpolation_mode mode)
-{
-    return mode == INTERPOLATE_DEFAULT || mode == INTERPOLATE_SMOOTH;
-}
-
-static void check_match(link_stage *stage, const interface_variable *output, const interface_variable *input)
-{
-    linker *link = stage->linker;
-    if (!type_equal(output->type, input->type)) {
-        if (strcmp(output->type->name, input->type->name) == 0)
-            fail_on_mismatch(stage, input, "its members");
-        link_error(link, "`%s' is %s in the %s shader, but %s in the %s shader", input->name, output->type->name,
-                   stage->previous->name, input->type->name, stage->name);
-    }
-    if (is_block(input)) {
-        link_check_block_members(link, type_without_arrays(output->type), type_without_arrays(input->type), false);
-        return;
-    }
-
-    /* Later versions dropped these rules: GLSL 4.40, 4.5 and GLSL 4.20, 4.8.1. */
-    const nir_variable *from = output->variable;
-    const nir_variable *to = input->variable;
-    bool interpolate_alike =
-        from->interpolation == to->interpolation || (is_smooth(from->interpolation) && is_smooth(to->interpolation));
-    if (!interpolate_alike && link_is_before(link, 440, UINT16_MAX))
-        fail_on_mismatch(stage, input, "its interpolation");
-    if (from->invariant != to->invariant && link_is_before(link, 420, 300))
-        fail_on_mismatch(stage, input, "whether it is invariant");
-}
-
-void link_match_interface(link_stage *stage)
-{
-    if (!stage->previous)
-        return;
-    array_foreach (item, &stage->inputs) {
-        interface_variable *input = *item;
-        if (input->variable->is_builtin)
-            continue;
-        input->source = find_source(stage, input);
-        if (input->source)
-            check_match(stage, input->source, input);
-        else if (input->variable->is_read)
-            link_error(stage->linker, "the %s shader reads `%s', which is no output of the %s shader", stage->name,
-                       input->name, stage->previous->name);
+    /* By blend index, then by location. */
+    location_use uses[2][GENERIC_SLOT_COUNT] = {0};
+    array_foreach (item, list) {
+        interface_foreach_scalar (scalar, *item) {
+            if (scalar->location < 0)
+                continue;
+            location_use *use = &uses[(*item)->variable->blend_index != 0][scalar->location];
+            if (!use->owner)
+                *use = (location_use){.owner = *item, .scalar = scalar};
+            const char *fault = find_aliasing_fault(use, *item, scalar);
+            if (fault)
+                link_error(stage->linker, "%s %s `%s' shares location %d with `%s', but %s", stage->name, noun,
+                           (*item)->name, scalar->location, use->owner->name, fault);
+            use->components |= low_bits(scalar_width(scalar)) << scalar->component;
+        }
     }
 }

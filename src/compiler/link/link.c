@@ -5,9 +5,13 @@
  * it must compute. That way each is optimised once. They are then finished from the first to the last, because an
  * output that turned out constant simplifies its reader.
  */
-#include "compiler/link/linker.h"
+#include "compiler/link/blocks.h"
+#include "compiler/link/feedback.h"
 #include "compiler/link/uniforms.h"
 #include "compiler/nir/nir_passes.h"
+
+/* SPIR-V shaders follow the rules of this version of GLSL. */
+#define SPIRV_AS_VERSION 460
 
 void link_error(linker *link, const char *format, ...)
 {
@@ -29,6 +33,20 @@ void link_warning(linker *link, const char *format, ...)
     text_printf(&link->log, "\n");
 }
 
+void link_check_stage_limit(const link_stage *stage, uint64_t count, uint32_t limit, const char *things)
+{
+    if (count > limit)
+        link_error(stage->linker, "the %s shader uses %llu %s, but the limit is %u", stage->name,
+                   (unsigned long long)count, things, limit);
+}
+
+void link_check_combined_limit(linker *link, uint64_t count, uint32_t limit, const char *things)
+{
+    if (count > limit)
+        link_error(link, "the program's stages use %llu %s together, but the limit is %u", (unsigned long long)count,
+                   things, limit);
+}
+
 bool link_is_before(const linker *link, unsigned desktop_version, unsigned es_version)
 {
     return link->version < (link->is_es ? es_version : desktop_version);
@@ -37,38 +55,67 @@ bool link_is_before(const linker *link, unsigned desktop_version, unsigned es_ve
 link_stage *link_last_vertex_stage(const linker *link)
 {
     link_stage *last = link->last_stage;
-    return last && last->stage == STAGE_FRAGMENT ? last->previous : last;
+    if (!last || last->stage == STAGE_COMPUTE)
+        return NULL;
+    return last->stage == STAGE_FRAGMENT ? last->previous : last;
 }
 
-/* GLSL 4.60, 3.3 lets desktop versions mix. GLSL ES 3.00, 1.5 does not. */
+const char *link_resource_name(linker *link, const nir_variable *variable, const char *name)
+{
+    return *link_variable_name(variable) ? arena_strdup(link->pool, name) : "";
+}
+
+/* GLSL 4.60, 3.3 lets desktop versions mix. GLSL ES 3.00, 1.5 does not. For SPIR-V, see GL 4.6, 7.3. */
 static void check_languages(linker *link)
 {
+    linked_program *program = link->program;
     for (uint32_t i = 0; i < link->request->shader_count; i++) {
         const nir_shader *shader = link->request->shaders[i];
+        if (i > 0 && shader->is_spirv != program->is_spirv)
+            link_error(link, "SPIR-V shaders cannot be linked with GLSL shaders");
+        if (shader->is_spirv && program->stage_mask & BIT(shader->stage))
+            link_error(link, "a program may have only one SPIR-V %s shader", shader_stage_name(shader->stage));
         if (i > 0 && shader->is_es != link->is_es)
             link_error(link, "GLSL ES shaders cannot be linked with desktop GLSL shaders");
         if (i > 0 && shader->is_es && shader->language_version != link->version)
             link_error(link, "GLSL ES shaders must all have one version, but there are %u and %u", link->version,
                        shader->language_version);
         link->is_es = shader->is_es;
-        link->version = MAX(link->version, shader->language_version);
-        link->program->stage_mask |= BIT(shader->stage);
+        link->version = shader->is_spirv ? SPIRV_AS_VERSION : MAX(link->version, shader->language_version);
+        program->is_spirv = shader->is_spirv;
+        program->stage_mask |= BIT(shader->stage);
     }
 }
 
-/* GL 4.6, 7.3, and ES 3.0, 2.12.3. */
+/* GL 4.6, 7.3, and ES 3.2, 7.3. */
 static void check_stages(linker *link)
 {
+    static const struct {
+        shader_stage present;
+        shader_stage needed;
+        bool only_in_es;
+    } rules[] = {
+        {STAGE_TESS_CONTROL, STAGE_VERTEX, false},
+        {STAGE_TESS_EVALUATION, STAGE_VERTEX, false},
+        {STAGE_GEOMETRY, STAGE_VERTEX, false},
+        {STAGE_FRAGMENT, STAGE_VERTEX, true},
+        {STAGE_VERTEX, STAGE_FRAGMENT, true},
+        {STAGE_TESS_CONTROL, STAGE_TESS_EVALUATION, true},
+        {STAGE_TESS_EVALUATION, STAGE_TESS_CONTROL, true},
+    };
     uint32_t mask = link->program->stage_mask;
-    bool has_vertex = mask & BIT(STAGE_VERTEX);
-    if (link->request->is_partial)
+    if (mask & BIT(STAGE_COMPUTE) && mask != BIT(STAGE_COMPUTE))
+        link_error(link, "a compute shader cannot be linked with shaders of other stages");
+    if (!mask && link->options->is_es)
+        link_error(link, "the program has no shaders");
+    if (link->request->is_partial || link->request->is_separable)
         return;
-    if (mask & BIT(STAGE_GEOMETRY) && !has_vertex)
-        link_error(link, "a program with a geometry shader needs a vertex shader");
-    if (link->options->is_es && !has_vertex)
-        link_error(link, "the program has no vertex shader");
-    if (link->options->is_es && !(mask & BIT(STAGE_FRAGMENT)))
-        link_error(link, "the program has no fragment shader");
+    for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
+        if (mask & BIT(rules[i].present) && !(mask & BIT(rules[i].needed)) &&
+            (link->options->is_es || !rules[i].only_in_es))
+            link_error(link, "the program has a %s shader, but no %s shader", shader_stage_name(rules[i].present),
+                       shader_stage_name(rules[i].needed));
+    }
 }
 
 static void create_stages(linker *link)
@@ -100,35 +147,61 @@ static void check_declarations(linker *link)
     link_collect_blocks(link);
     link_foreach_stage (stage, link) {
         link_size_arrays(stage);
+        link_list_subroutine_uniforms(stage);
+        link_lay_out_shared_memory(stage);
         link_list_interface(stage);
         link_match_interface(stage);
         link_check_builtins(stage);
+        if (link_inputs_are_open(stage))
+            link_assign_boundary(stage, &stage->inputs);
     }
     link_resolve_feedback(link);
 }
 
-static bool lower_load(link_stage *stage, nir_builder *b, nir_instr *load)
+static bool lower_uniform_access(link_stage *stage, nir_builder *b, nir_instr *access)
 {
-    switch (load->sources[0]->instr->deref.variable->mode) {
-    case NIR_MODE_INPUT:
-    case NIR_MODE_SYSTEM_VALUE:
-        return link_lower_input_load(stage, b, load);
-    case NIR_MODE_UNIFORM:
-        return link_lower_uniform_load(stage, b, load);
-    case NIR_MODE_UNIFORM_BLOCK:
-        return link_lower_block_load(stage, b, load);
-    default:
-        return false;
-    }
+    type_base base = access->sources[0]->instr->deref.type->base;
+    if (base == TYPE_ATOMIC_COUNTER)
+        return link_lower_counter_access(stage, b, access);
+    if (access->op != NIR_OP_LOAD_DEREF)
+        link_error(stage->linker, "the %s shader writes to a uniform", stage->name);
+    if (base == TYPE_SUBROUTINE)
+        return link_lower_subroutine_load(stage, b, access);
+    return link_lower_uniform_load(stage, b, access);
+}
+
+static bool lower_access(link_stage *stage, nir_builder *b, nir_instr *access)
+{
+    nir_variable_mode mode = access->sources[0]->instr->deref.variable->mode;
+    if (mode & (NIR_MODE_STORAGE_BLOCK | NIR_MODE_SHARED))
+        return link_lower_memory_access(stage, b, access);
+    if (mode == NIR_MODE_UNIFORM)
+        return lower_uniform_access(stage, b, access);
+
+    bool is_writable = mode & (NIR_MODE_LOCAL | NIR_MODE_OUTPUT);
+    if (access->op != NIR_OP_LOAD_DEREF && !(access->op == NIR_OP_STORE_DEREF && is_writable))
+        link_error(stage->linker, "the %s shader treats as a buffer what is none", stage->name);
+    if (mode & (NIR_MODE_INPUT | NIR_MODE_SYSTEM_VALUE))
+        return link_lower_input_load(stage, b, access);
+    if (mode == NIR_MODE_UNIFORM_BLOCK)
+        return link_lower_block_load(stage, b, access);
+    if (mode == NIR_MODE_OUTPUT)
+        link_note_output_access(stage, access);
+    return false;
 }
 
 static bool make_reads_pending(nir_builder *b, nir_instr *instr, void *stage)
 {
-    if (instr->op == NIR_OP_STORE_DEREF)
-        link_note_output_store(stage, instr);
-    if (instr->op == NIR_OP_TEX)
-        return link_lower_sampler(stage, b, instr);
-    return instr->op == NIR_OP_LOAD_DEREF && lower_load(stage, b, instr);
+    switch (instr->op) {
+    case NIR_OP_LOAD_DEREF:
+    case NIR_OP_STORE_DEREF:
+    case NIR_OP_DEREF_ATOMIC:
+    case NIR_OP_LOAD_COUNTER:
+    case NIR_OP_DEREF_ARRAY_LENGTH:
+        return lower_access(stage, b, instr);
+    default:
+        return nir_has_tex_info(instr) && link_lower_unit(stage, b, instr);
+    }
 }
 
 static void optimize_stage(link_stage *stage)
@@ -141,7 +214,7 @@ static void optimize_stage(link_stage *stage)
 
     if (stage->stage == STAGE_FRAGMENT)
         link_assign_fragment_outputs(stage);
-    else
+    else if (stage->stage != STAGE_COMPUTE)
         link_assign_varyings(stage);
     link_trace_dead_outputs(stage);
     link_lower_outputs(stage, shader);
@@ -149,16 +222,16 @@ static void optimize_stage(link_stage *stage)
     nir_optimize(shader);
     pending_gather_reads(stage, shader);
     link_note_live_inputs(stage);
-    if (stage->stage == STAGE_VERTEX) {
+    if (stage->stage == STAGE_VERTEX)
         link_assign_attributes(stage);
+    if (stage->next && (stage->stage == STAGE_VERTEX || stage->stage == STAGE_TESS_EVALUATION))
         link_propagate_varyings(stage);
-    }
 }
 
 static bool place_reads(nir_builder *b, nir_instr *instr, void *stage)
 {
-    if (instr->op == NIR_OP_TEX)
-        return link_place_sampler(stage, b, instr);
+    if (nir_has_tex_info(instr))
+        return link_place_unit(stage, b, instr);
     return instr->op == NIR_OP_LOAD_PENDING && pending_place(stage, b, instr);
 }
 
@@ -179,12 +252,31 @@ static void finish_stage(link_stage *stage)
     stage->result->shader = nir_shader_clone(stage->linker->pool, shader);
 }
 
+/* GL 4.6, 8.26. */
+static void check_output_resources(linker *link)
+{
+    const linked_program *program = link->program;
+    uint32_t count = 0;
+    link_foreach_stage (stage, link) {
+        count += stage->result->image_count;
+        for (uint32_t i = 0; i < stage->result->storage_buffer_count; i++)
+            count += !stage->result->storage_buffers[i].holds_counters;
+    }
+    if (!count)
+        return;
+    if (program->stage_mask & BIT(STAGE_FRAGMENT))
+        count += __builtin_popcountll(program->stages[STAGE_FRAGMENT].shader->usage.output_slots >> FRAGMENT_RESULT_COLOR);
+    link_check_combined_limit(link, count, link->options->max_combined_output_resources,
+                              "images, storage blocks and fragment outputs");
+}
+
 static void run_link(void *data)
 {
     linker *link = data;
     link->program = ARENA_NEW(link->pool, linked_program);
     link->program->uniforms_by_name.pool = link->pool;
     link->program->true_bits = link->options->true_bits;
+    link->program->is_separable = link->request->is_separable;
 
     check_languages(link);
     check_stages(link);
@@ -195,13 +287,16 @@ static void run_link(void *data)
         optimize_stage(stage);
     link_finish_feedback(link);
 
+    link_list_program_interface(link);
     link_lay_out_uniforms(link);
+    link_list_atomic_buffers(link);
     link_list_uniforms(link);
     link_list_blocks(link);
     link_index_uniforms(link);
     link_list_removed_uniforms(link);
     link_foreach_stage (stage, link)
         finish_stage(stage);
+    check_output_resources(link);
 }
 
 typedef struct log_request {

@@ -20,7 +20,7 @@
 #define LINK_MAX_SUBROUTINES 256
 #define LINK_MAX_SUBROUTINE_LOCATIONS 1024
 #define LINK_MAX_FEEDBACK_BUFFERS 4
-#define LINK_MAX_FEEDBACK_COMPONENTS 128
+#define LINK_MAX_FEEDBACK_COMPONENTS 256
 
 /* What the device does in one stage. Sizes are in 32-bit components. */
 typedef struct link_stage_options {

@@ -1,9 +1,9 @@
 /* The locations that the application sees: of vertex attributes (GL 4.6, 11.1.1) and fragment outputs (15.2.3). */
-#include "compiler/link/linker.h"
+#include "compiler/link/interface.h"
 
 /* One kind of location, and those of it that are taken. */
 typedef struct location_space {
-    linker *link;
+    link_stage *stage;
     const char *noun;
     const link_binding *bindings;
     uint32_t binding_count;
@@ -12,6 +12,13 @@ typedef struct location_space {
     uint64_t taken[2];
     bool allows_aliasing;
 } location_space;
+
+/* An attribute's vector takes one location, whatever its size. */
+static uint64_t location_count(const interface_variable *interface)
+{
+    const shader_type *element = type_without_arrays(interface->type);
+    return element->rows ? interface->type->scalar_count / element->rows : type_slot_count(interface->type);
+}
 
 /* An array may be bound as "name" or as "name[0]". */
 static bool binding_names(const link_binding *binding, const interface_variable *interface)
@@ -41,22 +48,22 @@ static void apply_binding(const location_space *space, interface_variable *inter
 static void take_location(location_space *space, const interface_variable *interface)
 {
     const nir_variable *variable = interface->variable;
-    uint64_t count = type_slot_count(interface->type);
+    uint64_t count = location_count(interface);
     uint32_t limit = space->limits[variable->blend_index];
     if (variable->location + count > limit)
-        link_error(space->link, "%s `%s' does not fit at location %d: there are %u locations", space->noun,
+        link_error(space->stage->linker, "%s `%s' does not fit at location %d: there are %u locations", space->noun,
                    interface->name, variable->location, limit);
 
     uint64_t mask = low_bits(count) << variable->location;
     if (space->taken[variable->blend_index] & mask && !space->allows_aliasing)
-        link_error(space->link, "%s `%s' shares location %d with another", space->noun, interface->name,
+        link_error(space->stage->linker, "%s `%s' shares location %d with another", space->noun, interface->name,
                    variable->location);
     space->taken[variable->blend_index] |= mask;
 }
 
 static void find_location(location_space *space, interface_variable *interface)
 {
-    uint64_t count = type_slot_count(interface->type);
+    uint64_t count = location_count(interface);
     for (uint32_t location = 0; location + count <= space->limits[0]; location++) {
         if (!(space->taken[0] & low_bits(count) << location)) {
             interface->variable->location = location;
@@ -65,7 +72,7 @@ static void find_location(location_space *space, interface_variable *interface)
             return;
         }
     }
-    link_error(space->link, "there is no room for %s `%s': there are %u locations", space->noun, interface->name,
+    link_error(space->stage->linker, "there is no room for %s `%s': there are %u locations", space->noun, interface->name,
                space->limits[0]);
 }
 
@@ -75,7 +82,7 @@ static interface_variable *next_to_place(const interface_list *list)
     interface_variable *largest = NULL;
     array_foreach (item, list) {
         if ((*item)->variable->location < 0 &&
-            (!largest || type_slot_count((*item)->type) > type_slot_count(largest->type)))
+            (!largest || location_count(*item) > location_count(largest)))
             largest = *item;
     }
     return largest;
@@ -90,21 +97,8 @@ static void assign_locations(location_space *space, const interface_list *list)
     }
     for (interface_variable *next = next_to_place(list); next; next = next_to_place(list))
         find_location(space, next);
-}
-
-static linked_variable describe(linker *link, const interface_variable *interface)
-{
-    return (linked_variable){
-        .name = arena_strdup(link->pool, interface->name),
-        .type = type_import(&link->types, interface->type),
-        .location = interface->variable->is_builtin ? -1 : interface->variable->location,
-        .blend_index = interface->variable->blend_index,
-    };
-}
-
-static bool is_active_input(const interface_variable *input)
-{
-    return input->region && input->region->is_ever_read;
+    array_foreach (item, list)
+        link_locate_scalars(space->stage, *item);
 }
 
 /* GLSL ES 3.00, 12.46: there, even attributes that are not active may not share a location. */
@@ -119,11 +113,41 @@ static void check_declared_attributes(location_space space, const interface_list
     }
 }
 
+/* A slot has no room for the last two of four 64-bit values, so they take one that no attribute has. */
+static unsigned second_slot(location_space *space, const interface_variable *attribute, unsigned location)
+{
+    uint8_t *slot = &space->stage->linker->program->wide_attribute_slots[location];
+    uint64_t free_locations = ~space->taken[0] & low_bits(space->limits[0]);
+    if (*slot)
+        return *slot;
+    if (!free_locations)
+        link_error(space->stage->linker,
+                   "there is no room for attribute `%s': there are %u locations, and more than two 64-bit values need two",
+                   attribute->name, space->limits[0]);
+    space->taken[0] |= BIT64(floor_log2(free_locations));
+    *slot = ATTRIBUTE_GENERIC0 + floor_log2(free_locations);
+    return *slot;
+}
+
+static void assign_attribute_slots(location_space *space, interface_variable *attribute)
+{
+    link_use_locations_as_slots(attribute, ATTRIBUTE_GENERIC0);
+    interface_foreach_scalar (scalar, attribute) {
+        if (!scalar->is_wide || !scalar->is_live)
+            continue;
+        space->stage->linker->program->wide_attributes |= BIT(scalar->location);
+        if (scalar->component >= SLOT_COMPONENTS) {
+            scalar->io.slot = second_slot(space, attribute, scalar->location);
+            scalar->io.component -= SLOT_COMPONENTS;
+        }
+    }
+}
+
 void link_assign_attributes(link_stage *stage)
 {
     linker *link = stage->linker;
     location_space space = {
-        .link = link,
+        .stage = stage,
         .noun = "attribute",
         .bindings = link->request->attribute_bindings,
         .binding_count = link->request->attribute_binding_count,
@@ -137,33 +161,29 @@ void link_assign_attributes(link_stage *stage)
     interface_list generic = {0};
     array_foreach (item, &stage->inputs) {
         const nir_variable *variable = (*item)->variable;
-        if (is_active_input(*item) && (*item)->scalars->is_wide)
-            link_error(link, "attribute `%s' has 64 bits, which attributes cannot have", (*item)->name);
-        if (is_active_input(*item) && !variable->is_builtin)
+        if (interface_is_read(*item) && !variable->is_builtin)
             array_push(&link->scratch, &generic, *item);
         /* Generic attribute 0 is gl_Vertex by another name (GL 2.1, 2.7). */
-        else if (is_active_input(*item) && variable->mode == NIR_MODE_INPUT && variable->location == ATTRIBUTE_POSITION)
+        else if (interface_is_read(*item) && variable->mode == NIR_MODE_INPUT && variable->location == ATTRIBUTE_POSITION)
             space.taken[0] |= BIT(0);
     }
     assign_locations(&space, &generic);
 
     array_foreach (item, &generic)
-        link_assign_whole_slots(*item, ATTRIBUTE_GENERIC0 + (*item)->variable->location);
-    array_foreach (item, &stage->inputs) {
-        if (is_active_input(*item))
-            array_push(link->pool, &link->program->attributes, describe(link, *item));
-    }
+        assign_attribute_slots(&space, *item);
 }
 
 void link_assign_fragment_outputs(link_stage *stage)
 {
     linker *link = stage->linker;
     location_space space = {
-        .link = link,
+        .stage = stage,
         .noun = "fragment output",
         .bindings = link->request->output_bindings,
         .binding_count = link->request->output_binding_count,
         .limits = {link->options->max_draw_buffers, link->options->max_dual_source_draw_buffers},
+        /* Outputs may share a location, component by component. */
+        .allows_aliasing = true,
     };
 
     interface_list own = {0};
@@ -179,17 +199,15 @@ void link_assign_fragment_outputs(link_stage *stage)
             link_error(link, "fragment output `%s' needs a location, because it is not the only one", (*item)->name);
     }
     assign_locations(&space, &own);
+    link_check_aliasing(stage, &own, "output");
     if (space.taken[1] && space.taken[0] > low_bits(space.limits[1]))
         link_error(link, "with a second blend source, outputs must have locations below %u", space.limits[1]);
 
-    array_foreach (item, &own) {
-        const nir_variable *variable = (*item)->variable;
-        link_assign_whole_slots(*item, variable->blend_index ? FRAGMENT_RESULT_SECOND_COLOR
-                                                             : FRAGMENT_RESULT_DATA0 + variable->location);
-    }
+    array_foreach (item, &own)
+        link_use_locations_as_slots(*item,
+                                    (*item)->variable->blend_index ? FRAGMENT_RESULT_SECOND_COLOR : FRAGMENT_RESULT_DATA0);
     array_foreach (item, &stage->outputs) {
-        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++)
-            (*item)->scalars[i].is_live = (*item)->scalars[i].is_written;
-        array_push(link->pool, &link->program->outputs, describe(link, *item));
+        interface_foreach_scalar (scalar, *item)
+            scalar->is_live = scalar->is_written;
     }
 }

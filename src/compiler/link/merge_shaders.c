@@ -23,7 +23,7 @@ typedef struct merge_state {
 static const char *variable_key(merge_state *state, const nir_variable *variable)
 {
     const char *name = link_variable_name(variable);
-    if (!name || name[0] == PRIVATE_PREFIX)
+    if (!*name || name[0] == PRIVATE_PREFIX)
         return NULL;
     bool is_block = type_without_arrays(variable->type)->base == TYPE_BLOCK;
     return arena_printf(&state->link->scratch, "%x %d %s", variable->mode, is_block, name);
@@ -129,9 +129,14 @@ static bool have_same_parameters(const nir_function *a, const nir_function *b)
     return true;
 }
 
-static nir_function *find_definition(merge_state *state, const nir_function *declaration)
+static nir_function *find_definition(merge_state *state, nir_function *declaration)
 {
     nir_function *definition = map_find_string(&state->definitions, declaration->name);
+    if (!definition && declaration->dispatches) {
+        link_define_dispatcher(state->stage, declaration);
+        map_set_string(&state->definitions, declaration->name, declaration);
+        return declaration;
+    }
     if (!definition)
         link_error(state->link, "function `%s' is called, but no %s shader defines it", declaration->name,
                    state->stage->name);
@@ -224,6 +229,7 @@ void link_merge_shaders(link_stage *stage)
     index_functions(&state);
     if (!state.merged->entry || !state.merged->entry->body)
         link_error(link, "no %s shader defines main()", stage->name);
-    keep_reached_functions(&state);
     stage->shader = state.merged;
+    link_list_subroutines(stage);
+    keep_reached_functions(&state);
 }

@@ -29,7 +29,7 @@ const shader_type *deref_parent_type(const nir_instr *step)
 
 uint32_t deref_choice_count(const nir_instr *step)
 {
-    return deref_parent_type(step)->scalar_count / step->deref.type->scalar_count;
+    return MAX(type_index_count(deref_parent_type(step)), 1);
 }
 
 pending_region *pending_region_create(link_stage *stage, uint32_t size, pending_placer *place, void *owner)

@@ -7,7 +7,7 @@
  *
  * A load_pending reads position `first + index` of a region. `first` is what was constant in the source. `index`, the
  * first source, is the rest: a multiple of `stride` that is at most `span`, if the shader stays within its arrays. The
- * second source picks one of several like regions: a geometry shader's vertex, or an element of an array of blocks.
+ * second source picks one of several like regions: an input's vertex, or an element of an array of blocks.
  */
 #pragma once
 

@@ -1,4 +1,6 @@
 /* Remembers each uniform that is declared but not active, and why, for those who wonder where it went. */
+#include "compiler/link/blocks.h"
+#include "compiler/link/interface.h"
 #include "compiler/link/uniforms.h"
 #include "compiler/nir/nir_passes.h"
 
@@ -21,7 +23,8 @@ static void trace_output(link_stage *stage, interface_variable *output)
     /* The copy never runs, so any slot will do. */
     for (uint32_t i = 0; i < count; i++) {
         if (!output->scalars[i].is_live)
-            output->scalars[i] = (interface_scalar){.io.slot = VARYING_SLOT_COUNT - 1, .is_live = true};
+            output->scalars[i].io = (nir_io){.slot = VARYING_SLOT_COUNT - 1};
+        output->scalars[i].is_live = true;
     }
     nir_shader *copy = nir_shader_clone(&link->scratch, stage->shader);
     link_lower_outputs(stage, copy);

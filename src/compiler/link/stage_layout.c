@@ -35,6 +35,72 @@ static void finish_geometry_layout(link_stage *stage)
     layout->invocations = MAX(layout->invocations, 1);
 }
 
+/* GLSL 4.60, 4.4.1.1 and 4.4.2.2. */
+static void merge_tessellation_layout(link_stage *stage, const nir_stage_layout *declared)
+{
+    nir_stage_layout *merged = &stage->shader->layout;
+    merge_setting(stage, &merged->tess_vertices, declared->tess_vertices, "number of vertices");
+    merge_setting(stage, &merged->tess_primitive, declared->tess_primitive, "primitive mode");
+    merge_setting(stage, &merged->tess_spacing, declared->tess_spacing, "spacing");
+    merge_setting(stage, &merged->tess_clockwise, declared->tess_clockwise, "vertex order");
+    merged->tess_point_mode |= declared->tess_point_mode;
+}
+
+static void finish_control_layout(link_stage *stage)
+{
+    int32_t vertices = stage->shader->layout.tess_vertices;
+    uint32_t limit = stage->linker->options->max_patch_vertices;
+    require_setting(stage, vertices, "number of vertices");
+    if (!vertices || (uint32_t)vertices > limit)
+        link_error(stage->linker, "a patch must have 1 to %u vertices, not %d", limit, vertices);
+}
+
+static void finish_evaluation_layout(link_stage *stage)
+{
+    nir_stage_layout *layout = &stage->shader->layout;
+    require_setting(stage, layout->tess_primitive, "primitive mode");
+    if (layout->tess_spacing < 0)
+        layout->tess_spacing = TESS_SPACING_EQUAL;
+    if (layout->tess_clockwise < 0)
+        layout->tess_clockwise = false;
+}
+
+/* A SPIR-V module may say in its control shader how to tessellate. */
+static void inherit_control_layout(link_stage *stage)
+{
+    if (stage->linker->program->is_spirv && stage->previous && stage->previous->stage == STAGE_TESS_CONTROL)
+        merge_tessellation_layout(stage, &stage->previous->shader->layout);
+}
+
+/* GLSL 4.60, 4.4.1.4, and ARB_compute_variable_group_size. */
+static void merge_compute_layout(link_stage *stage, const nir_stage_layout *declared)
+{
+    nir_stage_layout *merged = &stage->shader->layout;
+    merged->has_variable_local_size |= declared->has_variable_local_size;
+    if (!declared->local_size[0])
+        return;
+    if (merged->local_size[0] && memcmp(merged->local_size, declared->local_size, sizeof(merged->local_size)) != 0)
+        link_error(stage->linker, "two compute shaders declare a different local size");
+    memcpy(merged->local_size, declared->local_size, sizeof(merged->local_size));
+}
+
+static void finish_compute_layout(link_stage *stage)
+{
+    const nir_stage_layout *layout = &stage->shader->layout;
+    if (layout->local_size[0] && layout->has_variable_local_size)
+        link_error(stage->linker, "the compute shaders declare both a fixed and a variable local size");
+    if (!layout->local_size[0] && !layout->has_variable_local_size)
+        link_error(stage->linker, "no compute shader declares its local size");
+}
+
+static void merge_feedback_layout(link_stage *stage, const nir_stage_layout *declared)
+{
+    nir_stage_layout *merged = &stage->shader->layout;
+    merged->uses_xfb |= declared->uses_xfb;
+    for (unsigned buffer = 0; buffer < SHADER_MAX_XFB_BUFFERS; buffer++)
+        merge_setting(stage, &merged->xfb_stride[buffer], declared->xfb_stride[buffer], "xfb_stride");
+}
+
 static const nir_variable *find_frag_coord(const nir_shader *shader)
 {
     nir_foreach_variable (variable, &shader->variables) {
@@ -49,6 +115,7 @@ static void merge_fragment_layout(link_stage *stage, const nir_shader *shader, c
 {
     nir_stage_layout *merged = &stage->shader->layout;
     merged->early_fragment_tests |= shader->layout.early_fragment_tests;
+    merged->post_depth_coverage |= shader->layout.post_depth_coverage;
     merged->advanced_blending |= shader->layout.advanced_blending;
 
     const nir_variable *coord = find_frag_coord(shader);
@@ -65,17 +132,47 @@ static void merge_fragment_layout(link_stage *stage, const nir_shader *shader, c
 
 void link_merge_stage_layouts(link_stage *stage)
 {
+    static const struct {
+        void (*merge)(link_stage *stage, const nir_stage_layout *declared);
+        void (*finish)(link_stage *stage);
+    } rules[STAGE_COUNT] = {
+        [STAGE_TESS_CONTROL] = {merge_tessellation_layout, finish_control_layout},
+        [STAGE_TESS_EVALUATION] = {merge_tessellation_layout, finish_evaluation_layout},
+        [STAGE_GEOMETRY] = {merge_geometry_layout, finish_geometry_layout},
+        [STAGE_COMPUTE] = {merge_compute_layout, finish_compute_layout},
+    };
     const link_request *request = stage->linker->request;
     const nir_shader *frag_coord_witness = NULL;
     for (uint32_t i = 0; i < request->shader_count; i++) {
         const nir_shader *shader = request->shaders[i];
-        if (shader->stage == stage->stage && stage->stage == STAGE_GEOMETRY)
-            merge_geometry_layout(stage, &shader->layout);
-        if (shader->stage == stage->stage && stage->stage == STAGE_FRAGMENT)
+        if (shader->stage != stage->stage)
+            continue;
+        merge_feedback_layout(stage, &shader->layout);
+        if (stage->stage == STAGE_FRAGMENT)
             merge_fragment_layout(stage, shader, &frag_coord_witness);
+        if (rules[stage->stage].merge)
+            rules[stage->stage].merge(stage, &shader->layout);
     }
-    if (stage->stage == STAGE_GEOMETRY)
-        finish_geometry_layout(stage);
+    if (stage->stage == STAGE_TESS_EVALUATION)
+        inherit_control_layout(stage);
+    if (rules[stage->stage].finish)
+        rules[stage->stage].finish(stage);
+}
+
+bool link_is_patch(const nir_variable *variable)
+{
+    const shader_type *bare = type_without_arrays(variable->type);
+    return variable->is_patch || (bare->base == TYPE_BLOCK && bare->length && bare->fields[0].is_patch);
+}
+
+bool link_is_per_vertex(shader_stage stage, const nir_variable *variable)
+{
+    static const nir_variable_mode modes[STAGE_COUNT] = {
+        [STAGE_TESS_CONTROL] = NIR_MODE_INPUT | NIR_MODE_OUTPUT,
+        [STAGE_TESS_EVALUATION] = NIR_MODE_INPUT,
+        [STAGE_GEOMETRY] = NIR_MODE_INPUT,
+    };
+    return variable->mode & modes[stage] && variable->type->base == TYPE_ARRAY && !link_is_patch(variable);
 }
 
 static uint32_t input_vertex_count(const nir_shader *shader)
@@ -103,6 +200,25 @@ static uint32_t geometry_input_length(link_stage *stage, const nir_variable *inp
     return vertices;
 }
 
+/* GLSL 4.60, 4.4.2.2. */
+static uint32_t control_output_length(link_stage *stage, const nir_variable *output)
+{
+    int32_t vertices = stage->shader->layout.tess_vertices;
+    if ((output->type->length && output->type->length != (uint32_t)vertices) || output->highest_index >= vertices)
+        link_error(stage->linker, "%s output `%s' must have %d elements, one for each vertex of the patch", stage->name,
+                   link_variable_name(output), vertices);
+    return vertices;
+}
+
+static uint32_t vertex_array_length(link_stage *stage, const nir_variable *variable)
+{
+    if (stage->stage == STAGE_GEOMETRY)
+        return geometry_input_length(stage, variable);
+    if (variable->mode == NIR_MODE_OUTPUT)
+        return control_output_length(stage, variable);
+    return variable->type->length ? variable->type->length : stage->linker->options->max_patch_vertices;
+}
+
 static bool update_deref_type(nir_builder *b, nir_instr *instr, void *data UNUSED)
 {
     if (instr->op == NIR_OP_DEREF_VARIABLE)
@@ -120,8 +236,8 @@ static const shader_type *sized_type(link_stage *stage, const nir_variable *vari
     const shader_type *type = type_import(types, variable->type);
     if (type->base != TYPE_ARRAY)
         return type;
-    if (stage->stage == STAGE_GEOMETRY && variable->mode == NIR_MODE_INPUT)
-        return type_array(types, type->element, geometry_input_length(stage, variable));
+    if (link_is_per_vertex(stage->stage, variable))
+        return type_array(types, type->element, vertex_array_length(stage, variable));
     /* GLSL 4.60, 4.1.9: an array without a size is as long as its constant indices need. */
     return type->length ? type : type_array(types, type->element, MAX(variable->highest_index + 1, 1));
 }

@@ -1,13 +1,20 @@
 /*
- * Lays out each stage's constant buffer and sampler units, and turns pending reads of uniforms into real ones.
+ * Lays out each stage's constant buffer, sampler units and image units, and turns pending reads of uniforms into real ones.
  *
  * The layout is tight: a scalar is aligned to its own size and no more, and only what the stage reads takes room.
  */
 #include "compiler/link/uniforms.h"
 
-static bool is_sampler(const uniform_member *member)
+/* How much of each kind of room a stage's uniforms take. */
+typedef struct uniform_room {
+    uint64_t bytes;
+    uint64_t samplers;
+    uint64_t images;
+} uniform_room;
+
+static bool is_opaque(const uniform_member *member)
 {
-    return member->type->base == TYPE_SAMPLER;
+    return type_kind_of(member->type) == TYPE_KIND_OPAQUE;
 }
 
 static uniform_format choose_format(const nir_abilities *device, const uniform_member *member)
@@ -27,7 +34,7 @@ static uniform_format choose_format(const nir_abilities *device, const uniform_m
 
 static uint32_t scalar_size(const uniform_member *member, uniform_format format)
 {
-    if (is_sampler(member))
+    if (is_opaque(member))
         return 1;
     return format == UNIFORM_FORMAT_PACKED_16 ? 2 : MAX(type_bits(member->type), 32) / 8;
 }
@@ -69,47 +76,47 @@ static void place_member(link_stage *stage, uniform_member *member, bool is_stat
         place_entries(member, placement, first, run, end);
 }
 
-static void place_uniforms(link_stage *stage, bool is_state, uint64_t *bytes, uint64_t *units)
+static void place_uniforms(link_stage *stage, bool is_state, uniform_room *room)
 {
     array_foreach (item, &stage->linker->uniforms) {
-        if ((*item)->declaration.is_builtin != is_state)
+        if ((*item)->declaration.is_builtin != is_state || link_is_counter(&(*item)->declaration))
             continue;
-        array_foreach (member, &(*item)->members)
-            place_member(stage, member, is_state, is_sampler(member) ? units : bytes);
+        array_foreach (member, &(*item)->members) {
+            uint64_t *units = member->type->base == TYPE_IMAGE ? &room->images : &room->samplers;
+            place_member(stage, member, is_state, is_opaque(member) ? units : &room->bytes);
+        }
     }
-    *bytes = ALIGN_UP(*bytes, 4);
+    room->bytes = ALIGN_UP(room->bytes, 4);
 }
 
 static void lay_out_stage(link_stage *stage)
 {
     linked_stage *result = stage->result;
-    uint64_t bytes = 0;
-    uint64_t units = 0;
-    place_uniforms(stage, false, &bytes, &units);
-    result->uniform_size = bytes;
-    place_uniforms(stage, true, &bytes, &units);
-    result->constant_size = bytes;
-    result->sampler_count = units;
+    uniform_room room = {0};
+    place_uniforms(stage, false, &room);
+    result->uniform_size = room.bytes;
+    place_uniforms(stage, true, &room);
+    result->subroutine_offset = room.bytes;
+    result->constant_size = room.bytes + result->subroutine_locations.count * sizeof(uint32_t);
+    result->sampler_count = room.samplers;
+    result->image_count = room.images;
 
-    if (bytes / 4 > stage->options->max_uniform_components)
-        link_error(stage->linker, "the %s shader's uniforms take %llu components, but the limit is %u", stage->name,
-                   (unsigned long long)bytes / 4, stage->options->max_uniform_components);
-    uint32_t max_samplers = MIN(stage->options->max_samplers, LINK_MAX_SAMPLERS);
-    if (units > max_samplers)
-        link_error(stage->linker, "the %s shader uses %llu samplers, but the limit is %u", stage->name,
-                   (unsigned long long)units, max_samplers);
+    link_check_stage_limit(stage, room.bytes / 4, stage->options->max_uniform_components, "components of uniforms");
+    link_check_stage_limit(stage, room.samplers, MIN(stage->options->max_samplers, LINK_MAX_SAMPLERS), "samplers");
+    link_check_stage_limit(stage, room.images, MIN(stage->options->max_images, LINK_MAX_IMAGES), "images");
 }
 
 void link_lay_out_uniforms(linker *link)
 {
     uint32_t samplers = 0;
+    uint32_t images = 0;
     link_foreach_stage (stage, link) {
         lay_out_stage(stage);
         samplers += stage->result->sampler_count;
+        images += stage->result->image_count;
     }
-    if (samplers > link->options->max_combined_samplers)
-        link_error(link, "the program's stages use %u samplers together, but the limit is %u", samplers,
-                   link->options->max_combined_samplers);
+    link_check_combined_limit(link, samplers, link->options->max_combined_samplers, "samplers");
+    link_check_combined_limit(link, images, link->options->max_combined_images, "images");
 }
 
 static uint32_t position_offset(const pending_region *region, uint32_t position)
@@ -135,7 +142,7 @@ nir_value *link_place_uniform(nir_builder *b, const pending_region *region, cons
                               unsigned bits)
 {
     const uniform_member *member = region->owner;
-    if (is_sampler(member))
+    if (is_opaque(member))
         return NULL;
     if (address->first >= region->size)
         return nir_imm(b, 0, bits);
@@ -147,39 +154,22 @@ nir_value *link_place_uniform(nir_builder *b, const pending_region *region, cons
     return widen(b, nir_load_constant(b, offset, 0, size * 8), type_kind_of(member->type), bits);
 }
 
-static void sample_unit(nir_builder *b, const nir_instr *tex, uint32_t unit, nir_value *results[4])
+/* All the units that a variable index steps over count as read, so they are consecutive. Out of range, it reads zero. */
+bool link_place_unit(link_stage *stage, nir_builder *b, nir_instr *instr)
 {
-    nir_tex_args args = nir_tex_sources(tex);
-    args.unit_offset = NULL;
-    nir_tex_info info = tex->tex;
-    info.unit = unit;
-    b->precision = tex->precision;
-    nir_tex(b, info, &args, results);
-}
-
-/* Units cannot be indexed, so a variable index branches to each that it could name. Out of range, it reads zero. */
-bool link_place_sampler(link_stage *stage, nir_builder *b, nir_instr *tex)
-{
+    nir_tex_args args = nir_tex_sources(instr);
     pending_address address;
-    const pending_region *region = pending_decode(stage, nir_tex_sources(tex).unit_offset->instr, &address);
-    nir_value *zero = nir_imm_int(b, 0);
-    nir_value *results[4] = {zero, zero, zero, zero};
-
-    pending_foreach_position (position, &address, region->size) {
-        if (!address.index) {
-            sample_unit(b, tex, position_offset(region, position), results);
-            break;
-        }
-        nir_instr *branch = nir_push_if(b, nir_ieq(b, address.index, nir_imm_int(b, position - address.first)));
-        nir_value *sampled[4];
-        sample_unit(b, tex, position_offset(region, position), sampled);
-        nir_yield(b, sampled, 4);
-        nir_push_else(b, branch);
-        nir_yield(b, results, 4);
-        nir_pop_if(b, branch);
-        for (unsigned i = 0; i < 4; i++)
-            results[i] = &branch->results[i];
+    const pending_region *region = pending_decode(stage, args.unit_offset->instr, &address);
+    if (address.first >= region->size) {
+        nir_value *zero = nir_imm_int(b, 0);
+        nir_replace_instr(instr, (nir_value *[]){zero, zero, zero, zero});
+        return true;
     }
-    nir_replace_instr(tex, results);
+
+    nir_tex_info info = instr->tex;
+    info.unit = position_offset(region, address.first);
+    info.unit_count = address.index ? MIN((uint64_t)address.span + 1, region->size - address.first) : 0;
+    args.unit_offset = address.index;
+    nir_replace_tex(b, instr, info, &args);
     return true;
 }

@@ -8,19 +8,19 @@
 
 typedef struct uniform_listing {
     const program_uniform *uniform;
-    /* The location and the texture unit of the next leaf, where the shader chose them; else -1. */
+    /* The location and the unit of the next leaf, where the shader chose them; else -1. */
     int32_t next_location;
     int32_t next_binding;
     ARRAY_OF(uint32_t) words;
     ARRAY_OF(linked_state_uniform) state[STAGE_COUNT];
 } uniform_listing;
 
-linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf)
+linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable, const uniform_leaf *leaf)
 {
     bool is_array = leaf->type->base == TYPE_ARRAY;
     const shader_type *element = is_array ? leaf->type->element : leaf->type;
     linked_uniform uniform = {
-        .name = arena_strdup(link->pool, leaf->name),
+        .name = link_resource_name(link, variable, leaf->name),
         /* The type without any layout. */
         .type = element->rows ? type_matrix(element->base, element->columns, element->rows) : element,
         .precision = leaf->precision,
@@ -31,8 +31,8 @@ linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf)
         .block = -1,
         .atomic_buffer = -1,
     };
-    array_push(link->pool, &link->program->uniforms, uniform);
-    return &link->program->uniforms.items[link->program->uniforms.count - 1];
+    array_push(link->pool, list, uniform);
+    return &list->items[list->count - 1];
 }
 
 /* The offsets of a leaf's elements in a stage, or NULL if the stage never names the member. */
@@ -64,7 +64,7 @@ static void list_state_leaf(linker *link, const uniform_leaf *leaf, void *data)
     if (!stage_mask)
         return;
 
-    linked_uniform *uniform = link_add_uniform(link, leaf);
+    linked_uniform *uniform = link_add_uniform(link, &link->program->uniforms, &listing->uniform->declaration, leaf);
     uniform->is_builtin = true;
     uniform->stage_mask = stage_mask;
     uniform->element_count = read_length;
@@ -92,14 +92,15 @@ static void associate(link_stage *stage, linked_uniform *uniform, const uniform_
     };
 
     uint32_t index = uniform - stage->linker->program->uniforms.items;
-    for (uint32_t i = 0; member->type->base == TYPE_SAMPLER && i < count; i++)
-        stage->result->samplers[offsets[i]] =
+    linked_sampler *units = member->type->base == TYPE_IMAGE ? stage->result->images : stage->result->samplers;
+    for (uint32_t i = 0; type_kind_of(member->type) == TYPE_KIND_OPAQUE && i < count; i++)
+        units[offsets[i]] =
             (linked_sampler){.shape = member->type->sampler, .uniform = index, .element = i};
 }
 
 static uint64_t initial_scalar(uniform_listing *listing, const linked_uniform *uniform, uint32_t scalar)
 {
-    if (uniform->type->base == TYPE_SAMPLER)
+    if (type_kind_of(uniform->type) == TYPE_KIND_OPAQUE)
         return listing->next_binding < 0 ? 0 : listing->next_binding++;
     const uint64_t *initializer = listing->uniform->declaration.initializer;
     return initializer ? initializer[scalar] : 0;
@@ -121,7 +122,7 @@ static void list_leaf(linker *link, const uniform_leaf *leaf, void *data)
 {
     uniform_listing *listing = data;
     const uniform_member *member = &listing->uniform->members.items[leaf->member];
-    linked_uniform *uniform = link_add_uniform(link, leaf);
+    linked_uniform *uniform = link_add_uniform(link, &link->program->uniforms, &listing->uniform->declaration, leaf);
     if (leaf->type == listing->uniform->declaration.type)
         uniform->element_count = listing->uniform->active_length;
     if (listing->next_location >= 0) {
@@ -175,8 +176,12 @@ static void list_variable(linker *link, uniform_listing *listing, program_unifor
 void link_list_uniforms(linker *link)
 {
     uniform_listing listing = {0};
-    array_foreach (item, &link->uniforms)
-        list_variable(link, &listing, *item);
+    array_foreach (item, &link->uniforms) {
+        if (link_is_counter(&(*item)->declaration))
+            link_list_counters(link, *item);
+        else
+            list_variable(link, &listing, *item);
+    }
 
     linked_program *program = link->program;
     program->word_count = listing.words.count;
@@ -230,6 +235,15 @@ static uint32_t find_free_locations(const linked_program *program, uint32_t firs
     return first;
 }
 
+static void index_names(linker *link, hash_map *by_name, const linked_uniform_list *list, const char *things)
+{
+    array_foreach (uniform, list) {
+        if (map_find_string(by_name, uniform->name))
+            link_error(link, "two different %s are named `%s'", things, uniform->name);
+        map_set_string(by_name, uniform->name, uniform);
+    }
+}
+
 void link_index_uniforms(linker *link)
 {
     linked_program *program = link->program;
@@ -238,12 +252,16 @@ void link_index_uniforms(linker *link)
             reserve_locations(link, &(*item)->declaration);
     }
 
+    if (!program->is_spirv) {
+        index_names(link, &program->uniforms_by_name, &program->uniforms, "uniforms");
+        index_names(link, &(hash_map){.pool = &link->scratch}, &program->buffer_variables, "buffer variables");
+    }
+
     uint32_t next_free = 0;
     array_foreach (uniform, &program->uniforms) {
-        if (map_find_string(&program->uniforms_by_name, uniform->name))
-            link_error(link, "two different uniforms are named `%s'", uniform->name);
-        map_set_string(&program->uniforms_by_name, uniform->name, uniform);
-        if (uniform->is_builtin || uniform->block >= 0)
+        /* A SPIR-V uniform has only the location that its module gives it. */
+        if (uniform->is_builtin || uniform->block >= 0 || uniform->atomic_buffer >= 0 ||
+            (program->is_spirv && uniform->location < 0))
             continue;
 
         if (uniform->location < 0) {

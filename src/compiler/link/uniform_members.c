@@ -1,16 +1,36 @@
 /* Gathers the uniform variables of all stages, cuts them into members, and makes their reads pending. */
 #include "compiler/link/uniforms.h"
 
+/* ARB_gl_spirv: a uniform is known by its location. An opaque one that has none is known by its binding. */
+static program_uniform *find_spirv_uniform(linker *link, const nir_variable *variable)
+{
+    array_foreach (item, &link->uniforms) {
+        const nir_variable *other = &(*item)->declaration;
+        if ((variable->location >= 0 || variable->binding >= 0) && other->location == variable->location &&
+            other->binding == variable->binding && other->offset == variable->offset &&
+            link_layouts_match(other->type, variable->type))
+            return *item;
+    }
+    return NULL;
+}
+
 static program_uniform *declare_uniform(linker *link, hash_map *by_name, const nir_variable *variable)
 {
-    program_uniform *uniform = map_find_string(by_name, variable->name);
+    const char *name = link_variable_name(variable);
+    bool goes_by_name = !link->program->is_spirv || variable->is_builtin;
+    program_uniform *uniform = goes_by_name ? map_find_string(by_name, name) : find_spirv_uniform(link, variable);
     if (uniform) {
-        link_reconcile_variables(link, &uniform->declaration, variable, false);
+        if (goes_by_name)
+            link_reconcile_variables(link, &uniform->declaration, variable, false);
+        if (!uniform->declaration.initializer)
+            uniform->declaration.initializer = variable->initializer;
         return uniform;
     }
     uniform = ARENA_NEW(&link->scratch, program_uniform);
     uniform->declaration = *variable;
-    map_set_string(by_name, variable->name, uniform);
+    uniform->declaration.name = name;
+    if (goes_by_name)
+        map_set_string(by_name, name, uniform);
     array_push(&link->scratch, &link->uniforms, uniform);
     return uniform;
 }
@@ -29,12 +49,17 @@ static void share_array_size(link_stage *stage, nir_variable *variable)
         variable->highest_index = declaration->type->length - 1;
 }
 
+static bool is_plain_uniform(const nir_variable *variable)
+{
+    return variable->mode == NIR_MODE_UNIFORM && !link_is_subroutine_uniform(variable);
+}
+
 void link_collect_uniforms(linker *link)
 {
     hash_map by_name = {.pool = &link->scratch};
     link_foreach_stage (stage, link) {
         nir_foreach_variable (variable, &stage->shader->variables) {
-            if (variable->mode != NIR_MODE_UNIFORM)
+            if (!is_plain_uniform(variable))
                 continue;
             program_uniform *uniform = declare_uniform(link, &by_name, variable);
             uniform->declaring_stages |= BIT(stage->stage);
@@ -43,7 +68,7 @@ void link_collect_uniforms(linker *link)
     }
     link_foreach_stage (stage, link) {
         nir_foreach_variable (variable, &stage->shader->variables) {
-            if (variable->mode == NIR_MODE_UNIFORM)
+            if (is_plain_uniform(variable))
                 share_array_size(stage, variable);
         }
     }
@@ -116,7 +141,7 @@ void link_visit_leaves(linker *link, const uniform_leaf *root, uint32_t element_
 
     uniform_leaf part = *root;
     part.type = type->element;
-    for (uint32_t i = 0; i < MIN(type->length, element_limit); i++) {
+    for (uint32_t i = 0; i < MIN(MAX(type->length, 1), element_limit); i++) {
         part.name = arena_printf(&link->scratch, "%s[%u]", root->name, i);
         part.number = root->number * type->length + i;
         part.first_scalar = root->first_scalar + i * type->element->scalar_count;
@@ -143,15 +168,15 @@ static pending_region *find_region(link_stage *stage, const nir_variable *variab
     uniform_member *member = &uniform->members.items[member_index];
     member_placement *placement = &member->stages[stage->stage];
     if (!placement->region) {
-        placement->region =
-            pending_region_create(stage, member->entry_count * member->type->scalar_count, link_place_uniform, member);
+        uint32_t size = member->entry_count * member->type->scalar_count;
+        placement->region = link_is_counter(variable) ? pending_region_create(stage, size, link_place_counter_buffer, uniform)
+                                                      : pending_region_create(stage, size, link_place_uniform, member);
         placement->region->is_addressed = true;
     }
     return placement->region;
 }
 
-/* Finds the member that a deref reaches, and the address within it. */
-static pending_region *resolve_deref(link_stage *stage, nir_builder *b, const nir_value *deref,
+pending_region *link_resolve_uniform(link_stage *stage, nir_builder *b, const nir_value *deref,
                                      pending_address *address)
 {
     uint32_t member_index = 0;
@@ -173,27 +198,28 @@ static pending_region *resolve_deref(link_stage *stage, nir_builder *b, const ni
 bool link_lower_uniform_load(link_stage *stage, nir_builder *b, nir_instr *load)
 {
     pending_address address;
-    const pending_region *region = resolve_deref(stage, b, load->sources[0], &address);
+    const pending_region *region = link_resolve_uniform(stage, b, load->sources[0], &address);
     pending_replace_load(b, load, region, address, 1);
     return true;
 }
 
-/* The unit becomes a pending value like any other, until link_place_sampler(). */
-bool link_lower_sampler(link_stage *stage, nir_builder *b, nir_instr *tex)
+/* The unit becomes a pending value like any other, until link_place_unit(). */
+bool link_lower_unit(link_stage *stage, nir_builder *b, nir_instr *instr)
 {
-    nir_tex_args args = nir_tex_sources(tex);
-    if (args.sampler->instr->deref.variable->mode != NIR_MODE_UNIFORM)
-        link_error(stage->linker, "the %s shader uses a sampler that is no uniform", stage->name);
+    nir_tex_args args = nir_tex_sources(instr);
+    const nir_variable *variable = args.sampler->instr->deref.variable;
+    if (variable->mode != NIR_MODE_UNIFORM)
+        link_error(stage->linker, "the %s shader uses a sampler or an image that is no uniform", stage->name);
 
     pending_address address;
-    const pending_region *region = resolve_deref(stage, b, args.sampler, &address);
+    const pending_region *region = link_resolve_uniform(stage, b, args.sampler, &address);
     args.sampler = NULL;
     args.unit_offset = pending_load(b, region, &address, 32);
 
-    nir_value *results[4];
-    b->precision = tex->precision;
-    nir_tex(b, tex->tex, &args, results);
-    nir_replace_instr(tex, results);
+    nir_tex_info info = instr->tex;
+    info.access = variable->access;
+    info.format = variable->image_format;
+    nir_replace_tex(b, instr, info, &args);
     return true;
 }
 

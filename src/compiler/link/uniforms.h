@@ -1,5 +1,5 @@
 /*
- * The linker's view of uniforms and uniform blocks.
+ * The linker's view of the uniforms outside blocks.
  *
  * A uniform variable is cut into members: one for each way to reach a basic type through the fields of its structures.
  * `Light lights[8]` has the members lights[].color and lights[].position. A member is an array with an entry for each
@@ -18,14 +18,14 @@ typedef struct member_placement {
     /* NULL if the stage never names it. */
     pending_region *region;
     uniform_format format;
-    /* In bytes; for a sampler, 1. */
+    /* In bytes; for a sampler or an image, 1. */
     uint32_t scalar_size;
-    /* For each entry: its offset in the constant buffer, its sampler unit, or NOT_PLACED. */
+    /* For each entry: its offset in the constant buffer, its unit, or NOT_PLACED. */
     uint32_t *offsets;
 } member_placement;
 
 typedef struct uniform_member {
-    /* A scalar, a vector, a matrix or a sampler. */
+    /* A scalar, a vector, a matrix or an opaque type. */
     const shader_type *type;
     shader_precision precision;
     uint32_t entry_count;
@@ -42,22 +42,13 @@ typedef struct program_uniform {
     ARRAY_OF(uniform_member) members;
     /* Set by link_list_uniforms(): 0 if it is not active, else 1 or the active length of an array. */
     uint32_t active_length;
+    /* Of an atomic counter: its entry in the program's `atomic_buffers`, and the stages that use it. */
+    uint32_t atomic_buffer;
+    uint32_t counting_stages;
     /* Set by link_trace_dead_outputs(): an output that it reaches, and that no stage reads. */
     const char *dead_output;
     shader_stage dead_output_stage;
 } program_uniform;
-
-/* A block variable, which may be an array of blocks, with what all stages declare of it. */
-typedef struct program_block {
-    nir_variable declaration;
-    uint32_t declaring_stages;
-    /* One block's type with its offsets and strides, and the number of blocks. */
-    const shader_type *layout;
-    uint32_t count;
-    /* For each stage that names it: the region, and the constant buffer of each block that the stage reads. */
-    pending_region *regions[STAGE_COUNT];
-    uint8_t *buffers[STAGE_COUNT];
-} program_block;
 
 typedef struct uniform_leaf {
     const char *name;
@@ -82,26 +73,35 @@ void link_cut_into_members(linker *link, program_uniform *uniform);
 void link_visit_leaves(linker *link, const uniform_leaf *root, uint32_t element_limit, uniform_leaf_visitor *visit,
                        void *data);
 bool link_lower_uniform_load(link_stage *stage, nir_builder *b, nir_instr *load);
-bool link_lower_sampler(link_stage *stage, nir_builder *b, nir_instr *tex);
+/* Takes a `tex` or an image instruction. */
+bool link_lower_unit(link_stage *stage, nir_builder *b, nir_instr *instr);
+/* Finds the member that a deref reaches, and the address within it. */
+pending_region *link_resolve_uniform(link_stage *stage, nir_builder *b, const nir_value *deref, pending_address *address);
 bool link_uniform_is_read(const program_uniform *uniform, shader_stage stage);
 
 /* uniform_layout.c */
 void link_lay_out_uniforms(linker *link);
 pending_placer link_place_uniform;
-bool link_place_sampler(link_stage *stage, nir_builder *b, nir_instr *tex);
+bool link_place_unit(link_stage *stage, nir_builder *b, nir_instr *instr);
 
 /* uniform_list.c */
 void link_list_uniforms(linker *link);
-/* Appends an active uniform with the leaf's name, type and size, and returns it. It moves when another is added. */
-linked_uniform *link_add_uniform(linker *link, const uniform_leaf *leaf);
+/* Appends a leaf of `variable` with its name, type and size, and returns it. It moves when another is added. */
+linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable, const uniform_leaf *leaf);
 /* Makes the tables of names and locations, once the list is complete. */
 void link_index_uniforms(linker *link);
 
-/* uniform_blocks.c */
-void link_collect_blocks(linker *link);
-bool link_lower_block_load(link_stage *stage, nir_builder *b, nir_instr *load);
-void link_list_blocks(linker *link);
-bool link_block_is_active(const program_block *block);
+/* atomic_counters.c */
+bool link_lower_counter_access(link_stage *stage, nir_builder *b, nir_instr *access);
+pending_placer link_place_counter_buffer;
+void link_list_atomic_buffers(linker *link);
+/* Lists the variable's leaves as uniforms, if it is active. */
+void link_list_counters(linker *link, program_uniform *uniform);
+
+static inline bool link_is_counter(const nir_variable *variable)
+{
+    return type_without_arrays(variable->type)->base == TYPE_ATOMIC_COUNTER;
+}
 
 /* removed_uniforms.c */
 void link_trace_dead_outputs(link_stage *stage);

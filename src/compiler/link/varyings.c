@@ -4,9 +4,7 @@
  * Built-in outputs keep their slots, since fixed function and the rasteriser know them there. Of a program's own
  * outputs, only the scalars that are read or recorded pass, packed four to a slot whatever variables they came from.
  */
-#include "compiler/link/linker.h"
-
-#define GENERIC_COMPONENTS ((VARYING_SLOT_COUNT - VARYING_GENERIC0) * 4)
+#include "compiler/link/interface.h"
 
 /* For each built-in slot, the components that something after the stage may read. */
 static void find_wanted_builtins(const link_stage *stage, uint8_t wanted[VARYING_GENERIC0])
@@ -24,7 +22,7 @@ static void find_wanted_builtins(const link_stage *stage, uint8_t wanted[VARYING
 
     array_foreach (item, &next->inputs) {
         const interface_variable *input = *item;
-        if (!input->variable->is_builtin || input->variable->mode != NIR_MODE_INPUT)
+        if (!input->variable->is_builtin || input->variable->mode != NIR_MODE_INPUT || input->is_patch)
             continue;
         for (uint32_t i = 0; i < input->type->scalar_count; i++) {
             if (input->scalars[i].is_live)
@@ -45,10 +43,10 @@ static void choose_builtin_outputs(link_stage *stage)
     array_foreach (item, &stage->outputs) {
         if (!(*item)->variable->is_builtin)
             continue;
-        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
-            interface_scalar *scalar = &(*item)->scalars[i];
-            bool is_wanted = wanted[scalar->io.slot] & BIT(scalar->io.component);
-            scalar->is_live = scalar->is_recorded || (scalar->is_written && is_wanted);
+        interface_foreach_scalar (scalar, *item) {
+            /* The tessellator reads the patch's. */
+            bool is_wanted = (*item)->is_patch || wanted[scalar->io.slot] & BIT(scalar->io.component);
+            scalar->is_live = scalar->is_recorded || (scalar->is_written && (is_wanted || scalar->is_read_back));
         }
     }
 }
@@ -56,71 +54,94 @@ static void choose_builtin_outputs(link_stage *stage)
 /* The reader's qualifiers decide how a value is interpolated (GLSL 4.60, 4.5). */
 static void mark_read_outputs(link_stage *stage, const interface_variable *input)
 {
-    interface_variable *output = input->source;
-    for (uint32_t i = 0; i < input->type->scalar_count; i++) {
-        if (!input->scalars[i].is_live)
+    interface_foreach_scalar (scalar, input) {
+        if (!scalar->is_live || !scalar->source)
             continue;
-        output->scalars[i].is_live = true;
-        output->scalars[i].io = input->scalars[i].io;
+        scalar->source->is_live = true;
+        scalar->source->io = scalar->io;
         /* GLSL 1.20, 4.3.6. Later versions leave the value undefined. */
-        if (!output->variable->is_written && link_is_before(stage->linker, 130, 0))
+        if (input->source && !input->source->variable->is_written && link_is_before(stage->linker, 130, 0))
             link_error(stage->linker, "the %s shader reads `%s', which the %s shader never writes", stage->next->name,
                        input->name, stage->name);
     }
 }
 
-/* Packs the scalars of one size behind `count` components, and returns the new count, which may exceed the slots. */
-static uint32_t pack_own_outputs(link_stage *stage, bool wide, uint32_t count)
+static void choose_own_outputs(link_stage *stage)
 {
-    bool is_open = !stage->next && stage->linker->request->is_partial;
+    bool keeps_all = link_outputs_are_open(stage) || (!stage->next && stage->linker->request->is_partial);
     array_foreach (item, &stage->outputs) {
         if ((*item)->variable->is_builtin)
             continue;
-        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
-            interface_scalar *scalar = &(*item)->scalars[i];
-            scalar->is_live |= scalar->is_recorded || (scalar->is_written && is_open);
-            if (!scalar->is_live || scalar->is_wide != wide)
+        interface_foreach_scalar (scalar, *item)
+            scalar->is_live = scalar->is_recorded || (scalar->is_written && (keeps_all || scalar->is_read_back));
+    }
+    if (!stage->next)
+        return;
+    array_foreach (item, &stage->next->inputs)
+        mark_read_outputs(stage, *item);
+}
+
+/*
+ * Packs the live scalars of each vertex, or of the patch, and returns their components, which may exceed the slots.
+ * The wide ones go first, so that none straddles two slots.
+ */
+static uint32_t pack_own_outputs(link_stage *stage, bool is_patch)
+{
+    uint32_t count = 0;
+    for (unsigned width = 2; width > 0; width--) {
+        array_foreach (item, &stage->outputs) {
+            if ((*item)->variable->is_builtin || (*item)->is_patch != is_patch)
                 continue;
-            scalar->io.slot = VARYING_GENERIC0 + count / 4;
-            scalar->io.component = count % 4;
-            count += wide ? 2 : 1;
+            interface_foreach_scalar (scalar, *item) {
+                if (!scalar->is_live || scalar_width(scalar) != width)
+                    continue;
+                scalar->io.slot = VARYING_GENERIC0 + count / SLOT_COMPONENTS;
+                scalar->io.component = count % SLOT_COMPONENTS;
+                count += width;
+            }
         }
     }
     return count;
 }
 
-static void check_limits(link_stage *stage, uint32_t components)
+static void check_limits(link_stage *stage, uint32_t components, uint32_t patch_components)
 {
     linker *link = stage->linker;
+    const link_options *options = link->options;
+    const nir_stage_layout *layout = &stage->shader->layout;
     uint32_t limit = MIN(stage->options->max_output_components, GENERIC_COMPONENTS);
     if (stage->next)
         limit = MIN(limit, stage->next->options->max_input_components);
     if (components > limit)
         link_error(link, "the %s shader passes on %u components, but the limit is %u", stage->name, components, limit);
 
-    uint64_t total = (uint64_t)components * stage->shader->layout.max_vertices;
-    if (stage->stage == STAGE_GEOMETRY && total > link->options->max_geometry_total_output_components)
+    uint32_t patch_limit = MIN(options->max_patch_components, GENERIC_COMPONENTS);
+    if (patch_components > patch_limit)
+        link_error(link, "the %s shader passes on %u components for the patch, but the limit is %u", stage->name,
+                   patch_components, patch_limit);
+    if (stage->stage == STAGE_TESS_CONTROL && (uint64_t)components * layout->tess_vertices + patch_components >
+                                                  options->max_tess_control_total_output_components)
+        link_error(link, "the %s shader writes %u vertices of %u components, but the limit is %u in all", stage->name,
+                   layout->tess_vertices, components, options->max_tess_control_total_output_components);
+    if (stage->stage == STAGE_GEOMETRY &&
+        (uint64_t)components * layout->max_vertices > options->max_geometry_total_output_components)
         link_error(link, "the geometry shader may emit %u vertices of %u components, but the limit is %u in all",
-                   stage->shader->layout.max_vertices, components, link->options->max_geometry_total_output_components);
+                   layout->max_vertices, components, options->max_geometry_total_output_components);
 }
 
 void link_assign_varyings(link_stage *stage)
 {
     choose_builtin_outputs(stage);
-    if (stage->next) {
-        array_foreach (item, &stage->next->inputs) {
-            if ((*item)->source)
-                mark_read_outputs(stage, *item);
-        }
-    }
-    /* The wide ones go first, so that none straddles two slots. */
-    uint32_t wide_components = pack_own_outputs(stage, true, 0);
-    check_limits(stage, pack_own_outputs(stage, false, wide_components));
+    choose_own_outputs(stage);
+    uint32_t components = pack_own_outputs(stage, false);
+    check_limits(stage, components, pack_own_outputs(stage, true));
+    if (link_outputs_are_open(stage))
+        link_assign_boundary(stage, &stage->outputs);
 }
 
 static unsigned generic_index(nir_io io)
 {
-    return (io.slot - VARYING_GENERIC0) * 4 + io.component;
+    return (io.slot - VARYING_GENERIC0) * SLOT_COMPONENTS + io.component;
 }
 
 static const nir_instr *find_equal_store(nir_instr *const *stores, unsigned index)
@@ -162,8 +183,7 @@ void link_propagate_varyings(link_stage *stage)
     array_foreach (item, &stage->outputs) {
         if ((*item)->variable->is_builtin)
             continue;
-        for (uint32_t i = 0; i < (*item)->type->scalar_count; i++) {
-            interface_scalar *scalar = &(*item)->scalars[i];
+        interface_foreach_scalar (scalar, *item) {
             if (scalar->is_live && !scalar->is_recorded && !scalar->is_wide)
                 propagate_scalar(scalar, stores);
         }
