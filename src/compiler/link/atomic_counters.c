@@ -21,10 +21,9 @@ bool link_lower_counter_access(link_stage *stage, nir_builder *b, nir_instr *acc
     if (address.index)
         offset = nir_iadd(b, nir_imul(b, address.index, nir_imm_int(b, COUNTER_BYTES)), offset);
 
-    nir_value *value =
-        access->op == NIR_OP_DEREF_ATOMIC
-            ? nir_storage_atomic(b, buffer, offset, access->sources[1], access->sources[2], access->immediates[0])
-            : nir_load_storage(b, buffer, offset);
+    nir_value *value = access->op == NIR_OP_DEREF_ATOMIC ? nir_storage_atomic(b, buffer, offset, access->sources[1],
+                                                                              access->sources[2], access->immediates[0])
+                                                         : nir_load_storage(b, buffer, offset);
     nir_replace_instr(access, &value);
     return true;
 }

@@ -127,7 +127,8 @@ static void lower_load(nir_builder *b, nir_instr *load, nir_value *buffer, const
         uint32_t first = i * step_stride(place->type);
         nir_value *value = nir_load_storage(b, buffer, offset_of(b, &place->address, first));
         if (load->results[i].bits == 64)
-            value = nir_pack_64(b, value, nir_load_storage(b, buffer, offset_of(b, &place->address, first + WORD_BYTES)));
+            value =
+                nir_pack_64(b, value, nir_load_storage(b, buffer, offset_of(b, &place->address, first + WORD_BYTES)));
         components[i] = from_stored_form(b, value, load->results[i].bits);
     }
     nir_replace_instr(load, components);
@@ -164,7 +165,8 @@ bool link_lower_memory_access(link_stage *stage, nir_builder *b, nir_instr *acce
 {
     const nir_variable *variable = access->sources[0]->instr->deref.variable;
     variable_role role = stage->roles[variable->index];
-    memory_place place = find_place(stage, b, access->sources[0], role.block ? role.block->layout : role.shared->layout);
+    memory_place place =
+        find_place(stage, b, access->sources[0], role.block ? role.block->layout : role.shared->layout);
     nir_value *buffer;
     if (role.block) {
         pending_address choice = {.selector = place.address.selector};

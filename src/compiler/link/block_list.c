@@ -22,8 +22,9 @@ static program_block *find_block(linker *link, const nir_variable *variable)
         const nir_variable *other = &(*item)->declaration;
         if (other->mode != variable->mode)
             continue;
-        if (link->program->is_spirv ? other->binding == variable->binding && link_layouts_match(other->type, variable->type)
-                                    : strcmp(link_variable_name(other), link_variable_name(variable)) == 0)
+        if (link->program->is_spirv
+                ? other->binding == variable->binding && link_layouts_match(other->type, variable->type)
+                : strcmp(link_variable_name(other), link_variable_name(variable)) == 0)
             return *item;
     }
     return NULL;
@@ -51,7 +52,8 @@ static void lay_out_block(linker *link, program_block *block)
     uint32_t max_size = is_storage(block) ? options->max_storage_block_size : options->max_uniform_block_size;
     if (type_explicit_size(block->layout) > MIN(max_size, INT32_MAX - BLOCK_ALIGNMENT))
         link_error(link, "%s `%s' is larger than the limit of %u bytes", noun_of(block), bare->name, max_size);
-    uint32_t max_count = is_storage(block) ? options->max_combined_storage_blocks : options->max_combined_uniform_blocks;
+    uint32_t max_count =
+        is_storage(block) ? options->max_combined_storage_blocks : options->max_combined_uniform_blocks;
     if (!block->count || block->count > max_count)
         link_error(link, "`%s' must be an array of 1 to %u %ss", bare->name, max_count, noun_of(block));
 }

@@ -5,8 +5,9 @@ static void claim_buffer(feedback_layout *layout, output_part part, uint32_t buf
     linked_feedback *feedback = &layout->feedback;
     array_foreach (output, &feedback->outputs) {
         if (output->buffer == buffer && feedback->streams[buffer] != part.scalars->stream)
-            link_error(layout->stage->linker, "transform feedback buffer %u records stream %u, but `%s' is in stream %u",
-                       buffer, feedback->streams[buffer], part.name, part.scalars->stream);
+            link_error(layout->stage->linker,
+                       "transform feedback buffer %u records stream %u, but `%s' is in stream %u", buffer,
+                       feedback->streams[buffer], part.name, part.scalars->stream);
     }
     feedback->streams[buffer] = part.scalars->stream;
     feedback->buffer_mask |= BIT(buffer);

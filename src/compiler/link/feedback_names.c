@@ -89,7 +89,8 @@ static void list_special_name(feedback_layout *layout, const char *name, uint32_
     linker *link = layout->stage->linker;
     if (layout->feedback.is_separate)
         link_error(link, "transform feedback can take %s only when it interleaves", name);
-    linked_feedback_varying varying = {.name = arena_strdup(link->pool, name), .size = size, .offset = -1, .buffer = -1};
+    linked_feedback_varying varying = {
+        .name = arena_strdup(link->pool, name), .size = size, .offset = -1, .buffer = -1};
     array_push(link->pool, &layout->feedback.varyings, varying);
 }
 

@@ -43,7 +43,8 @@ static bool is_source(const linker *link, const interface_variable *output, cons
 {
     if (output->variable->is_builtin || interface_is_block(output) != interface_is_block(input))
         return false;
-    if (!interface_is_block(input) && (input->scalars->location >= 0 || (link->is_es && output->scalars->location >= 0)))
+    if (!interface_is_block(input) &&
+        (input->scalars->location >= 0 || (link->is_es && output->scalars->location >= 0)))
         return have_same_location(output->scalars, input->scalars);
     return strcmp(output->name, input->name) == 0;
 }

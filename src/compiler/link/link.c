@@ -265,7 +265,8 @@ static void check_output_resources(linker *link)
     if (!count)
         return;
     if (program->stage_mask & BIT(STAGE_FRAGMENT))
-        count += __builtin_popcountll(program->stages[STAGE_FRAGMENT].shader->usage.output_slots >> FRAGMENT_RESULT_COLOR);
+        count +=
+            __builtin_popcountll(program->stages[STAGE_FRAGMENT].shader->usage.output_slots >> FRAGMENT_RESULT_COLOR);
     link_check_combined_limit(link, count, link->options->max_combined_output_resources,
                               "images, storage blocks and fragment outputs");
 }

@@ -72,8 +72,8 @@ static void find_location(location_space *space, interface_variable *interface)
             return;
         }
     }
-    link_error(space->stage->linker, "there is no room for %s `%s': there are %u locations", space->noun, interface->name,
-               space->limits[0]);
+    link_error(space->stage->linker, "there is no room for %s `%s': there are %u locations", space->noun,
+               interface->name, space->limits[0]);
 }
 
 /* The largest of those without a location, and of equals the first, since small ones can fill the gaps. */
@@ -81,8 +81,7 @@ static interface_variable *next_to_place(const interface_list *list)
 {
     interface_variable *largest = NULL;
     array_foreach (item, list) {
-        if ((*item)->variable->location < 0 &&
-            (!largest || location_count(*item) > location_count(largest)))
+        if ((*item)->variable->location < 0 && (!largest || location_count(*item) > location_count(largest)))
             largest = *item;
     }
     return largest;
@@ -121,9 +120,10 @@ static unsigned second_slot(location_space *space, const interface_variable *att
     if (*slot)
         return *slot;
     if (!free_locations)
-        link_error(space->stage->linker,
-                   "there is no room for attribute `%s': there are %u locations, and more than two 64-bit values need two",
-                   attribute->name, space->limits[0]);
+        link_error(
+            space->stage->linker,
+            "there is no room for attribute `%s': there are %u locations, and more than two 64-bit values need two",
+            attribute->name, space->limits[0]);
     space->taken[0] |= BIT64(floor_log2(free_locations));
     *slot = ATTRIBUTE_GENERIC0 + floor_log2(free_locations);
     return *slot;
@@ -164,7 +164,8 @@ void link_assign_attributes(link_stage *stage)
         if (interface_is_read(*item) && !variable->is_builtin)
             array_push(&link->scratch, &generic, *item);
         /* Generic attribute 0 is gl_Vertex by another name (GL 2.1, 2.7). */
-        else if (interface_is_read(*item) && variable->mode == NIR_MODE_INPUT && variable->location == ATTRIBUTE_POSITION)
+        else if (interface_is_read(*item) && variable->mode == NIR_MODE_INPUT &&
+                 variable->location == ATTRIBUTE_POSITION)
             space.taken[0] |= BIT(0);
     }
     assign_locations(&space, &generic);
@@ -204,8 +205,8 @@ void link_assign_fragment_outputs(link_stage *stage)
         link_error(link, "with a second blend source, outputs must have locations below %u", space.limits[1]);
 
     array_foreach (item, &own)
-        link_use_locations_as_slots(*item,
-                                    (*item)->variable->blend_index ? FRAGMENT_RESULT_SECOND_COLOR : FRAGMENT_RESULT_DATA0);
+        link_use_locations_as_slots(*item, (*item)->variable->blend_index ? FRAGMENT_RESULT_SECOND_COLOR
+                                                                          : FRAGMENT_RESULT_DATA0);
     array_foreach (item, &stage->outputs) {
         interface_foreach_scalar (scalar, *item)
             scalar->is_live = scalar->is_written;

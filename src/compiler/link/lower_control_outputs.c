@@ -1,6 +1,7 @@
 /*
  * The invocations of a tessellation control shader share their outputs (GL 4.6, 11.2.1.2), so these cannot become
- * locals. Each load and store stays where it is, and names a slot. A variable index chooses among all that it could name.
+ * locals. Each load and store stays where it is, and names a slot. A variable index chooses among all that it could
+ * name.
  */
 #include "compiler/link/interface.h"
 

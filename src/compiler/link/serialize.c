@@ -137,7 +137,8 @@ static void write_member(program_writer *writer, const char *record, const membe
             nir_serialize(&writer->blob, pointer);
         break;
     case MEMBER_UNIFORM:
-        blob_write_uint(&writer->blob, pointer ? (const linked_uniform *)pointer - writer->program->uniforms.items + 1 : 0);
+        blob_write_uint(&writer->blob,
+                        pointer ? (const linked_uniform *)pointer - writer->program->uniforms.items + 1 : 0);
         break;
     case MEMBER_ARRAY:
         write_records(writer, pointer, count_in(record, member), member->item_size, member->item_members);

@@ -227,6 +227,8 @@ static bool update_deref_type(nir_builder *b, nir_instr *instr, void *data UNUSE
         instr->deref.type = deref_parent_type(instr)->fields[instr->deref.field].type;
     else if (instr->op == NIR_OP_DEREF_ELEMENT)
         instr->deref.type = type_indexed(&b->shader->types, deref_parent_type(instr));
+    else if (instr->op == NIR_OP_DEREF_ARRAY_LENGTH && deref_parent_type(instr)->length)
+        nir_replace_instr(instr, (nir_value *[]){nir_imm_int(b, deref_parent_type(instr)->length)});
     return false;
 }
 

@@ -1,5 +1,6 @@
 /*
- * Lays out each stage's constant buffer, sampler units and image units, and turns pending reads of uniforms into real ones.
+ * Lays out each stage's constant buffer, sampler units and image units, and turns pending reads of uniforms into real
+ * ones.
  *
  * The layout is tight: a scalar is aligned to its own size and no more, and only what the stage reads takes room.
  */
@@ -154,7 +155,8 @@ nir_value *link_place_uniform(nir_builder *b, const pending_region *region, cons
     return widen(b, nir_load_constant(b, offset, 0, size * 8), type_kind_of(member->type), bits);
 }
 
-/* All the units that a variable index steps over count as read, so they are consecutive. Out of range, it reads zero. */
+/* All the units that a variable index steps over count as read, so they are consecutive. Out of range, it reads zero.
+ */
 bool link_place_unit(link_stage *stage, nir_builder *b, nir_instr *instr)
 {
     nir_tex_args args = nir_tex_sources(instr);

@@ -15,7 +15,8 @@ typedef struct uniform_listing {
     ARRAY_OF(linked_state_uniform) state[STAGE_COUNT];
 } uniform_listing;
 
-linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable, const uniform_leaf *leaf)
+linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable,
+                                 const uniform_leaf *leaf)
 {
     bool is_array = leaf->type->base == TYPE_ARRAY;
     const shader_type *element = is_array ? leaf->type->element : leaf->type;
@@ -94,8 +95,7 @@ static void associate(link_stage *stage, linked_uniform *uniform, const uniform_
     uint32_t index = uniform - stage->linker->program->uniforms.items;
     linked_sampler *units = member->type->base == TYPE_IMAGE ? stage->result->images : stage->result->samplers;
     for (uint32_t i = 0; type_kind_of(member->type) == TYPE_KIND_OPAQUE && i < count; i++)
-        units[offsets[i]] =
-            (linked_sampler){.shape = member->type->sampler, .uniform = index, .element = i};
+        units[offsets[i]] = (linked_sampler){.shape = member->type->sampler, .uniform = index, .element = i};
 }
 
 static uint64_t initial_scalar(uniform_listing *listing, const linked_uniform *uniform, uint32_t scalar)

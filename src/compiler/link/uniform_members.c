@@ -169,8 +169,9 @@ static pending_region *find_region(link_stage *stage, const nir_variable *variab
     member_placement *placement = &member->stages[stage->stage];
     if (!placement->region) {
         uint32_t size = member->entry_count * member->type->scalar_count;
-        placement->region = link_is_counter(variable) ? pending_region_create(stage, size, link_place_counter_buffer, uniform)
-                                                      : pending_region_create(stage, size, link_place_uniform, member);
+        placement->region = link_is_counter(variable)
+                                ? pending_region_create(stage, size, link_place_counter_buffer, uniform)
+                                : pending_region_create(stage, size, link_place_uniform, member);
         placement->region->is_addressed = true;
     }
     return placement->region;

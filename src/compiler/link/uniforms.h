@@ -76,7 +76,8 @@ bool link_lower_uniform_load(link_stage *stage, nir_builder *b, nir_instr *load)
 /* Takes a `tex` or an image instruction. */
 bool link_lower_unit(link_stage *stage, nir_builder *b, nir_instr *instr);
 /* Finds the member that a deref reaches, and the address within it. */
-pending_region *link_resolve_uniform(link_stage *stage, nir_builder *b, const nir_value *deref, pending_address *address);
+pending_region *link_resolve_uniform(link_stage *stage, nir_builder *b, const nir_value *deref,
+                                     pending_address *address);
 bool link_uniform_is_read(const program_uniform *uniform, shader_stage stage);
 
 /* uniform_layout.c */
@@ -87,7 +88,8 @@ bool link_place_unit(link_stage *stage, nir_builder *b, nir_instr *instr);
 /* uniform_list.c */
 void link_list_uniforms(linker *link);
 /* Appends a leaf of `variable` with its name, type and size, and returns it. It moves when another is added. */
-linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable, const uniform_leaf *leaf);
+linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable,
+                                 const uniform_leaf *leaf);
 /* Makes the tables of names and locations, once the list is complete. */
 void link_index_uniforms(linker *link);
 
