@@ -120,7 +120,11 @@ static void read_declaration(shader_reader *r)
     blob_read_record(r->blob, function, sizeof(*function));
     function->name = blob_read_string(r->blob);
     blob_require(function->name);
-    require_room(r, function->parameter_count);
+    function->dispatches = type_read(&r->types);
+    require_room(r, (uint64_t)function->subroutine_type_count + function->parameter_count);
+    function->subroutine_types = ARENA_NEW_ARRAY(pool, const shader_type *, function->subroutine_type_count);
+    for (uint32_t i = 0; i < function->subroutine_type_count; i++)
+        function->subroutine_types[i] = read_type(r);
     function->parameters = ARENA_NEW_ARRAY(pool, nir_variable *, function->parameter_count);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         function->parameters[i] = read_flag(r) ? read_variable(r) : NULL;

@@ -124,8 +124,13 @@ static void write_declaration(shader_writer *w, const nir_function *function)
     record.name = NULL;
     record.parameters = NULL;
     record.body = NULL;
+    record.subroutine_types = NULL;
+    record.dispatches = NULL;
     blob_write_record(w->blob, &record, sizeof(record));
     blob_write_string(w->blob, function->name);
+    type_write(&w->types, function->dispatches);
+    for (uint32_t i = 0; i < function->subroutine_type_count; i++)
+        type_write(&w->types, function->subroutine_types[i]);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         blob_write_uint(w->blob, function->parameters[i] != NULL);
         if (function->parameters[i])

@@ -103,6 +103,8 @@ static const shader_type *read_without_stride(type_reader *reader, unsigned dept
     const char *name = read_name(reader);
     if (base == TYPE_STRUCT || base == TYPE_BLOCK)
         return read_record_type(reader, base, name, depth);
+    if (base == TYPE_SUBROUTINE)
+        return type_subroutine(reader->table, name);
     const shader_type *type = base == TYPE_VOID ? type_void() : type_find_builtin(name);
     blob_require(type && type->base == base);
     return type;
