@@ -67,49 +67,58 @@ static bool snapshot_constants(cpu_context *ctx, const stage_bindings *bindings,
     return workspace;
 }
 
-static bool describe_buffer(cpu_scene *scene, const pipe_buffer_range *range, scene_access access,
+/* Copies one stage's resources into a scene. */
+typedef struct resource_snapshot {
+    cpu_scene *scene;
+    shader_stage stage;
+    const stage_bindings *bindings;
+    kernel_resources *resources;
+} resource_snapshot;
+
+/* A dispatch is over before any binding can change, and only a fragment shader's stores outlast their call. */
+static bool hold_for_stage(const resource_snapshot *snapshot, pipe_resource *resource, pipe_view *view, bool stores)
+{
+    if (snapshot->stage == STAGE_COMPUTE)
+        return true;
+    scene_access access = SCENE_READS | (snapshot->stage == STAGE_FRAGMENT && stores ? SCENE_WRITES | SCENE_STORES : 0);
+    return (!view || scene_hold(snapshot->scene, view, SCENE_KEEPS)) &&
+           scene_hold(snapshot->scene, cpu_resource_of(resource)->storage, access);
+}
+
+static bool snapshot_buffer(const resource_snapshot *snapshot, const pipe_buffer_range *range, bool stores,
                             kernel_buffer *buffer)
 {
     *buffer = (kernel_buffer){.data = zeros};
     if (!range->buffer || range->offset >= range->buffer->desc.width)
         return true;
-    cpu_storage *storage = cpu_resource_of(range->buffer)->storage;
-    *buffer =
-        (kernel_buffer){storage->data + range->offset, MIN(range->size, range->buffer->desc.width - range->offset)};
-    return scene_hold(scene, storage, access);
+    buffer->data = cpu_resource_of(range->buffer)->storage->data + range->offset;
+    buffer->size = MIN(range->size, range->buffer->desc.width - range->offset);
+    return hold_for_stage(snapshot, range->buffer, NULL, stores);
 }
 
-/* Only a fragment shader's stores outlast their call. */
-static scene_access access_of_stage(shader_stage stage, bool stores)
+static bool snapshot_storage(const resource_snapshot *snapshot, const nir_usage *usage)
 {
-    return SCENE_READS | (stage == STAGE_FRAGMENT && stores ? SCENE_WRITES | SCENE_STORES : 0);
-}
-
-static bool snapshot_storage(cpu_scene *scene, const stage_bindings *bindings, shader_stage stage,
-                             kernel_resources *resources)
-{
-    kernel_buffer *buffers = scene_alloc(scene, PIPE_MAX_STORAGE_BUFFERS * sizeof(*buffers));
+    kernel_buffer *buffers = scene_alloc(snapshot->scene, PIPE_MAX_STORAGE_BUFFERS * sizeof(*buffers));
     if (!buffers)
         return false;
 
-    resources->storage = buffers;
-    const nir_usage *usage = cpu_shader_usage(bindings->shader);
+    snapshot->resources->storage = buffers;
     bits_foreach (index, usage->storage_buffers) {
-        scene_access access = access_of_stage(stage, usage->written_storage_buffers & BIT(index));
-        if (!describe_buffer(scene, &bindings->storage[index], access, &buffers[index]))
+        if (!snapshot_buffer(snapshot, &snapshot->bindings->storage[index], usage->written_storage_buffers & BIT(index),
+                             &buffers[index]))
             return false;
         buffers[index].size -= buffers[index].size % sizeof(uint32_t);
     }
     return true;
 }
 
-static bool snapshot_view(cpu_scene *scene, pipe_view *view, const pipe_sampler *sampler, scene_access access,
-                          kernel_texture *texture)
+static bool snapshot_view(const resource_snapshot *snapshot, pipe_view *view, const pipe_sampler *sampler, bool stores,
+                          unsigned slot)
 {
     if (!view)
         return true;
-    describe_texture(view, sampler, texture);
-    return scene_hold(scene, view, SCENE_KEEPS) && scene_hold(scene, cpu_resource_of(view->resource)->storage, access);
+    describe_texture(view, sampler, &snapshot->resources->textures[slot]);
+    return hold_for_stage(snapshot, view->resource, view, stores);
 }
 
 static bool snapshot_resources(cpu_context *ctx, shader_stage stage, kernel_inputs *inputs)
@@ -122,29 +131,27 @@ static bool snapshot_resources(cpu_context *ctx, shader_stage stage, kernel_inpu
     if (!blocks && !shader->texture_slot_count && !usage->storage_buffers)
         return true;
 
-    cpu_scene *scene = ctx->scene;
     kernel_resources *resources =
-        scene_alloc(scene, sizeof(*resources) + shader->texture_slot_count * sizeof(kernel_texture));
+        scene_alloc(ctx->scene, sizeof(*resources) + shader->texture_slot_count * sizeof(kernel_texture));
     if (!resources)
         return false;
 
     inputs->resources = resources;
+    resource_snapshot snapshot = {ctx->scene, stage, bindings, resources};
     bits_foreach (index, blocks) {
-        if (!describe_buffer(scene, &bindings->buffers[index], SCENE_READS, &resources->buffers[index]))
+        if (!snapshot_buffer(&snapshot, &bindings->buffers[index], false, &resources->buffers[index]))
             return false;
     }
     bits_foreach (unit, usage->texture_units) {
-        if (!snapshot_view(scene, bindings->views[unit], bindings->samplers[unit], SCENE_READS,
-                           &resources->textures[unit]))
+        if (!snapshot_view(&snapshot, bindings->views[unit], bindings->samplers[unit], false, unit))
             return false;
     }
-    kernel_texture *images = &resources->textures[shader->source.first_image_slot];
     bits_foreach (unit, usage->image_units) {
-        scene_access access = access_of_stage(stage, usage->written_image_units & BIT(unit));
-        if (!snapshot_view(scene, bindings->images[unit], NULL, access, &images[unit]))
+        if (!snapshot_view(&snapshot, bindings->images[unit], NULL, usage->written_image_units & BIT(unit),
+                           shader->source.first_image_slot + unit))
             return false;
     }
-    return !usage->storage_buffers || snapshot_storage(scene, bindings, stage, resources);
+    return !usage->storage_buffers || snapshot_storage(&snapshot, usage);
 }
 
 static bool snapshot_stage(cpu_context *ctx, shader_stage stage, kernel_inputs *inputs)
