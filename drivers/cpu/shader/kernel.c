@@ -1,6 +1,7 @@
 #include "drivers/cpu/shader/kernel.h"
 
 #include "compiler/nir/nir_passes.h"
+#include "drivers/cpu/shader/image.h"
 #include "drivers/cpu/shader/texture.h"
 #include "util/clock.h"
 
@@ -145,6 +146,12 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
     }
     case NIR_OP_TEX:
         emit_texture_op(b, instr, kernel->samplers);
+        return true;
+    case NIR_OP_IMAGE_LOAD:
+    case NIR_OP_IMAGE_STORE:
+    case NIR_OP_IMAGE_ATOMIC:
+    case NIR_OP_IMAGE_QUERY:
+        emit_image_op(b, instr, kernel->samplers, kernel->source->first_image_slot, kernel_may_write(b, kernel));
         return true;
     case NIR_OP_LOAD_STORAGE:
     case NIR_OP_STORE_STORAGE:
