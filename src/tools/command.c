@@ -72,9 +72,12 @@ shader_stage stage_of_path(const char *path)
         const char *extension;
         shader_stage stage;
     } extensions[] = {
-        {".vert", STAGE_VERTEX},   {".vs", STAGE_VERTEX},   {".vsh", STAGE_VERTEX},
-        {".geom", STAGE_GEOMETRY}, {".gs", STAGE_GEOMETRY}, {".gsh", STAGE_GEOMETRY},
-        {".frag", STAGE_FRAGMENT}, {".fs", STAGE_FRAGMENT}, {".fsh", STAGE_FRAGMENT},
+        {".vert", STAGE_VERTEX},          {".vs", STAGE_VERTEX},
+        {".vsh", STAGE_VERTEX},           {".geom", STAGE_GEOMETRY},
+        {".gs", STAGE_GEOMETRY},          {".gsh", STAGE_GEOMETRY},
+        {".frag", STAGE_FRAGMENT},        {".fs", STAGE_FRAGMENT},
+        {".fsh", STAGE_FRAGMENT},         {".tesc", STAGE_TESS_CONTROL},
+        {".tese", STAGE_TESS_EVALUATION}, {".comp", STAGE_COMPUTE},
     };
 
     const char *extension = strrchr(path, '.');

@@ -76,7 +76,7 @@ int compile_main(int count, char **arguments)
         .parser = parse_option,
         .args_doc = "FILE...",
         .doc = "Compile shaders and link them into one program. Show their errors, or the NIR that the device receives."
-               "\vA file is a .vert, a .geom, a .frag or a piglit .shader_test. One stage may stand alone.",
+               "\vA file is " SHADER_FILE_KINDS ". One stage may stand alone.",
         .children = device_options,
     };
     arena pool = {0};

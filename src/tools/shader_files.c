@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/spirv/spirv.h"
 #include "util/float_mode.h"
 #include "util/log.h"
 #include "winsys/winsys.h"
@@ -115,32 +116,59 @@ static void add_sections(shader_files *files, const char *path, const char *text
     }
 }
 
+/* Takes the module's first entry point for each stage. */
+static void add_module(shader_files *files, const char *path, const void *module, size_t size)
+{
+    shader_source source = {.path = path, .module = module, .module_size = size};
+    uint32_t stages = 0;
+    for (unsigned i = 0; spirv_find_entry_point(files->pool, module, size, i, &source.stage, &source.entry_point);
+         i++) {
+        if (!(stages & BIT(source.stage)))
+            array_push(files->pool, &files->sources, source);
+        stages |= BIT(source.stage);
+    }
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+/* Returns false for a file of no known kind. */
+static bool add_text(shader_files *files, const char *path, const char *text)
+{
+    if (starts_with(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
+    if (has_extension(path, ".shader_test"))
+        add_sections(files, path, text);
+    else if (stage_of_path(path) != STAGE_COUNT)
+        add_source(files, path, stage_of_path(path), text);
+    else
+        return false;
+    return true;
+}
+
 int shader_files_add(shader_files *files, const char *path)
 {
-    const char *extension = strrchr(path, '.');
-    bool is_test = extension && strcasecmp(extension, ".shader_test") == 0;
-    shader_stage stage = stage_of_path(path);
-    if (!is_test && stage == STAGE_COUNT) {
-        log_message("%s: the name must end in .vert, .geom, .frag or .shader_test", path);
-        return EXIT_TROUBLE;
-    }
     size_t length;
     char *contents = read_file(path, &length);
     if (!contents)
         return EXIT_TROUBLE;
-    const char *text = arena_strdup(files->pool, contents);
+    const char *bytes = arena_strndup(files->pool, contents, length);
     free(contents);
-    if (starts_with(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
 
     uint32_t count = files->sources.count;
-    if (is_test)
-        add_sections(files, path, text);
-    else
-        add_source(files, path, stage, text);
+    bool is_module = spirv_is_module(bytes, length) || has_extension(path, ".spv");
+    if (is_module) {
+        add_module(files, path, bytes, length);
+    } else if (!add_text(files, path, bytes)) {
+        log_message("%s: a file must be " SHADER_FILE_KINDS, path);
+        return EXIT_TROUBLE;
+    }
     if (files->sources.count > count)
         return EXIT_SUCCESS;
-    log_message("%s has no GLSL shader", path);
+    log_message("%s %s", path, is_module ? "is not a whole SPIR-V module with an entry point" : "has no GLSL shader");
     return EXIT_FAILURE;
 }
 
@@ -163,6 +191,25 @@ static bool choose_options(shader_files *files, glsl_options *options)
     return true;
 }
 
+/* Returns the log. */
+static const char *compile_source(arena *pool, shader_source *source, const glsl_options *options)
+{
+    if (source->text) {
+        glsl_result result = glsl_compile(pool, source->stage, source->text, strlen(source->text), options);
+        source->compiled = result.shader;
+        return result.log;
+    }
+    spirv_request request = {
+        .binary = source->module,
+        .size = source->module_size,
+        .stage = source->stage,
+        .entry_point = source->entry_point,
+    };
+    spirv_result result = spirv_compile(pool, &request);
+    source->compiled = result.shader;
+    return result.log;
+}
+
 int shader_files_compile(shader_files *files)
 {
     glsl_options options;
@@ -172,12 +219,11 @@ int shader_files_compile(shader_files *files)
     int status = EXIT_SUCCESS;
     array_foreach (source, &files->sources) {
         float_mode saved_mode = float_mode_enter();
-        glsl_result result = glsl_compile(files->pool, source->stage, source->text, strlen(source->text), &options);
+        const char *log = compile_source(files->pool, source, &options);
         float_mode_leave(saved_mode);
-        if (*result.log)
-            fprintf(stderr, "%s, %s shader:\n%s", source->path, shader_stage_name(source->stage), result.log);
-        source->compiled = result.shader;
-        status = result.shader ? status : EXIT_FAILURE;
+        if (*log)
+            fprintf(stderr, "%s, %s shader:\n%s", source->path, shader_stage_name(source->stage), log);
+        status = source->compiled ? status : EXIT_FAILURE;
     }
     return status;
 }
@@ -185,8 +231,13 @@ int shader_files_compile(shader_files *files)
 int shader_files_link(shader_files *files, const linked_program **program)
 {
     const nir_shader **shaders = ARENA_NEW_ARRAY(files->pool, const nir_shader *, files->sources.count);
-    for (uint32_t i = 0; i < files->sources.count; i++)
+    for (uint32_t i = 0; i < files->sources.count; i++) {
         shaders[i] = files->sources.items[i].compiled;
+        if (shaders[i]->is_spirv != shaders[0]->is_spirv) {
+            log_message("GLSL and SPIR-V cannot be linked into one program");
+            return EXIT_FAILURE;
+        }
+    }
     files->options.traces_dead_outputs = true;
     link_request request = {
         .options = &files->options,

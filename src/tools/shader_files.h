@@ -7,7 +7,11 @@
 typedef struct shader_source {
     const char *path;
     shader_stage stage;
+    /* GLSL, or else a SPIR-V module and one of its entry points. */
     const char *text;
+    const void *module;
+    size_t module_size;
+    const char *entry_point;
     /* Set by shader_files_compile(). */
     const nir_shader *compiled;
 } shader_source;
@@ -21,9 +25,12 @@ typedef struct shader_files {
     link_options options;
 } shader_files;
 
+/* For --help. */
+#define SHADER_FILE_KINDS "a .vert, .tesc, .tese, .geom, .frag or .comp, a SPIR-V module, or a piglit .shader_test"
+
 /* These print what went wrong, and return an exit status. */
 
-/* Adds one stage, which the file's extension names, or all the stages of a piglit .shader_test. */
+/* Adds one stage, which the file's extension names, or all those of a SPIR-V module or a piglit .shader_test. */
 int shader_files_add(shader_files *files, const char *path);
 int shader_files_compile(shader_files *files);
 /* Adds each file of a list that ends with NULL, compiles them all, and links them unless `program` is NULL. */

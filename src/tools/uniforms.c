@@ -74,7 +74,7 @@ int uniforms_main(int count, char **arguments)
         .parser = parse_option,
         .args_doc = "FILE...",
         .doc = "Link shaders into one program, and show its uniforms: how to set each, and where the device keeps it."
-               "\vA file is a .vert, a .geom, a .frag or a piglit .shader_test.",
+               "\vA file is " SHADER_FILE_KINDS ".",
         .children = device_options,
     };
     arena pool = {0};

@@ -1,5 +1,6 @@
 """`eka uniforms`, and the options of `eka run` that debug uniforms."""
 import json
+import subprocess
 import unittest
 
 from harness import BUILD, EkaTest
@@ -27,6 +28,19 @@ void main() { color = vec4(tint, given.x); }
 
 [test]
 link success
+"""
+COMPUTE = """#version 430
+layout(local_size_x = 4) in;
+layout(std430, binding = 2) buffer Store { float scale; vec3 points[]; };
+layout(binding = 1, offset = 4) uniform atomic_uint hits;
+layout(r32f, binding = 3, location = 0) uniform image2D heights;
+void main() { points[atomicCounterIncrement(hits)] = scale * imageLoad(heights, ivec2(0)).xyz; }
+"""
+SUBROUTINES = """#version 400
+layout(triangles) in;
+subroutine float Ease(float x); subroutine uniform Ease ease;
+subroutine(Ease) float square(float x) { return x * x; }
+void main() { gl_Position = vec4(ease(gl_TessCoord.x)); }
 """
 
 
@@ -62,6 +76,31 @@ class UniformsTest(EkaTest):
         output = self.eka("uniforms", *self.stages())
         self.assertRegex(output, r"shades\[0\.\.1\] +mediump vec3 +1 +glUniform3fv +fragment \+0, stride 12, native")
         self.assertRegex(output, r"spare +mediump float +fragment +is never read")
+
+    def test_buffers_images_and_counters(self):
+        path = self.write("a.comp", COMPUTE)
+        report = json.loads(self.eka("uniforms", "--json", path))
+        [block] = report["storage_blocks"]
+        points = report["buffer_variables"][block["members"][1]]
+        self.assertEqual((block["binding"], points["size"], points["offset"], points["array_stride"]), (2, 0, 16, 16))
+        output = self.eka("uniforms", path)
+        self.assertRegex(output, r"heights +image2D +0 +glUniform1i +compute image 0 +3")
+        self.assertRegex(output, r"Storage block Store: std430, 32 bytes, binding 2")
+        self.assertRegex(output, r"hits +1 +4 +compute")
+
+    def test_subroutines(self):
+        self.assertRegex(self.eka("uniforms", self.write("a.tese", SUBROUTINES)),
+                         r"ease +Ease +tessellation evaluation +0 +square \(0\)")
+
+    def test_spirv(self):
+        module = self.folder / "a.spv"
+        for strip, name in [([], "heights"), (["-g0"], r"\(unnamed\)")]:
+            subprocess.run(["glslangValidator", "-G", "--quiet", *strip, "-o", module, self.write("a.comp", COMPUTE)],
+                           check=True)
+            self.assertRegex(self.eka("uniforms", module), name + r" +image2D +0 +glUniform1i +compute image 0 +3")
+        self.assertIn("image_load", self.eka("compile", module))
+        module.write_bytes(module.read_bytes()[:-40])
+        self.assertIn("a.spv", self.eka("uniforms", module, status=1))
 
     def test_bad_input(self):
         self.assertIn("error", self.eka("uniforms", self.write("a.frag", "void main() { x; }"), status=1))

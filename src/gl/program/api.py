@@ -2,7 +2,8 @@
 from registry import Signature
 from rows import Command, Extension, Query
 
-HEADERS = ["gl/program/compiler_options.h", "gl/program/program_limits.h", "gl/program/uniform.h"]
+HEADERS = ["gl/program/compiler_options.h", "gl/program/pipeline.h", "gl/program/program_limits.h",
+           "gl/program/uniform.h"]
 
 UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_UINT",
                  "GLdouble": "TYPE_DOUBLE", "GLint64": "TYPE_INT64", "GLuint64": "TYPE_UINT64"}
@@ -14,37 +15,63 @@ def set_uniform(command: Signature) -> str:
     base = UNIFORM_BASES[command.parameters[-1].base_type]
     transpose = "transpose != 0" if "transpose" in names else "false"
     call = f"(gl_uniform_call){{ {base}, {{size}}, {{columns}}, {transpose} }}"
-    return f"gl_set_uniform(ctx, location, {'count' if 'count' in names else '1'}, {call}, {{values}})"
+    start = "gl_set_program_uniform(ctx, program" if "program" in names else "gl_set_uniform(ctx"
+    return f"{start}, location, {'count' if 'count' in names else '1'}, {call}, {{values}})"
+
+
+def with_twin(name: str, function: str) -> list[Command]:
+    """For a command whose EXT form in OpenGL ES is the same, though gl.xml does not call it an alias."""
+    return [Command(name), Command(f"{name}EXT", calls=f"{function}(ctx, {{arguments}})")]
 
 
 COMMANDS = [
     Command("glCreateShader glDeleteShader glIsShader glShaderSource glGetShaderSource glGetShaderiv"),
     Command("glGetShaderInfoLog glGetShaderPrecisionFormat glReleaseShaderCompiler glShaderBinary"),
-    Command("glCompileShader glLinkProgram", computes=True),
+    Command("glCompileShader glCompileShaderIncludeARB glSpecializeShader", computes=True),
+    Command("glLinkProgram glCreateShaderProgramv glProgramBinary", computes=True),
+    Command("glCreateShaderProgramvEXT", calls="gl_create_shader_programv(ctx, type, count, strings)", computes=True),
+    Command("glMaxShaderCompilerThreadsKHR gl(Delete|Is|Get|)NamedString(iv)?ARB"),
     Command("glCreateProgram glDeleteProgram glIsProgram glAttachShader glDetachShader glUseProgram"),
     Command("glGetAttachedShaders glGetProgramiv glGetProgramInfoLog glValidateProgram"),
-    Command("glProgramParameteri glGetProgramBinary glProgramBinary"),
+    Command("glProgramParameteri glGetProgramBinary"),
     Command("glDeleteObjectARB glGetHandleARB glGetInfoLogARB glGetObjectParameter[fi]vARB"),
     Command("glGetAttachedObjectsARB", calls="gl_get_attached_shaders(ctx, {arguments})"),
 
+    Command("glGenProgramPipelines(EXT)?", calls="gl_objects_generate(ctx, &gl_pipeline_class, n, pipelines)"),
+    Command("glCreateProgramPipelines", calls="gl_objects_create(ctx, &gl_pipeline_class, n, pipelines)"),
+    Command("glDeleteProgramPipelines(EXT)?", calls="gl_objects_delete(ctx, &gl_pipeline_class, n, pipelines)"),
+    Command("glIsProgramPipeline(EXT)?", calls="gl_object_find(ctx, &gl_pipeline_class, pipeline) != NULL"),
+    *with_twin("glBindProgramPipeline", "gl_bind_program_pipeline"),
+    *with_twin("glUseProgramStages", "gl_use_program_stages"),
+    *with_twin("glActiveShaderProgram", "gl_active_shader_program"),
+    *with_twin("glValidateProgramPipeline", "gl_validate_program_pipeline"),
+    *with_twin("glGetProgramPipelineiv", "gl_get_program_pipelineiv"),
+    *with_twin("glGetProgramPipelineInfoLog", "gl_get_program_pipeline_info_log"),
+
+    Command("glGetProgramInterfaceiv glGetProgramResource(Index|Name|iv|Location)"),
+    *with_twin("glGetProgramResourceLocationIndex", "gl_get_program_resource_location_index"),
     Command("glBindAttribLocation glGetAttribLocation glGetActiveAttrib"),
     Command("glBindFragDataLocation", calls="gl_bind_frag_data_location_indexed(ctx, program, color, 0, name)"),
     Command("glBindFragDataLocationIndexed glGetFragDataLocation glGetFragDataIndex"),
     Command("glTransformFeedbackVaryings glGetTransformFeedbackVarying"),
 
-    Command("glUniform[1-4](f|d|i|ui)v? glUniformMatrix[2-4](x[2-4])?[fd]v glUniform[1-4]u?i64v?ARB",
-            calls=set_uniform),
+    Command("gl(Program)?Uniform([1-4](f|d|i|ui)v?|Matrix[2-4](x[2-4])?[fd]v)(EXT)? "
+            "gl(Program)?Uniform[1-4]u?i64v?ARB", calls=set_uniform),
     Command("glGetUniform(f|d|i|ui)v glGetUniformu?i64vARB",
             calls="gl_get_uniform(ctx, program, location, INT32_MAX, {type}, params)", computes=True),
     Command("glGetnUniform(f|d|i|ui)v(ARB)? glGetnUniformu?i64vARB",
             calls="gl_get_uniform(ctx, program, location, bufSize, {type}, params)", computes=True),
     Command("glGetUniformLocation glGetUniformIndices glGetActiveUniform glGetActiveUniformName glGetActiveUniformsiv"),
     Command("glGetUniformBlockIndex glGetActiveUniformBlockName glGetActiveUniformBlockiv glUniformBlockBinding"),
+    Command("glShaderStorageBlockBinding glGetActiveAtomicCounterBufferiv"),
+    Command("glGetSubroutine(Index|UniformLocation) glGetActiveSubroutine(Name|UniformName|Uniformiv)"),
+    Command("glGetProgramStageiv glUniformSubroutinesuiv glGetUniformSubroutineuiv"),
 ]
 
 STAGES = ["VERTEX", "TESS_CONTROL", "TESS_EVALUATION", "GEOMETRY", "FRAGMENT", "COMPUTE"]
 STAGE_RESOURCES = ["UNIFORM_BLOCKS", "SHADER_STORAGE_BLOCKS", "ATOMIC_COUNTER_BUFFERS", "ATOMIC_COUNTERS",
                    "IMAGE_UNIFORMS"]
+HAS_SPIRV = "gl_knows_enum(ctx, GL_SHADER_BINARY_FORMAT_SPIR_V)"
 
 
 def caps_of(stage: str) -> str:
@@ -53,6 +80,8 @@ def caps_of(stage: str) -> str:
 
 QUERIES = [
     Query("GL_CURRENT_PROGRAM", "ctx->program.name"),
+    Query("GL_PROGRAM_PIPELINE_BINDING", "gl_object_name(ctx->program.pipeline)"),
+    Query("GL_MAX_SHADER_COMPILER_THREADS_KHR", "ctx->program.max_compiler_threads"),
 
     *(Query(f"GL_MAX_{stage}_{resource}", f"gl_stage_limit(ctx, STAGE_{stage}, STAGE_{resource})")
       for stage in STAGES for resource in STAGE_RESOURCES),
@@ -89,10 +118,11 @@ QUERIES = [
 
     Query("GL_NUM_SHADING_LANGUAGE_VERSIONS", "gl_program_string_count(ctx, GL_SHADING_LANGUAGE_VERSION)"),
     Query("GL_SHADER_COMPILER", "GL_TRUE"),
-    Query("GL_NUM_SHADER_BINARY_FORMATS", "0"),
-    Query("GL_SHADER_BINARY_FORMATS", fill="(void)value;"),
-    Query("GL_NUM_PROGRAM_BINARY_FORMATS", "0"),
-    Query("GL_PROGRAM_BINARY_FORMATS", fill="(void)value;"),
+    Query("GL_NUM_SPIR_V_EXTENSIONS", "gl_program_string_count(ctx, GL_SPIR_V_EXTENSIONS)"),
+    Query("GL_NUM_SHADER_BINARY_FORMATS", f"{HAS_SPIRV} ? 1 : 0"),
+    Query("GL_SHADER_BINARY_FORMATS", fill=f"if ({HAS_SPIRV}) gl_value_add(value, GL_SHADER_BINARY_FORMAT_SPIR_V);"),
+    Query("GL_NUM_PROGRAM_BINARY_FORMATS", "1"),
+    Query("GL_PROGRAM_BINARY_FORMATS", "PROGRAM_BINARY_FORMAT"),
 ]
 
 

@@ -1,5 +1,6 @@
 #include "gl/program/compiler_options.h"
 
+#include "compiler/spirv/spirv.h"
 #include "gl/availability.h"
 #include "gl/context.h"
 #include "gl/program/program_limits.h"
@@ -229,7 +230,7 @@ static const char *language_string(const gl_context *ctx, GLuint index)
 
 const char *gl_indexed_program_string(const gl_context *ctx, GLenum name, GLuint index)
 {
-    return name == GL_SHADING_LANGUAGE_VERSION ? language_string(ctx, index) : NULL;
+    return name == GL_SHADING_LANGUAGE_VERSION ? language_string(ctx, index) : spirv_extension_name(index);
 }
 
 uint32_t gl_program_string_count(const gl_context *ctx, GLenum name)

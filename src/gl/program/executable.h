@@ -17,6 +17,8 @@ typedef struct gl_executable_stage {
     atomic_uint constants_version;
     /* The GL texture unit behind each of the linked stage's samplers. */
     uint8_t texture_units[LINK_MAX_SAMPLERS];
+    /* And the GL image unit behind each of its images. */
+    uint8_t image_units[LINK_MAX_IMAGES];
 } gl_executable_stage;
 
 typedef struct gl_executable {
@@ -24,16 +26,23 @@ typedef struct gl_executable {
     /* The exact value of every uniform. See linked_uniform's `first_word`. */
     uint32_t *words;
     gl_executable_stage stages[STAGE_COUNT];
-    /* The uniform buffer binding point of each of `linked->blocks`. */
+    /* The binding point of each of `linked->blocks`, and of `linked->storage_blocks`. */
     uint32_t *block_bindings;
-    /* Changes with any of `texture_units` or `block_bindings`. */
+    uint32_t *storage_bindings;
+    /* Changes with any unit or binding point. */
     atomic_uint bindings_version;
     /* Samplers of different targets name one texture unit, so a draw raises GL_INVALID_OPERATION (GL 4.6, 7.10). */
     bool has_sampler_conflict;
     /* How many texture units there are for a sampler to name. */
     uint32_t texture_unit_count;
-    /* For the last stage before the rasteriser; NULL if the program records nothing. */
+    /* For its last stage before the rasteriser; NULL if the program records nothing. */
     const pipe_stream_layout *stream_layout;
+    /* A bit for each stage that has subroutine uniforms. */
+    uint32_t subroutine_stages;
+    /* For messages. */
+    uint32_t program_name;
+    /* NULL until an application asks for it. It is freed with the executable. */
+    _Atomic(struct gl_program_binary *) binary;
 
     /* The state tracker's shaders and variants. The function, once set, is called when the last reference goes. */
     _Atomic(struct st_program *) translation;
@@ -53,6 +62,31 @@ void gl_executable_load(gl_executable *executable, const linked_program *linked,
 /* Both take NULL. */
 gl_executable *gl_executable_acquire(gl_executable *executable);
 void gl_executable_release(gl_executable *executable);
+
+/* Makes `*owner` hold `executable` in place of what it held. Either may be NULL. */
+static inline void gl_executable_assign(gl_executable **owner, gl_executable *executable)
+{
+    gl_executable *replaced = *owner;
+    if (replaced != executable) {
+        *owner = gl_executable_acquire(executable);
+        gl_executable_release(replaced);
+    }
+}
+
+/* The last of these stages before the rasteriser. Fixed function stands in for a vertex shader. */
+static inline shader_stage gl_last_vertex_stage_of(uint32_t stage_mask)
+{
+    if (stage_mask & BIT(STAGE_GEOMETRY))
+        return STAGE_GEOMETRY;
+    return stage_mask & BIT(STAGE_TESS_EVALUATION) ? STAGE_TESS_EVALUATION : STAGE_VERTEX;
+}
+
+/* The binding point behind one of a stage's storage buffers: of atomic counter buffers if it holds counters. */
+static inline uint32_t gl_storage_binding_point(const gl_executable *executable, const linked_storage_buffer *buffer)
+{
+    return buffer->holds_counters ? executable->linked->atomic_buffers.items[buffer->index].binding
+                                  : executable->storage_bindings[buffer->index];
+}
 
 static inline bool gl_executable_has_stage(const gl_executable *executable, shader_stage stage)
 {

@@ -159,7 +159,10 @@ void gl_get_object_parameteriv_arb(gl_context *ctx, GLhandleARB name, GLenum par
 
 void gl_get_object_parameterfv_arb(gl_context *ctx, GLhandleARB name, GLenum parameter, GLfloat *value)
 {
-    GLint integer;
-    if (get_parameter(ctx, name, parameter, &integer))
-        *value = (GLfloat)integer;
+    GLint integers[3];
+    unsigned count = parameter == GL_COMPUTE_WORK_GROUP_SIZE ? ARRAY_SIZE(integers) : 1;
+    if (!get_parameter(ctx, name, parameter, integers))
+        return;
+    for (unsigned i = 0; i < count; i++)
+        value[i] = (GLfloat)integers[i];
 }

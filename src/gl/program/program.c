@@ -1,6 +1,7 @@
-/* Program objects: attaching, linking and using (GL 4.6, 7.3). */
+/* Program objects: attaching and linking (GL 4.6, 7.3). */
 #include "gl/program/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "gl/program/commands.h"
@@ -15,7 +16,7 @@ static void destroy_program(gl_context *ctx, gl_object *object)
     free(program->shaders);
     free(program->base.log);
     gl_program_free_bindings(program);
-    gl_executable_release(program->executable);
+    gl_executable_release(program->last_linked);
 }
 
 const gl_object_class gl_program_class = {
@@ -31,29 +32,31 @@ GLuint gl_create_program(gl_context *ctx)
     return gl_object_name(gl_glsl_object_create(ctx, &gl_program_class));
 }
 
-static bool check_linked(gl_context *ctx, const gl_program *program)
+gl_program *gl_linked_program_lookup(gl_context *ctx, GLuint name)
 {
-    if (!program->executable)
-        gl_error(ctx, GL_INVALID_OPERATION, "program %u is not linked", gl_object_name(program));
-    return program->executable != NULL;
+    gl_program *program = gl_program_lookup(ctx, name);
+    if (!program || program->executable)
+        return program;
+    gl_error(ctx, GL_INVALID_OPERATION, "program %u is not linked", name);
+    return NULL;
 }
 
 gl_executable *gl_executable_lookup(gl_context *ctx, GLuint name)
 {
-    const gl_program *program = gl_program_lookup(ctx, name);
-    return program && check_linked(ctx, program) ? program->executable : NULL;
+    const gl_program *program = gl_linked_program_lookup(ctx, name);
+    return program ? program->executable : NULL;
 }
 
-const linked_program *gl_resources_of(const gl_program *program)
+void gl_program_assign(gl_context *ctx, gl_program **owner, gl_program *program)
 {
-    static const linked_program nothing;
-    return program->executable ? program->executable->linked : &nothing;
-}
-
-const linked_program *gl_program_resources(gl_context *ctx, GLuint name)
-{
-    const gl_program *program = gl_program_lookup(ctx, name);
-    return program ? gl_resources_of(program) : NULL;
+    gl_program *replaced = *owner;
+    if (replaced == program)
+        return;
+    *owner = program;
+    if (program)
+        gl_glsl_object_hold(&program->base);
+    if (replaced)
+        gl_glsl_object_drop(ctx, &replaced->base);
 }
 
 void gl_attach_shader(gl_context *ctx, GLuint program_name, GLuint shader_name)
@@ -99,65 +102,6 @@ void gl_detach_shader(gl_context *ctx, GLuint program_name, GLuint shader_name)
     gl_error(ctx, GL_INVALID_OPERATION, "shader %u is not attached to program %u", shader_name, program_name);
 }
 
-/* Makes `program`, or NULL, current with the executable that it has now. */
-static void install(gl_context *ctx, gl_program *program)
-{
-    gl_program_state *state = &ctx->program;
-    gl_executable *executable = program ? program->executable : NULL;
-    if (state->executable != executable) {
-        gl_executable_release(state->executable);
-        state->executable = gl_executable_acquire(executable);
-        state->stage_mask = executable ? executable->linked->stage_mask : 0;
-        for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-            state->stages[stage] = state->stage_mask & BIT(stage) ? executable : NULL;
-        ctx->dirty |= DIRTY_PROGRAM;
-    }
-
-    gl_program *previous = state->program;
-    if (previous == program)
-        return;
-    state->program = program;
-    state->name = gl_object_name(program);
-    if (program)
-        gl_glsl_object_hold(&program->base);
-    if (previous)
-        gl_glsl_object_drop(ctx, &previous->base);
-}
-
-void gl_use_program(gl_context *ctx, GLuint name)
-{
-    if (gl_transform_feedback_is_recording(&ctx->transform_feedback)) {
-        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is recording");
-        return;
-    }
-    gl_program *program = name ? gl_program_lookup(ctx, name) : NULL;
-    if (!name || (program && check_linked(ctx, program)))
-        install(ctx, program);
-}
-
-const char *gl_find_program_fault(gl_context *ctx)
-{
-    const gl_executable *executable = ctx->program.executable;
-    bool has_conflict = executable && executable->has_sampler_conflict;
-    return has_conflict ? "samplers of different types use the same texture unit" : NULL;
-}
-
-const char *gl_find_compute_fault(gl_context *ctx)
-{
-    return ctx->program.stages[STAGE_COMPUTE] ? gl_find_program_fault(ctx) : "no compute shader is in use";
-}
-
-bool gl_program_state_init(gl_context *ctx)
-{
-    ctx->program.is_traced = gl_trace_is_on();
-    return true;
-}
-
-void gl_program_state_finish(gl_context *ctx)
-{
-    install(ctx, NULL);
-}
-
 typedef struct link_job {
     gl_context *ctx;
     const gl_program *program;
@@ -176,6 +120,10 @@ static void run_link_job(void *data)
         if (!shaders[i]) {
             job->log = arena_printf(pool, "error: %s shader %u is not compiled\n",
                                     shader_stage_name(program->shaders[i]->stage), gl_object_name(program->shaders[i]));
+            return;
+        }
+        if (shaders[i]->is_spirv != shaders[0]->is_spirv) {
+            job->log = "error: some of the shaders are SPIR-V, and some are GLSL\n";
             return;
         }
     }
@@ -197,6 +145,7 @@ static void run_link_job(void *data)
         .feedback_names = (const char *const *)program->feedback_names,
         .feedback_count = program->feedback_count,
         .separate_feedback = program->separate_feedback,
+        .is_separable = program->is_separable,
     };
     link_result result = link_program(pool, &request);
     job->log = result.log;
@@ -206,34 +155,81 @@ static void run_link_job(void *data)
         gl_trace_link(job->ctx, program, job->executable);
 }
 
+bool gl_check_may_link(gl_context *ctx, const gl_program *program)
+{
+    bool is_used = gl_transform_feedback_uses(ctx, program->last_linked);
+    if (is_used)
+        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is using program %u", gl_object_name(program));
+    return !is_used;
+}
+
+void gl_finish_link(gl_context *ctx, gl_program *program, gl_executable *executable, const char *log)
+{
+    gl_glsl_object_set_log(ctx, &program->base, log);
+    program->is_validated = false;
+    program->executable = executable && executable->linked ? executable : NULL;
+    if (!program->executable) {
+        gl_debug_report(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, gl_object_name(program),
+                        GL_DEBUG_SEVERITY_HIGH, log);
+        return;
+    }
+    executable->program_name = gl_object_name(program);
+    gl_executable_assign(&program->last_linked, executable);
+    if (ctx->program.program ? ctx->program.program == program : ctx->program.pipeline != NULL)
+        gl_update_current_programs(ctx, 0);
+}
+
+static void link_shaders(gl_context *ctx, gl_program *program)
+{
+    link_job job = {.ctx = ctx, .program = program, .executable = gl_executable_create()};
+    if (job.executable && !arena_guard(run_link_job, &job))
+        gl_finish_link(ctx, program, job.executable, job.log);
+    else
+        gl_error_out_of_memory(ctx);
+    gl_executable_release(job.executable);
+}
+
 void gl_link_program(gl_context *ctx, GLuint name)
 {
     gl_program *program = gl_program_lookup(ctx, name);
-    if (!program)
-        return;
-    if (gl_transform_feedback_uses(ctx, program->executable)) {
-        gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is using program %u", name);
-        return;
-    }
+    if (program && gl_check_may_link(ctx, program))
+        link_shaders(ctx, program);
+}
 
-    link_job job = {.ctx = ctx, .program = program, .executable = gl_executable_create()};
-    if (!job.executable || arena_guard(run_link_job, &job)) {
-        gl_executable_release(job.executable);
+/* The program is left with the logs of both steps. */
+static void link_alone(gl_context *ctx, gl_program *program, gl_shader *shader)
+{
+    program->is_separable = true;
+    if (shader->compiled) {
+        gl_attach_shader(ctx, gl_object_name(program), gl_object_name(shader));
+        link_shaders(ctx, program);
+        gl_detach_shader(ctx, gl_object_name(program), gl_object_name(shader));
+    }
+    if (!shader->base.log)
+        return;
+    char *log;
+    if (asprintf(&log, "%s%s", program->base.log ? program->base.log : "", shader->base.log) < 0) {
         gl_error_out_of_memory(ctx);
         return;
     }
-    gl_glsl_object_set_log(ctx, &program->base, job.log);
-    program->is_validated = false;
-    gl_executable_release(program->executable);
-    program->executable = job.executable->linked ? job.executable : NULL;
+    free(program->base.log);
+    program->base.log = log;
+}
 
-    if (!program->executable) {
-        gl_debug_report(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, name, GL_DEBUG_SEVERITY_HIGH,
-                        job.log);
-        gl_executable_release(job.executable);
-    } else if (ctx->program.program == program) {
-        install(ctx, program);
-    }
+GLuint gl_create_shader_programv(gl_context *ctx, GLenum type, GLsizei count, const GLchar *const *strings)
+{
+    if (gl_stage_lookup(ctx, type) == STAGE_COUNT || !gl_check_not_negative(ctx, count, "the count"))
+        return 0;
+    GLuint shader = gl_create_shader(ctx, type);
+    if (!shader)
+        return 0;
+    gl_shader_source(ctx, shader, count, strings, NULL);
+    gl_compile_shader(ctx, shader);
+    gl_program *program = gl_glsl_object_create(ctx, &gl_program_class);
+    if (program)
+        link_alone(ctx, program, gl_shader_lookup(ctx, shader));
+    gl_delete_shader(ctx, shader);
+    return gl_object_name(program);
 }
 
 void gl_program_parameteri(gl_context *ctx, GLuint name, GLenum parameter, GLint value)
@@ -241,32 +237,12 @@ void gl_program_parameteri(gl_context *ctx, GLuint name, GLenum parameter, GLint
     gl_program *program = gl_program_lookup(ctx, name);
     if (!program)
         return;
-    if (parameter != GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
+    bool *flag = parameter == GL_PROGRAM_SEPARABLE ? &program->is_separable : &program->binary_retrievable_hint;
+    if ((parameter != GL_PROGRAM_SEPARABLE && parameter != GL_PROGRAM_BINARY_RETRIEVABLE_HINT) ||
+        !gl_knows_enum(ctx, parameter))
         gl_error_enum(ctx, parameter, "a parameter of programs");
     else if (value != GL_FALSE && value != GL_TRUE)
         gl_error(ctx, GL_INVALID_VALUE, "%d is neither GL_TRUE nor GL_FALSE", value);
     else
-        program->binary_retrievable_hint = value;
-}
-
-void gl_get_program_binary(gl_context *ctx, GLuint name, GLsizei capacity, GLsizei *length, GLenum *format UNUSED,
-                           void *binary UNUSED)
-{
-    if (!gl_check_not_negative(ctx, capacity, "the buffer's size") || !gl_executable_lookup(ctx, name))
-        return;
-    if (length)
-        *length = 0;
-    gl_error(ctx, GL_INVALID_OPERATION, "there is no format of program binaries");
-}
-
-/* GL 4.6, 7.5: a binary that cannot be loaded leaves the program unlinked. */
-void gl_program_binary(gl_context *ctx, GLuint name, GLenum format, const void *binary UNUSED, GLsizei length)
-{
-    gl_program *program = gl_program_lookup(ctx, name);
-    if (!program || !gl_check_not_negative(ctx, length, "the length"))
-        return;
-    gl_executable_release(program->executable);
-    program->executable = NULL;
-    gl_glsl_object_set_log(ctx, &program->base, "error: the binary has an unknown format\n");
-    gl_error_enum(ctx, format, "a format of program binaries, of which there are none");
+        *flag = value;
 }

@@ -22,9 +22,13 @@ typedef struct gl_shader {
     shader_stage stage;
     /* NULL until glShaderSource. */
     char *source;
-    /* What the last compile made, if it succeeded, and the text that it read. Both live in `pool`. */
+    /* The SPIR-V module of glShaderBinary, or NULL. A shader never has both. */
+    void *module;
+    size_t module_size;
+    /* What the last compile made, if it succeeded, and the text or the module that it read. Both live in `pool`. */
     const nir_shader *compiled;
     const char *compiled_source;
+    size_t compiled_size;
     arena pool;
 } gl_shader;
 
@@ -45,9 +49,12 @@ struct gl_program {
     char **feedback_names;
     uint32_t feedback_count;
     bool separate_feedback;
+    bool is_separable;
 
     /* NULL unless the last link succeeded. */
     gl_executable *executable;
+    /* Of the last link that did, which goes on running wherever the program is in use. It holds the reference. */
+    gl_executable *last_linked;
     bool is_validated;
     bool binary_retrievable_hint;
 };
@@ -74,17 +81,38 @@ static inline GLint gl_string_size(const char *string)
 
 /* shader.c */
 GLenum gl_shader_type_enum(shader_stage stage);
+/* The stage of a type of shader. STAGE_COUNT comes with an error. */
+shader_stage gl_stage_lookup(gl_context *ctx, GLenum type);
+void gl_shader_forget_compile(gl_shader *shader);
+/* Takes a front end's result, which lives in the shader's pool. `compiled` is NULL if it failed. */
+void gl_shader_finish_compile(gl_context *ctx, gl_shader *shader, const nir_shader *compiled, const char *log);
 /* These two return false, with an error, for a parameter that does not exist. */
 bool gl_shader_parameter(gl_context *ctx, const gl_shader *shader, GLenum parameter, GLint *value);
-/* program_query.c */
+/* program_query.c. GL_COMPUTE_WORK_GROUP_SIZE has three values. */
 bool gl_program_parameter(gl_context *ctx, const gl_program *program, GLenum parameter, GLint *value);
 
 /* program.c */
-/* The executable of a program whose last link succeeded. NULL comes with an error. */
+/* A program whose last link succeeded, and its executable. NULL comes with an error. */
+gl_program *gl_linked_program_lookup(gl_context *ctx, GLuint name);
 gl_executable *gl_executable_lookup(gl_context *ctx, GLuint name);
-/* A program's resources, of which it has none until it is linked. NULL comes with an error about the name. */
-const linked_program *gl_program_resources(gl_context *ctx, GLuint name);
-const linked_program *gl_resources_of(const gl_program *program);
+/* Makes `*owner` a holder of `program` in place of what it held. Either may be NULL. */
+void gl_program_assign(gl_context *ctx, gl_program **owner, gl_program *program);
+/* The start and the end of a link or a load. False comes with an error. One that failed left nothing linked. */
+bool gl_check_may_link(gl_context *ctx, const gl_program *program);
+void gl_finish_link(gl_context *ctx, gl_program *program, gl_executable *executable, const char *log);
 
-/* program_interface.c */
+/* current_programs.c */
+/* False comes with an error. */
+bool gl_check_programs_may_change(gl_context *ctx);
+/* Finds anew what runs each stage. Subroutines are reset where that changed, and in `reset_stages`. */
+void gl_update_current_programs(gl_context *ctx, uint32_t reset_stages);
+
+/* subroutine.c */
+void gl_reset_subroutines(gl_context *ctx, shader_stage stage);
+
+/* link_bindings.c */
 void gl_program_free_bindings(gl_program *program);
+
+/* program_binary.c. The format spells "Eka". */
+#define PROGRAM_BINARY_FORMAT 0x456b6100
+GLint gl_program_binary_length(gl_context *ctx, const gl_program *program);

@@ -3,16 +3,29 @@
 
 #include "gl/embed.h"
 #include "gl/program/executable.h"
+#include "gl/program/sentence.h"
 
+#define ALL_STAGES (BIT(STAGE_COUNT) - 1)
 #define GRAPHICS_STAGES (BIT(STAGE_COMPUTE) - 1)
 
 typedef struct gl_program gl_program;
 typedef struct gl_pipeline gl_pipeline;
 
+/* Whether some stages of the pipeline in effect could run, when that was last asked. */
+typedef struct gl_pipeline_verdict {
+    bool is_known;
+    bool is_valid;
+    uint32_t stages;
+    /* The sum of the executables' own. */
+    unsigned bindings_versions;
+    gl_sentence fault;
+} gl_pipeline_verdict;
+
 typedef struct gl_program_state {
     /*
      * What runs each stage, be it glUseProgram's program or the bound pipeline's; NULL for fixed function, or for a
      * stage that does not run. A change comes with DIRTY_PROGRAM. They outlast a failed link of their programs.
+     * `executable`, or the pipeline, holds their references.
      */
     gl_executable *stages[STAGE_COUNT];
     /* A bit for each of those that is not NULL. */
@@ -29,6 +42,13 @@ typedef struct gl_program_state {
     bool needs_validation;
     /* Whether to call the hooks of gl/program/trace/trace.h. */
     bool is_traced;
+    /* The application's hint. Eka compiles on the calling thread, whatever it is. */
+    uint32_t max_compiler_threads;
+    gl_pipeline_verdict verdict;
+    /* A bit for each stage whose subroutines the application chose, since they were last reset. */
+    uint32_t chosen_subroutines;
+    /* The subroutine at each location of each stage. A change comes with DIRTY_SUBROUTINES. */
+    uint8_t subroutines[STAGE_COUNT][LINK_MAX_SUBROUTINE_LOCATIONS];
 } gl_program_state;
 
 bool gl_program_state_init(gl_context *ctx);
@@ -43,9 +63,7 @@ static inline const nir_shader *gl_stage_shader(const gl_program_state *state, s
 /* The last stage before the rasteriser. */
 static inline shader_stage gl_last_vertex_stage(const gl_program_state *state)
 {
-    if (state->stage_mask & BIT(STAGE_GEOMETRY))
-        return STAGE_GEOMETRY;
-    return state->stage_mask & BIT(STAGE_TESS_EVALUATION) ? STAGE_TESS_EVALUATION : STAGE_VERTEX;
+    return gl_last_vertex_stage_of(state->stage_mask);
 }
 
 /* The executable whose `linked->feedback` transform feedback records (GL 4.6, 11.1.2.1); or NULL. */

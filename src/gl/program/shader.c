@@ -1,8 +1,9 @@
-/* Shader objects (GL 4.6, 7.1 and 7.2). */
+/* Shader objects (GL 4.6, 7.1). */
 #include <stdlib.h>
 
 #include "gl/program/commands.h"
 #include "gl/program/compiler_options.h"
+#include "gl/program/named_string.h"
 #include "gl/program/program.h"
 
 static const GLenum stage_enums[STAGE_COUNT] = {
@@ -19,6 +20,7 @@ static void destroy_shader(gl_context *ctx UNUSED, gl_object *object)
     gl_shader *shader = (gl_shader *)object;
     free(shader->base.log);
     free(shader->source);
+    free(shader->module);
     arena_release(&shader->pool);
 }
 
@@ -35,8 +37,7 @@ GLenum gl_shader_type_enum(shader_stage stage)
     return stage_enums[stage];
 }
 
-/* STAGE_COUNT comes with an error. */
-static shader_stage find_stage(gl_context *ctx, GLenum type)
+shader_stage gl_stage_lookup(gl_context *ctx, GLenum type)
 {
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (stage_enums[stage] == type && gl_knows_enum(ctx, type))
@@ -48,7 +49,7 @@ static shader_stage find_stage(gl_context *ctx, GLenum type)
 
 GLuint gl_create_shader(gl_context *ctx, GLenum type)
 {
-    shader_stage stage = find_stage(ctx, type);
+    shader_stage stage = gl_stage_lookup(ctx, type);
     gl_shader *shader = stage == STAGE_COUNT ? NULL : gl_glsl_object_create(ctx, &gl_shader_class);
     if (shader)
         shader->stage = stage;
@@ -87,6 +88,8 @@ void gl_shader_source(gl_context *ctx, GLuint name, GLsizei count, const GLchar 
     *end = '\0';
     free(shader->source);
     shader->source = source;
+    free(shader->module);
+    shader->module = NULL;
 }
 
 void gl_get_shader_source(gl_context *ctx, GLuint name, GLsizei capacity, GLsizei *length, GLchar *source)
@@ -96,42 +99,84 @@ void gl_get_shader_source(gl_context *ctx, GLuint name, GLsizei capacity, GLsize
         gl_copy_string(source, capacity, length, shader->source ? shader->source : "");
 }
 
+void gl_shader_forget_compile(gl_shader *shader)
+{
+    shader->compiled = NULL;
+    arena_release(&shader->pool);
+    free(shader->base.log);
+    shader->base.log = NULL;
+}
+
 static void keep_source(void *data)
 {
     gl_shader *shader = data;
-    shader->compiled_source = arena_strdup(&shader->pool, shader->source);
+    shader->compiled_size = shader->module ? shader->module_size : strlen(shader->source);
+    shader->compiled_source =
+        arena_strndup(&shader->pool, shader->module ? shader->module : shader->source, shader->compiled_size);
 }
 
-void gl_compile_shader(gl_context *ctx, GLuint name)
+void gl_shader_finish_compile(gl_context *ctx, gl_shader *shader, const nir_shader *compiled, const char *log)
 {
-    gl_shader *shader = gl_shader_lookup(ctx, name);
-    if (!shader)
-        return;
-    shader->compiled = NULL;
-    arena_release(&shader->pool);
+    gl_glsl_object_set_log(ctx, &shader->base, log);
+    if (compiled && arena_guard(keep_source, shader))
+        gl_error_out_of_memory(ctx);
+    else
+        shader->compiled = compiled;
+
+    if (!shader->compiled) {
+        gl_debug_report(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, gl_object_name(shader),
+                        GL_DEBUG_SEVERITY_HIGH, log);
+        arena_release(&shader->pool);
+    }
+}
+
+static void compile(gl_context *ctx, gl_shader *shader, gl_include_source *includes)
+{
+    gl_shader_forget_compile(shader);
     if (!shader->source) {
         gl_glsl_object_set_log(ctx, &shader->base, "error: the shader has no source\n");
         return;
     }
 
     glsl_options options = gl_glsl_options(ctx);
+    options.includes = gl_includes_of(includes);
     glsl_result result = glsl_compile(&shader->pool, shader->stage, shader->source, strlen(shader->source), &options);
-    gl_glsl_object_set_log(ctx, &shader->base, result.log);
-    if (result.out_of_memory || arena_guard(keep_source, shader))
+    if (result.out_of_memory)
         gl_error_out_of_memory(ctx);
-    else
-        shader->compiled = result.shader;
+    gl_shader_finish_compile(ctx, shader, result.shader, result.log);
+}
 
-    if (!shader->compiled) {
-        gl_debug_report(ctx, GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, name, GL_DEBUG_SEVERITY_HIGH,
-                        result.log);
-        arena_release(&shader->pool);
+void gl_compile_shader_include_arb(gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *paths,
+                                   const GLint *lengths)
+{
+    gl_shader *shader = gl_shader_lookup(ctx, name);
+    if (!shader)
+        return;
+    if (shader->module) {
+        gl_error(ctx, GL_INVALID_OPERATION, "shader %u is a SPIR-V module, which takes glSpecializeShader", name);
+        return;
     }
+    gl_include_source includes;
+    if (gl_include_source_open(ctx, &includes, count, paths, lengths)) {
+        compile(ctx, shader, &includes);
+        gl_include_source_close(&includes);
+    }
+}
+
+void gl_compile_shader(gl_context *ctx, GLuint name)
+{
+    gl_compile_shader_include_arb(ctx, name, 0, NULL, NULL);
 }
 
 bool gl_shader_parameter(gl_context *ctx, const gl_shader *shader, GLenum parameter, GLint *value)
 {
-    switch (parameter) {
+    switch (gl_knows_enum(ctx, parameter) ? parameter : GL_NONE) {
+    case GL_SPIR_V_BINARY:
+        *value = shader->module != NULL;
+        return true;
+    case GL_COMPLETION_STATUS_KHR:
+        *value = GL_TRUE;
+        return true;
     case GL_SHADER_TYPE:
         *value = stage_enums[shader->stage];
         return true;
@@ -191,8 +236,8 @@ void gl_get_shader_precision_format(gl_context *ctx, GLenum shader_type, GLenum 
     }
 
     bool is_high = precision_type == GL_HIGH_FLOAT || precision_type == GL_HIGH_INT;
-    precision_format format =
-        find_precision_format(&ctx->caps->stages[find_stage(ctx, shader_type)], precision_type >= GL_LOW_INT, is_high);
+    precision_format format = find_precision_format(&ctx->caps->stages[gl_stage_lookup(ctx, shader_type)],
+                                                    precision_type >= GL_LOW_INT, is_high);
     range[0] = format.lowest;
     range[1] = format.highest;
     *precision = format.precision;
@@ -203,9 +248,7 @@ void gl_release_shader_compiler(gl_context *ctx UNUSED)
     /* The compiler holds nothing between compiles. */
 }
 
-void gl_shader_binary(gl_context *ctx, GLsizei count, const GLuint *shaders UNUSED, GLenum format,
-                      const void *binary UNUSED, GLsizei length)
+void gl_max_shader_compiler_threads_khr(gl_context *ctx, GLuint count)
 {
-    if (gl_check_not_negative(ctx, count, "the count") && gl_check_not_negative(ctx, length, "the length"))
-        gl_error_enum(ctx, format, "a format of shader binaries, of which there are none");
+    ctx->program.max_compiler_threads = count;
 }

@@ -35,11 +35,15 @@ typedef enum gl_uniform_fault {
     UNIFORM_WRONG_CALL,
     UNIFORM_NOT_AN_ARRAY,
     UNIFORM_CANNOT_TRANSPOSE,
-    UNIFORM_BAD_TEXTURE_UNIT,
+    UNIFORM_BAD_UNIT,
+    /* ES has an image take its unit from the shader alone. */
+    UNIFORM_UNIT_IS_FIXED,
 } gl_uniform_fault;
 
 /* A glUniform call, and what came of it. */
 typedef struct gl_uniform_setting {
+    /* NULL if no program was in use. */
+    const gl_executable *executable;
     GLint location;
     GLsizei count;
     gl_uniform_call call;
@@ -49,9 +53,11 @@ typedef struct gl_uniform_setting {
 
 /* uniform_set.c */
 /* Says what was wrong with a call that was neither carried out nor ignored, and returns its error. */
-GLenum gl_explain_uniform_fault(const gl_context *ctx, const gl_uniform_setting *setting, gl_sentence *sentence);
-/* The whole of every glUniform call. */
+GLenum gl_explain_uniform_fault(const gl_uniform_setting *setting, gl_sentence *sentence);
+/* The whole of every glUniform call, and of every glProgramUniform call. */
 void gl_set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values);
+void gl_set_program_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei count, gl_uniform_call call,
+                            const void *values);
 /* The call that suits a type best, and a call's name, such as "glUniform3f" or, as a vector, "glUniform3fv". */
 gl_uniform_call gl_uniform_call_for(const shader_type *type);
 gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector);
@@ -61,6 +67,12 @@ gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector);
 void gl_uniform_propagate(gl_executable *executable, const linked_uniform *uniform, uint32_t first, uint32_t count);
 /* "native", "int-as-float", "boolean" or "packed-16". */
 const char *gl_uniform_format_name(uniform_format format);
+
+/* Whether it is a sampler or an image, whose value is a unit. */
+static inline bool gl_uniform_names_unit(const linked_uniform *uniform)
+{
+    return uniform->type->base == TYPE_SAMPLER || uniform->type->base == TYPE_IMAGE;
+}
 
 static inline uint32_t *gl_uniform_words(const gl_executable *executable, const linked_uniform *uniform,
                                          uint32_t element)
@@ -94,19 +106,19 @@ typedef enum gl_sampler_difference {
 typedef struct gl_sampler_conflict {
     const linked_uniform *first;
     const linked_uniform *second;
+    shader_stage second_stage;
     uint32_t unit;
 } gl_sampler_conflict;
 
 /* Looks for two samplers that name one texture unit, and differ so. */
-bool gl_find_sampler_conflict(const gl_executable *executable, gl_sampler_difference difference,
+bool gl_find_sampler_conflict(gl_executable *executable, gl_sampler_difference difference,
                               gl_sampler_conflict *conflict);
+/* The same, among the stages in the mask, which may be those of several programs. */
+bool gl_find_stage_sampler_conflict(gl_executable *const stages[STAGE_COUNT], uint32_t stage_mask,
+                                    gl_sampler_difference difference, gl_sampler_conflict *conflict);
 void gl_explain_sampler_conflict(const gl_sampler_conflict *conflict, gl_sentence *sentence);
 void gl_update_sampler_conflict(gl_executable *executable);
 
 /* uniform_query.c */
 /* The whole of glGetUniform and glGetnUniform. */
 void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei capacity, GLenum type, void *values);
-/* Finds an active uniform by its name or that of an element, and sets `element`, which may lie beyond the array. */
-const linked_uniform *gl_find_uniform(const linked_program *linked, const char *name, uint32_t *element);
-/* Of its name as GL gives it, with "[0]" for an array, and the terminator. */
-GLint gl_uniform_name_size(const linked_uniform *uniform);

@@ -1,7 +1,7 @@
 /* glUniform (GL 4.6, 7.6.1): check the call, store the exact value, and pass on what changed. */
 #include <stdio.h>
 
-#include "gl/context.h"
+#include "gl/program/program.h"
 #include "gl/program/trace/trace.h"
 #include "gl/program/uniform.h"
 
@@ -9,7 +9,7 @@
 
 gl_uniform_call gl_uniform_call_for(const shader_type *type)
 {
-    if (type->base == TYPE_SAMPLER)
+    if (type_kind_of(type) == TYPE_KIND_OPAQUE)
         return (gl_uniform_call){.base = TYPE_INT, .rows = 1, .columns = 1};
     type_base base = type->base == TYPE_BOOL ? TYPE_INT : type->base;
     return (gl_uniform_call){.base = base, .rows = type->rows, .columns = type->columns};
@@ -36,19 +36,27 @@ gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector)
 /* A boolean takes 32-bit values of any type. All else takes exactly one call. */
 static bool call_suits(gl_uniform_call call, const shader_type *type)
 {
-    if (type->base == TYPE_SAMPLER)
+    if (type->base == TYPE_SAMPLER || type->base == TYPE_IMAGE)
         return call.base == TYPE_INT && call.rows == 1;
     return call.rows == type->rows && call.columns == type->columns &&
            (call.base == type->base || (type->base == TYPE_BOOL && uniform_scalar_words(call.base) == 1));
 }
 
-static bool are_texture_units(const gl_executable *executable, const uint32_t *values, uint32_t count)
+static uint32_t unit_count(const gl_executable *executable, const linked_uniform *uniform)
 {
+    return uniform->type->base == TYPE_IMAGE ? MAX_IMAGE_UNITS : executable->texture_unit_count;
+}
+
+static gl_uniform_fault check_units(const gl_context *ctx, const gl_executable *executable,
+                                    const linked_uniform *uniform, const uint32_t *values, uint32_t count)
+{
+    if (uniform->type->base == TYPE_IMAGE && gl_is_es(ctx))
+        return UNIFORM_UNIT_IS_FIXED;
     for (uint32_t i = 0; i < count; i++) {
-        if (values[i] >= executable->texture_unit_count)
-            return false;
+        if (values[i] >= unit_count(executable, uniform))
+            return UNIFORM_BAD_UNIT;
     }
-    return true;
+    return UNIFORM_SET;
 }
 
 /* One word of an element's exact value, given the application's values for that element. */
@@ -150,16 +158,17 @@ static gl_uniform_fault try_set(const gl_context *ctx, gl_executable *executable
 
     /* Values beyond the end of the array are ignored. */
     uint32_t kept = MIN((uint32_t)count, uniform->element_count - target->element);
-    if (uniform->type->base == TYPE_SAMPLER && !are_texture_units(executable, values, kept))
-        return UNIFORM_BAD_TEXTURE_UNIT;
-    store_elements(executable, target, kept, call, values);
-    return UNIFORM_SET;
+    gl_uniform_fault fault =
+        gl_uniform_names_unit(uniform) ? check_units(ctx, executable, uniform, values, kept) : UNIFORM_SET;
+    if (fault == UNIFORM_SET)
+        store_elements(executable, target, kept, call, values);
+    return fault;
 }
 
 /* The faults of a call whose location is good. */
-static GLenum explain_misuse(const gl_context *ctx, const gl_uniform_setting *setting, const linked_uniform *uniform,
-                             gl_sentence *sentence)
+static GLenum explain_misuse(const gl_uniform_setting *setting, const linked_uniform *uniform, gl_sentence *sentence)
 {
+    bool is_image = uniform->type->base == TYPE_IMAGE;
     switch (setting->fault) {
     case UNIFORM_WRONG_CALL:
         gl_sentence_write(sentence, "%s has type %s, which takes %s", uniform->name, uniform->type->name,
@@ -172,14 +181,18 @@ static GLenum explain_misuse(const gl_context *ctx, const gl_uniform_setting *se
     case UNIFORM_CANNOT_TRANSPOSE:
         gl_sentence_write(sentence, "OpenGL ES 2.0 cannot transpose %s", uniform->name);
         return GL_INVALID_VALUE;
+    case UNIFORM_UNIT_IS_FIXED:
+        gl_sentence_write(sentence, "in OpenGL ES, only layout(binding) can give image %s its unit", uniform->name);
+        return GL_INVALID_OPERATION;
     default:
-        gl_sentence_write(sentence, "sampler %s takes a texture unit from 0 to %u, not GL_TEXTURE0 or a texture's name",
-                          uniform->name, ctx->program.executable->texture_unit_count - 1);
+        gl_sentence_write(sentence, "%s %s takes %s unit from 0 to %u, not GL_TEXTURE0 or a texture's name",
+                          is_image ? "image" : "sampler", uniform->name, is_image ? "an image" : "a texture",
+                          unit_count(setting->executable, uniform) - 1);
         return GL_INVALID_VALUE;
     }
 }
 
-GLenum gl_explain_uniform_fault(const gl_context *ctx, const gl_uniform_setting *setting, gl_sentence *sentence)
+GLenum gl_explain_uniform_fault(const gl_uniform_setting *setting, gl_sentence *sentence)
 {
     switch (setting->fault) {
     case UNIFORM_NO_PROGRAM:
@@ -189,11 +202,12 @@ GLenum gl_explain_uniform_fault(const gl_context *ctx, const gl_uniform_setting 
         gl_sentence_write(sentence, "the count is negative: %d", setting->count);
         return GL_INVALID_VALUE;
     case UNIFORM_BAD_LOCATION:
-        gl_sentence_write(sentence, "program %u has no uniform at location %d", ctx->program.name, setting->location);
+        gl_sentence_write(sentence, "program %u has no uniform at location %d", setting->executable->program_name,
+                          setting->location);
         return GL_INVALID_OPERATION;
     default:
-        return explain_misuse(ctx, setting,
-                              gl_find_location(ctx->program.executable->linked, setting->location)->uniform, sentence);
+        return explain_misuse(setting, gl_find_location(setting->executable->linked, setting->location)->uniform,
+                              sentence);
     }
 }
 
@@ -204,14 +218,28 @@ static __attribute__((noinline)) void report(gl_context *ctx, const gl_uniform_s
         gl_trace_set(ctx, setting);
     if (setting->fault > UNIFORM_IGNORED) {
         gl_sentence sentence;
-        GLenum error = gl_explain_uniform_fault(ctx, setting, &sentence);
+        GLenum error = gl_explain_uniform_fault(setting, &sentence);
         gl_error(ctx, error, "%s", sentence.text);
     }
 }
 
+static void set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values,
+                        gl_executable *executable)
+{
+    gl_uniform_fault fault = try_set(ctx, executable, location, count, call, values);
+    if (UNLIKELY(fault > UNIFORM_IGNORED || ctx->program.is_traced))
+        report(ctx, &(gl_uniform_setting){executable, location, count, call, values, fault});
+}
+
 void gl_set_uniform(gl_context *ctx, GLint location, GLsizei count, gl_uniform_call call, const void *values)
 {
-    gl_uniform_fault fault = try_set(ctx, ctx->program.executable, location, count, call, values);
-    if (UNLIKELY(fault > UNIFORM_IGNORED || ctx->program.is_traced))
-        report(ctx, &(gl_uniform_setting){location, count, call, values, fault});
+    set_uniform(ctx, location, count, call, values, ctx->program.executable);
+}
+
+void gl_set_program_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei count, gl_uniform_call call,
+                            const void *values)
+{
+    gl_executable *executable = gl_executable_lookup(ctx, program);
+    if (executable)
+        set_uniform(ctx, location, count, call, values, executable);
 }

@@ -52,26 +52,27 @@ static void propagate_values(gl_executable *executable, const linked_uniform *un
 static void propagate_units(gl_executable *executable, const linked_uniform *uniform,
                             const uniform_association *association, uint32_t first, uint32_t count)
 {
-    uint8_t *units = &executable->stages[association->stage].texture_units[association->offset];
+    gl_executable_stage *stage = &executable->stages[association->stage];
+    uint8_t *units = uniform->type->base == TYPE_IMAGE ? stage->image_units : stage->texture_units;
     for (uint32_t i = first; i < first + count; i++)
-        units[i] = *gl_uniform_words(executable, uniform, i);
+        units[association->offset + i] = *gl_uniform_words(executable, uniform, i);
     gl_version_advance(&executable->bindings_version);
 }
 
 void gl_uniform_propagate(gl_executable *executable, const linked_uniform *uniform, uint32_t first, uint32_t count)
 {
-    bool is_sampler = uniform->type->base == TYPE_SAMPLER;
+    bool names_unit = gl_uniform_names_unit(uniform);
     for (uint32_t i = 0; i < uniform->association_count; i++) {
         const uniform_association *association = &uniform->associations[i];
         if (first >= association->element_count)
             continue;
         uint32_t kept = MIN(count, association->element_count - first);
-        if (is_sampler)
+        if (names_unit)
             propagate_units(executable, uniform, association, first, kept);
         else
             propagate_values(executable, uniform, association, first, kept);
     }
-    if (is_sampler)
+    if (names_unit)
         gl_update_sampler_conflict(executable);
 }
 
@@ -82,29 +83,37 @@ static bool samplers_differ(sampler_shape a, sampler_shape b, gl_sampler_differe
     return difference == SAMPLERS_DIFFER_IN_TYPE && (a.result != b.result || a.is_shadow != b.is_shadow);
 }
 
-bool gl_find_sampler_conflict(const gl_executable *executable, gl_sampler_difference difference,
-                              gl_sampler_conflict *conflict)
+bool gl_find_stage_sampler_conflict(gl_executable *const stages[STAGE_COUNT], uint32_t stage_mask,
+                                    gl_sampler_difference difference, gl_sampler_conflict *conflict)
 {
-    const linked_program *linked = executable->linked;
     /* The first sampler of each texture unit. An entry is valid once the unit's bit is set. */
-    const linked_sampler *users[UINT8_MAX + 1];
+    const linked_uniform *users[UINT8_MAX + 1];
     uint64_t is_used[ARRAY_SIZE(users) / 64] = {0};
 
-    bits_foreach (stage, linked->stage_mask) {
+    bits_foreach (stage, stage_mask) {
+        const linked_program *linked = stages[stage]->linked;
         for (uint32_t i = 0; i < linked->stages[stage].sampler_count; i++) {
-            const linked_sampler *sampler = &linked->stages[stage].samplers[i];
-            uint8_t unit = executable->stages[stage].texture_units[i];
+            const linked_uniform *sampler = &linked->uniforms.items[linked->stages[stage].samplers[i].uniform];
+            uint8_t unit = stages[stage]->stages[stage].texture_units[i];
             if (!(is_used[unit / 64] & BIT64(unit % 64))) {
                 is_used[unit / 64] |= BIT64(unit % 64);
                 users[unit] = sampler;
-            } else if (samplers_differ(users[unit]->shape, sampler->shape, difference)) {
-                const linked_uniform *uniforms = linked->uniforms.items;
-                *conflict = (gl_sampler_conflict){&uniforms[users[unit]->uniform], &uniforms[sampler->uniform], unit};
+            } else if (samplers_differ(users[unit]->type->sampler, sampler->type->sampler, difference)) {
+                *conflict = (gl_sampler_conflict){users[unit], sampler, stage, unit};
                 return true;
             }
         }
     }
     return false;
+}
+
+bool gl_find_sampler_conflict(gl_executable *executable, gl_sampler_difference difference,
+                              gl_sampler_conflict *conflict)
+{
+    gl_executable *stages[STAGE_COUNT];
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        stages[stage] = executable;
+    return gl_find_stage_sampler_conflict(stages, executable->linked->stage_mask, difference, conflict);
 }
 
 void gl_explain_sampler_conflict(const gl_sampler_conflict *conflict, gl_sentence *sentence)

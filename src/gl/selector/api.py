@@ -23,16 +23,15 @@ def wrap(command: Signature, selection: str, call: str) -> str:
     return f"{macro}({selection.format(*names)}, {call.format(*names)})"
 
 
-def older(pattern: str, older_name: str, selection: str, consumed: int = 1, first: str = "",
-          suffix: str = "EXT") -> Command:
+def older(pattern: str, older_name: str, selection: str, consumed: int = 1, first: str = "") -> Command:
     """The selection takes the `consumed` first parameters. The older command gets `first`, then the other ones."""
     def call(command: Signature) -> str:
-        inner = registry.load().commands["gl" + re.sub(f"gl{pattern}{suffix}", older_name, command.name)]
+        inner = registry.load().commands["gl" + re.sub(f"gl{pattern}EXT", older_name, command.name)]
         arguments = [first] if first else []
         arguments += [f"(const void *){parameter.name}" if parameter.name == "offset" and "Offset" in command.name
                       else parameter.name for parameter in command.parameters[consumed:]]
         return wrap(command, selection, f"{inner.entry_point}({', '.join(arguments)})")
-    return Command(f"gl{pattern}{suffix}", call, computes=True)
+    return Command(f"gl{pattern}EXT", call, computes=True)
 
 
 def own(pattern: str, selection: str, call: str) -> Command:
@@ -71,8 +70,6 @@ COMMANDS = [
     older(r"(Get|)NamedProgram(String|LocalParameter4?[fd]v?)", r"\1Program\2ARB", PROGRAM),
     older("GetNamedProgramiv", "GetProgramivARB", "{2} == GL_PROGRAM_BINDING_ARB || " + PROGRAM),
     older("NamedProgramLocalParameters4fv", "ProgramLocalParameters4fvEXT", PROGRAM),
-    older(r"Program(Uniform([1-4](f|d|i|ui)v?|Matrix[2-4](x[2-4])?[fd]v))", r"\1", "gl_select_glsl_program(ctx, {0})",
-          suffix="(EXT)?$"),
 
     older(r"VertexArray(Vertex|Color|EdgeFlag|Index|Normal|TexCoord|FogCoord|SecondaryColor|VertexAttrib[IL]?)Offset",
           r"\1Pointer", ARRAY_AND_BUFFER, consumed=2),

@@ -4,7 +4,6 @@
 #include "gl/entry_points.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/legacy/list_arguments.h"
-#include "gl/program/program.h"
 #include "gl/texture/texture.h"
 
 gl_selectors gl_save_selectors(gl_context *ctx)
@@ -17,7 +16,6 @@ gl_selectors gl_save_selectors(gl_context *ctx)
         .draw_framebuffer = ctx->framebuffers.draw,
         .read_framebuffer = ctx->framebuffers.read,
         .renderbuffer = ctx->framebuffers.renderbuffer,
-        .glsl = ctx->program,
     };
     memcpy(saved.buffers, ctx->buffers.bound, sizeof(saved.buffers));
     /* An open display list has already recorded the command itself. */
@@ -44,7 +42,6 @@ void gl_restore_selectors(gl_context *ctx, const gl_selectors *saved)
     ctx->framebuffers.draw = saved->draw_framebuffer;
     ctx->framebuffers.read = saved->read_framebuffer;
     ctx->framebuffers.renderbuffer = saved->renderbuffer;
-    ctx->program = saved->glsl;
     gl_set_detours(ctx, saved->detours);
 }
 
@@ -105,16 +102,6 @@ bool gl_select_renderbuffer(gl_context *ctx, GLuint name)
 {
     ctx->framebuffers.renderbuffer = name ? gl_object_find_or_create(ctx, &gl_renderbuffer_class, name, false) : NULL;
     return !name || ctx->framebuffers.renderbuffer;
-}
-
-bool gl_select_glsl_program(gl_context *ctx, GLuint name)
-{
-    ctx->program.executable = gl_executable_lookup(ctx, name);
-    if (!ctx->program.executable)
-        return false;
-    ctx->program.program = gl_program_lookup(ctx, name);
-    ctx->program.name = name;
-    return true;
 }
 
 bool gl_select_texture(gl_context *ctx, gl_selectors *saved, GLuint name, GLenum target)

@@ -16,7 +16,6 @@ typedef struct gl_selectors {
     gl_framebuffer *draw_framebuffer;
     gl_framebuffer *read_framebuffer;
     gl_renderbuffer *renderbuffer;
-    gl_program_state glsl;
     /* NULL unless one was replaced. */
     gl_texture *texture;
     gl_arb_program *program;
@@ -34,7 +33,6 @@ bool gl_select_buffer_object(gl_context *ctx, gl_buffer_target target, GLuint na
 bool gl_select_vertex_array(gl_context *ctx, GLuint name);
 bool gl_select_framebuffer(gl_context *ctx, GLuint name);
 bool gl_select_renderbuffer(gl_context *ctx, GLuint name);
-bool gl_select_glsl_program(gl_context *ctx, GLuint name);
 /* `target` may be a cube's face or a proxy. */
 bool gl_select_texture(gl_context *ctx, gl_selectors *saved, GLuint name, GLenum target);
 bool gl_select_program(gl_context *ctx, gl_selectors *saved, GLuint name, GLenum target);

@@ -6,6 +6,9 @@
 
 /* No primitive has more vertices than a triangle, nor is any vertex the last of more than one. */
 #define MAX_EXPANSION 3
+/* What tessellation may make is far too much to set aside. A draw that fills its room runs again with more. */
+#define FIRST_ROOM_PER_PATCH 1024
+#define ROOM_GROWTH 8
 
 void st_make_capture_layout(const nir_usage *usage, pipe_stream_layout *layout)
 {
@@ -44,8 +47,16 @@ static gl_shading describe_shading(const gl_context *ctx)
     };
 }
 
-/* `mode` is how the recorded vertices make primitives. */
-static bool record_and_report(gl_context *ctx, const pipe_draw *draw, primitive_mode mode, pipe_resource *buffer)
+typedef struct capture {
+    pipe_draw draw;
+    /* How the recorded vertices make primitives. */
+    primitive_mode mode;
+    /* In vertices. */
+    uint64_t room;
+    bool may_lack_room;
+} capture;
+
+static bool record(gl_context *ctx, const pipe_draw *draw, pipe_resource *buffer, uint32_t *count)
 {
     pipe_context *pipe = ctx->st->pipe;
     pipe_rasterizer_desc discarding = {.discard_all = true};
@@ -55,17 +66,45 @@ static bool record_and_report(gl_context *ctx, const pipe_draw *draw, primitive_
     pipe->bind_rasterizer(pipe, rasterizer);
     ctx->dirty |= DIRTY_RASTERIZER;
 
-    pipe->set_stream_targets(pipe, &(pipe_buffer_range){.buffer = buffer, .size = buffer->desc.width}, 1, 0);
+    st_bind_stream_targets(ctx, &(pipe_buffer_range){.buffer = buffer, .size = buffer->desc.width}, 1, NULL);
     bool is_drawn = pipe->draw(pipe, draw);
-    uint32_t count = pipe->set_stream_targets(pipe, NULL, 0, 0);
+    *count = st_bind_stream_targets(ctx, NULL, 0, NULL).vertices[0];
+    return is_drawn;
+}
 
+static bool report(gl_context *ctx, primitive_mode mode, pipe_resource *buffer, uint32_t count)
+{
+    pipe_context *pipe = ctx->st->pipe;
     pipe_mapping mapping = pipe_buffer_mapping(buffer, 0, buffer->desc.width, PIPE_MAP_READ);
-    if (!is_drawn || !pipe->map(pipe, &mapping))
+    if (!pipe->map(pipe, &mapping))
         return false;
     gl_shading shading = describe_shading(ctx);
     gl_feed_back_draw(ctx, &shading, mode, mapping.data, count);
     pipe->unmap(pipe, &mapping);
     return true;
+}
+
+static capture plan_capture(const gl_context *ctx, const pipe_draw *draw)
+{
+    shader_stage stage = st_last_vertex_stage(ctx);
+    const nir_shader *last = gl_stage_shader(&ctx->program, stage);
+    uint64_t inputs = MIN((uint64_t)draw->count * draw->instance_count, INT32_MAX);
+    capture plan = {.draw = *draw, .mode = primitive_class(draw->mode), .room = inputs * MAX_EXPANSION};
+    if (stage != STAGE_VERTEX)
+        plan.mode = st_shaded_primitive(last);
+
+    if (draw->mode == PRIMITIVE_PATCHES) {
+        plan.room = MAX(inputs / draw->patch_vertices, 1) * FIRST_ROOM_PER_PATCH;
+        plan.may_lack_room = true;
+    } else if (stage == STAGE_GEOMETRY) {
+        plan.room *= (uint64_t)MAX(last->layout.max_vertices, 1) * MAX(last->layout.invocations, 1);
+    } else if (!draw->primitive_restart && draw->instance_count == 1 && draw->mode <= PRIMITIVE_POLYGON) {
+        /* Recording each vertex once keeps what lists of triangles and lines would lose: where edges and strips lie. */
+        plan.draw.mode = PRIMITIVE_POINTS;
+        plan.mode = draw->mode;
+        plan.room = draw->count;
+    }
+    return plan;
 }
 
 bool st_capture_draw(gl_context *ctx, const pipe_draw *draw)
@@ -74,24 +113,18 @@ bool st_capture_draw(gl_context *ctx, const pipe_draw *draw)
     if (gl_transform_feedback_is_recording(&ctx->transform_feedback) || !draw->count || !draw->instance_count)
         return true;
 
-    const gl_executable *executable = st_stage_executable(ctx, STAGE_GEOMETRY);
-    pipe_draw recorded = *draw;
-    primitive_mode mode = primitive_class(draw->mode);
-    uint64_t count = (uint64_t)draw->count * draw->instance_count * MAX_EXPANSION;
-    if (executable) {
-        const nir_stage_layout *layout = &executable->linked->stages[STAGE_GEOMETRY].shader->layout;
-        mode = primitive_class(layout->output_primitive);
-        count = MIN(count, INT32_MAX) * MAX(layout->max_vertices, 1) * MAX(layout->invocations, 1);
-    } else if (!draw->primitive_restart && draw->instance_count == 1 && draw->mode <= PRIMITIVE_POLYGON) {
-        /* Recording each vertex once keeps what lists of triangles and lines would lose: where edges and strips lie. */
-        recorded.mode = PRIMITIVE_POINTS;
-        mode = draw->mode;
-        count = draw->count;
+    capture plan = plan_capture(ctx, draw);
+    for (; plan.room <= INT32_MAX / sizeof(gl_shaded_vertex); plan.room *= ROOM_GROWTH) {
+        pipe_resource *buffer =
+            pipe_buffer_create(ctx->screen, plan.room * sizeof(gl_shaded_vertex), PIPE_USAGE_VERTEX);
+        uint32_t count = 0;
+        bool succeeded = buffer && record(ctx, &plan.draw, buffer, &count);
+        bool lacked_room = succeeded && plan.may_lack_room && count + MAX_EXPANSION > plan.room;
+        if (succeeded && !lacked_room)
+            succeeded = report(ctx, plan.mode, buffer, count);
+        pipe_resource_release(buffer);
+        if (!lacked_room)
+            return succeeded;
     }
-    if (count > INT32_MAX / sizeof(gl_shaded_vertex))
-        return false;
-    pipe_resource *buffer = pipe_buffer_create(ctx->screen, count * sizeof(gl_shaded_vertex), PIPE_USAGE_VERTEX);
-    bool succeeded = buffer && record_and_report(ctx, &recorded, mode, buffer);
-    pipe_resource_release(buffer);
-    return succeeded;
+    return false;
 }

@@ -1,4 +1,4 @@
-/* Chooses the shader of each stage for a draw, and keeps its constant buffers and its table of samplers current. */
+/* Chooses the shader of each stage for a draw, and keeps its buffers and its tables of samplers and images current. */
 #include <stdlib.h>
 
 #include "gl/state_tracker/state_tracker.h"
@@ -33,9 +33,18 @@ void st_write_state_uniforms(gl_context *ctx, const st_variant *variant, gl_dirt
         if (binding->dirty_bits & dirty)
             gl_state_uniform_read(ctx, binding->uniform, (float *)(constants + binding->offset));
     }
+    for (uint32_t i = 0; i < variant->subroutine_count && dirty & DIRTY_SUBROUTINES; i++) {
+        uint32_t choice = ctx->program.subroutines[variant->stage][i];
+        memcpy(constants + variant->subroutine_offset + i * sizeof(choice), &choice, sizeof(choice));
+    }
 }
 
-/* Contexts share a program's own constants, so a shader that also reads GL state gets a copy. */
+/* Contexts share a program's own constants, so a shader that also reads GL state, or subroutines, gets a copy. */
+static bool reads_context(const st_variant *variant)
+{
+    return variant->binding_count || variant->subroutine_count;
+}
+
 static void set_constants(gl_context *ctx, shader_stage stage, bool uniforms_changed, gl_dirty dirty)
 {
     st_stage_state *state = &ctx->st->shaders.stages[stage];
@@ -45,7 +54,7 @@ static void set_constants(gl_context *ctx, shader_stage stage, bool uniforms_cha
         state->constants_version = gl_executable_constants_version(state->executable, stage);
         constants = state->executable->stages[stage].constants;
     }
-    if (variant->binding_count) {
+    if (reads_context(variant)) {
         if (uniforms_changed && constants)
             memcpy(state->constants, constants, variant->uniform_size);
         st_write_state_uniforms(ctx, variant, dirty, state->constants);
@@ -54,29 +63,49 @@ static void set_constants(gl_context *ctx, shader_stage stage, bool uniforms_cha
     ctx->st->pipe->set_constants(ctx->st->pipe, stage, constants, variant->constant_size);
 }
 
+static void set_buffers(gl_context *ctx, shader_stage stage, const gl_executable *executable)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    const linked_stage *linked = &executable->linked->stages[stage];
+    for (uint32_t i = 0; i < linked->block_count; i++) {
+        uint32_t point = executable->block_bindings[linked->blocks[i]];
+        pipe_buffer_range range = gl_buffer_binding_range(&ctx->buffers.uniform[point]);
+        pipe->set_constant_buffer(pipe, stage, i + 1, &range);
+    }
+    for (uint32_t i = 0; i < linked->storage_buffer_count; i++) {
+        const linked_storage_buffer *buffer = &linked->storage_buffers[i];
+        const gl_buffer_binding *points = buffer->holds_counters ? ctx->buffers.atomic_counter : ctx->buffers.storage;
+        pipe_buffer_range range = gl_buffer_binding_range(&points[gl_storage_binding_point(executable, buffer)]);
+        pipe->set_storage_buffer(pipe, stage, i, &range);
+    }
+}
+
 static void set_program_bindings(gl_context *ctx, shader_stage stage)
 {
     st_stage_state *state = &ctx->st->shaders.stages[stage];
     const gl_executable *executable = state->executable;
     const linked_stage *linked = &executable->linked->stages[stage];
     state->bindings_version = gl_executable_bindings_version(executable);
+    set_buffers(ctx, stage, executable);
 
-    for (uint32_t i = 0; i < linked->block_count; i++) {
-        uint32_t point = executable->block_bindings[linked->blocks[i]];
-        pipe_buffer_range range = gl_buffer_binding_range(&ctx->buffers.uniform[point]);
-        ctx->st->pipe->set_constant_buffer(ctx->st->pipe, stage, i + 1, &range);
-    }
     if (state->sampler_mask || linked->sampler_count)
         ctx->dirty |= DIRTY_TEXTURES;
     state->sampler_mask = low_bits(linked->sampler_count);
     for (uint32_t i = 0; i < linked->sampler_count; i++)
         state->samplers[i] = (st_sampler){executable->stages[stage].texture_units[i], linked->samplers[i].shape};
+
+    if (state->image_count || linked->image_count)
+        ctx->dirty |= DIRTY_TEXTURES | DIRTY_IMAGES;
+    state->image_count = linked->image_count;
+    for (uint32_t i = 0; i < linked->image_count; i++)
+        state->images[i] = (st_image){executable->stages[stage].image_units[i], linked->images[i].shape};
 }
 
 static void set_fixed_samplers(gl_context *ctx, shader_stage stage)
 {
     st_stage_state *state = &ctx->st->shaders.stages[stage];
-    ctx->dirty |= DIRTY_TEXTURES;
+    ctx->dirty |= DIRTY_TEXTURES | (state->image_count ? DIRTY_IMAGES : 0);
+    state->image_count = 0;
     state->sampler_mask = stage == STAGE_FRAGMENT && state->variant ? state->variant->key.fragment.units : 0;
     bits_foreach (unit, state->sampler_mask) {
         const st_texture_unit_key *key = &state->variant->key.fragment.unit[unit];
@@ -87,7 +116,7 @@ static void set_fixed_samplers(gl_context *ctx, shader_stage stage)
 
 static bool reserve_constants(st_stage_state *state, const st_variant *variant)
 {
-    if (!variant->binding_count || variant->constant_size <= state->constant_capacity)
+    if (!reads_context(variant) || variant->constant_size <= state->constant_capacity)
         return true;
     uint8_t *constants = calloc(1, variant->constant_size);
     if (!constants)
@@ -246,8 +275,8 @@ bool st_update_shaders(gl_context *ctx, gl_dirty dirty)
             executable && gl_executable_constants_version(executable, stage) != state->constants_version;
         if (uniforms_changed || dirty & state->variant->dirty_bits)
             set_constants(ctx, stage, uniforms_changed, dirty);
-        if (executable &&
-            (dirty & DIRTY_UNIFORM_BUFFERS || gl_executable_bindings_version(executable) != state->bindings_version))
+        if (executable && (dirty & (DIRTY_UNIFORM_BUFFERS | DIRTY_STORAGE_BUFFERS) ||
+                           gl_executable_bindings_version(executable) != state->bindings_version))
             set_program_bindings(ctx, stage);
     }
     return true;

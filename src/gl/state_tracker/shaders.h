@@ -4,8 +4,6 @@
 #include "gl/program/executable.h"
 #include "gl/types.h"
 
-#define ST_MAX_STAGE_IMAGES 32
-
 typedef struct st_variant st_variant;
 
 typedef struct st_sampler {
@@ -27,7 +25,7 @@ typedef struct st_stage_state {
     st_sampler samplers[PIPE_MAX_SAMPLERS];
     /* By the stage's image slot. */
     uint32_t image_count;
-    st_image images[ST_MAX_STAGE_IMAGES];
+    st_image images[PIPE_MAX_IMAGES];
 
     /* Holds a reference. NULL for fixed function, or if the stage does not run. */
     gl_executable *executable;

@@ -18,7 +18,6 @@ typedef struct variant_job {
     const gl_executable *executable;
     shader_stage stage;
     const st_shader_key *key;
-    bool is_last_vertex_stage;
     arena pool;
     st_builder builder;
     const nir_shader *shader;
@@ -83,8 +82,17 @@ static pipe_shader *create_shader(pipe_screen *screen, const variant_job *job)
         st_make_capture_layout(&job->shader->usage, &layout);
         return screen->create_shader(screen, job->shader, &layout);
     }
-    bool may_record = job->executable && job->is_last_vertex_stage;
+    bool may_record = job->executable && job->stage == gl_last_vertex_stage_of(job->executable->linked->stage_mask);
     return screen->create_shader(screen, job->shader, may_record ? job->executable->stream_layout : NULL);
+}
+
+static void take_constant_layout(st_variant *variant, const linked_stage *linked)
+{
+    variant->uniform_size = linked->uniform_size;
+    variant->subroutine_offset = linked->subroutine_offset;
+    variant->subroutine_count = linked->subroutine_locations.count;
+    if (variant->subroutine_count)
+        variant->dirty_bits |= DIRTY_SUBROUTINES;
 }
 
 static st_variant *finish_variant(pipe_screen *screen, variant_job *job)
@@ -98,7 +106,7 @@ static st_variant *finish_variant(pipe_screen *screen, variant_job *job)
         .key = *job->key,
         .shader = is_evaluated ? NULL : create_shader(screen, job),
         .usage = job->shader->usage,
-        .uniform_size = job->executable ? job->executable->linked->stages[job->stage].uniform_size : 0,
+        .stage = job->stage,
         .constant_size = job->builder.constant_size,
         .binding_count = binding_count,
     };
@@ -106,6 +114,8 @@ static st_variant *finish_variant(pipe_screen *screen, variant_job *job)
         free(variant);
         return NULL;
     }
+    if (job->executable)
+        take_constant_layout(variant, &job->executable->linked->stages[job->stage]);
     for (uint32_t i = 0; i < binding_count; i++) {
         variant->bindings[i] = job->builder.bindings.items[i];
         variant->dirty_bits |= variant->bindings[i].dirty_bits;
@@ -125,7 +135,6 @@ static st_variant *create_variant(gl_context *ctx, const gl_executable *executab
         .executable = executable,
         .stage = stage,
         .key = key,
-        .is_last_vertex_stage = stage == st_last_vertex_stage(ctx),
     };
     const char *failure = arena_guard(executable ? derive : generate, &job);
     if (failure && failure != ARENA_OUT_OF_MEMORY)

@@ -26,7 +26,11 @@ struct st_variant {
     /* Of constant buffer 0: the program's own uniforms, and the whole. */
     uint32_t uniform_size;
     uint32_t constant_size;
-    /* Those of all the bindings. */
+    /* Where the context's choice for each of the stage's subroutine locations goes. */
+    shader_stage stage;
+    uint32_t subroutine_offset;
+    uint32_t subroutine_count;
+    /* Those of all the bindings, and of the subroutines. */
     uint64_t dirty_bits;
     uint32_t binding_count;
     st_state_binding bindings[];
@@ -37,7 +41,7 @@ const st_variant *st_get_variant(gl_context *ctx, gl_executable *executable, sha
                                  const st_shader_key *key);
 void st_free_generated_variants(gl_context *ctx);
 
-/* Fills in those of its state uniforms that depend on `dirty`. */
+/* Fills in those of its state uniforms and subroutines that depend on `dirty`. */
 void st_write_state_uniforms(gl_context *ctx, const st_variant *variant, uint64_t dirty, uint8_t *constants);
 /* Of the last vertex stage: a bit for each distance that it writes and that is enabled. */
 uint32_t st_applied_clip_distances(const gl_context *ctx, const st_variant *variant);
@@ -51,6 +55,8 @@ shader_stage st_last_vertex_stage(const gl_context *ctx);
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key);
 void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key);
 void st_make_evaluation_key(gl_context *ctx, st_shader_key *key);
+/* The points, lines or triangles that come from a geometry shader, or an evaluation shader. */
+primitive_mode st_shaded_primitive(const nir_shader *shader);
 /* The one part of a key that the core profile has. */
 st_smoothing st_find_smoothing(gl_context *ctx);
 

@@ -4,13 +4,6 @@
 #define UNIFORM_SHADER "uniform vec4 tint; void main() { gl_FragColor = tint; }"
 #define UNLINKABLE_SHADER "vec4 missing(); void main() { gl_FragColor = missing(); }"
 
-static GLint program_parameter(GLuint program, GLenum parameter)
-{
-    GLint value = -1;
-    glGetProgramiv(program, parameter, &value);
-    return value;
-}
-
 static void keeps_deleted_objects_while_they_are_used(void **state UNUSED)
 {
     GLuint program = use_fragment_shader(GREEN_SHADER);

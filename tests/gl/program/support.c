@@ -34,9 +34,14 @@ bool relink(GLuint program, const char *source)
     glDeleteProgram(donor);
 
     glLinkProgram(program);
-    GLint is_linked;
-    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
-    return is_linked;
+    return program_parameter(program, GL_LINK_STATUS);
+}
+
+GLint program_parameter(GLuint program, GLenum parameter)
+{
+    GLint value = -1;
+    glGetProgramiv(program, parameter, &value);
+    return value;
 }
 
 GLint locate(const char *name)

@@ -10,6 +10,8 @@ GLuint use_fragment_shader(const char *source);
 /* Gives a program another fragment shader in the same way, and returns whether it links. */
 bool relink(GLuint program, const char *source);
 
+GLint program_parameter(GLuint program, GLenum parameter);
+
 /* Of the program in use. */
 GLint locate(const char *name);
 

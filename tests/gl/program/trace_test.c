@@ -323,6 +323,96 @@ static void dumps_fixed_function(void **state)
     assert_null(strstr(text, "gl_Fog"));
 }
 
+static void start_again_in_core(void **state, trace_settings options)
+{
+    start_trace(options);
+    fixture_tear_down(state);
+    fixture_set_up_core(state);
+}
+
+static void warns_of_a_forgotten_subroutine(void **state)
+{
+    start_again_in_core(state, (trace_settings){.warns = true});
+    GLuint program = use_fragment_shader("#version 400\nsubroutine vec4 Paint(); subroutine uniform Paint paint;"
+                                         "subroutine(Paint) vec4 dark() { return vec4(0); }"
+                                         "subroutine(Paint) vec4 light() { return vec4(1); }"
+                                         "out vec4 color; void main() { color = paint(); }");
+    GLuint choice = glGetSubroutineIndex(program, GL_FRAGMENT_SHADER, "light");
+    glUniformSubroutinesuiv(GL_FRAGMENT_SHADER, 1, &choice);
+    draw();
+    assert_silent();
+    glUseProgram(program);
+    draw();
+    assert_one_warning("never-set", "subroutine uniform paint");
+    glGetSubroutineIndex(program, GL_FRAGMENT_SHADER, "lihgt");
+    assert_one_warning("unknown-name", "nearest name is light");
+    locate("paint");
+    assert_one_warning("unknown-name", "glGetSubroutineUniformLocation");
+}
+
+static void warns_of_a_missing_image(void **state UNUSED)
+{
+    use_fragment_shader(
+        "#version 310 es\nprecision highp float; layout(r32f, binding = 2) uniform highp image2D heights;"
+        "out vec4 color; void main() { color = imageLoad(heights, ivec2(0)); }");
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_R32F, 1, 1);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glBindImageTexture(2, texture, 0, GL_FALSE, 0, GL_READ_ONLY, GL_R32F);
+    draw();
+    assert_silent();
+    glDeleteTextures(1, &texture);
+    draw();
+    assert_one_warning("incomplete-texture", "heights has no image on unit 2");
+}
+
+/* Puts a compute shader in a pipeline, and gives it a storage buffer and a counter buffer of three words each. */
+static GLuint use_compute_pipeline(void)
+{
+    const char *source = "#version 310 es\nlayout(local_size_x = 1) in; uniform uint step;"
+                         "layout(std430) buffer Store { uint first; uint rest[]; };"
+                         "layout(binding = 0, offset = 8) uniform atomic_uint hits;"
+                         "void main() { rest[first] = step + atomicCounter(hits); }";
+    GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source);
+    GLuint pipeline;
+    glGenProgramPipelines(1, &pipeline);
+    glUseProgramStages(pipeline, GL_COMPUTE_SHADER_BIT, program);
+    glBindProgramPipeline(pipeline);
+    glProgramUniform1ui(program, glGetProgramResourceLocation(program, GL_UNIFORM, "step"), 4);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, fixture_buffer(GL_COPY_READ_BUFFER, 12, (uint32_t[]){1, 2, 3}));
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, fixture_buffer(GL_COPY_READ_BUFFER, 12, (uint32_t[]){7, 8, 9}));
+    return program;
+}
+
+static void warns_of_short_buffers_in_a_dispatch(void **state UNUSED)
+{
+    use_compute_pipeline();
+    glDispatchCompute(1, 1, 1);
+    assert_silent();
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0);
+    glDispatchCompute(1, 1, 1);
+    assert_one_warning("short-buffer", "storage block Store");
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, fixture_buffer(GL_COPY_READ_BUFFER, 8, NULL));
+    glDispatchCompute(1, 1, 1);
+    assert_one_warning("short-buffer", "hits takes 12 bytes");
+    assert_gl_error(GL_INVALID_OPERATION, glUniform1ui(0, 1));
+    assert_one_warning("no-program", "glActiveShaderProgram");
+}
+
+static void dumps_a_dispatch(void **state UNUSED)
+{
+    start_trace((trace_settings){.dump_frame = 1});
+    use_compute_pipeline();
+    glDispatchCompute(1, 1, 1);
+    const char *text = new_text();
+    assert_has(text, "uint step = 4");
+    assert_has(text, "atomic_uint hits = 9");
+    assert_has(text, "uint[] rest = 2 3");
+}
+
 #define trace_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void)
@@ -345,6 +435,10 @@ int main(void)
         trace_test(dumps_the_chosen_draw),
         trace_test(dumps_blocks_and_state),
         trace_test(dumps_fixed_function),
+        trace_test(warns_of_a_forgotten_subroutine),
+        trace_test(warns_of_short_buffers_in_a_dispatch),
+        trace_test(warns_of_a_missing_image),
+        trace_test(dumps_a_dispatch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

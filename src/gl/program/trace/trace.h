@@ -8,6 +8,7 @@
 #pragma once
 
 #include "gl/program/program_state.h"
+#include "gl/program/resource.h"
 #include "gl/program/uniform.h"
 #include "util/settings.h"
 
@@ -18,16 +19,19 @@ void gl_trace_start(const trace_settings *options);
 
 /* Under the link's guard, whether or not it succeeded, and while `program` still has its previous executable. */
 void gl_trace_link(gl_context *ctx, const gl_program *program, gl_executable *executable);
+/* The same for a program binary that was loaded, and that this hash stands for. */
+void gl_trace_load(const gl_program *program, gl_executable *executable, uint64_t hash);
 
 /* These take the call's name from the context. */
 void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting);
-void gl_trace_get_location(gl_context *ctx, const gl_executable *executable, const char *name, GLint location);
-void gl_trace_get_block_index(gl_context *ctx, const gl_executable *executable, const char *name, GLuint index);
+void gl_trace_get_location(gl_context *ctx, const gl_resource_list *list, const char *name, GLint location);
+void gl_trace_get_index(gl_context *ctx, const gl_resource_list *list, const char *name, GLuint index);
 void gl_trace_get_value(gl_context *ctx, const gl_executable *executable, const uniform_location *source);
 /* Any other call that concerns one name and one number. */
 void gl_trace_call(gl_context *ctx, GLuint program, const char *name, GLint number);
 
-/* Before each draw, under Eka's floating-point mode. */
+/* Before each draw or dispatch, under Eka's floating-point mode. A dispatch counts as a draw. */
 void gl_trace_draw(gl_context *ctx);
+void gl_trace_dispatch(gl_context *ctx);
 /* When a frame ends. It may be called with tracing off. */
 void gl_trace_end_frame(void);

@@ -29,7 +29,7 @@ static uint64_t hash_sources(const gl_program *program)
     /* A sum, since the order of attachment means nothing. */
     uint64_t hash = 0;
     for (uint32_t i = 0; i < program->shader_count; i++)
-        hash += hash_bytes(program->shaders[i]->compiled_source, strlen(program->shaders[i]->compiled_source));
+        hash += hash_bytes(program->shaders[i]->compiled_source, program->shaders[i]->compiled_size);
     return hash;
 }
 
@@ -53,14 +53,16 @@ void gl_trace_link(gl_context *ctx, const gl_program *program, gl_executable *ex
     uint64_t source_hash = hash_sources(program);
     if (trace_options()->shader_folder && program->shader_count)
         trace_save_shaders(ctx, program, source_hash, executable->linked);
-    if (!executable->linked)
-        return;
+    if (executable->linked)
+        gl_trace_load(program, executable, source_hash);
+}
 
+void gl_trace_load(const gl_program *program, gl_executable *executable, uint64_t hash)
+{
     arena *pool = &executable->pool;
     executable->trace = ARENA_NEW(pool, traced_executable);
     *executable->trace = (traced_executable){
-        .program = gl_object_name(program),
-        .source_hash = source_hash,
+        .source_hash = hash,
         .is_located = ARENA_NEW_ARRAY(pool, bool, executable->linked->uniforms.count),
         .is_set = ARENA_NEW_ARRAY(pool, bool, executable->linked->uniforms.count),
     };
@@ -95,20 +97,27 @@ void gl_trace_call(gl_context *ctx, GLuint program, const char *name, GLint numb
     log_call(ctx, (trace_record){.program = program, .name = name, .number_key = "number", .number = number});
 }
 
-void gl_trace_get_block_index(gl_context *ctx, const gl_executable *executable, const char *name, GLuint index)
+/* Inputs and outputs are no uniforms, in any sense. */
+static bool is_traced_kind(gl_resource_kind kind)
 {
-    log_call(ctx,
-             (trace_record){
-                 .program = executable->trace->program, .name = name, .number_key = "index", .number = (GLint)index});
-    if (index == GL_INVALID_INDEX)
-        trace_explain_missing_block(ctx, executable, name);
+    return kind != RESOURCE_INPUT && kind != RESOURCE_OUTPUT && kind != RESOURCE_FEEDBACK_VARYING;
 }
 
-void gl_trace_get_location(gl_context *ctx, const gl_executable *executable, const char *name, GLint location)
+void gl_trace_get_index(gl_context *ctx, const gl_resource_list *list, const char *name, GLuint index)
+{
+    GLuint program = list->executable->program_name;
+    if (list->kind == RESOURCE_UNIFORM) {
+        gl_trace_call(ctx, program, name, index);
+    } else if (is_traced_kind(list->kind)) {
+        log_call(ctx, (trace_record){.program = program, .name = name, .number_key = "index", .number = (GLint)index});
+        if (index == GL_INVALID_INDEX)
+            trace_explain_missing_resource(ctx, list, name);
+    }
+}
+
+static void note_uniform_location(gl_context *ctx, const gl_executable *executable, const char *name, GLint location)
 {
     traced_executable *traced = executable->trace;
-    log_call(ctx,
-             (trace_record){.program = traced->program, .name = name, .number_key = "location", .number = location});
     const uniform_location *place = gl_find_location(executable->linked, location);
     traced->missing_name_is_latest = !place;
     if (!place) {
@@ -121,9 +130,21 @@ void gl_trace_get_location(gl_context *ctx, const gl_executable *executable, con
 
     pthread_mutex_lock(&origins_lock);
     location_origin *origin = &origins[location % ARRAY_SIZE(origins)];
-    *origin = (location_origin){.program = traced->program, .location = location};
+    *origin = (location_origin){.program = executable->program_name, .location = location};
     snprintf(origin->name, sizeof(origin->name), "%s", name);
     pthread_mutex_unlock(&origins_lock);
+}
+
+void gl_trace_get_location(gl_context *ctx, const gl_resource_list *list, const char *name, GLint location)
+{
+    if (!is_traced_kind(list->kind))
+        return;
+    GLuint program = list->executable->program_name;
+    log_call(ctx, (trace_record){.program = program, .name = name, .number_key = "location", .number = location});
+    if (list->kind == RESOURCE_UNIFORM)
+        note_uniform_location(ctx, list->executable, name, location);
+    else if (location < 0)
+        trace_explain_missing_resource(ctx, list, name);
 }
 
 void gl_trace_get_value(gl_context *ctx, const gl_executable *executable, const uniform_location *source)
@@ -131,7 +152,7 @@ void gl_trace_get_value(gl_context *ctx, const gl_executable *executable, const 
     const linked_uniform *uniform = source->uniform;
     gl_sentence name = element_name(source);
     log_call(ctx, (trace_record){
-                      .program = executable->trace->program,
+                      .program = executable->program_name,
                       .name = name.text,
                       .value = scalar_list_of(uniform->type, gl_uniform_words(executable, uniform, source->element), 1),
                   });
@@ -165,10 +186,10 @@ static void check_location(gl_context *ctx, const gl_executable *executable, con
     if (target)
         trace_warn(ctx, executable, WARNING_STALE_LOCATION, target->uniform->name,
                    "location %d, which is that of %s, was not looked up since program %u was linked%s", location,
-                   target->uniform->name, ctx->program.name, origin.text);
+                   target->uniform->name, executable->program_name, origin.text);
     else
         trace_warn(ctx, executable, WARNING_STALE_LOCATION, NULL, "program %u has no uniform at location %d%s",
-                   ctx->program.name, location, origin.text);
+                   executable->program_name, location, origin.text);
 }
 
 /* Every float loses digits in 16 bits. What matters is to lose all of them, or to have none left for a fraction. */
@@ -231,12 +252,14 @@ static void check_element(gl_context *ctx, const gl_executable *executable, cons
 static void check_setting(gl_context *ctx, const gl_uniform_setting *setting, const uniform_location *target,
                           uint32_t count, const char *fault)
 {
-    const gl_executable *executable = ctx->program.executable;
+    const gl_executable *executable = setting->executable;
     const char *call = gl_command_name_of(ctx->command);
     if (!executable) {
         gl_sentence origin = describe_origin(NULL, setting->location);
-        trace_warn(ctx, NULL, WARNING_NO_PROGRAM, NULL, "%s sets location %d while no program is in use%s", call,
-                   setting->location, origin.text);
+        trace_warn(ctx, NULL, WARNING_NO_PROGRAM, NULL, "%s sets location %d while %s%s", call, setting->location,
+                   ctx->program.pipeline ? "the pipeline has no active program: call glActiveShaderProgram"
+                                         : "no program is in use",
+                   origin.text);
         return;
     }
     if (target || setting->fault == UNIFORM_BAD_LOCATION)
@@ -266,12 +289,12 @@ static const char *guess_missing_name(const gl_executable *executable, GLint loc
 
 void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting)
 {
-    const gl_executable *executable = ctx->program.executable;
+    const gl_executable *executable = setting->executable;
     const uniform_location *target = executable ? gl_find_location(executable->linked, setting->location) : NULL;
     gl_sentence fault;
     bool has_failed = setting->fault > UNIFORM_IGNORED;
     if (has_failed)
-        gl_explain_uniform_fault(ctx, setting, &fault);
+        gl_explain_uniform_fault(setting, &fault);
 
     /* GL reads no values beyond the uniform's end, so they need not exist. Of a call that did nothing, one is shown. */
     uint32_t count = setting->count > 0 && setting->values;
@@ -282,7 +305,7 @@ void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting)
     const char *missing_name = guess_missing_name(executable, setting->location);
     gl_uniform_call call = setting->call;
     log_call(ctx, (trace_record){
-                      .program = ctx->program.name,
+                      .program = executable ? executable->program_name : 0,
                       .name = target ? name.text : missing_name,
                       .number_key = "location",
                       .number = setting->location,

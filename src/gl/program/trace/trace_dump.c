@@ -2,24 +2,31 @@
 #include "gl/legacy/state_uniform.h"
 #include "gl/program/trace/tracer.h"
 #include "gl/state/lookup.h"
+#include "gl/texture/image_unit.h"
 #include "gl/texture/texture.h"
 #include "util/half.h"
 #include "util/log.h"
 
+/* Of an array that is as long as its buffer allows, only so many bytes are shown. */
+#define MAX_DUMPED_ARRAY_SIZE 256
+
 typedef struct dump_job {
     gl_context *ctx;
+    uint32_t stages;
+    /* The one that is being dumped; NULL for fixed function. */
     const gl_executable *executable;
     arena pool;
 } dump_job;
 
 static trace_record describe(dump_job *job, const linked_uniform *uniform)
 {
+    const char *length = uniform->element_count ? arena_printf(&job->pool, "%u", uniform->element_count) : "";
     return (trace_record){
         .event = "dump",
-        .program = job->executable->trace->program,
+        .program = job->executable->program_name,
         .name = uniform->name,
-        .type = uniform->is_array ? arena_printf(&job->pool, "%s[%u]", uniform->type->name, uniform->element_count)
-                                  : uniform->type->name,
+        .type =
+            uniform->is_array ? arena_printf(&job->pool, "%s[%s]", uniform->type->name, length) : uniform->type->name,
     };
 }
 
@@ -60,12 +67,24 @@ static const char *describe_textures(dump_job *job, const linked_uniform *unifor
     return text_string(&text);
 }
 
+static const char *describe_images(dump_job *job, const linked_uniform *uniform)
+{
+    text_buffer text = {.pool = &job->pool};
+    for (uint32_t i = 0; i < uniform->element_count; i++) {
+        const gl_image_unit *unit = &job->ctx->textures.image_units[*gl_uniform_words(job->executable, uniform, i)];
+        text_printf(&text, "%slevel %d of texture %u%s", i ? ", " : "", (int)unit->level, gl_object_name(unit->texture),
+                    gl_image_unit_is_valid(job->ctx, unit) ? "" : " (invalid)");
+    }
+    return text_string(&text);
+}
+
 static void dump_uniform(dump_job *job, const linked_uniform *uniform)
 {
     trace_record record = describe(job, uniform);
     record.value = scalar_list_of(uniform->type, gl_uniform_words(job->executable, uniform, 0), uniform->element_count);
-    if (uniform->type->base == TYPE_SAMPLER) {
-        record.message = describe_textures(job, uniform);
+    if (gl_uniform_names_unit(uniform)) {
+        record.message =
+            uniform->type->base == TYPE_IMAGE ? describe_images(job, uniform) : describe_textures(job, uniform);
         trace_write(&record);
         return;
     }
@@ -95,7 +114,7 @@ static void dump_state_value(dump_job *job, const char *name, const shader_type 
         gl_state_uniform_read(job->ctx, state, values);
     trace_write(&(trace_record){
         .event = "dump",
-        .program = job->ctx->program.name,
+        .program = job->executable ? job->executable->program_name : job->ctx->program.name,
         .name = name,
         .type = type->name,
         .value = scalar_list_of(type, arena_copy(&job->pool, values, sizeof(values)), 1),
@@ -112,6 +131,27 @@ static void dump_state(dump_job *job, shader_stage stage)
         const linked_state_uniform *uniform = &linked->state_uniforms[i];
         trace_storage storage = {.place = shader_stage_name(stage), .offset = uniform->offset, .format = "state"};
         dump_state_value(job, uniform->name, uniform->type, &storage);
+    }
+}
+
+static void dump_subroutines(dump_job *job, shader_stage stage)
+{
+    const linked_stage *linked = &job->executable->linked->stages[stage];
+    array_foreach (uniform, &linked->subroutine_uniforms) {
+        uint32_t *choices = ARENA_NEW_ARRAY(&job->pool, uint32_t, uniform->element_count);
+        text_buffer names = {.pool = &job->pool};
+        for (uint32_t i = 0; i < uniform->element_count; i++) {
+            choices[i] = job->ctx->program.subroutines[stage][uniform->location + i];
+            text_printf(&names, "%s%s", i ? ", " : "", linked->subroutines.items[choices[i]].name);
+        }
+        trace_write(&(trace_record){
+            .event = "dump",
+            .program = job->executable->program_name,
+            .name = uniform->name,
+            .type = arena_printf(&job->pool, "subroutine %s", uniform->type_name),
+            .value = scalar_list_of(type_scalar(TYPE_UINT), choices, uniform->element_count),
+            .message = arena_printf(&job->pool, "%s, in the %s shader", text_string(&names), shader_stage_name(stage)),
+        });
     }
 }
 
@@ -157,103 +197,146 @@ static void dump_lights(dump_job *job)
 static void dump_fixed_function(dump_job *job)
 {
     for (size_t i = 0; i < ARRAY_SIZE(fixed_state); i++) {
-        if (!gl_executable_has_stage(job->executable, fixed_state[i].stage) &&
+        if (!job->ctx->program.stages[fixed_state[i].stage] &&
             (!fixed_state[i].feature || is_enabled(job->ctx, fixed_state[i].feature)))
             dump_state_value(job, fixed_state[i].name,
                              type_matrix(TYPE_FLOAT, fixed_state[i].columns, fixed_state[i].rows), NULL);
     }
-    if (!gl_executable_has_stage(job->executable, STAGE_VERTEX) && is_enabled(job->ctx, GL_LIGHTING))
+    if (!job->ctx->program.stages[STAGE_VERTEX] && is_enabled(job->ctx, GL_LIGHTING))
         dump_lights(job);
 }
 
-/* Fills what it can of `bytes`, and returns how many that is. Beyond its range, a shader reads zeros. */
-static uint32_t read_buffer(gl_context *ctx, const gl_buffer_binding *binding, uint8_t *bytes, uint32_t wanted)
+/* The start of a binding point's range. Beyond `size`, a shader reads zeros. */
+typedef struct buffer_contents {
+    const uint8_t *bytes;
+    uint32_t size;
+} buffer_contents;
+
+static buffer_contents read_buffer(dump_job *job, const gl_buffer_binding *binding, uint64_t wanted)
 {
     pipe_buffer_range range = gl_buffer_binding_range(binding);
     if (!range.buffer)
-        return 0;
+        return (buffer_contents){0};
     uint32_t size = MIN(range.size, wanted);
+    uint8_t *bytes = arena_alloc(&job->pool, size);
     pipe_mapping mapping;
-    const void *data = gl_buffer_map(ctx, binding->buffer, range.offset, size, PIPE_MAP_READ, &mapping);
+    const void *data = gl_buffer_map(job->ctx, binding->buffer, range.offset, size, PIPE_MAP_READ, &mapping);
     if (!data)
-        return 0;
+        return (buffer_contents){0};
     memcpy(bytes, data, size);
-    gl_buffer_unmap(ctx, &mapping);
-    return size;
+    gl_buffer_unmap(job->ctx, &mapping);
+    return (buffer_contents){bytes, size};
 }
 
-static scalar_list decode_member(dump_job *job, const linked_uniform *member, const uint8_t *bytes)
+static uint32_t count_elements(const linked_uniform *member, buffer_contents contents)
 {
-    const shader_type *type = member->type;
     const block_member_layout *layout = &member->layout;
-    uint32_t size = uniform_scalar_words(type->base) * sizeof(uint32_t);
-    uint32_t column_stride = layout->row_major ? size : layout->matrix_stride;
-    uint32_t row_stride = layout->row_major ? layout->matrix_stride : size;
-
-    uint32_t count = member->element_count * type->scalar_count;
-    uint32_t *words = arena_alloc_array(&job->pool, count, size);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t offset = layout->offset + i / type->scalar_count * layout->array_stride +
-                          i % type->scalar_count / type->rows * column_stride + i % type->rows * row_stride;
-        memcpy((uint8_t *)words + i * size, bytes + offset, size);
-    }
-    return scalar_list_of(type, words, member->element_count);
+    if (member->element_count || contents.size < layout->offset || !layout->array_stride)
+        return member->element_count;
+    return (contents.size - layout->offset) / layout->array_stride;
 }
 
-static void dump_block(dump_job *job, uint32_t index)
+static scalar_list decode_member(dump_job *job, const linked_uniform *member, buffer_contents contents)
 {
-    const linked_program *linked = job->executable->linked;
-    const linked_block *block = &linked->blocks.items[index];
-    uint32_t point = job->executable->block_bindings[index];
-    const gl_buffer_binding *binding = &job->ctx->buffers.uniform[point];
-    uint8_t *bytes = arena_alloc(&job->pool, block->size);
-    uint32_t size = read_buffer(job->ctx, binding, bytes, block->size);
+    scalar_list value = scalar_list_of(member->type, NULL, count_elements(member, contents));
+    const block_member_layout *layout = &member->layout;
+    uint32_t size = uniform_scalar_words(value.base) * sizeof(uint32_t);
+    uint64_t column_stride = layout->row_major ? size : layout->matrix_stride;
+    uint64_t row_stride = layout->row_major ? layout->matrix_stride : size;
+    uint32_t scalars = member->type->scalar_count;
+
+    uint32_t *words = arena_alloc_array(&job->pool, value.count, size);
+    for (uint64_t i = 0; i < value.count; i++) {
+        uint64_t offset = layout->offset + i / scalars * layout->array_stride +
+                          i % scalars / value.group_size * column_stride + i % value.group_size * row_stride;
+        if (offset + size <= contents.size)
+            memcpy((uint8_t *)words + i * size, contents.bytes + offset, size);
+    }
+    value.words = words;
+    return value;
+}
+
+static void dump_member(dump_job *job, const linked_uniform *member, const char *place, buffer_contents contents)
+{
+    trace_storage storage = {.place = place, .offset = member->layout.offset, .format = "buffer"};
+    trace_record record = describe(job, member);
+    record.value = decode_member(job, member, contents);
+    record.storage = &storage;
+    record.storage_count = 1;
+    trace_write(&record);
+}
+
+static void dump_block(dump_job *job, bool is_storage, uint32_t index)
+{
+    const gl_executable *executable = job->executable;
+    const linked_program *linked = executable->linked;
+    const linked_block *block = &(is_storage ? &linked->storage_blocks : &linked->blocks)->items[index];
+    const linked_uniform_list *members = is_storage ? &linked->buffer_variables : &linked->uniforms;
+    uint32_t point = (is_storage ? executable->storage_bindings : executable->block_bindings)[index];
+    const gl_buffer_binding *binding = &(is_storage ? job->ctx->buffers.storage : job->ctx->buffers.uniform)[point];
+    buffer_contents contents = read_buffer(job, binding, (uint64_t)block->size + MAX_DUMPED_ARRAY_SIZE);
 
     trace_write(&(trace_record){
         .event = "dump",
-        .program = job->executable->trace->program,
-        .type = "block",
+        .program = executable->program_name,
+        .type = is_storage ? "storage block" : "block",
         .name = block->name,
         .number_key = "binding",
         .number = point,
-        .message = arena_printf(&job->pool, "%u of its %u bytes come from buffer %u, at offset %lld", size, block->size,
-                                gl_object_name(binding->buffer), (long long)binding->offset),
+        .message = arena_printf(&job->pool, "%u of its %u bytes come from buffer %u, at offset %lld",
+                                MIN(contents.size, block->size), block->size, gl_object_name(binding->buffer),
+                                (long long)binding->offset),
     });
-    for (uint32_t i = 0; i < block->uniform_count; i++) {
-        const linked_uniform *member = &linked->uniforms.items[block->first_uniform + i];
-        trace_storage storage = {.place = block->name, .offset = member->layout.offset, .format = "buffer"};
-        trace_record record = describe(job, member);
-        record.value = decode_member(job, member, bytes);
-        record.storage = &storage;
-        record.storage_count = 1;
-        trace_write(&record);
+    for (uint32_t i = 0; i < block->uniform_count; i++)
+        dump_member(job, &members->items[block->first_uniform + i], block->name, contents);
+}
+
+static void dump_counter(dump_job *job, const linked_uniform *counter)
+{
+    const linked_atomic_buffer *buffer = &job->executable->linked->atomic_buffers.items[counter->atomic_buffer];
+    buffer_contents contents = read_buffer(job, &job->ctx->buffers.atomic_counter[buffer->binding], buffer->size);
+    dump_member(job, counter, arena_printf(&job->pool, "binding %u", buffer->binding), contents);
+}
+
+static void dump_executable(dump_job *job)
+{
+    const gl_executable *executable = job->executable;
+    const linked_program *linked = executable->linked;
+    if (!linked->uniforms.count && !linked->storage_blocks.count && !executable->subroutine_stages)
+        trace_write(&(trace_record){.event = "dump", .program = executable->program_name, .message = "no uniforms"});
+    array_foreach (uniform, &linked->uniforms) {
+        if (uniform->location >= 0)
+            dump_uniform(job, uniform);
+        else if (uniform->atomic_buffer >= 0)
+            dump_counter(job, uniform);
     }
+    bits_foreach (stage, linked->stage_mask) {
+        dump_state(job, stage);
+        if (job->ctx->program.stages[stage] == executable)
+            dump_subroutines(job, stage);
+    }
+    for (uint32_t i = 0; i < linked->blocks.count; i++)
+        dump_block(job, false, i);
+    for (uint32_t i = 0; i < linked->storage_blocks.count; i++)
+        dump_block(job, true, i);
 }
 
 static void dump_all(void *data)
 {
     dump_job *job = data;
-    if (gl_has_fixed_function(job->ctx))
+    if (gl_has_fixed_function(job->ctx) && job->stages & GRAPHICS_STAGES)
         dump_fixed_function(job);
-    if (!job->executable)
-        return;
-
-    const linked_program *linked = job->executable->linked;
-    if (!linked->uniforms.count)
-        trace_write(&(trace_record){.event = "dump", .program = job->ctx->program.name, .message = "no uniforms"});
-    array_foreach (uniform, &linked->uniforms) {
-        if (uniform->location >= 0)
-            dump_uniform(job, uniform);
+    gl_executable *executables[STAGE_COUNT];
+    unsigned count = trace_list_executables(job->ctx, job->stages, executables);
+    for (unsigned i = 0; i < count; i++) {
+        job->executable = executables[i];
+        dump_executable(job);
     }
-    bits_foreach (stage, linked->stage_mask)
-        dump_state(job, stage);
-    for (uint32_t i = 0; i < linked->blocks.count; i++)
-        dump_block(job, i);
 }
 
-void trace_dump(gl_context *ctx, const gl_executable *executable)
+void trace_dump(gl_context *ctx, uint32_t stages)
 {
-    dump_job job = {.ctx = ctx, .executable = executable};
+    dump_job job = {.ctx = ctx, .stages = stages};
     if (arena_guard(dump_all, &job))
         log_message("the dump is not complete: out of memory");
     arena_release(&job.pool);

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "gl/program/resource_query.h"
 #include "gl/program/trace/tracer.h"
 
 /* Longer names are compared by this many bytes. */
@@ -100,6 +101,8 @@ static bool describe_placeless_name(const linked_program *linked, const char *na
     if (uniform && uniform->block >= 0)
         gl_sentence_write(sentence, "%s has no location: it is a member of uniform block %s", name,
                           linked->blocks.items[uniform->block].name);
+    else if (uniform && uniform->atomic_buffer >= 0)
+        gl_sentence_write(sentence, "%s has no location: it is an atomic counter, which lives in a buffer", name);
     else if (uniform && uniform->is_builtin)
         gl_sentence_write(sentence, "%s has no location: it is fixed-function state", name);
     else if (uniform)
@@ -114,17 +117,42 @@ static bool describe_placeless_name(const linked_program *linked, const char *na
             return true;
         }
     }
-    array_foreach (attribute, &linked->attributes) {
-        if (strcmp(attribute->name, name) == 0) {
-            gl_sentence_write(sentence, "%s is no uniform but an attribute, which takes glGetAttribLocation", name);
-            return true;
-        }
-    }
     return false;
+}
+
+/* For a name that is in another of the program's lists. Returns false for any other. */
+static bool describe_other_kind(const gl_executable *executable, const char *name, gl_sentence *sentence)
+{
+    gl_resource_list attributes = gl_list_attributes(executable);
+    gl_resource_list members = gl_list_resources(executable, RESOURCE_BUFFER_VARIABLE, 0);
+    const char *kind = NULL;
+    if (gl_find_resource_index(&attributes, name) != GL_INVALID_INDEX)
+        kind = "an attribute, which takes glGetAttribLocation";
+    if (gl_find_resource_index(&members, name) != GL_INVALID_INDEX)
+        kind = "a member of a storage block, which lives in a buffer";
+    bits_foreach (stage, executable->subroutine_stages) {
+        gl_resource_list uniforms = gl_list_resources(executable, RESOURCE_SUBROUTINE_UNIFORM, stage);
+        if (gl_find_resource_location(&uniforms, name) >= 0)
+            kind = "a subroutine uniform, which takes glGetSubroutineUniformLocation";
+    }
+    if (kind)
+        gl_sentence_write(sentence, "%s is no uniform but %s", name, kind);
+    return kind != NULL;
+}
+
+/* Returns false for a program whose resources have names. */
+static bool explain_spirv(gl_context *ctx, const gl_executable *executable, const char *name)
+{
+    if (executable->linked->is_spirv)
+        trace_warn(ctx, executable, WARNING_UNKNOWN_NAME, name,
+                   "%s cannot be looked up: a SPIR-V program has only the locations and bindings of its modules", name);
+    return executable->linked->is_spirv;
 }
 
 void trace_explain_missing_uniform(gl_context *ctx, const gl_executable *executable, const char *name)
 {
+    if (explain_spirv(ctx, executable, name))
+        return;
     const linked_program *linked = executable->linked;
     nearest_name nearest = {.wanted = name};
     array_foreach (uniform, &linked->uniforms)
@@ -138,20 +166,24 @@ void trace_explain_missing_uniform(gl_context *ctx, const gl_executable *executa
     }
 
     gl_sentence sentence;
-    if (describe_placeless_name(linked, name, &sentence))
+    if (describe_placeless_name(linked, name, &sentence) || describe_other_kind(executable, name, &sentence))
         trace_warn(ctx, executable, WARNING_UNKNOWN_NAME, name, "%s", sentence.text);
     else
         warn_of_unknown_name(ctx, executable, "uniform", &nearest);
 }
 
-void trace_explain_missing_block(gl_context *ctx, const gl_executable *executable, const char *name)
+void trace_explain_missing_resource(gl_context *ctx, const gl_resource_list *list, const char *name)
 {
-    nearest_name nearest = {.wanted = name};
-    array_foreach (block, &executable->linked->blocks)
-        consider(&nearest, block->name);
+    const gl_executable *executable = list->executable;
+    if (explain_spirv(ctx, executable, name))
+        return;
+    bool wants_block = list->kind == RESOURCE_UNIFORM_BLOCK || list->kind == RESOURCE_STORAGE_BLOCK;
     array_foreach (removed, &executable->linked->removed_uniforms) {
-        if (is_block(removed) && explain_removal(ctx, executable, removed, name))
+        if (wants_block && is_block(removed) && explain_removal(ctx, executable, removed, name))
             return;
     }
-    warn_of_unknown_name(ctx, executable, "uniform block", &nearest);
+    nearest_name nearest = {.wanted = name};
+    for (uint32_t i = 0; i < list->count; i++)
+        consider(&nearest, gl_describe_resource(list, i).name);
+    warn_of_unknown_name(ctx, executable, gl_resource_noun(list->kind), &nearest);
 }

@@ -308,7 +308,7 @@ void trace_warn(gl_context *ctx, const gl_executable *executable, trace_warning 
 
     trace_write(&(trace_record){
         .event = "warning",
-        .program = executable ? executable->trace->program : 0,
+        .program = executable ? executable->program_name : 0,
         .warning = warning_names[warning],
         .name = name,
         .message = sentence.text,

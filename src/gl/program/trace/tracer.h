@@ -7,7 +7,6 @@
 
 /* What is known of an executable's use. It lives in the executable's arena. */
 typedef struct traced_executable {
-    GLuint program;
     /* Of the sources, so that a program that is built again and again is warned of once. */
     uint64_t source_hash;
     /* For each uniform: whether the application has asked for its location, and whether it has set it. */
@@ -78,12 +77,15 @@ void trace_end_draw(void);
 /* trace_calls.c: "tint", or "weights[2]". */
 gl_sentence trace_element_name(const linked_uniform *uniform, uint32_t element);
 
-/* trace_names.c: warns of a name that has no location, or no block index, and says why. */
+/* trace_names.c: warns of a name that has no location, or no index, and says why. */
 void trace_explain_missing_uniform(gl_context *ctx, const gl_executable *executable, const char *name);
-void trace_explain_missing_block(gl_context *ctx, const gl_executable *executable, const char *name);
+void trace_explain_missing_resource(gl_context *ctx, const gl_resource_list *list, const char *name);
+
+/* trace_draw.c: the executables that run some of these stages, each once. Returns how many there are. */
+unsigned trace_list_executables(const gl_context *ctx, uint32_t stages, gl_executable *executables[STAGE_COUNT]);
 
 /* trace_dump.c */
-void trace_dump(gl_context *ctx, const gl_executable *executable);
+void trace_dump(gl_context *ctx, uint32_t stages);
 
 /* save_shaders.c */
 void trace_save_shaders(const gl_context *ctx, const gl_program *program, uint64_t source_hash, bool is_linked);

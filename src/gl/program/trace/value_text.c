@@ -6,12 +6,13 @@
 
 scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint32_t count)
 {
-    bool is_sampler = type->base == TYPE_SAMPLER;
+    bool is_opaque = type_kind_of(type) == TYPE_KIND_OPAQUE;
+    type_base opaque_base = type->base == TYPE_ATOMIC_COUNTER ? TYPE_UINT : TYPE_INT;
     return (scalar_list){
-        .base = is_sampler ? TYPE_INT : type->base,
+        .base = is_opaque ? opaque_base : type->base,
         .words = words,
         .count = count * type->scalar_count,
-        .group_size = is_sampler ? 1 : type->rows,
+        .group_size = is_opaque ? 1 : type->rows,
     };
 }
 

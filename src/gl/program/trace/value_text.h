@@ -18,7 +18,7 @@ typedef struct scalar_text {
     char text[FLOAT_TEXT_SIZE];
 } scalar_text;
 
-/* Of `count` values of a basic type, whose scalars follow each other. A sampler is an integer. */
+/* Of `count` values of a basic type, whose scalars follow each other. A unit or a counter is an integer. */
 scalar_list scalar_list_of(const shader_type *type, const uint32_t *words, uint32_t count);
 
 /* A float gets the fewest digits that read back as the same float. */

@@ -1,11 +1,13 @@
-/* A program's inputs and outputs: attributes (GL 4.6, 11.1.1), transform feedback (11.1.2.1), fragment data (15.2.3).
+/*
+ * What an application tells the next link: the locations of attributes (GL 4.6, 11.1.1) and fragment data (15.2.3), and
+ * what transform feedback records (11.1.2.1).
  */
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "gl/program/commands.h"
 #include "gl/program/compiler_options.h"
 #include "gl/program/program.h"
-#include "gl/program/resource.h"
 
 static void free_binding_list(gl_binding_list *list)
 {
@@ -74,78 +76,6 @@ void gl_bind_frag_data_location_indexed(gl_context *ctx, GLuint program_name, GL
         bind_name(ctx, &program->output_bindings, name, location, index);
 }
 
-/* Finds a variable that has a location, by its name or that of an element, and sets the location of that. */
-static const linked_variable *find_variable(const linked_variable *variables, uint32_t count, const char *name,
-                                            GLint *location)
-{
-    gl_subscript subscript;
-    bool has_subscript = name && gl_parse_subscript(name, &subscript);
-    for (uint32_t i = 0; name && i < count; i++) {
-        const linked_variable *variable = &variables[i];
-        if (variable->location < 0)
-            continue;
-        if (strcmp(variable->name, name) == 0) {
-            *location = variable->location;
-            return variable;
-        }
-        const shader_type *type = variable->type;
-        if (has_subscript && type->base == TYPE_ARRAY && subscript.index < type->length &&
-            strlen(variable->name) == subscript.base_length && !memcmp(variable->name, name, subscript.base_length)) {
-            *location = variable->location + subscript.index * type_slot_count(type->element);
-            return variable;
-        }
-    }
-    return NULL;
-}
-
-GLint gl_get_attrib_location(gl_context *ctx, GLuint program, const GLchar *name)
-{
-    const gl_executable *executable = gl_executable_lookup(ctx, program);
-    GLint location = -1;
-    if (executable)
-        find_variable(executable->linked->attributes.items, executable->linked->attributes.count, name, &location);
-    return location;
-}
-
-static const linked_variable *find_output(gl_context *ctx, GLuint program, const char *name, GLint *location)
-{
-    const gl_executable *executable = gl_executable_lookup(ctx, program);
-    *location = -1;
-    if (!executable)
-        return NULL;
-    return find_variable(executable->linked->outputs.items, executable->linked->outputs.count, name, location);
-}
-
-GLint gl_get_frag_data_location(gl_context *ctx, GLuint program, const GLchar *name)
-{
-    GLint location;
-    find_output(ctx, program, name, &location);
-    return location;
-}
-
-GLint gl_get_frag_data_index(gl_context *ctx, GLuint program, const GLchar *name)
-{
-    GLint location;
-    const linked_variable *output = find_output(ctx, program, name, &location);
-    return output ? (GLint)output->blend_index : -1;
-}
-
-void gl_get_active_attrib(gl_context *ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei *length, GLint *size,
-                          GLenum *type, GLchar *name)
-{
-    const linked_program *linked = gl_program_resources(ctx, program);
-    if (!linked || !gl_check_not_negative(ctx, capacity, "the buffer's size") ||
-        !gl_check_index(ctx, index, linked->attributes.count, "active attribute"))
-        return;
-
-    const linked_variable *attribute = &linked->attributes.items[index];
-    gl_copy_resource_name(name, capacity, length, attribute->name, false);
-    if (size)
-        *size = attribute->type->base == TYPE_ARRAY ? attribute->type->length : 1;
-    if (type)
-        *type = gl_type_enum(type_without_arrays(attribute->type));
-}
-
 /* NULL when out of memory. */
 static char **copy_names(const GLchar *const *names, uint32_t count)
 {
@@ -158,6 +88,27 @@ static char **copy_names(const GLchar *const *names, uint32_t count)
         }
     }
     return copies;
+}
+
+/* gl_NextBuffer and gl_SkipComponents lay out interleaved buffers. False comes with an error. */
+static bool check_layout_names(gl_context *ctx, GLsizei count, const GLchar *const *names, GLenum mode)
+{
+    if (!gl_knows_enum(ctx, GL_MAX_TRANSFORM_FEEDBACK_BUFFERS))
+        return true;
+    unsigned buffer_count = 1;
+    for (GLsizei i = 0; i < count; i++) {
+        bool is_next = strcmp(names[i], "gl_NextBuffer") == 0;
+        bool is_skip = fnmatch("gl_SkipComponents[1-4]", names[i], 0) == 0;
+        if ((is_next || is_skip) && mode != GL_INTERLEAVED_ATTRIBS) {
+            gl_error(ctx, GL_INVALID_OPERATION, "%s needs GL_INTERLEAVED_ATTRIBS", names[i]);
+            return false;
+        }
+        buffer_count += is_next;
+    }
+    if (buffer_count > MAX_FEEDBACK_BUFFERS)
+        gl_error(ctx, GL_INVALID_OPERATION, "the varyings need %u buffers, but there are %d", buffer_count,
+                 MAX_FEEDBACK_BUFFERS);
+    return buffer_count <= MAX_FEEDBACK_BUFFERS;
 }
 
 void gl_transform_feedback_varyings(gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *varyings,
@@ -175,6 +126,8 @@ void gl_transform_feedback_varyings(gl_context *ctx, GLuint name, GLsizei count,
                  MAX_FEEDBACK_BUFFERS);
         return;
     }
+    if (!check_layout_names(ctx, count, varyings, mode))
+        return;
 
     char **copies = copy_names(varyings, count);
     if (!copies) {
@@ -185,20 +138,4 @@ void gl_transform_feedback_varyings(gl_context *ctx, GLuint name, GLsizei count,
     program->feedback_names = copies;
     program->feedback_count = count;
     program->separate_feedback = mode == GL_SEPARATE_ATTRIBS;
-}
-
-void gl_get_transform_feedback_varying(gl_context *ctx, GLuint program, GLuint index, GLsizei capacity, GLsizei *length,
-                                       GLsizei *size, GLenum *type, GLchar *name)
-{
-    const linked_program *linked = gl_program_resources(ctx, program);
-    if (!linked || !gl_check_not_negative(ctx, capacity, "the buffer's size") ||
-        !gl_check_index(ctx, index, linked->feedback.varyings.count, "recorded varying"))
-        return;
-
-    const linked_feedback_varying *varying = &linked->feedback.varyings.items[index];
-    gl_copy_resource_name(name, capacity, length, varying->name, false);
-    if (size)
-        *size = varying->size;
-    if (type)
-        *type = gl_type_enum(varying->type);
 }
