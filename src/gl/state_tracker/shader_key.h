@@ -107,6 +107,8 @@ typedef struct st_fixed_fragment_key {
     uint8_t projective_units;
     bool color_sum;
     bool clamps_colors;
+    /* Of the ATI fragment shader that replaces the environments; else zero. */
+    uint8_t shader_hash[8];
     st_texture_unit_key unit[GL_LEGACY_TEXTURE_UNITS];
 } st_fixed_fragment_key;
 
