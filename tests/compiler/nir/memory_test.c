@@ -87,6 +87,23 @@ static void precise_reaches_back_through_variables(arena *pool)
                       arena_printf(pool, format, ".exact", ".exact"));
 }
 
+static bool optimize_with_invariant_output(nir_shader *shader)
+{
+    nir_variable_create(shader, shader->entry, NIR_MODE_LOCAL, type_scalar(TYPE_FLOAT), "output")->invariant = true;
+    return nir_optimize(shader);
+}
+
+static void unrolling_keeps_the_bits_of_an_invariant_output(arena *pool)
+{
+    assert_pass_gives(pool, optimize_with_invariant_output,
+                      "%first = fmul %a, %b\n"
+                      "%y = loop %i = 0, %x = %first {\n %done = ige %i, 2\n if %done { break %x }\n"
+                      "%next = iadd %i, 1\n %scaled = fmul %x, 1.1\n continue %next, %scaled\n }\n"
+                      "store_output.exact %y",
+                      "%first = fmul %a, %b\n %x = fmul.exact %first, 1.1\n %y = fmul.exact %x, 1.1\n"
+                      "store_output.exact %y");
+}
+
 /* Invocation 3 of a subgroup of 8, at (1, 2, 3) in workgroup (1, 2, 3). */
 static void serve_system_value(void *data, const nir_instr *instr, const uint64_t *sources, uint64_t *results)
 {
@@ -130,6 +147,7 @@ int main(void)
         GUARDED_TEST(reads_of_the_subgroup_stay_in_their_branch),
         GUARDED_TEST(usage_counts_all_that_an_offset_may_reach),
         GUARDED_TEST(precise_reaches_back_through_variables),
+        GUARDED_TEST(unrolling_keeps_the_bits_of_an_invariant_output),
         GUARDED_TEST(system_values_follow_from_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

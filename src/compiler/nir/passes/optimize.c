@@ -24,9 +24,22 @@ static bool expose_constants(nir_shader *shader, nir_function *function, const s
            nir_run_pass(shader, function, nir_locals_to_ssa_pass, NULL);
 }
 
+/* The linker has made the outputs of most stages into locals. */
+static bool has_invariant_variable(const list_link *variables)
+{
+    nir_foreach_variable (variable, variables) {
+        if (variable->invariant)
+            return true;
+    }
+    return false;
+}
+
 static bool optimize_function(nir_shader *shader, nir_function *function)
 {
+    bool has_invariants = has_invariant_variable(&function->locals) || has_invariant_variable(&shader->variables);
     bool changed = nir_run_pass(shader, function, nir_locals_to_ssa_pass, NULL);
+    if (has_invariants)
+        changed |= nir_run_pass(shader, function, nir_invariant_loops_pass, NULL);
     simplify_options found;
     for (unsigned round = 1;; round++) {
         changed |= run_steps(shader, function, true, &found);

@@ -31,6 +31,7 @@ void nir_assert_valid(const nir_shader *shader);
 /* The steps of nir_optimize(). */
 bool nir_dead_code_pass(const nir_pass *pass);
 bool nir_locals_to_ssa_pass(const nir_pass *pass);
+bool nir_invariant_loops_pass(const nir_pass *pass);
 bool nir_unroll_loops_pass(const nir_pass *pass);
 bool nir_index_with_selects_pass(const nir_pass *pass);
 bool nir_hoist_out_of_loops_pass(const nir_pass *pass);
@@ -57,6 +58,12 @@ void nir_move_block_before(list_link *position, nir_block *block);
 static inline nir_instr *nir_instr_at(list_link *link)
 {
     return CONTAINER_OF(link, nir_instr, link);
+}
+
+static inline bool nir_stores_output(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_STORE_OUTPUT || instr->op == NIR_OP_STORE_VERTEX_OUTPUT ||
+           instr->op == NIR_OP_STORE_PATCH_OUTPUT;
 }
 
 static inline bool nir_block_is_only_jump(const nir_block *block)

@@ -7,12 +7,6 @@ typedef struct value_survey {
     bool has_repeating_output;
 } value_survey;
 
-static bool stores_output(const nir_instr *instr)
-{
-    return instr->op == NIR_OP_STORE_OUTPUT || instr->op == NIR_OP_STORE_VERTEX_OUTPUT ||
-           instr->op == NIR_OP_STORE_PATCH_OUTPUT;
-}
-
 /* The low slots hold positions and distances, or a patch's levels. */
 static bool must_repeat(const value_survey *survey, const nir_instr *store)
 {
@@ -51,7 +45,7 @@ static void survey_instr(value_survey *survey, const nir_instr *instr, uint32_t 
     }
     for (uint32_t i = 0; i < instr->result_count; i++)
         survey->values[instr->results[i].index] = (value_facts){.block = block, .is_uniform = is_uniform};
-    survey->has_repeating_output |= stores_output(instr) && must_repeat(survey, instr);
+    survey->has_repeating_output |= nir_stores_output(instr) && must_repeat(survey, instr);
 }
 
 static void survey_block(value_survey *survey, const nir_block *block)
@@ -76,7 +70,7 @@ static void mark_repeating(value_survey *survey, const nir_block *block)
         bool reaches = true;
         if (nir_op_infos[instr->op].is_alu)
             reaches = survey->values[instr->results->index].must_repeat;
-        else if (stores_output(instr))
+        else if (nir_stores_output(instr))
             reaches = must_repeat(survey, instr);
         for (uint32_t i = 0; reaches && i < instr->source_count; i++)
             survey->values[instr->sources[i]->index].must_repeat = true;
