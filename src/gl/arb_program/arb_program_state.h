@@ -45,11 +45,5 @@ static inline bool gl_arb_lacks_text(const gl_arb_program_state *state, uint32_t
            (state->fragment.enabled && !state->fragment.executable && !(glsl_stages & BIT(STAGE_FRAGMENT)));
 }
 
-static inline bool gl_arb_lacks_program(const gl_arb_program_state *state, const gl_executable *glsl)
-{
-    return (state->vertex.enabled && !state->vertex.executable && !gl_executable_has_stage(glsl, STAGE_VERTEX)) ||
-           (state->fragment.enabled && !state->fragment.executable && !gl_executable_has_stage(glsl, STAGE_FRAGMENT));
-}
-
 /* The four values of a local parameter of the stage's bound program. */
 const float *gl_arb_local_parameter(const gl_arb_stage *stage, unsigned index);

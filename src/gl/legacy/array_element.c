@@ -62,14 +62,23 @@ static void close_arrays(gl_context *ctx, array_reader *reader)
         close_memory(ctx, &reader->memory[slot]);
 }
 
-static gl_vec4 read_attribute(const gl_context *ctx, const array_reader *reader, unsigned slot, uint32_t index)
+/* Returns the value for the slot itself. Doubles have a second half, which this sets. */
+static gl_vec4 read_attribute(gl_context *ctx, const array_reader *reader, unsigned slot, uint32_t index)
 {
     const gl_vertex_attribute *attribute = &ctx->arrays.bound->attributes[slot];
     const gl_vertex_binding *binding = &ctx->arrays.bound->bindings[attribute->binding];
     const array_memory *memory = &reader->memory[slot];
     uint64_t offset = binding->divisor ? 0 : (uint64_t)index * binding->stride;
+    bool exists = offset + attribute->bytes <= memory->size;
+    if (attribute->is_long) {
+        double components[4] = {0, 0, 0, 1};
+        if (exists)
+            memcpy(components, memory->data + offset, attribute->bytes);
+        gl_set_current(ctx, CURRENT_WIDE0 + slot - ATTRIBUTE_GENERIC0, gl_vec4_load(&components[2]));
+        return gl_vec4_load(components);
+    }
     color_value value = {0};
-    if (offset + attribute->bytes <= memory->size)
+    if (exists)
         format_unpack_colors(attribute->format, &value, memory->data + offset, 1);
     return gl_vec4_load(&value);
 }
