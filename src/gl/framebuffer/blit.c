@@ -54,7 +54,9 @@ static bool check_colors(gl_context *ctx, const gl_surface *from, const gl_surfa
     if (!gl_is_es(ctx))
         return true;
     bool is_alike = source->channels[0].type == destination->channels[0].type &&
-                    source->channels[0].bits == destination->channels[0].bits && from->format->base == to->format->base;
+                    source->channels[0].bits == destination->channels[0].bits &&
+                    from->format->base == to->format->base &&
+                    (from->format == to->format || !((from->format->flags | to->format->flags) & INTERNAL_WIDENED));
     if (from->pipe.texture->desc.samples > 1 && !is_alike)
         return refuse(ctx, "a resolve cannot change the format");
     return !is_same_image(from, to) || refuse(ctx, "the source is also the destination");

@@ -26,11 +26,18 @@ static bool is_whole_cube(const gl_attachment *attachment)
     return attachment->is_layered && attachment->texture->target == TEXTURE_CUBE;
 }
 
+static bool image_is_renderable(const gl_context *ctx, const gl_image_shape *shape)
+{
+    /* The extensions of ES that let the type size these do not let it make them renderable. */
+    bool is_unsized = shape->internal_format == shape->format->base;
+    bool is_for_sampling = shape->format->name == GL_RGB10_A2 || shape->format->name == GL_RGBA32F;
+    return gl_format_is_renderable(ctx, shape->format) && !(is_unsized && is_for_sampling);
+}
+
 static bool attachment_is_complete(const gl_context *ctx, const gl_attachment *attachment, unsigned point)
 {
     const gl_image_shape *shape = &gl_attachment_image(attachment)->shape;
-    if (gl_shape_is_empty(shape) || attachment->layer >= (uint32_t)shape->depth ||
-        !gl_format_is_renderable(ctx, shape->format))
+    if (gl_shape_is_empty(shape) || attachment->layer >= (uint32_t)shape->depth || !image_is_renderable(ctx, shape))
         return false;
     if (is_whole_cube(attachment) && !gl_texture_level_is_uniform(attachment->texture, attachment->level))
         return false;

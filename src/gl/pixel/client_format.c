@@ -159,7 +159,9 @@ GLenum gl_client_format_find(const gl_context *ctx, GLenum format, GLenum type, 
     if (!row || !packing)
         return GL_INVALID_ENUM;
     bool is_integer = format == row->integer_name;
-    GLenum error = check_pair(row, is_integer, packing);
+    /* EXT_texture_type_2_10_10_10_REV. */
+    bool ignores_alpha = gl_is_es(ctx) && format == GL_RGB && type == GL_UNSIGNED_INT_2_10_10_10_REV;
+    GLenum error = ignores_alpha ? GL_NO_ERROR : check_pair(row, is_integer, packing);
     if (error)
         return error;
 
@@ -173,6 +175,8 @@ GLenum gl_client_format_find(const gl_context *ctx, GLenum format, GLenum type, 
     };
     if (element && !packing->component_count)
         found->memory = format_find_array(info->channels[0].type, info->channels[0].bits, strlen(row->components));
+    if (ignores_alpha)
+        found->memory = FORMAT_R10G10B10X2_UNORM;
     set_swizzles(found, row->components);
     found->direct = find_direct(found, format);
     return GL_NO_ERROR;

@@ -165,6 +165,9 @@ void gl_read_framebuffer(gl_context *ctx, const pipe_box *box, GLenum format, GL
     gl_client_format layout;
     if (!gl_check_not_negative(ctx, MIN(box->width, box->height), "the size"))
         return;
+    /* NV_read_depth leaves the lowest byte undefined. */
+    if (gl_is_es(ctx) && format == GL_DEPTH_COMPONENT && type == GL_UNSIGNED_INT_24_8)
+        type = GL_UNSIGNED_INT;
     const gl_framebuffer_setup *setup = gl_check_read_framebuffer(ctx);
     if (!setup || !gl_check_client_format(ctx, format, type, &layout))
         return;

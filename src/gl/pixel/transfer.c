@@ -201,7 +201,9 @@ void gl_unpack_rows(const gl_context *ctx, const pixel_rows *destination, const 
                     const pipe_box *box)
 {
     const gl_client_format *format = &source->format;
-    if (!source->swaps_bytes && !gl_transfer_applies(ctx, format->kind) && (format->direct || is_color(format->kind))) {
+    bool clamps_depth = has_depth(format->kind) && format_describe(format->memory)->channels[0].type == CHANNEL_FLOAT;
+    if (!source->swaps_bytes && !clamps_depth && !gl_transfer_applies(ctx, format->kind) &&
+        (format->direct || is_color(format->kind))) {
         pixel_rows rows =
             gl_client_rows(source, format->direct ? format->direct : format->memory, box->x, box->y, box->z);
         if (!is_color(format->kind))

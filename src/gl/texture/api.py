@@ -70,8 +70,8 @@ CALLS: dict[str, str | Callable[[Signature], str]] = {
     "glTexBufferRange": f"gl_texture_attach_buffer(ctx, {BOUND_BUFFER}, internalformat, buffer, offset, &size)",
     "glTextureBuffer": f"gl_texture_attach_buffer(ctx, {NAMED}, internalformat, buffer, 0, NULL)",
     "glTextureBufferRange": f"gl_texture_attach_buffer(ctx, {NAMED}, internalformat, buffer, offset, &size)",
-    "glCopyImageSubData": f"{COPY}, &(pipe_box){{0, 0, 0, srcWidth, srcHeight, srcDepth}})",
-    "glCopyImageSubDataNV": f"{COPY}, &(pipe_box){{0, 0, 0, width, height, depth}})",
+    "glCopyImageSubData": f"{COPY}, &(pipe_box){{0, 0, 0, srcWidth, srcHeight, srcDepth}}, true)",
+    "glCopyImageSubDataNV": f"{COPY}, &(pipe_box){{0, 0, 0, width, height, depth}}, false)",
     "glGetInternalformati(64)?v": "gl_query_internal_format(ctx, {leading}, {type}, {values})",
 }
 

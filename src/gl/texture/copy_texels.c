@@ -148,7 +148,7 @@ static int32_t convert_length(int32_t length, int32_t from_block, int32_t to_blo
 }
 
 void gl_copy_texels(gl_context *ctx, const gl_copy_operand *source, const gl_copy_operand *destination,
-                    const pipe_box *size)
+                    const pipe_box *size, bool may_reinterpret)
 {
     copy_side from;
     copy_side to;
@@ -161,7 +161,9 @@ void gl_copy_texels(gl_context *ctx, const gl_copy_operand *source, const gl_cop
     from.box.depth = to.box.depth = size->depth;
     if (!check_region(ctx, &from) || !check_region(ctx, &to))
         return;
-    if (!formats_are_compatible(&from, &to) || from.image->shape.samples != to.image->shape.samples) {
+    bool suits =
+        may_reinterpret ? formats_are_compatible(&from, &to) : from.image->shape.format == to.image->shape.format;
+    if (!suits || from.image->shape.samples != to.image->shape.samples) {
         gl_error(ctx, GL_INVALID_OPERATION, "the images differ in their samples or in the class of their formats");
         return;
     }

@@ -153,7 +153,8 @@ static int64_t max_layers(const gl_context *ctx, gl_texture_target target)
 
 static int64_t max_combined_size(const gl_context *ctx, gl_texture_target target)
 {
-    int64_t product = target == TEXTURE_CUBE ? CUBE_FACES : is_multisampled(target) ? ctx->caps->max_samples : 1;
+    bool has_samples = target != TEXTURE_TARGET_COUNT && gl_texture_targets[target].is_multisample;
+    int64_t product = target == TEXTURE_CUBE ? CUBE_FACES : has_samples ? ctx->caps->max_samples : 1;
     for (unsigned axis = 0; axis < 3; axis++)
         product *= MAX(max_size(ctx, target, axis), 1);
     return product;

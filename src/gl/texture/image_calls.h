@@ -48,5 +48,6 @@ typedef struct gl_copy_operand {
     GLint z;
 } gl_copy_operand;
 
+/* NV_copy_image may not reinterpret: it takes only images of one format. */
 void gl_copy_texels(gl_context *ctx, const gl_copy_operand *source, const gl_copy_operand *destination,
-                    const pipe_box *size);
+                    const pipe_box *size, bool may_reinterpret);

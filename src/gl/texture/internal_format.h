@@ -18,6 +18,8 @@ typedef enum gl_format_flag {
     INTERNAL_GENERAL_PURPOSE = BIT(5),
     /* Its blocks can be the slices of a 3D texture. */
     INTERNAL_COMPRESSED_3D = BIT(6),
+    /* ES tells it from the format of more bits that it is stored as. */
+    INTERNAL_WIDENED = BIT(7),
 } gl_format_flag;
 
 /* gl.xml lacks it. */

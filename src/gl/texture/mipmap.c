@@ -51,7 +51,7 @@ static void generate_levels(gl_context *ctx, gl_texture *texture)
 static bool can_generate(const gl_context *ctx, const gl_image_shape *shape)
 {
     const format_info *info = format_describe(shape->format->format);
-    if (info->is_integer || info->has_stencil)
+    if (info->is_integer || info->has_stencil || (info->decoded && !format_can_encode(shape->format->format)))
         return false;
     if (!gl_is_es(ctx))
         return true;
@@ -77,17 +77,14 @@ void gl_texture_generate_mipmaps(gl_context *ctx, gl_texture *texture)
         return;
     }
     const gl_texture_levels *levels = gl_texture_get_levels(texture);
-    if (!levels->is_base_complete) {
-        if (texture->target == TEXTURE_CUBE)
-            gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube's base level are not all alike");
-        return;
-    }
-    const gl_image_shape *shape = &gl_texture_image(texture, 0, levels->first)->shape;
-    if (!can_generate(ctx, shape)) {
-        gl_error(ctx, GL_INVALID_OPERATION, "images of format 0x%04x cannot be filtered", shape->internal_format);
-        return;
-    }
-    generate_levels(ctx, texture);
+    const gl_image_shape *shape =
+        levels->first < PIPE_MAX_LEVELS ? &gl_texture_image(texture, 0, levels->first)->shape : NULL;
+    if (shape && shape->format && !can_generate(ctx, shape))
+        gl_error(ctx, GL_INVALID_OPERATION, "no mipmaps of format 0x%04x can be made", shape->internal_format);
+    else if (levels->is_base_complete)
+        generate_levels(ctx, texture);
+    else if (texture->target == TEXTURE_CUBE || texture->target == TEXTURE_CUBE_ARRAY)
+        gl_error(ctx, GL_INVALID_OPERATION, "the faces of the cube's base level are missing, or not all alike");
 }
 
 void gl_generate_mipmap(gl_context *ctx, GLenum target)
