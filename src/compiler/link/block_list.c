@@ -46,6 +46,11 @@ static void lay_out_block(linker *link, program_block *block)
     if (variable->type->base == TYPE_ARRAY && !variable->type->length)
         variable->type = type_array(&link->scratch_types, variable->type->element, MAX(variable->highest_index + 1, 1));
     const shader_type *bare = type_without_arrays(variable->type);
+    for (uint32_t i = 0; i + 1 < bare->length; i++) {
+        if (!bare->fields[i].type->scalar_count)
+            link_error(link, "`%s' needs a size, because it is not the last member of `%s'", bare->fields[i].name,
+                       bare->name);
+    }
     block->layout = link->program->is_spirv ? bare : type_with_layout(&link->scratch_types, bare, bare->packing, false);
     block->count = count_blocks(variable->type);
 

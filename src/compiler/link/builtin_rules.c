@@ -109,6 +109,9 @@ static void check_per_vertex(const link_stage *producer)
 {
     const link_request *request = producer->linker->request;
     const link_stage *consumer = producer->next && producer->next->stage != STAGE_FRAGMENT ? producer->next : NULL;
+    /* GL 4.6, 7.4.1 asks this of every separable stage, but applications count on it only between two of one program.
+     */
+    bool must_redeclare = request->is_separable && consumer && !link_is_before(producer->linker, 150, UINT16_MAX);
     bool has_use = false;
     uint64_t declared = 0;
     for (uint32_t i = 0; i < request->shader_count; i++) {
@@ -121,6 +124,9 @@ static void check_per_vertex(const link_stage *producer)
             continue;
         if (!(shader->layout.redeclared_per_vertex & mode))
             members = 0;
+        if (!members && must_redeclare)
+            link_error(producer->linker, "the %s shader of a separable program must declare gl_PerVertex again",
+                       shader_stage_name(shader->stage));
         if (has_use && members != declared)
             link_error(producer->linker, "all shaders that use the %s shader's gl_PerVertex must declare it alike",
                        producer->name);
@@ -137,7 +143,8 @@ void link_check_builtins(link_stage *stage)
         check_distances(stage, &stage->inputs);
     if (stage->stage != STAGE_FRAGMENT) {
         check_vertex_outputs(stage);
-        check_per_vertex(stage);
+        if (!stage->linker->program->is_spirv)
+            check_per_vertex(stage);
         return;
     }
     check_fragment_outputs(stage);

@@ -61,8 +61,6 @@ void link_list_program_interface(linker *link)
         if (interface_is_read(*item) || (link_inputs_are_open(first) && !(*item)->variable->is_builtin))
             list_variable(first, *item, &program->inputs);
     }
-    if (first->stage == STAGE_VERTEX)
-        program->attributes = program->inputs;
 
     array_foreach (item, &link->last_stage->outputs) {
         if ((*item)->variable->is_written || !(*item)->variable->is_builtin)

@@ -80,11 +80,14 @@ static void check_match(link_stage *stage, const interface_variable *output, con
         return;
     }
 
-    /* Later versions dropped these rules: GLSL 4.40, 4.5 and GLSL 4.20, 4.8.1. */
+    /* Later versions dropped these rules: GLSL 4.40, 4.5, GLSL 4.30, 4.3.4 and GLSL 4.20, 4.8.1. */
     const nir_variable *from = output->variable;
     const nir_variable *to = input->variable;
     if (!link_interpolate_alike(from->interpolation, to->interpolation) && link_is_before(link, 440, UINT16_MAX))
         fail_on_mismatch(stage, input, "its interpolation");
+    if ((from->interpolation_point == INTERPOLATE_AT_SAMPLE) != (to->interpolation_point == INTERPOLATE_AT_SAMPLE) &&
+        link_is_before(link, 430, 0))
+        fail_on_mismatch(stage, input, "whether it is interpolated at each sample");
     if (from->invariant != to->invariant && link_is_before(link, 420, 300))
         fail_on_mismatch(stage, input, "whether it is invariant");
 }

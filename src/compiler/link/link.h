@@ -232,8 +232,6 @@ typedef struct linked_program {
     bool is_spirv;
     linked_variable_list inputs;
     linked_variable_list outputs;
-    /* The inputs, if the first stage is a vertex shader. */
-    linked_variable_list attributes;
     /*
      * A bit for each generic attribute that is read as 64-bit values. Its four values take eight 32-bit components: the
      * first two are in its own slot, and the last two in the slot that `wide_attribute_slots` names, or nowhere (0) if

@@ -96,6 +96,9 @@ static bool store_before_emit(nir_builder *b, nir_instr *instr, void *data)
         return false;
     /* GLSL 4.60, 8.13. */
     unsigned stream = instr->immediates[0];
+    if (stream >= SHADER_MAX_STREAMS)
+        link_error(lowering->stage->linker, "the geometry shader uses stream %d, but there are %d", (int)stream,
+                   SHADER_MAX_STREAMS);
     if (stream && b->shader->layout.output_primitive != PRIMITIVE_POINTS)
         link_error(lowering->stage->linker, "the geometry shader uses stream %u, so it must emit points", stream);
     if (instr->op == NIR_OP_EMIT_VERTEX)

@@ -82,7 +82,6 @@ static const member_row program_members[] = {
     POINTER(MEMBER_STAGES, linked_program, stages),
     LIST(linked_program, inputs, variable_members),
     LIST(linked_program, outputs, variable_members),
-    LIST(linked_program, attributes, variable_members),
     LIST(linked_program, boundary_inputs, boundary_members),
     LIST(linked_program, boundary_outputs, boundary_members),
     LIST(linked_program, feedback.varyings, feedback_members),

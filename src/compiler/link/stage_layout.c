@@ -65,11 +65,12 @@ static void finish_evaluation_layout(link_stage *stage)
         layout->tess_clockwise = false;
 }
 
-/* A SPIR-V module may say in its control shader how to tessellate. */
-static void inherit_control_layout(link_stage *stage)
+/* In SPIR-V, either tessellation shader may say what the other needs. */
+static bool speaks_for(const nir_shader *shader, shader_stage stage)
 {
-    if (stage->linker->program->is_spirv && stage->previous && stage->previous->stage == STAGE_TESS_CONTROL)
-        merge_tessellation_layout(stage, &stage->previous->shader->layout);
+    const uint32_t tessellation = BIT(STAGE_TESS_CONTROL) | BIT(STAGE_TESS_EVALUATION);
+    return shader->stage == stage ||
+           (shader->is_spirv && BIT(shader->stage) & tessellation && BIT(stage) & tessellation);
 }
 
 /* GLSL 4.60, 4.4.1.4, and ARB_compute_variable_group_size. */
@@ -145,16 +146,14 @@ void link_merge_stage_layouts(link_stage *stage)
     const nir_shader *frag_coord_witness = NULL;
     for (uint32_t i = 0; i < request->shader_count; i++) {
         const nir_shader *shader = request->shaders[i];
+        if (rules[stage->stage].merge && speaks_for(shader, stage->stage))
+            rules[stage->stage].merge(stage, &shader->layout);
         if (shader->stage != stage->stage)
             continue;
         merge_feedback_layout(stage, &shader->layout);
         if (stage->stage == STAGE_FRAGMENT)
             merge_fragment_layout(stage, shader, &frag_coord_witness);
-        if (rules[stage->stage].merge)
-            rules[stage->stage].merge(stage, &shader->layout);
     }
-    if (stage->stage == STAGE_TESS_EVALUATION)
-        inherit_control_layout(stage);
     if (rules[stage->stage].finish)
         rules[stage->stage].finish(stage);
 }

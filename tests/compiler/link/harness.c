@@ -59,13 +59,22 @@ int reset_link(void **state UNUSED)
     return 0;
 }
 
+static shader_stage stage_of(const char *source)
+{
+    static const char *const prefixes[STAGE_COUNT] = {"vs:", "tc:", "te:", "gs:", "fs:", "cs:"};
+    shader_stage stage = 0;
+    while (strncmp(source, prefixes[stage], strlen(prefixes[stage])) != 0)
+        stage++;
+    return stage;
+}
+
 static const nir_shader *compile(const char *source)
 {
     const char *version = source + strlen("vs:");
     const char *body = strchr(version, ':');
     char text[2048];
     int length = snprintf(text, sizeof(text), "#version %.*s\n%s", (int)(body - version), version, body + 1);
-    shader_stage stage = source[0] == 'v' ? STAGE_VERTEX : source[0] == 'g' ? STAGE_GEOMETRY : STAGE_FRAGMENT;
+    shader_stage stage = stage_of(source);
 
     glsl_options options = glsl_default_options(GLSL_API_COMPATIBILITY);
     glsl_result result = glsl_compile(&pool, stage, text, length, &options);
@@ -105,6 +114,17 @@ void expect_link_error(const char *expected, const char *const *sources)
         fail_msg("the log lacks \"%s\": %s", expected, result.log);
 }
 
+const linked_program *reload(const linked_program *program)
+{
+    size_t size;
+    const void *bytes = link_serialize(&pool, program, &size);
+    assert_non_null(bytes);
+    assert_null(link_deserialize(&pool, bytes, size - 1));
+    const linked_program *copy = link_deserialize(&pool, bytes, size);
+    assert_non_null(copy);
+    return copy;
+}
+
 const linked_uniform *uniform_named(const linked_program *program, const char *name)
 {
     const linked_uniform *uniform = map_find_string(&program->uniforms_by_name, name);
@@ -113,19 +133,52 @@ const linked_uniform *uniform_named(const linked_program *program, const char *n
     return uniform;
 }
 
+static uint32_t *storage_word(invocation *run, const uint64_t *sources)
+{
+    assert_true(sources[0] < TEST_STORAGE_BUFFERS || sources[0] == NIR_SHARED_MEMORY);
+    assert_in_range(sources[1], 0, sizeof(run->storage[0]) - 1);
+    return &run->storage[MIN(sources[0], TEST_STORAGE_BUFFERS)][sources[1] / 4];
+}
+
+static void serve_storage(invocation *run, const nir_instr *instr, const uint64_t *sources, uint64_t *results)
+{
+    if (instr->op == NIR_OP_STORAGE_SIZE) {
+        results[0] = sizeof(run->storage[0]);
+    } else if (instr->op == NIR_OP_LOAD_STORAGE) {
+        results[0] = *storage_word(run, sources);
+    } else if (instr->op == NIR_OP_STORE_STORAGE) {
+        *storage_word(run, sources) = sources[2];
+    } else if (instr->op == NIR_OP_STORAGE_ATOMIC) {
+        results[0] = *storage_word(run, sources);
+        *storage_word(run, sources) = nir_atomic_result(instr->immediates[0], results[0], sources[2], sources[3]);
+    }
+}
+
 static void serve(void *data, const nir_instr *instr, const uint64_t *sources, uint64_t *results)
 {
     invocation *run = data;
-    if (instr->op == NIR_OP_LOAD_INPUT) {
+    nir_op op = instr->op;
+    if (op == NIR_OP_LOAD_INPUT || op == NIR_OP_LOAD_VERTEX_INPUT) {
         results[0] = float_to_bits(run->inputs[instr->io.slot][instr->io.component]);
-    } else if (instr->op == NIR_OP_STORE_OUTPUT) {
+    } else if (op == NIR_OP_LOAD_VERTEX_OUTPUT) {
+        results[0] = float_to_bits(run->outputs[instr->io.slot][instr->io.component]);
+    } else if (op == NIR_OP_STORE_OUTPUT || op == NIR_OP_STORE_VERTEX_OUTPUT) {
         run->outputs[instr->io.slot][instr->io.component] = bits_to_float(sources[0]);
-    } else if (instr->op == NIR_OP_LOAD_CONSTANT) {
+    } else if (op == NIR_OP_LOAD_PATCH_INPUT || op == NIR_OP_LOAD_PATCH_OUTPUT) {
+        results[0] = float_to_bits(run->patch[instr->io.slot][instr->io.component]);
+    } else if (op == NIR_OP_STORE_PATCH_OUTPUT) {
+        run->patch[instr->io.slot][instr->io.component] = bits_to_float(sources[0]);
+    } else if (op == NIR_OP_LOAD_SYSTEM_VALUE) {
+        results[0] = 0;
+    } else if (op == NIR_OP_LOAD_CONSTANT) {
         assert_in_range(sources[0], 0, sizeof(run->constants[0]) - 1);
         memcpy(results, (char *)run->constants[instr->immediates[0]] + sources[0], instr->results[0].bits / 8);
-    } else if (instr->op == NIR_OP_TEX) {
-        for (unsigned i = 0; i < 4; i++)
-            results[i] = float_to_bits(instr->tex.unit);
+    } else if (nir_has_tex_info(instr)) {
+        /* The unit's offset is the first source of a linked instruction. */
+        for (unsigned i = 0; i < instr->result_count; i++)
+            results[i] = float_to_bits(instr->tex.unit + (instr->tex.unit_count ? sources[0] : 0));
+    } else {
+        serve_storage(run, instr, sources, results);
     }
 }
 

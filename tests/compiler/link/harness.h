@@ -17,7 +17,8 @@ extern link_request test_request;
 int reset_link(void **state);
 #define LINK_TEST(function) cmocka_unit_test_setup_teardown(function, reset_link, reset_link)
 
-/* Each source begins with "vs:", "gs:" or "fs:", then a version such as "120" or "300 es", then a colon. */
+/* Each source begins with "vs:", "tc:", "te:", "gs:", "fs:" or "cs:", then a version such as "120" or "300 es", then a
+ * colon. */
 link_result try_link_sources(const char *const *sources);
 const linked_program *link_sources(const char *const *sources);
 void expect_link_error(const char *expected, const char *const *sources);
@@ -25,17 +26,25 @@ void expect_link_error(const char *expected, const char *const *sources);
 #define LINK(...) link_sources((const char *const[]){__VA_ARGS__, NULL})
 #define ASSERT_LINK_ERROR(expected, ...) expect_link_error(expected, (const char *const[]){__VA_ARGS__, NULL})
 
+/* The program after a round trip through its bytes. */
+const linked_program *reload(const linked_program *program);
+
 /* Fails the test if there is none. */
 const linked_uniform *uniform_named(const linked_program *program, const char *name);
+
+#define TEST_STORAGE_BUFFERS 4
 
 typedef struct invocation {
     float inputs[SHADER_MAX_SLOTS][4];
     float outputs[SHADER_MAX_SLOTS][4];
     /* Constant buffer 0, then the blocks. */
     uint32_t constants[3][256];
+    float patch[SHADER_MAX_SLOTS][4];
+    /* The storage buffers, then shared memory. */
+    uint32_t storage[TEST_STORAGE_BUFFERS + 1][64];
 } invocation;
 
-/* A texture's every channel reads as the number of its unit. */
+/* Every channel of a texture or an image reads as the number of its unit. All vertices have the same inputs. */
 void run_stage(const linked_program *program, shader_stage stage, invocation *data);
 
 /* Writes a word of a uniform's value where its association with the stage says. */

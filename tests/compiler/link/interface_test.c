@@ -111,8 +111,8 @@ static void places_attributes_around_bound_ones(void **state UNUSED)
     const char *vertex = "vs:120:attribute vec4 single, bound, unused; attribute mat2 matrix;"
                          "void main() { gl_Position = gl_Vertex + single + bound + matrix[1].xyxy; }";
     const linked_program *program = LINK(vertex);
-    assert_int_equal(program->attributes.count, 4);
-    array_foreach (attribute, &program->attributes) {
+    assert_int_equal(program->inputs.count, 4);
+    array_foreach (attribute, &program->inputs) {
         int expected = attribute->name[0] == 's'   ? 1
                        : attribute->name[0] == 'b' ? 2
                        : attribute->name[0] == 'm' ? 3
