@@ -1,6 +1,6 @@
 /*
- * The benchmark's workloads. They use OpenGL 2.1 through the system's libEGL, so one program times any implementation.
- * Every frame of a workload draws the same picture.
+ * The benchmark's workloads. All but one use only OpenGL 2.1 and framebuffer objects. They draw through the system's
+ * libEGL, so one program times any implementation. Every frame of a workload draws the same picture.
  */
 #pragma once
 
@@ -22,9 +22,32 @@ extern const workload triangles_workload;
 extern const workload draws_workload;
 extern const workload pbr_workload;
 extern const workload compile_workload;
+extern const workload trilinear_workload;
+extern const workload pbr_msaa_workload;
+extern const workload shadow_workload;
+extern const workload compute_workload;
+extern const workload upload_workload;
+extern const workload readback_workload;
+extern const workload compile_small_workload;
+extern const workload compile_200_workload;
+extern const workload compile_2000_workload;
 extern const workload startup_workload;
 extern const workload immediate_workload;
 extern const workload lists_workload;
+
+/* What a workload draws to, and finds bound. */
+typedef struct bench_target {
+    GLuint framebuffer;
+    int width;
+    int height;
+} bench_target;
+
+extern bench_target target;
+
+/* Makes and binds a framebuffer of the target's size, with colour and depth. */
+GLuint create_framebuffer(int samples);
+/* Makes and binds a texture with a pattern, in its first level only. */
+GLuint create_pattern_texture(int width, int height);
 
 _Noreturn void fail(const char *reason);
 void *allocate(size_t size);
@@ -34,6 +57,7 @@ float next_random(void);
 
 /* Links and uses a GLSL 1.20 program, whose attribute 0 is `position`. */
 GLuint use_program(const char *vertex_source, const char *fragment_source);
+GLuint use_compute_program(const char *source);
 /* Feeds attribute 0 from a new buffer. */
 void set_positions(const float *positions, size_t vertex_count, int components);
 
@@ -49,3 +73,5 @@ typedef struct sphere_mesh {
 } sphere_mesh;
 
 const sphere_mesh *get_sphere(void);
+/* Makes the sphere the source of vertices, and enables depth testing and culling. */
+void prepare_spheres(void);

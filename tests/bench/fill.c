@@ -1,7 +1,5 @@
 /* Workloads that cover the whole target, so that their cost is per pixel. */
 #include <math.h>
-#include <stdint.h>
-#include <stdlib.h>
 
 #include "tests/bench/bench.h"
 
@@ -55,27 +53,39 @@ static void prepare_texture(void)
                    "varying vec2 place;\n"
                    "void main() { gl_FragColor = texture2D(image, place); }\n");
     glEnable(GL_BLEND);
-
-    uint8_t(*texels)[4] = allocate(sizeof(*texels) * TEXTURE_SIZE * TEXTURE_SIZE);
-    for (int i = 0; i < TEXTURE_SIZE * TEXTURE_SIZE; i++) {
-        int x = i % TEXTURE_SIZE;
-        int y = i / TEXTURE_SIZE;
-        texels[i][0] = x ^ y;
-        texels[i][1] = x / 2;
-        texels[i][2] = y / 2;
-        texels[i][3] = (x / 32 + y / 32) % 2 ? 200 : 70;
-    }
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXTURE_SIZE, TEXTURE_SIZE, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    free(texels);
+    create_pattern_texture(TEXTURE_SIZE, TEXTURE_SIZE);
 }
 
 static void draw_texture(void)
 {
     draw_layers(TEXTURE_LAYERS);
+}
+
+static void prepare_trilinear(void)
+{
+    /* A floor and a ceiling that meet at the horizon. The eye is at the origin, and looks along z. */
+    static const float corners[][3] = {{-60, -1, 1}, {60, -1, 1}, {-60, -1, 60}, {60, -1, 60},
+                                       {-60, 1, 1},  {60, 1, 1},  {-60, 1, 60},  {60, 1, 60}};
+    use_program("attribute vec3 position;\n"
+                "varying vec2 place;\n"
+                "void main() {\n"
+                "    place = mat2(0.28, 0.1, -0.1, 0.28) * position.xz;\n"
+                "    gl_Position = vec4(position.xy, 0.0, position.z);\n"
+                "}\n",
+                "uniform sampler2D image;\n"
+                "varying vec2 place;\n"
+                "void main() { gl_FragColor = texture2D(image, place); }\n");
+    set_positions(corners[0], 8, 3);
+    create_pattern_texture(2 * TEXTURE_SIZE, 2 * TEXTURE_SIZE);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+}
+
+static void draw_trilinear(void)
+{
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glDrawArrays(GL_TRIANGLE_STRIP, 4, 4);
 }
 
 static void prepare_loop(void)
@@ -99,5 +109,6 @@ static void draw_one_layer(void)
 
 const workload blend_workload = {"blend", prepare_blend, draw_blend};
 const workload texture_workload = {"texture", prepare_texture, draw_texture};
+const workload trilinear_workload = {"trilinear", prepare_trilinear, draw_trilinear};
 const workload loop_workload = {"loop", prepare_loop, draw_one_layer};
 const workload startup_workload = {"startup", prepare_blend, draw_one_layer};

@@ -17,9 +17,13 @@
 #define MIN_FRAMES 3
 #define MAX_FRAMES 10000
 
+bench_target target;
+
 static const workload *const workloads[] = {
-    &blend_workload, &texture_workload,   &loop_workload,  &triangles_workload, &pbr_workload,
-    &draws_workload, &immediate_workload, &lists_workload, &compile_workload,   &startup_workload,
+    &blend_workload,     &texture_workload,       &loop_workload,        &triangles_workload,    &pbr_workload,
+    &draws_workload,     &immediate_workload,     &lists_workload,       &compile_workload,      &startup_workload,
+    &trilinear_workload, &pbr_msaa_workload,      &shadow_workload,      &compute_workload,      &upload_workload,
+    &readback_workload,  &compile_small_workload, &compile_200_workload, &compile_2000_workload,
 };
 
 static const workload *find_workload(const char *name)
@@ -38,15 +42,6 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static void attach_renderbuffer(GLenum attachment, GLenum format, int width, int height)
-{
-    GLuint renderbuffer;
-    glGenRenderbuffers(1, &renderbuffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, width, height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
-}
-
 static void open_target(int width, int height)
 {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
@@ -56,11 +51,8 @@ static void open_target(int width, int height)
     if (!context || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
         fail("there is no context");
 
-    GLuint framebuffer;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, width, height);
-    attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, width, height);
+    target = (bench_target){.width = width, .height = height};
+    target.framebuffer = create_framebuffer(0);
     glViewport(0, 0, width, height);
     glClearColor(0.1f, 0.1f, 0.15f, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

@@ -88,18 +88,6 @@ static GLuint use_pbr_program(unsigned serial)
     return program;
 }
 
-static void prepare_spheres(void)
-{
-    const sphere_mesh *sphere = get_sphere();
-    set_positions(sphere->positions[0], (size_t)SPHERE_VERTICES, 3);
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof(sphere->indices), sphere->indices, GL_STATIC_DRAW);
-    glEnable(GL_DEPTH_TEST);
-    glEnable(GL_CULL_FACE);
-}
-
 static void draw_object(const pbr_object *object)
 {
     glUniform4fv(placement_location, 1, object->placement);
@@ -131,6 +119,24 @@ static void draw_pbr(void)
         draw_object(&objects[i]);
 }
 
+static GLuint multisampled;
+
+static void prepare_pbr_msaa(void)
+{
+    multisampled = create_framebuffer(4);
+    prepare_pbr();
+}
+
+static void draw_pbr_msaa(void)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, multisampled);
+    draw_pbr();
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
+    glBlitFramebuffer(0, 0, target.width, target.height, 0, 0, target.width, target.height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+}
+
 /* The object is a few pixels across, so nearly all of the time goes to compiling. */
 static void draw_with_new_program(void)
 {
@@ -144,4 +150,5 @@ static void draw_with_new_program(void)
 }
 
 const workload pbr_workload = {"pbr", prepare_pbr, draw_pbr};
+const workload pbr_msaa_workload = {"pbr-msaa", prepare_pbr_msaa, draw_pbr_msaa};
 const workload compile_workload = {"compile", prepare_spheres, draw_with_new_program};

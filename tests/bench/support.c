@@ -26,10 +26,10 @@ float next_random(void)
     return (float)(state >> 8) / (float)(1 << 24);
 }
 
-static void attach_shader(GLuint program, GLenum stage, const char *source)
+static void attach_shader(GLuint program, GLenum stage, const char *version, const char *source)
 {
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 2, (const char *[]){"#version 120\n", source}, NULL);
+    glShaderSource(shader, 2, (const char *[]){version, source}, NULL);
     glCompileShader(shader);
 
     GLint compiled = GL_FALSE;
@@ -43,12 +43,8 @@ static void attach_shader(GLuint program, GLenum stage, const char *source)
     glDeleteShader(shader);
 }
 
-GLuint use_program(const char *vertex_source, const char *fragment_source)
+static GLuint link_and_use(GLuint program)
 {
-    GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, vertex_source);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
-    glBindAttribLocation(program, 0, "position");
     glLinkProgram(program);
 
     GLint linked = GL_FALSE;
@@ -60,6 +56,61 @@ GLuint use_program(const char *vertex_source, const char *fragment_source)
     }
     glUseProgram(program);
     return program;
+}
+
+GLuint use_program(const char *vertex_source, const char *fragment_source)
+{
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, "#version 120\n", vertex_source);
+    attach_shader(program, GL_FRAGMENT_SHADER, "#version 120\n", fragment_source);
+    glBindAttribLocation(program, 0, "position");
+    return link_and_use(program);
+}
+
+GLuint use_compute_program(const char *source)
+{
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_COMPUTE_SHADER, "#version 430\n", source);
+    return link_and_use(program);
+}
+
+static void attach_renderbuffer(GLenum attachment, GLenum format, int samples)
+{
+    GLuint renderbuffer;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target.width, target.height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+}
+
+GLuint create_framebuffer(int samples)
+{
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+    attach_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
+    return framebuffer;
+}
+
+GLuint create_pattern_texture(int width, int height)
+{
+    uint8_t(*texels)[4] = allocate(sizeof(*texels) * width * height);
+    for (int i = 0; i < width * height; i++) {
+        int x = i % width;
+        int y = i / width;
+        texels[i][0] = x ^ y;
+        texels[i][1] = x / 2;
+        texels[i][2] = y / 2;
+        texels[i][3] = (x / 32 + y / 32) % 2 ? 200 : 70;
+    }
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    free(texels);
+    return texture;
 }
 
 void set_positions(const float *positions, size_t vertex_count, int components)
@@ -97,4 +148,16 @@ const sphere_mesh *get_sphere(void)
         }
     }
     return &mesh;
+}
+
+void prepare_spheres(void)
+{
+    const sphere_mesh *sphere = get_sphere();
+    set_positions(sphere->positions[0], (size_t)SPHERE_VERTICES, 3);
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof(sphere->indices), sphere->indices, GL_STATIC_DRAW);
+    glEnable(GL_DEPTH_TEST);
+    glEnable(GL_CULL_FACE);
 }
