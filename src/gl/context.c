@@ -6,6 +6,7 @@
 #include "gl/availability.h"
 #include "gl/dispatch.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/program/named_string.h"
 #include "gl/state_tracker/state_tracker.h"
 
 /*
@@ -76,6 +77,7 @@ static void leave_share_group(gl_context *ctx)
     if (!refcount_release(&ctx->shared->contexts))
         return;
     release_names(ctx, 0, NAMES_SHARED_COUNT);
+    gl_named_strings_free(ctx->shared->named_strings);
     pthread_mutex_destroy(&ctx->shared->lock);
     free(ctx->shared);
 }

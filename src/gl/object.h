@@ -17,6 +17,7 @@ typedef enum gl_namespace {
     /* Shaders too. */
     NAMES_PROGRAM,
     NAMES_ARB_PROGRAM,
+    NAMES_ATI_SHADER,
     NAMES_DISPLAY_LIST,
     NAMES_SYNC,
     /* Contexts share those above, and have their own of those below. */

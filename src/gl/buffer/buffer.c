@@ -81,7 +81,6 @@ static gl_buffer **find_binding_point(gl_context *ctx, GLenum target)
         [BUFFER_SHADER_STORAGE] = GL_SHADER_STORAGE_BUFFER,
         [BUFFER_ATOMIC_COUNTER] = GL_ATOMIC_COUNTER_BUFFER,
         [BUFFER_DISPATCH_INDIRECT] = GL_DISPATCH_INDIRECT_BUFFER,
-        [BUFFER_EXTERNAL_MEMORY] = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD,
     };
     if (target == GL_ELEMENT_ARRAY_BUFFER)
         return &ctx->arrays.bound->element_buffer;

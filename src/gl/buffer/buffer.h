@@ -45,7 +45,6 @@ typedef enum gl_buffer_target {
     BUFFER_SHADER_STORAGE,
     BUFFER_ATOMIC_COUNTER,
     BUFFER_DISPATCH_INDIRECT,
-    BUFFER_EXTERNAL_MEMORY,
     BUFFER_TARGET_COUNT,
 } gl_buffer_target;
 

@@ -3,6 +3,7 @@
 #include "gl/draw/commands.h"
 #include "gl/draw/draw.h"
 #include "gl/program/program_limits.h"
+#include "gl/program/trace/trace.h"
 #include "gl/state_tracker/state_tracker.h"
 
 #define REGION_BARRIERS                                                                                                \
@@ -30,6 +31,8 @@ static void dispatch(gl_context *ctx, const GLuint counts[3])
 {
     if (!counts[0] || !counts[1] || !counts[2] || ctx->queries.condition_discards)
         return;
+    if (ctx->program.is_traced)
+        gl_trace_dispatch(ctx);
     st_dispatch(ctx, counts);
 }
 

@@ -126,8 +126,8 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
 void st_dispatch(gl_context *ctx, const uint32_t group_counts[3])
 {
     pipe_context *pipe = ctx->st->pipe;
-    st_check_memory(ctx,
-                    st_update_compute_shader(ctx) && st_update_textures(ctx) && pipe->dispatch(pipe, group_counts));
+    st_check_memory(ctx, st_update_compute_shader(ctx) && st_update_compute_textures(ctx) &&
+                             pipe->dispatch(pipe, group_counts));
 }
 
 void st_clear(gl_context *ctx, const pipe_clear *clear)
