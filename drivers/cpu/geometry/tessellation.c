@@ -188,6 +188,12 @@ static void add_patch(patch_batch *batch, uint32_t index)
     const kernel_patch *patch = patch_at(batch, index);
     tess_pattern *pattern = &batch->memory->pattern;
     tessellate(batch->path->stages[STAGE_TESS_EVALUATION].layout, patch->outer_levels, patch->inner_levels, pattern);
+    /* A patch that is cut has the points along the cut evaluated twice. */
+    const geometry_work *work = batch->work;
+    if (work->assembled.count + pattern->primitive_count > SEGMENT_MAX_TRIANGLES ||
+        work->vertex_count + pattern->point_count + primitive_shape_of(batch->mode).corners >
+            most_assembled_vertices(work))
+        flush_batch(batch);
     for (uint32_t done = 0; (done = add_run(batch, index, done)) < pattern->primitive_count;)
         flush_batch(batch);
 }
