@@ -7,8 +7,6 @@
 #include <math.h>
 
 #define ONE (1 << 24)
-/* What an inner level of 1 counts as, when some other level is greater. */
-#define JUST_ABOVE_ONE (1 + 0x1p-15f)
 #define MAX_SIDES 4
 
 /* Where an edge is cut, from 0 to ONE. */
@@ -55,9 +53,13 @@ static void subdivide(float level, tess_spacing spacing, subdivision *edge)
     }
 }
 
+/* An inner level of 1 counts as a little more. With odd spacing, its short segments then have no length. */
 static void subdivide_inner(float level, tess_spacing spacing, subdivision *edge)
 {
-    subdivide(level == 1 ? clamp_level(JUST_ABOVE_ONE, spacing) : level, spacing, edge);
+    if (level == 1 && spacing == TESS_SPACING_FRACTIONAL_ODD)
+        *edge = (subdivision){.segments = 3, .positions = {0, 0, ONE, ONE}};
+    else
+        subdivide(level == 1 ? 2 : level, spacing, edge);
 }
 
 static uint16_t add_point(tess_pattern *pattern, int32_t u, int32_t v)

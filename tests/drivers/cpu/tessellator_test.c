@@ -37,10 +37,13 @@ static unsigned expected_segments(float level, tess_spacing spacing)
 /* Triangles that all turn one way, have the domain's area and obey Euler's formula leave no gap and do not overlap. */
 static void check_cover(primitive_mode domain, tess_spacing spacing, const float outer[4])
 {
+    const float *inner = pattern.request.inner;
+    bool may_be_flat = spacing == TESS_SPACING_FRACTIONAL_ODD && (inner[0] == 1 || inner[1] == 1);
     double total = 0;
     for (uint32_t i = 0; i < pattern.primitive_count; i++) {
-        assert_true(signed_area(pattern.primitives[i]) > 0);
-        total += signed_area(pattern.primitives[i]);
+        double area = signed_area(pattern.primitives[i]);
+        assert_true(area > 0 || (area == 0 && may_be_flat));
+        total += area;
     }
     assert_true(fabs(total - (domain == PRIMITIVE_QUADS ? 1 : 0.5)) < 1e-12);
 
