@@ -81,7 +81,7 @@ def caps_of(stage: str) -> str:
 QUERIES = [
     Query("GL_CURRENT_PROGRAM", "ctx->program.name"),
     Query("GL_PROGRAM_PIPELINE_BINDING", "gl_object_name(ctx->program.pipeline)"),
-    Query("GL_MAX_SHADER_COMPILER_THREADS_KHR", "ctx->program.max_compiler_threads"),
+    Query("GL_MAX_SHADER_COMPILER_THREADS_KHR", "(GLint)ctx->program.max_compiler_threads"),
 
     *(Query(f"GL_MAX_{stage}_{resource}", f"gl_stage_limit(ctx, STAGE_{stage}, STAGE_{resource})")
       for stage in STAGES for resource in STAGE_RESOURCES),

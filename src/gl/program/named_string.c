@@ -41,18 +41,18 @@ static bool is_path_character(char character)
     return code && isascii(code) && (isalnum(code) || strchr("_.+-*%[](){}^|&~=!:;,? /", code));
 }
 
-/* Rewrites an absolute path without its "." and ".." parts and its last slash. Returns whether it was valid. */
+/* Rewrites an absolute path without its "." and ".." parts. Returns whether it was valid. */
 static bool normalize_path(char *path)
 {
     for (const char *character = path; *character; character++) {
         if (!is_path_character(*character))
             return false;
     }
-    if (*path != '/' || strstr(path, "//"))
+    if (*path != '/' || strstr(path, "//") || path[strlen(path) - 1] == '/')
         return false;
 
     char *end = path;
-    for (const char *part = path; part[0] && part[1];) {
+    for (const char *part = path; *part;) {
         size_t length = 1 + strcspn(part + 1, "/");
         if (length == strlen("/..") && memcmp(part, "/..", length) == 0) {
             char *slash = memrchr(path, '/', end - path);
@@ -69,7 +69,7 @@ static bool normalize_path(char *path)
 
 typedef enum path_kind {
     PATH_OF_STRING,
-    /* It may end in a slash. */
+    /* It may be the root. */
     PATH_OF_FOLDER,
 } path_kind;
 
@@ -82,7 +82,7 @@ static char *copy_path(const GLchar *name, GLint length, path_kind kind, GLenum 
     char *path = length < 0 ? strdup(name) : strndup(name, length);
     if (!path)
         *error = GL_OUT_OF_MEMORY;
-    else if (*path && (kind == PATH_OF_FOLDER || path[strlen(path) - 1] != '/') && normalize_path(path))
+    else if ((kind == PATH_OF_FOLDER && strcmp(path, "/") == 0) || normalize_path(path))
         return path;
     free(path);
     return NULL;

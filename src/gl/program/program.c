@@ -174,6 +174,7 @@ void gl_finish_link(gl_context *ctx, gl_program *program, gl_executable *executa
         return;
     }
     executable->program_name = gl_object_name(program);
+    program->was_linked_retrievable = program->binary_retrievable_hint;
     gl_executable_assign(&program->last_linked, executable);
     if (ctx->program.program ? ctx->program.program == program : ctx->program.pipeline != NULL)
         gl_update_current_programs(ctx, 0);

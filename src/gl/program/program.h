@@ -50,13 +50,14 @@ struct gl_program {
     uint32_t feedback_count;
     bool separate_feedback;
     bool is_separable;
+    bool binary_retrievable_hint;
 
     /* NULL unless the last link succeeded. */
     gl_executable *executable;
     /* Of the last link that did, which goes on running wherever the program is in use. It holds the reference. */
     gl_executable *last_linked;
     bool is_validated;
-    bool binary_retrievable_hint;
+    bool was_linked_retrievable;
 };
 
 extern const gl_object_class gl_shader_class;

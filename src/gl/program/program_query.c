@@ -122,13 +122,13 @@ static bool get_own_parameter(gl_context *ctx, const gl_program *program, GLenum
         *value = program->shader_count;
         return true;
     case GL_PROGRAM_SEPARABLE:
-        *value = linked && linked->is_separable;
+        *value = linked && program->is_separable;
         return true;
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
         *value = linked && linked->feedback.is_separate ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS;
         return true;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT:
-        *value = program->binary_retrievable_hint;
+        *value = program->was_linked_retrievable;
         return true;
     case GL_PROGRAM_BINARY_LENGTH:
         *value = gl_program_binary_length(ctx, program);

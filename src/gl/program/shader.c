@@ -146,14 +146,14 @@ static void compile(gl_context *ctx, gl_shader *shader, gl_include_source *inclu
     gl_shader_finish_compile(ctx, shader, result.shader, result.log);
 }
 
-void gl_compile_shader_include_arb(gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *paths,
-                                   const GLint *lengths)
+static void compile_with_paths(gl_context *ctx, gl_shader *shader, GLsizei count, const GLchar *const *paths,
+                               const GLint *lengths)
 {
-    gl_shader *shader = gl_shader_lookup(ctx, name);
     if (!shader)
         return;
     if (shader->module) {
-        gl_error(ctx, GL_INVALID_OPERATION, "shader %u is a SPIR-V module, which takes glSpecializeShader", name);
+        gl_error(ctx, GL_INVALID_OPERATION, "shader %u is a SPIR-V module, which takes glSpecializeShader",
+                 gl_object_name(shader));
         return;
     }
     gl_include_source includes;
@@ -165,7 +165,14 @@ void gl_compile_shader_include_arb(gl_context *ctx, GLuint name, GLsizei count, 
 
 void gl_compile_shader(gl_context *ctx, GLuint name)
 {
-    gl_compile_shader_include_arb(ctx, name, 0, NULL, NULL);
+    compile_with_paths(ctx, gl_shader_lookup(ctx, name), 0, NULL, NULL);
+}
+
+/* Unlike other commands, it has one error for all names that are not a shader's. */
+void gl_compile_shader_include_arb(gl_context *ctx, GLuint name, GLsizei count, const GLchar *const *paths,
+                                   const GLint *lengths)
+{
+    compile_with_paths(ctx, gl_object_lookup(ctx, &gl_shader_class, name), count, paths, lengths);
 }
 
 bool gl_shader_parameter(gl_context *ctx, const gl_shader *shader, GLenum parameter, GLint *value)

@@ -92,7 +92,8 @@ bool gl_find_stage_sampler_conflict(gl_executable *const stages[STAGE_COUNT], ui
 
     bits_foreach (stage, stage_mask) {
         const linked_program *linked = stages[stage]->linked;
-        for (uint32_t i = 0; i < linked->stages[stage].sampler_count; i++) {
+        /* The elements of an array that the shader never reads do not count. */
+        bits_foreach (i, linked->stages[stage].shader->usage.texture_units) {
             const linked_uniform *sampler = &linked->uniforms.items[linked->stages[stage].samplers[i].uniform];
             uint8_t unit = stages[stage]->stages[stage].texture_units[i];
             if (!(is_used[unit / 64] & BIT64(unit % 64))) {

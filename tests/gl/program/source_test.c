@@ -141,7 +141,7 @@ static void a_shader_includes_from_its_search_paths(void **state UNUSED)
     glShaderSource(shader, 1, &source, NULL);
     glCompileShader(shader);
     assert_false(shader_parameter(shader, GL_COMPILE_STATUS));
-    glCompileShaderIncludeARB(shader, 2, (const char *[]){"/", "/lib/"}, NULL);
+    glCompileShaderIncludeARB(shader, 2, (const char *[]){"/", "/lib"}, NULL);
     assert_true(shader_parameter(shader, GL_COMPILE_STATUS));
     assert_gl_error(GL_INVALID_VALUE, glCompileShaderIncludeARB(shader, 1, (const char *[]){"lib"}, NULL));
 }
