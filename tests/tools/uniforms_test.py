@@ -32,7 +32,7 @@ link success
 COMPUTE = """#version 430
 layout(local_size_x = 4) in;
 layout(std430, binding = 2) buffer Store { float scale; vec3 points[]; };
-layout(binding = 1, offset = 4) uniform atomic_uint hits;
+layout(binding = 0, offset = 4) uniform atomic_uint hits;
 layout(r32f, binding = 3, location = 0) uniform image2D heights;
 void main() { points[atomicCounterIncrement(hits)] = scale * imageLoad(heights, ivec2(0)).xyz; }
 """
@@ -86,7 +86,7 @@ class UniformsTest(EkaTest):
         output = self.eka("uniforms", path)
         self.assertRegex(output, r"heights +image2D +0 +glUniform1i +compute image 0 +3")
         self.assertRegex(output, r"Storage block Store: std430, 32 bytes, binding 2")
-        self.assertRegex(output, r"hits +1 +4 +compute")
+        self.assertRegex(output, r"hits +0 +4 +compute")
 
     def test_subroutines(self):
         self.assertRegex(self.eka("uniforms", self.write("a.tese", SUBROUTINES)),

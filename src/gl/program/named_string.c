@@ -142,7 +142,7 @@ void gl_named_string_arb(gl_context *ctx, GLenum type, GLint name_length, const 
                          const GLchar *text)
 {
     if (type != GL_SHADER_INCLUDE_ARB) {
-        gl_error_enum(ctx, type, "a type of named string");
+        gl_error(ctx, GL_INVALID_VALUE, "the type %#x is not GL_SHADER_INCLUDE_ARB", type);
         return;
     }
     if (!text) {
