@@ -114,32 +114,6 @@ void glsl_place_member(glsl_compiler *c, glsl_block *block, const glsl_qualifier
         place_in_capture(c, block, qualifiers, field);
 }
 
-/* The components that a member takes in one of its locations. */
-static unsigned components_taken(const type_field *field, uint32_t slot)
-{
-    const shader_type *element = type_without_arrays(field->type);
-    if (!glsl_is_basic(element))
-        return BIT(NIR_MAX_COMPONENTS) - 1;
-    unsigned words = element->rows * (type_bits(element) == 64 ? 2 : 1);
-    if (words > NIR_MAX_COMPONENTS)
-        words = slot % 2 ? words - NIR_MAX_COMPONENTS : NIR_MAX_COMPONENTS;
-    return (BIT(words) - 1) << MAX(field->component, 0);
-}
-
-/* Locations beyond these do not exist, which the linker reports. */
-static void check_members_are_apart(glsl_compiler *c, const glsl_block *block)
-{
-    uint8_t taken[SHADER_MAX_SLOTS] = {0};
-    array_foreach (field, &block->fields) {
-        for (uint32_t i = 0; i < type_slot_count(field->type) && field->location + i < SHADER_MAX_SLOTS; i++) {
-            if (taken[field->location + i] & components_taken(field, i))
-                glsl_error(c, block->position, "`%s' overlaps another member at location %u", field->name,
-                           field->location + i);
-            taken[field->location + i] |= components_taken(field, i);
-        }
-    }
-}
-
 void glsl_finish_block_layout(glsl_compiler *c, const glsl_block *block, const shader_type *instances)
 {
     if (block->located_count) {
@@ -147,7 +121,6 @@ void glsl_finish_block_layout(glsl_compiler *c, const glsl_block *block, const s
             glsl_error(c, block->position, "in a block without a location, all members need one, or none");
         if (glsl_is_array(instances))
             glsl_error(c, block->position, "the members of an array of blocks cannot have locations");
-        check_members_are_apart(c, block);
     }
     /* Each element of an array of blocks goes to a buffer of its own. */
     bool names_buffer = block->is_captured || glsl_has_layout(block->qualifiers, LAYOUT_XFB_BUFFER);

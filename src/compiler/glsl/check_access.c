@@ -65,13 +65,23 @@ unsigned glsl_access_of(const glsl_expression *node)
     return node->kind == EXPRESSION_VARIABLE ? access | node->symbol->access : access;
 }
 
+static bool is_unsized_buffer_member(const glsl_expression *node)
+{
+    const glsl_symbol *block = glsl_root_symbol(node);
+    return glsl_is_unsized(node->type) && block && block->mode == NIR_MODE_STORAGE_BLOCK;
+}
+
 /* The last member of a storage block, whose buffer decides its size. */
 static bool is_runtime_array(const glsl_expression *node)
 {
-    if (!glsl_is_unsized(node->type) || node->kind != EXPRESSION_FIELD)
-        return false;
-    const glsl_symbol *block = glsl_root_symbol(node);
-    return block && block->mode == NIR_MODE_STORAGE_BLOCK && node->field + 1 == node->operands[0]->type->length;
+    return is_unsized_buffer_member(node) && node->field + 1 == node->operands[0]->type->length;
+}
+
+static uint32_t *member_length(glsl_compiler *c, glsl_symbol *block, const glsl_expression *member)
+{
+    if (!block->member_lengths)
+        block->member_lengths = ARENA_NEW_ARRAY(c->pool, uint32_t, member->operands[0]->type->length);
+    return &block->member_lengths[member->field];
 }
 
 /* An array without a size grows to hold its highest constant index (GLSL 4.60, 4.1.9). */
@@ -88,9 +98,8 @@ static void grow_unsized_array(glsl_compiler *c, source_position position, const
     if (base->kind == EXPRESSION_VARIABLE) {
         symbol->highest_index = MAX(symbol->highest_index, (int32_t)index);
     } else if (base->kind == EXPRESSION_FIELD) {
-        if (!symbol->member_lengths)
-            symbol->member_lengths = ARENA_NEW_ARRAY(c->pool, uint32_t, base->operands[0]->type->length);
-        symbol->member_lengths[base->field] = MAX(symbol->member_lengths[base->field], (uint32_t)index + 1);
+        uint32_t *length = member_length(c, symbol, base);
+        *length = MAX(*length, (uint32_t)index + 1);
     } else {
         symbol->inner_length = MAX(symbol->inner_length, (uint32_t)index + 1);
     }
@@ -109,8 +118,10 @@ static void check_variable_index(glsl_compiler *c, source_position position, con
     glsl_symbol *symbol = glsl_root_symbol(base);
     /* Another shader of the stage may say how many vertices the patch has. */
     bool is_patch = base->kind == EXPRESSION_VARIABLE && symbol->is_per_vertex && symbol->mode == NIR_MODE_OUTPUT;
-    if (glsl_is_unsized(base->type) && !is_runtime_array(base) && !is_patch)
+    if (glsl_is_unsized(base->type) && !is_unsized_buffer_member(base) && !is_patch)
         glsl_error(c, position, "an array without a size can have only constant indices");
+    if (is_unsized_buffer_member(base))
+        *member_length(c, symbol, base) = GLSL_UNBOUNDED_LENGTH;
     if (!symbol || !glsl_is_array(base->type))
         return;
     symbol->has_variable_index = true;

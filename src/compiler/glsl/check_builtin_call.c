@@ -15,13 +15,11 @@ static void check_range(glsl_compiler *c, const glsl_expression *constant, const
     }
 }
 
-/* A gather's offset that is out of range gives an undefined result, and no error. */
+/* A gather's offset that is out of range gives an undefined result, and no error. The linker checks streams. */
 static void check_constant_argument(glsl_compiler *c, uint32_t flags, const glsl_expression *constant, bool is_last)
 {
     const glsl_limits *limits = &c->options->limits;
-    if (flags & RECIPE_STREAM)
-        check_range(c, constant, "stream", 0, MIN(limits->max_vertex_streams, SHADER_MAX_STREAMS) - 1);
-    else if ((flags & RECIPE_COMPONENT) && is_last)
+    if ((flags & RECIPE_COMPONENT) && is_last)
         check_range(c, constant, "component", 0, NIR_MAX_COMPONENTS - 1);
     else if ((flags & RECIPE_OFFSET) && !(flags & RECIPE_GATHER))
         check_range(c, constant, "texel offset", limits->min_program_texel_offset, limits->max_program_texel_offset);

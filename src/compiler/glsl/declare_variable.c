@@ -149,17 +149,21 @@ void glsl_declare_nothing(glsl_compiler *c, const glsl_qualifiers *qualifiers, c
         glsl_require(c, qualifiers->position, FEATURE_UNSIZED_ARRAYS);
 }
 
-/* The members of a block are sized here, from this shader's use of them. A buffer sizes a storage block's last. */
+/*
+ * The members of a block are sized here, from this shader's use of them. In a storage block, those that no constant
+ * index bounds stay without a size: the buffer sizes the last, and the linker refuses any other.
+ */
 static const shader_type *size_members(glsl_compiler *c, const glsl_symbol *symbol, const shader_type *type)
 {
     if (glsl_is_array(type))
         return type_array(&c->shader->types, size_members(c, symbol, type->element), type->length);
     type_field *fields = arena_copy(c->pool, type->fields, type->length * sizeof(type_field));
-    for (uint32_t i = 0; i < type->length - (symbol->mode == NIR_MODE_STORAGE_BLOCK); i++) {
-        fields[i].is_implicitly_sized = glsl_is_unsized(fields[i].type);
+    for (uint32_t i = 0; i < type->length; i++) {
+        uint32_t length = symbol->member_lengths ? symbol->member_lengths[i] : 0;
+        bool is_open = symbol->mode == NIR_MODE_STORAGE_BLOCK && (!length || length == GLSL_UNBOUNDED_LENGTH);
+        fields[i].is_implicitly_sized = glsl_is_unsized(fields[i].type) && !is_open;
         if (fields[i].is_implicitly_sized)
-            fields[i].type = glsl_array_type(c, symbol->position, fields[i].type->element,
-                                             symbol->member_lengths ? MAX(symbol->member_lengths[i], 1) : 1);
+            fields[i].type = glsl_array_type(c, symbol->position, fields[i].type->element, MAX(length, 1));
     }
     return type_block(&c->shader->types, type->name, fields, type->length, type->packing);
 }

@@ -101,8 +101,7 @@ ROWS = [
     *reserved_words("packed", removed(ALWAYS, core=140, es=300)),
     *reserved_words("superp", since(130, 100)),
     *reserved_words("common partition active filter", since(130, 300)),
-    *reserved_words("image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow",
-                    removed(since(130, 300), core=420, es=310)),
+    *reserved_words("image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow", removed(since(130), core=420)),
     *reserved_words("row_major", removed(since(130), core=140)),
     *reserved_words("resource", since(420, 300)),
 ]

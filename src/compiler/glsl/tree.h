@@ -7,6 +7,9 @@
 #include "compiler/glsl/token.h"
 #include "util/array.h"
 
+/* What an array needs once it has had a variable index. */
+#define GLSL_UNBOUNDED_LENGTH UINT32_MAX
+
 typedef enum glsl_symbol_kind {
     SYMBOL_VARIABLE,
     SYMBOL_STRUCT,
