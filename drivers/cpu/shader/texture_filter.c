@@ -9,7 +9,7 @@
 
 /* The one or two texels that a lookup reads along one axis. */
 typedef struct axis_taps {
-    /* Before wrapping; from -1 up. */
+    /* Before wrapping; from -1 up, or in a gather from -2. */
     nir_value *first;
     /* Always in range. */
     nir_value *index[2];
@@ -128,6 +128,7 @@ static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir
     bool has_border = wrap_has_border(wrap);
     /* A gather shows both taps whatever their weights, so it may not clamp the first onto the edge. */
     bool leaves_edge = has_border || is_seamless(lookup) || lookup->info.op == NIR_TEX_GATHER;
+    bool gathers_border = has_border && lookup->info.op == NIR_TEX_GATHER;
     float unit = has_two_taps ? WEIGHT_SCALE : 1;
     nir_value *float_size = nir_i2f(b, size, 32);
     nir_value *last = emit_iadd_imm(b, size, -1);
@@ -137,7 +138,8 @@ static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir
     if (wrap != PIPE_WRAP_REPEAT) {
         float reach = has_border ? 0 : leaves_edge && has_two_taps ? -1 : -unit;
         nir_value *high = emit_ffma_imm(b, float_size, unit, reach);
-        position = emit_fclamp(b, position, nir_imm_float(b, leaves_edge ? -unit : 0), high);
+        float low = gathers_border ? -2 * unit : leaves_edge ? -unit : 0;
+        position = emit_fclamp(b, position, nir_imm_float(b, low), high);
     }
 
     axis_taps taps = {.weight = nir_f2i_round(b, position, 32)};
@@ -152,7 +154,7 @@ static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir
 
     nir_value *unwrapped[2] = {taps.first, emit_iadd_imm(b, taps.first, 1)};
     taps.index[0] = leaves_edge ? emit_iclamp(b, taps.first, nir_imm_int(b, 0), last) : taps.first;
-    taps.index[1] = nir_imin(b, unwrapped[1], last);
+    taps.index[1] = nir_imin(b, gathers_border ? nir_imax(b, unwrapped[1], nir_imm_int(b, 0)) : unwrapped[1], last);
     /* A mirror has no border at 0. */
     for (unsigned i = 0; has_border && i < 2; i++)
         taps.is_border[i] = (is_mirrored(wrap) ? nir_ilt : nir_ine)(b, taps.index[i], unwrapped[i]);
