@@ -224,11 +224,17 @@ static void list_block(linker *link, program_block *block)
     }
 }
 
-static uint32_t count_used(const linked_block_list *blocks, shader_stage stage)
+/* All elements of an active array count. Desktop shaders often share headers full of blocks that they do not use. */
+static uint32_t count_blocks_of(const link_stage *stage, nir_variable_mode mode)
 {
     uint32_t count = 0;
-    array_foreach (block, blocks)
-        count += (block->stage_mask & BIT(stage)) != 0;
+    array_foreach (item, &stage->linker->blocks) {
+        const program_block *block = *item;
+        bool counts_unused = stage->linker->is_es && link_block_is_active(block);
+        uint32_t stages = counts_unused ? block->declaring_stages : using_stages(block);
+        if (block->declaration.mode == mode && stages & BIT(stage->stage))
+            count += block->count;
+    }
     return count;
 }
 
@@ -237,8 +243,8 @@ static void check_limits(linker *link)
     uint32_t all_uniform_blocks = 0;
     uint32_t all_storage_blocks = 0;
     link_foreach_stage (stage, link) {
-        uint32_t uniform_blocks = count_used(&link->program->blocks, stage->stage);
-        uint32_t storage_blocks = count_used(&link->program->storage_blocks, stage->stage);
+        uint32_t uniform_blocks = count_blocks_of(stage, NIR_MODE_UNIFORM_BLOCK);
+        uint32_t storage_blocks = count_blocks_of(stage, NIR_MODE_STORAGE_BLOCK);
         link_check_stage_limit(stage, uniform_blocks, stage->options->max_uniform_blocks, "uniform blocks");
         link_check_stage_limit(stage, storage_blocks, stage->options->max_storage_blocks, "storage blocks");
         all_uniform_blocks += uniform_blocks;
@@ -250,9 +256,9 @@ static void check_limits(linker *link)
 
 void link_list_blocks(linker *link)
 {
+    check_limits(link);
     array_foreach (item, &link->blocks) {
         if (link_block_is_active(*item))
             list_block(link, *item);
     }
-    check_limits(link);
 }

@@ -118,7 +118,7 @@ static const char *find_difference(const linked_boundary_variable *output, const
 {
     if (!output)
         return "is no output of the earlier program";
-    if (!link_varying_types_match(output->type, input->type))
+    if (!type_equal(output->type, input->type))
         return "has another type in the earlier program";
     if (output->is_patch != input->is_patch)
         return "belongs to the patch in only one of the programs";

@@ -78,8 +78,6 @@ void link_check_aliasing(link_stage *stage, const interface_list *list, const ch
 /* interface_match.c */
 /* Checks the locations of the stage's varyings, finds the source of each input, and checks that the two agree. */
 void link_match_interface(link_stage *stage);
-/* Compares the types of an output and an input, in which the names of structures do not count. */
-bool link_varying_types_match(const shader_type *a, const shader_type *b);
 
 /* interface_list.c: the program's inputs and outputs as GL lists them. */
 void link_list_program_interface(linker *link);

@@ -17,17 +17,18 @@ static void check_locations(link_stage *stage, const interface_list *list, uint3
         link_check_aliasing(stage, list, noun);
 }
 
-bool link_varying_types_match(const shader_type *a, const shader_type *b)
+/* GL 4.6, 7.4.1: the names of structures do not count. */
+static bool have_same_members(const shader_type *a, const shader_type *b)
 {
     if (type_kind_of(a) != TYPE_KIND_AGGREGATE)
         return type_equal(a, b);
     if (a->base != b->base || a->length != b->length)
         return false;
     if (a->base == TYPE_ARRAY)
-        return link_varying_types_match(a->element, b->element);
+        return have_same_members(a->element, b->element);
     for (uint32_t i = 0; i < a->length; i++) {
         if (strcmp(a->fields[i].name, b->fields[i].name) != 0 ||
-            !link_varying_types_match(a->fields[i].type, b->fields[i].type))
+            !have_same_members(a->fields[i].type, b->fields[i].type))
             return false;
     }
     return true;
@@ -43,10 +44,10 @@ static bool is_source(const linker *link, const interface_variable *output, cons
 {
     if (output->variable->is_builtin || interface_is_block(output) != interface_is_block(input))
         return false;
-    if (!interface_is_block(input) &&
-        (input->scalars->location >= 0 || (link->is_es && output->scalars->location >= 0)))
-        return have_same_location(output->scalars, input->scalars);
-    return strcmp(output->name, input->name) == 0;
+    bool needs_location = input->scalars->location >= 0 || (link->is_es && output->scalars->location >= 0);
+    bool needs_name = !needs_location || interface_is_block(input);
+    return (!needs_location || have_same_location(output->scalars, input->scalars)) &&
+           (!needs_name || strcmp(output->name, input->name) == 0);
 }
 
 static noreturn void fail_on_mismatch(link_stage *stage, const interface_variable *input, const char *what)
@@ -69,7 +70,7 @@ static void check_match(link_stage *stage, const interface_variable *output, con
     linker *link = stage->linker;
     if (output->is_patch != input->is_patch)
         fail_on_mismatch(stage, input, "whether it belongs to the patch");
-    if (!link_varying_types_match(output->type, input->type)) {
+    if (!(link->is_es ? type_equal : have_same_members)(output->type, input->type)) {
         if (strcmp(output->type->name, input->type->name) == 0)
             fail_on_mismatch(stage, input, "its members");
         link_error(link, "`%s' is %s in the %s shader, but %s in the %s shader", input->name, output->type->name,
@@ -106,11 +107,16 @@ static bool match_variable(link_stage *stage, interface_variable *input)
     return false;
 }
 
-/* For where names say nothing. Returns whether any of the input's scalars has an output at its location. */
+/*
+ * SPIR-V has no names, and a block's members may meet other variables than its own. Returns whether any of the input's
+ * scalars has such an output at its location.
+ */
 static bool match_scalars(link_stage *stage, interface_variable *input)
 {
     bool has_source = false;
     array_foreach (item, &stage->previous->outputs) {
+        if (!stage->linker->program->is_spirv && !interface_is_block(input) && !interface_is_block(*item))
+            continue;
         interface_foreach_scalar (wanted, input) {
             interface_foreach_scalar (offered, *item) {
                 if (wanted->location < 0 || !have_same_location(offered, wanted))
