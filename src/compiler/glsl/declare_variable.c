@@ -141,6 +141,11 @@ void glsl_declare_variable(glsl_compiler *c, glsl_statement_list *list, const gl
 
 void glsl_declare_nothing(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *type)
 {
+    /* GLSL 4.60, 4.13: qualifiers that would be wrong with a name are wrong without one. */
+    if (c->function)
+        glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_CONST) | ARITHMETIC_QUALIFIERS, 0, "a local declaration");
+    else
+        glsl_global_mode(c, qualifiers);
     if (type->base != TYPE_ATOMIC_COUNTER)
         glsl_limit_qualifiers(c, qualifiers, UINT32_MAX, 0, "a declaration without a name");
     if (qualifiers->precision)
