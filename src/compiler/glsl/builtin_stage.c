@@ -1,9 +1,10 @@
 /* Built-in functions that reach the pipeline around an invocation (GLSL 4.60, 8.13 and 8.14, and ARB_shader_clock). */
 #include "compiler/glsl/builtin_recipes.h"
 
+/* The linker refuses a stream that does not exist. */
 static uint32_t stream_of(const glsl_builtin_call *call)
 {
-    return call->flags & RECIPE_STREAM ? nir_constant_uint(call->arguments[0][0]) % SHADER_MAX_STREAMS : 0;
+    return call->flags & RECIPE_STREAM ? nir_constant_uint(call->arguments[0][0]) : 0;
 }
 
 void glsl_build_emit_vertex(glsl_builtin_call *call)

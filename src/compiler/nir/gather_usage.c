@@ -58,6 +58,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         break;
     case NIR_OP_TEX:
         usage->texture_units |= units_of(instr);
+        usage->fetched_texture_units |= instr->tex.op == NIR_TEX_FETCH ? units_of(instr) : 0;
         usage->has_derivatives |= b->shader->stage == STAGE_FRAGMENT &&
                                   (instr->tex.op == NIR_TEX_SAMPLE || instr->tex.op == NIR_TEX_QUERY_LOD);
         break;

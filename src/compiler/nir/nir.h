@@ -331,6 +331,8 @@ typedef struct nir_usage {
     uint32_t system_values;
     /* These count all that a variable offset may reach, as do the slots. */
     uint32_t texture_units;
+    /* Those of them that NIR_TEX_FETCH reads. */
+    uint32_t fetched_texture_units;
     uint32_t image_units;
     uint32_t written_image_units;
     uint32_t constant_buffers;

@@ -204,10 +204,6 @@ static void validate_details(const validator *v, const nir_instr *instr)
     case NIR_OP_DEREF_ARRAY_LENGTH:
         validate_memory_access(instr);
         break;
-    case NIR_OP_EMIT_VERTEX:
-    case NIR_OP_END_PRIMITIVE:
-        require(instr->immediates[0] < SHADER_MAX_STREAMS, "there is no such stream");
-        break;
     case NIR_OP_LOAD_SCRATCH:
     case NIR_OP_STORE_SCRATCH:
         require(instr->immediates[1] &&
