@@ -19,4 +19,6 @@
 #define MAX_VERTEX_STREAMS PIPE_MAX_STREAMS
 #define MAP_BUFFER_ALIGNMENT 64
 #define MAX_FEEDBACK_BUFFERS PIPE_MAX_STREAM_TARGETS
+/* In one buffer. It is what a stage can write, and programs take it for a promise of that. */
+#define MAX_FEEDBACK_COMPONENTS 128
 #define MAX_LABEL_LENGTH 256

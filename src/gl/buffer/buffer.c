@@ -244,8 +244,12 @@ void gl_bind_feedback_buffer(gl_context *ctx, gl_transform_feedback *feedback, G
                              GLintptr offset, const GLsizeiptr *size)
 {
     indexed_target found;
-    if (feedback && find_feedback_target(ctx, feedback, &found) &&
-        gl_check_index(ctx, index, found.count, "binding point"))
+    if (!feedback || !find_feedback_target(ctx, feedback, &found) ||
+        !gl_check_index(ctx, index, found.count, "binding point"))
+        return;
+    if (name && !gl_object_find(ctx, &gl_buffer_class, name))
+        gl_error(ctx, GL_INVALID_VALUE, "buffer %u does not exist", name);
+    else
         bind_existing(ctx, &found, index, name, offset, size);
 }
 

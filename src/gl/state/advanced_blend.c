@@ -16,6 +16,16 @@ int gl_advanced_equation_to_pipe(GLenum equation)
     return -1;
 }
 
+/* They count even where nothing is attached. */
+static bool has_further_draw_buffers(const gl_framebuffer *framebuffer)
+{
+    for (unsigned i = 1; i < MAX_DRAW_BUFFERS; i++) {
+        if (framebuffer->draw_buffers[i] != GL_NONE)
+            return true;
+    }
+    return false;
+}
+
 const char *gl_find_advanced_blend_fault(gl_context *ctx)
 {
     const gl_framebuffer_setup *setup = gl_draw_setup(ctx);
@@ -23,7 +33,7 @@ const char *gl_find_advanced_blend_fault(gl_context *ctx)
         int op = gl_advanced_equation_to_pipe(ctx->blend.targets[target].color.equation);
         if (op < 0)
             continue;
-        if (setup->color_mask != BIT(0))
+        if (setup->color_mask != BIT(0) || has_further_draw_buffers(ctx->framebuffers.draw))
             return "an advanced blend equation needs exactly one draw buffer, the first";
         const nir_shader *fragment = gl_stage_shader(&ctx->program, STAGE_FRAGMENT);
         if (!fragment || !(fragment->layout.advanced_blending & BIT(op - PIPE_BLEND_MULTIPLY)))

@@ -28,8 +28,11 @@ static float clamp_float(float value, float low, float high)
 static void set_viewport(gl_context *ctx, unsigned index, const float rect[4])
 {
     float *stored = ctx->viewport.rects[index];
+    /* A context that has no bounds to tell of must return any origin as it was given. */
+    bool has_bounds = gl_knows_enum(ctx, GL_VIEWPORT_BOUNDS_RANGE);
     for (unsigned axis = 0; axis < 2; axis++) {
-        gl_update(ctx, stored[axis], clamp_float(rect[axis], MIN_VIEWPORT_ORIGIN, MAX_VIEWPORT_ORIGIN), DIRTY_VIEWPORT);
+        float origin = has_bounds ? clamp_float(rect[axis], MIN_VIEWPORT_ORIGIN, MAX_VIEWPORT_ORIGIN) : rect[axis];
+        gl_update(ctx, stored[axis], origin, DIRTY_VIEWPORT);
         gl_update(ctx, stored[2 + axis], clamp_float(rect[2 + axis], 0, (float)ctx->caps->max_texture_size),
                   DIRTY_VIEWPORT);
     }

@@ -179,6 +179,8 @@ bool st_update_rasterizer(gl_context *ctx)
 static pipe_viewport translate_viewport(const gl_context *ctx, unsigned index)
 {
     const float *rect = ctx->viewport.rects[index];
+    float x = CLAMP(rect[0], MIN_VIEWPORT_ORIGIN, MAX_VIEWPORT_ORIGIN);
+    float y = CLAMP(rect[1], MIN_VIEWPORT_ORIGIN, MAX_VIEWPORT_ORIGIN);
     double near = ctx->viewport.depth_ranges[index][0];
     double far = ctx->viewport.depth_ranges[index][1];
     bool is_flipped = ctx->raster.clip_origin == GL_UPPER_LEFT;
@@ -186,7 +188,7 @@ static pipe_viewport translate_viewport(const gl_context *ctx, unsigned index)
     return (pipe_viewport){
         .scale = {rect[2] / 2, (is_flipped ? -rect[3] : rect[3]) / 2,
                   (float)(is_zero_to_one ? far - near : (far - near) / 2)},
-        .translate = {rect[0] + rect[2] / 2, rect[1] + rect[3] / 2, (float)(is_zero_to_one ? near : (near + far) / 2)},
+        .translate = {x + rect[2] / 2, y + rect[3] / 2, (float)(is_zero_to_one ? near : (near + far) / 2)},
     };
 }
 
