@@ -64,13 +64,14 @@ static void functions_pass_aggregates_both_ways(UNUSED void **state)
 
 static void integer_instructions_agree(UNUSED void **state)
 {
-    assert_same_as_glsl("void main() { uint u = uint(x) * 0x9e3779b9u, carry, high, low; int sh, sl;"
-                        "  uint sum = uaddCarry(u, 0xc0000000u, carry); umulExtended(u, sum, high, low);"
-                        "  imulExtended(int(u), x, sh, sl); sum += usubBorrow(u, sum, low);"
-                        "  ivec2 f = bitfieldExtract(ivec2(u, sum), 3, 9) + findMSB(x) + findLSB(u) + bitCount(u);"
-                        "  result = int(sum + carry + high + low + bitfieldInsert(u, 5u, 4, 3) + u % 7u + (u >> 3))"
-                        "    + sh + sl + f.x * f.y + abs(x) % 5 + sign(x) + clamp(x, -1, 4) + (x >> 1) + x / 3"
-                        "    + int(any(lessThan(uvec2(u, 3u), uvec2(x)))) + 2 * int(all(greaterThanEqual(f, ivec2(x)))); }");
+    assert_same_as_glsl(
+        "void main() { uint u = uint(x) * 0x9e3779b9u, carry, high, low; int sh, sl;"
+        "  uint sum = uaddCarry(u, 0xc0000000u, carry); umulExtended(u, sum, high, low);"
+        "  imulExtended(int(u), x, sh, sl); sum += usubBorrow(u, sum, low);"
+        "  ivec2 f = bitfieldExtract(ivec2(u, sum), 3, 9) + findMSB(x) + findLSB(u) + bitCount(u);"
+        "  result = int(sum + carry + high + low + bitfieldInsert(u, 5u, 4, 3) + u % 7u + (u >> 3))"
+        "    + sh + sl + f.x * f.y + abs(x) % 5 + sign(x) + clamp(x, -1, 4) + (x >> 1) + x / 3"
+        "    + int(any(lessThan(uvec2(u, 3u), uvec2(x)))) + 2 * int(all(greaterThanEqual(f, ivec2(x)))); }");
 }
 
 static void float_instructions_give_equal_bits(UNUSED void **state)

@@ -23,7 +23,7 @@ static const char *const stage_sources[STAGE_COUNT] = {
                        "  EmitStreamVertex(1); }",
     [STAGE_FRAGMENT] =
         "layout(binding = 2) uniform sampler2DShadow depth; layout(binding = 3) uniform sampler2DArray layers[2];"
-        "layout(binding = 1, offset = 8) uniform atomic_uint count; layout(location = 0) centroid in vec4 c;"
+        "layout(binding = 0, offset = 8) uniform atomic_uint count; layout(location = 0) centroid in vec4 c;"
         "layout(location = 0, index = 1) out vec4 color;"
         "vec4 look(sampler2DArray s) { return textureGrad(s, c.xyz, dFdx(c.xy), c.zw) + texelFetch(s, ivec3(c), 1); }"
         "void main() { if (c.x < 0.0) discard; color = look(layers[1]) + textureProj(depth, c);"
