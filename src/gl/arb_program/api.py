@@ -1,10 +1,20 @@
-"""Assembly programs: ARB_vertex_program and ARB_fragment_program."""
+"""Assembly programs: ARB_vertex_program, ARB_fragment_program and ATI_fragment_shader."""
+from registry import Signature
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/arb_program/arb_program.h", "gl/legacy/transform.h"]
+HEADERS = ["gl/arb_program/arb_program.h", "gl/arb_program/ati_shader.h", "gl/legacy/transform.h"]
 
 # A texture unit that has no matrix makes gl_current_stack() fail.
 HAS_STACK = "ctx->legacy.transform.matrix_mode != GL_TEXTURE || gl_active_unit(ctx) < GL_LEGACY_TEXTURE_UNITS"
+
+
+def ati_operation(command: Signature) -> str:
+    count = int(command.name.removesuffix("ATI")[-1])
+    is_alpha, mask = ("true", "0") if "Alpha" in command.name else ("false", "dstMask")
+    arguments = ", ".join(f"{{arg{n}, arg{n}Rep, arg{n}Mod}}" for n in range(1, count + 1))
+    return (f"gl_ati_add_operation(ctx, &(gl_ati_given_operation){{{is_alpha}, op, dst, {mask}, dstMod, {count}, "
+            f"{{{arguments}}}}})")
+
 
 COMMANDS = [
     Command("glGenProgramsARB", "gl_objects_generate(ctx, &gl_arb_program_class, {arguments})"),
@@ -20,6 +30,16 @@ COMMANDS = [
         Command(f"glGetProgram{kind}Parameter[fd]vARB",
                 f"gl_arb_get_{kind.lower()}(ctx, target, index, {{type}}, params)"),
     ]),
+
+    Command("glGenFragmentShadersATI", "gl_ati_generate(ctx, range)"),
+    Command("glBindFragmentShaderATI", "gl_ati_bind(ctx, id)"),
+    Command("glDeleteFragmentShaderATI", "gl_ati_delete(ctx, id)"),
+    Command("glBeginFragmentShaderATI", "gl_ati_begin(ctx)"),
+    Command("glEndFragmentShaderATI", "gl_ati_end(ctx)"),
+    Command("glPassTexCoordATI", "gl_ati_add_route(ctx, false, {arguments})"),
+    Command("glSampleMapATI", "gl_ati_add_route(ctx, true, {arguments})"),
+    Command("gl(Color|Alpha)FragmentOp[123]ATI", ati_operation),
+    Command("glSetFragmentShaderConstantATI", "gl_ati_set_constant(ctx, {arguments})"),
 ]
 
 QUERIES = [
@@ -30,11 +50,21 @@ QUERIES = [
     Query("GL_CURRENT_MATRIX_ARB", fill="gl_matrix_query(gl_current_stack(ctx), false, value)", valid=HAS_STACK),
     Query("GL_TRANSPOSE_CURRENT_MATRIX_ARB", fill="gl_matrix_query(gl_current_stack(ctx), true, value)",
           valid=HAS_STACK),
+
+    Query("GL_NUM_FRAGMENT_REGISTERS_ATI", "ATI_REGISTERS"),
+    Query("GL_NUM_FRAGMENT_CONSTANTS_ATI", "ATI_CONSTANTS"),
+    Query("GL_NUM_PASSES_ATI", "ATI_PASSES"),
+    Query("GL_NUM_INSTRUCTIONS_PER_PASS_ATI", "ATI_PAIRS_PER_PASS"),
+    Query("GL_NUM_INSTRUCTIONS_TOTAL_ATI", "ATI_PASSES * ATI_PAIRS_PER_PASS"),
+    Query("GL_COLOR_ALPHA_PAIRING_ATI", "true"),
+    Query("GL_NUM_INPUT_INTERPOLATOR_COMPONENTS_ATI", "3"),
+    Query("GL_NUM_LOOPBACK_COMPONENTS_ATI", "3"),
 ]
 
 ENABLES = [
     Enable("GL_VERTEX_PROGRAM_ARB", "ctx->arb.vertex.enabled", "DIRTY_PROGRAM"),
     Enable("GL_FRAGMENT_PROGRAM_ARB", "ctx->arb.fragment.enabled", "DIRTY_PROGRAM"),
+    Enable("GL_FRAGMENT_SHADER_ATI", "ctx->arb.ati.enabled", "DIRTY_FRAGMENT_KEY"),
 ]
 
 FITS = " && ".join([
@@ -46,4 +76,5 @@ FITS = " && ".join([
 EXTENSIONS = [
     Extension("ARB_vertex_program ARB_fragment_program ARB_fragment_program_shadow EXT_gpu_program_parameters",
               needs=FITS),
+    Extension("ATI_fragment_shader", needs="ctx->api == GL_API_COMPATIBILITY", unfinished=True),
 ]

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gl/arb_program/ati_shader.h"
+
 static_assert(ARB_MAX_TEXTURE_UNITS <= LINK_MAX_SAMPLERS, "each unit that a program reads takes a sampler");
 /* Programs bind all of fixed function's state, and no more. */
 static_assert(ARB_FIXED_UNITS == GL_LEGACY_TEXTURE_UNITS, "texture units");
@@ -70,6 +72,7 @@ void gl_arb_programs_free(gl_context *ctx)
 {
     free_stage(ctx, &ctx->arb.vertex);
     free_stage(ctx, &ctx->arb.fragment);
+    gl_ati_shaders_free(ctx);
 }
 
 gl_arb_stage *gl_arb_target(gl_context *ctx, GLenum target)

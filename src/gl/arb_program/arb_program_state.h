@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/arb/arb.h"
+#include "gl/arb_program/ati_shader_state.h"
 #include "gl/embed.h"
 #include "gl/program/executable.h"
 
@@ -23,6 +24,7 @@ typedef struct gl_arb_stage {
 typedef struct gl_arb_program_state {
     gl_arb_stage vertex;
     gl_arb_stage fragment;
+    gl_ati_shader_state ati;
     int32_t error_position;
     char error_string[ARB_ERROR_STRING_SIZE];
 } gl_arb_program_state;

@@ -7,6 +7,7 @@ from rows import Command, Enable, Extension, Query
 
 HEADERS = [f"gl/legacy/{name}.h"
            for name in ("evaluator", "feedback", "fragment", "immediate", "lighting", "texture_unit", "transform")]
+HEADERS += ["util/half.h"]
 
 FIXED = "gl_has_fixed_function(ctx)"
 COMPATIBILITY = "ctx->api == GL_API_COMPATIBILITY"
@@ -34,6 +35,18 @@ def packed(names: str, call: str) -> Command:
 
 def packed_slot(names: str, slot: str, normalized: str) -> Command:
     return packed(names, f"gl_set_packed(ctx, {slot}, {{size}}, type, {normalized}, {{packed}})")
+
+
+def halves(names: str, call: str) -> Command:
+    """NV_half_float's commands, whose `{vector}` is their values as a gl_vec4."""
+    def complete(command: Signature) -> str:
+        size = int((re.findall(r"(\d)hv?NV", command.name) or ["1"])[0])
+        last = command.parameters[-1]
+        values = ([f"{last.name}[{index}]" for index in range(size)] if last.is_pointer
+                  else [parameter.name for parameter in command.parameters[-size:]])
+        components = [f"half_to_float({value})" for value in values] + ["0", "0", "0", "1"][size:]
+        return call.replace("{vector}", f"(gl_vec4){{{', '.join(components)}}}")
+    return per_vertex(names, complete)
 
 
 def rectangle(command: Signature) -> str:
@@ -106,6 +119,14 @@ COMMANDS = [
     packed_slot("glTexCoordP[1-4]uiv?", "ATTRIBUTE_TEXCOORD0", "false"),
     packed_slot("glVertexAttribP[1-4]uiv?", "ATTRIBUTE_GENERIC0 + (uint64_t)index", "normalized"),
     packed("glMultiTexCoordP[1-4]uiv?", "gl_set_packed_texture_coordinate(ctx, texture, {size}, type, {packed})"),
+    halves("glVertex[234]hv?NV", "gl_emit_vertex(ctx, {vector})"),
+    *(halves(f"gl{stem}hv?NV", f"gl_set_current(ctx, ATTRIBUTE_{slot}, {{vector}})")
+      for stem, slot in (("Normal3", "NORMAL"), ("Color[34]", "COLOR0"), ("SecondaryColor3", "COLOR1"),
+                         ("TexCoord[1-4]", "TEXCOORD0"), ("FogCoord", "FOG"))),
+    halves("glMultiTexCoord[1-4]hv?NV", "gl_set_texture_coordinate(ctx, target, {vector})"),
+    halves("glVertexAttrib[1-4]hv?NV", "gl_set_attribute(ctx, index, {vector})"),
+    per_vertex("glVertexAttribs[1-4]hvNV",
+               lambda command: f"gl_set_half_attributes(ctx, index, n, {command.name[-5]}, v)"),
     per_vertex("glRect[sifd]v?", rectangle),
     setter("Material", "gl_set_material", per_vertex=True),
 
@@ -189,6 +210,8 @@ QUERIES = [
     Query("GL_MAX_TEXTURE_COORDS", "GL_LEGACY_TEXTURE_UNITS"),
 
     Query("GL_MAX_LIGHTS", "GL_LEGACY_LIGHTS"),
+    Query("GL_MAX_SHININESS_NV", "GL_LEGACY_MAX_EXPONENT"),
+    Query("GL_MAX_SPOT_EXPONENT_NV", "GL_LEGACY_MAX_EXPONENT"),
     Query("GL_LIGHT_MODEL_AMBIENT", "ctx->legacy.lighting.scene_ambient", count=4, normalized=True),
     *state_queries("lighting", SHADE_MODEL="shade_model", LIGHT_MODEL_LOCAL_VIEWER="local_viewer",
                    LIGHT_MODEL_TWO_SIDE="two_side", LIGHT_MODEL_COLOR_CONTROL="color_control",
@@ -235,6 +258,7 @@ ENABLES = [
     Enable("GL_CLIP_PLANE0", "ctx->legacy.transform.enabled_clip_planes", "DIRTY_VERTEX_KEY", bit="index", span=8),
     Enable("GL_NORMALIZE", "ctx->legacy.transform.normalize", "DIRTY_VERTEX_KEY"),
     Enable("GL_RESCALE_NORMAL", "ctx->legacy.transform.rescale_normal", "DIRTY_VERTEX_KEY"),
+    Enable("GL_RASTER_POSITION_UNCLIPPED_IBM", "ctx->legacy.transform.unclipped_raster_position"),
     Enable("GL_LIGHTING", "ctx->legacy.lighting.enabled", BOTH_KEYS),
     Enable("GL_LIGHT0", "ctx->legacy.lighting.enabled_lights", "DIRTY_VERTEX_KEY", bit="index", span=8, when=FIXED),
     Enable("GL_COLOR_MATERIAL", "*gl_color_material_switch(ctx)", "DIRTY_MATERIAL | DIRTY_VERTEX_KEY"),
@@ -259,7 +283,7 @@ EXTENSIONS = [
               "NV_texgen_reflection ARB_texture_env_add EXT_texture_env_add ARB_texture_env_combine "
               "EXT_texture_env_combine ARB_texture_env_crossbar ARB_texture_env_dot3 EXT_texture_env_dot3 "
               "ATI_texture_env_combine3 NV_texture_env_combine4 ARB_window_pos MESA_window_pos "
-              "NV_primitive_restart", needs=COMPATIBILITY),
+              "NV_primitive_restart NV_half_float NV_light_max_exponent IBM_rasterpos_clip", needs=COMPATIBILITY),
     Extension("OES_point_sprite OES_texture_env_crossbar OES_single_precision OES_fixed_point OES_matrix_get",
               apis="gles1"),
     Extension("ARB_color_buffer_float", needs="ctx->version >= 30"),

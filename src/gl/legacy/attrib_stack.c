@@ -70,6 +70,7 @@ static const attribute attributes[] = {
     SWITCH(0, legacy.program_two_side, KEYS),
     SWITCH(0, arb.vertex.enabled, DIRTY_PROGRAM),
     SWITCH(0, arb.fragment.enabled, DIRTY_PROGRAM),
+    SWITCH(0, arb.ati.enabled, KEYS),
 
     STATE(GL_FOG_BIT, legacy.fog, KEYS_AND_UNIFORMS),
     SWITCH(0, legacy.fog.enabled, KEYS),
@@ -94,6 +95,7 @@ static const attribute attributes[] = {
     SWITCH(GL_TRANSFORM_BIT, raster.depth_clamp, DIRTY_RASTERIZER),
     SWITCH(0, raster.discard, DIRTY_RASTERIZER),
     SWITCH(0, legacy.transform.enabled_clip_planes, KEYS),
+    SWITCH(0, legacy.transform.unclipped_raster_position, 0),
     SWITCH(0, legacy.transform.normalize, KEYS),
     SWITCH(0, legacy.transform.rescale_normal, KEYS),
 

@@ -7,6 +7,7 @@
 #include "gl/state_tracker/batch_draw.h"
 #include "gl/state_tracker/variant.h"
 #include "util/float_mode.h"
+#include "util/half.h"
 
 /* A batch is drawn once it has this many values, while it is still in the CPU's cache. */
 #define BATCH_FLUSH_VALUES 12288
@@ -139,6 +140,21 @@ void gl_set_double_attribute(gl_context *ctx, GLuint index, unsigned size, const
     if (index < MAX_VERTEX_ATTRIBUTES)
         gl_set_current(ctx, CURRENT_WIDE0 + index, gl_vec4_load(&all[2]));
     gl_set_attribute(ctx, index, gl_vec4_load(all));
+}
+
+/* From the last to the first, which may make the vertex. */
+void gl_set_half_attributes(gl_context *ctx, GLuint first, GLsizei count, unsigned size, const uint16_t *halves)
+{
+    if (count < 0 || (uint64_t)first + count > MAX_VERTEX_ATTRIBUTES) {
+        gl_listable_error(ctx, GL_INVALID_VALUE, "an attribute does not exist");
+        return;
+    }
+    for (size_t i = count; i-- > 0;) {
+        gl_vec4 components = {0, 0, 0, 1};
+        for (unsigned component = 0; component < size; component++)
+            components[component] = half_to_float(halves[i * size + component]);
+        gl_set_attribute(ctx, first + i, components);
+    }
 }
 
 void gl_set_texture_coordinate_error(gl_context *ctx)

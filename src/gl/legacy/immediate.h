@@ -23,6 +23,8 @@ void gl_set_texture_coordinate_error(gl_context *ctx);
 void gl_set_attribute_slowly(gl_context *ctx, GLuint index, gl_vec4 components);
 /* For glVertexAttribL3d and its kin. */
 void gl_set_double_attribute(gl_context *ctx, GLuint index, unsigned size, const double *components);
+/* For glVertexAttribs3hvNV and its kin. */
+void gl_set_half_attributes(gl_context *ctx, GLuint first, GLsizei count, unsigned size, const uint16_t *halves);
 
 /* For glVertexP3ui and its kin. `slot` may be ATTRIBUTE_POSITION, or past the last one for a bad index. */
 void gl_set_packed(gl_context *ctx, uint64_t slot, unsigned size, GLenum type, bool normalized, GLuint packed);

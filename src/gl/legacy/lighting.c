@@ -5,13 +5,12 @@
 #include "gl/legacy/immediate.h"
 #include "gl/legacy/transform.h"
 
-#define MAX_EXPONENT 128
 #define BOTH_FACES(property)                                                                                           \
     (BIT(MATERIAL_INDEX(property, PIPE_FACE_FRONT)) | BIT(MATERIAL_INDEX(property, PIPE_FACE_BACK)))
 
 static bool is_exponent(float value)
 {
-    return value >= 0 && value <= MAX_EXPONENT;
+    return value >= 0 && value <= GL_LEGACY_MAX_EXPONENT;
 }
 
 static bool is_cutoff(float value)

@@ -16,7 +16,8 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     # Buffers, framebuffers and programs as objects.
     r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|(Multi)?Tex(ture)?(Buffer|Storage).*",
     r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
-    r"(?!ShaderStorage).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*|Bind(Attrib|FragData)Location.*",
+    r"(?!ShaderStorage|(Bind|Set)FragmentShader).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*",
+    r"Bind(Attrib|FragData)Location.*|.*FragmentOp[123]ATI|PassTexCoordATI|SampleMapATI",
     r"BindProgramPipeline|NamedString.*|TransformFeedbackBuffer.*|MemoryBarrier.*|Bind(Textures|Samplers|ImageTextures)",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label|LabelObjectEXT|.*MarkerEXT",
     r"MultiModeDraw.*",

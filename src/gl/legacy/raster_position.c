@@ -24,12 +24,15 @@ void gl_set_raster_position(gl_context *ctx, const float position[4])
     gl_shaded_vertex vertex = {0};
     memcpy(vertex.position, outputs[VARYING_POSITION], sizeof(vertex.position));
     memcpy(vertex.clip_distances, &outputs[VARYING_CLIP_DISTANCE0], sizeof(vertex.clip_distances));
+    /* IBM_rasterpos_clip */
+    if (ctx->legacy.transform.unclipped_raster_position)
+        vertex.position[0] = vertex.position[1] = 0;
     if (!gl_point_is_visible(ctx, &shading, &vertex)) {
         raster->valid = false;
         return;
     }
     float window[4];
-    gl_to_window(ctx, vertex.position, window);
+    gl_to_window(ctx, outputs[VARYING_POSITION], window);
     set_window(ctx, window);
     memcpy(raster->color, outputs[VARYING_COLOR0], sizeof(raster->color));
     memcpy(raster->secondary_color, outputs[VARYING_COLOR1], sizeof(raster->secondary_color));

@@ -10,6 +10,8 @@
 #include "gl/types.h"
 
 #define GL_LEGACY_LIGHTS 8
+/* Of a shininess and of a spot light. */
+#define GL_LEGACY_MAX_EXPONENT 128
 #define GL_LEGACY_CLIP_PLANES 8
 /* Both coordinate sets and environments. */
 #define GL_LEGACY_TEXTURE_UNITS MAX_TEXTURE_COORDINATE_SETS
@@ -46,6 +48,7 @@ typedef struct gl_transform_state {
     uint32_t enabled_clip_planes;
     bool normalize;
     bool rescale_normal;
+    bool unclipped_raster_position;
 } gl_transform_state;
 
 typedef struct gl_light {

@@ -293,6 +293,8 @@ static const state_row rows[] = {
      offsetof(gl_context, arb.vertex.env), sizeof(float[4])},
     {"eka_FragmentEnv[]", read_stored, DIRTY_ARB_PARAMETERS, 4, ARB_MAX_ENV_PARAMETERS,
      offsetof(gl_context, arb.fragment.env), sizeof(float[4])},
+    {"eka_AtiConstant[]", read_stored, DIRTY_ARB_PARAMETERS, 4, ATI_CONSTANTS, offsetof(gl_context, arb.ati.constants),
+     sizeof(float[4])},
 
     STORED("eka_AlphaReference", read_fragment_color, 1, legacy.alpha_test.reference, FRAGMENT_COLOR_BITS),
     PLAIN("eka_PolygonStipple", GL_LEGACY_STIPPLE_SIZE, legacy.polygon_stipple),

@@ -12,20 +12,15 @@ typedef struct texturing {
     st_vector texels[GL_LEGACY_TEXTURE_UNITS];
 } texturing;
 
-static st_vector sample_unit(nir_builder *b, const st_fixed_fragment_key *key, unsigned unit)
+st_vector st_sample_unit(nir_builder *b, const st_fixed_fragment_key *key, unsigned unit, st_vector coordinates)
 {
-    static const uint8_t coordinate_counts[SAMPLER_DIM_COUNT] = {
-        [SAMPLER_DIM_1D] = 1, [SAMPLER_DIM_2D] = 2,   [SAMPLER_DIM_RECT] = 2,
-        [SAMPLER_DIM_3D] = 3, [SAMPLER_DIM_CUBE] = 3,
-    };
     sampler_shape shape = {.dim = key->unit[unit].dim, .result = TYPE_FLOAT, .is_shadow = key->unit[unit].is_shadow};
     bool is_cube = shape.dim == SAMPLER_DIM_CUBE;
-    st_vector coordinates = st_load_inputs(b, VARYING_TEXCOORD0 + unit);
     if (key->projective_units & BIT(unit) && !is_cube)
         coordinates = st_scale(b, coordinates, nir_fdiv(b, nir_imm_float(b, 1), coordinates.c[3]));
 
     nir_tex_args args = {0};
-    for (unsigned i = 0; i < coordinate_counts[shape.dim]; i++)
+    for (unsigned i = 0; i < sampler_axis_count(shape); i++)
         args.coord[i] = coordinates.c[i];
     if (shape.is_shadow)
         args.comparator = coordinates.c[is_cube ? 3 : 2];
@@ -113,12 +108,12 @@ static st_vector combine(const texturing *stage, unsigned unit, const st_combine
     return result;
 }
 
-void st_build_fixed_fragment(st_builder *builder, const st_fixed_fragment_key *key)
+static st_vector apply_environments(st_builder *builder, const st_fixed_fragment_key *key)
 {
     nir_builder *b = builder->b;
     texturing stage = {.builder = builder, .key = key, .primary = st_load_inputs(b, VARYING_COLOR0)};
     bits_foreach (unit, key->units)
-        stage.texels[unit] = sample_unit(b, key, unit);
+        stage.texels[unit] = st_sample_unit(b, key, unit, st_load_inputs(b, VARYING_TEXCOORD0 + unit));
 
     stage.previous = stage.primary;
     bits_foreach (unit, key->units) {
@@ -127,11 +122,18 @@ void st_build_fixed_fragment(st_builder *builder, const st_fixed_fragment_key *k
             color.c[3] = combine(&stage, unit, &key->unit[unit].alpha).c[3];
         stage.previous = color;
     }
+    return stage.previous;
+}
 
-    st_vector color = stage.previous;
+void st_build_fixed_fragment(st_builder *builder, const st_fixed_fragment_key *key)
+{
+    nir_builder *b = builder->b;
+    st_vector color =
+        builder->ati_code ? st_build_ati_shader(builder, key, builder->ati_code) : apply_environments(builder, key);
     if (key->color_sum) {
+        nir_value *alpha = color.c[3];
         color = st_add(b, color, st_load_inputs(b, VARYING_COLOR1));
-        color.c[3] = stage.previous.c[3];
+        color.c[3] = alpha;
     }
     st_store_outputs(b, FRAGMENT_RESULT_COLOR, color);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/nir/nir_builder.h"
+#include "gl/arb_program/ati_shader_state.h"
 #include "gl/state_tracker/variant.h"
 #include "util/array.h"
 
@@ -9,6 +10,8 @@ typedef struct st_builder {
     nir_builder *b;
     ARRAY_OF(st_state_binding) bindings;
     uint32_t constant_size;
+    /* What the key's `shader_hash` stands for, or NULL. */
+    const gl_ati_code *ati_code;
 } st_builder;
 
 /* Components that a value lacks are NULL. */
@@ -43,6 +46,11 @@ st_vector st_mix(nir_builder *b, st_vector from, st_vector to, st_vector weight)
 /* The generators. Each fills the empty shader that the builder is in. */
 void st_build_fixed_vertex(st_builder *builder, const st_fixed_vertex_key *key);
 void st_build_fixed_fragment(st_builder *builder, const st_fixed_fragment_key *key);
+/* These two are parts of that. The second returns the colour. */
+st_vector st_sample_unit(nir_builder *b, const st_fixed_fragment_key *key, unsigned unit, st_vector coordinates);
+st_vector st_build_ati_shader(st_builder *builder, const st_fixed_fragment_key *key, const gl_ati_code *code);
+/* A bit for each varying_slot that fixed function's fragment stage reads, for the key that the context has now. */
+uint64_t st_texturing_inputs(const gl_context *ctx, const st_fixed_fragment_key *key);
 /* Sets the lit colours in `outputs`, which has a vector for each varying_slot. */
 void st_build_lighting(st_builder *builder, const st_lighting_key *key, st_vector eye_position, st_vector normal,
                        st_vector *outputs);

@@ -1,7 +1,7 @@
 /* Describes each enabled texture unit as the pair of combiners that its environment comes to. */
 #include "gl/legacy/fragment.h"
+#include "gl/state_tracker/shader_builder.h"
 #include "gl/state_tracker/state_tracker.h"
-#include "gl/state_tracker/variant.h"
 #include "gl/texture/texture.h"
 
 static const st_combiner_key pass_previous = {COMBINE_REPLACE, .arguments = {COMBINE_PREVIOUS}};
@@ -145,20 +145,33 @@ void st_make_texturing_key(gl_context *ctx, st_fixed_fragment_key *key)
         [TEXTURE_1D] = SAMPLER_DIM_1D, [TEXTURE_2D] = SAMPLER_DIM_2D,     [TEXTURE_RECTANGLE] = SAMPLER_DIM_RECT,
         [TEXTURE_3D] = SAMPLER_DIM_3D, [TEXTURE_CUBE] = SAMPLER_DIM_CUBE,
     };
+    const gl_ati_code *code = gl_ati_running_code(&ctx->arb.ati);
     GLenum bases[GL_LEGACY_TEXTURE_UNITS] = {0};
-    for (unsigned unit = 0; unit < GL_LEGACY_TEXTURE_UNITS; unit++) {
+    bits_foreach (unit, code ? code->sampled_units : low_bits(GL_LEGACY_TEXTURE_UNITS)) {
         uint32_t targets = ctx->legacy.texture_units[unit].enabled_targets;
         const gl_texture *texture = targets ? gl_texture_sampled(ctx, unit, floor_log2(targets)) : NULL;
         if (!texture)
             continue;
         key->units |= BIT(unit);
         key->unit[unit].dim = dims[floor_log2(targets)];
-        key->unit[unit].is_shadow = gl_texture_compares(ctx, unit, texture);
+        key->unit[unit].is_shadow = !code && gl_texture_compares(ctx, unit, texture);
         bases[unit] = gl_texture_sampled_base(texture);
+    }
+    key->color_sum = sums_colors(ctx);
+    if (code) {
+        memcpy(key->shader_hash, &ctx->arb.ati.hash, sizeof(key->shader_hash));
+        return;
     }
     bits_foreach (unit, key->units)
         translate_environment(&ctx->legacy.texture_units[unit], bases[unit], unit, key);
     key->projective_units = projective_units(ctx, key->units);
     key->clamps_colors = key->units && gl_clamps_fragment_color(ctx);
-    key->color_sum = sums_colors(ctx);
+}
+
+uint64_t st_texturing_inputs(const gl_context *ctx, const st_fixed_fragment_key *key)
+{
+    const gl_ati_code *code = gl_ati_running_code(&ctx->arb.ati);
+    uint64_t texcoords = code ? code->str_coordinates | code->stq_coordinates : key->units;
+    uint64_t reads_secondary = key->color_sum || (code && code->color_passes);
+    return BIT64(VARYING_COLOR0) | reads_secondary << VARYING_COLOR1 | texcoords << VARYING_TEXCOORD0;
 }
