@@ -226,12 +226,6 @@ static void set_dynamic_state(pipe_context *pipe, const pipe_dynamic_state *stat
     ctx->stale |= STALE_FRAGMENT_STATE | (ctx->bound_stages & BIT(STAGE_TESS_EVALUATION) ? STALE_GEOMETRY_STATE : 0);
 }
 
-static uint32_t set_stream_targets(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
-                                   uint32_t first_vertex)
-{
-    return cpu_bind_stream_targets(pipe, targets, count, &(pipe_stream_progress){{first_vertex}}).vertices[0];
-}
-
 static void release_stage(stage_bindings *bindings)
 {
     cpu_object_release(bindings->shader);
@@ -290,7 +284,6 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .set_viewport = set_viewport,
         .set_dynamic_state = set_dynamic_state,
         .bind_stream_targets = cpu_bind_stream_targets,
-        .set_stream_targets = set_stream_targets,
         .draw = cpu_draw,
         .dispatch = cpu_dispatch,
         .barrier = barrier,

@@ -105,13 +105,13 @@ static void close_ring(side *ring, unsigned side_count)
         ring[i].points[ring[i].segments] = ring[(i + 1) % side_count].points[0];
 }
 
-/* A triangle's sides run from w to u, from u to v, and from v to w. These are the weights of a side's ends. */
+/* A triangle's sides are u = 0, v = 0 and w = 0. This takes the weights of a side's two ends. */
 static uint16_t add_triangle_point(tess_pattern *pattern, unsigned side_index, int32_t of_start, int32_t of_end)
 {
     int32_t weights[3];
-    weights[(side_index + 2) % 3] = of_start;
-    weights[side_index] = of_end;
-    weights[(side_index + 1) % 3] = ONE - of_start - of_end;
+    weights[side_index] = ONE - of_start - of_end;
+    weights[(side_index + 1) % 3] = of_start;
+    weights[(side_index + 2) % 3] = of_end;
     return add_point(pattern, weights[0], weights[1]);
 }
 
@@ -145,7 +145,7 @@ static void tessellate_triangle(tess_pattern *pattern)
     subdivision edges[3];
     side rings[2][3];
     for (unsigned i = 0; i < 3; i++) {
-        subdivide(request->outer[(i + 1) % 3], request->spacing, &edges[i]);
+        subdivide(request->outer[i], request->spacing, &edges[i]);
         make_triangle_side(pattern, i, &edges[i], 0, &rings[0][i]);
     }
     close_ring(rings[0], 3);
@@ -194,22 +194,27 @@ static void make_quad_outline(tess_pattern *pattern, subdivision edges[MAX_SIDES
     close_ring(ring, MAX_SIDES);
 }
 
-/* Takes the corners counter-clockwise. */
+/* Takes the corners counter-clockwise, and cuts from the first to the third. */
 static void add_rectangle(tess_pattern *pattern, uint16_t first, uint16_t second, uint16_t third, uint16_t fourth)
 {
     add_triangle(pattern, first, second, third);
     add_triangle(pattern, first, third, fourth);
 }
 
-/* The grid without its outermost cells. Its points are numbered by rows. */
+/* The grid without its outermost cells. Its points are numbered by rows, and its diagonals lead to the centre. */
 static void fill_inner_rectangle(tess_pattern *pattern, const subdivision grid[2])
 {
     unsigned row_length = grid[0].segments - 1;
     for (unsigned row = 1; row < grid[1].segments; row++) {
         for (unsigned column = 1; column < grid[0].segments; column++) {
             uint16_t point = add_point(pattern, grid[0].positions[column], grid[1].positions[row]);
-            if (row > 1 && column > 1)
-                add_rectangle(pattern, point - row_length - 1, point - row_length, point, point - 1);
+            if (row == 1 || column == 1)
+                continue;
+            uint16_t below = point - row_length;
+            if ((2 * column <= grid[0].segments) == (2 * row <= grid[1].segments))
+                add_rectangle(pattern, below - 1, below, point, point - 1);
+            else
+                add_rectangle(pattern, below, point, point - 1, below - 1);
         }
     }
 }

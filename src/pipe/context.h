@@ -161,12 +161,6 @@ struct pipe_context {
      */
     pipe_stream_progress (*bind_stream_targets)(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
                                                 const pipe_stream_progress *start);
-    /*
-     * Transform feedback records into these, from `first_vertex` on; a count of 0 stops it.
-     * Returns the vertex that the targets which it replaces had reached.
-     */
-    uint32_t (*set_stream_targets)(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
-                                   uint32_t first_vertex);
 
     bool (*draw)(pipe_context *pipe, const pipe_draw *draw);
     /* Runs the compute shader, which is all the state that it needs. Each count is below 2^16. */

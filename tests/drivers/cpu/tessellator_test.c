@@ -107,8 +107,8 @@ static void inner_points_lie_where_the_specification_says(UNUSED void **state)
     /* A corner of the first ring is where the perpendiculars from the first cuts meet: (5/9, 2/9, 2/9) at level 3. */
     make_pattern(PRIMITIVE_TRIANGLES, TESS_SPACING_EQUAL, (float[]){1, 1, 1, 1}, (float[]){3, 0});
     assert_int_equal(pattern.point_count, 3 + 3);
-    assert_float_equal(pattern.points[4][0], 5.0f / 9, 1e-6f);
-    assert_float_equal(pattern.points[4][1], 2.0f / 9, 1e-6f);
+    assert_float_equal(pattern.points[5][0], 5.0f / 9, 1e-6f);
+    assert_float_equal(pattern.points[5][1], 2.0f / 9, 1e-6f);
 }
 
 static void order_and_point_mode_change_only_the_primitives(UNUSED void **state)
