@@ -75,9 +75,13 @@ void gl_set_draw_buffer(gl_context *ctx, gl_framebuffer *framebuffer, GLenum buf
 static bool check_listed_buffer(gl_context *ctx, const gl_framebuffer *framebuffer, GLsizei count, GLsizei index,
                                 GLenum buffer)
 {
-    bool is_lone_back = buffer == GL_BACK && (gl_is_es(ctx) || (count == 1 && gl_version_at_least(ctx, 40, 0)));
-    if (buffer >= GL_FRONT && buffer <= GL_FRONT_AND_BACK && !is_lone_back) {
+    bool is_back = buffer == GL_BACK && gl_version_at_least(ctx, 40, 0);
+    if (buffer >= GL_FRONT && buffer <= GL_FRONT_AND_BACK && !is_back) {
         gl_error_enum(ctx, buffer, "a single colour buffer");
+        return false;
+    }
+    if (is_back && count != 1) {
+        gl_error(ctx, GL_INVALID_OPERATION, "GL_BACK cannot be one of several draw buffers");
         return false;
     }
     if (!check_buffer(ctx, framebuffer, buffer))

@@ -81,7 +81,7 @@ static void compose_swizzles(uint8_t swizzles[4], const gl_texture *texture, con
     GLenum base = gl_texture_sampled_base(texture);
     const uint8_t *texel = gl_base_swizzles(base);
     if (base == GL_ALPHA && !gl_base_is_color(gl_texture_image(texture, 0, texture->levels.first)->shape.format->base))
-        texel = binding->has_scalar_shadows ? gl_base_swizzles(GL_INTENSITY) : depth_as_alpha;
+        texel = binding->shadow_kind == SHADOW_SCALAR ? gl_base_swizzles(GL_INTENSITY) : depth_as_alpha;
 
     for (unsigned c = 0; c < 4; c++) {
         GLenum source = texture->parameters.swizzle[c];
@@ -98,7 +98,7 @@ static pipe_view_desc describe_view(const gl_context *ctx, const gl_texture *tex
     const gl_image_shape *shape = &gl_texture_image(texture, 0, texture->levels.first)->shape;
     pixel_format format = gl_format_storage(shape->format);
     pipe_view_desc desc = {
-        .format = sampling->srgb_decode == GL_SKIP_DECODE_EXT ? format_linear(format) : format,
+        .format = sampling->srgb_decode == GL_SKIP_DECODE_EXT && !binding->is_fetched ? format_linear(format) : format,
         .target = gl_texture_targets[texture->target].resource_target,
         .layer_count = 1,
         .level_count = 1,
@@ -177,6 +177,7 @@ static void unbind_texture(st_context *st, shader_stage stage, unsigned index)
 static bool update_sampler(gl_context *ctx, shader_stage stage, unsigned index)
 {
     const st_stage_state *shader = &ctx->st->shaders.stages[stage];
+    const nir_shader *code = shader->executable ? shader->executable->linked->stages[stage].shader : NULL;
     const st_sampler *wanted = &shader->samplers[index];
     const gl_texture_unit *unit = &ctx->textures.units[wanted->unit];
     gl_texture_target target = gl_texture_target_of_shape(wanted->shape);
@@ -186,9 +187,10 @@ static bool update_sampler(gl_context *ctx, shader_stage stage, unsigned index)
         .sampler_stamp = unit->sampler ? unit->sampler->stamp : 0,
         .lod_bias = unit->lod_bias,
         .is_seamless = ctx->textures.seamless_cube,
-        .is_shadow = wanted->shape.is_shadow,
-        .has_scalar_shadows = wanted->shape.is_shadow && shader->executable &&
-                              shader->executable->linked->stages[stage].shader->language_version >= 130,
+        .is_fetched = code && code->usage.fetched_texture_units & BIT(index),
+        .shadow_kind = !wanted->shape.is_shadow                ? SHADOW_NONE
+                       : code && code->language_version >= 130 ? SHADOW_SCALAR
+                                                               : SHADOW_BY_DEPTH_MODE,
     };
     st_texture_binding *bound = &ctx->st->textures.bindings[stage][index];
     binding.compares = bound->compares;

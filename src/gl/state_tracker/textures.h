@@ -3,15 +3,22 @@
 
 #include "gl/texture/texture_state.h"
 
+typedef enum st_shadow_kind {
+    SHADOW_NONE,
+    SHADOW_BY_DEPTH_MODE,
+    /* From GLSL 1.30 on, a comparison gives its result whatever GL_DEPTH_TEXTURE_MODE is. */
+    SHADOW_SCALAR,
+} st_shadow_kind;
+
 /* Everything that decides a view and a sampler. It has no padding, and is all zeros where nothing is bound. */
 typedef struct st_texture_binding {
     uint64_t texture_stamp;
     uint64_t sampler_stamp;
     float lod_bias;
     bool is_seamless;
-    bool is_shadow;
-    /* From GLSL 1.30 on, a comparison gives its result whatever GL_DEPTH_TEXTURE_MODE is. */
-    bool has_scalar_shadows;
+    /* EXT_texture_sRGB_decode: a texture that is read by texelFetch is always decoded. */
+    bool is_fetched;
+    uint8_t shadow_kind; /* st_shadow_kind */
     /* This follows from the rest. */
     bool compares;
 } st_texture_binding;

@@ -95,7 +95,8 @@ COMMANDS = [
     *(Command(names, calls=calls, computes=True) for names, calls in CALLS.items()),
 ]
 
-UNIT = "ctx->textures.units[ctx->textures.active_unit]"
+UNIT = "ctx->textures.units[indexed ? index : ctx->textures.active_unit]"
+UNIT_COUNT = "gl_texture_unit_count(ctx)"
 BUFFER_TEXTURE = "gl_texture_bound(ctx, ctx->textures.active_unit, TEXTURE_BUFFER)"
 BINDINGS = {"CUBE_MAP": "CUBE", "CUBE_MAP_ARRAY": "CUBE_ARRAY", "EXTERNAL_OES": "EXTERNAL"} | {
     name: name for name in "1D 2D 3D RECTANGLE 1D_ARRAY 2D_ARRAY BUFFER 2D_MULTISAMPLE 2D_MULTISAMPLE_ARRAY".split()}
@@ -106,9 +107,9 @@ SAMPLING_STAGES = {"": "FRAGMENT"} | {
 
 QUERIES = [
     Query("GL_ACTIVE_TEXTURE", "GL_TEXTURE0 + ctx->textures.active_unit"),
-    *(Query(f"GL_TEXTURE_BINDING_{name}", f"gl_object_name({UNIT}.bound[TEXTURE_{target}])")
+    *(Query(f"GL_TEXTURE_BINDING_{name}", f"gl_object_name({UNIT}.bound[TEXTURE_{target}])", indices=UNIT_COUNT)
       for name, target in BINDINGS.items()),
-    Query("GL_SAMPLER_BINDING", f"gl_object_name({UNIT}.sampler)"),
+    Query("GL_SAMPLER_BINDING", f"gl_object_name({UNIT}.sampler)", indices=UNIT_COUNT),
     Query("GL_TEXTURE_BUFFER_DATA_STORE_BINDING", f"gl_object_name({BUFFER_TEXTURE}->buffer.buffer)"),
     Query("GL_TEXTURE_BUFFER_FORMAT_ARB", f"{BUFFER_TEXTURE}->images->shape.internal_format",
           instead_when="gl_knows_enum(ctx, GL_TEXTURE_BUFFER)"),
@@ -119,7 +120,7 @@ QUERIES = [
     Query("GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT", "TEXTURE_BUFFER_ALIGNMENT"),
     Query("GL_MAX_TEXTURE_LOD_BIAS", "MAX_TEXTURE_LOD_BIAS"),
     Query("GL_MAX_TEXTURE_MAX_ANISOTROPY", "MAX_TEXTURE_ANISOTROPY"),
-    Query("GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS", "gl_texture_unit_count(ctx)"),
+    Query("GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS", UNIT_COUNT),
     *(Query(f"GL_MAX_{prefix}TEXTURE_IMAGE_UNITS", f"ctx->caps->stages[STAGE_{stage}].max_samplers")
       for prefix, stage in SAMPLING_STAGES.items()),
     Query("GL_MAX_IMAGE_UNITS", "gl_image_unit_count(ctx)"),
@@ -164,6 +165,7 @@ EXTENSIONS = [
               adds="glEGLImageTargetTexture2DOES glEGLImageTargetRenderbufferStorageOES"),
     Extension("OES_EGL_sync", apis="gles1 gles2"),
     Extension("OES_compressed_ETC1_RGB8_texture"),
+    Extension("EXT_shadow_samplers"),
     Extension("OES_depth_texture_cube_map", apis="gles2"),
     Extension("OES_compressed_paletted_texture", apis="gles1"),
     Extension("OES_texture_3D", needs="caps->max_3d_texture_size > 0"),

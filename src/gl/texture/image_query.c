@@ -56,6 +56,7 @@ static int64_t level_parameter(const gl_texture *texture, const gl_image_shape *
 {
     static const gl_internal_format no_format = {0};
     const gl_internal_format *format = shape->format ? shape->format : &no_format;
+    bool lacks_buffer = texture->target == TEXTURE_BUFFER && !texture->buffer.buffer;
     pipe_box box = gl_box_with_border(texture->target, shape);
     box = gl_box_from_api(texture->target, &box);
     switch (name) {
@@ -86,7 +87,7 @@ static int64_t level_parameter(const gl_texture *texture, const gl_image_shape *
     case GL_TEXTURE_BUFFER_SIZE:
         return texture->buffer.size ? texture->buffer.size : gl_buffer_binding_range(&texture->buffer).size;
     default:
-        return gl_component_parameter(format, name);
+        return gl_component_parameter(lacks_buffer ? &no_format : format, name);
     }
 }
 

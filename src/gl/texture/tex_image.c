@@ -167,6 +167,10 @@ void gl_compressed_tex_sub_image(gl_context *ctx, const gl_image_call *call, GLe
     }
     const gl_internal_format *given = check_compressed_format(ctx, format);
     pipe_box box = gl_call_box(&place, call);
+    if (given && place.target == TEXTURE_3D && gl_format_target_error(ctx, place.target, given)) {
+        gl_error(ctx, GL_INVALID_OPERATION, "a 3D texture has no blocks of format 0x%04x", format);
+        return;
+    }
     const gl_image *image = given ? gl_check_sub_image(ctx, &place, call->level, &box) : NULL;
     if (!image)
         return;

@@ -1,0 +1,116 @@
+#include <stdio.h>
+
+#include "tests/gl/fixture.h"
+
+/* Binds a texture of one red byte for each texel. */
+static void bind_reds(GLsizei width, GLsizei height, const uint8_t *reds)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, width, height, 0, GL_RED, GL_UNSIGNED_BYTE, reds);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+}
+
+/* What pixel (x, 0) gets from an expression in `image` and `images`, which are on units 0 and 1 to 3. */
+static uint32_t evaluate_at(int x, const char *expression)
+{
+    char source[512];
+    snprintf(source, sizeof(source),
+             "#version 430 compatibility\nuniform sampler2D image; layout(binding = 1) uniform sampler2D images[3];"
+             "void main() { gl_FragColor = %s; }",
+             expression);
+    fixture_program("#version 430 compatibility\nin vec4 position; void main() { gl_Position = position; }", source);
+    fixture_draw_rect(-1, -1, 1, 1, 0);
+    return fixture_pixel(x, 0);
+}
+
+static uint32_t evaluate(const char *expression)
+{
+    return evaluate_at(0, expression);
+}
+
+static void anisotropy_keeps_the_short_axis_sharp(UNUSED void **state)
+{
+    enum {
+        SIDE = 16
+    };
+    /* Rows are dark and bright in turn. The bright ones have two shades, which only several probes average. */
+    uint8_t reds[SIDE][SIDE];
+    for (unsigned i = 0; i < SIDE * SIDE; i++)
+        reds[i / SIDE][i % SIDE] = i / SIDE % 2 ? 0 : i % SIDE < 6 ? 240 : 160;
+    bind_reds(SIDE, SIDE, reds[0]);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    const char *lookup = "textureGrad(image, vec2(0.5, 0.5 / 16), vec2(0.5, 0), vec2(0, 1.0 / 16))";
+    assert_in_range(evaluate(lookup) >> 24, 80, 110);
+    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, 16);
+    assert_int_equal(evaluate(lookup) >> 24, 180);
+    assert_int_equal(evaluate("texture(image, vec2(0.25, 0) + gl_FragCoord.xy * vec2(0.5, 1.0 / 16))") >> 24, 180);
+}
+
+static void reductions_skip_texels_without_weight(UNUSED void **state)
+{
+    bind_reds(2, 2, (const uint8_t[]){40, 30, 10, 90});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_REDUCTION_MODE_ARB, GL_MIN);
+    assert_int_equal(evaluate("texture(image, vec2(0.5))") >> 24, 10);
+    assert_int_equal(evaluate("texture(image, vec2(0.5, 0.25))") >> 24, 30);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_REDUCTION_MODE_ARB, GL_MAX);
+    assert_int_equal(evaluate("texture(image, vec2(0.5))") >> 24, 90);
+}
+
+static void gathers_follow_mirrors_and_borders(UNUSED void **state)
+{
+    bind_reds(2, 2, (const uint8_t[]){1, 2, 3, 4});
+    assert_int_equal(evaluate("textureGather(image, vec2(0.5))"), 0x03040201);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+    assert_int_equal(evaluate("textureGather(image, vec2(1.5, 0.5))"), 0x04030102);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+    assert_int_equal(evaluate("textureGather(image, vec2(0, 0.5))"), 0x00030100);
+    assert_int_equal(evaluate("textureGather(image, vec2(-3, 0.5))"), 0);
+}
+
+static void a_mirror_has_a_border_only_at_its_far_edge(UNUSED void **state)
+{
+    bind_reds(2, 1, (const uint8_t[]){200, 100});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRROR_CLAMP_EXT);
+    assert_int_equal(evaluate("texture(image, vec2(0))") >> 24, 200);
+    assert_int_equal(evaluate("texture(image, vec2(-5))") >> 24, 50);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRROR_CLAMP_TO_BORDER_EXT);
+    assert_int_equal(evaluate("texture(image, vec2(-5))") >> 24, 0);
+}
+
+static void an_index_chooses_among_unlike_units(UNUSED void **state)
+{
+    glActiveTexture(GL_TEXTURE1);
+    bind_reds(1, 1, (const uint8_t[]){11});
+    glActiveTexture(GL_TEXTURE3);
+    bind_reds(1, 1, (const uint8_t[]){33});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_G, GL_ONE);
+    const uint32_t expected[] = {0x0b0000ff, 0x000000ff, 0x21ff00ff};
+    for (int x = 0; x < 3; x++)
+        assert_int_equal(evaluate_at(x, "texture(images[int(gl_FragCoord.x)], vec2(0.5))"), expected[x]);
+}
+
+static void a_fetch_always_decodes_srgb(UNUSED void **state)
+{
+    bind_reds(1, 1, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SR8_EXT, 1, 1, 0, GL_RED, GL_UNSIGNED_BYTE, (const uint8_t[]){188});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
+    assert_int_equal(evaluate("texture(image, vec2(0))") >> 24, 188);
+    assert_int_equal(evaluate("texelFetch(image, ivec2(0), 0)") >> 24, 128);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        gl_test(anisotropy_keeps_the_short_axis_sharp, compatibility),
+        gl_test(reductions_skip_texels_without_weight, compatibility),
+        gl_test(gathers_follow_mirrors_and_borders, compatibility),
+        gl_test(a_mirror_has_a_border_only_at_its_far_edge, compatibility),
+        gl_test(an_index_chooses_among_unlike_units, compatibility),
+        gl_test(a_fetch_always_decodes_srgb, compatibility),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
