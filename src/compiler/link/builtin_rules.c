@@ -18,7 +18,8 @@ static uint32_t distance_count(const interface_list *list, varying_slot slot)
     array_foreach (item, list) {
         const nir_variable *variable = (*item)->variable;
         if (variable->is_builtin && variable->mode != NIR_MODE_SYSTEM_VALUE && !(*item)->is_patch &&
-            variable->location == (int32_t)slot && (variable->is_read || variable->is_written))
+            variable->location == (int32_t)slot &&
+            (variable->is_read || variable->is_written || variable->is_redeclared))
             return (*item)->type->scalar_count;
     }
     return 0;

@@ -13,7 +13,8 @@ static void check_locations(link_stage *stage, const interface_list *list, uint3
             has_locations |= scalar->location >= 0;
         }
     }
-    if (has_locations)
+    /* Tools that number locations for SPIR-V let those overlap that no stage reads. Packing keeps them apart. */
+    if (has_locations && !stage->linker->program->is_spirv)
         link_check_aliasing(stage, list, noun);
 }
 
@@ -107,15 +108,19 @@ static bool match_variable(link_stage *stage, interface_variable *input)
     return false;
 }
 
-/*
- * SPIR-V has no names, and a block's members may meet other variables than its own. Returns whether any of the input's
- * scalars has such an output at its location.
- */
+/* SPIR-V has no names, and a block's members may meet what has another name. */
+static bool may_meet_in_parts(const linker *link, const interface_variable *output, const interface_variable *input)
+{
+    return link->program->is_spirv ||
+           ((interface_is_block(input) || interface_is_block(output)) && strcmp(output->name, input->name) != 0);
+}
+
+/* Returns whether any of the input's scalars has an output at its location. */
 static bool match_scalars(link_stage *stage, interface_variable *input)
 {
     bool has_source = false;
     array_foreach (item, &stage->previous->outputs) {
-        if (!stage->linker->program->is_spirv && !interface_is_block(input) && !interface_is_block(*item))
+        if (!may_meet_in_parts(stage->linker, *item, input))
             continue;
         interface_foreach_scalar (wanted, input) {
             interface_foreach_scalar (offered, *item) {
