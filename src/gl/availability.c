@@ -8,17 +8,15 @@
 #include "gl/version.h"
 #include "util/settings.h"
 
-/* What Eka has finished, and what its developers may try with EKA_DEBUG=unfinished. */
 static const struct {
-    unsigned finished;
-    unsigned unfinished;
+    unsigned highest;
     /* Below this, the API does not exist. */
     unsigned lowest;
 } built_versions[GL_API_COUNT] = {
-    [GL_API_COMPATIBILITY] = {.finished = 33, .unfinished = 46, .lowest = 10},
-    [GL_API_CORE] = {.finished = 33, .unfinished = 46, .lowest = 31},
-    [GL_API_ES1] = {.finished = 11, .unfinished = 11, .lowest = 11},
-    [GL_API_ES2] = {.finished = 30, .unfinished = 32, .lowest = 20},
+    [GL_API_COMPATIBILITY] = {.highest = 46, .lowest = 10},
+    [GL_API_CORE] = {.highest = 46, .lowest = 31},
+    [GL_API_ES1] = {.highest = 11, .lowest = 11},
+    [GL_API_ES2] = {.highest = 32, .lowest = 20},
 };
 
 unsigned gl_highest_version(const pipe_screen *screen, gl_api api)
@@ -27,8 +25,7 @@ unsigned gl_highest_version(const pipe_screen *screen, gl_api api)
     unsigned device_limit = is_es ? screen->caps.max_es_version : screen->caps.max_gl_version;
     unsigned user_limit = is_es ? settings_get()->es_version : settings_get()->gl_version;
 
-    unsigned version = debug_enabled(DEBUG_UNFINISHED) ? built_versions[api].unfinished : built_versions[api].finished;
-    version = MIN(version, device_limit);
+    unsigned version = MIN(built_versions[api].highest, device_limit);
     if (user_limit)
         version = MIN(version, user_limit);
     return version >= built_versions[api].lowest ? version : 0;

@@ -14,7 +14,7 @@ static const struct {
     {"errors", DEBUG_ERRORS, "print each GL error with its cause"},
     {"nir", DEBUG_NIR, "print the NIR of each kernel"},
     {"lir", DEBUG_LIR, "print the LIR of each kernel"},
-    {"unfinished", DEBUG_UNFINISHED, "offer the versions and extensions that are not finished"},
+    {"unfinished", DEBUG_UNFINISHED, "offer the extensions that are not finished"},
     {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
     {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
 };
