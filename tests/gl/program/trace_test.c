@@ -410,7 +410,7 @@ static void dumps_a_dispatch(void **state UNUSED)
     const char *text = new_text();
     assert_has(text, "uint step = 4");
     assert_has(text, "atomic_uint hits = 9");
-    assert_has(text, "uint[] rest = 2 3");
+    assert_has(text, "uint[] rest = 2, 3");
 }
 
 #define trace_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)

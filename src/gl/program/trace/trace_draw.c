@@ -3,6 +3,9 @@
 #include "gl/texture/image_unit.h"
 #include "gl/texture/texture.h"
 
+/* A block's size is rounded up to a vec4, which few programs allow for in a storage buffer. */
+#define MAX_BLOCK_PADDING 12
+
 /* Of an array, one element is enough: a shader may well read only as many as another uniform tells it. */
 static void check_values_are_set(gl_context *ctx, const gl_executable *executable)
 {
@@ -106,6 +109,8 @@ typedef struct buffer_need {
     const char *name;
     uint32_t size;
     uint32_t point;
+    /* The last so many bytes may be only padding. */
+    uint32_t padding;
 } buffer_need;
 
 static void check_buffer(gl_context *ctx, const gl_executable *executable, buffer_need need,
@@ -114,7 +119,7 @@ static void check_buffer(gl_context *ctx, const gl_executable *executable, buffe
     const gl_buffer_binding *binding = &points[need.point];
     pipe_buffer_range range = gl_buffer_binding_range(binding);
     uint32_t size = range.buffer ? range.size : 0;
-    if (size >= need.size)
+    if (size + need.padding >= need.size && size > 0)
         return;
     gl_sentence held = {"no buffer"};
     if (binding->buffer)
@@ -129,13 +134,14 @@ static void check_buffers(gl_context *ctx, const gl_executable *executable)
     const linked_program *linked = executable->linked;
     for (uint32_t i = 0; i < linked->blocks.count; i++) {
         const linked_block *block = &linked->blocks.items[i];
-        buffer_need need = {"block", block->name, block->size, executable->block_bindings[i]};
+        buffer_need need = {"block", block->name, block->size, executable->block_bindings[i], 0};
         if (block->stage_mask)
             check_buffer(ctx, executable, need, ctx->buffers.uniform);
     }
     for (uint32_t i = 0; i < linked->storage_blocks.count; i++) {
         const linked_block *block = &linked->storage_blocks.items[i];
-        buffer_need need = {"storage block", block->name, block->size, executable->storage_bindings[i]};
+        buffer_need need = {"storage block", block->name, block->size, executable->storage_bindings[i],
+                            MAX_BLOCK_PADDING};
         if (block->stage_mask)
             check_buffer(ctx, executable, need, ctx->buffers.storage);
     }
