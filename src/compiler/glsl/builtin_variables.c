@@ -222,8 +222,29 @@ static output_group group_of(const glsl_compiler *c, const glsl_symbol *output)
     return glsl_is_array(output->type) ? GROUP_COLOR_ARRAY : GROUP_ONE_COLOR;
 }
 
+/* GLSL 4.60, 7.1.1. The linker checks arrays that have their sizes from their use. */
+static void check_declared_distances(glsl_compiler *c)
+{
+    int32_t limit = c->options->limits.max_combined_clip_and_cull_distances;
+    uint32_t clip = 0;
+    uint32_t cull = 0;
+    array_foreach (global, &c->globals) {
+        const glsl_symbol *symbol = *global;
+        if (!symbol->is_builtin || symbol->mode != NIR_MODE_OUTPUT)
+            continue;
+        if (glsl_name_is(symbol->name, "gl_ClipDistance"))
+            clip = glsl_vertex_type(symbol)->length;
+        if (glsl_name_is(symbol->name, "gl_CullDistance"))
+            cull = glsl_vertex_type(symbol)->length;
+        if (cull && clip + cull > (uint32_t)limit)
+            glsl_error(c, symbol->position, "gl_ClipDistance and gl_CullDistance can have at most %d elements together",
+                       limit);
+    }
+}
+
 void glsl_check_builtin_outputs(glsl_compiler *c)
 {
+    check_declared_distances(c);
     const glsl_symbol *first = NULL;
     array_foreach (global, &c->globals) {
         const glsl_symbol *symbol = *global;

@@ -72,5 +72,5 @@ void glsl_redeclare_builtin_variable(glsl_compiler *c, const glsl_declaration *d
 /* `type` is the block, or an array of it. `instance` may be NULL. */
 void glsl_redeclare_builtin_block(glsl_compiler *c, source_position position, nir_variable_mode mode,
                                   glsl_name *instance, const shader_type *type);
-/* Fails if the shader writes outputs that exclude each other. */
+/* Fails if the shader writes outputs that exclude each other, or declares too many distances. */
 void glsl_check_builtin_outputs(glsl_compiler *c);

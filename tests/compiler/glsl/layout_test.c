@@ -131,6 +131,7 @@ static const struct {
     {STAGE_VERTEX, DESKTOP "layout(xfb_buffer = 3, xfb_offset = 0) out B { float a; } b[2];",
      "no transform feedback buffer 4"},
     {STAGE_VERTEX, DESKTOP "buffer struct { int x; };", "must be in a block"},
+    {STAGE_VERTEX, DESKTOP "out float gl_ClipDistance[5], gl_CullDistance[4];", "at most 8 elements together"},
     {STAGE_VERTEX, DESKTOP "patch out float x;", "between the tessellation stages"},
     {STAGE_VERTEX, DESKTOP "writeonly buffer B { vec2 v[]; }; void main() { v[1].x++; }", "`v' is writeonly"},
     {STAGE_VERTEX, DESKTOP "buffer B { readonly int i; }; void main() { atomicAdd(i, 1); }", "is readonly"},
