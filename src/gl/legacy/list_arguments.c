@@ -40,6 +40,14 @@ bool gl_list_is_proxy_target(GLenum target)
     return false;
 }
 
+const void *gl_list_copy_texel(gl_context *ctx, GLenum format, GLenum type, const void *texel)
+{
+    gl_client_format found;
+    if (gl_client_format_find(ctx, format, type, &found) != GL_NO_ERROR || found.memory == FORMAT_NONE)
+        return NULL;
+    return gl_list_copy(ctx, texel, format_describe(found.memory)->block_bytes);
+}
+
 const void *gl_list_copy_image(gl_context *ctx, unsigned dimensions, pipe_box size, GLenum format, GLenum type,
                                const void *pixels)
 {

@@ -9,6 +9,9 @@ unsigned gl_list_parameter_count(GLenum name);
 /* Commands on a proxy texture run at once. */
 bool gl_list_is_proxy_target(GLenum target);
 
+/* One texel in the program's memory, as glClearTexImage takes it. */
+const void *gl_list_copy_texel(gl_context *ctx, GLenum format, GLenum type, const void *texel);
+
 /* These read as the unpack state says, from the unpack buffer if there is one. The copies last as long as the list. */
 const void *gl_list_copy_image(gl_context *ctx, unsigned dimensions, pipe_box size, GLenum format, GLenum type,
                                const void *pixels);

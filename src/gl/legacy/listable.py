@@ -15,8 +15,8 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     r".*VertexArray.*|.*VertexAttribArray|VertexAttrib(I|L)?Format|VertexAttribBinding|Vertex.*Divisor.*",
     # Buffers, framebuffers and programs as objects.
     r"Bind(Vertex)?Buffer.*|.*Buffer(Sub)?Data.*|.*BufferStorage.*|FlushMapped.*|(Multi)?Tex(ture)?(Buffer|Storage).*",
-    r"(Bind|Named|Blit)?(Frame|Render)buffer.*|Invalidate.*|Discard.*|EGLImage.*",
-    r"(?!ShaderStorage|(Bind|Set)FragmentShader).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*",
+    r"(Bind|Blit)?(Named)?(Frame|Render)buffer(?!Fetch).*|Invalidate.*|Discard.*|EGLImage.*|TextureView",
+    r"(?!ShaderStorage|ActiveShader|(Bind|Set)Fragment).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*",
     r"Bind(Attrib|FragData)Location.*|.*FragmentOp[123]ATI|PassTexCoordATI|SampleMapATI",
     r"BindProgramPipeline|NamedString.*|TransformFeedbackBuffer.*|MemoryBarrier.*|Bind(Textures|Samplers|ImageTextures)",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label|LabelObjectEXT|.*MarkerEXT",
@@ -81,6 +81,8 @@ def pointer_copy(command: Signature, parameter: Parameter) -> Copy | None:
         return None
     if parameter.name == "pixels" or command.name in ("glBitmap", "glPolygonStipple"):
         return image_copy(command, parameter.name)
+    if command.name.startswith("glClearTex"):
+        return Copy(f"gl_list_copy_texel(ctx, format, type, {parameter.name})")
     is_compressed = command.name.startswith("glCompressed")
     count = "imageSize" if is_compressed else item_count(command, parameter)
     if count is None:

@@ -145,6 +145,22 @@ static void a_vast_range_deletes_just_its_lists(UNUSED void **state)
     assert_true(glIsList(first));
 }
 
+static void a_list_keeps_the_texel_of_a_clear(UNUSED void **state)
+{
+    GLuint texture = scene_texture(GL_RGBA8, 1, 0, 0, 1);
+    float texel[3] = {0, 0, 1};
+    glNewList(1, GL_COMPILE);
+    glClearTexImage(texture, 0, GL_RGB, GL_FLOAT, texel);
+    assert_gl_error(GL_INVALID_OPERATION, glDispatchComputeIndirect(0));
+    glEndList();
+    texel[1] = 1;
+    scene_fill(0);
+    assert_shows(CENTER, 1, 0, 0, 1);
+    glCallList(1);
+    scene_fill(0);
+    assert_shows(CENTER, 0, 0, 1, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +173,7 @@ int main(void)
         legacy_test(a_call_is_recorded_once_while_it_executes),
         legacy_test(recursion_ends_at_the_nesting_limit),
         legacy_test(a_vast_range_deletes_just_its_lists),
+        legacy_test(a_list_keeps_the_texel_of_a_clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,6 +97,39 @@ static void evaluated_surfaces_have_normals(UNUSED void **state)
     assert_shows(RIGHT, 0.2f, 0.5f, 0.9f, 1);
 }
 
+static void feedback_reports_what_a_patch_becomes(UNUSED void **state)
+{
+    GLuint program = fixture_compile("#version 400 compatibility\nvoid main() { gl_Position = gl_Vertex; }", NULL);
+    fixture_attach(program, GL_TESS_EVALUATION_SHADER,
+                   "#version 400 compatibility\nlayout(isolines) in;"
+                   "void main() { gl_Position = mix(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_TessCoord.x); }");
+    fixture_link(program);
+    glPatchParameteri(GL_PATCH_VERTICES, 2);
+    glPushAttrib(GL_CURRENT_BIT);
+    glPatchParameteri(GL_PATCH_VERTICES, 5);
+    glPopAttrib();
+
+    float values[16];
+    glFeedbackBuffer(ARRAY_SIZE(values), GL_2D, values);
+    glRenderMode(GL_FEEDBACK);
+    glBegin(GL_PATCHES);
+    glVertex2f(-0.5f, 0);
+    glVertex2f(0.5f, 0);
+    glVertex2f(1, 1);
+    glEnd();
+    assert_int_equal(glRenderMode(GL_RENDER), 5);
+    assert_floats(values, GL_LINE_RESET_TOKEN, 8, 16, 24, 16);
+}
+
+static void the_raster_position_may_lie_beside_the_window(UNUSED void **state)
+{
+    glEnable(GL_RASTER_POSITION_UNCLIPPED_IBM);
+    glRasterPos2f(-2, 0);
+    assert_state(GL_CURRENT_RASTER_POSITION, -16, 16, 0.5f, 1);
+    glRasterPos3f(0, 0, 2);
+    assert_state(GL_CURRENT_RASTER_POSITION_VALID, GL_FALSE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +139,8 @@ int main(void)
         legacy_test(the_raster_position_is_transformed_and_lit),
         legacy_test(evaluators_make_curves_and_leave_current_values),
         legacy_test(evaluated_surfaces_have_normals),
+        legacy_test(feedback_reports_what_a_patch_becomes),
+        legacy_test(the_raster_position_may_lie_beside_the_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,6 +116,40 @@ static void packed_values_keep_their_signs(UNUSED void **state)
     assert_state(GL_CURRENT_TEXTURE_COORDS, -1, 511, -512, -2);
 }
 
+static void halves_become_floats(UNUSED void **state)
+{
+    glColor3hNV(0x3c00, 0x3800, 0);
+    assert_state(GL_CURRENT_COLOR, 1, 0.5f, 0, 1);
+    glVertexAttribs2hvNV(2, 2, (const GLhalfNV[]){0, 0, 0xc000, 0x3400});
+    float values[4];
+    glGetVertexAttribfv(3, GL_CURRENT_VERTEX_ATTRIB, values);
+    assert_floats(values, -2, 0.25f, 0, 1);
+}
+
+/* Only a double can tell w from 1. */
+static void doubles_vary_between_vertices_and_survive_lists(UNUSED void **state)
+{
+    fixture_program("#version 410 compatibility\n"
+                    "layout(location = 3) in dvec4 wide;"
+                    "void main() { gl_Position = gl_Vertex;"
+                    "  gl_FrontColor = vec4(wide.x, wide.z, wide.w > 1.0lf, 1); }",
+                    NULL);
+    glNewList(1, GL_COMPILE_AND_EXECUTE);
+    glBegin(GL_QUADS);
+    glVertexAttribL4d(3, 1, 0, 0, 1);
+    scene_corners(-1, 0, 0);
+    glVertexAttribL4d(3, 0, 0, 0.5, 1 + 1e-12);
+    scene_corners(0, 1, 0);
+    glEnd();
+    glEndList();
+    for (unsigned pass = 0; pass < 2; pass++) {
+        assert_shows(LEFT, 1, 0, 0, 1);
+        assert_shows(RIGHT, 0, 0.5f, 1, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glCallList(1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +162,8 @@ int main(void)
         legacy_test(generic_attribute_zero_makes_vertices),
         legacy_test(array_elements_set_current_values),
         legacy_test(packed_values_keep_their_signs),
+        legacy_test(halves_become_floats),
+        legacy_test(doubles_vary_between_vertices_and_survive_lists),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
