@@ -181,7 +181,7 @@ void glsl_declare_defaults(glsl_compiler *c, const glsl_qualifiers *qualifiers)
     else if (glsl_is_qualified(qualifiers, QUALIFIER_OUT))
         declare_output_layout(c, qualifiers);
     else if (glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM) && glsl_has_layout(qualifiers, LAYOUT_OFFSET))
-        glsl_declare_counter_default(c, qualifiers);
+        glsl_warn(c, qualifiers->position, "this layout has no effect without the type atomic_uint");
     else if (qualifiers->mask & (BIT(QUALIFIER_UNIFORM) | BIT(QUALIFIER_BUFFER)))
         declare_block_defaults(c, qualifiers);
     else
