@@ -183,7 +183,9 @@ static void encoders_keep_a_ramp_of_any_size(UNUSED void **state)
     for (unsigned i = 0; i < WIDTH * HEIGHT; i++)
         memcpy(image[i / WIDTH][i % WIDTH], (uint8_t[]){i % WIDTH * 30, 250 - i % WIDTH * 30, 64, 255}, 4);
     for (pixel_format format = 1; format < FORMAT_COUNT; format++) {
-        if (!format_can_encode(format) || format_describe(format)->is_srgb)
+        /* BC6H's steps are logarithmic. */
+        const format_info *info = format_describe(format);
+        if (!format_can_encode(format) || info->is_srgb || info->channels[0].type == CHANNEL_FLOAT)
             continue;
         uint8_t blocks[2][2][16];
         uint8_t decoded[HEIGHT][WIDTH][4];
