@@ -131,6 +131,10 @@ INTEGER_RULES = [
     exact("iadd(a, ineg(b))", "isub(a, b)"),
     exact("iadd(isub(a, b), b)", "a"),
     exact("iadd(iadd(a, k), k2)", "iadd(a, iadd(k, k2))"),
+    # A constant term moves outwards, so that the offsets of neighbouring elements share all the rest.
+    exact("iadd(iadd(a, k), b)", "iadd(iadd(a, b), k)", "may_move_constants(s) && !nir_is_constant(b)"),
+    exact("imul(iadd(a, k), k2)", "iadd(imul(a, k2), imul(k, k2))", "may_move_constants(s)"),
+    exact("ishl(iadd(a, k), k2)", "iadd(ishl(a, k2), ishl(k, k2))", "may_move_constants(s)"),
     exact("isub(a, a)", "0"),
     exact("isub(a, k)", "iadd(a, ineg(k))"),
     exact("isub(0, a)", "ineg(a)"),

@@ -47,6 +47,13 @@ static void equal_loads_merge_unless_a_loop_may_wait(arena *pool)
                       "store_output %z");
 }
 
+static void an_offset_keeps_its_constant_part_outermost(arena *pool)
+{
+    assert_pass_gives(pool, nir_optimize,
+                      "%next = iadd %a, 1\n %row = imul %next, 12\n %offset = iadd %row, %b\n store_output %offset",
+                      "%row = imul %a, 12\n %first = iadd %row, %b\n %offset = iadd %first, 12\n store_output %offset");
+}
+
 static void an_atomic_stays_though_nothing_reads_it(arena *pool)
 {
     nir_shader *shader = parse_shader(pool, "%x = image_atomic s: %a, data_x: %b op=fetch unit=3\n"
@@ -143,6 +150,7 @@ int main(void)
         GUARDED_TEST(float_atomics_compare_numbers),
         GUARDED_TEST(loads_do_not_pass_stores),
         GUARDED_TEST(equal_loads_merge_unless_a_loop_may_wait),
+        GUARDED_TEST(an_offset_keeps_its_constant_part_outermost),
         GUARDED_TEST(an_atomic_stays_though_nothing_reads_it),
         GUARDED_TEST(reads_of_the_subgroup_stay_in_their_branch),
         GUARDED_TEST(usage_counts_all_that_an_offset_may_reach),

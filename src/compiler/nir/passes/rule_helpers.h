@@ -8,6 +8,12 @@ static inline bool may_loosen(const simplifier *s, const nir_instr *instr)
     return s->options->is_thorough && !instr->exact;
 }
 
+/* A driver's kernel has its sums as the driver wants them, and integers that become floats do not wrap. */
+static inline bool may_move_constants(const simplifier *s)
+{
+    return s->options->is_thorough && !s->pass->shader->lacks_integers;
+}
+
 static inline bool may_add_bit_operations(const simplifier *s)
 {
     return !s->pass->shader->lacks_integers;

@@ -50,6 +50,9 @@ static uint32_t budget_for(const nir_instr *instr)
                 return INDEXED_LOAD_BUDGET;
         }
         return PLAIN_BUDGET;
+    case NIR_OP_LOAD_STORAGE:
+    case NIR_OP_STORE_STORAGE:
+        return nir_is_constant(instr->sources[1]) ? PLAIN_BUDGET : INDEXED_LOAD_BUDGET;
     default:
         return PLAIN_BUDGET;
     }
