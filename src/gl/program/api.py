@@ -6,7 +6,8 @@ HEADERS = ["gl/program/compiler_options.h", "gl/program/pipeline.h", "gl/program
            "gl/program/uniform.h"]
 
 UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_UINT",
-                 "GLdouble": "TYPE_DOUBLE", "GLint64": "TYPE_INT64", "GLuint64": "TYPE_UINT64"}
+                 "GLdouble": "TYPE_DOUBLE", "GLint64": "TYPE_INT64", "GLuint64": "TYPE_UINT64",
+                 "GLint64EXT": "TYPE_INT64", "GLuint64EXT": "TYPE_UINT64"}
 
 
 def set_uniform(command: Signature) -> str:
@@ -56,9 +57,11 @@ COMMANDS = [
     Command("glTransformFeedbackVaryings glGetTransformFeedbackVarying"),
 
     Command("gl(Program)?Uniform([1-4](f|d|i|ui)v?|Matrix[2-4](x[2-4])?[fd]v)(EXT)? "
-            "gl(Program)?Uniform[1-4]u?i64v?ARB", calls=set_uniform),
+            "gl(Program)?Uniform[1-4]u?i64v?(ARB|NV)", calls=set_uniform),
     Command("glGetUniform(f|d|i|ui)v glGetUniformu?i64vARB",
             calls="gl_get_uniform(ctx, program, location, INT32_MAX, {type}, params)", computes=True),
+    *(Command(f"glGetUniform{suffix}vNV", f"gl_get_uniform(ctx, program, location, INT32_MAX, {kind}, params)",
+              computes=True) for suffix, kind in [("i64", "GL_INT64_ARB"), ("ui64", "GL_UNSIGNED_INT64_ARB")]),
     Command("glGetnUniform(f|d|i|ui)v(ARB)? glGetnUniformu?i64vARB",
             calls="gl_get_uniform(ctx, program, location, bufSize, {type}, params)", computes=True),
     Command("glGetUniformLocation glGetUniformIndices glGetActiveUniform glGetActiveUniformName glGetActiveUniformsiv"),
@@ -153,34 +156,33 @@ EXTENSIONS = [
     Extension("ARB_conservative_depth AMD_conservative_depth AMD_shader_trinary_minmax", needs=since(30), apis=DESKTOP),
     Extension("EXT_shader_integer_mix MESA_shader_integer_functions", needs=since(30), apis="gl glcore gles2"),
 
-    Extension("ARB_separate_shader_objects ARB_program_interface_query ARB_get_program_binary", unfinished=True),
-    Extension("ARB_shading_language_include", apis=DESKTOP, unfinished=True),
-    Extension("EXT_separate_shader_objects OES_get_program_binary", apis="gles2", unfinished=True),
-    Extension("ARB_parallel_shader_compile KHR_parallel_shader_compile", unfinished=True),
-    Extension("ARB_gl_spirv ARB_spirv_extensions", needs=since(33, HAS_ALL), unfinished=True),
-    Extension("EXT_gpu_shader4", needs=since(30), apis="gl", unfinished=True),
-    Extension("ARB_gpu_shader5 ARB_shader_subroutine ARB_enhanced_layouts", needs=since(32, HAS_ALL), unfinished=True),
-    Extension("ARB_gpu_shader_int64 ARB_shader_precision ARB_derivative_control ARB_shader_ballot",
-              needs=since(40, HAS_ALL), apis=DESKTOP, unfinished=True),
+    Extension("ARB_separate_shader_objects ARB_program_interface_query ARB_get_program_binary"),
+    Extension("ARB_shading_language_include", apis=DESKTOP),
+    Extension("EXT_separate_shader_objects OES_get_program_binary", apis="gles2"),
+    Extension("ARB_parallel_shader_compile KHR_parallel_shader_compile"),
+    Extension("ARB_gl_spirv ARB_spirv_extensions", needs=since(33, HAS_ALL)),
+    Extension("EXT_gpu_shader4", needs=since(30), apis="gl"),
+    Extension("ARB_gpu_shader5 ARB_shader_subroutine ARB_enhanced_layouts", needs=since(32, HAS_ALL)),
+    Extension("ARB_gpu_shader_int64 AMD_gpu_shader_int64 ARB_shader_precision ARB_derivative_control ARB_shader_ballot",
+              needs=since(40, HAS_ALL), apis=DESKTOP),
     Extension("ARB_shader_group_vote ARB_shader_clock ARB_shader_stencil_export AMD_shader_stencil_export "
               "ARB_post_depth_coverage AMD_texture_texture4",
-              needs=since(30, HAS_ALL), apis=DESKTOP, unfinished=True),
-    Extension("ARB_shader_viewport_layer_array", needs=since(41), unfinished=True),
-    Extension("ARB_shader_texture_image_samples ARB_shader_image_size", needs=since(32, HAS_IMAGES), unfinished=True),
-    Extension("ARB_shader_atomic_counter_ops", needs=since(32, HAS_STORAGE), unfinished=True),
-    Extension("NV_shader_atomic_float INTEL_shader_atomic_float_minmax", needs=since(42, HAS_ALL), apis=DESKTOP,
-              unfinished=True),
+              needs=since(30, HAS_ALL), apis=DESKTOP),
+    Extension("ARB_shader_viewport_layer_array", needs=since(41)),
+    Extension("ARB_shader_texture_image_samples ARB_shader_image_size", needs=since(32, HAS_IMAGES)),
+    Extension("ARB_shader_atomic_counter_ops", needs=since(32, HAS_STORAGE)),
+    Extension("NV_shader_atomic_float INTEL_shader_atomic_float_minmax", needs=since(42, HAS_ALL), apis=DESKTOP),
 
     Extension("EXT_conservative_depth EXT_texture_query_lod NV_shader_noperspective_interpolation",
-              needs=since(30), apis="gles2", unfinished=True),
-    Extension("EXT_texture_shadow_lod", needs=since(30), apis="gl glcore gles2", unfinished=True),
+              needs=since(30), apis="gles2"),
+    Extension("EXT_texture_shadow_lod", needs=since(30), apis="gl glcore gles2"),
     Extension("OES_sample_variables OES_shader_multisample_interpolation EXT_shader_group_vote",
-              needs=since(30, HAS_ALL), apis="gles2", unfinished=True),
+              needs=since(30, HAS_ALL), apis="gles2"),
     Extension("OES_gpu_shader5 EXT_gpu_shader5 OES_shader_io_blocks EXT_shader_io_blocks "
-              "EXT_shader_implicit_conversions", needs=since(31), apis="gles2", unfinished=True),
+              "EXT_shader_implicit_conversions", needs=since(31), apis="gles2"),
     Extension("OES_geometry_shader EXT_geometry_shader OES_geometry_point_size EXT_geometry_point_size",
-              needs=since(31, HAS_GEOMETRY), apis="gles2", unfinished=True),
+              needs=since(31, HAS_GEOMETRY), apis="gles2"),
     Extension("OES_tessellation_point_size EXT_tessellation_point_size", needs=since(31, HAS_TESSELLATION),
-              apis="gles2", unfinished=True),
-    Extension("ANDROID_extension_pack_es31a", needs=since(32), apis="gles2", unfinished=True),
+              apis="gles2"),
+    Extension("ANDROID_extension_pack_es31a", needs=since(32), apis="gles2"),
 ]

@@ -2,6 +2,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/legacy/fragment.h"
 #include "gl/legacy/lighting.h"
+#include "gl/state_tracker/shader_builder.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "gl/state_tracker/variant.h"
 #include "pipe/primitive.h"
@@ -145,11 +146,10 @@ void st_make_fragment_key(gl_context *ctx, st_shader_key *key)
 {
     st_variant_key *variant = &key->variant;
     const nir_shader *shader = program_shader(ctx, STAGE_FRAGMENT);
-    uint64_t inputs = shader ? shader->usage.input_slots : BIT64(VARYING_COLOR0);
+    uint64_t inputs = shader ? shader->usage.input_slots : 0;
     if (!shader) {
         st_make_texturing_key(ctx, &key->fragment);
-        inputs |= (uint64_t)key->fragment.units << VARYING_TEXCOORD0;
-        inputs |= (uint64_t)key->fragment.color_sum << VARYING_COLOR1;
+        inputs = st_texturing_inputs(ctx, &key->fragment);
         add_fog(ctx, variant);
     }
     if (inputs & COLOR_SLOTS) {

@@ -135,6 +135,7 @@ static st_variant *create_variant(gl_context *ctx, const gl_executable *executab
         .executable = executable,
         .stage = stage,
         .key = key,
+        .builder.ati_code = gl_ati_running_code(&ctx->arb.ati),
     };
     const char *failure = arena_guard(executable ? derive : generate, &job);
     if (failure && failure != ARENA_OUT_OF_MEMORY)
