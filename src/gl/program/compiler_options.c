@@ -122,9 +122,11 @@ glsl_options gl_glsl_options(gl_context *ctx)
     options.max_es_version = highest_es_language(ctx);
     for (glsl_extension extension = GLSL_NO_EXTENSION + 1; extension < GLSL_EXTENSION_COUNT; extension++)
         options.extensions[extension] = gl_has_extension_named(ctx, glsl_extension_name(extension));
-    /* Desktop contexts do not list it, yet programs written for ES 3.1 count on it there. */
-    if (gl_has(ctx, ARB_sample_shading) && options.max_es_version >= 310)
-        options.extensions[GLSL_OES_sample_variables] = true;
+    /* Desktop contexts have these features under other names, and shaders written for ES 3.1 count on them. */
+    if (!gl_is_es(ctx) && options.max_es_version >= 310) {
+        options.extensions[GLSL_OES_sample_variables] = gl_has(ctx, ARB_sample_shading);
+        options.extensions[GLSL_OES_shader_image_atomic] = gl_has(ctx, ARB_shader_image_load_store);
+    }
     set_glsl_limits(ctx, &options.limits);
     return options;
 }
