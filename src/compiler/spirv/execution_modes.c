@@ -21,7 +21,8 @@ typedef struct mode_row {
 
 /* clang-format off */
 #define SETS(mode, stages, member, value) \
-    {SpvExecutionMode##mode, stages, offsetof(nir_stage_layout, member), sizeof(((nir_stage_layout *)NULL)->member), value}
+    {SpvExecutionMode##mode, stages, offsetof(nir_stage_layout, member), \
+     sizeof(((nir_stage_layout *)NULL)->member), value}
 #define IGNORED(mode, stages) {SpvExecutionMode##mode, stages, 0, 0, 0}
 /* clang-format on */
 
@@ -53,6 +54,7 @@ static const mode_row modes[] = {
     SETS(OriginUpperLeft, FRAGMENT, origin_upper_left, true),
     SETS(OriginLowerLeft, FRAGMENT, origin_upper_left, false),
     SETS(EarlyFragmentTests, FRAGMENT, early_fragment_tests, true),
+    SETS(PostDepthCoverage, FRAGMENT, post_depth_coverage, true),
     IGNORED(DepthReplacing, FRAGMENT),
     IGNORED(DepthGreater, FRAGMENT),
     IGNORED(DepthLess, FRAGMENT),

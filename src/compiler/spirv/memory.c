@@ -24,18 +24,13 @@ const spirv_place *spirv_whole_variable(spirv_reader *r, spirv_variable *variabl
     return place;
 }
 
-static spirv_place *new_part(spirv_reader *r, const spirv_place *parent, uint32_t index)
+spirv_place *spirv_part_of(spirv_reader *r, const spirv_place *parent, uint32_t index)
 {
     spirv_spend(r, 1);
     spirv_place *place = ARENA_NEW(r->pool, spirv_place);
     *place = (spirv_place){.variable = parent->variable, .parent = parent, .index = index};
     place->type = spirv_part_type(r, parent->type, index);
     return place;
-}
-
-const spirv_place *spirv_part_of(spirv_reader *r, const spirv_place *parent, uint32_t index)
-{
-    return new_part(r, parent, index);
 }
 
 /* It is, or holds, a block of built-ins, which no one deref can name. */
@@ -195,7 +190,7 @@ static void read_access_chain(spirv_reader *r)
     while (spirv_operands_left(r)) {
         uint32_t id = spirv_read_word(r);
         bool is_member = place->type->op == SpvOpTypeStruct;
-        spirv_place *part = new_part(r, place, is_member ? spirv_constant_integer(r, id) : 0);
+        spirv_place *part = spirv_part_of(r, place, is_member ? spirv_constant_integer(r, id) : 0);
         if (!is_member) {
             spirv_lookup(r, id, spirv_entry(r, id)->kind == SPIRV_ID_CONSTANT ? SPIRV_ID_CONSTANT : SPIRV_ID_VALUE);
             part->index_id = id;

@@ -2,8 +2,8 @@
 #include "compiler/spirv/reader.h"
 
 static const char *const offered_extensions[] = {
-    "SPV_KHR_shader_atomic_counter_ops",    "SPV_KHR_shader_ballot", "SPV_KHR_shader_draw_parameters",
-    "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_subgroup_vote",
+    "SPV_KHR_post_depth_coverage",    "SPV_KHR_shader_atomic_counter_ops",    "SPV_KHR_shader_ballot",
+    "SPV_KHR_shader_draw_parameters", "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_subgroup_vote",
 };
 
 /* These have no name in ARB_spirv_extensions, but compilers declare them for what Eka has, or may ignore. */
@@ -55,6 +55,7 @@ static const SpvCapability capabilities[] = {
 
     SpvCapabilityAtomicStorageOps,
     SpvCapabilityDrawParameters,
+    SpvCapabilitySampleMaskPostDepthCoverage,
     SpvCapabilityShaderLayer,
     SpvCapabilityShaderViewportIndex,
     SpvCapabilityShaderViewportIndexLayerEXT,

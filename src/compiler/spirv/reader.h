@@ -357,7 +357,7 @@ nir_variable *spirv_emit_builtin_member(spirv_reader *r, spirv_variable *block, 
 bool spirv_is_writable(SpvStorageClass storage);
 const spirv_place *spirv_read_pointer(spirv_reader *r);
 const spirv_place *spirv_whole_variable(spirv_reader *r, spirv_variable *variable);
-const spirv_place *spirv_part_of(spirv_reader *r, const spirv_place *parent, uint32_t index);
+spirv_place *spirv_part_of(spirv_reader *r, const spirv_place *parent, uint32_t index);
 /* For an instruction that reads the place, or that may write it. */
 nir_value *spirv_deref_to_read(spirv_reader *r, const spirv_place *place);
 nir_value *spirv_deref_to_write(spirv_reader *r, const spirv_place *place);

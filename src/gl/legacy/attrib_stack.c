@@ -38,7 +38,7 @@ typedef struct attribute {
 static const attribute attributes[] = {
     VALUES(GL_CURRENT_BIT, 0, CURRENT_MATERIAL0, DIRTY_CURRENT_ATTRIBUTES),
     STATE(GL_CURRENT_BIT, legacy.raster, 0),
-    STATE(GL_CURRENT_BIT, patch.vertex_count, DIRTY_PATCH | DIRTY_VERTEX_KEY),
+    STATE(GL_CURRENT_BIT, patch.vertex_count, 0),
 
     STATE(GL_POINT_BIT, raster.point, DIRTY_RASTERIZER | DIRTY_STATE_UNIFORMS),
     STATE(GL_POINT_BIT, legacy.point, KEYS_AND_UNIFORMS),

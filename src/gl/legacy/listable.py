@@ -18,7 +18,8 @@ RUN_AT_ONCE = re.compile("gl(" + "|".join([
     r"(Bind|Blit)?(Named)?(Frame|Render)buffer(?!Fetch).*|Invalidate.*|Discard.*|EGLImage.*|TextureView",
     r"(?!ShaderStorage|ActiveShader|(Bind|Set)Fragment).*Shader.*|Attach.*|Detach.*|(Link|Validate)Program.*",
     r"Bind(Attrib|FragData)Location.*|.*FragmentOp[123]ATI|PassTexCoordATI|SampleMapATI",
-    r"BindProgramPipeline|NamedString.*|TransformFeedbackBuffer.*|MemoryBarrier.*|Bind(Textures|Samplers|ImageTextures)",
+    r"BindProgramPipeline|NamedString.*|TransformFeedbackBuffer.*|MemoryBarrier.*",
+    r"Bind(Textures|Samplers|ImageTextures)",
     r"TransformFeedbackVaryings|Program(Binary|Parameteri)|.*Debug.*|Object(Ptr)?Label|LabelObjectEXT|.*MarkerEXT",
     r"MultiModeDraw.*",
 ]) + ")")
