@@ -167,6 +167,13 @@ nir_value *emit_sample_mask(nir_builder *b, const fragment_builder *builder)
     return builder->key->samples > 1 ? builder->coverage : nir_b2i(b, builder->coverage, 32);
 }
 
+/* Without multisampling a fragment has one sample, however many its pixel has (GL 4.6, 15.2.2). */
+static nir_value *sample_mask_input(nir_builder *b, const fragment_builder *builder)
+{
+    nir_value *mask = builder->untested_mask ? builder->untested_mask : emit_sample_mask(b, builder);
+    return builder->key->multisample ? mask : nir_umin(b, mask, nir_imm_int(b, 1));
+}
+
 static nir_value *fragment_coordinate(nir_builder *b, const fragment_builder *builder, unsigned component)
 {
     switch (component) {
@@ -208,7 +215,7 @@ static nir_value *system_value_of(nir_builder *b, const fragment_builder *builde
     case SYSTEM_FRONT_FACING:
         return nir_ieq(b, triangle_member(b, builder, offsetof(kernel_triangle, inverse_w.is_back_facing)), zero);
     case SYSTEM_SAMPLE_MASK:
-        return builder->untested_mask ? builder->untested_mask : emit_sample_mask(b, builder);
+        return sample_mask_input(b, builder);
     case SYSTEM_TARGET_COLOR:
         return fetch_target(b, builder, io.component);
     case SYSTEM_HELPER_INVOCATION:
