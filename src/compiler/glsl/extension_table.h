@@ -11,7 +11,10 @@
 
 #define GLSL_EXTENSION_TABLE(ROW)                                                                                      \
     ROW(AMD_conservative_depth, 110, 0, 0)                                                                             \
+    ROW(AMD_gpu_shader_half_float, 110, 0, 0)                                                                          \
+    ROW(AMD_gpu_shader_int16, 110, 0, 0)                                                                               \
     ROW(AMD_gpu_shader_int64, 110, 0, 0)                                                                               \
+    ROW(AMD_shader_image_load_store_lod, 110, 0, 0)                                                                    \
     ROW(AMD_shader_stencil_export, 110, 0, 0)                                                                          \
     ROW(AMD_shader_trinary_minmax, 110, 0, 0)                                                                          \
     ROW(AMD_texture_texture4, 110, 0, 0)                                                                               \
@@ -21,6 +24,7 @@
     ROW(ARB_ES3_1_compatibility, 110, 0, 0)                                                                            \
     ROW(ARB_ES3_2_compatibility, 110, 0, 0)                                                                            \
     ROW(ARB_arrays_of_arrays, 110, 0, 0)                                                                               \
+    ROW(ARB_bindless_texture, 110, 0, 0)                                                                               \
     ROW(ARB_compatibility, 140, 0, 0)                                                                                  \
     ROW(ARB_compute_shader, 110, 0, 0)                                                                                 \
     ROW(ARB_conservative_depth, 110, 0, 0)                                                                             \
@@ -71,6 +75,7 @@
     ROW(EXT_blend_func_extended, 0, 100, 0)                                                                            \
     ROW(EXT_clip_cull_distance, 0, 300, 0)                                                                             \
     ROW(EXT_conservative_depth, 0, 300, 0)                                                                             \
+    ROW(EXT_demote_to_helper_invocation, 140, 310, 0)                                                                  \
     ROW(EXT_draw_buffers, 0, 100, 0)                                                                                   \
     ROW(EXT_draw_instanced, 110, 100, 0)                                                                               \
     ROW(EXT_frag_depth, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                            \
@@ -80,12 +85,26 @@
     ROW(EXT_gpu_shader5, 0, 310, 0)                                                                                    \
     ROW(EXT_primitive_bounding_box, 0, 310, 0)                                                                         \
     ROW(EXT_separate_shader_objects, 0, 100, 0)                                                                        \
+    ROW(EXT_shader_16bit_storage, 140, 310, 0)                                                                         \
+    ROW(EXT_shader_8bit_storage, 140, 310, 0)                                                                          \
+    ROW(EXT_shader_explicit_arithmetic_types, 140, 310, 0)                                                             \
+    ROW(EXT_shader_explicit_arithmetic_types_float16, 140, 310, 0)                                                     \
+    ROW(EXT_shader_explicit_arithmetic_types_float32, 140, 310, 0)                                                     \
+    ROW(EXT_shader_explicit_arithmetic_types_float64, 140, 310, 0)                                                     \
+    ROW(EXT_shader_explicit_arithmetic_types_int16, 140, 310, 0)                                                       \
+    ROW(EXT_shader_explicit_arithmetic_types_int32, 140, 310, 0)                                                       \
+    ROW(EXT_shader_explicit_arithmetic_types_int64, 140, 310, 0)                                                       \
+    ROW(EXT_shader_explicit_arithmetic_types_int8, 140, 310, 0)                                                        \
     ROW(EXT_shader_framebuffer_fetch, 110, 100, 0)                                                                     \
     ROW(EXT_shader_framebuffer_fetch_non_coherent, 110, 100, 0)                                                        \
     ROW(EXT_shader_group_vote, 0, 300, 0)                                                                              \
     ROW(EXT_shader_implicit_conversions, 0, 310, 0)                                                                    \
     ROW(EXT_shader_integer_mix, 130, 300, 0)                                                                           \
     ROW(EXT_shader_io_blocks, 0, 310, 0)                                                                               \
+    ROW(EXT_shader_subgroup_extended_types_float16, 140, 310, 0)                                                       \
+    ROW(EXT_shader_subgroup_extended_types_int16, 140, 310, 0)                                                         \
+    ROW(EXT_shader_subgroup_extended_types_int64, 140, 310, 0)                                                         \
+    ROW(EXT_shader_subgroup_extended_types_int8, 140, 310, 0)                                                          \
     ROW(EXT_shader_texture_lod, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                    \
     ROW(EXT_shadow_samplers, 0, 100, GLSL_EXTENSION_ES_100_ONLY)                                                       \
     ROW(EXT_tessellation_point_size, 0, 310, 0)                                                                        \
@@ -98,6 +117,16 @@
     ROW(EXT_texture_shadow_lod, 130, 300, 0)                                                                           \
     ROW(INTEL_shader_atomic_float_minmax, 110, 0, 0)                                                                   \
     ROW(KHR_blend_equation_advanced, 150, 300, 0)                                                                      \
+    ROW(KHR_cooperative_matrix, 140, 310, 0)                                                                           \
+    ROW(KHR_memory_scope_semantics, 140, 310, 0)                                                                       \
+    ROW(KHR_shader_subgroup_arithmetic, 140, 310, 0)                                                                   \
+    ROW(KHR_shader_subgroup_ballot, 140, 310, 0)                                                                       \
+    ROW(KHR_shader_subgroup_basic, 140, 310, 0)                                                                        \
+    ROW(KHR_shader_subgroup_clustered, 140, 310, 0)                                                                    \
+    ROW(KHR_shader_subgroup_quad, 140, 310, 0)                                                                         \
+    ROW(KHR_shader_subgroup_shuffle, 140, 310, 0)                                                                      \
+    ROW(KHR_shader_subgroup_shuffle_relative, 140, 310, 0)                                                             \
+    ROW(KHR_shader_subgroup_vote, 140, 310, 0)                                                                         \
     ROW(MESA_shader_integer_functions, 130, 300, 0)                                                                    \
     ROW(NV_image_formats, 0, 310, 0)                                                                                   \
     ROW(NV_shader_atomic_float, 110, 0, 0)                                                                             \
@@ -149,4 +178,21 @@
     ROW(OES_geometry_point_size, OES_geometry_shader)                                                                  \
     ROW(OES_tessellation_point_size, OES_tessellation_shader)                                                          \
     ROW(OES_geometry_shader, OES_shader_io_blocks)                                                                     \
-    ROW(OES_tessellation_shader, OES_shader_io_blocks)
+    ROW(OES_tessellation_shader, OES_shader_io_blocks)                                                                 \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_float16)                            \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_float32)                            \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_float64)                            \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_int16)                              \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_int32)                              \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_int64)                              \
+    ROW(EXT_shader_explicit_arithmetic_types, EXT_shader_explicit_arithmetic_types_int8)                               \
+    ROW(EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64)                                              \
+    ROW(EXT_shader_explicit_arithmetic_types_float64, ARB_gpu_shader_fp64)                                             \
+    ROW(KHR_shader_subgroup_arithmetic, KHR_shader_subgroup_basic)                                                     \
+    ROW(KHR_shader_subgroup_ballot, KHR_shader_subgroup_basic)                                                         \
+    ROW(KHR_shader_subgroup_clustered, KHR_shader_subgroup_basic)                                                      \
+    ROW(KHR_shader_subgroup_quad, KHR_shader_subgroup_basic)                                                           \
+    ROW(KHR_shader_subgroup_shuffle, KHR_shader_subgroup_basic)                                                        \
+    ROW(KHR_shader_subgroup_shuffle_relative, KHR_shader_subgroup_basic)                                               \
+    ROW(KHR_shader_subgroup_vote, KHR_shader_subgroup_basic)                                                           \
+    ROW(KHR_cooperative_matrix, KHR_memory_scope_semantics)
