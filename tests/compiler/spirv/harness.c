@@ -1,11 +1,8 @@
 #include "tests/compiler/spirv/harness.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "compiler/nir/nir_builder.h"
 #include "compiler/nir/nir_evaluate.h"
+#include "tests/spirv_tools.h"
 
 #define STEP_LIMIT 1000000
 
@@ -17,27 +14,9 @@ int release_modules(UNUSED void **state)
     return 0;
 }
 
-/* The command finds the text in the file "$f", and leaves the module there. */
 static spirv_request run_tool(shader_stage stage, const char *command, const char *text)
 {
-    char path[] = "/tmp/eka-spirv-XXXXXX";
-    FILE *file = fdopen(mkstemp(path), "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-    /* NOLINTNEXTLINE(cert-env33-c): the test wrote the whole command. */
-    int status = system(arena_printf(&test_pool, "f=%s; %s", path, command));
-
-    text_buffer binary = {.pool = &test_pool};
-    file = fopen(path, "rb");
-    char chunk[4096];
-    for (size_t size; file && (size = fread(chunk, 1, sizeof(chunk), file));)
-        text_append(&binary, chunk, size);
-    if (file)
-        fclose(file);
-    unlink(path);
-    if (status != 0)
-        fail_msg("`%s' failed on:\n%s", command, text);
+    text_buffer binary = make_spirv_module(&test_pool, command, text);
     return (spirv_request){.binary = binary.data, .size = binary.length, .stage = stage, .entry_point = "main"};
 }
 
@@ -46,14 +25,14 @@ spirv_request module_from_glsl(shader_stage stage, const char *source, bool opti
     static const char *const stage_names[STAGE_COUNT] = {"vert", "tesc", "tese", "geom", "frag", "comp"};
     const char *optimizer = "&& spirv-opt --merge-return --inline-entry-points-exhaustive --ssa-rewrite "
                             "--eliminate-dead-branches --merge-blocks $f -o $f";
-    const char *command = arena_printf(&test_pool, "glslangValidator --quiet -G -S %s $f -o $f %s", stage_names[stage],
-                                       optimized ? optimizer : "");
+    const char *command =
+        arena_printf(&test_pool, GLSLANG_COMMAND " -S %s %s", stage_names[stage], optimized ? optimizer : "");
     return run_tool(stage, command, arena_printf(&test_pool, "#version 450\n%s\n", source));
 }
 
 spirv_request module_from_assembly(shader_stage stage, const char *text)
 {
-    return run_tool(stage, "spirv-as $f -o $f", text);
+    return run_tool(stage, ASSEMBLER_COMMAND, text);
 }
 
 spirv_request module_from_body(const char *decorations, const char *declarations, const char *body)
