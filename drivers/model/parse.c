@@ -283,6 +283,9 @@ static void lower_versions(pipe_caps *caps)
 bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps, device_model *model)
 {
     *model = (device_model){.caps = *driver_caps};
+    /* No version needs these, so a model has them only if it says so. */
+    model->caps.explicit_float16 = model->caps.explicit_int16 = model->caps.explicit_int8 = false;
+    model->caps.texture_handles = false;
     model_reader reader = {.origin = origin, .driver_caps = driver_caps, .model = model};
     if (!library_load("libexpat.so.1", EXPAT_SYMBOLS(LIBRARY_NAME), &reader.expat))
         return false;

@@ -57,8 +57,15 @@ typedef struct pipe_caps {
     /* In invocations: along each axis, and in all. */
     uint32_t max_workgroup_size;
     uint32_t max_shared_size;
-    /* The invocations that votes and ballots span. */
+    /* The invocations that the subgroup opcodes span, in every stage. */
     uint32_t subgroup_size;
+    /* Whether shaders may declare such types, in arithmetic, interfaces and buffers. mediump is a matter of the stage.
+     */
+    bool explicit_float16;
+    bool explicit_int16;
+    bool explicit_int8;
+    /* Whether shaders can reach textures and images through pipe_context's set_handle. */
+    bool texture_handles;
     uint32_t subpixel_bits;
     float max_point_size;
     float max_line_width;

@@ -140,10 +140,16 @@ struct pipe_context {
     /* A unit without a view reads as (0, 0, 0, 1). */
     void (*bind_texture)(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view, pipe_sampler *sampler);
     /*
-     * The view has one level, and no swizzle. Its format is the image unit's. One of PIPE_TARGET_2D may show a layer of
-     * any texture, or a slice of a 3D one. A unit without a view reads as zeros, and is not written.
+     * The view has no swizzle, and a shader that names no level reaches its first. Its format is the image unit's. One
+     * of PIPE_TARGET_2D may show a layer of any texture, or a slice of a 3D one. A unit without a view reads as zeros,
+     * and is not written.
      */
     void (*bind_image)(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view);
+    /*
+     * With the cap texture_handles: sets what the shaders of all stages reach by a handle. An image has no sampler, and
+     * may be written if `is_written`. A NULL view removes the entry. A handle without one reads as a unit without does.
+     */
+    bool (*set_handle)(pipe_context *pipe, uint32_t handle, pipe_view *view, pipe_sampler *sampler, bool is_written);
     /* Constant buffer 0. Unlike other data, this is read by later draws: call again when it changes, moves or goes. */
     void (*set_constants)(pipe_context *pipe, shader_stage stage, const void *data, uint32_t size);
     /* Constant buffers 1 and up. */
