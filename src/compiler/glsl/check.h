@@ -65,6 +65,8 @@ int64_t glsl_constant_integer(glsl_compiler *c, glsl_expression *expression, con
 /* Implicit conversions (GLSL 4.60, 4.1.10). A type converts to itself. */
 bool glsl_base_converts(glsl_compiler *c, type_base from, type_base to);
 bool glsl_converts(glsl_compiler *c, const shader_type *from, const shader_type *to);
+/* Widens an integer of 8 or 16 bits to 32, and returns anything else as it is. */
+glsl_expression *glsl_promote(glsl_compiler *c, glsl_expression *value);
 glsl_expression *glsl_convert(glsl_compiler *c, glsl_expression *value, const shader_type *type, const char *subject);
 
 const shader_type *glsl_array_type(glsl_compiler *c, source_position position, const shader_type *element,

@@ -152,6 +152,7 @@ glsl_expression *glsl_check_index(glsl_compiler *c, source_position position, gl
 {
     if (!glsl_is_array(base->type) && base->type->rows < 2)
         glsl_error(c, position, "%s cannot be indexed", base->type->name);
+    index = glsl_promote(c, index);
     if (!glsl_is_index(index->type))
         glsl_error(c, index->position, "an index must be an integer, and not %s", index->type->name);
 

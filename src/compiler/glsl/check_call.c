@@ -139,11 +139,22 @@ static bool is_hidden(const candidate_list *matches, candidate later)
     return false;
 }
 
+/* For an argument of 8 or 16 bits: promotion to int is best, then any integer, and then the narrowest. */
+static unsigned distance_from_small(const shader_type *type)
+{
+    enum {
+        FLOAT_PENALTY = 100
+    };
+    return type->base == TYPE_INT ? 0 : type_bits(type) + (glsl_is_integer(type) ? 0 : FLOAT_PENALTY);
+}
+
 /* GLSL 4.60, 6.1: whether converting to `a` is better than to `b`. Some pairs have no order. */
 static bool is_closer(const shader_type *given, parameter a, parameter b)
 {
     if (a.type == b.type || b.type == given)
         return false;
+    if (a.type != given && a.is_in && type_bits(given) < 32)
+        return distance_from_small(a.type) < distance_from_small(b.type);
     return a.type == given || (a.is_in && a.type->base != TYPE_DOUBLE && b.type->base == TYPE_DOUBLE);
 }
 
@@ -159,6 +170,12 @@ static bool is_better(const call_site *call, candidate a, candidate b)
     return wins_somewhere;
 }
 
+static bool ranks_overloads(glsl_compiler *c)
+{
+    return glsl_has(c, FEATURE_RANKED_OVERLOADS) || glsl_has(c, FEATURE_EXPLICIT_TYPES) ||
+           glsl_has(c, FEATURE_FLOAT16) || glsl_has(c, FEATURE_INT16);
+}
+
 static candidate choose_best(glsl_compiler *c, const call_site *call, const candidate_list *matches)
 {
     const candidate *best = matches->items;
@@ -167,7 +184,7 @@ static candidate choose_best(glsl_compiler *c, const call_site *call, const cand
             best = rival;
     }
     array_foreach (rival, matches) {
-        if (rival != best && !(glsl_has(c, FEATURE_RANKED_OVERLOADS) && is_better(call, *best, *rival)))
+        if (rival != best && !(ranks_overloads(c) && is_better(call, *best, *rival)))
             fail_with_candidates(c, call, "is ambiguous", matches);
     }
     return *best;

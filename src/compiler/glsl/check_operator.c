@@ -24,14 +24,27 @@ glsl_expression *glsl_check_unary(glsl_compiler *c, source_position position, un
     return node;
 }
 
-/* Converts one operand, if that gives the two one base type. */
+/* A 16-bit float and a 32-bit integer meet at float, since neither converts to the other. */
+static type_base common_base(glsl_compiler *c, type_base left, type_base right)
+{
+    if (glsl_base_converts(c, right, left))
+        return left;
+    return glsl_base_converts(c, left, right) ? right : TYPE_FLOAT;
+}
+
+/* Converts the operands, if that gives the two one base type. */
 static void unify_bases(glsl_compiler *c, glsl_expression *operands[2])
 {
+    type_base left = operands[0]->type->base;
+    type_base right = operands[1]->type->base;
+    type_base common = common_base(c, left, right);
+    bool meet = common == left || common == right || left == TYPE_FLOAT16 || right == TYPE_FLOAT16;
+    if (!meet || !glsl_base_converts(c, left, common) || !glsl_base_converts(c, right, common))
+        return;
     for (unsigned i = 0; i < 2; i++) {
         const shader_type *from = operands[i]->type;
-        type_base to = operands[1 - i]->type->base;
-        if (from->base != to && glsl_base_converts(c, from->base, to))
-            operands[i] = glsl_convert(c, operands[i], type_matrix(to, from->columns, from->rows), "the operand");
+        if (from->base != common)
+            operands[i] = glsl_convert(c, operands[i], type_matrix(common, from->columns, from->rows), "the operand");
     }
 }
 
@@ -95,7 +108,7 @@ static const shader_type *check_operands(glsl_compiler *c, source_position posit
         glsl_require(c, position, FEATURE_BIT_OPERATORS);
     if (group == OPERATOR_EQUALITY)
         glsl_check_whole_value(c, operands[0], "compare");
-    if (group == OPERATOR_SHIFT && glsl_is_integer(operands[1]->type) && type_bits(operands[1]->type) == 64) {
+    if (group == OPERATOR_SHIFT && glsl_is_integer(operands[1]->type) && type_bits(operands[1]->type) != 32) {
         const shader_type *count = type_vector(TYPE_UINT, operands[1]->type->rows);
         operands[1] = glsl_expression_create(c, EXPRESSION_CONSTRUCT, position, count, &operands[1], 1);
     }

@@ -55,6 +55,7 @@ glsl_expression *glsl_fold(glsl_compiler *c, glsl_expression *expression)
 
 int64_t glsl_constant_integer(glsl_compiler *c, glsl_expression *expression, const char *subject)
 {
+    expression = glsl_promote(c, expression);
     const shader_type *type = expression->type;
     if (!glsl_is_index(type))
         glsl_error(c, expression->position, "%s must be an integer, and not %s", subject, type->name);
@@ -65,19 +66,38 @@ int64_t glsl_constant_integer(glsl_compiler *c, glsl_expression *expression, con
     return type->base == TYPE_INT ? (int32_t)bits : (int64_t)bits;
 }
 
+/* To a wider type of its kind, from signed to unsigned, or from an integer to a float that is as wide. */
+static bool is_widening(const type_base_info *from, const type_base_info *to)
+{
+    /* Booleans have one bit, and what is not a scalar has none. */
+    if (from->bits <= 1 || to->bits < from->bits)
+        return false;
+    if (from->kind == TYPE_KIND_FLOAT || to->kind == TYPE_KIND_FLOAT)
+        return to->kind == TYPE_KIND_FLOAT;
+    return to->bits > from->bits || to->kind == TYPE_KIND_UNSIGNED;
+}
+
 bool glsl_base_converts(glsl_compiler *c, type_base from, type_base to)
 {
     if (from == to)
         return true;
-    static const uint32_t sources[TYPE_BASE_COUNT] = {
-        [TYPE_UINT] = BIT(TYPE_INT),
-        [TYPE_FLOAT] = BIT(TYPE_INT) | BIT(TYPE_UINT),
-        [TYPE_INT64] = BIT(TYPE_INT),
-        [TYPE_UINT64] = BIT(TYPE_INT) | BIT(TYPE_UINT) | BIT(TYPE_INT64),
-        [TYPE_DOUBLE] = BIT(TYPE_INT) | BIT(TYPE_UINT) | BIT(TYPE_FLOAT) | BIT(TYPE_INT64) | BIT(TYPE_UINT64),
-    };
-    return (sources[to] & BIT(from)) &&
-           glsl_has(c, to == TYPE_UINT ? FEATURE_IMPLICIT_UNSIGNED : FEATURE_IMPLICIT_CONVERSIONS);
+    if (!is_widening(&type_bases[from], &type_bases[to]))
+        return false;
+    if (type_bases[from].bits < 32 || glsl_has(c, FEATURE_EXPLICIT_TYPES))
+        return true;
+    /* ARB_gpu_shader_int64 leaves this one out. */
+    if (from == TYPE_UINT && to == TYPE_INT64)
+        return false;
+    return glsl_has(c, to == TYPE_UINT ? FEATURE_IMPLICIT_UNSIGNED : FEATURE_IMPLICIT_CONVERSIONS);
+}
+
+glsl_expression *glsl_promote(glsl_compiler *c, glsl_expression *value)
+{
+    const shader_type *type = value->type;
+    if (!glsl_is_integer(type) || type_bits(type) >= 32)
+        return value;
+    type_base base = type_kind_of(type) == TYPE_KIND_SIGNED ? TYPE_INT : TYPE_UINT;
+    return glsl_convert(c, value, type_vector(base, type->rows), "the value");
 }
 
 bool glsl_converts(glsl_compiler *c, const shader_type *from, const shader_type *to)

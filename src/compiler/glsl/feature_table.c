@@ -2,6 +2,7 @@
 #include "compiler/glsl/condition.h"
 
 #define ENHANCED GLSL_ARB_enhanced_layouts
+#define EXPLICIT(suffix) GLSL_EXT_shader_explicit_arithmetic_types##suffix
 #define PACK_420 GLSL_ARB_shading_language_420pack
 #define SHADER_4 GLSL_EXT_gpu_shader4
 #define SHADER_5 GLSL_ARB_gpu_shader5
@@ -57,9 +58,13 @@ const glsl_feature_row glsl_features[FEATURE_COUNT] = {
                                    {330, 300,
                                     .extensions = {GLSL_ARB_explicit_attrib_location,
                                                    GLSL_EXT_separate_shader_objects}}},
+    [FEATURE_EXPLICIT_TYPES] = {"a conversion of explicit types",
+                                {.extensions = {EXPLICIT(_int8), EXPLICIT(_int16), EXPLICIT(_int32), EXPLICIT(_int64),
+                                                EXPLICIT(_float16), EXPLICIT(_float64)}}},
     [FEATURE_EXTENDED_VARYINGS] = {"this use of `varying'", {.extensions = {SHADER_4}}},
     [FEATURE_FEEDBACK_LAYOUTS] = {"a layout for transform feedback",
                                   {440, .extensions = {ENHANCED}, .stages = BIT(STAGE_FRAGMENT) - 1}},
+    [FEATURE_FLOAT16] = {"a 16-bit float", {.extensions = {GLSL_AMD_gpu_shader_half_float, EXPLICIT(_float16)}}},
     /* GLSL 1.10 lacks it on paper, but drivers accept it and shaders have it. */
     [FEATURE_FLOAT_SUFFIX] = {"the suffix `f'", {110, .es = 300}},
     [FEATURE_FRAGMENT_OUTPUT_INVARIANCE] = {"an invariant fragment output", {130, .es = 100}},
@@ -80,6 +85,7 @@ const glsl_feature_row glsl_features[FEATURE_COUNT] = {
                                                         GLSL_EXT_shader_implicit_conversions}}},
     [FEATURE_INCLUDE] = {"a named string", {.extensions = {GLSL_ARB_shading_language_include}}},
     [FEATURE_INITIALIZER_LISTS] = {"an initialiser in braces", {420, .extensions = {PACK_420}}},
+    [FEATURE_INT16] = {"a 16-bit integer", {.extensions = {GLSL_AMD_gpu_shader_int16, EXPLICIT(_int16)}}},
     [FEATURE_INT64] = {"a 64-bit integer", {.extensions = {GLSL_ARB_gpu_shader_int64}}},
     [FEATURE_INTEGER_INTERFACES] = {"an integer input or output", {130, 300, .extensions = {SHADER_4}}},
     [FEATURE_INTERFACE_BLOCKS] = {"an `in' or `out' block", {150, 320, .extensions = {GLSL_OES_shader_io_blocks}}},

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/glsl/compiler.h"
+#include "util/half.h"
 
 /* Any exponent beyond this gives infinity or zero, whatever the digits of a shader of legal size. */
 #define MAX_EXPONENT 1000000000
@@ -35,16 +36,36 @@ static size_t suffix_length(const glsl_token *token, const char *lower, const ch
     return memcmp(ending, lower, length) == 0 || memcmp(ending, upper, length) == 0 ? length : 0;
 }
 
-static bool is_unsigned_literal(const glsl_token *token)
+typedef struct integer_suffix {
+    const char *lower;
+    const char *upper;
+    type_base base;
+    glsl_feature feature;
+} integer_suffix;
+
+/* NULL if the token has none. */
+static const integer_suffix *find_integer_suffix(const glsl_token *token)
 {
-    return suffix_length(token, "u", "U") || suffix_length(token, "ul", "UL");
+    static const integer_suffix suffixes[] = {
+        {"u", "U", TYPE_UINT, FEATURE_UNSIGNED},  {"ul", "UL", TYPE_UINT64, FEATURE_INT64},
+        {"us", "US", TYPE_UINT16, FEATURE_INT16}, {"l", "L", TYPE_INT64, FEATURE_INT64},
+        {"s", "S", TYPE_INT16, FEATURE_INT16},
+    };
+    if (digit_value(token->text[token->length - 1]) != UINT8_MAX)
+        return NULL;
+    for (const integer_suffix *suffix = suffixes; suffix < suffixes + ARRAY_SIZE(suffixes); suffix++) {
+        if (suffix_length(token, suffix->lower, suffix->upper))
+            return suffix;
+    }
+    return NULL;
 }
 
 uint64_t glsl_integer_value(glsl_compiler *c, const glsl_token *token)
 {
     unsigned radix = is_hexadecimal(token) ? 16 : token->text[0] == '0' ? 8 : 10;
     const char *next = token->text + (radix == 16 ? 2 : 0);
-    const char *end = token->text + token->length - is_unsigned_literal(token) - suffix_length(token, "l", "L");
+    const integer_suffix *suffix = find_integer_suffix(token);
+    const char *end = token->text + token->length - (suffix ? strlen(suffix->lower) : 0);
     if (next == end)
         fail_malformed(c, token);
 
@@ -61,19 +82,18 @@ uint64_t glsl_integer_value(glsl_compiler *c, const glsl_token *token)
 static glsl_number integer_literal(glsl_compiler *c, const glsl_token *token)
 {
     uint64_t value = glsl_integer_value(c, token);
-    bool is_unsigned = is_unsigned_literal(token);
-    if (suffix_length(token, "l", "L")) {
-        glsl_require(c, token->position, FEATURE_INT64);
-        return (glsl_number){is_unsigned ? TYPE_UINT64 : TYPE_INT64, value};
-    }
-    if (is_unsigned)
-        glsl_require(c, token->position, FEATURE_UNSIGNED);
-    if (value > UINT32_MAX) {
+    const integer_suffix *suffix = find_integer_suffix(token);
+    if (suffix)
+        glsl_require(c, token->position, suffix->feature);
+    type_base base = suffix ? suffix->base : TYPE_INT;
+    unsigned bits = type_bases[base].bits;
+    uint64_t highest = UINT64_MAX >> (64 - bits);
+    if (value > highest) {
         if (glsl_version_reaches(c, 130, 300))
-            glsl_error(c, token->position, "the integer %.*s does not fit in 32 bits", GLSL_SPELLING(token));
-        glsl_warn(c, token->position, "the integer %.*s does not fit in 32 bits", GLSL_SPELLING(token));
+            glsl_error(c, token->position, "the integer %.*s does not fit in %u bits", GLSL_SPELLING(token), bits);
+        glsl_warn(c, token->position, "the integer %.*s does not fit in %u bits", GLSL_SPELLING(token), bits);
     }
-    return (glsl_number){is_unsigned ? TYPE_UINT : TYPE_INT, (uint32_t)value};
+    return (glsl_number){base, value & highest};
 }
 
 static int64_t read_exponent(glsl_compiler *c, const glsl_token *token, const char *next, const char *end)
@@ -110,14 +130,25 @@ static const char *without_point(glsl_compiler *c, const char *digits, const cha
     return text;
 }
 
+/* The float between is rounded to odd, so that rounding twice gives what rounding once would. */
+static uint16_t nearest_half(double value)
+{
+    float rounded = (float)value;
+    uint32_t bits = float_to_bits(rounded);
+    if (rounded != value && !(bits & 1))
+        bits = rounded < value ? bits + 1 : bits - 1;
+    return float_to_half(float_from_bits(bits));
+}
+
 static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
 {
     static const float powers_of_ten[] = {1e0f, 1e1f, 1e2f, 1e3f, 1e4f, 1e5f, 1e6f, 1e7f, 1e8f, 1e9f, 1e10f};
     const uint32_t exact_limit = BIT(24);
 
     bool is_double = suffix_length(token, "lf", "LF");
+    bool is_half = suffix_length(token, "hf", "HF");
     bool has_suffix = suffix_length(token, "f", "F");
-    const char *end = token->text + token->length - has_suffix - is_double;
+    const char *end = token->text + token->length - has_suffix - is_double - is_half;
     const char *next = token->text;
     const char *point = NULL;
     uint32_t significand = 0;
@@ -128,6 +159,10 @@ static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
             significand = MIN(significand * 10 + digit_value(*next), exact_limit);
     }
     int64_t exponent = read_exponent(c, token, next, end) - (point ? next - point - 1 : 0);
+    if (is_half) {
+        glsl_require(c, token->position, FEATURE_FLOAT16);
+        return (glsl_number){TYPE_FLOAT16, nearest_half(strtod(without_point(c, token->text, next, exponent), NULL))};
+    }
     if (is_double) {
         glsl_require(c, token->position, FEATURE_DOUBLES);
         double value = strtod(without_point(c, token->text, next, exponent), NULL);

@@ -162,7 +162,7 @@ static void parse_label(glsl_compiler *c, glsl_statement *owner, hash_map *label
     if (is_default) {
         entry = map_find_or_add(labels, default_key, strlen(default_key));
     } else {
-        glsl_expression *value = glsl_parse_expression(c);
+        glsl_expression *value = glsl_promote(c, glsl_parse_expression(c));
         glsl_constant_integer(c, value, "a case's label");
         if (value->type != owner->expression->type && !glsl_has(c, FEATURE_IMPLICIT_UNSIGNED))
             glsl_error(c, value->position, "the label is %s, but the switch is on %s", value->type->name,
@@ -180,7 +180,7 @@ static void parse_label(glsl_compiler *c, glsl_statement *owner, hash_map *label
 static void parse_switch(glsl_compiler *c, glsl_statement_list *list)
 {
     glsl_statement *statement = begin_statement(c, list, STATEMENT_SWITCH);
-    statement->expression = parse_parenthesized(c);
+    statement->expression = glsl_promote(c, parse_parenthesized(c));
     const shader_type *type = statement->expression->type;
     if (!glsl_is_index(type))
         glsl_error(c, statement->position, "a switch must be on an integer, and not on %s", type->name);

@@ -103,7 +103,7 @@ static const shader_type *precision_class(const shader_type *type)
     type = type_without_arrays(type);
     if (type_kind_of(type) == TYPE_KIND_OPAQUE)
         return type->base == TYPE_SUBROUTINE ? NULL : type;
-    if (glsl_is_integer(type))
+    if (glsl_is_integer(type) && type_bits(type) >= 32)
         return type_scalar(TYPE_INT);
     return type->base == TYPE_FLOAT ? type_scalar(TYPE_FLOAT) : NULL;
 }
