@@ -137,7 +137,7 @@ static uint16_t nearest_half(double value)
     uint32_t bits = float_to_bits(rounded);
     if (rounded != value && !(bits & 1))
         bits = rounded < value ? bits + 1 : bits - 1;
-    return float_to_half(float_from_bits(bits));
+    return float_to_half(bits_to_float(bits));
 }
 
 static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
