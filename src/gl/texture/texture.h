@@ -57,6 +57,13 @@ typedef struct gl_view_range {
     uint32_t layers;
 } gl_view_range;
 
+/* The bindless handles of a texture or a sampler. */
+typedef struct gl_handle_list {
+    gl_handle *first;
+    /* It has had one. */
+    bool is_frozen;
+} gl_handle_list;
+
 struct gl_texture {
     gl_object object;
     gl_texture_target target;
@@ -75,6 +82,7 @@ struct gl_texture {
 
     /* Of a buffer texture. Its first image has the format. */
     gl_buffer_binding buffer;
+    gl_handle_list handles;
 
     /* No other texture or sampler has had this value, nor has this one in another state. */
     uint64_t stamp;
@@ -91,6 +99,7 @@ struct gl_texture {
 struct gl_sampler {
     gl_object object;
     gl_sampling sampling;
+    gl_handle_list handles;
     uint64_t stamp;
 };
 
@@ -174,6 +183,8 @@ unsigned gl_texture_chain_length(gl_texture_target target, const gl_image_shape 
 /* The shape of the image that is `steps` levels smaller. */
 gl_image_shape gl_texture_minify(const gl_texture *texture, const gl_image_shape *shape, unsigned steps);
 
+bool gl_texture_is_complete(const gl_context *ctx, gl_texture *texture, const gl_sampling *sampling);
+
 /* The texture that a unit samples for a target, or NULL if it is not complete. */
 gl_texture *gl_texture_sampled(const gl_context *ctx, unsigned unit, gl_texture_target target);
 
@@ -181,6 +192,7 @@ gl_texture *gl_texture_sampled(const gl_context *ctx, unsigned unit, gl_texture_
  */
 GLenum gl_texture_sampled_base(const gl_texture *texture);
 bool gl_texture_compares(const gl_context *ctx, unsigned unit, const gl_texture *texture);
+bool gl_sampling_compares(const gl_sampling *sampling, const gl_texture *texture);
 bool gl_texture_reads_stencil(const gl_texture *texture);
 
 /* storage.c. False comes with GL_OUT_OF_MEMORY. */

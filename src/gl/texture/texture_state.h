@@ -9,6 +9,7 @@
 
 typedef struct gl_texture gl_texture;
 typedef struct gl_sampler gl_sampler;
+typedef struct gl_handle gl_handle;
 
 typedef enum gl_texture_target {
     /* Fixed function samples the last of these five that is enabled. */
@@ -67,6 +68,9 @@ typedef struct gl_texture_state {
     gl_texture_unit units[MAX_TEXTURE_UNITS];
     gl_image_unit image_units[MAX_IMAGE_UNITS];
     gl_cached_view image_views[MAX_IMAGE_UNITS];
+    /* By the names of the handles. */
+    gl_handle **residents;
+    size_t resident_capacity;
 } gl_texture_state;
 
 /* GL_MAX_IMAGE_UNITS. */
