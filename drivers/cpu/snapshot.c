@@ -107,7 +107,6 @@ static bool snapshot_storage(const resource_snapshot *snapshot, const nir_usage 
         if (!snapshot_buffer(snapshot, &snapshot->bindings->storage[index], usage->written_storage_buffers & BIT(index),
                              &buffers[index]))
             return false;
-        buffers[index].size -= buffers[index].size % sizeof(uint32_t);
     }
     return true;
 }

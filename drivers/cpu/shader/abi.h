@@ -30,7 +30,7 @@ typedef struct kernel_buffer {
 
 typedef struct kernel_resources {
     kernel_buffer buffers[PIPE_MAX_CONSTANT_BUFFERS];
-    /* PIPE_MAX_STORAGE_BUFFERS of them, if the shader uses any. Each holds whole words, which kernels may write. */
+    /* PIPE_MAX_STORAGE_BUFFERS of them, if the shader uses any. Kernels may write them. */
     const kernel_buffer *storage;
     /* The shader's texture units, and then its image units. */
     kernel_texture textures[];

@@ -1,5 +1,5 @@
 /*
- * Storage buffers and shared memory. Neighbouring words are reached together, and lanes that reach neighbouring words
+ * Storage buffers and shared memory. Neighbouring elements are reached together, and lanes that reach neighbouring ones
  * do so with one instruction. Atomics, a buffer that differs between lanes, and a vector at a buffer's edge call a
  * routine.
  */
@@ -8,24 +8,23 @@
 #include "drivers/cpu/shader/storage_routines.h"
 #include "util/array.h"
 
-#define WORD_SIZE ((uint32_t)sizeof(uint32_t))
-#define VECTOR_SIZE (JIT_LANES * WORD_SIZE)
-
 typedef enum lane_pattern {
     LANES_EQUAL,
     LANES_CONSECUTIVE,
     LANES_SCATTERED,
 } lane_pattern;
 
-/* One instruction; or loads or stores of consecutive words, with no other effect between them. */
+/* One instruction; or loads or stores of consecutive elements, with no other effect between them. */
 typedef struct storage_access {
     /* Before the first load, or the last store. */
     nir_builder b;
     nir_instr *instrs[NIR_MAX_COMPONENTS];
     unsigned count;
+    /* Of an element, in bytes. */
+    unsigned size;
     bool is_buffer_uniform;
     lane_pattern pattern;
-    /* Their sum is the first word's offset: of the first lane, if the lanes are consecutive. */
+    /* Their sum is the first element's offset: of the first lane, if the lanes are consecutive. */
     nir_value *offset;
     uint32_t displacement;
     /* What `offset` was found from. */
@@ -35,7 +34,7 @@ typedef struct storage_access {
 typedef struct access_survey {
     const uint8_t *spreads;
     ARRAY_OF(storage_access) accesses;
-    /* Whether the last of them can take more words. */
+    /* Whether the last of them can take more elements. */
     bool is_open;
 } access_survey;
 
@@ -59,14 +58,19 @@ static bool is_same_buffer(const nir_value *first, const nir_value *second)
            (nir_is_constant(first) && nir_is_constant(second) && nir_constant_uint(first) == nir_constant_uint(second));
 }
 
+static unsigned element_size(const nir_instr *instr)
+{
+    return (instr->result_count ? instr->results : instr->sources[2])->bits / 8;
+}
+
 static bool try_to_extend(storage_access *access, const nir_builder *b, nir_instr *instr)
 {
     uint32_t constant;
     const nir_instr *first = access->instrs[0];
-    if (instr->op != first->op || access->count == NIR_MAX_COMPONENTS ||
+    if (instr->op != first->op || element_size(instr) != access->size || access->count == NIR_MAX_COMPONENTS ||
         !is_same_buffer(instr->sources[0], first->sources[0]) ||
         split_off_constant(instr->sources[1], &constant) != access->variable_part ||
-        constant != access->displacement + access->count * WORD_SIZE)
+        constant != access->displacement + access->count * access->size)
         return false;
     access->instrs[access->count++] = instr;
     if (instr->op == NIR_OP_STORE_STORAGE)
@@ -80,6 +84,7 @@ static storage_access describe_access(const access_survey *survey, nir_builder *
         .b = *b,
         .instrs = {instr},
         .count = 1,
+        .size = element_size(instr),
         .is_buffer_uniform = survey->spreads[instr->sources[0]->index] != SPREAD_DIVERGENT,
         .pattern = LANES_SCATTERED,
     };
@@ -94,7 +99,7 @@ static storage_access describe_access(const access_survey *survey, nir_builder *
 
     lane_steps steps =
         access.variable_part ? find_lane_steps(b, survey->spreads, access.offset) : (lane_steps){access.offset, 0};
-    if (steps.first && (steps.stride == 0 || steps.stride == WORD_SIZE)) {
+    if (steps.first && (steps.stride == 0 || steps.stride == access.size)) {
         access.pattern = steps.stride ? LANES_CONSECUTIVE : LANES_EQUAL;
         access.offset = steps.first;
     }
@@ -110,7 +115,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     if (is_plain || instr->op == NIR_OP_STORAGE_ATOMIC || instr->op == NIR_OP_STORAGE_SIZE) {
         storage_access access = describe_access(survey, b, instr);
         array_push(b->shader->pool, &survey->accesses, access);
-        /* Where a word is one instruction, or nearly, there is nothing to gain. */
+        /* Where an element is one instruction, or nearly, there is nothing to gain. */
         survey->is_open = is_plain && access.pattern == LANES_SCATTERED;
     } else if (!nir_instr_is_pure(instr)) {
         survey->is_open = false;
@@ -124,17 +129,12 @@ typedef struct access_builder {
     const storage_access *access;
     bool is_load;
     nir_value *may_write;
-    /* What is stored or loaded; or an atomic's operand, then its result. */
-    nir_value *words[NIR_MAX_COMPONENTS];
+    /* What is stored or loaded, in 32 bits; or an atomic's operand, then its result. */
+    nir_value *values[NIR_MAX_COMPONENTS];
     /* Of a storage buffer: the array of kernel_buffers, and which of them it is. */
     nir_value *buffers;
     nir_value *index;
 } access_builder;
-
-static nir_value *offsets_of_consecutive_lanes(nir_builder *b, nir_value *first)
-{
-    return nir_iadd(b, first, emit_imul_imm(b, nir_lane_index(b), WORD_SIZE));
-}
 
 /* store_lanes ignores which lanes are active. */
 static nir_value *do_all_lanes_write(const access_builder *builder)
@@ -148,7 +148,8 @@ static nir_value *pack_control(const access_builder *builder)
     nir_builder *b = builder->b;
     const nir_instr *instr = builder->access->instrs[0];
     access_control control = {
-        .word_count = builder->access->count,
+        .count = builder->access->count,
+        .size = builder->access->size,
         .atomic_op = instr->op == NIR_OP_STORAGE_ATOMIC ? instr->immediates[0] : 0,
     };
     uint32_t word;
@@ -162,35 +163,37 @@ static void call_routine(access_builder *builder, void (*routine)(const void *, 
     nir_builder *b = builder->b;
     const nir_instr *instr = builder->access->instrs[0];
     nir_value *zero = nir_imm_int(b, 0);
-    nir_value *values[ACCESS_VALUE_COUNT] = {
+    nir_value *arguments[ACCESS_VALUE_COUNT] = {
         [ACCESS_BUFFER] = builder->index ? builder->index : zero,
         [ACCESS_OFFSET] = offset,
         [ACCESS_CONTROL] = pack_control(builder),
     };
     for (unsigned i = 0; i < NIR_MAX_COMPONENTS; i++)
-        values[ACCESS_DATA + i] = !builder->is_load && i < builder->access->count ? builder->words[i] : zero;
+        arguments[ACCESS_DATA + i] = !builder->is_load && i < builder->access->count ? builder->values[i] : zero;
     if (instr->op == NIR_OP_STORAGE_ATOMIC)
-        values[ACCESS_COMPARAND] = nir_resolve(instr->sources[3]);
-    nir_call_routine(b, emit_address(b, (uintptr_t)routine), data, values, ACCESS_VALUE_COUNT, builder->words,
+        arguments[ACCESS_COMPARAND] = nir_resolve(instr->sources[3]);
+    nir_call_routine(b, emit_address(b, (uintptr_t)routine), data, arguments, ACCESS_VALUE_COUNT, builder->values,
                      instr->result_count ? builder->access->count : 0);
 }
 
 /* Reaches memory without a check. */
-static void move_words(access_builder *builder, nir_value *data, nir_value *offset, uint32_t displacement)
+static void move_elements(access_builder *builder, nir_value *data, nir_value *offset, uint32_t displacement)
 {
     unsigned count = builder->access->count;
     if (builder->is_load)
-        nir_load_memory(builder->b, data, offset, displacement, WORD_SIZE, MEMORY_CHANGES, builder->words, count);
+        nir_load_memory(builder->b, data, offset, displacement, builder->access->size, MEMORY_CHANGES, builder->values,
+                        count);
     else
-        nir_store_memory(builder->b, data, offset, builder->words, count, displacement, WORD_SIZE);
+        nir_store_memory(builder->b, data, offset, builder->values, count, displacement, builder->access->size);
 }
 
 static void move_vector(access_builder *builder, nir_value *data, nir_value *offset, uint32_t displacement)
 {
     if (builder->is_load)
-        builder->words[0] = nir_load_lanes(builder->b, data, offset, displacement, WORD_SIZE, MEMORY_CHANGES);
+        builder->values[0] =
+            nir_load_lanes(builder->b, data, offset, displacement, builder->access->size, MEMORY_CHANGES);
     else
-        nir_store_lanes(builder->b, data, offset, builder->words[0], displacement, WORD_SIZE);
+        nir_store_lanes(builder->b, data, offset, builder->values[0], displacement, builder->access->size);
 }
 
 /* See shared_memory_margin(). One bound then serves all the accesses that differ by a constant. */
@@ -209,14 +212,14 @@ static void access_shared_memory(access_builder *builder)
     if (access->instrs[0]->op == NIR_OP_STORAGE_ATOMIC) {
         call_routine(builder, update_shared_words, data, emit_iadd_imm(b, offset, displacement));
     } else if (access->pattern != LANES_CONSECUTIVE) {
-        move_words(builder, data, offset, displacement);
+        move_elements(builder, data, offset, displacement);
     } else if (builder->is_load) {
         move_vector(builder, data, offset, displacement);
     } else {
         /* No other thread sees this memory, so the idle lanes can store what is there already. */
         nir_value *is_active = nir_lane_bit(b, nir_ballot(b, nir_imm_bool(b, true)));
-        nir_value *old = nir_load_lanes(b, data, offset, displacement, WORD_SIZE, MEMORY_CHANGES);
-        builder->words[0] = nir_select(b, is_active, builder->words[0], old);
+        nir_value *old = nir_load_lanes(b, data, offset, displacement, access->size, MEMORY_CHANGES);
+        builder->values[0] = nir_select(b, is_active, builder->values[0], old);
         move_vector(builder, data, offset, displacement);
     }
 }
@@ -224,7 +227,7 @@ static void access_shared_memory(access_builder *builder)
 static nir_value *buffer_size(const access_builder *builder)
 {
     nir_value *place = emit_imul_imm(builder->b, builder->index, sizeof(kernel_buffer));
-    return emit_load(builder->b, builder->buffers, place, offsetof(kernel_buffer, size), WORD_SIZE);
+    return emit_load(builder->b, builder->buffers, place, offsetof(kernel_buffer, size), sizeof(uint32_t));
 }
 
 static nir_value *buffer_data(const access_builder *builder)
@@ -242,45 +245,46 @@ static nir_value *is_inside(const access_builder *builder, nir_value *offset, ui
 }
 
 /* Any lane may be beyond the buffer, whose padding then takes its load. */
-static void access_checked_words(access_builder *builder, nir_value *offset)
+static void access_with_checks(access_builder *builder, nir_value *offset)
 {
     nir_builder *b = builder->b;
     unsigned count = builder->access->count;
     nir_value *bounded = nir_umin(b, offset, buffer_size(builder));
-    nir_value *is_whole = is_inside(builder, bounded, count * WORD_SIZE);
+    nir_value *is_whole = is_inside(builder, bounded, count * builder->access->size);
     nir_instr *branch = builder->is_load ? NULL : nir_push_if(b, nir_iand(b, is_whole, builder->may_write));
-    move_words(builder, buffer_data(builder), bounded, 0);
+    move_elements(builder, buffer_data(builder), bounded, 0);
     if (branch)
         nir_pop_if(b, branch);
     if (count == 1) {
         if (builder->is_load)
-            builder->words[0] = nir_select(b, is_whole, builder->words[0], nir_imm_int(b, 0));
+            builder->values[0] = nir_select(b, is_whole, builder->values[0], nir_imm_int(b, 0));
         return;
     }
 
     access_builder at_edge = *builder;
     branch = nir_push_if(b, emit_any(b, nir_inot(b, is_whole)));
-    call_routine(&at_edge, builder->is_load ? load_storage_words : store_storage_words, builder->buffers, offset);
-    emit_end_override(b, branch, at_edge.words, builder->words, builder->is_load ? count : 0);
+    call_routine(&at_edge, builder->is_load ? load_storage_elements : store_storage_elements, builder->buffers, offset);
+    emit_end_override(b, branch, at_edge.values, builder->values, builder->is_load ? count : 0);
 }
 
-static void access_consecutive_words(access_builder *builder, nir_value *first)
+static void access_consecutive_lanes(access_builder *builder, nir_value *first)
 {
     nir_builder *b = builder->b;
+    unsigned size = builder->access->size;
     unsigned result_count = builder->is_load;
-    nir_value *is_simple = is_inside(builder, first, VECTOR_SIZE);
+    nir_value *is_simple = is_inside(builder, first, JIT_LANES * size);
     if (!builder->is_load)
         is_simple = nir_iand(b, is_simple, do_all_lanes_write(builder));
 
     access_builder by_lanes = *builder;
     nir_instr *branch = nir_push_if(b, is_simple);
     move_vector(builder, buffer_data(builder), first, 0);
-    nir_yield(b, builder->words, result_count);
+    nir_yield(b, builder->values, result_count);
     nir_push_else(b, branch);
-    access_checked_words(&by_lanes, offsets_of_consecutive_lanes(b, first));
-    nir_yield(b, by_lanes.words, result_count);
+    access_with_checks(&by_lanes, nir_iadd(b, first, emit_imul_imm(b, nir_lane_index(b), size)));
+    nir_yield(b, by_lanes.values, result_count);
     nir_pop_if(b, branch);
-    builder->words[0] = branch->results;
+    builder->values[0] = branch->results;
 }
 
 static void access_buffer(access_builder *builder, nir_value *index)
@@ -292,7 +296,7 @@ static void access_buffer(access_builder *builder, nir_value *index)
         emit_pointer_member(b, nir_kernel_argument(b, KERNEL_RESOURCES), offsetof(kernel_resources, storage));
     builder->index = nir_umin(b, index, nir_imm_int(b, PIPE_MAX_STORAGE_BUFFERS - 1));
     if (op == NIR_OP_STORAGE_SIZE) {
-        builder->words[0] = buffer_size(builder);
+        builder->values[0] = buffer_size(builder);
         return;
     }
 
@@ -300,11 +304,17 @@ static void access_buffer(access_builder *builder, nir_value *index)
     if (op == NIR_OP_STORAGE_ATOMIC)
         call_routine(builder, update_storage_words, builder->buffers, offset);
     else if (!access->is_buffer_uniform)
-        call_routine(builder, builder->is_load ? load_storage_words : store_storage_words, builder->buffers, offset);
+        call_routine(builder, builder->is_load ? load_storage_elements : store_storage_elements, builder->buffers,
+                     offset);
     else if (access->pattern == LANES_CONSECUTIVE)
-        access_consecutive_words(builder, offset);
+        access_consecutive_lanes(builder, offset);
     else
-        access_checked_words(builder, offset);
+        access_with_checks(builder, offset);
+}
+
+static nir_value *resize(nir_builder *b, nir_value *value, unsigned bits)
+{
+    return value->bits == bits ? value : nir_u2u(b, value, bits);
 }
 
 static void lower_access(const kernel_builder *kernel, storage_access *access)
@@ -318,17 +328,19 @@ static void lower_access(const kernel_builder *kernel, storage_access *access)
         .may_write = kernel_may_write(b, kernel),
     };
     for (unsigned i = 0; i < access->count && first->source_count > 2; i++)
-        builder.words[i] = nir_resolve(access->instrs[i]->sources[2]);
+        builder.values[i] = resize(b, nir_resolve(access->instrs[i]->sources[2]), 32);
 
     nir_value *index = nir_resolve(first->sources[0]);
     if (!nir_is_shared_memory(b->shader, index))
         access_buffer(&builder, index);
     else if (first->op == NIR_OP_STORAGE_SIZE)
-        builder.words[0] = nir_imm_int(b, b->shader->shared_size);
+        builder.values[0] = nir_imm_int(b, b->shader->shared_size);
     else
         access_shared_memory(&builder);
+    for (unsigned i = 0; i < access->count && builder.is_load; i++)
+        builder.values[i] = resize(b, builder.values[i], 8 * access->size);
     for (unsigned i = 0; i < access->count; i++)
-        nir_replace_instr(access->instrs[i], &builder.words[i]);
+        nir_replace_instr(access->instrs[i], &builder.values[i]);
 }
 
 void lower_storage(const kernel_builder *kernel)

@@ -9,35 +9,51 @@ static access_control control_of(uint32_t values[][JIT_LANES])
     return control;
 }
 
-/* NULL beyond the buffer's end. A buffer holds whole words, so an aligned offset within it leaves room for one. */
-static storage_word *find_word(const kernel_buffer *buffers, uint32_t values[][JIT_LANES], unsigned lane, unsigned word)
+/* NULL beyond the buffer's end. An offset that is not aligned is rounded down. */
+static void *find_element(const kernel_buffer *buffers, uint32_t values[][JIT_LANES], unsigned lane, unsigned index)
 {
+    uint32_t size = control_of(values).size;
     const kernel_buffer *buffer = &buffers[values[ACCESS_BUFFER][lane]];
-    uint32_t offset = (values[ACCESS_OFFSET][lane] / sizeof(uint32_t) + word) * sizeof(uint32_t);
-    return offset < buffer->size ? (storage_word *)(buffer->data + offset) : NULL;
+    uint32_t offset = (values[ACCESS_OFFSET][lane] & -size) + index * size;
+    return (uint64_t)offset + size <= buffer->size ? (void *)(buffer->data + offset) : NULL;
 }
 
-static uint32_t read_word(storage_word *word)
+static uint32_t read_element(void *element, unsigned size)
 {
-    return word ? atomic_load_explicit(word, memory_order_relaxed) : 0;
+    if (!element)
+        return 0;
+    if (size == sizeof(uint32_t))
+        return atomic_load_explicit((storage_word *)element, memory_order_relaxed);
+    return size == sizeof(uint16_t) ? *(const uint16_t *)element : *(const uint8_t *)element;
 }
 
-void load_storage_words(const void *buffers, uint32_t values[][JIT_LANES])
+static void write_element(void *element, unsigned size, uint32_t value)
 {
-    for (unsigned i = 0; i < control_of(values).word_count; i++) {
+    if (size == sizeof(uint32_t))
+        atomic_store_explicit((storage_word *)element, value, memory_order_relaxed);
+    else if (size == sizeof(uint16_t))
+        *(uint16_t *)element = value;
+    else
+        *(uint8_t *)element = value;
+}
+
+void load_storage_elements(const void *buffers, uint32_t values[][JIT_LANES])
+{
+    access_control control = control_of(values);
+    for (unsigned i = 0; i < control.count; i++) {
         for (unsigned lane = 0; lane < JIT_LANES; lane++)
-            values[ACCESS_DATA + i][lane] = read_word(find_word(buffers, values, lane, i));
+            values[ACCESS_DATA + i][lane] = read_element(find_element(buffers, values, lane, i), control.size);
     }
 }
 
-void store_storage_words(const void *buffers, uint32_t values[][JIT_LANES])
+void store_storage_elements(const void *buffers, uint32_t values[][JIT_LANES])
 {
     access_control control = control_of(values);
     bits_foreach (lane, control.writing_lanes) {
-        for (unsigned i = 0; i < control.word_count; i++) {
-            storage_word *word = find_word(buffers, values, lane, i);
-            if (word)
-                atomic_store_explicit(word, values[ACCESS_DATA + i][lane], memory_order_relaxed);
+        for (unsigned i = 0; i < control.count; i++) {
+            void *element = find_element(buffers, values, lane, i);
+            if (element)
+                write_element(element, control.size, values[ACCESS_DATA + i][lane]);
         }
     }
 }
@@ -78,17 +94,17 @@ void update_storage_words(const void *buffers, uint32_t values[][JIT_LANES])
 {
     access_control control = control_of(values);
     uint32_t *data = values[ACCESS_DATA];
-    storage_word *first = find_word(buffers, values, 0, 0);
+    storage_word *first = find_element(buffers, values, 0, 0);
     if (control.atomic_op == NIR_ATOMIC_ADD && first && is_equal_in_all_lanes(values[ACCESS_OFFSET]) &&
         is_equal_in_all_lanes(values[ACCESS_BUFFER])) {
         add_to_one_word(first, control.writing_lanes, data);
         return;
     }
     for (unsigned lane = 0; lane < JIT_LANES; lane++) {
-        storage_word *word = find_word(buffers, values, lane, 0);
+        storage_word *word = find_element(buffers, values, lane, 0);
         bool writes = word && (control.writing_lanes & BIT(lane));
-        data[lane] =
-            writes ? update_word(word, control.atomic_op, data[lane], values[ACCESS_COMPARAND][lane]) : read_word(word);
+        data[lane] = writes ? update_word(word, control.atomic_op, data[lane], values[ACCESS_COMPARAND][lane])
+                            : read_element(word, sizeof(*word));
     }
 }
 

@@ -244,7 +244,7 @@ static void accesses_stay_within_the_bound_range(void **state)
     dispatch(f, build_stray_accesses, 1, 1, 1);
     for (unsigned i = 0; i < 40; i++) {
         assert_int_equal(word_at(f, 0, i), i >= 8 && i < 11 ? 7 : 0);
-        assert_int_equal(word_at(f, 0, 40 + i), i == 0 ? 112 : 0);
+        assert_int_equal(word_at(f, 0, 40 + i), i == 0 ? 114 : 0);
         assert_int_equal(word_at(f, 1, i), i == 4 ? 100 : i == 5 || i == 6 ? 7 : 0);
     }
 }
