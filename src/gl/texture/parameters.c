@@ -25,6 +25,7 @@ typedef enum parameter_kind {
     PARAMETER_CHOICE,
     PARAMETER_FLAG,
     PARAMETER_LEVEL,
+    PARAMETER_INTEGER,
     PARAMETER_FLOAT,
     PARAMETER_FRACTION,
     PARAMETER_COLOR,
@@ -91,6 +92,7 @@ static const parameter parameters[] = {
     {GL_DEPTH_STENCIL_TEXTURE_MODE, AT(depth_stencil_mode), 1, PARAMETER_CHOICE, &aspects},
     {GL_GENERATE_MIPMAP, AT(generates_mipmaps), 1, PARAMETER_FLAG, NULL},
     {GL_TEXTURE_PRIORITY, AT(priority), 1, PARAMETER_FRACTION, NULL},
+    {GL_TEXTURE_CROP_RECT_OES, AT(crop_rect), 4, PARAMETER_INTEGER, NULL},
 };
 
 static bool is_sampling(const parameter *row)
@@ -117,7 +119,7 @@ static const parameter *find_parameter(gl_context *ctx, GLenum name, bool of_sam
 
 static bool is_integer_kind(parameter_kind kind)
 {
-    return kind == PARAMETER_CHOICE || kind == PARAMETER_FLAG || kind == PARAMETER_LEVEL;
+    return kind == PARAMETER_CHOICE || kind == PARAMETER_FLAG || kind == PARAMETER_LEVEL || kind == PARAMETER_INTEGER;
 }
 
 static double read_number(const gl_parameter_call *call, const parameter *row, const void *values, unsigned index)

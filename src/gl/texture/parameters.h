@@ -33,6 +33,8 @@ typedef struct gl_texture_parameters {
     GLenum depth_stencil_mode;
     GLint generates_mipmaps;
     float priority;
+    /* OES_draw_texture. */
+    GLint crop_rect[4];
 } gl_texture_parameters;
 
 extern const gl_sampling gl_initial_sampling;
