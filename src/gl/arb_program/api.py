@@ -76,5 +76,5 @@ FITS = " && ".join([
 EXTENSIONS = [
     Extension("ARB_vertex_program ARB_fragment_program ARB_fragment_program_shadow EXT_gpu_program_parameters",
               needs=FITS),
-    Extension("ATI_fragment_shader", needs="ctx->api == GL_API_COMPATIBILITY", unfinished=True),
+    Extension("ATI_fragment_shader", needs="ctx->api == GL_API_COMPATIBILITY"),
 ]
