@@ -8,3 +8,9 @@ uint64_t hash_bytes(const void *data, size_t size)
 {
     return XXH3_64bits(data, size);
 }
+
+wide_hash hash_bytes_widely(const void *data, size_t size)
+{
+    XXH128_hash_t hash = XXH3_128bits(data, size);
+    return (wide_hash){{hash.low64, hash.high64}};
+}

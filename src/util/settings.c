@@ -1,9 +1,15 @@
 #include "util/settings.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "util/log.h"
+#include "util/settings_file.h"
+
+#define SYSTEM_FILE "/etc/eka/settings.xml"
+#define DEFAULT_CACHE_MEGABYTES 128
+#define DEFAULT_RESET_SECONDS 10
 
 static const struct {
     const char *word;
@@ -19,40 +25,74 @@ static const struct {
     {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
 };
 
-static settings current;
+/* Stores the value of a text that is not empty. If it has none, this returns what the setting takes instead. */
+typedef const char *setting_parser(const char *text, void *value);
 
-static const char *read_string(const char *name)
+static const char *parse_string(const char *text, void *value)
 {
-    const char *value = getenv(name);
-    return value && *value ? strdup(value) : NULL;
+    *(const char **)value = text;
+    return NULL;
 }
 
-static unsigned read_thread_count(void)
+static bool is_number_up_to(const char *text, long long highest, long long *number)
 {
-    const char *value = getenv("EKA_THREADS");
-    if (!value || !*value)
-        return 0;
-
     char *end;
-    long count = strtol(value, &end, 10);
-    if (*end || count < 1 || count > SETTINGS_MAX_THREADS) {
-        log_message("ignoring EKA_THREADS=%s: it takes a number from 1 to %d", value, SETTINGS_MAX_THREADS);
-        return 0;
-    }
-    return count;
+    *number = strtoll(text, &end, 10);
+    return !*end && *number >= 1 && *number <= highest;
 }
 
-static unsigned read_version(const char *name)
+static const char *parse_thread_count(const char *text, void *value)
 {
-    const char *value = getenv(name);
-    if (!value || !*value)
-        return 0;
+    _Static_assert(SETTINGS_MAX_THREADS == 64, "the message names the limit");
+    long long count;
+    if (!is_number_up_to(text, SETTINGS_MAX_THREADS, &count))
+        return "a number from 1 to 64";
+    *(unsigned *)value = count;
+    return NULL;
+}
 
-    if (value[0] < '1' || value[0] > '9' || value[1] != '.' || value[2] < '0' || value[2] > '9' || value[3]) {
-        log_message("ignoring %s=%s: it takes a version such as 2.1", name, value);
-        return 0;
-    }
-    return (value[0] - '0') * 10 + (value[2] - '0');
+static const char *parse_ordinal(const char *text, void *value)
+{
+    long long number;
+    if (!is_number_up_to(text, UINT32_MAX, &number))
+        return "a number from 1 up";
+    *(uint64_t *)value = number;
+    return NULL;
+}
+
+static const char *parse_version(const char *text, void *value)
+{
+    if (text[0] < '1' || text[0] > '9' || text[1] != '.' || text[2] < '0' || text[2] > '9' || text[3])
+        return "a version such as 2.1";
+    *(unsigned *)value = (text[0] - '0') * 10 + (text[2] - '0');
+    return NULL;
+}
+
+static bool is_choice(const char *text, const char *if_false, const char *if_true, bool *value)
+{
+    if (strcmp(text, if_false) != 0 && strcmp(text, if_true) != 0)
+        return false;
+    *value = strcmp(text, if_true) == 0;
+    return true;
+}
+
+static const char *parse_switch(const char *text, void *value)
+{
+    return is_choice(text, "0", "1", value) ? NULL : "0 or 1";
+}
+
+static const char *parse_trace_format(const char *text, void *value)
+{
+    return is_choice(text, "text", "json", value) ? NULL : "text or json";
+}
+
+static const char *parse_trace_level(const char *text, void *value)
+{
+    trace_settings *trace = value;
+    if (!is_choice(text, "warnings", "all", &trace->logs_calls))
+        return "warnings or all";
+    trace->warns = true;
+    return NULL;
 }
 
 static uint32_t find_debug_word(const char *word, size_t length)
@@ -61,83 +101,133 @@ static uint32_t find_debug_word(const char *word, size_t length)
         if (strlen(debug_words[i].word) == length && memcmp(debug_words[i].word, word, length) == 0)
             return debug_words[i].flag;
     }
-    log_message("ignoring \"%.*s\" in EKA_DEBUG, which takes a list of:", (int)length, word);
-    for (size_t i = 0; i < ARRAY_SIZE(debug_words); i++)
-        log_message("  %-8s %s", debug_words[i].word, debug_words[i].meaning);
     return 0;
 }
 
-static uint32_t read_debug_flags(void)
+/* The known words of a list count, even beside an unknown one. */
+static const char *parse_debug_words(const char *text, void *value)
 {
     static const char separators[] = ", ";
-    uint32_t flags = 0;
-    const char *rest = getenv("EKA_DEBUG");
-    while (rest && *(rest += strspn(rest, separators))) {
-        size_t length = strcspn(rest, separators);
-        flags |= find_debug_word(rest, length);
-        rest += length;
+    uint32_t *flags = value;
+    bool are_known = true;
+    *flags = 0;
+    while (*(text += strspn(text, separators))) {
+        size_t length = strcspn(text, separators);
+        uint32_t flag = find_debug_word(text, length);
+        are_known &= flag != 0;
+        *flags |= flag;
+        text += length;
     }
-    return flags;
+    return are_known ? NULL : "a list of:";
 }
 
-/* 0 when not set. */
-static uint64_t read_ordinal(const char *name)
-{
-    const char *value = getenv(name);
-    if (!value || !*value)
-        return 0;
+/* A file's attribute is the variable's name in lower case, without the prefix. */
+static const struct setting {
+    const char *variable;
+    setting_parser *parse;
+    size_t offset;
+} table[] = {
+    {"EKA_DRIVER", parse_string, offsetof(settings, driver)},
+    {"EKA_DEVICE", parse_string, offsetof(settings, device)},
+    {"EKA_THREADS", parse_thread_count, offsetof(settings, threads)},
+    {"EKA_DEBUG", parse_debug_words, offsetof(settings, debug)},
+    {"EKA_GL_VERSION", parse_version, offsetof(settings, gl_version)},
+    {"EKA_ES_VERSION", parse_version, offsetof(settings, es_version)},
+    {"EKA_HIDE_EXTENSIONS", parse_string, offsetof(settings, hidden_extensions)},
+    {"EKA_RESET_SECONDS", parse_ordinal, offsetof(settings, reset_seconds)},
+    {"EKA_CACHE", parse_switch, offsetof(settings, cache.is_on)},
+    {"EKA_CACHE_FOLDER", parse_string, offsetof(settings, cache.folder)},
+    {"EKA_CACHE_MEGABYTES", parse_ordinal, offsetof(settings, cache.megabytes)},
+    {"EKA_TRACE_UNIFORMS", parse_trace_level, offsetof(settings, trace)},
+    {"EKA_TRACE_FORMAT", parse_trace_format, offsetof(settings, trace.is_json)},
+    {"EKA_TRACE_MATCH", parse_string, offsetof(settings, trace.patterns)},
+    {"EKA_TRACE_FILE", parse_string, offsetof(settings, trace.path)},
+    {"EKA_TRACE_VERDICT", parse_string, offsetof(settings, trace.verdict_path)},
+    {"EKA_SAVE_SHADERS", parse_string, offsetof(settings, trace.shader_folder)},
+    {"EKA_DUMP_FRAME", parse_ordinal, offsetof(settings, trace.dump_frame)},
+    {"EKA_DUMP_DRAW", parse_ordinal, offsetof(settings, trace.dump_draw)},
+    {"EKA_SCREENSHOT_DATA", parse_string, offsetof(settings, screenshot.path)},
+    {"EKA_SCREENSHOT_FRAME", parse_ordinal, offsetof(settings, screenshot.frame)},
+};
 
-    char *end;
-    long long number = strtoll(value, &end, 10);
-    if (*end || number < 1) {
-        log_message("ignoring %s=%s: it takes a number from 1 up", name, value);
-        return 0;
+static settings current = {
+    .cache = {.is_on = true, .megabytes = DEFAULT_CACHE_MEGABYTES},
+    .screenshot.frame = 1,
+    .reset_seconds = DEFAULT_RESET_SECONDS,
+};
+
+/* The texts that `current` was made from and may point into, by row of the table. */
+static char *texts[ARRAY_SIZE(table)];
+
+/* `place` is that of an attribute in a file, or NULL for a variable. */
+static void apply(const struct setting *setting, const char *name, const char *text, const char *place)
+{
+    char *copy = text && *text ? strdup(text) : NULL;
+    if (!copy)
+        return;
+    const char *wanted = setting->parse(copy, (char *)&current + setting->offset);
+    if (!wanted) {
+        free(texts[setting - table]);
+        texts[setting - table] = copy;
+        return;
     }
-    return number;
+    free(copy);
+    bool is_list = setting->parse == parse_debug_words;
+    log_message("%s%signoring %s%s=%s: it takes %s", place ? place : "", place ? ": " : "", is_list ? "part of " : "",
+                name, text, wanted);
+    for (size_t i = 0; is_list && i < ARRAY_SIZE(debug_words); i++)
+        log_message("  %-10s %s", debug_words[i].word, debug_words[i].meaning);
 }
 
-/* The index of the variable's value among two choices, or -1. */
-static int read_choice(const char *name, const char *first, const char *second)
+/* Unlike tolower(), this does not depend on the locale. */
+static bool is_attribute_of(const char *attribute, const char *variable)
 {
-    const char *value = getenv(name);
-    if (!value || !*value)
-        return -1;
-    if (strcmp(value, first) == 0 || strcmp(value, second) == 0)
-        return strcmp(value, second) == 0;
-    log_message("ignoring %s=%s: it takes %s or %s", name, value, first, second);
-    return -1;
+    for (variable += strlen("EKA_"); *variable; variable++, attribute++) {
+        if (*attribute != (*variable == '_' ? '_' : *variable - 'A' + 'a'))
+            return false;
+    }
+    return !*attribute;
 }
 
-static trace_settings read_trace_settings(void)
+static void apply_attribute(const char *name, const char *text, const char *place)
 {
-    int level = read_choice("EKA_TRACE_UNIFORMS", "warnings", "all");
-    uint64_t dump_frame = read_ordinal("EKA_DUMP_FRAME");
-    uint64_t dump_draw = read_ordinal("EKA_DUMP_DRAW");
-    return (trace_settings){
-        .warns = level >= 0,
-        .logs_calls = level == 1,
-        .is_json = read_choice("EKA_TRACE_FORMAT", "text", "json") == 1,
-        .patterns = read_string("EKA_TRACE_MATCH"),
-        .path = read_string("EKA_TRACE_FILE"),
-        .verdict_path = read_string("EKA_TRACE_VERDICT"),
-        .shader_folder = read_string("EKA_SAVE_SHADERS"),
-        .dump_frame = dump_draw && !dump_frame ? 1 : dump_frame,
-        .dump_draw = dump_draw,
-    };
+    for (const struct setting *setting = table; setting < table + ARRAY_SIZE(table); setting++) {
+        if (is_attribute_of(name, setting->variable)) {
+            apply(setting, name, text, place);
+            return;
+        }
+    }
+    log_message("%s: ignoring %s: there is no such setting", place, name);
+}
+
+/* A path within one of the user's folders (XDG Base Directory Specification). NULL if the user has no home. */
+static char *find_user_path(const char *variable, const char *folder_in_home, const char *name)
+{
+    const char *folder = secure_getenv(variable);
+    bool is_set = folder && folder[0] == '/';
+    const char *start = is_set ? folder : secure_getenv("HOME");
+    char *path;
+    if (!start || start[0] != '/' || asprintf(&path, "%s%s/%s", start, is_set ? "" : folder_in_home, name) < 0)
+        return NULL;
+    return path;
 }
 
 static void read_settings(void)
 {
-    current = (settings){
-        .driver = read_string("EKA_DRIVER"),
-        .device = read_string("EKA_DEVICE"),
-        .threads = read_thread_count(),
-        .debug = read_debug_flags(),
-        .trace = read_trace_settings(),
-        .gl_version = read_version("EKA_GL_VERSION"),
-        .es_version = read_version("EKA_ES_VERSION"),
-        .hidden_extensions = read_string("EKA_HIDE_EXTENSIONS"),
-    };
+    static char *default_cache_folder;
+    current.cache.folder = default_cache_folder = find_user_path("XDG_CACHE_HOME", "/.cache", "eka");
+
+    char *user_file = find_user_path("XDG_CONFIG_HOME", "/.config", "eka/settings.xml");
+    settings_file_read(SYSTEM_FILE, apply_attribute);
+    if (user_file)
+        settings_file_read(user_file, apply_attribute);
+    free(user_file);
+
+    /* Some settings name files to write, so a program with raised privileges takes none from its caller. */
+    for (const struct setting *setting = table; setting < table + ARRAY_SIZE(table); setting++)
+        apply(setting, setting->variable, secure_getenv(setting->variable), NULL);
+    if (current.trace.dump_draw && !current.trace.dump_frame)
+        current.trace.dump_frame = 1;
 }
 
 const settings *settings_get(void)

@@ -1,4 +1,7 @@
-/* The user's settings, read from the environment once. A bad value gets a message, and is ignored. */
+/*
+ * The user's settings, read once: from the system's file, the user's file, then the environment.
+ * Each overrides those before it. A bad value gets a message, and is ignored.
+ */
 #pragma once
 
 #include "util/macros.h"
@@ -32,6 +35,21 @@ typedef struct trace_settings {
     uint64_t dump_draw;
 } trace_settings;
 
+typedef struct cache_settings {
+    bool is_on;
+    /* NULL if the user has no home. */
+    const char *folder;
+    uint64_t megabytes;
+} cache_settings;
+
+/* How `eka run --screenshot` asks for a frame. See winsys/screenshot.h. */
+typedef struct screenshot_settings {
+    /* NULL for none. */
+    const char *path;
+    /* From 1. */
+    uint64_t frame;
+} screenshot_settings;
+
 typedef struct settings {
     /* NULL when not set. */
     const char *driver;
@@ -40,6 +58,10 @@ typedef struct settings {
     unsigned threads;
     uint32_t debug;
     trace_settings trace;
+    cache_settings cache;
+    screenshot_settings screenshot;
+    /* How long a shader may run in a context that asked to be reset. */
+    uint64_t reset_seconds;
     /* The highest versions to offer, as major * 10 + minor; 0 for no limit. */
     unsigned gl_version;
     unsigned es_version;
