@@ -20,6 +20,8 @@ typedef enum gl_namespace {
     NAMES_ATI_SHADER,
     NAMES_DISPLAY_LIST,
     NAMES_SYNC,
+    /* Of ARB_bindless_texture. */
+    NAMES_HANDLE,
     /* Contexts share those above, and have their own of those below. */
     NAMES_SHARED_COUNT,
     NAMES_FRAMEBUFFER = NAMES_SHARED_COUNT,

@@ -20,6 +20,8 @@ typedef struct gl_buffer {
     GLenum usage;
     GLbitfield storage_flags;
     bool is_immutable;
+    /* The bindless handles of textures that show it. While there are any, its storage may not be replaced. */
+    atomic_uint handle_count;
     /* The state groups that must be translated again when the resource is replaced. Whoever binds it adds theirs. */
     gl_dirty users;
     /* The program's mapping. `access` is 0 while there is none. */

@@ -74,9 +74,11 @@ static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size,
 
 static bool check_mutable(gl_context *ctx, const gl_buffer *buffer)
 {
-    if (buffer->is_immutable)
-        gl_error(ctx, GL_INVALID_OPERATION, "buffer %u has immutable storage", buffer->object.name);
-    return !buffer->is_immutable;
+    bool is_mutable = !buffer->is_immutable && !buffer->handle_count;
+    if (!is_mutable)
+        gl_error(ctx, GL_INVALID_OPERATION, "buffer %u has %s", buffer->object.name,
+                 buffer->is_immutable ? "immutable storage" : "a texture with a handle");
+    return is_mutable;
 }
 
 void gl_buffer_set_data(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, const void *data, GLenum usage)

@@ -3,7 +3,7 @@ from registry import Signature
 from rows import Command, Enable, Extension, Query
 
 HEADERS = ["gl/buffer/storage.h", "gl/draw/array_pointer.h", "gl/draw/clear.h", "gl/draw/draw.h", "gl/draw/sync.h",
-           "gl/state/setters.h", "util/clock.h"]
+           "gl/legacy/immediate.h", "gl/state/setters.h", "util/clock.h"]
 
 FIXED_FUNCTION = "gl_has_fixed_function(ctx)"
 GL_30 = "ctx->version >= 30"
@@ -98,9 +98,11 @@ COMMANDS = [
             calls=f"gl_get_array_attribute(ctx, {NAMED_ARRAY}, index, pname, GL_INT, param)"),
     Command("glEnableClientState", calls="gl_set_client_state(ctx, array, true)"),
     Command("glDisableClientState", calls="gl_set_client_state(ctx, array, false)"),
-    *(Command(f"glGetVertexAttrib{suffix}v",
+    Command("glVertexAttribL1ui64v?ARB", per_vertex=True,
+            calls="gl_set_attribute(ctx, index, gl_vec4_load((GLuint64[2]){*{values}}))"),
+    *(Command(f"glGetVertexAttrib{suffix}",
               calls=f"gl_get_vertex_attribute(ctx, ARRAY_GENERIC{kind}, index, pname, {{type}}, params)")
-      for suffix, kind in [("[dfi]", ""), ("Iu?i", "_INTEGER"), ("Ld", "_LONG")]),
+      for suffix, kind in [("[dfi]v", ""), ("Iu?iv", "_INTEGER"), ("L(dv|ui64vARB)", "_LONG")]),
 
     Command("glDrawArrays(Instanced(BaseInstance)?)? glDraw(Range)?Elements(Instanced)?(BaseVertex)?(BaseInstance)?",
             calls=request, computes=True),

@@ -21,6 +21,7 @@ typedef enum array_type {
     ELEMENT_PACKED,
     ELEMENT_UNSIGNED_PACKED,
     ELEMENT_PACKED_FLOAT,
+    ELEMENT_64_BIT_INTEGER,
     /* In no kind's mask. */
     ELEMENT_UNKNOWN,
 } array_type;
@@ -30,7 +31,7 @@ typedef enum array_type {
 #define PACKED (BIT(ELEMENT_PACKED) | BIT(ELEMENT_UNSIGNED_PACKED))
 #define COORDINATES (BIT(ELEMENT_SHORT) | BIT(ELEMENT_INT) | FLOATS | PACKED)
 #define COLORS (INTEGERS | FLOATS | PACKED)
-#define GENERICS (BIT(ELEMENT_UNKNOWN) - 1)
+#define GENERICS (BIT(ELEMENT_64_BIT_INTEGER) - 1)
 #define ES1_REALS (BIT(ELEMENT_FLOAT) | BIT(ELEMENT_FIXED))
 #define ES1_COORDINATES (BIT(ELEMENT_BYTE) | BIT(ELEMENT_SHORT) | ES1_REALS)
 #define INDICES (BIT(ELEMENT_UNSIGNED_BYTE) | BIT(ELEMENT_SHORT) | BIT(ELEMENT_INT) | (FLOATS & ~BIT(ELEMENT_HALF)))
@@ -61,7 +62,7 @@ static const struct array_rules {
     [ARRAY_GENERIC] = {.types = GENERICS, .min_size = 1, .may_be_bgra = true},
     [ARRAY_GENERIC_NORMALIZED] = {.types = GENERICS, .min_size = 1, .normalized = true, .may_be_bgra = true},
     [ARRAY_GENERIC_INTEGER] = {.types = INTEGERS, .min_size = 1},
-    [ARRAY_GENERIC_LONG] = {.types = BIT(ELEMENT_DOUBLE), .min_size = 1},
+    [ARRAY_GENERIC_LONG] = {.types = BIT(ELEMENT_DOUBLE) | BIT(ELEMENT_64_BIT_INTEGER), .min_size = 1},
 };
 
 /* Textures share several of these enums, so gl_knows_enum() alone cannot tell. */
@@ -77,6 +78,9 @@ static array_type find_type(const gl_context *ctx, GLenum type)
         return ELEMENT_FLOAT;
     case GL_DOUBLE:
         return gl_is_es(ctx) ? ELEMENT_UNKNOWN : ELEMENT_DOUBLE;
+    case GL_INT64_ARB:
+    case GL_UNSIGNED_INT64_ARB:
+        return gl_knows_enum(ctx, type) ? ELEMENT_64_BIT_INTEGER : ELEMENT_UNKNOWN;
     case GL_FIXED:
         return gl_knows_enum(ctx, type) ? ELEMENT_FIXED : ELEMENT_UNKNOWN;
     case GL_HALF_FLOAT:

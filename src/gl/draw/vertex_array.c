@@ -209,14 +209,19 @@ static void get_current_value(gl_context *ctx, gl_array_kind kind, GLuint index,
         return;
     }
     const color_value *current = &ctx->legacy.current[ATTRIBUTE_GENERIC0 + index];
-    double doubles[4];
-    memcpy(&doubles[0], current, sizeof(*current));
-    memcpy(&doubles[2], &ctx->legacy.current[CURRENT_WIDE0 + index], sizeof(*current));
+    union {
+        double doubles[4];
+        int64_t integers[4];
+    } wide;
+    memcpy(&wide.doubles[0], current, sizeof(*current));
+    memcpy(&wide.doubles[2], &ctx->legacy.current[CURRENT_WIDE0 + index], sizeof(*current));
 
     gl_value value = {0};
     for (unsigned i = 0; i < 4; i++) {
-        if (kind == ARRAY_GENERIC_LONG)
-            gl_value_add(&value, doubles[i]);
+        if (kind == ARRAY_GENERIC_LONG && type == GL_DOUBLE)
+            gl_value_add(&value, wide.doubles[i]);
+        else if (kind == ARRAY_GENERIC_LONG)
+            gl_value_add(&value, wide.integers[i]);
         else if (kind == ARRAY_GENERIC_INTEGER)
             gl_value_add(&value, current->i[i]);
         else

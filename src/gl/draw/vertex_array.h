@@ -15,7 +15,8 @@ typedef struct gl_vertex_attribute {
     /* As the program gave them, for queries. The size may be GL_BGRA. */
     bool normalized;
     bool is_integer;
-    /* Doubles that reach the shader as they are. The format then holds the words of the first two. */
+    /* Doubles, or 64-bit integers, that reach the shader as they are. The format then holds the words of the first two.
+     */
     bool is_long;
     GLint size;
     GLenum type;

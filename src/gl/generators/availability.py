@@ -10,14 +10,15 @@ from rows import Extension, Table
 ENUM_LIMIT = 0xA000
 # Extensions that gl.xml lacks.
 UNREGISTERED_EXTENSIONS = [
-    "APPLE_packed_pixels", "ATI_blend_equation_separate", "ATI_texture_compression_3dc", "EXT_frag_depth",
-    "EXT_texture_edge_clamp", "EXT_texture_rectangle", "INTEL_shader_atomic_float_minmax", "MESA_texture_signed_rgba",
-    "NV_pack_subimage", "OES_EGL_sync", "OES_depth_texture_cube_map", "SUN_multi_draw_arrays",
+    "APPLE_packed_pixels", "ATI_blend_equation_separate", "ATI_texture_compression_3dc", "EKA_cooperative_matrix",
+    "EKA_explicit_arithmetic_types", "EXT_demote_to_helper_invocation", "EXT_frag_depth", "EXT_texture_edge_clamp",
+    "EXT_texture_rectangle", "INTEL_shader_atomic_float_minmax", "MESA_texture_signed_rgba", "NV_pack_subimage",
+    "OES_EGL_sync", "OES_depth_texture_cube_map", "SUN_multi_draw_arrays",
 ]
 
 
 def extension_names() -> list[str]:
-    return sorted([*registry.load().extensions, *UNREGISTERED_EXTENSIONS])
+    return sorted({*registry.load().extensions, *UNREGISTERED_EXTENSIONS})
 
 
 def write_registry_header() -> str:

@@ -21,7 +21,7 @@ TYPE_ENUMS = {
     "GLbyte": "GL_BYTE", "GLubyte": "GL_UNSIGNED_BYTE", "GLshort": "GL_SHORT", "GLushort": "GL_UNSIGNED_SHORT",
     "GLint": "GL_INT", "GLuint": "GL_UNSIGNED_INT", "GLfloat": "GL_FLOAT", "GLdouble": "GL_DOUBLE",
     "GLfixed": "GL_FIXED", "GLboolean": "GL_BOOL", "GLint64": "GL_INT64_ARB", "GLuint64": "GL_UNSIGNED_INT64_ARB",
-    "GLenum": "GL_UNSIGNED_INT",
+    "GLuint64EXT": "GL_UNSIGNED_INT64_ARB", "GLenum": "GL_UNSIGNED_INT",
 }
 INTEGER_BITS = {"GLbyte": 8, "GLubyte": 8, "GLshort": 16, "GLushort": 16, "GLint": 32, "GLuint": 32}
 FIXED_TYPES = ("GLfixed", "GLclampx")

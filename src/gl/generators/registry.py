@@ -20,6 +20,8 @@ UNMARKED_ALIASES = {
 }
 # gl.xml calls these aliases, yet unlike their namesakes they create a buffer that does not exist.
 FALSE_ALIASES = ("glNamedBufferSubDataEXT", "glNamedBufferStorageEXT")
+# Those of include/eka/glext.h.
+OWN_ENUMS = {"GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA": 0x454B0001, "GL_COOPERATIVE_MATRIX_SHAPE_EKA": 0x454B0002}
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,8 @@ def load() -> Registry:
                   for element in root.findall("extensions/extension")}
     return Registry(
         commands={command.name: command for command in commands},
-        enums={enum.attrib["name"]: int(enum.attrib["value"], 0) for enum in root.findall("enums/enum")},
+        enums={enum.attrib["name"]: int(enum.attrib["value"], 0) for enum in root.findall("enums/enum")}
+        | OWN_ENUMS,
         versions={api: read_versions(root, api) for api in APIS},
         extensions={name: {api: read_interface(element, "require", api) for api in APIS}
                     for name, element in extensions.items()},

@@ -45,6 +45,13 @@ static int64_t clamp_integer(int64_t number, int64_t low, int64_t high)
     return CLAMP(number, low, high);
 }
 
+/* An integer may stand for its bits, as a mask does, so only a float is held at 0. */
+static int64_t item_as_unsigned(const gl_value *value, unsigned index)
+{
+    int64_t number = item_as_integer(value, index);
+    return value->is_float ? MAX(number, 0) : number;
+}
+
 static void store_item(const gl_value *value, unsigned i, GLenum type, void *destination)
 {
     switch (type) {
@@ -55,7 +62,7 @@ static void store_item(const gl_value *value, unsigned i, GLenum type, void *des
         ((GLint *)destination)[i] = (GLint)clamp_integer(item_as_integer(value, i), INT32_MIN, INT32_MAX);
         break;
     case GL_UNSIGNED_INT:
-        ((GLuint *)destination)[i] = (GLuint)clamp_integer(item_as_integer(value, i), INT32_MIN, UINT32_MAX);
+        ((GLuint *)destination)[i] = (GLuint)clamp_integer(item_as_unsigned(value, i), INT32_MIN, UINT32_MAX);
         break;
     case GL_FIXED:
         ((GLfixed *)destination)[i] =
@@ -66,6 +73,9 @@ static void store_item(const gl_value *value, unsigned i, GLenum type, void *des
         break;
     case GL_DOUBLE:
         ((GLdouble *)destination)[i] = item_as_float(value, i);
+        break;
+    case GL_UNSIGNED_INT64_ARB:
+        ((GLuint64 *)destination)[i] = item_as_unsigned(value, i);
         break;
     default:
         ((GLint64 *)destination)[i] = item_as_integer(value, i);
