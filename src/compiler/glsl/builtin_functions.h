@@ -53,11 +53,18 @@ enum {
     RECIPE_BARRIER = BIT(16),
     /* Its argument names a vertex stream. */
     RECIPE_STREAM = BIT(17),
+    /* The parts of a subgroup function's name. A cluster's size is its last argument, and must be a power of two. */
+    RECIPE_INCLUSIVE = BIT(18),
+    RECIPE_EXCLUSIVE = BIT(19),
+    RECIPE_CLUSTERED = BIT(20),
+    /* frexp() with an exponent of 16 bits. */
+    RECIPE_SHORT_EXPONENT = BIT(21),
 };
 
-/* The highest flags hold the operation of an atomic function. */
-#define RECIPE_ATOMIC_OP_SHIFT 24
-#define RECIPE_ATOMIC_OP(name) (NIR_ATOMIC_##name << RECIPE_ATOMIC_OP_SHIFT)
+/* The highest flags hold the operation of an atomic function, or of a reduction. */
+#define RECIPE_OPERATION_SHIFT 24
+#define RECIPE_ATOMIC_OP(name) (NIR_ATOMIC_##name << RECIPE_OPERATION_SHIFT)
+#define RECIPE_COMBINE(name) (NIR_COMBINE_##name << RECIPE_OPERATION_SHIFT)
 
 typedef struct glsl_recipe {
     /* If neither is set, `opcode` gives each component. */

@@ -3,7 +3,7 @@
 
 static nir_atomic_op atomic_op_of(const glsl_builtin_call *call)
 {
-    return call->flags >> RECIPE_ATOMIC_OP_SHIFT;
+    return call->flags >> RECIPE_OPERATION_SHIFT;
 }
 
 static nir_value *operand_of(const glsl_builtin_call *call)
@@ -30,6 +30,19 @@ void glsl_build_atomic(glsl_builtin_call *call)
     if (!expected)
         expected = nir_imm_int(call->b, 0);
     call->result[0] = nir_deref_atomic(call->b, call->opaque, operand_of(call), expected, atomic_op_of(call));
+}
+
+/* KHR_memory_scope_semantics. The barriers give the strongest order that a call can ask for. */
+void glsl_build_atomic_load(glsl_builtin_call *call)
+{
+    nir_memory_barrier(call->b);
+    nir_load_deref(call->b, call->opaque, call->result);
+    nir_memory_barrier(call->b);
+}
+
+void glsl_build_atomic_store(glsl_builtin_call *call)
+{
+    nir_deref_atomic(call->b, call->opaque, operand_of(call), nir_imm_int(call->b, 0), NIR_ATOMIC_EXCHANGE);
 }
 
 void glsl_build_counter_read(glsl_builtin_call *call)
@@ -66,6 +79,8 @@ static nir_tex_args take_texel_address(const glsl_builtin_call *call)
         args.layer = call->arguments[1][axes];
     if (shape.dim == SAMPLER_DIM_MULTISAMPLE)
         args.sample = call->arguments[2][0];
+    if (call->flags & RECIPE_LOD)
+        args.lod = call->arguments[2][0];
     return args;
 }
 
@@ -114,6 +129,16 @@ void glsl_build_image_samples(glsl_builtin_call *call)
 void glsl_build_barrier(glsl_builtin_call *call)
 {
     nir_control_barrier(call->b);
+}
+
+/* A subgroup runs in step already, and only two stages have anything larger to wait for. */
+void glsl_build_control_barrier(glsl_builtin_call *call)
+{
+    shader_stage stage = call->b->shader->stage;
+    nir_memory_barrier(call->b);
+    if (nir_constant_uint(call->arguments[0][0]) == SCOPE_WORKGROUP &&
+        (stage == STAGE_COMPUTE || stage == STAGE_TESS_CONTROL))
+        nir_control_barrier(call->b);
 }
 
 void glsl_build_memory_barrier(glsl_builtin_call *call)

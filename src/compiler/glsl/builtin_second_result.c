@@ -37,7 +37,10 @@ void glsl_build_multiply_extended(glsl_builtin_call *call)
 void glsl_build_frexp(glsl_builtin_call *call)
 {
     apply(call, NIR_OP_FREXP_SIGNIFICAND, call->result);
-    call->arguments[1] = apply(call, NIR_OP_FREXP_EXPONENT, NULL);
+    nir_value **exponents = apply(call, NIR_OP_FREXP_EXPONENT, NULL);
+    for (unsigned i = 0; call->flags & RECIPE_SHORT_EXPONENT && i < call->type->rows; i++)
+        exponents[i] = nir_i2i(call->b, exponents[i], 16);
+    call->arguments[1] = exponents;
 }
 
 void glsl_build_modf(glsl_builtin_call *call)

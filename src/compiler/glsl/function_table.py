@@ -1,4 +1,4 @@
-"""GLSL's built-in functions (GLSL 4.60, chapter 8), but for those that reach textures or memory.
+"""GLSL's built-in functions (GLSL 4.60, chapter 8), but for those of the other tables.
 
 In a prototype, genF, genI and their kin stand for a scalar or vector of one size, and vec, ivec and their kin for a
 vector of one size.
@@ -154,30 +154,16 @@ STAGE_SPECIFIC = [
       for name, builder in (("dFdx", "ddx"), ("dFdy", "ddy"), ("fwidth", "fwidth"))
       for ending, kind in (("Fine", ""), ("Coarse", "_coarse"))),
     *(Function(f"genF interpolateAt{place}(genF{more})",
-               whole(f"interpolate_at_{place.lower()}", "INTERPOLANT", "NEVER_CONSTANT"), INTERPOLATION)
+               whole("interpolate", "INTERPOLANT", "NEVER_CONSTANT"), INTERPOLATION)
       for place, more in (("Centroid", ""), ("Sample", ", int"), ("Offset", ", vec2"))),
+    Function("bool helperInvocationEXT()", whole("is_helper", "EFFECT"),
+             only_in("FRAGMENT", extension("EXT_demote_to_helper_invocation"))),
+    Function("uvec2 clock2x32ARB()", whole("clock", "EFFECT"), extension("ARB_shader_clock")),
+    Function("uint64_t clockARB()", whole("clock", "EFFECT"), extension("ARB_shader_clock")),
     Function("void EmitStreamVertex(const int)", whole("emit_vertex", "EFFECT", "STREAM"), STREAMS),
     Function("void EndStreamPrimitive(const int)", whole("end_primitive", "EFFECT", "STREAM"), STREAMS),
     Function("void EmitVertex()", whole("emit_vertex", "EFFECT"), only_in("GEOMETRY", ALWAYS)),
     Function("void EndPrimitive()", whole("end_primitive", "EFFECT"), only_in("GEOMETRY", ALWAYS)),
-]
-
-BALLOT = extension("ARB_shader_ballot")
-
-# They count as effects, because their results depend on which invocations make the call.
-SUBGROUP = [
-    *(Function(f"bool {name}{suffix}(bool)", each(builder, "EFFECT"), condition)
-      for name, builder in (("anyInvocation", "vote_any"), ("allInvocations", "vote_all"),
-                            ("allInvocationsEqual", "vote_equal"))
-      for suffix, condition in (("", since(460)), ("ARB", extension("ARB_shader_group_vote")),
-                                ("EXT", extension("EXT_shader_group_vote")))),
-    Function("uint64_t ballotARB(bool)", each("ballot_64", "EFFECT"), BALLOT),
-    *(Function(f"{t} readInvocationARB({t}, uint)", each("read_invocation", "EFFECT"), BALLOT)
-      for t in ("genF", "genI", "genU")),
-    *(Function(f"{t} readFirstInvocationARB({t})", each("read_first_invocation", "EFFECT"), BALLOT)
-      for t in ("genF", "genI", "genU")),
-    Function("uvec2 clock2x32ARB()", whole("clock", "EFFECT"), extension("ARB_shader_clock")),
-    Function("uint64_t clockARB()", whole("clock", "EFFECT"), extension("ARB_shader_clock")),
 ]
 
 NOISE = [Function(f"{result} noise{size}(genF)", whole("noise", "NEVER_CONSTANT"), since(110))
@@ -203,7 +189,7 @@ BITS = [Function(prototype, recipe, INTEGER_FUNCTIONS) for prototype, recipe in 
     ("void umulExtended(genU, genU, out genU, out genU)", whole("multiply_extended", precision="HIGH")),
     ("void imulExtended(genI, genI, out genI, out genI)", whole("multiply_extended", precision="HIGH")),
     ("genF frexp(genF, out genI)", whole("frexp", precision="HIGH")),
-    ("genF ldexp(genF, genI)", opcode("ldexp", precision="HIGH")),
+    ("genF ldexp(genF, genI)", each("ldexp", precision="HIGH")),
 ]]
 
 FLOAT_TYPES = {"genF": "genD", "float": "double", "vec": "dvec", "mat": "dmat"}
@@ -230,11 +216,11 @@ WIDE = [
     *(Function(prototype, each("same_bits"), INT64) for prototype in (
         "genI64 doubleBitsToInt64(genD)", "genU64 doubleBitsToUint64(genD)",
         "genD int64BitsToDouble(genI64)", "genD uint64BitsToDouble(genU64)")),
-    *packing("Double2x32", "uvec2", "halves", DOUBLES, "double"),
-    *packing("Int2x32", "ivec2", "halves", INT64, "int64_t"),
-    *packing("Uint2x32", "uvec2", "halves", INT64, "uint64_t"),
+    *packing("Double2x32", "uvec2", "bits", DOUBLES, "double"),
+    *packing("Int2x32", "ivec2", "bits", INT64, "int64_t"),
+    *packing("Uint2x32", "uvec2", "bits", INT64, "uint64_t"),
 ]
 
 ROWS = TRIGONOMETRY + EXPONENTIAL + COMMON + PACK + GEOMETRIC + MATRIX + RELATIONAL + STAGE_SPECIFIC + NOISE
-ROWS += SUBGROUP + BITS + WIDE
+ROWS += BITS + WIDE
 ROWS += [Function("genF truncate(genF)", opcode("ftrunc"), extension("EXT_gpu_shader4"))]

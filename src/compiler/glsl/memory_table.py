@@ -12,6 +12,8 @@ LOAD_STORE = since(420, 310, "ARB_shader_image_load_store")
 IMAGE_ATOMICS = since(420, 320, "ARB_shader_image_load_store", "OES_shader_image_atomic")
 FLOAT_ADD = extension("NV_shader_atomic_float")
 FLOAT_ORDER = extension("INTEL_shader_atomic_float_minmax")
+# The checker takes the scope and the semantics off the end of an atomic function's arguments.
+SCOPES = extension("KHR_memory_scope_semantics")
 SCALARS = {"": "float", "i": "int", "u": "uint"}
 
 
@@ -50,6 +52,10 @@ COUNTER = [
 MEMORY = [
     *(atomic(f"atomic{ending}", scalar, scalar, operation, ATOMICS)
       for scalar in ("uint", "int") for ending, operation in integer_operations(scalar).items()),
+    *(Function(f"{scalar} atomicLoad({scalar})", whole("atomic_load", "ATOMIC", "EFFECT"), SCOPES)
+      for scalar in SCALARS.values()),
+    *(Function(f"void atomicStore({scalar}, {scalar})", whole("atomic_store", "ATOMIC", "EFFECT"), SCOPES)
+      for scalar in SCALARS.values()),
     atomic("atomicAdd", "float", "float", "FADD", FLOAT_ADD),
     atomic("atomicExchange", "float", "float", "EXCHANGE", FLOAT_ADD + FLOAT_ORDER),
     atomic("atomicMin", "float", "float", "FMIN", FLOAT_ORDER),
@@ -59,6 +65,9 @@ MEMORY = [
 
 
 def image_atomics(texel: str, scalar: str) -> Iterator[Function]:
+    yield Function(f"{scalar} imageAtomicLoad({texel})", whole("image_load", "READS_IMAGE", "EFFECT"), SCOPES)
+    yield Function(f"void imageAtomicStore({texel}, {scalar})",
+                   whole("image_atomic", "WRITES_IMAGE", "EFFECT", "ATOMIC_OP(EXCHANGE)"), SCOPES)
     if scalar == "float":
         exchange = since(450, 320, "ARB_ES3_1_compatibility", "OES_shader_image_atomic", "NV_shader_atomic_float")
         yield atomic("imageAtomicExchange", texel, scalar, "EXCHANGE", exchange)
@@ -76,6 +85,12 @@ def image_functions(image: Sampler, prefix: str) -> Iterator[Function]:
     yield Function(f"{prefix}vec4 imageLoad({texel})", whole("image_load", "READS_IMAGE", "NEVER_CONSTANT"), LOAD_STORE)
     yield Function(f"void imageStore({texel}, {prefix}vec4)", whole("image_store", "WRITES_IMAGE", "EFFECT"),
                    LOAD_STORE)
+    if image.has_levels:
+        levels = extension("AMD_shader_image_load_store_lod")
+        yield Function(f"{prefix}vec4 imageLoadLodAMD({texel}, int)",
+                       whole("image_load", "READS_IMAGE", "NEVER_CONSTANT", "LOD"), levels)
+        yield Function(f"void imageStoreLodAMD({texel}, int, {prefix}vec4)",
+                       whole("image_store", "WRITES_IMAGE", "EFFECT", "LOD"), levels)
     yield from image_atomics(texel, SCALARS[prefix])
     yield Function(f"{image.size_type} imageSize({name})", whole("image_size", "NEVER_CONSTANT", precision="HIGH"),
                    since(430, 310, "ARB_shader_image_size"))
@@ -93,6 +108,9 @@ BARRIERS = [
     *(Function(f"void memoryBarrier{kind}()", MEMORY_BARRIER, ATOMICS)
       for kind in ("AtomicCounter", "Buffer", "Image")),
     Function("void memoryBarrierShared()", MEMORY_BARRIER, only_in("COMPUTE", ALWAYS)),
+    Function("void memoryBarrier(const int, const int, const int)", MEMORY_BARRIER, SCOPES),
+    Function("void controlBarrier(const int, const int, const int, const int)", whole("control_barrier", "EFFECT"),
+             SCOPES),
     Function("void groupMemoryBarrier()", MEMORY_BARRIER, only_in("COMPUTE", ALWAYS)),
 ]
 

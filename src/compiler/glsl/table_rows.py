@@ -76,9 +76,9 @@ def whole(name: str, *flags: str, precision: str = "") -> Recipe:
     return Recipe(whole=name, flags=flags, precision=precision)
 
 
-def library(name: str, precision: str = "") -> Recipe:
+def library(name: str, *flags: str, precision: str = "") -> Recipe:
     """nir_build_NAME() for the whole call."""
-    return Recipe(library=name, precision=precision)
+    return Recipe(library=name, flags=flags, precision=precision)
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,8 @@ SAMPLERS = [
 ]
 
 VECTOR_PREFIXES = {"float": "", "int": "i", "uint": "u", "bool": "b", "double": "d", "int64_t": "i64",
-                   "uint64_t": "u64"}
+                   "uint64_t": "u64", "float16_t": "f16", "int16_t": "i16", "uint16_t": "u16", "int8_t": "i8",
+                   "uint8_t": "u8"}
 
 
 def vector(scalar: str, size: int) -> str:
@@ -149,7 +150,7 @@ def type_codes() -> dict[str, str]:
     for scalar in VECTOR_PREFIXES:
         for size in range(1, 5):
             codes[vector(scalar, size)] = f"GLSL_TYPE_CODE(TYPE_{scalar.removesuffix('_t').upper()}, 1, {size})"
-    for matrix, base in (("mat", "FLOAT"), ("dmat", "DOUBLE")):
+    for matrix, base in (("mat", "FLOAT"), ("dmat", "DOUBLE"), ("f16mat", "FLOAT16")):
         for columns in range(2, 5):
             for rows in range(2, 5):
                 codes[f"{matrix}{columns}x{rows}"] = f"GLSL_TYPE_CODE(TYPE_{base}, {columns}, {rows})"

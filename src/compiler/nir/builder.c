@@ -131,7 +131,7 @@ void nir_load_deref(nir_builder *b, nir_value *deref, nir_value **components)
 
 void nir_store_deref(nir_builder *b, nir_value *deref, nir_value *const *components)
 {
-    const shader_type *type = deref->instr->deref.type;
+    const shader_type *type = nir_loaded_type(deref->instr);
     assert(type->columns == 1);
     nir_value *sources[1 + NIR_MAX_COMPONENTS] = {deref};
     unsigned source_count = 1;

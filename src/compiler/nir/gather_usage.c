@@ -9,8 +9,15 @@ static void note_slot(uint8_t *components, uint64_t *slots, nir_io io)
     }
 }
 
+static bool has_handle(const nir_instr *instr)
+{
+    return instr->tex.present & BIT(NIR_TEX_MEMBER(handle));
+}
+
 static uint32_t units_of(const nir_instr *instr)
 {
+    if (has_handle(instr))
+        return 0;
     return (uint32_t)(low_bits(CLAMP(instr->tex.unit_count, 1, 32)) << instr->tex.unit % 64);
 }
 
@@ -32,6 +39,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
 {
     nir_usage *usage = data;
     usage->instr_count += instr->op != NIR_OP_CONSTANT;
+    usage->uses_handles |= nir_has_tex_info(instr) && has_handle(instr);
     switch (instr->op) {
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
@@ -70,11 +78,13 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     case NIR_OP_IMAGE_ATOMIC:
         usage->image_units |= units_of(instr);
         usage->written_image_units |= units_of(instr);
+        usage->writes_handles |= has_handle(instr);
         usage->has_side_effects = true;
         break;
     case NIR_OP_BALLOT:
     case NIR_OP_READ_FIRST_LANE:
     case NIR_OP_SHUFFLE:
+    case NIR_OP_SUBGROUP_REDUCE:
         usage->has_subgroup_ops = true;
         break;
     case NIR_OP_EMIT_VERTEX:
@@ -87,6 +97,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         usage->has_derivatives = true;
         break;
     case NIR_OP_DISCARD_IF:
+    case NIR_OP_DEMOTE_IF:
         usage->discards = true;
         break;
     case NIR_OP_LOOP:
@@ -94,9 +105,14 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         break;
     case NIR_OP_LOAD_STORAGE:
     case NIR_OP_STORE_STORAGE:
+    case NIR_OP_LOAD_NARROW_STORAGE:
+    case NIR_OP_STORE_NARROW_STORAGE:
     case NIR_OP_STORAGE_ATOMIC:
     case NIR_OP_STORAGE_SIZE:
         note_storage(b->shader, usage, instr);
+        break;
+    case NIR_OP_IS_HELPER_INVOCATION:
+        usage->system_values |= BIT(SYSTEM_HELPER_INVOCATION);
         break;
     case NIR_OP_CONTROL_BARRIER:
         usage->has_barriers = true;

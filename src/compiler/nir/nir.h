@@ -103,6 +103,8 @@ typedef struct nir_variable {
     uint8_t stream;
     /* An input or output that exists once for each patch. Its `location` is a patch_slot. */
     bool is_patch;
+    /* A uniform whose samplers or images are 64-bit handles, and not units. In any other mode they always are. */
+    bool is_bindless;
     /* See nir_propagate_precise(). */
     bool precise;
     /* The highest constant index of an array that was declared without a size, else -1. */
@@ -205,12 +207,22 @@ typedef union nir_tex_args {
         nir_value *offset[3];
         /* What image_store writes; or image_atomic's operand and, if it compares, what it expects. */
         nir_value *data[4];
+        /* In place of a deref or a unit: the low word of a handle of ARB_bindless_texture. Any value is safe. */
+        nir_value *handle;
     };
-    nir_value *sources[23];
+    nir_value *sources[24];
 } nir_tex_args;
 
 /* In a compute shader, this constant in place of a storage buffer's index names the workgroup's own memory. */
 #define NIR_SHARED_MEMORY UINT32_MAX
+
+/* Whose values subgroup_reduce combines, among the active invocations of a cluster. */
+typedef enum nir_scan {
+    NIR_SCAN_ALL,
+    /* Those up to and with the invocation's own, or without it. */
+    NIR_SCAN_INCLUSIVE,
+    NIR_SCAN_EXCLUSIVE,
+} nir_scan;
 
 /* One component of an input, an output or a system value. */
 typedef struct nir_io {
@@ -342,6 +354,10 @@ typedef struct nir_usage {
     /* The streams to which a geometry shader emits vertices. */
     uint8_t streams;
     uint32_t instr_count;
+    /* A lookup through a handle counts in no mask of units. */
+    bool uses_handles;
+    bool writes_handles;
+    /* It has discard_if or demote_if. */
     bool discards;
     bool has_derivatives;
     bool has_loops;
@@ -456,10 +472,13 @@ static inline bool nir_is_deref(const nir_instr *instr)
     return instr->op == NIR_OP_DEREF_VARIABLE || instr->op == NIR_OP_DEREF_ELEMENT || instr->op == NIR_OP_DEREF_FIELD;
 }
 
-/* A subroutine uniform reads as the index of a subroutine. */
+/* What a load or a store of a place carries. A subroutine uniform holds an index, and a sampler or image a handle. */
 static inline const shader_type *nir_loaded_type(const nir_instr *deref)
 {
-    return deref->deref.type->base == TYPE_SUBROUTINE ? type_scalar(TYPE_UINT) : deref->deref.type;
+    const shader_type *type = deref->deref.type;
+    if (type_is_handle(type))
+        return type_scalar(TYPE_UINT64);
+    return type->base == TYPE_SUBROUTINE ? type_scalar(TYPE_UINT) : type;
 }
 
 static inline bool nir_is_image(const nir_instr *instr)

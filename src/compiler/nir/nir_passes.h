@@ -35,6 +35,18 @@ bool nir_inline_functions(nir_shader *shader);
 /* Removes the variables of these modes that no instruction names. */
 bool nir_remove_unused_variables(nir_shader *shader, nir_variable_mode modes);
 
+/*
+ * Makes each texture or image instruction whose deref holds a handle load that handle. It runs after inlining, and
+ * before the loads of variables are lowered.
+ */
+bool nir_lower_handle_derefs(nir_shader *shader);
+
+/*
+ * Turns subgroup_reduce into shuffles, for a driver whose idle invocations also compute and may be read. The size is a
+ * power of two.
+ */
+bool nir_lower_subgroup_reductions(nir_shader *shader, unsigned subgroup_size);
+
 /* Turns each copy_deref into loads and stores. */
 bool nir_lower_copies(nir_shader *shader);
 

@@ -130,6 +130,8 @@ ROWS = [
     pure("read_first_lane", "x32 -> x32", convergent=True),
     # The value in the invocation that the second source names, modulo the subgroup's size.
     pure("shuffle", "x32 u32 -> x32", convergent=True),
+    # `op` is an associative opcode, and `scan` a nir_scan. A cluster is that many neighbours; 0 is the whole subgroup.
+    effect("subgroup_reduce", "x -> x", ["op", "scan", "cluster_size"], removable=True, convergent=True),
     # The low and the high word of a counter that never runs backwards.
     effect("clock", "-> ...", removable=True),
 
@@ -189,6 +191,9 @@ ROWS = [
     # Beyond the end, a word reads as zero and is not written. Helper invocations write nothing.
     effect("load_storage", "u32 u32 -> x32", removable=True),
     effect("store_storage", "u32 u32 x32 ->"),
+    # The same, for 8 or 16 bits at a multiple of their size.
+    effect("load_narrow_storage", "u32 u32 -> x*", removable=True),
+    effect("store_narrow_storage", "u32 u32 x ->"),
     # Then come the operand and, for a nir_atomic_op that compares, what it expects. The result is the old word.
     effect("storage_atomic", "u32 u32 x32 x32 -> x32", ["op"]),
     pure("storage_size", "u32 -> u32"),
@@ -199,6 +204,10 @@ ROWS = [
 
     # Where the source is true, the fragment is dropped. The invocation may go on, as a helper, until it is in a loop.
     effect("discard_if", "b ->"),
+    # The same, but the invocation must go on as a helper, through loops too.
+    effect("demote_if", "b ->"),
+    # SYSTEM_HELPER_INVOCATION, or demoted by now.
+    effect("is_helper_invocation", "-> b", removable=True),
     effect("emit_vertex", "->", ["stream"]),
     effect("end_primitive", "->", ["stream"]),
 ]

@@ -93,7 +93,9 @@ static void print_type(printer *p, const shader_type *type)
 {
     const shader_type *innermost = type_without_arrays(type);
     const char *name = type_has_fields(innermost) ? find_name(p, innermost) : innermost->name;
-    text_printf(p->text, "%s%s", name, type->name + strlen(innermost->name));
+    text_printf(p->text, "%s", name);
+    for (; type != innermost; type = type->element)
+        text_printf(p->text, "[%.0u]", type->length);
 }
 
 static void declare_structs_in(printer *p, const shader_type *type)

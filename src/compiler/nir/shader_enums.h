@@ -141,9 +141,12 @@ typedef enum system_value {
     /* A subgroup is the invocations, at most 32, that `ballot` sees. */
     SYSTEM_SUBGROUP_INVOCATION,
     SYSTEM_SUBGROUP_SIZE,
+    /* Which subgroup of its workgroup this is. */
+    SYSTEM_SUBGROUP_ID,
     /* No driver sees the rest: nir_read_system_value() computes them. A mask has four components, the lowest first. */
     SYSTEM_GLOBAL_INVOCATION_ID,
     SYSTEM_LOCAL_INVOCATION_INDEX,
+    SYSTEM_SUBGROUP_COUNT,
     SYSTEM_SUBGROUP_EQ_MASK,
     SYSTEM_SUBGROUP_GE_MASK,
     SYSTEM_SUBGROUP_GT_MASK,

@@ -27,6 +27,16 @@ static nir_value *local_invocation_index(nir_builder *b)
     return index;
 }
 
+static nir_value *subgroup_count(nir_builder *b)
+{
+    nir_value *invocations = workgroup_size(b, 0);
+    for (unsigned axis = 1; axis < 3; axis++)
+        invocations = nir_imul(b, invocations, workgroup_size(b, axis));
+    nir_value *one = nir_imm_int(b, 1);
+    nir_value *last = nir_isub(b, invocations, one);
+    return nir_iadd(b, nir_udiv(b, last, nir_load_system_value(b, SYSTEM_SUBGROUP_SIZE, 0)), one);
+}
+
 /* A subgroup fits the lowest component. */
 static nir_value *subgroup_mask(nir_builder *b, system_value mask)
 {
@@ -55,6 +65,8 @@ static nir_value *read_word(nir_builder *b, system_value value, unsigned compone
         return global_invocation_id(b, component);
     case SYSTEM_LOCAL_INVOCATION_INDEX:
         return local_invocation_index(b);
+    case SYSTEM_SUBGROUP_COUNT:
+        return subgroup_count(b);
     default:
         return nir_load_system_value(b, value, component);
     }

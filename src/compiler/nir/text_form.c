@@ -9,9 +9,9 @@ const char *const nir_mode_words[] = {
 };
 const char *const nir_precision_words[] = {"none", "lowp", "mediump", "highp", NULL};
 const char *const nir_tex_source_words[] = {
-    "sampler",  "unit_offset", "s",        "t",      "r",      "layer",  "comparator", "bias",
-    "lod",      "sample",      "ddx_s",    "ddx_t",  "ddx_r",  "ddy_s",  "ddy_t",      "ddy_r",
-    "offset_s", "offset_t",    "offset_r", "data_x", "data_y", "data_z", "data_w",     NULL,
+    "sampler",  "unit_offset", "s",      "t",      "r",      "layer",  "comparator", "bias",     "lod",
+    "sample",   "ddx_s",       "ddx_t",  "ddx_r",  "ddy_s",  "ddy_t",  "ddy_r",      "offset_s", "offset_t",
+    "offset_r", "data_x",      "data_y", "data_z", "data_w", "handle", NULL,
 };
 
 static const char *const interpolations[] = {"default", "smooth", "flat", "noperspective", NULL};

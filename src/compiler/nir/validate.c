@@ -204,6 +204,11 @@ static void validate_details(const validator *v, const nir_instr *instr)
     case NIR_OP_DEREF_ARRAY_LENGTH:
         validate_memory_access(instr);
         break;
+    case NIR_OP_SUBGROUP_REDUCE:
+        require(instr->immediates[0] < NIR_OP_COUNT && nir_op_infos[instr->immediates[0]].is_alu &&
+                    nir_op_infos[instr->immediates[0]].source_count == 2 && instr->results->bits > 1,
+                "it cannot combine such values");
+        break;
     case NIR_OP_LOAD_SCRATCH:
     case NIR_OP_STORE_SCRATCH:
         require(instr->immediates[1] &&

@@ -20,6 +20,7 @@ static void count_members(shader_type *aggregate, const shader_type *member, uin
         arena_fail("a type is nested too deeply");
     aggregate->depth = MAX(aggregate->depth, member->depth + 1);
     aggregate->contained_kinds |= kinds_in(member);
+    aggregate->contains_cooperative_matrix |= type_contains_cooperative_matrix(member);
     aggregate->contained_bases |= member->contained_bases | BIT(member->base);
     aggregate->scalar_count = saturate_count(aggregate->scalar_count + count * member->scalar_count);
     aggregate->slot_count = saturate_count(aggregate->slot_count + count * type_slot_count(member));
@@ -28,7 +29,8 @@ static void count_members(shader_type *aggregate, const shader_type *member, uin
 /* The key of an array, or of a vector or matrix with a stride. It has no padding. */
 typedef struct derived_key {
     const shader_type *from;
-    uint64_t stride;
+    uint32_t stride;
+    cooperative_shape cooperative;
     uint32_t length;
     uint16_t is_array;
     uint16_t row_major;
@@ -45,7 +47,10 @@ static shader_type *add_derived(type_table *table, const derived_key *key)
 /* The outermost size comes first: two of float[3] are a float[2][3]. */
 static const char *array_name(arena *pool, const shader_type *element, uint32_t length)
 {
-    const char *innermost = type_without_arrays(element)->name;
+    const shader_type *named = element;
+    while (named->base == TYPE_ARRAY && !type_is_cooperative_matrix(named))
+        named = named->element;
+    const char *innermost = named->name;
     const char *inner_sizes = element->name + strlen(innermost);
     if (!length)
         return arena_printf(pool, "%s[]%s", innermost, inner_sizes);
@@ -75,6 +80,33 @@ static const shader_type *strided_array(type_table *table, const shader_type *el
 const shader_type *type_array(type_table *table, const shader_type *element, uint32_t length)
 {
     return strided_array(table, element, length, 0);
+}
+
+static bool is_cooperative_side(uint32_t side)
+{
+    return side && side <= COOPERATIVE_MAX_SIDE && side % COOPERATIVE_LANES == 0;
+}
+
+const shader_type *type_cooperative_matrix(type_table *table, type_base element, uint32_t scope, uint32_t rows,
+                                           uint32_t columns, uint32_t use)
+{
+    static const char *const uses[] = {"A", "B", "Accumulator"};
+    if ((element != TYPE_FLOAT && element != TYPE_FLOAT16) || scope != SCOPE_SUBGROUP || !is_cooperative_side(rows) ||
+        !is_cooperative_side(columns) || use >= ARRAY_SIZE(uses))
+        return NULL;
+    const derived_key key = {.from = type_scalar(element), .cooperative = {scope, rows, columns, use}};
+    const shader_type *known = map_find(&table->interned, &key, sizeof(key));
+    if (known)
+        return known;
+
+    const shader_type *elements = type_array(table, key.from, rows * columns / COOPERATIVE_LANES);
+    const char *name = arena_printf(table->interned.pool, "coopmat<%s, gl_ScopeSubgroup, %u, %u, gl_MatrixUse%s>",
+                                    key.from->name, rows, columns, uses[use]);
+    shader_type *type = add_derived(table, &key);
+    *type = *elements;
+    type->name = name;
+    type->cooperative = key.cooperative;
+    return type;
 }
 
 const shader_type *type_with_stride(type_table *table, const shader_type *type, uint32_t stride, bool row_major)
@@ -163,6 +195,9 @@ const shader_type *type_subroutine(type_table *table, const char *name)
 
 const shader_type *type_import(type_table *table, const shader_type *type)
 {
+    cooperative_shape shape = type->cooperative;
+    if (type_is_cooperative_matrix(type))
+        return type_cooperative_matrix(table, type->element->base, shape.scope, shape.rows, shape.columns, shape.use);
     if (type->base == TYPE_SUBROUTINE)
         return type_subroutine(table, type->name);
     if (type->base == TYPE_ARRAY)
@@ -218,6 +253,11 @@ bool type_contains_kind(const shader_type *type, type_kind kind)
 bool type_contains_base(const shader_type *type, type_base base)
 {
     return type->base == base || type->contained_bases & BIT(base);
+}
+
+bool type_contains_cooperative_matrix(const shader_type *type)
+{
+    return type_is_cooperative_matrix(type) || type->contains_cooperative_matrix;
 }
 
 uint32_t type_slot_count(const shader_type *type)

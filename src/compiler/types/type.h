@@ -114,6 +114,27 @@ typedef enum block_packing {
     PACKING_STD430,
 } block_packing;
 
+typedef enum cooperative_use {
+    COOPERATIVE_USE_A,
+    COOPERATIVE_USE_B,
+    COOPERATIVE_USE_ACCUMULATOR,
+} cooperative_use;
+
+/* As SPIR-V and KHR_memory_scope_semantics number them. */
+#define SCOPE_WORKGROUP 2
+#define SCOPE_SUBGROUP 3
+
+/* A cooperative matrix is spread over a subgroup of this size. Its sides are multiples of it, up to the largest. */
+#define COOPERATIVE_LANES 8
+#define COOPERATIVE_MAX_SIDE 32
+
+typedef struct cooperative_shape {
+    uint8_t scope;
+    uint8_t rows;
+    uint8_t columns;
+    uint8_t use; /* cooperative_use */
+} cooperative_shape;
+
 /* Types nest no deeper than this, so code may recurse over them. Making a deeper one fails the guard. */
 #define TYPE_MAX_DEPTH 64
 
@@ -161,6 +182,8 @@ struct shader_type {
     uint32_t explicit_stride;
     bool row_major;
     sampler_shape sampler;
+    /* All 0, except in a cooperative matrix. */
+    cooperative_shape cooperative;
     block_packing packing;
     /*
      * The elements of an array, or the fields of a struct or block. It is 0 for an array that has no size yet, and for
@@ -174,6 +197,7 @@ struct shader_type {
     /* Of an array, struct or block: how many such levels it has, and what the functions below would add up. */
     uint8_t depth;
     uint8_t contained_kinds;
+    bool contains_cooperative_matrix;
     uint32_t contained_bases;
     uint32_t slot_count;
 };
@@ -199,6 +223,13 @@ static inline const shader_type *type_scalar(type_base base)
 }
 
 const shader_type *type_array(type_table *table, const shader_type *element, uint32_t length);
+/*
+ * A cooperative matrix is an array, with a name and a shape, of the elements that one invocation holds: those of each
+ * row in turn whose column, modulo COOPERATIVE_LANES, is the invocation's. Returns NULL unless its elements are
+ * floats of 16 or 32 bits, its scope is the subgroup and its sides are ones that exist.
+ */
+const shader_type *type_cooperative_matrix(type_table *table, type_base element, uint32_t scope, uint32_t rows,
+                                           uint32_t columns, uint32_t use);
 /* These copy the name and the fields. */
 const shader_type *type_struct(type_table *table, const char *name, const type_field *fields, uint32_t count);
 const shader_type *type_block(type_table *table, const char *name, const type_field *fields, uint32_t count,
@@ -217,6 +248,7 @@ const shader_type *type_indexed(type_table *table, const shader_type *type);
 const shader_type *type_without_arrays(const shader_type *type);
 bool type_contains_kind(const shader_type *type, type_kind kind);
 bool type_contains_base(const shader_type *type, type_base base);
+bool type_contains_cooperative_matrix(const shader_type *type);
 /* The four-component locations that it takes as a shader input or output. */
 uint32_t type_slot_count(const shader_type *type);
 
@@ -257,6 +289,17 @@ static inline bool type_is_vector(const shader_type *type)
 static inline bool type_is_matrix(const shader_type *type)
 {
     return type->columns > 1;
+}
+
+static inline bool type_is_cooperative_matrix(const shader_type *type)
+{
+    return type->cooperative.rows;
+}
+
+/* Whether its values may be 64-bit handles (ARB_bindless_texture). */
+static inline bool type_is_handle(const shader_type *type)
+{
+    return type->base == TYPE_SAMPLER || type->base == TYPE_IMAGE;
 }
 
 /* How many things type_indexed() can name: elements, columns or components. */

@@ -10,6 +10,8 @@ static uint32_t saturate_bytes(uint64_t bytes)
 
 static uint32_t scalar_bytes(const shader_type *type)
 {
+    if (type_is_handle(type))
+        return sizeof(uint64_t);
     return type_bits(type) < 8 ? 4 : type_bits(type) / 8;
 }
 

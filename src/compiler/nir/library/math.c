@@ -65,24 +65,44 @@ static nir_value *quadrant_angle(nir_builder *b, nir_value *y, nir_value *x)
     return nir_select(b, is_steep, subtract_from(b, M_PI_2, angle), angle);
 }
 
-nir_value *nir_build_radians(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+static nir_value *round_once(nir_builder *b, nir_scalars x, unsigned count,
+                             nir_value *build(nir_builder *, nir_scalars))
+{
+    if (x[0]->bits != 16)
+        return build(b, x);
+    nir_value *widened[NIR_MAX_LIBRARY_ARGUMENTS];
+    for (unsigned i = 0; i < count; i++)
+        widened[i] = nir_f2f(b, x[i], 32);
+    return nir_f2f(b, build(b, widened), 16);
+}
+
+/* Begins nir_build_NAME() of `count` arguments. Of 16-bit ones, it computes in 32 bits and rounds only its result. */
+#define IN_32_BITS_OR_MORE(name, count)                                                                                \
+    static nir_value *build_##name(nir_builder *b, nir_scalars x);                                                     \
+    nir_value *nir_build_##name(nir_builder *b, nir_scalars x, UNUSED type_kind kind)                                  \
+    {                                                                                                                  \
+        return round_once(b, x, count, build_##name);                                                                  \
+    }                                                                                                                  \
+    static nir_value *build_##name(nir_builder *b, nir_scalars x)
+
+IN_32_BITS_OR_MORE(radians, 1)
 {
     return scale(b, x[0], M_PI / 180);
 }
 
-nir_value *nir_build_degrees(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(degrees, 1)
 {
     return scale(b, x[0], 180 / M_PI);
 }
 
-nir_value *nir_build_tan(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(tan, 1)
 {
     nir_value *sine = nir_fsin(b, x[0]);
     return nir_fdiv(b, sine, nir_fcos(b, x[0]));
 }
 
 /* Through the arc tangent, which keeps its relative precision near zero. */
-nir_value *nir_build_asin(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(asin, 1)
 {
     nir_value *size = nir_fmin(b, nir_fabs(b, x[0]), nir_imm_float_like(b, 1, x[0]));
     nir_value *below = subtract_from(b, 1, size);
@@ -92,7 +112,7 @@ nir_value *nir_build_asin(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 }
 
 /* Abramowitz and Stegun's 4.4.46. A dot product of unit vectors often strays past 1, so that is taken as 1. */
-nir_value *nir_build_acos(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(acos, 1)
 {
     static const double coefficients[] = {-0.0012624911, 0.0066700901, -0.0170881256, 0.0308918810,
                                           -0.0501743046, 0.0889789874, -0.2145988016, M_PI_2};
@@ -103,13 +123,13 @@ nir_value *nir_build_acos(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
     return nir_select(b, is_negative(b, x[0]), mirrored, angle);
 }
 
-nir_value *nir_build_atan(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(atan, 1)
 {
     nir_value *angle = quadrant_angle(b, nir_fabs(b, x[0]), nir_imm_float_like(b, 1, x[0]));
     return negate_if(b, is_negative(b, x[0]), angle);
 }
 
-nir_value *nir_build_atan2(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(atan2, 2)
 {
     nir_value *height = nir_fabs(b, x[0]);
     nir_value *angle = quadrant_angle(b, height, nir_fabs(b, x[1]));
@@ -118,20 +138,20 @@ nir_value *nir_build_atan2(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
     return negate_if(b, is_negative(b, x[0]), angle);
 }
 
-nir_value *nir_build_sinh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(sinh, 1)
 {
     nir_value *rising = exponential(b, x[0]);
     return scale(b, nir_fsub(b, rising, exponential(b, nir_fneg(b, x[0]))), 0.5);
 }
 
-nir_value *nir_build_cosh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(cosh, 1)
 {
     nir_value *rising = exponential(b, x[0]);
     return scale(b, nir_fadd(b, rising, exponential(b, nir_fneg(b, x[0]))), 0.5);
 }
 
 /* The exponent is never positive, so nothing overflows. */
-nir_value *nir_build_tanh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(tanh, 1)
 {
     nir_value *falling = nir_fexp2(b, scale(b, nir_fabs(b, x[0]), -2 * M_LOG2E));
     nir_value *numerator = subtract_from(b, 1, falling);
@@ -139,35 +159,35 @@ nir_value *nir_build_tanh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
     return negate_if(b, is_negative(b, x[0]), size);
 }
 
-nir_value *nir_build_asinh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(asinh, 1)
 {
     nir_value *root = nir_fsqrt(b, plus(b, nir_fmul(b, x[0], x[0]), 1));
     nir_value *size = logarithm(b, nir_fadd(b, nir_fabs(b, x[0]), root));
     return negate_if(b, is_negative(b, x[0]), size);
 }
 
-nir_value *nir_build_acosh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(acosh, 1)
 {
     return logarithm(b, nir_fadd(b, x[0], nir_fsqrt(b, plus(b, nir_fmul(b, x[0], x[0]), -1))));
 }
 
-nir_value *nir_build_atanh(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(atanh, 1)
 {
     nir_value *numerator = plus(b, x[0], 1);
     return scale(b, nir_flog2(b, nir_fdiv(b, numerator, subtract_from(b, 1, x[0]))), M_LN2 / 2);
 }
 
-nir_value *nir_build_exp(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(exp, 1)
 {
     return exponential(b, x[0]);
 }
 
-nir_value *nir_build_log(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(log, 1)
 {
     return logarithm(b, x[0]);
 }
 
-nir_value *nir_build_mod(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(mod, 2)
 {
     return nir_fsub(b, x[0], nir_fmul(b, x[1], nir_ffloor(b, nir_fdiv(b, x[0], x[1]))));
 }
@@ -250,7 +270,7 @@ nir_value *nir_build_step(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
     return nir_b2f(b, nir_fge(b, x[1], x[0]), x[1]->bits);
 }
 
-nir_value *nir_build_smoothstep(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(smoothstep, 3)
 {
     nir_value *width = nir_fsub(b, x[1], x[0]);
     nir_value *t = nir_fsat(b, nir_fdiv(b, nir_fsub(b, x[2], x[0]), width));
@@ -276,12 +296,12 @@ nir_value *nir_build_same_bits(UNUSED nir_builder *b, nir_scalars x, UNUSED type
 }
 
 /* The derivative of a constant is a constant expression. */
-nir_value *nir_build_ddx(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(ddx, 1)
 {
     return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddx(b, x[0]);
 }
 
-nir_value *nir_build_ddy(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(ddy, 1)
 {
     return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddy(b, x[0]);
 }
@@ -292,12 +312,12 @@ nir_value *nir_build_fwidth(nir_builder *b, nir_scalars x, type_kind kind)
     return nir_fadd(b, across, nir_fabs(b, nir_build_ddy(b, x, kind)));
 }
 
-nir_value *nir_build_ddx_coarse(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(ddx_coarse, 1)
 {
     return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddx_coarse(b, x[0]);
 }
 
-nir_value *nir_build_ddy_coarse(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+IN_32_BITS_OR_MORE(ddy_coarse, 1)
 {
     return nir_is_constant(x[0]) ? nir_imm(b, 0, x[0]->bits) : nir_ddy_coarse(b, x[0]);
 }
@@ -319,4 +339,9 @@ nir_value *nir_build_fraction(nir_builder *b, nir_scalars x, UNUSED type_kind ki
     nir_value *fraction = nir_select(b, is_whole, zero, nir_fsub(b, x[0], whole));
     b->exact = was_exact;
     return fraction;
+}
+
+nir_value *nir_build_ldexp(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
+{
+    return nir_ldexp(b, x[0], x[1]->bits == 32 ? x[1] : nir_i2i(b, x[1], 32));
 }

@@ -115,3 +115,39 @@ void nir_build_unpack_halves(nir_library_call *call)
     call->result[0] = nir_unpack_64_low(call->b, call->arguments[0][0]);
     call->result[1] = nir_unpack_64_high(call->b, call->arguments[0][0]);
 }
+
+static nir_value *resized(nir_builder *b, nir_value *value, unsigned bits)
+{
+    return value->bits == bits ? value : nir_u2u(b, value, bits);
+}
+
+static nir_value *join_fields(nir_builder *b, nir_scalars fields, unsigned count)
+{
+    unsigned bits = count * fields[0]->bits;
+    if (count == 1)
+        return fields[0];
+    nir_value *low = join_fields(b, fields, count / 2);
+    nir_value *high = join_fields(b, fields + count / 2, count / 2);
+    if (bits == 64)
+        return nir_pack_64(b, low, high);
+    low = resized(b, low, bits);
+    high = resized(b, high, bits);
+    return nir_ior(b, low, nir_ishl(b, high, nir_imm_int(b, bits / 2)));
+}
+
+void nir_build_pack_bits(nir_library_call *call)
+{
+    call->result[0] = join_fields(call->b, call->arguments[0], call->argument_types[0]->rows);
+}
+
+void nir_build_unpack_bits(nir_library_call *call)
+{
+    nir_builder *b = call->b;
+    unsigned bits = type_bits(call->type);
+    for (unsigned i = 0; i < call->type->rows; i++) {
+        nir_value *word = call->arguments[0][0];
+        if (word->bits == 64)
+            word = i * bits < WORD_BITS ? nir_unpack_64_low(b, word) : nir_unpack_64_high(b, word);
+        call->result[i] = resized(b, nir_ushr(b, word, nir_imm_int(b, i * bits % WORD_BITS)), bits);
+    }
+}

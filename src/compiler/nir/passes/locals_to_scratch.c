@@ -29,7 +29,7 @@ static bool has_wide_scalars(const shader_type *type)
         if (has_wide_scalars(type->fields[i].type))
             return true;
     }
-    return type_bits(type) == 64;
+    return type_bits(type) == 64 || type_is_handle(type);
 }
 
 /* Scratch clamps the sum, so an index out of range stays within the variable. */

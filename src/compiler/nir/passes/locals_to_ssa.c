@@ -80,7 +80,7 @@ static void note_access(promotion *p, scalar_info *scalar, const nir_instr *dere
 {
     if (!scalar->bits) {
         scalar->variable = deref->deref.variable;
-        scalar->bits = type_bits(deref->deref.type);
+        scalar->bits = type_bits(nir_loaded_type(deref));
         scalar->scope = p->open_blocks[depth];
         scalar->scope_depth = is_store ? depth : 0;
     } else if (scalar->scope_depth > depth || p->open_blocks[scalar->scope_depth] != scalar->scope) {

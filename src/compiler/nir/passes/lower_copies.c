@@ -15,7 +15,7 @@ static nir_value *deref_part(nir_builder *b, nir_value *whole, uint32_t part)
 
 void nir_emit_copy(nir_builder *b, nir_value *destination, nir_value *source)
 {
-    const shader_type *type = destination->instr->deref.type;
+    const shader_type *type = nir_loaded_type(destination->instr);
     if (type->columns == 1) {
         nir_value *components[NIR_MAX_COMPONENTS];
         nir_load_deref(b, source, components);
@@ -30,7 +30,7 @@ void nir_emit_copy(nir_builder *b, nir_value *destination, nir_value *source)
 
 static void store_constants(nir_builder *b, nir_value *deref, const uint64_t *scalars)
 {
-    const shader_type *type = deref->instr->deref.type;
+    const shader_type *type = nir_loaded_type(deref->instr);
     if (type->columns == 1) {
         nir_value *components[NIR_MAX_COMPONENTS];
         for (unsigned i = 0; i < type->rows; i++)

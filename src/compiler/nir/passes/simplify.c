@@ -207,8 +207,9 @@ static bool never_discards(const nir_instr *instr)
 
 static bool loads_writable_memory(const nir_instr *instr)
 {
-    return instr->op == NIR_OP_LOAD_STORAGE || instr->op == NIR_OP_IMAGE_LOAD ||
-           instr->op == NIR_OP_LOAD_VERTEX_OUTPUT || instr->op == NIR_OP_LOAD_PATCH_OUTPUT;
+    return instr->op == NIR_OP_LOAD_STORAGE || instr->op == NIR_OP_LOAD_NARROW_STORAGE ||
+           instr->op == NIR_OP_IMAGE_LOAD || instr->op == NIR_OP_LOAD_VERTEX_OUTPUT ||
+           instr->op == NIR_OP_LOAD_PATCH_OUTPUT;
 }
 
 static void simplify_block(simplifier *s, nir_block *block)

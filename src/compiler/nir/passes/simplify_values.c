@@ -3,6 +3,7 @@
 
 /* A rule's replacement is simplified in turn. This bounds that recursion whatever the rules are. */
 #define MAX_RULE_DEPTH 16
+#define MAX_INPUT_CHOICES (SHADER_MAX_SLOTS * NIR_MAX_COMPONENTS)
 #define CONSTANT_BUCKET_SHARE 8
 #define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
@@ -196,12 +197,41 @@ static nir_value *simplify_arithmetic(simplifier *s, nir_instr *instr)
     return simpler;
 }
 
+/* A 16-bit input, or a select among such, as it was before it was rounded; or NULL. */
+static nir_value *before_rounding(simplifier *s, nir_instr *root, nir_value *value, unsigned depth)
+{
+    nir_value *const *sources = value->instr->sources;
+    if (nir_is_constant(value))
+        return simplifier_float(s, nir_constant_float(value), 32);
+    if (value->instr->op == NIR_OP_F2F)
+        return sources[0]->bits == 32 ? sources[0] : NULL;
+    if (value->instr->op != NIR_OP_SELECT || depth == MAX_INPUT_CHOICES)
+        return NULL;
+    nir_value *first = sources[1]->instr->op == NIR_OP_SELECT ? NULL : before_rounding(s, root, sources[1], depth + 1);
+    nir_value *second = first ? before_rounding(s, root, sources[2], depth + 1) : NULL;
+    return second ? simplifier_emit(s, root, NIR_OP_SELECT, (nir_value *[]){sources[0], first, second}, 0) : NULL;
+}
+
+/* A driver must see the input itself, which always has 32 bits. */
+static void expose_interpolant(simplifier *s, nir_instr *instr)
+{
+    const nir_instr *widening = instr->sources[0]->instr;
+    if (widening->op != NIR_OP_F2F || widening->sources[0]->bits != 16)
+        return;
+    nir_value *input = before_rounding(s, instr, widening->sources[0], 0);
+    if (input)
+        instr->sources[0] = input;
+}
+
 void simplifier_visit_pure(simplifier *s, nir_instr *instr)
 {
     if (instr->op == NIR_OP_CONSTANT) {
         visit_constant(s, instr);
         return;
     }
+    if (instr->op == NIR_OP_INTERPOLATE_AT_CENTROID || instr->op == NIR_OP_INTERPOLATE_AT_SAMPLE ||
+        instr->op == NIR_OP_INTERPOLATE_AT_OFFSET)
+        expose_interpolant(s, instr);
     nir_value *simpler = nir_op_infos[instr->op].is_alu ? simplify_arithmetic(s, instr) : NULL;
     if (simpler)
         replace(s, instr, simpler);

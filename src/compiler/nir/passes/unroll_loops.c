@@ -52,6 +52,8 @@ static uint32_t budget_for(const nir_instr *instr)
         return PLAIN_BUDGET;
     case NIR_OP_LOAD_STORAGE:
     case NIR_OP_STORE_STORAGE:
+    case NIR_OP_LOAD_NARROW_STORAGE:
+    case NIR_OP_STORE_NARROW_STORAGE:
         return nir_is_constant(instr->sources[1]) ? PLAIN_BUDGET : INDEXED_LOAD_BUDGET;
     default:
         return PLAIN_BUDGET;
