@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "tools/command.h"
+#include "tools/run_screenshot.h"
 #include "tools/run_trace.h"
 #include "util/log.h"
 #include "winsys/winsys.h"
@@ -105,7 +106,7 @@ static bool select_eka(const char *prefix, bool standalone)
 
 int run_main(int count, char **arguments)
 {
-    const struct argp_child children[] = {device_options[0], trace_options_parser, {0}};
+    const struct argp_child children[] = {device_options[0], trace_options_parser, screenshot_options_parser, {0}};
     const struct argp parser = {
         .options = options,
         .parser = parse_option,
@@ -130,7 +131,7 @@ int run_main(int count, char **arguments)
         return EXIT_TROUBLE;
 
     int status;
-    if (!watch_for_warnings(&status))
+    if (!watch_for_warnings(&status) || !watch_for_screenshot(&status))
         return status;
     execvp(chosen.program[0], chosen.program);
     int cause = errno;

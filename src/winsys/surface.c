@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "winsys/context.h"
+#include "winsys/screenshot.h"
 
 static bool present(winsys_surface *surface, gl_drawable_buffer buffer, presenter *output)
 {
@@ -47,7 +48,10 @@ void surface_show_front(winsys_surface *surface)
 
 static void show_front(void *owner)
 {
-    surface_show_front(owner);
+    winsys_surface *surface = owner;
+    surface_show_front(surface);
+    if (!surface->visual.double_buffered)
+        screenshot_count_frame(surface, GL_DRAWABLE_FRONT);
 }
 
 static void check_size(void *owner)
@@ -144,8 +148,22 @@ void surface_set_swap_interval(winsys_surface *surface, int interval)
     pthread_mutex_unlock(&surface->mutex);
 }
 
+/* A single buffer's frames end when it is flushed, whether or not the program swaps. */
+static void count_swap(winsys_surface *surface)
+{
+    if (surface->visual.double_buffered)
+        screenshot_count_frame(surface, GL_DRAWABLE_BACK);
+}
+
+void surface_end_frame(winsys_surface *surface)
+{
+    count_swap(surface);
+    gl_end_frame(context_current_gl());
+}
+
 bool surface_swap(winsys_surface *surface)
 {
+    count_swap(surface);
     pthread_mutex_lock(&surface->mutex);
     bool done = gl_drawable_swap(context_current_gl(), surface->drawable);
     surface->buffer_age = 1;

@@ -54,5 +54,8 @@ void surface_set_swap_interval(winsys_surface *surface, int interval);
 /* Ends a frame and shows it. Returns false if the native object has gone, or memory ran out. */
 bool surface_swap(winsys_surface *surface);
 
+/* For a swap that changes no buffer, such as a pbuffer's. */
+void surface_end_frame(winsys_surface *surface);
+
 /* Shows a colour buffer on another presenter, of the same size. */
 bool surface_copy_to(winsys_surface *surface, gl_drawable_buffer buffer, presenter *destination);

@@ -205,8 +205,10 @@ static void bind_indexed(gl_context *ctx, GLenum target, GLuint index, GLuint na
 {
     indexed_target found;
     gl_buffer *buffer;
+    /* ARB_shader_storage_buffer_object makes no exception for unbinding. */
+    bool must_be_aligned = name || target == GL_SHADER_STORAGE_BUFFER;
     if (!find_indexed_target(ctx, target, &found) || !gl_check_index(ctx, index, found.count, "binding point") ||
-        (name && !check_alignment(ctx, &found, offset, size)) || !find_for_binding(ctx, name, &buffer))
+        (must_be_aligned && !check_alignment(ctx, &found, offset, size)) || !find_for_binding(ctx, name, &buffer))
         return;
     gl_object_assign(ctx, &ctx->buffers.bound[found.general], buffer);
     set_binding(ctx, &found, index, (gl_buffer_binding){.buffer = buffer, .offset = offset, .size = size});

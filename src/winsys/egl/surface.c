@@ -328,7 +328,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface handle)
     if (surface->type == EGL_WINDOW_BIT)
         return egl_result(surface_swap(&surface->base) ? EGL_SUCCESS : EGL_BAD_NATIVE_WINDOW);
 
-    gl_end_frame(context_current_gl());
+    surface_end_frame(&surface->base);
     return egl_result(EGL_SUCCESS);
 }
 

@@ -244,7 +244,7 @@ void glXSwapBuffers(Display *native, GLXDrawable id)
     if (drawable->base.visual.double_buffered && drawable->kind != GLX_DRAWABLE_PIXMAP)
         surface_swap(&drawable->base);
     else if (context_current(WINSYS_GLX))
-        gl_end_frame(context_current_gl());
+        surface_end_frame(&drawable->base);
     surface_release(&drawable->base);
 }
 

@@ -1,0 +1,271 @@
+/* What a host program may do around Eka: fork, exit, use threads, and keep its own floating-point mode and locale. */
+#include "tests/integration/pbuffer.h"
+
+#include <fenv.h>
+#include <locale.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define THREAD_COUNT 8
+#define SMALL_STACK_SIZE (128 << 10)
+/* A child that hangs is ended after this many seconds. */
+#define CHILD_PATIENCE 120
+
+typedef struct picture {
+    uint8_t bytes[PBUFFER_HEIGHT][PBUFFER_WIDTH][4];
+} picture;
+
+static pbuffer target;
+static GLuint program;
+/* As drawn by an ordinary caller. */
+static picture expected;
+
+static GLuint build_program(void)
+{
+    static const char *const sources[] = {
+        "#version 300 es\n"
+        "uniform float scale;\n"
+        "out vec2 place;\n"
+        "void main() { place = vec2(gl_VertexID & 1, gl_VertexID >> 1) / 3.0 * scale;\n"
+        "    gl_Position = vec4(place * 17.3 - 1.1, 0.1, 1.0 / 1.1); }\n",
+        "#version 300 es\n"
+        "precision highp float;\n"
+        "in vec2 place;\n"
+        "out vec4 color;\n"
+        "void main() { color = vec4(fract(place * 1234.567), fract(sin(place.x + 1e-3) * 4e4 + exp(0.7)), 1.0); }\n",
+    };
+    GLuint built = glCreateProgram();
+    for (int i = 0; i < 2; i++) {
+        GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderSource(shader, 1, &sources[i], NULL);
+        glCompileShader(shader);
+        glAttachShader(built, shader);
+        glDeleteShader(shader);
+    }
+    glLinkProgram(built);
+    glProgramUniform1f(built, glGetUniformLocation(built, "scale"), 0.9f);
+    return built;
+}
+
+/* Leaves the work in flight. */
+static void draw(GLuint used)
+{
+    glClearColor(0.1f, 0.3f, 0.7f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glUseProgram(used);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glFlush();
+}
+
+static picture read_picture(void)
+{
+    picture result = {0};
+    glReadPixels(0, 0, PBUFFER_WIDTH, PBUFFER_HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, result.bytes);
+    return result;
+}
+
+static bool draws_right(GLuint used)
+{
+    draw(used);
+    picture drawn = read_picture();
+    return glGetError() == GL_NO_ERROR && memcmp(&drawn, &expected, sizeof(drawn)) == 0;
+}
+
+static bool builds_and_draws_right(void)
+{
+    GLuint built = build_program();
+    bool is_right = draws_right(built);
+    glUseProgram(0);
+    glDeleteProgram(built);
+    return is_right;
+}
+
+static int set_up(void **state)
+{
+    (void)state;
+    target = pbuffer_open(EGL_NO_CONTEXT, NULL);
+    program = build_program();
+    draw(program);
+    expected = read_picture();
+    assert_int_not_equal(read_color(1, 1), read_color(2, 2));
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    pbuffer_close(&target);
+    return !eglTerminate(target.display);
+}
+
+/* The child's exit runs the handlers of the C library. */
+static void assert_in_child(bool (*succeeds)(void))
+{
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(CHILD_PATIENCE);
+        exit(!succeeds());
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
+static bool draws_in_both_contexts(void)
+{
+    bool inherited_is_right = draws_right(program) && builds_and_draws_right();
+    pbuffer_open(EGL_NO_CONTEXT, NULL);
+    return inherited_is_right && builds_and_draws_right();
+}
+
+static void test_a_forked_child_draws(void **state)
+{
+    (void)state;
+    draw(program);
+    assert_in_child(draws_in_both_contexts);
+    assert_true(draws_right(program));
+}
+
+static bool leaves_work_in_flight(void)
+{
+    glUseProgram(program);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 20000);
+    glFlush();
+    return true;
+}
+
+static void test_exit_with_work_in_flight(void **state)
+{
+    (void)state;
+    assert_in_child(leaves_work_in_flight);
+}
+
+static void test_terminate_and_start_again(void **state)
+{
+    for (int round = 0; round < 3; round++) {
+        draw(program);
+        tear_down(state);
+        target = pbuffer_open(EGL_NO_CONTEXT, NULL);
+        program = build_program();
+        assert_true(draws_right(program));
+    }
+}
+
+static void *draw_in_shared_context(void *is_right)
+{
+    pbuffer own = pbuffer_open(target.context, NULL);
+    *(bool *)is_right = true;
+    for (int round = 0; round < 10; round++)
+        *(bool *)is_right &= draws_right(program) && builds_and_draws_right();
+    pbuffer_close(&own);
+    return NULL;
+}
+
+static void test_threads_with_small_stacks_share_a_program(void **state)
+{
+    (void)state;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, SMALL_STACK_SIZE), 0);
+    pthread_t threads[THREAD_COUNT];
+    bool are_right[THREAD_COUNT];
+    for (int i = 0; i < THREAD_COUNT; i++)
+        assert_int_equal(pthread_create(&threads[i], &attributes, draw_in_shared_context, &are_right[i]), 0);
+    for (int i = 0; i < THREAD_COUNT; i++)
+        pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREAD_COUNT; i++)
+        assert_true(are_right[i]);
+}
+
+static void test_any_rounding_mode(void **state)
+{
+    (void)state;
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    for (size_t i = 0; i < sizeof(modes) / sizeof(modes[0]); i++) {
+        fesetround(modes[i]);
+        bool is_right = builds_and_draws_right();
+        int kept = fegetround();
+        fesetround(FE_TONEAREST);
+        assert_true(is_right);
+        assert_int_equal(kept, modes[i]);
+    }
+}
+
+static bool draws_with_traps_unmasked(void)
+{
+    feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_ALL_EXCEPT);
+    int unmasked = fegetexcept();
+    return draws_in_both_contexts() && fegetexcept() == unmasked;
+}
+
+static void test_unmasked_traps(void **state)
+{
+    (void)state;
+    assert_in_child(draws_with_traps_unmasked);
+}
+
+/* The test that runs this client gives it a locale that writes a half as 0,5. */
+static void test_a_locale_with_a_decimal_comma(void **state)
+{
+    (void)state;
+    assert_non_null(setlocale(LC_NUMERIC, ""));
+    assert_string_equal(localeconv()->decimal_point, ",");
+    bool is_right = builds_and_draws_right();
+    setlocale(LC_NUMERIC, "C");
+    assert_true(is_right);
+}
+
+static void cycle_context_and_program(int count)
+{
+    for (int i = 0; i < count; i++) {
+        pbuffer own = pbuffer_open(EGL_NO_CONTEXT, NULL);
+        assert_true(builds_and_draws_right());
+        pbuffer_close(&own);
+        assert_true(eglMakeCurrent(target.display, target.surface, target.surface, target.context));
+        assert_true(builds_and_draws_right());
+    }
+}
+
+static size_t allocated_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+static void test_cycles_leave_memory_flat(void **state)
+{
+    (void)state;
+    /* The allocator counts what its per-thread caches hold as in use. */
+    enum {
+        WARM_UP = 50,
+        CYCLES = 500,
+        SLACK = 16 << 10
+    };
+    cycle_context_and_program(WARM_UP);
+    size_t before = allocated_bytes();
+    cycle_context_and_program(CYCLES);
+    assert_in_range(allocated_bytes(), 0, before + SLACK);
+}
+
+#define host_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        host_test(test_a_forked_child_draws),
+        host_test(test_exit_with_work_in_flight),
+        host_test(test_terminate_and_start_again),
+        host_test(test_threads_with_small_stacks_share_a_program),
+        host_test(test_any_rounding_mode),
+        host_test(test_unmasked_traps),
+        host_test(test_a_locale_with_a_decimal_comma),
+        host_test(test_cycles_leave_memory_flat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
