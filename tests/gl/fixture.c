@@ -10,6 +10,7 @@
 static int set_up(void **state, gl_api api, unsigned es_version)
 {
     setenv("EKA_DEBUG", "unfinished", false);
+    setenv("EKA_CACHE", "0", false);
 
     fixture *test = calloc(1, sizeof(*test));
     assert_non_null(test);
