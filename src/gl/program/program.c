@@ -6,6 +6,7 @@
 
 #include "gl/program/commands.h"
 #include "gl/program/compiler_options.h"
+#include "gl/program/link_cache.h"
 #include "gl/program/trace/trace.h"
 
 static void destroy_program(gl_context *ctx, gl_object *object)
@@ -115,8 +116,10 @@ static void run_link_job(void *data)
     const gl_program *program = job->program;
     arena *pool = &job->executable->pool;
     const nir_shader **shaders = ARENA_NEW_ARRAY(pool, const nir_shader *, program->shader_count);
+    size_t source_size = 0;
     for (uint32_t i = 0; i < program->shader_count; i++) {
         shaders[i] = program->shaders[i]->compiled;
+        source_size += program->shaders[i]->compiled_size;
         if (!shaders[i]) {
             job->log = arena_printf(pool, "error: %s shader %u is not compiled\n",
                                     shader_stage_name(program->shaders[i]->stage), gl_object_name(program->shaders[i]));
@@ -147,7 +150,7 @@ static void run_link_job(void *data)
         .separate_feedback = program->separate_feedback,
         .is_separable = program->is_separable,
     };
-    link_result result = link_program(pool, &request);
+    link_result result = gl_link_with_cache(pool, &request, source_size);
     job->log = result.log;
     if (result.program)
         gl_executable_load(job->executable, result.program, options.max_combined_samplers);
