@@ -15,11 +15,16 @@ INT8 = extension(f"{EXPLICIT}_int8")
 HALF_TYPES = {"genF": "genF16", "float": "float16_t", "vec": "f16vec", "mat": "f16mat"}
 
 
+def half_condition(row: Function) -> Condition:
+    """A function that only an extension gives still needs it."""
+    first = row.condition[0]
+    return tuple(replace(clause, stages=first.stages) for clause in FLOAT16) if first.desktop else row.condition
+
+
 def for_halves(rows: list[Function]) -> list[Function]:
-    """The same functions of 16-bit floats, in the same stages."""
+    """The same functions of 16-bit floats."""
     pattern = re.compile(r"\b(genF|float|vec|mat)(?=[\d ,)])")
-    return [Function(pattern.sub(lambda match: HALF_TYPES[match[1]], row.prototype), row.recipe,
-                     tuple(replace(clause, stages=row.condition[0].stages) for clause in FLOAT16))
+    return [Function(pattern.sub(lambda match: HALF_TYPES[match[1]], row.prototype), row.recipe, half_condition(row))
             for row in rows if pattern.search(row.prototype) and not re.search("Bits|ftransform", row.prototype)]
 
 

@@ -90,6 +90,28 @@ static void infinity_has_no_fraction(UNUSED void **state)
     assert_true(bits_to_float(run_shader(format_text(format, "-2.25"))) == -0.25);
 }
 
+static uint32_t run_narrow(const char *expression)
+{
+    return run_shader(format_text("#version 460\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                                  "uint result; void main() { int zero = 0; result = uint(%s); }",
+                                  expression));
+}
+
+static void narrow_integers_pack_with_the_first_lowest(UNUSED void **state)
+{
+    assert_int_equal(run_narrow("pack32(i8vec4(1, -2, 3, zero))"), 0x0003fe01);
+    assert_int_equal(run_narrow("pack64(u16vec4(1, 2, 3, 4 + zero)) >> 32"), 0x00040003);
+    assert_int_equal(run_narrow("unpack16(0x8001000200030004ul + zero).w"), 0x8001);
+    assert_int_equal(run_narrow("unpack8(int16_t(-256 + zero)).y"), UINT32_MAX);
+}
+
+static void functions_of_halves_round_once(UNUSED void **state)
+{
+    /* The halves that are nearest to e^10 and to the arc sine of 0.999. */
+    assert_int_equal(run_narrow("exp(float16_t(10 + zero))"), 22032);
+    assert_int_equal(run_narrow("float16BitsToUint16(asin(0.999hf + float16_t(zero)))"), 0x3e1b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +119,8 @@ int main(void)
         GLSL_TEST(a_cube_image_counts_faces_in_its_layer), GLSL_TEST(an_image_atomic_sorts_its_arguments),
         GLSL_TEST(a_gather_sorts_its_arguments),           GLSL_TEST(a_variable_gather_offset_needs_gpu_shader5),
         GLSL_TEST(functions_exist_only_in_their_stages),   GLSL_TEST(infinity_has_no_fraction),
+        GLSL_TEST(narrow_integers_pack_with_the_first_lowest),
+        GLSL_TEST(functions_of_halves_round_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,6 +111,26 @@ static void unrolling_keeps_the_bits_of_an_invariant_output(arena *pool)
                       "store_output.exact %y");
 }
 
+static void a_narrow_input_is_interpolated_before_it_is_rounded(arena *pool)
+{
+    assert_pass_gives(pool, nir_clean_up,
+                      "%half:16 = f2f %a\n %wide = f2f %half\n %x = interpolate_at_centroid %wide\n store_output %x",
+                      "%x = interpolate_at_centroid %a\n store_output %x");
+}
+
+static void a_local_sampler_becomes_its_handle(arena *pool)
+{
+    nir_shader *shader = parse_shader(pool, "local sampler2D @s\n %s = deref_variable @s\n %handle = pack_64 7, 9\n"
+                                            "store_deref %s, %handle write_mask=1\n"
+                                            "%p, %q, %r, %t = tex sampler: %s, s: %a, t: %b dim=d2\n store_output %p");
+    assert_true(nir_lower_handle_derefs(shader));
+    nir_optimize(shader);
+    assert_non_null(strstr(print_shader(pool, shader), "handle: 7"));
+    nir_gather_usage(shader);
+    assert_true(shader->usage.uses_handles);
+    assert_int_equal(shader->usage.texture_units, 0);
+}
+
 /* Invocation 3 of a subgroup of 8, at (1, 2, 3) in workgroup (1, 2, 3). */
 static void serve_system_value(void *data, const nir_instr *instr, const uint64_t *sources, uint64_t *results)
 {
@@ -156,6 +176,8 @@ int main(void)
         GUARDED_TEST(usage_counts_all_that_an_offset_may_reach),
         GUARDED_TEST(precise_reaches_back_through_variables),
         GUARDED_TEST(unrolling_keeps_the_bits_of_an_invariant_output),
+        GUARDED_TEST(a_narrow_input_is_interpolated_before_it_is_rounded),
+        GUARDED_TEST(a_local_sampler_becomes_its_handle),
         GUARDED_TEST(system_values_follow_from_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
