@@ -308,6 +308,9 @@ typedef struct nir_stage_layout {
     uint16_t advanced_blending;
     /* The modes in which gl_PerVertex was declared again. Its members are the variables with `is_redeclared`. */
     uint32_t redeclared_per_vertex;
+    /* The qualifiers declared at global scope (ARB_bindless_texture): bit 0 for samplers, bit 1 for images. */
+    uint8_t bindless_defaults;
+    uint8_t bound_defaults;
     /* Of a geometry shader; -1 where this shader does not say. */
     int32_t input_primitive;
     int32_t output_primitive;
