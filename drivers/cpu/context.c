@@ -10,6 +10,8 @@ cpu_scene *cpu_open_scene(cpu_context *ctx)
     if (!ctx->scene) {
         ctx->scene = scene_create(ctx->screen, &ctx->framebuffer);
         ctx->stale |= STALE_IN_NEW_SCENE;
+        if (ctx->scene)
+            ctx->scene->watchdog = ctx->watchdog;
     }
     return ctx->scene;
 }
@@ -45,6 +47,20 @@ static void barrier(pipe_context *pipe, uint32_t kinds)
         cpu_finish(pipe);
     if (kinds & PIPE_BARRIER_FRAMEBUFFER_WRITES)
         cpu_submit_scene(ctx);
+}
+
+static bool limit_time(pipe_context *pipe, uint64_t nanoseconds)
+{
+    cpu_context *ctx = cpu_context_of(pipe);
+    cpu_finish(pipe);
+    watchdog_destroy(ctx->watchdog);
+    ctx->watchdog = watchdog_create(ctx->screen->workers, nanoseconds);
+    return ctx->watchdog;
+}
+
+static bool was_reset(pipe_context *pipe)
+{
+    return watchdog_has_tripped(cpu_context_of(pipe)->watchdog);
 }
 
 static void bind_blend(pipe_context *pipe, pipe_blend *blend)
@@ -256,6 +272,8 @@ static void destroy_context(pipe_context *pipe)
     cpu_object_release(ctx->depth_stencil);
     cpu_object_release(ctx->rasterizer);
     cpu_object_release(ctx->vertex_layout);
+    cpu_object_release(ctx->handles);
+    watchdog_destroy(ctx->watchdog);
     work_area_release(&ctx->jit_area);
     free(ctx);
 }
@@ -293,6 +311,8 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .read_pixels = cpu_read_pixels,
         .flush = flush,
         .finish = cpu_finish,
+        .limit_time = limit_time,
+        .was_reset = was_reset,
     };
     cpu_init_transfer_functions(&ctx->base);
     cpu_init_query_functions(&ctx->base);

@@ -70,6 +70,10 @@ typedef struct cpu_context {
     pipe_rect scissors[PIPE_MAX_VIEWPORTS];
     pipe_dynamic_state dynamic;
     stream_output stream;
+    /* NULL until a handle is set. */
+    struct handle_table *handles;
+    /* NULL unless the time of its shaders is limited. */
+    watchdog *watchdog;
     /* Of the active queries; and a bit for each that is there. */
     query_counter *counters[PIPE_QUERY_TYPE_COUNT];
     uint32_t active_queries;

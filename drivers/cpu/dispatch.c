@@ -11,6 +11,7 @@
 typedef struct dispatch_job {
     pool_task task;
     cpu_screen *screen;
+    watchdog *watchdog;
     const jit_kernel *kernel;
     kernel_inputs inputs;
     const uint32_t *group_counts;
@@ -25,24 +26,27 @@ typedef struct dispatch_job {
     atomic_uint unfinished_runs;
 } dispatch_job;
 
-static void run_workgroups(const dispatch_job *job, const lockstep_run *run, compute_work *work, uint64_t first)
+static void run_workgroups(const dispatch_job *job, cpu_worker *worker, const lockstep_run *run, compute_work *work,
+                           uint64_t first)
 {
     uint64_t rest = first;
     for (unsigned axis = 0; axis < 3; axis++) {
         work->group[axis] = rest % job->group_counts[axis];
         rest /= job->group_counts[axis];
     }
-    for (uint64_t left = MIN(job->groups_per_turn, job->group_total - first); left > 0; left--) {
+    for (uint64_t left = MIN(job->groups_per_turn, job->group_total - first);
+         left > 0 && !is_cancelled(run->workspaces); left--) {
         /* No result may depend on which workgroup ran here before. */
         if (job->shared_size)
             memset(work->shared, 0, job->shared_size);
         lockstep_execute(run);
+        note_progress(worker);
         for (unsigned axis = 0; axis < 3 && ++work->group[axis] == job->group_counts[axis]; axis++)
             work->group[axis] = 0;
     }
 }
 
-static void take_workgroups(dispatch_job *job, uint8_t *memory)
+static void take_workgroups(dispatch_job *job, cpu_worker *worker, uint8_t *memory)
 {
     size_t margin = shared_memory_margin(job->shared_size);
     compute_work work = {.shared = memory + job->workspaces_size + margin};
@@ -58,8 +62,10 @@ static void take_workgroups(dispatch_job *job, uint8_t *memory)
         .workspace_stride = job->workspace_stride,
     };
     lockstep_prepare(&run);
+    watchdog_watch(job->watchdog, worker, run.workspaces, run.workspace_stride, run.count);
     for (uint64_t first; (first = atomic_fetch_add(&job->next_group, job->groups_per_turn)) < job->group_total;)
-        run_workgroups(job, &run, &work, first);
+        run_workgroups(job, worker, &run, &work, first);
+    watchdog_leave(job->watchdog, worker);
 }
 
 /* A thread without memory leaves the work to the others. */
@@ -67,9 +73,10 @@ static void run_job(pool_task *task, unsigned slot)
 {
     dispatch_job *job = CONTAINER_OF(task, dispatch_job, task);
     size_t size = job->workspaces_size + job->shared_size + (size_t)2 * shared_memory_margin(job->shared_size);
-    uint8_t *memory = work_area_reserve(&job->screen->workers[slot].areas[AREA_JIT], size);
+    cpu_worker *worker = &job->screen->workers[slot];
+    uint8_t *memory = work_area_reserve(&worker->areas[AREA_JIT], size);
     if (memory)
-        take_workgroups(job, memory);
+        take_workgroups(job, worker, memory);
     atomic_fetch_sub(&job->unfinished_runs, 1);
 }
 
@@ -105,6 +112,7 @@ bool cpu_dispatch(pipe_context *pipe, const uint32_t group_counts[3])
     dispatch_job job = {
         .task.run = run_job,
         .screen = ctx->screen,
+        .watchdog = ctx->watchdog,
         .group_counts = group_counts,
         .group_total = (uint64_t)group_counts[0] * group_counts[1] * group_counts[2],
     };

@@ -158,6 +158,8 @@ typedef struct scene_reference {
 
 typedef struct cpu_scene {
     cpu_screen *screen;
+    /* Its context's, or NULL. */
+    struct watchdog *watchdog;
     scene_framebuffer framebuffer;
     /* The most that any of its draws needs. */
     size_t workspace_size;

@@ -1,7 +1,7 @@
 /* The CPU driver's screen, which all its contexts share. */
 #pragma once
 
-#include "drivers/cpu/worker.h"
+#include "drivers/cpu/watchdog.h"
 
 #define CPU_MAX_TEXTURE_SIZE 16384
 #define CPU_MAX_POINT_SIZE 255

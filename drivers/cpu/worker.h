@@ -22,8 +22,17 @@ typedef enum work_area_kind {
 } work_area_kind;
 
 typedef struct cpu_worker {
+    /* Counts its steps of work, for watchdogs. Only the worker writes it. */
+    atomic_uint progress;
+    /* These also keep the counters of two workers in different cache lines. */
     work_area areas[AREA_COUNT];
 } cpu_worker;
+
+static inline void note_progress(cpu_worker *worker)
+{
+    unsigned progress = atomic_load_explicit(&worker->progress, memory_order_relaxed);
+    atomic_store_explicit(&worker->progress, progress + 1, memory_order_relaxed);
+}
 
 /* Returns at least `size` bytes, aligned to a cache line, which start out as zeros; or NULL. */
 void *work_area_reserve(work_area *area, size_t size);

@@ -1,33 +1,17 @@
 /* Reads a device model's XML. */
-#include <errno.h>
-#include <expat.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
 #include "drivers/model/model.h"
 #include "pipe/cap_table.h"
-#include "util/library.h"
 #include "util/log.h"
-
-#define EXPAT_SYMBOLS(SYMBOL)                                                                                          \
-    SYMBOL(XML_ErrorString)                                                                                            \
-    SYMBOL(XML_GetCurrentLineNumber)                                                                                   \
-    SYMBOL(XML_GetErrorCode)                                                                                           \
-    SYMBOL(XML_Parse)                                                                                                  \
-    SYMBOL(XML_ParserCreate)                                                                                           \
-    SYMBOL(XML_ParserFree)                                                                                             \
-    SYMBOL(XML_SetElementHandler)                                                                                      \
-    SYMBOL(XML_SetUserData)
+#include "util/xml.h"
 
 typedef struct model_reader {
-    struct {
-        EXPAT_SYMBOLS(LIBRARY_POINTER)
-    } expat;
-    XML_Parser parser;
-    const char *origin;
+    /* The one in hand. */
+    const xml_element *element;
     const pipe_caps *driver_caps;
     device_model *model;
-    unsigned depth;
     /* A bit for each <stage>, and for each that says how many storage buffers or images it has. */
     uint32_t mentioned_stages;
     uint32_t stages_with_stores;
@@ -46,17 +30,7 @@ PRINTF_LIKE(2, 3) static void complain(model_reader *reader, const char *format,
     va_start(arguments, format);
     vsnprintf(cause, sizeof(cause), format, arguments);
     va_end(arguments);
-    log_message("%s:%lu: %s", reader->origin, (unsigned long)reader->expat.XML_GetCurrentLineNumber(reader->parser),
-                cause);
-}
-
-static const char *find_attribute(const char **attributes, const char *name)
-{
-    for (; attributes[0]; attributes += 2) {
-        if (strcmp(attributes[0], name) == 0)
-            return attributes[1];
-    }
-    return NULL;
+    log_message("%s: %s", reader->element->place, cause);
 }
 
 static bool parse_count(const char *text, uint32_t *count)
@@ -127,10 +101,9 @@ static void read_cap(model_reader *reader, const cap_info *cap, const char *text
     }
 }
 
-static void read_caps(model_reader *reader, const char **attributes, const cap_info *table, void *caps,
-                      const void *driver_caps)
+static void read_caps(model_reader *reader, const cap_info *table, void *caps, const void *driver_caps)
 {
-    for (; attributes[0]; attributes += 2) {
+    for (const char **attributes = reader->element->attributes; attributes[0]; attributes += 2) {
         const cap_info *cap = table;
         while (cap->name && strcmp(cap->name, attributes[0]) != 0)
             cap++;
@@ -141,9 +114,9 @@ static void read_caps(model_reader *reader, const char **attributes, const cap_i
     }
 }
 
-static void read_stage(model_reader *reader, const char **attributes)
+static void read_stage(model_reader *reader)
 {
-    const char *name = find_attribute(attributes, "name");
+    const char *name = xml_attribute(reader->element, "name");
     shader_stage stage = 0;
     while (name && stage < STAGE_COUNT && strcmp(shader_stage_name(stage), name) != 0)
         stage++;
@@ -154,9 +127,9 @@ static void read_stage(model_reader *reader, const char **attributes)
 
     pipe_stage_caps *caps = &reader->model->caps.stages[stage];
     const pipe_stage_caps *driver_caps = &reader->driver_caps->stages[stage];
-    read_caps(reader, attributes, pipe_stage_cap_table, caps, driver_caps);
+    read_caps(reader, pipe_stage_cap_table, caps, driver_caps);
     reader->mentioned_stages |= BIT(stage);
-    if (find_attribute(attributes, "max_storage_buffers") || find_attribute(attributes, "max_images"))
+    if (xml_attribute(reader->element, "max_storage_buffers") || xml_attribute(reader->element, "max_images"))
         reader->stages_with_stores |= BIT(stage);
     if (caps->supported && !driver_caps->supported)
         complain(reader, "the driver has no %s stage", name);
@@ -166,11 +139,11 @@ static void read_stage(model_reader *reader, const char **attributes)
         *caps = (pipe_stage_caps){0};
 }
 
-static void read_device(model_reader *reader, const char **attributes)
+static void read_device(model_reader *reader)
 {
-    const char *format = find_attribute(attributes, "format");
-    const char *name = find_attribute(attributes, "name");
-    const char *summary = find_attribute(attributes, "summary");
+    const char *format = xml_attribute(reader->element, "format");
+    const char *name = xml_attribute(reader->element, "name");
+    const char *summary = xml_attribute(reader->element, "summary");
     uint32_t version;
     if (!format || !parse_count(format, &version) || version == 0)
         complain(reader, "<device> needs format=\"%d\"", MODEL_FORMAT_VERSION);
@@ -184,36 +157,19 @@ static void read_device(model_reader *reader, const char **attributes)
     snprintf(model->summary, sizeof(model->summary), "%s", summary ? summary : "");
 }
 
-static void start_element(void *data, const char *name, const char **attributes)
+static bool read_element(void *data, const xml_element *element)
 {
     model_reader *reader = data;
-    unsigned depth = reader->depth++;
-    if (depth == 0 && strcmp(name, "device") == 0)
-        read_device(reader, attributes);
-    else if (depth == 1 && strcmp(name, "caps") == 0)
-        read_caps(reader, attributes, pipe_cap_table, &reader->model->caps, reader->driver_caps);
-    else if (depth == 1 && strcmp(name, "stage") == 0)
-        read_stage(reader, attributes);
+    reader->element = element;
+    if (element->depth == 0 && strcmp(element->name, "device") == 0)
+        read_device(reader);
+    else if (element->depth == 1 && strcmp(element->name, "caps") == 0)
+        read_caps(reader, pipe_cap_table, &reader->model->caps, reader->driver_caps);
+    else if (element->depth == 1 && strcmp(element->name, "stage") == 0)
+        read_stage(reader);
     else
-        complain(reader, "<%s> does not belong here: a <device> holds <caps> and <stage>", name);
-}
-
-static void end_element(void *data, UNUSED const char *name)
-{
-    ((model_reader *)data)->depth--;
-}
-
-static void read_stream(model_reader *reader, FILE *stream)
-{
-    char block[1024];
-    for (bool is_last = false; !is_last && !reader->failed;) {
-        size_t size = fread(block, 1, sizeof(block), stream);
-        is_last = size < sizeof(block);
-        if (ferror(stream))
-            complain(reader, "%s", strerror(errno));
-        else if (reader->expat.XML_Parse(reader->parser, block, (int)size, is_last) != XML_STATUS_OK)
-            complain(reader, "%s", reader->expat.XML_ErrorString(reader->expat.XML_GetErrorCode(reader->parser)));
-    }
+        complain(reader, "<%s> does not belong here: a <device> holds <caps> and <stage>", element->name);
+    return !reader->failed;
 }
 
 static bool reaches(const pipe_caps *caps, uint32_t gl_version, uint32_t es_version)
@@ -286,21 +242,11 @@ bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps,
     /* No version needs these, so a model has them only if it says so. */
     model->caps.explicit_float16 = model->caps.explicit_int16 = model->caps.explicit_int8 = false;
     model->caps.texture_handles = false;
-    model_reader reader = {.origin = origin, .driver_caps = driver_caps, .model = model};
-    if (!library_load("libexpat.so.1", EXPAT_SYMBOLS(LIBRARY_NAME), &reader.expat))
+    model_reader reader = {.driver_caps = driver_caps, .model = model};
+    if (!xml_read(stream, origin, read_element, &reader))
         return false;
-    reader.parser = reader.expat.XML_ParserCreate(NULL);
-    if (!reader.parser) {
-        log_message("%s: out of memory", origin);
-        return false;
-    }
-
-    reader.expat.XML_SetUserData(reader.parser, &reader);
-    reader.expat.XML_SetElementHandler(reader.parser, start_element, end_element);
-    read_stream(&reader, stream);
-    reader.expat.XML_ParserFree(reader.parser);
     lower_versions(&model->caps);
     lower_late_versions(&model->caps);
     drop_unmentioned(&reader);
-    return !reader.failed;
+    return true;
 }

@@ -200,4 +200,12 @@ struct pipe_context {
     void (*flush)(pipe_context *pipe, pipe_fence **fence);
     /* Returns when all recorded work is done. */
     void (*finish)(pipe_context *pipe);
+
+    /*
+     * From now on, a shader that runs for about this long without ending resets the context. That cuts all of its work
+     * short, then and later, so waits return, and what the work should have written is undefined.
+     */
+    bool (*limit_time)(pipe_context *pipe, uint64_t nanoseconds);
+    /* Whether that has happened. It does not wait. */
+    bool (*was_reset)(pipe_context *pipe);
 };

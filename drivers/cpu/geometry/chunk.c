@@ -29,8 +29,10 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
     work->has_lost_work = false;
     work->sets_end = &chunk->sets;
     work->vertices_end = 0;
+    watchdog_watch(chunk->scene->watchdog, worker, workspace, 0, 1);
     for (uint32_t i = 0; i < chunk->segment_count; i++) {
         const draw_segment *segment = &chunk->segments[i];
+        note_progress(worker);
         work->segment = segment;
         work->state = segment->draw->geometry;
         work->mode = segment->draw->mode;
@@ -43,6 +45,7 @@ bool SIMD_NAME(bin_chunk)(scene_chunk *chunk, cpu_worker *worker, bin_memory *me
         for (uint32_t instance = 0; instance < segment->instance_count; instance++)
             draw_instance(work, segment->first_instance + instance);
     }
+    watchdog_leave(chunk->scene->watchdog, worker);
     publish_set(work);
     atomic_fetch_add_explicit(&chunk->scene->binned_bytes, work->binned_bytes, memory_order_relaxed);
     return !work->has_lost_work;

@@ -156,6 +156,8 @@ void publish_set(geometry_work *work);
 
 static inline void draw_assembled(geometry_work *work)
 {
+    if (is_cancelled(work->workspace))
+        return;
     if (work->state->is_plain && !work->has_outside) {
         bin_triangles(work);
     } else {

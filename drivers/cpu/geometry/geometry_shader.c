@@ -100,6 +100,9 @@ static void run_group(geometry_work *work, invocation_group *group)
     const kernel_inputs *inputs = &work->segment->draw->raw_inputs[STAGE_GEOMETRY];
     jit_run(work->state->raw->stages[STAGE_GEOMETRY].kernel, work->workspace, inputs->constants, inputs->resources,
             &group->call);
+    note_progress(work->worker);
+    if (is_cancelled(work->workspace))
+        group->call.count = 0;
     count_for_query(work, PIPE_QUERY_GEOMETRY_INVOCATIONS, group->call.count);
 
     bits_foreach (stream, deliver_stream(work, group, 0) & ~BIT(0))

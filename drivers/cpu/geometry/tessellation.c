@@ -80,7 +80,9 @@ static void run_control_shader(const patch_batch *batch, const uint8_t *vertices
         .workspaces = work->workspace,
         .workspace_stride = batch->path->control_workspace_stride,
     };
+    watchdog *dog = work->chunk->scene->watchdog;
     lockstep_prepare(&run);
+    watchdog_watch(dog, work->worker, run.workspaces, run.workspace_stride, run.count);
     for (uint32_t first = 0; first < total; first += SIMD_LANES) {
         call.patches = patch_at(batch, first);
         call.patch_count = MIN(total - first, SIMD_LANES);
@@ -92,6 +94,7 @@ static void run_control_shader(const patch_batch *batch, const uint8_t *vertices
         }
         lockstep_execute(&run);
     }
+    watchdog_watch(dog, work->worker, work->workspace, 0, 1);
     count_for_query(work, PIPE_QUERY_TESS_CONTROL_PATCHES, total);
 }
 

@@ -201,8 +201,10 @@ bool SIMD_NAME(render_tiles)(cpu_scene *scene, cpu_worker *worker)
     unsigned columns = scene->tiles.x1 - scene->tiles.x0 + 1;
     unsigned rows = scene->tiles.y1 - scene->tiles.y0 + 1;
     unsigned tile_count = columns * rows * scene->framebuffer.layers;
-    for (unsigned index; (index = atomic_fetch_add(&scene->next_tile, 1)) < tile_count;)
+    watchdog_watch(scene->watchdog, worker, tile->workspace, 0, 1);
+    for (unsigned index; (index = atomic_fetch_add(&scene->next_tile, 1)) < tile_count; note_progress(worker))
         render_tile(tile, scene, scene->tiles.x0 + index % columns, scene->tiles.y0 + index / columns % rows,
                     index / columns / rows);
+    watchdog_leave(scene->watchdog, worker);
     return true;
 }

@@ -32,6 +32,8 @@ typedef struct kernel_resources {
     kernel_buffer buffers[PIPE_MAX_CONSTANT_BUFFERS];
     /* PIPE_MAX_STORAGE_BUFFERS of them, if the shader uses any. Kernels may write them. */
     const kernel_buffer *storage;
+    /* If the shader uses handles. */
+    const struct handle_table *handles;
     /* The shader's texture units, and then its image units. */
     kernel_texture textures[];
 } kernel_resources;

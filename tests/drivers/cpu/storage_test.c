@@ -404,6 +404,44 @@ static void vertices_write_even_if_no_fragment_is_shaded(void **state)
     assert_int_equal(word_at(*state, 0, 1), 0);
 }
 
+/* It waits for a word that nothing writes. */
+static void wait_for_ever(nir_builder *b)
+{
+    nir_instr *loop = nir_push_loop(b, NULL, 0);
+    if (b->shader->stage == STAGE_COMPUTE)
+        nir_control_barrier(b);
+    nir_value *word = update_word(b, 1, BUFFER_WORDS - 1, NIR_ATOMIC_ADD, nir_imm_int(b, 0));
+    nir_break_if(b, nir_ine(b, word, nir_imm_int(b, 0)), NULL, 0);
+    nir_pop_loop(b, loop);
+}
+
+static void build_endless_workgroup(nir_builder *b)
+{
+    set_local_size(b, 32, 1, 1);
+    wait_for_ever(b);
+}
+
+static void a_time_limit_resets_only_its_context(void **state)
+{
+    fixture *f = *state;
+    pipe_context *unlimited = f->pipe;
+    for (int is_compute = 0; is_compute < 2; is_compute++) {
+        f->pipe = f->screen->create_context(f->screen);
+        assert_true(f->pipe->limit_time(f->pipe, 20 * 1000 * 1000));
+        assert_false(f->pipe->was_reset(f->pipe));
+        if (is_compute)
+            dispatch(f, build_endless_workgroup, 1000, 1000, 1);
+        else
+            draw_strip(f, wait_for_ever, false);
+        f->pipe->finish(f->pipe);
+        assert_true(f->pipe->was_reset(f->pipe));
+        f->pipe->destroy(f->pipe);
+    }
+    f->pipe = unlimited;
+    assert_false(f->pipe->was_reset(f->pipe));
+    only_real_vertices_and_fragments_write(state);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -418,6 +456,7 @@ int main(void)
         TEST(subgroup_opcodes_see_the_active_lanes),
         TEST(only_real_vertices_and_fragments_write),
         TEST(vertices_write_even_if_no_fragment_is_shaded),
+        TEST(a_time_limit_resets_only_its_context),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ class ModelFileTest(EkaTest):
     def test_versions_fall_to_what_the_caps_can_carry(self):
         for stage, gl, es in [('name="vertex" native_integers="no"', "2.1", "2.0"),
                               ('name="fragment" max_uniform_blocks="0"', "3.0", "2.0"),
-                              ('name="geometry" supported="no"', "3.1", "3.0")]:
+                              ('name="geometry" supported="no"', "3.1", "3.1")]:
             path = self.write("a.xml", f'<device format="1" name="a"><stage {stage}/></device>')
             self.assertRegex(self.eka("info", "--device", path), f"max_gl_version +{gl}\n +max_es_version +{es}\n")
 
