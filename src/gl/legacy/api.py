@@ -2,12 +2,13 @@
 import re
 from collections.abc import Callable
 
+from families import to_float
 from registry import Signature
 from rows import Command, Enable, Extension, Query
 
 HEADERS = [f"gl/legacy/{name}.h"
            for name in ("evaluator", "feedback", "fragment", "immediate", "lighting", "texture_unit", "transform")]
-HEADERS += ["util/half.h"]
+HEADERS += ["gl/legacy/draw_texture.h", "util/half.h"]
 
 FIXED = "gl_has_fixed_function(ctx)"
 COMPATIBILITY = "ctx->api == GL_API_COMPATIBILITY"
@@ -52,6 +53,13 @@ def halves(names: str, call: str) -> Command:
 def rectangle(command: Signature) -> str:
     corners = "v1[0], v1[1], v2[0], v2[1]" if command.parameters[0].is_pointer else "{arguments}"
     return f"gl_draw_rectangle(ctx, {corners})"
+
+
+def textured_rectangle(command: Signature) -> str:
+    if not command.parameters[0].is_pointer:
+        return "gl_draw_texture(ctx, {arguments})"
+    values = [to_float(f"coords[{index}]", command.parameters[0].base_type, False) for index in range(5)]
+    return f"gl_draw_texture(ctx, {', '.join(values)})"
 
 
 def setter(stem: str, function: str, computes: bool = False, per_vertex: bool = False) -> Command:
@@ -170,6 +178,7 @@ COMMANDS = [
 
     Command("glRasterPos[234][sifd]v?", "gl_set_raster_position(ctx, {floats})", computes=True),
     Command("glWindowPos[23][sifd]v? glWindowPos4[sifd]v?MESA", "gl_set_window_position(ctx, {floats})", computes=True),
+    Command("glDrawTex[sifx]v?OES", textured_rectangle, computes=True),
     Command("glRenderMode", computes=True),
     Command("glSelectBuffer glFeedbackBuffer glPassThrough glInitNames glLoadName glPushName glPopName"),
 
@@ -285,7 +294,8 @@ EXTENSIONS = [
               "EXT_texture_env_combine ARB_texture_env_crossbar ARB_texture_env_dot3 EXT_texture_env_dot3 "
               "ATI_texture_env_combine3 NV_texture_env_combine4 ARB_window_pos MESA_window_pos "
               "NV_primitive_restart NV_half_float NV_light_max_exponent IBM_rasterpos_clip", needs=COMPATIBILITY),
-    Extension("OES_point_sprite OES_texture_env_crossbar OES_single_precision OES_fixed_point OES_matrix_get",
+    Extension("OES_point_sprite OES_texture_env_crossbar OES_single_precision OES_fixed_point OES_matrix_get "
+              "OES_draw_texture",
               apis="gles1"),
     Extension("ARB_color_buffer_float", needs="ctx->version >= 30"),
 ]

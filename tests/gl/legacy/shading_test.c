@@ -224,6 +224,26 @@ static void smooth_lines_share_their_width_between_pixels(UNUSED void **state)
     assert_shows(CENTER + 1, 0, 0, 0, 0);
 }
 
+static void a_cropped_texture_is_drawn_in_window_coordinates(UNUSED void **state)
+{
+    const GLubyte texels[] = {255, 0, 0, 255, 0, 255, 0, 255};
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_CROP_RECT_OES, (const GLint[]){2, 0, -2, 1});
+    glEnable(GL_TEXTURE_2D);
+    glEnable(GL_LIGHTING);
+    glViewport(0, 0, 1, 1);
+    glTranslatef(9, 0, 0);
+    glDrawTexiOES(4, 0, 0, FIXTURE_SIZE - 8, FIXTURE_SIZE);
+    assert_int_equal(fixture_pixel(3, CENTER), BLACK);
+    assert_int_equal(fixture_pixel(4, CENTER), GREEN);
+    assert_int_equal(fixture_pixel(RIGHT, CENTER), RED);
+    assert_true(glIsEnabled(GL_LIGHTING));
+    assert_state(GL_VIEWPORT, 0, 0, 1, 1);
+    assert_gl_error(GL_INVALID_VALUE, glDrawTexfOES(0, 0, 0, 0, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +262,7 @@ int main(void)
         legacy_test(sprites_replace_texture_coordinates),
         legacy_test(smooth_points_are_round),
         legacy_test(smooth_lines_share_their_width_between_pixels),
+        gl_test(a_cropped_texture_is_drawn_in_window_coordinates, es1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
