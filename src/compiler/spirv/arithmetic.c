@@ -8,9 +8,12 @@ typedef struct operand_list {
     spirv_value values[NIR_MAX_FIXED_SOURCES];
 } operand_list;
 
+/* NIR's values have no types, so only their sizes can be wrong. */
 static bool is_right_size(nir_operand operand, unsigned bits, unsigned shared_bits)
 {
-    return bits == (operand.bits ? operand.bits : shared_bits) && (bits > 1 || operand.kind <= NIR_OPERAND_BOOL);
+    static const uint8_t fewest_bits[] = {
+        [NIR_OPERAND_SIGNED] = 8, [NIR_OPERAND_UNSIGNED] = 8, [NIR_OPERAND_FLOAT] = 16};
+    return bits == (operand.bits ? operand.bits : shared_bits) && bits >= fewest_bits[operand.kind];
 }
 
 nir_value *spirv_alu(spirv_reader *r, nir_op op, nir_value *const *sources, unsigned result_bits)
@@ -20,14 +23,21 @@ nir_value *spirv_alu(spirv_reader *r, nir_op op, nir_value *const *sources, unsi
         spirv_require(r, is_right_size(info->sources[i], sources[i]->bits, sources[info->sizing_source]->bits),
                       "an operand has the wrong type");
     }
-    spirv_require(r, !info->result_has_own_size || result_bits > 1, "the result's type is wrong");
+    spirv_require(r, !info->result_has_own_size || is_right_size(info->result, result_bits, result_bits),
+                  "the result's type is wrong");
     return nir_alu(&r->b, op, sources, result_bits);
 }
 
-static const shader_type *vector_type(spirv_reader *r, const spirv_type *type)
+static const shader_type *componentwise_type(spirv_reader *r, const spirv_type *type)
 {
-    spirv_require(r, type->bare && type->bare->columns == 1, "a type is neither a scalar nor a vector");
+    spirv_require(r, type->bare && (type->bare->columns == 1 || type_is_cooperative_matrix(type->bare)),
+                  "a type is not a scalar, a vector or a cooperative matrix");
     return type->bare;
+}
+
+static unsigned component_bits(const shader_type *type)
+{
+    return type_bits(type_without_arrays(type));
 }
 
 static operand_list read_operands(spirv_reader *r, unsigned count, unsigned components)
@@ -36,7 +46,7 @@ static operand_list read_operands(spirv_reader *r, unsigned count, unsigned comp
     operand_list operands = {.count = count};
     for (unsigned i = 0; i < count; i++) {
         spirv_value value = spirv_read_value(r);
-        unsigned size = vector_type(r, value.type)->rows;
+        unsigned size = componentwise_type(r, value.type)->scalar_count;
         spirv_require(r, size == components || (size == 1 && flags & SPIRV_SPREADS), "the operands differ in size");
         operands.values[flags & SPIRV_SWAPS ? 1 - i : i] = value;
     }
@@ -66,7 +76,7 @@ static nir_value *apply(spirv_reader *r, nir_op op, const operand_list *operands
     nir_value *x[NIR_MAX_FIXED_SOURCES] = {0};
     take_component(operands, component, x);
     for (unsigned i = 1; i < operands->count; i++) {
-        if (info->sources[i].bits == 32 && x[i]->bits == 64)
+        if (info->sources[i].bits == 32 && x[i]->bits != 32 && x[i]->bits > 1)
             x[i] = nir_i2i(&r->b, x[i], 32);
     }
     return spirv_alu(r, op, x, bits);
@@ -75,34 +85,33 @@ static nir_value *apply(spirv_reader *r, nir_op op, const operand_list *operands
 void spirv_read_alu(spirv_reader *r)
 {
     nir_op op = r->instruction.row->detail;
-    const shader_type *type = vector_type(r, r->instruction.result_type);
-    operand_list operands = read_operands(r, nir_op_infos[op].source_count, type->rows);
-    nir_value *components[NIR_MAX_COMPONENTS];
-    for (unsigned i = 0; i < type->rows; i++)
-        components[i] = apply(r, op, &operands, i, type_bits(type));
-    define_components(r, components, type->rows);
+    const shader_type *type = componentwise_type(r, r->instruction.result_type);
+    operand_list operands = read_operands(r, nir_op_infos[op].source_count, type->scalar_count);
+    nir_value **components = spirv_new_scalars(r, r->instruction.result_type);
+    for (unsigned i = 0; i < type->scalar_count; i++)
+        components[i] = apply(r, op, &operands, i, component_bits(type));
+    define_components(r, components, type->scalar_count);
 }
 
 void spirv_read_each(spirv_reader *r)
 {
     const spirv_opcode *row = r->instruction.row;
-    const shader_type *type = vector_type(r, r->instruction.result_type);
-    operand_list operands = read_operands(r, row->detail, type->rows);
-    unsigned bits = type_bits(operands.values[0].type->bare);
+    const shader_type *type = componentwise_type(r, r->instruction.result_type);
+    operand_list operands = read_operands(r, row->detail, type->scalar_count);
+    unsigned bits = component_bits(operands.values[0].type->bare);
     for (unsigned i = 0; i < operands.count; i++) {
         const shader_type *given = operands.values[i].type->bare;
-        bool is_float = type_kind_of(given) == TYPE_KIND_FLOAT;
-        spirv_require(r, bits > 1 && type_bits(given) == bits && is_float == (row->second_detail == TYPE_KIND_FLOAT),
+        spirv_require(r, component_bits(given) == bits && spirv_can_be_kind(given, row->second_detail),
                       "an operand has the wrong type");
     }
-    spirv_spend(r, SPIRV_LIBRARY_WORK * (uint64_t)type->rows);
-    nir_value *components[NIR_MAX_COMPONENTS];
-    for (unsigned i = 0; i < type->rows; i++) {
+    spirv_spend(r, SPIRV_LIBRARY_WORK * (uint64_t)type->scalar_count);
+    nir_value **components = spirv_new_scalars(r, r->instruction.result_type);
+    for (unsigned i = 0; i < type->scalar_count; i++) {
         nir_value *x[NIR_MAX_FIXED_SOURCES] = {0};
         take_component(&operands, i, x);
         components[i] = row->each(&r->b, x, row->second_detail);
     }
-    define_components(r, components, type->rows);
+    define_components(r, components, type->scalar_count);
 }
 
 void spirv_read_pair(spirv_reader *r)
@@ -110,36 +119,54 @@ void spirv_read_pair(spirv_reader *r)
     const spirv_opcode *row = r->instruction.row;
     const spirv_type *type = r->instruction.result_type;
     bool is_struct = type->op == SpvOpTypeStruct;
-    unsigned size = vector_type(r, is_struct ? type->members[0] : type)->rows;
+    const shader_type *first = componentwise_type(r, is_struct ? type->members[0] : type);
+    unsigned size = first->rows;
     operand_list operands = read_operands(r, nir_op_infos[row->second_detail].source_count, size);
+    const spirv_place *place = is_struct ? NULL : spirv_read_pointer(r);
+    const spirv_type *second = is_struct ? spirv_part_type(r, type, 1) : place->type;
+    spirv_require(r, size && componentwise_type(r, second)->rows == size, "the two results differ in size");
+
     nir_value *components[2 * NIR_MAX_COMPONENTS];
     for (unsigned i = 0; i < size; i++) {
-        components[size + i] = apply(r, row->second_detail, &operands, i, 0);
+        nir_value **extra = &components[size + i];
+        *extra = apply(r, row->second_detail, &operands, i, 0);
+        if (row->second_detail == NIR_OP_FREXP_EXPONENT && type_bits(second->bare) != (*extra)->bits)
+            *extra = spirv_alu(r, NIR_OP_I2I, extra, type_bits(second->bare));
         components[i] = row->each ? row->each(&r->b, &operands.values[0].scalars[i], TYPE_KIND_FLOAT)
                                   : apply(r, row->detail, &operands, i, 0);
     }
-    if (!is_struct) {
-        const spirv_place *place = spirv_read_pointer(r);
-        spirv_store(r, place, (spirv_value){.type = type, .scalars = components + size});
-    }
+    if (place)
+        spirv_store(r, place, (spirv_value){.type = second, .scalars = components + size});
     spirv_define_result(r, components, is_struct ? 2 * size : size);
+}
+
+/* The call that makes one component of `wide` from several of `narrow`, or the reverse. */
+static nir_library_call regrouping(spirv_reader *r, const shader_type *narrow, const shader_type *wide, bool packs)
+{
+    const shader_type *parts = type_vector(narrow->base, narrow->rows / wide->rows);
+    const shader_type *whole = type_scalar(wide->base);
+    return (nir_library_call){.b = &r->b, .argument_types = {packs ? parts : whole}, .type = packs ? whole : parts};
 }
 
 /* Components keep their order, the lowest bits first. */
 static void read_bitcast(spirv_reader *r)
 {
-    const shader_type *to = vector_type(r, r->instruction.result_type);
+    const shader_type *to = componentwise_type(r, r->instruction.result_type);
     spirv_value value = spirv_read_value(r);
-    const shader_type *from = vector_type(r, value.type);
-    spirv_require(r, type_bits(from) * from->rows == type_bits(to) * to->rows, "the two types differ in size");
+    const shader_type *from = componentwise_type(r, value.type);
+    if (from->scalar_count == to->scalar_count) {
+        spirv_define_result(r, value.scalars, to->scalar_count);
+        return;
+    }
+    spirv_require(r, from->rows && type_bits(from) * from->rows == type_bits(to) * to->rows,
+                  "the two types differ in size");
+    bool packs = from->rows > to->rows;
+    nir_library_call call = packs ? regrouping(r, from, to, true) : regrouping(r, to, from, false);
     nir_value *components[NIR_MAX_COMPONENTS];
-    for (size_t i = 0; i < to->rows; i++) {
-        if (from->rows == to->rows)
-            components[i] = value.scalars[i];
-        else if (from->rows > to->rows)
-            components[i] = nir_pack_64(&r->b, value.scalars[2 * i], value.scalars[2 * i + 1]);
-        else
-            components[i] = (i % 2 ? nir_unpack_64_high : nir_unpack_64_low)(&r->b, value.scalars[i / 2]);
+    for (size_t i = 0; i < MIN(from->rows, to->rows); i++) {
+        call.arguments[0] = value.scalars + i * call.argument_types[0]->rows;
+        call.result = components + i * call.type->rows;
+        (packs ? nir_build_pack_bits : nir_build_unpack_bits)(&call);
     }
     spirv_define_result(r, components, to->rows);
 }

@@ -87,6 +87,8 @@ static const builtin_row builtins[] = {
     SYSTEM(LocalInvocationId, "LocalInvocationID", COMPUTE, LOCAL_INVOCATION_ID, INT, 3),
     SYSTEM(GlobalInvocationId, "GlobalInvocationID", COMPUTE, GLOBAL_INVOCATION_ID, INT, 3),
     SYSTEM(LocalInvocationIndex, "LocalInvocationIndex", COMPUTE, LOCAL_INVOCATION_INDEX, INT, 1),
+    SYSTEM(SubgroupId, "SubgroupID", COMPUTE, SUBGROUP_ID, INT, 1),
+    SYSTEM(NumSubgroups, "NumSubgroups", COMPUTE, SUBGROUP_COUNT, INT, 1),
     SYSTEM(SubgroupSize, "SubGroupSizeARB", ANY_STAGE, SUBGROUP_SIZE, INT, 1),
     SYSTEM(SubgroupLocalInvocationId, "SubGroupInvocationARB", ANY_STAGE, SUBGROUP_INVOCATION, INT, 1),
     SYSTEM(SubgroupEqMask, "SubGroupEqMaskARB", ANY_STAGE, SUBGROUP_EQ_MASK, INT, 4),

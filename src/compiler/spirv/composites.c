@@ -78,6 +78,11 @@ static void read_construct(spirv_reader *r)
         memcpy(scalars + count, part.scalars, scalar_count(part) * sizeof(nir_value *));
         count += scalar_count(part);
     }
+    /* One constituent fills a cooperative matrix. */
+    if (type->op == SpvOpTypeCooperativeMatrixKHR && count == 1) {
+        for (; count < type->bare->length; count++)
+            scalars[count] = scalars[0];
+    }
     spirv_define_result(r, scalars, count);
 }
 

@@ -79,15 +79,19 @@ static void read_number(spirv_reader *r)
     define_constant(r, scalar);
 }
 
+/* One constituent fills a cooperative matrix. */
 static void read_composite(spirv_reader *r)
 {
     const spirv_type *type = r->instruction.result_type;
     uint64_t *scalars = new_constant(r);
     uint64_t *next = scalars;
-    uint32_t count = spirv_operands_left(r);
-    spirv_require(r, count && count == spirv_part_count(type), "the number of constituents is wrong");
+    uint32_t count = spirv_part_count(type);
+    uint32_t given = type->op == SpvOpTypeCooperativeMatrixKHR ? 1 : count;
+    spirv_require(r, count && given == spirv_operands_left(r), "the number of constituents is wrong");
+    const spirv_id *part = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        const spirv_id *part = spirv_lookup(r, spirv_read_word(r), SPIRV_ID_CONSTANT);
+        if (i < given)
+            part = spirv_lookup(r, spirv_read_word(r), SPIRV_ID_CONSTANT);
         spirv_require(r, part->type->bare == spirv_part_type(r, type, i)->bare, "a constituent has the wrong type");
         memcpy(next, part->constant, part->type->bare->scalar_count * sizeof(*next));
         next += part->type->bare->scalar_count;

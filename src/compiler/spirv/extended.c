@@ -1,29 +1,43 @@
-/* The extended instructions of GLSL.std.450. */
+/* Extended instructions: those of GLSL.std.450 and of AMD. */
+#include <spirv/unified1/AMD_shader_trinary_minmax.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "compiler/spirv/reader.h"
 
+static nir_value *with_float_bits(nir_builder *b, nir_value *value, unsigned bits)
+{
+    return value->bits == bits ? value : nir_f2f(b, value, bits);
+}
+
+/* NIR interpolates in 32 bits. */
 static void read_interpolation(spirv_reader *r)
 {
+    nir_builder *b = &r->b;
     nir_op op = r->instruction.row->detail;
     const spirv_place *place = spirv_read_pointer(r);
     spirv_require(r, r->shader->stage == STAGE_FRAGMENT && place->variable->storage == SpvStorageClassInput,
                   "only a fragment shader's input can be interpolated");
     spirv_value input = spirv_load(r, place);
     const shader_type *type = input.type->bare;
-    spirv_require(r, type->base == TYPE_FLOAT && type->columns == 1,
+    spirv_require(r, (type->base == TYPE_FLOAT || type->base == TYPE_FLOAT16) && type->columns == 1,
                   "the input is neither a float nor a vector of them");
-    nir_value **where = NULL;
-    if (op != NIR_OP_INTERPOLATE_AT_CENTROID)
-        where = spirv_read_vector(r, nir_op_infos[op].source_count - 1, 32);
+    nir_value *where[2] = {0};
+    if (op == NIR_OP_INTERPOLATE_AT_SAMPLE) {
+        where[0] = spirv_index_of(r, spirv_read_word(r));
+    } else if (op == NIR_OP_INTERPOLATE_AT_OFFSET) {
+        spirv_value offset = spirv_read_value(r);
+        spirv_require(r, offset.type->bare->scalar_count == 2 && spirv_can_be_kind(offset.type->bare, TYPE_KIND_FLOAT),
+                      "the offset is not two floats");
+        for (unsigned i = 0; i < ARRAY_SIZE(where); i++)
+            where[i] = with_float_bits(b, offset.scalars[i], 32);
+    }
     nir_value *components[NIR_MAX_COMPONENTS];
     for (unsigned i = 0; i < type->rows; i++) {
-        if (op == NIR_OP_INTERPOLATE_AT_CENTROID)
-            components[i] = nir_interpolate_at_centroid(&r->b, input.scalars[i]);
-        else if (op == NIR_OP_INTERPOLATE_AT_SAMPLE)
-            components[i] = nir_interpolate_at_sample(&r->b, input.scalars[i], where[0]);
-        else
-            components[i] = nir_interpolate_at_offset(&r->b, input.scalars[i], where[0], where[1]);
+        nir_value *value = with_float_bits(b, input.scalars[i], 32);
+        value = where[1]   ? nir_interpolate_at_offset(b, value, where[0], where[1])
+                : where[0] ? nir_interpolate_at_sample(b, value, where[0])
+                           : nir_interpolate_at_centroid(b, value);
+        components[i] = with_float_bits(b, value, type_bits(type));
     }
     spirv_define_result(r, components, type->rows);
 }
@@ -38,27 +52,29 @@ static nir_value *build_clamp_of_numbers(nir_builder *b, nir_scalars x, type_kin
 /* The index of refraction may be a float where the vectors are doubles. */
 static void build_refract(nir_library_call *call)
 {
-    nir_value *eta = call->arguments[2][0];
-    if (eta->bits != type_bits(call->type))
-        eta = nir_f2f(call->b, eta, type_bits(call->type));
+    nir_value *eta = with_float_bits(call->b, call->arguments[2][0], type_bits(call->type));
     nir_library_call converted = *call;
     converted.arguments[2] = &eta;
     nir_build_refract(&converted);
 }
 
 /* clang-format off */
-#define ROW(spelling, handler, ...) [GLSLstd450##spelling] = {.name = #spelling, .read = (handler), __VA_ARGS__}
+#define ROW(spelling, handler, ...) \
+    {.opcode = GLSLstd450##spelling, .name = #spelling, .read = (handler), __VA_ARGS__}
+#define TRINARY(spelling, builder, kind) \
+    {AMD_shader_trinary_minmax##spelling##AMD, #spelling "AMD", spirv_read_each, .each = (builder), .detail = 3, \
+     .second_detail = TYPE_KIND_##kind}
 /* clang-format on */
 #define ALU(name, op) ROW(name, spirv_read_alu, .detail = NIR_OP_##op)
 #define EACH(name, builder, count, kind)                                                                               \
     ROW(name, spirv_read_each, .each = (builder), .detail = (count), .second_detail = TYPE_KIND_##kind)
 #define UNARY(name, builder) EACH(name, builder, 1, FLOAT)
-#define WHOLE(name, builder, letters) ROW(name, spirv_read_whole, .whole = (builder), .signature = (letters))
+#define WHOLE(name, builder, letters) ROW(name, spirv_read_library_call, .whole = (builder), .signature = (letters))
 #define MODF(name) ROW(name, spirv_read_pair, .each = nir_build_fraction, .second_detail = NIR_OP_FTRUNC)
 #define FREXP(name)                                                                                                    \
     ROW(name, spirv_read_pair, .detail = NIR_OP_FREXP_SIGNIFICAND, .second_detail = NIR_OP_FREXP_EXPONENT)
 
-static const spirv_opcode glsl_instructions[GLSLstd450Count] = {
+static const spirv_opcode glsl_instructions[] = {
     ALU(Round, FROUND_EVEN),
     ALU(RoundEven, FROUND_EVEN),
     ALU(Trunc, FTRUNC),
@@ -121,13 +137,13 @@ static const spirv_opcode glsl_instructions[GLSLstd450Count] = {
     WHOLE(PackSnorm2x16, nir_build_pack_snorm, "i2"),
     WHOLE(PackUnorm2x16, nir_build_pack_unorm, "i2"),
     WHOLE(PackHalf2x16, nir_build_pack_half, "i2"),
-    WHOLE(PackDouble2x32, nir_build_pack_halves, "dh"),
+    WHOLE(PackDouble2x32, nir_build_pack_bits, "dh"),
     WHOLE(UnpackSnorm4x8, nir_build_unpack_snorm, "4i"),
     WHOLE(UnpackUnorm4x8, nir_build_unpack_unorm, "4i"),
     WHOLE(UnpackSnorm2x16, nir_build_unpack_snorm, "2i"),
     WHOLE(UnpackUnorm2x16, nir_build_unpack_unorm, "2i"),
     WHOLE(UnpackHalf2x16, nir_build_unpack_half, "2i"),
-    WHOLE(UnpackDouble2x32, nir_build_unpack_halves, "hd"),
+    WHOLE(UnpackDouble2x32, nir_build_unpack_bits, "hd"),
 
     WHOLE(Determinant, nir_build_determinant, "sq"),
     WHOLE(MatrixInverse, nir_build_inverse, "qq"),
@@ -146,31 +162,65 @@ static const spirv_opcode glsl_instructions[GLSLstd450Count] = {
     ROW(InterpolateAtCentroid, read_interpolation, .detail = NIR_OP_INTERPOLATE_AT_CENTROID),
     ROW(InterpolateAtSample, read_interpolation, .detail = NIR_OP_INTERPOLATE_AT_SAMPLE),
     ROW(InterpolateAtOffset, read_interpolation, .detail = NIR_OP_INTERPOLATE_AT_OFFSET),
+    {0},
 };
 
-/* Angles, powers and logarithms have no form for doubles. */
-static bool is_only_for_floats(uint32_t number)
+static const spirv_opcode trinary_instructions[] = {
+    TRINARY(FMin3, nir_build_min3, FLOAT),    TRINARY(UMin3, nir_build_min3, UNSIGNED),
+    TRINARY(SMin3, nir_build_min3, SIGNED),   TRINARY(FMax3, nir_build_max3, FLOAT),
+    TRINARY(UMax3, nir_build_max3, UNSIGNED), TRINARY(SMax3, nir_build_max3, SIGNED),
+    TRINARY(FMid3, nir_build_mid3, FLOAT),    TRINARY(UMid3, nir_build_mid3, UNSIGNED),
+    TRINARY(SMid3, nir_build_mid3, SIGNED),   {0},
+};
+
+static void read_import(spirv_reader *r)
 {
-    return number >= GLSLstd450Radians && number <= GLSLstd450Log2;
+    static const struct {
+        const char *name;
+        const spirv_opcode *instructions;
+    } sets[] = {
+        {"GLSL.std.450", glsl_instructions},
+        {"SPV_AMD_shader_ballot", spirv_amd_ballot_instructions},
+        {"SPV_AMD_shader_trinary_minmax", trinary_instructions},
+    };
+    static const char ignored_prefix[] = "NonSemantic.";
+    spirv_id *entry = spirv_define(r, spirv_read_word(r), SPIRV_ID_INSTRUCTION_SET);
+    const char *name = spirv_read_string(r);
+    for (size_t i = 0; i < ARRAY_SIZE(sets); i++) {
+        if (strcmp(name, sets[i].name) == 0)
+            entry->instruction_set = sets[i].instructions;
+    }
+    if (!entry->instruction_set && strncmp(name, ignored_prefix, strlen(ignored_prefix)) != 0)
+        spirv_fail(r, "the instructions of %s are not supported", name);
+}
+
+/* Angles, powers and logarithms have no form for doubles. */
+static bool lacks_doubles(const spirv_opcode *set, uint32_t number)
+{
+    return set == glsl_instructions && number >= GLSLstd450Radians && number <= GLSLstd450Log2;
 }
 
 static void read_extended(spirv_reader *r)
 {
-    uint32_t set = spirv_read_word(r);
-    if (spirv_entry(r, set)->kind == SPIRV_ID_IGNORED_INSTRUCTIONS)
+    const spirv_opcode *set = spirv_lookup(r, spirv_read_word(r), SPIRV_ID_INSTRUCTION_SET)->instruction_set;
+    if (!set)
         return;
-    spirv_lookup(r, set, SPIRV_ID_GLSL_INSTRUCTIONS);
     spirv_require(r, r->function, "it is outside any function");
     uint32_t number = spirv_read_word(r);
-    if (number >= ARRAY_SIZE(glsl_instructions) || !glsl_instructions[number].read)
-        spirv_fail(r, "GLSL.std.450 has no instruction %u", number);
-    r->instruction.row = &glsl_instructions[number];
+    const spirv_opcode *row = set;
+    while (row->read && row->opcode != number)
+        row++;
+    if (!row->read)
+        spirv_fail(r, "the set has no instruction %u", number);
+    r->instruction.row = row;
+    spirv_require_features(r, row->features);
     const shader_type *type = r->instruction.result_type->bare;
-    spirv_require(r, !is_only_for_floats(number) || (type && type->base == TYPE_FLOAT), "the result's type is wrong");
-    r->instruction.row->read(r);
+    spirv_require(r, type && !(lacks_doubles(set, number) && type->base == TYPE_DOUBLE), "the result's type is wrong");
+    row->read(r);
 }
 
 const spirv_opcode spirv_extended_opcodes[] = {
+    SPIRV_ROW(ExtInstImport, read_import, SPIRV_IN_MODULE),
     SPIRV_ROW(ExtInst, read_extended, SPIRV_COMPUTES | SPIRV_IN_MODULE),
     {0},
 };

@@ -56,9 +56,9 @@ static bool has_result(const spirv_function *function)
 
 static nir_variable *create_parameter(spirv_reader *r, const spirv_type *type, const char *name)
 {
-    const shader_type *stored = type->op == SpvOpTypePointer
-                                    ? spirv_stored_type(r, type->element, type->storage)
-                                    : spirv_stored_type(r, type, SpvStorageClassUniformConstant);
+    SpvStorageClass storage = spirv_is_data(type) ? SpvStorageClassFunction : SpvStorageClassUniformConstant;
+    const shader_type *stored = type->op == SpvOpTypePointer ? spirv_stored_type(r, type->element, type->storage)
+                                                             : spirv_stored_type(r, type, storage);
     return nir_variable_create(r->shader, NULL, NIR_MODE_PARAMETER, stored, name);
 }
 

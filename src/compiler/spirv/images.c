@@ -11,9 +11,11 @@
 #define WITHOUT_LEVELS (RECT | MULTISAMPLE | BIT(SAMPLER_DIM_BUFFER))
 
 #define OFFSET_OPERANDS (SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask)
-/* These have no value, and change nothing for texels of 32 bits. */
+/* These come last, and change nothing for texels of 32 bits in memory that is always coherent. */
 #define IGNORED_OPERANDS                                                                                               \
-    (SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask | SpvImageOperandsNontemporalMask)
+    (SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask | SpvImageOperandsNontemporalMask |               \
+     SpvImageOperandsMakeTexelAvailableMask | SpvImageOperandsMakeTexelVisibleMask |                                   \
+     SpvImageOperandsNonPrivateTexelMask | SpvImageOperandsVolatileTexelMask)
 
 /* The parts of an instruction's name, in its row's `detail`. */
 enum {
@@ -218,10 +220,17 @@ static lookup read_texel_address(spirv_reader *r)
     return image;
 }
 
+/* SPV_AMD_shader_image_load_store_lod */
+static uint32_t level_operand(const spirv_reader *r, const lookup *image)
+{
+    return has_dim(image, WITH_LEVELS) && !(r->request->missing_features & SPIRV_IMAGE_LOD) ? SpvImageOperandsLodMask
+                                                                                            : 0;
+}
+
 static void read_load(spirv_reader *r)
 {
     lookup image = read_texel_address(r);
-    read_image_operands(r, &image, 0);
+    read_image_operands(r, &image, level_operand(r, &image));
     finish_lookup(r, &image, NIR_OP_IMAGE_LOAD);
 }
 
@@ -233,7 +242,7 @@ static void read_store(spirv_reader *r)
     spirv_require(r, type->columns == 1 && type_bits(type) == 32, "the texel is not a 32-bit scalar or vector");
     for (unsigned i = 0; i < ARRAY_SIZE(image.args.data); i++)
         image.args.data[i] = i < type->rows ? texel.scalars[i] : nir_imm_int(&r->b, 0);
-    read_image_operands(r, &image, 0);
+    read_image_operands(r, &image, level_operand(r, &image));
     nir_image(&r->b, NIR_OP_IMAGE_STORE, image.info, &image.args, NULL);
 }
 

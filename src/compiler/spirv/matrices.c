@@ -37,6 +37,12 @@ static bool fits_letter(char letter, const shader_type *type, const shader_type 
         return type == type_vector(TYPE_INT, 2) || type == type_vector(TYPE_UINT, 2);
     case 'd':
         return type == type_scalar(TYPE_DOUBLE);
+    case 'n':
+        return type_is_scalar(type) && spirv_can_be_kind(type, TYPE_KIND_UNSIGNED);
+    case 'u':
+        return type == type_vector(TYPE_INT, 4) || type == type_vector(TYPE_UINT, 4);
+    case 'x':
+        return type->columns;
     case 'B':
         return type->base == TYPE_BOOL;
     default:
@@ -54,19 +60,24 @@ static nir_library_call read_call(spirv_reader *r, nir_value **result)
         call.argument_types[i] = value.type->bare;
         if (!fits_letter(signature[i + 1], value.type->bare, call.argument_types[0]))
             spirv_fail(r, "operand %u cannot be a %s", i + 1, value.type->bare->name);
+        spirv_spend(r, SPIRV_LIBRARY_WORK * (uint64_t)value.type->bare->scalar_count);
     }
     spirv_require(r, call.type && fits_letter(signature[0], call.type, call.argument_types[0]),
                   "the result's type is wrong");
-    spirv_spend(r, SPIRV_LIBRARY_WORK * (uint64_t)call.argument_types[0]->scalar_count);
     return call;
 }
 
-void spirv_read_whole(spirv_reader *r)
+void spirv_read_whole(spirv_reader *r, nir_call_builder *build)
 {
     nir_value *result[MAX_MATRIX_SCALARS];
     nir_library_call call = read_call(r, result);
-    r->instruction.row->whole(&call);
+    build(&call);
     spirv_define_result(r, result, call.type->scalar_count);
+}
+
+void spirv_read_library_call(spirv_reader *r)
+{
+    spirv_read_whole(r, r->instruction.row->whole);
 }
 
 static void read_outer_product(spirv_reader *r)
@@ -84,9 +95,9 @@ static void read_scaling(spirv_reader *r)
 {
     spirv_value matrix = spirv_read_value(r);
     const shader_type *type = matrix.type->bare;
-    spirv_require(r, type_is_matrix(type), "the first operand is not a matrix");
-    nir_value *factor = spirv_read_vector(r, 1, type_bits(type))[0];
-    nir_value *result[MAX_MATRIX_SCALARS];
+    spirv_require(r, type_is_matrix(type) || type_is_cooperative_matrix(type), "the first operand is not a matrix");
+    nir_value *factor = spirv_read_vector(r, 1, matrix.scalars[0]->bits)[0];
+    nir_value **result = spirv_new_scalars(r, matrix.type);
     for (unsigned i = 0; i < type->scalar_count; i++)
         result[i] = nir_fmul(&r->b, matrix.scalars[i], factor);
     spirv_define_result(r, result, type->scalar_count);
@@ -113,7 +124,7 @@ static void read_product(spirv_reader *r)
 }
 
 #define WHOLE(name, builder, letters)                                                                                  \
-    SPIRV_ROW(name, spirv_read_whole, SPIRV_COMPUTES, .whole = (builder), .signature = (letters))
+    SPIRV_ROW(name, spirv_read_library_call, SPIRV_COMPUTES, .whole = (builder), .signature = (letters))
 
 const spirv_opcode spirv_matrix_opcodes[] = {
     WHOLE(Dot, nir_build_dot, "svv"),

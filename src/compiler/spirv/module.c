@@ -10,10 +10,12 @@
 #define WORK_LIMIT 2000000
 
 static const spirv_opcode *const opcode_tables[] = {
-    spirv_preamble_opcodes,   spirv_decoration_opcodes, spirv_type_opcodes,         spirv_constant_opcodes,
-    spirv_variable_opcodes,   spirv_memory_opcodes,     spirv_atomic_opcodes,       spirv_arithmetic_opcodes,
-    spirv_matrix_opcodes,     spirv_composite_opcodes,  spirv_extended_opcodes,     spirv_image_opcodes,
-    spirv_invocation_opcodes, spirv_function_opcodes,   spirv_control_flow_opcodes,
+    spirv_preamble_opcodes,   spirv_decoration_opcodes,   spirv_type_opcodes,
+    spirv_constant_opcodes,   spirv_variable_opcodes,     spirv_memory_opcodes,
+    spirv_atomic_opcodes,     spirv_arithmetic_opcodes,   spirv_matrix_opcodes,
+    spirv_composite_opcodes,  spirv_extended_opcodes,     spirv_image_opcodes,
+    spirv_invocation_opcodes, spirv_subgroup_opcodes,     spirv_cooperative_matrix_opcodes,
+    spirv_function_opcodes,   spirv_control_flow_opcodes,
 };
 
 void spirv_fail(spirv_reader *r, const char *format, ...)
@@ -24,6 +26,11 @@ void spirv_fail(spirv_reader *r, const char *format, ...)
     text_vprintf(&reason, format, arguments);
     va_end(arguments);
     arena_fail(text_string(&reason));
+}
+
+void spirv_require_features(spirv_reader *r, uint32_t features)
+{
+    spirv_require(r, !(features & r->request->missing_features), "the device does not support this");
 }
 
 void spirv_spend(spirv_reader *r, uint64_t units)
@@ -106,6 +113,7 @@ const spirv_opcode *spirv_find_opcode(spirv_reader *r, uint32_t op, unsigned pla
         spirv_fail(r, "%s is not allowed here", row->name);
     if (row->stages && !(row->stages & BIT(r->request->stage)))
         spirv_fail(r, "a %s shader cannot do this", shader_stage_name(r->request->stage));
+    spirv_require_features(r, row->features);
     return row;
 }
 
@@ -162,7 +170,7 @@ const spirv_id *spirv_lookup(spirv_reader *r, uint32_t id, spirv_id_kind kind)
         [SPIRV_ID_TYPE] = "a type",     [SPIRV_ID_CONSTANT] = "a constant",
         [SPIRV_ID_VALUE] = "a value",   [SPIRV_ID_POINTER] = "a pointer",
         [SPIRV_ID_OPAQUE] = "an image", [SPIRV_ID_FUNCTION] = "a function",
-        [SPIRV_ID_BLOCK] = "a label",   [SPIRV_ID_GLSL_INSTRUCTIONS] = "GLSL.std.450",
+        [SPIRV_ID_BLOCK] = "a label",   [SPIRV_ID_INSTRUCTION_SET] = "a set of instructions",
     };
     const spirv_id *entry = spirv_entry(r, id);
     if (entry->kind == SPIRV_ID_UNDEFINED)

@@ -1,20 +1,39 @@
 /* What a module begins with: what it needs, its entry points, and what only a debugger reads (2.4). */
 #include "compiler/spirv/reader.h"
 
-static const char *const offered_extensions[] = {
-    "SPV_KHR_post_depth_coverage",    "SPV_KHR_shader_atomic_counter_ops",    "SPV_KHR_shader_ballot",
-    "SPV_KHR_shader_draw_parameters", "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_subgroup_vote",
+typedef struct extension_row {
+    const char *name;
+    uint32_t features;
+} extension_row;
+
+static const extension_row extensions[] = {
+    {"SPV_AMD_gpu_shader_half_float", SPIRV_FLOAT16},
+    {"SPV_AMD_gpu_shader_int16", SPIRV_INT16},
+    {"SPV_AMD_shader_ballot", SPIRV_SUBGROUPS},
+    {"SPV_AMD_shader_image_load_store_lod", SPIRV_IMAGE_LOD},
+    {"SPV_AMD_shader_trinary_minmax", 0},
+    {"SPV_EXT_demote_to_helper_invocation", SPIRV_DEMOTE},
+    {"SPV_EXT_shader_stencil_export", 0},
+    {"SPV_EXT_shader_viewport_index_layer", 0},
+    {"SPV_KHR_16bit_storage", SPIRV_FLOAT16 | SPIRV_INT16},
+    {"SPV_KHR_8bit_storage", SPIRV_INT8},
+    {"SPV_KHR_cooperative_matrix", SPIRV_COOPERATIVE_MATRICES},
+    {"SPV_KHR_no_integer_wrap_decoration", 0},
+    {"SPV_KHR_non_semantic_info", 0},
+    {"SPV_KHR_post_depth_coverage", 0},
+    {"SPV_KHR_shader_atomic_counter_ops", 0},
+    {"SPV_KHR_shader_ballot", SPIRV_SUBGROUPS},
+    {"SPV_KHR_shader_draw_parameters", 0},
+    {"SPV_KHR_storage_buffer_storage_class", 0},
+    {"SPV_KHR_subgroup_vote", SPIRV_SUBGROUPS},
+    {"SPV_KHR_terminate_invocation", 0},
+    {"SPV_KHR_vulkan_memory_model", 0},
 };
 
-/* These have no name in ARB_spirv_extensions, but compilers declare them for what Eka has, or may ignore. */
-static const char *const accepted_extensions[] = {
-    "SPV_EXT_shader_stencil_export", "SPV_EXT_shader_viewport_index_layer",
-    "SPV_GOOGLE_decorate_string",    "SPV_GOOGLE_hlsl_functionality1",
-    "SPV_GOOGLE_user_type",          "SPV_KHR_no_integer_wrap_decoration",
-    "SPV_KHR_non_semantic_info",     "SPV_KHR_terminate_invocation",
-};
+/* These only add decorations that Eka ignores. */
+static const char ignored_extension_prefix[] = "SPV_GOOGLE_";
 
-/* ARB_gl_spirv's A.spv.3, and then those of the extensions. */
+/* ARB_gl_spirv's A.spv.3, and then those of the extensions. What a device lacks is refused where it is used. */
 static const SpvCapability capabilities[] = {
     SpvCapabilityMatrix,
     SpvCapabilityShader,
@@ -62,32 +81,58 @@ static const SpvCapability capabilities[] = {
     SpvCapabilityStencilExportEXT,
     SpvCapabilitySubgroupBallotKHR,
     SpvCapabilitySubgroupVoteKHR,
+    SpvCapabilityCooperativeMatrixKHR,
+    SpvCapabilityDemoteToHelperInvocation,
+    SpvCapabilityImageReadWriteLodAMD,
+    SpvCapabilityVulkanMemoryModel,
+    SpvCapabilityVulkanMemoryModelDeviceScope,
+
+    SpvCapabilityFloat16,
+    SpvCapabilityInt16,
+    SpvCapabilityInt8,
+    SpvCapabilityStorageBuffer16BitAccess,
+    SpvCapabilityUniformAndStorageBuffer16BitAccess,
+    SpvCapabilityStorageInputOutput16,
+    SpvCapabilityStorageBuffer8BitAccess,
+    SpvCapabilityUniformAndStorageBuffer8BitAccess,
+
+    SpvCapabilityGroups,
+    SpvCapabilityGroupNonUniform,
+    SpvCapabilityGroupNonUniformVote,
+    SpvCapabilityGroupNonUniformArithmetic,
+    SpvCapabilityGroupNonUniformBallot,
+    SpvCapabilityGroupNonUniformShuffle,
+    SpvCapabilityGroupNonUniformShuffleRelative,
+    SpvCapabilityGroupNonUniformClustered,
+    SpvCapabilityGroupNonUniformQuad,
 };
+
+const char *spirv_offered_extension(uint32_t missing_features, unsigned index)
+{
+    for (const extension_row *row = extensions; row < extensions + ARRAY_SIZE(extensions); row++) {
+        if (!(row->features & missing_features) && index-- == 0)
+            return row->name;
+    }
+    return NULL;
+}
 
 const char *spirv_extension_name(unsigned index)
 {
-    return index < spirv_extension_count() ? offered_extensions[index] : NULL;
+    return spirv_offered_extension(0, index);
 }
 
-unsigned spirv_extension_count(void)
+static bool begins_with(const char *text, const char *prefix)
 {
-    return ARRAY_SIZE(offered_extensions);
-}
-
-static bool is_among(const char *name, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    }
-    return false;
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static void read_extension(spirv_reader *r)
 {
     const char *name = spirv_read_string(r);
-    if (!is_among(name, offered_extensions, ARRAY_SIZE(offered_extensions)) &&
-        !is_among(name, accepted_extensions, ARRAY_SIZE(accepted_extensions)))
+    bool is_offered = begins_with(name, ignored_extension_prefix);
+    for (const extension_row *row = extensions; row < extensions + ARRAY_SIZE(extensions); row++)
+        is_offered |= strcmp(name, row->name) == 0 && !(row->features & r->request->missing_features);
+    if (!is_offered)
         spirv_fail(r, "extension %s is not supported", name);
 }
 
@@ -101,25 +146,12 @@ static void read_capability(spirv_reader *r)
     spirv_fail(r, "capability %u is not supported", capability);
 }
 
-static void read_import(spirv_reader *r)
-{
-    static const char ignored_prefix[] = "NonSemantic.";
-    uint32_t id = spirv_read_word(r);
-    const char *name = spirv_read_string(r);
-    if (strcmp(name, "GLSL.std.450") == 0)
-        spirv_define(r, id, SPIRV_ID_GLSL_INSTRUCTIONS);
-    else if (strncmp(name, ignored_prefix, strlen(ignored_prefix)) == 0)
-        spirv_define(r, id, SPIRV_ID_IGNORED_INSTRUCTIONS);
-    else
-        spirv_fail(r, "the instructions of %s are not supported", name);
-}
-
 static void read_memory_model(spirv_reader *r)
 {
     spirv_require(r, spirv_read_word(r) == SpvAddressingModelLogical, "the addressing model must be Logical");
     uint32_t model = spirv_read_word(r);
-    spirv_require(r, model == SpvMemoryModelGLSL450 || model == SpvMemoryModelSimple,
-                  "the memory model must be GLSL450 or Simple");
+    spirv_require(r, model == SpvMemoryModelGLSL450 || model == SpvMemoryModelSimple || model == SpvMemoryModelVulkan,
+                  "the memory model must be GLSL450, Simple or Vulkan");
     r->has_memory_model = true;
 }
 
@@ -175,7 +207,6 @@ static void read_no_line(spirv_reader *r)
 const spirv_opcode spirv_preamble_opcodes[] = {
     SPIRV_ROW(Capability, read_capability, SPIRV_IN_MODULE),
     SPIRV_ROW(Extension, read_extension, SPIRV_IN_MODULE),
-    SPIRV_ROW(ExtInstImport, read_import, SPIRV_IN_MODULE),
     SPIRV_ROW(MemoryModel, read_memory_model, SPIRV_IN_MODULE),
     SPIRV_ROW(EntryPoint, read_entry_point, SPIRV_IN_MODULE),
     SPIRV_ROW(ExecutionMode, read_execution_mode, SPIRV_IN_MODULE),

@@ -13,6 +13,14 @@
 #include "compiler/spirv/spirv.h"
 #include "util/array.h"
 
+/* SPV_KHR_cooperative_matrix is newer than Debian 12's header. */
+#define SpvCapabilityCooperativeMatrixKHR ((SpvCapability)6022)
+#define SpvOpTypeCooperativeMatrixKHR ((SpvOp)4456)
+#define SpvOpCooperativeMatrixLoadKHR ((SpvOp)4457)
+#define SpvOpCooperativeMatrixStoreKHR ((SpvOp)4458)
+#define SpvOpCooperativeMatrixMulAddKHR ((SpvOp)4459)
+#define SpvOpCooperativeMatrixLengthKHR ((SpvOp)4460)
+
 /* In place of a member's index: the id itself. */
 #define SPIRV_NO_MEMBER UINT32_MAX
 
@@ -37,6 +45,8 @@ typedef struct spirv_type {
     /* The members of all the structs in it, which is the work of one walk over it. */
     uint32_t total_members;
     bool has_runtime_array;
+    /* The bytes to which it must be aligned, so that no access to a scalar crosses a word. */
+    uint8_t alignment;
     /* Of a pointer. */
     SpvStorageClass storage;
     /* Of an image. */
@@ -114,8 +124,7 @@ typedef enum spirv_id_kind {
     SPIRV_ID_OPAQUE,
     SPIRV_ID_FUNCTION,
     SPIRV_ID_BLOCK,
-    SPIRV_ID_GLSL_INSTRUCTIONS,
-    SPIRV_ID_IGNORED_INSTRUCTIONS,
+    SPIRV_ID_INSTRUCTION_SET,
 } spirv_id_kind;
 
 typedef struct spirv_id {
@@ -133,6 +142,8 @@ typedef struct spirv_id {
         const spirv_place *place;
         spirv_function *function;
         const spirv_block *block;
+        /* NULL for a set that has no meaning. */
+        const struct spirv_opcode *instruction_set;
     };
     /* Locals that carry a value out of its scope, and into a phi. */
     nir_variable *carrier;
@@ -147,12 +158,14 @@ enum {
     SPIRV_ENDS_BLOCK = BIT(3),
     /* Its first operands are a result type and a result, which the handler finds already read. */
     SPIRV_HAS_RESULT = BIT(4),
+    /* The next is the scope of a group. */
+    SPIRV_HAS_SCOPE = BIT(5),
     /* The rest are for arithmetic. The two operands change places; the result is inverted; NaNs must count. */
-    SPIRV_SWAPS = BIT(5),
-    SPIRV_INVERTS = BIT(6),
-    SPIRV_EXACT = BIT(7),
+    SPIRV_SWAPS = BIT(6),
+    SPIRV_INVERTS = BIT(7),
+    SPIRV_EXACT = BIT(8),
     /* A scalar operand serves every component. */
-    SPIRV_SPREADS = BIT(8),
+    SPIRV_SPREADS = BIT(9),
 };
 
 #define SPIRV_COMPUTES (SPIRV_IN_BLOCK | SPIRV_HAS_RESULT)
@@ -167,6 +180,7 @@ typedef struct spirv_opcode {
     uint16_t flags;
     /* A bit for each stage that has it, or 0 for all. */
     uint8_t stages;
+    uint16_t features; /* spirv_feature */
     /* The handler gives the rest their meaning. */
     uint32_t detail;
     uint32_t second_detail;
@@ -194,8 +208,12 @@ extern const spirv_opcode spirv_composite_opcodes[];
 extern const spirv_opcode spirv_extended_opcodes[];
 extern const spirv_opcode spirv_image_opcodes[];
 extern const spirv_opcode spirv_invocation_opcodes[];
+extern const spirv_opcode spirv_subgroup_opcodes[];
+extern const spirv_opcode spirv_cooperative_matrix_opcodes[];
 extern const spirv_opcode spirv_function_opcodes[];
 extern const spirv_opcode spirv_control_flow_opcodes[];
+/* An extended set, for OpExtInst. */
+extern const spirv_opcode spirv_amd_ballot_instructions[];
 
 /* The instruction that is being read. Offsets count words from the start of the module. */
 typedef struct spirv_instruction {
@@ -246,6 +264,7 @@ struct spirv_reader {
 
 /* module.c */
 noreturn void spirv_fail(spirv_reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
+void spirv_require_features(spirv_reader *r, uint32_t features);
 /* Counts work, so that no module takes long or much memory. A unit is about one NIR instruction. */
 void spirv_spend(spirv_reader *r, uint64_t units);
 /* Reads the header, and returns the offset of the first instruction. */
@@ -297,6 +316,8 @@ const spirv_type *spirv_read_type(spirv_reader *r);
 /* Whether it consists of numbers and booleans alone, and has a size. */
 bool spirv_is_data(const spirv_type *type);
 bool spirv_has_opaque(const spirv_type *type);
+/* Whether an instruction may take its scalars as that kind. An integer's sign does not count. */
+bool spirv_can_be_kind(const shader_type *type, type_kind kind);
 /* How many parts a composite has, and the type of one. */
 uint32_t spirv_part_count(const spirv_type *type);
 const spirv_type *spirv_part_type(spirv_reader *r, const spirv_type *type, uint32_t index);
@@ -384,15 +405,19 @@ void spirv_read_pair(spirv_reader *r);
 
 /* matrices.c */
 /*
- * The row's `whole`. Its `signature` has a letter for the result, and one for each operand:
+ * A function of whole vectors. The row's `signature` has a letter for the result, and one for each operand:
  *   v, 3, q  the first operand's type: a float scalar or vector, one of three components, or a square matrix
  *   s, w, t  a scalar, any vector, or the transposed matrix, of the first operand's floats
  *   f, m     any float scalar, any matrix
  *   2, 4, d  a vec2, a vec4, a double
  *   i, h     one 32-bit integer, two of them
+ *   n, u     an integer of any size, a ballot
  *   b, B     one boolean, any number of them
+ *   x        any scalar, vector or matrix
  */
-void spirv_read_whole(spirv_reader *r);
+void spirv_read_whole(spirv_reader *r, nir_call_builder *build);
+/* A handler that does so with the row's `whole`. */
+void spirv_read_library_call(spirv_reader *r);
 
 /* images.c */
 /* An atomic operation on the texel that OpImageTexelPointer named. */

@@ -13,9 +13,22 @@
 /* Whether the bytes have the size and header of a module, in either byte order. They need not be aligned. */
 bool spirv_is_module(const void *binary, size_t size);
 
-/* The SPIR-V extensions that a module may declare, as "SPV_KHR_shader_ballot". NULL after the last. */
+/* What a device may lack. A module that uses it is refused. */
+typedef enum spirv_feature {
+    SPIRV_DOUBLES = BIT(0),
+    SPIRV_INT64 = BIT(1),
+    SPIRV_FLOAT16 = BIT(2),
+    SPIRV_INT16 = BIT(3),
+    SPIRV_INT8 = BIT(4),
+    SPIRV_SUBGROUPS = BIT(5),
+    SPIRV_COOPERATIVE_MATRICES = BIT(6),
+    SPIRV_DEMOTE = BIT(7),
+    SPIRV_IMAGE_LOD = BIT(8),
+} spirv_feature;
+
+/* One of GL_SPIR_V_EXTENSIONS, as "SPV_KHR_shader_ballot", on a device that lacks these. NULL after the last. */
+const char *spirv_offered_extension(uint32_t missing_features, unsigned index);
 const char *spirv_extension_name(unsigned index);
-unsigned spirv_extension_count(void);
 
 /* Finds the stage and name of one of a module's entry points, for tools. The name lives in `pool`. */
 bool spirv_find_entry_point(arena *pool, const void *binary, size_t size, unsigned index, shader_stage *stage,
@@ -26,6 +39,7 @@ typedef struct spirv_request {
     size_t size;
     shader_stage stage;
     const char *entry_point;
+    uint32_t missing_features; /* spirv_feature */
     /* The arguments of glSpecializeShader: a SpecId, and the bits of its value. */
     uint32_t constant_count;
     const uint32_t *constant_ids;

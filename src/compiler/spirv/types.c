@@ -22,6 +22,12 @@ bool spirv_is_data(const spirv_type *type)
     return type->bare && type->op != SpvOpTypeVoid && !type->has_runtime_array && !spirv_has_opaque(type);
 }
 
+bool spirv_can_be_kind(const shader_type *type, type_kind kind)
+{
+    const uint32_t integers = BIT(TYPE_KIND_SIGNED) | BIT(TYPE_KIND_UNSIGNED);
+    return BIT(type_kind_of(type_without_arrays(type))) & (BIT(kind) & integers ? integers : BIT(kind));
+}
+
 static bool is_array(const spirv_type *type)
 {
     return type->op == SpvOpTypeArray || type->op == SpvOpTypeRuntimeArray;
@@ -40,7 +46,8 @@ uint32_t spirv_part_count(const spirv_type *type)
         return type->member_count;
     if (type->op == SpvOpTypeRuntimeArray)
         return UINT32_MAX;
-    bool has_parts = type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix || type->op == SpvOpTypeArray;
+    bool has_parts = type->op == SpvOpTypeVector || type->op == SpvOpTypeMatrix || type->op == SpvOpTypeArray ||
+                     type->op == SpvOpTypeCooperativeMatrixKHR;
     return has_parts ? type_index_count(type->bare) : 0;
 }
 
@@ -68,6 +75,7 @@ static void define_basic_type(spirv_reader *r, spirv_type *type, const shader_ty
     spirv_require(r, bare, "OpenGL has no such type");
     type->bare = bare;
     type->laid_out = bare;
+    type->alignment = type_bits(bare) == 8 || type_bits(bare) == 16 ? type_bits(bare) / 8 : sizeof(uint32_t);
     define_type(r, type);
 }
 
@@ -85,16 +93,22 @@ static void read_bool(spirv_reader *r)
 
 static void read_number(spirv_reader *r)
 {
+    static const uint16_t features[TYPE_BASE_COUNT] = {
+        [TYPE_DOUBLE] = SPIRV_DOUBLES, [TYPE_FLOAT16] = SPIRV_FLOAT16, [TYPE_INT8] = SPIRV_INT8,
+        [TYPE_UINT8] = SPIRV_INT8,     [TYPE_INT16] = SPIRV_INT16,     [TYPE_UINT16] = SPIRV_INT16,
+        [TYPE_INT64] = SPIRV_INT64,    [TYPE_UINT64] = SPIRV_INT64,
+    };
     spirv_type type = begin_type(r);
     uint32_t bits = spirv_read_word(r);
     type_kind kind = TYPE_KIND_FLOAT;
     if (type.op == SpvOpTypeInt)
         kind = spirv_read_word(r) ? TYPE_KIND_SIGNED : TYPE_KIND_UNSIGNED;
-    if (bits != 32 && bits != 64)
-        spirv_fail(r, "numbers of %u bits are not supported", bits);
     type_base base = TYPE_VOID;
-    while (type_bases[base].kind != kind || type_bases[base].bits != bits)
+    while (base < TYPE_BASE_COUNT && (type_bases[base].kind != kind || type_bases[base].bits != bits))
         base++;
+    if (base == TYPE_BASE_COUNT || spirv_operands_left(r))
+        spirv_fail(r, "such numbers of %u bits are not supported", bits);
+    spirv_require_features(r, features[base]);
     define_basic_type(r, &type, type_scalar(base));
 }
 
@@ -115,6 +129,22 @@ static void read_matrix(spirv_reader *r)
     uint32_t count = spirv_read_word(r);
     spirv_require(r, type.element->op == SpvOpTypeVector && count > 1, "a matrix needs several vectors");
     define_basic_type(r, &type, type_matrix(type.element->bare->base, count, type.element->bare->rows));
+}
+
+/* It has no layout, so no block can hold one. */
+static void read_cooperative_matrix(spirv_reader *r)
+{
+    spirv_type type = begin_type(r);
+    type.element = spirv_read_type(r);
+    spirv_require(r, type.element->op == SpvOpTypeFloat, "the elements are not floats");
+    uint32_t scope = spirv_constant_integer(r, spirv_read_word(r));
+    uint32_t rows = spirv_constant_integer(r, spirv_read_word(r));
+    uint32_t columns = spirv_constant_integer(r, spirv_read_word(r));
+    uint32_t use = spirv_constant_integer(r, spirv_read_word(r));
+    type.bare = type_cooperative_matrix(&r->shader->types, type.element->bare->base, scope, rows, columns, use);
+    spirv_require(r, type.bare, "no cooperative matrix has such elements, scope or sides");
+    type.alignment = type.element->alignment;
+    define_type(r, &type);
 }
 
 static sampler_dim read_dim(spirv_reader *r)
@@ -174,9 +204,9 @@ static const spirv_type *read_member_type(spirv_reader *r)
     return type;
 }
 
-static bool is_whole_words(int32_t bytes)
+static bool is_aligned(int32_t bytes, const spirv_type *type)
 {
-    return bytes >= 0 && bytes % sizeof(uint32_t) == 0;
+    return bytes >= 0 && bytes % type->alignment == 0;
 }
 
 static void read_array(spirv_reader *r)
@@ -191,9 +221,10 @@ static void read_array(spirv_reader *r)
     }
     type.has_runtime_array = !length || type.element->has_runtime_array;
     type.total_members = type.element->total_members;
+    type.alignment = type.element->alignment;
     type.bare = type_array(table, type.element->bare, length);
     int32_t stride = spirv_decoration(r, type.id, SPIRV_NO_MEMBER, SpvDecorationArrayStride);
-    if (stride && is_whole_words(stride) && type.element->laid_out && !type.element->has_runtime_array)
+    if (stride && is_aligned(stride, &type) && type.element->laid_out && !type.element->has_runtime_array)
         type.laid_out = type_with_stride(table, type_array(table, type.element->laid_out, length), stride, false);
     define_type(r, &type);
 }
@@ -214,12 +245,12 @@ static bool lay_out_member(spirv_reader *r, const spirv_type *record, uint32_t m
     field->type = type->laid_out;
     field->offset = spirv_decoration(r, record->id, member, SpvDecorationOffset);
     field->access = spirv_memory_access(r, record->id, member);
-    if (!field->type || !is_whole_words(field->offset))
+    if (!field->type || !is_aligned(field->offset, type))
         return false;
     if (spirv_without_arrays(type)->op != SpvOpTypeMatrix)
         return true;
     int32_t stride = spirv_decoration(r, record->id, member, SpvDecorationMatrixStride);
-    if (!stride || !is_whole_words(stride))
+    if (!stride || !is_aligned(stride, type))
         return false;
     field->row_major = spirv_is_decorated(r, record->id, member, SpvDecorationRowMajor);
     field->type = with_matrix_layout(&r->shader->types, field->type, stride, field->row_major);
@@ -235,6 +266,7 @@ static void read_members(spirv_reader *r, spirv_type *type)
         spirv_require(r, !type->has_runtime_array, "only the last member can be a runtime array");
         const spirv_type *member = read_member_type(r);
         type->members[i] = member;
+        type->alignment = MAX(type->alignment, member->alignment);
         type->has_runtime_array = member->has_runtime_array;
         spirv_require(r, !member->has_runtime_array || member->op == SpvOpTypeRuntimeArray,
                       "a runtime array must be a member of the block itself");
@@ -289,6 +321,8 @@ const spirv_opcode spirv_type_opcodes[] = {
     SPIRV_ROW(TypeFloat, read_number, SPIRV_IN_MODULE),
     SPIRV_ROW(TypeVector, read_vector, SPIRV_IN_MODULE),
     SPIRV_ROW(TypeMatrix, read_matrix, SPIRV_IN_MODULE),
+    SPIRV_ROW(TypeCooperativeMatrixKHR, read_cooperative_matrix, SPIRV_IN_MODULE,
+              .features = SPIRV_COOPERATIVE_MATRICES),
     SPIRV_ROW(TypeImage, read_image, SPIRV_IN_MODULE),
     SPIRV_ROW(TypeSampler, read_sampler, SPIRV_IN_MODULE),
     SPIRV_ROW(TypeSampledImage, read_sampled_image, SPIRV_IN_MODULE),

@@ -144,15 +144,18 @@ nir_value *spirv_index_of(spirv_reader *r, uint32_t id)
 {
     spirv_value value = spirv_value_of(r, id);
     spirv_require(r, value.type->op == SpvOpTypeInt, "an index is not an integer");
-    return value.scalars[0]->bits == 32 ? value.scalars[0] : nir_i2i(&r->b, value.scalars[0], 32);
+    nir_value *index = value.scalars[0];
+    if (index->bits == 32)
+        return index;
+    return type_kind_of(value.type->bare) == TYPE_KIND_SIGNED ? nir_i2i(&r->b, index, 32) : nir_u2u(&r->b, index, 32);
 }
 
-/* The scalars of an aggregate are checked when they leave it. */
+/* The scalars of a struct are checked when they leave it. */
 void spirv_define_value(spirv_reader *r, uint32_t id, spirv_value value)
 {
-    const shader_type *type = value.type->bare;
-    for (uint32_t i = 0; type->columns && i < type->scalar_count; i++)
-        spirv_require(r, value.scalars[i]->bits == type_bits(type), "the result's type is wrong");
+    unsigned bits = type_bits(type_without_arrays(value.type->bare));
+    for (uint32_t i = 0; bits && i < value.type->bare->scalar_count; i++)
+        spirv_require(r, value.scalars[i]->bits == bits, "the result's type is wrong");
 
     spirv_id *entry = spirv_define(r, id, SPIRV_ID_VALUE);
     definition *made = ARENA_NEW(r->pool, definition);

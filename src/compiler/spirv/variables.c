@@ -73,6 +73,10 @@ const shader_type *spirv_stored_type(spirv_reader *r, const spirv_type *type, Sp
     bool may_be_opaque = storage == SpvStorageClassUniformConstant && !type->has_runtime_array;
     spirv_require(r, spirv_is_data(type) || (may_be_opaque && spirv_has_opaque(type)),
                   "a variable's storage class does not allow its type");
+    spirv_require(r,
+                  storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+                      !type_contains_cooperative_matrix(type->bare),
+                  "a cooperative matrix must be in Function or Private storage");
     if (storage != SpvStorageClassAtomicCounter)
         return type->bare;
     spirv_require(r, type_without_arrays(type->bare) == type_scalar(TYPE_UINT), "an atomic counter must be a uint");
@@ -135,7 +139,7 @@ static nir_variable *emit_block(spirv_reader *r, const spirv_variable *variable)
         spirv_fail(r, "%%%u does not have the type of a block", variable->id);
     const shader_type *layout = record->laid_out;
     if (!layout)
-        spirv_fail(r, "block %%%u lacks an Offset, ArrayStride or MatrixStride that is a multiple of 4", variable->id);
+        spirv_fail(r, "block %%%u lacks an Offset, ArrayStride or MatrixStride, or one is misaligned", variable->id);
     const shader_type *block = type_block(&r->shader->types, layout->name, layout->fields, layout->length,
                                           is_buffer ? PACKING_STD430 : PACKING_STD140);
     nir_variable *emitted =

@@ -36,6 +36,7 @@ static void write_definition(type_writer *writer, const shader_type *type)
     if (type->base == TYPE_ARRAY) {
         type_write(writer, type->element);
         blob_write_uint(writer->blob, type->length);
+        blob_write_record(writer->blob, &type->cooperative, sizeof(type->cooperative));
     } else {
         blob_write_string(writer->blob, type->name);
     }
@@ -93,13 +94,25 @@ static const shader_type *read_record_type(type_reader *reader, type_base base, 
     return type_struct(reader->table, name, fields, count);
 }
 
+static const shader_type *read_array_type(type_reader *reader, unsigned depth)
+{
+    const shader_type *element = read_member_type(reader, depth);
+    uint32_t length = (uint32_t)blob_read_uint(reader->blob);
+    cooperative_shape shape;
+    blob_read_record(reader->blob, &shape, sizeof(shape));
+    if (!shape.rows)
+        return type_array(reader->table, element, length);
+    const shader_type *matrix =
+        type_cooperative_matrix(reader->table, element->base, shape.scope, shape.rows, shape.columns, shape.use);
+    blob_require(matrix);
+    return matrix;
+}
+
 static const shader_type *read_without_stride(type_reader *reader, unsigned depth)
 {
     type_base base = blob_read_below(reader->blob, TYPE_BASE_COUNT);
-    if (base == TYPE_ARRAY) {
-        const shader_type *element = read_member_type(reader, depth);
-        return type_array(reader->table, element, (uint32_t)blob_read_uint(reader->blob));
-    }
+    if (base == TYPE_ARRAY)
+        return read_array_type(reader, depth);
     const char *name = read_name(reader);
     if (base == TYPE_STRUCT || base == TYPE_BLOCK)
         return read_record_type(reader, base, name, depth);

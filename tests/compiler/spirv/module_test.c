@@ -143,7 +143,7 @@ static void faults_are_named(UNUSED void **state)
         {"", "OpKill", "a vertex shader cannot do this"},
         {"", "", "OpFunctionEnd is not allowed here"},
         {"", "OpBranch %again\n %again = OpLabel\n OpBranch %again", "not structured"},
-        {"%short = OpTypeInt 16 1", "OpReturn", "16 bits are not supported"},
+        {"%short = OpTypeInt 24 1", "OpReturn", "24 bits are not supported"},
         {"%s = OpTypeStruct %int\n %p = OpTypePointer Uniform %s\n %u = OpVariable %p Uniform",
          "%a = OpLoad %s %u\n OpReturn", "lacks an Offset"},
     };
@@ -151,6 +151,16 @@ static void faults_are_named(UNUSED void **state)
         spirv_request module = module_from_body("", cases[i].declarations, cases[i].body);
         assert_refused(&module, SPIRV_REFUSED, cases[i].log);
     }
+}
+
+static void what_the_device_lacks_is_refused(UNUSED void **state)
+{
+    spirv_request module = module_from_body("", "%half = OpTypeFloat 16", "OpReturn");
+    assert_read(&module);
+    module.missing_features = SPIRV_FLOAT16;
+    assert_refused(&module, SPIRV_REFUSED, "(OpTypeFloat): error: the device does not support this");
+    assert_string_equal(spirv_offered_extension(0, 0), "SPV_AMD_gpu_shader_half_float");
+    assert_string_equal(spirv_offered_extension(SPIRV_FLOAT16, 0), "SPV_AMD_gpu_shader_int16");
 }
 
 static uint32_t next_random(uint64_t *seed, uint32_t limit)
@@ -273,6 +283,7 @@ int main(void)
         SPIRV_TEST(entry_points_are_found_by_name_and_stage),
         SPIRV_TEST(either_byte_order_is_read),
         SPIRV_TEST(faults_are_named),
+        SPIRV_TEST(what_the_device_lacks_is_refused),
         SPIRV_TEST(damaged_modules_never_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
