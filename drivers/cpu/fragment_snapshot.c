@@ -232,7 +232,8 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
     state->reads_depth = key->tests_late || (system_values & BIT(SYSTEM_FRAG_COORD));
     state->reads_facing = key->tests_late || (system_values & BIT(SYSTEM_FRONT_FACING));
     /* A winner keeps only the samples that it won, and not all that it covered. */
-    bool needs_coverage = (key->multisample && shader->has_centroid) ||
+    bool needs_coverage = (key->multisample && shader->has_centroid) || shader->sees_helpers ||
+                          cpu_shader_usage(shader)->has_subgroup_ops ||
                           (system_values & (BIT(SYSTEM_SAMPLE_MASK) | BIT(SYSTEM_HELPER_INVOCATION)));
     state->shades_samples = key->shades_samples;
     state->can_defer = state->is_opaque && !needs_coverage && !key->shades_samples && !debug_enabled(DEBUG_NO_DEFER);

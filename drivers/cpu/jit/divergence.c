@@ -103,8 +103,9 @@ static value_spread result_spread(const analysis *a, const nir_instr *instr)
     case NIR_OP_ADDRESS_ADD:
     case NIR_OP_LOAD_ADDRESS:
     case NIR_OP_LOAD_MEMORY:
-    /* The driver asks before it lowers these two. */
+    /* The driver asks before it lowers these three. */
     case NIR_OP_LOAD_STORAGE:
+    case NIR_OP_LOAD_NARROW_STORAGE:
     case NIR_OP_STORAGE_SIZE:
         return widest == SPREAD_DIVERGENT ? SPREAD_DIVERGENT : SPREAD_SCALAR;
     case NIR_OP_ON_HALVES:

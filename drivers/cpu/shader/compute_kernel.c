@@ -31,6 +31,8 @@ static nir_value *system_value_of(nir_builder *b, nir_value *first, nir_io io)
     switch (io.slot) {
     case SYSTEM_LOCAL_INVOCATION_ID:
         return local_id(b, first, io.component);
+    case SYSTEM_SUBGROUP_ID:
+        return emit_ushr_imm(b, first, floor_log2(JIT_LANES));
     case SYSTEM_WORKGROUP_ID:
         return emit_member(b, work, offsetof(compute_work, group) + io.component * sizeof(uint32_t));
     case SYSTEM_WORKGROUP_COUNT:

@@ -31,8 +31,9 @@ typedef struct fragment_builder {
     nir_value *position[2];
     barycentrics center;
     barycentrics centroid;
-    /* Set in the lanes that the shader discarded. NULL if it cannot. */
+    /* Set in the lanes that the shader discarded or demoted; and in the former alone. NULL if it can do neither. */
     nir_variable *is_discarded;
+    nir_variable *is_terminated;
 } fragment_builder;
 
 /* Computes what the shader's inputs share, once the members down to `coverage` are set. */

@@ -232,6 +232,13 @@ static nir_value *system_value_of(nir_builder *b, const fragment_builder *builde
 bool lower_fragment_input(nir_builder *b, nir_instr *instr, void *data)
 {
     const fragment_builder *builder = data;
+    if (instr->op == NIR_OP_IS_HELPER_INVOCATION) {
+        nir_value *is_helper = system_value_of(b, builder, (nir_io){.slot = SYSTEM_HELPER_INVOCATION});
+        if (builder->is_discarded)
+            is_helper = nir_ior(b, is_helper, nir_load_local(b, builder->is_discarded));
+        nir_replace_instr(instr, &is_helper);
+        return true;
+    }
     if (instr->op != NIR_OP_LOAD_INPUT && instr->op != NIR_OP_LOAD_SYSTEM_VALUE)
         return false;
     nir_io io = instr->io;

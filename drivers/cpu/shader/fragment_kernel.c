@@ -49,6 +49,13 @@ static nir_value *load_coverage(fragment_builder *builder, nir_value *first_item
                           MEMORY_FIXED);
 }
 
+static nir_variable *new_flag(nir_builder *b, const char *name)
+{
+    nir_variable *flag = nir_local(b, 1, name);
+    nir_store_local(b, flag, nir_imm_bool(b, false));
+    return flag;
+}
+
 static void place_shader(fragment_builder *builder)
 {
     nir_builder *b = &builder->kernel.b;
@@ -56,8 +63,8 @@ static void place_shader(fragment_builder *builder)
     if (builder->key->tests_late && b->shader->layout.early_fragment_tests)
         emit_tests_before_shader(builder);
     if (b->shader->usage.discards) {
-        builder->is_discarded = nir_local(b, 1, "is_discarded");
-        nir_store_local(b, builder->is_discarded, nir_imm_bool(b, false));
+        builder->is_discarded = new_flag(b, "is_discarded");
+        builder->is_terminated = builder->kernel.source->demotes ? new_flag(b, "is_terminated") : builder->is_discarded;
     }
     if (b->shader->usage.has_side_effects) {
         nir_value *samples = emit_sample_mask(b, builder);
@@ -113,12 +120,22 @@ static void leave_loop_if_discarded(nir_builder *b, const fragment_builder *buil
     nir_value **results = ARENA_NEW_ARRAY(b->shader->pool, nir_value *, loop->result_count);
     for (uint32_t i = 0; i < loop->result_count; i++)
         results[i] = nir_imm(&inside, 0, loop->results[i].bits);
-    nir_break_if(&inside, nir_load_local(&inside, builder->is_discarded), results, loop->result_count);
+    nir_break_if(&inside, nir_load_local(&inside, builder->is_terminated), results, loop->result_count);
 }
 
 static void set_where(nir_builder *b, nir_variable *flag, nir_value *condition)
 {
     nir_store_local(b, flag, nir_ior(b, nir_load_local(b, flag), condition));
+}
+
+static void lower_discard(nir_builder *b, const fragment_builder *builder, nir_instr *instr)
+{
+    set_where(b, builder->is_discarded, instr->sources[0]);
+    if (instr->op == NIR_OP_DISCARD_IF && builder->is_terminated != builder->is_discarded)
+        set_where(b, builder->is_terminated, instr->sources[0]);
+    if (builder->kernel.is_helper)
+        set_where(b, builder->kernel.is_helper, instr->sources[0]);
+    nir_instr_remove(instr);
 }
 
 typedef struct fragment_lowering {
@@ -131,11 +148,8 @@ static bool lower_fragment_instr(nir_builder *b, nir_instr *instr, void *data)
 {
     fragment_lowering *lowering = data;
     fragment_builder *builder = lowering->builder;
-    if (instr->op == NIR_OP_DISCARD_IF) {
-        set_where(b, builder->is_discarded, instr->sources[0]);
-        if (builder->kernel.is_helper)
-            set_where(b, builder->kernel.is_helper, instr->sources[0]);
-        nir_instr_remove(instr);
+    if (instr->op == NIR_OP_DISCARD_IF || instr->op == NIR_OP_DEMOTE_IF) {
+        lower_discard(b, builder, instr);
         return true;
     }
     if (instr->op == NIR_OP_LOOP && lowering->loops_to_skip > 0) {

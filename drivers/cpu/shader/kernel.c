@@ -155,6 +155,8 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
         return true;
     case NIR_OP_LOAD_STORAGE:
     case NIR_OP_STORE_STORAGE:
+    case NIR_OP_LOAD_NARROW_STORAGE:
+    case NIR_OP_STORE_NARROW_STORAGE:
     case NIR_OP_STORAGE_ATOMIC:
     case NIR_OP_STORAGE_SIZE:
         lowering->has_storage = true;

@@ -17,6 +17,7 @@ typedef struct kernel_source {
     uint32_t preamble_size;
     /* Where image unit 0 is, among the sampler keys and the kernel_textures. */
     uint32_t first_image_slot;
+    bool demotes;
 } kernel_source;
 
 typedef enum fragment_loop {

@@ -85,6 +85,8 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
         shader->needs_samples |= instr->io.slot == SYSTEM_SAMPLE_ID || instr->io.slot == SYSTEM_SAMPLE_POSITION;
     }
     shader->has_centroid |= instr->op == NIR_OP_INTERPOLATE_AT_CENTROID;
+    shader->source.demotes |= instr->op == NIR_OP_DEMOTE_IF;
+    shader->sees_helpers |= instr->op == NIR_OP_IS_HELPER_INVOCATION;
     return false;
 }
 
@@ -107,6 +109,8 @@ static void prepare_shader(void *data)
     nir_shader *nir = nir_shader_clone(&shader->pool, creation->original);
     shader->source.nir = nir;
     nir_lower_locals_to_scratch(nir);
+    if (nir->usage.has_subgroup_ops)
+        nir_lower_subgroup_reductions(nir, JIT_LANES);
     split_wide_values(nir);
     nir_gather_usage(nir);
     nir_visit_instrs(nir, note_instr, shader);

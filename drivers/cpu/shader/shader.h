@@ -41,6 +41,8 @@ struct pipe_shader {
     /* NULL unless transform feedback records it. */
     const stream_copies *stream_copies;
     bool has_centroid;
+    /* Whether it has is_helper_invocation. */
+    bool sees_helpers;
     /* Whether it asks which sample it has, or has an input that is interpolated there. */
     bool needs_samples;
     pthread_mutex_t variants_lock;

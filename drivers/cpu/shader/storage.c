@@ -58,6 +58,16 @@ static bool is_same_buffer(const nir_value *first, const nir_value *second)
            (nir_is_constant(first) && nir_is_constant(second) && nir_constant_uint(first) == nir_constant_uint(second));
 }
 
+static bool is_load(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_LOAD_STORAGE || instr->op == NIR_OP_LOAD_NARROW_STORAGE;
+}
+
+static bool is_store(const nir_instr *instr)
+{
+    return instr->op == NIR_OP_STORE_STORAGE || instr->op == NIR_OP_STORE_NARROW_STORAGE;
+}
+
 static unsigned element_size(const nir_instr *instr)
 {
     return (instr->result_count ? instr->results : instr->sources[2])->bits / 8;
@@ -73,7 +83,7 @@ static bool try_to_extend(storage_access *access, const nir_builder *b, nir_inst
         constant != access->displacement + access->count * access->size)
         return false;
     access->instrs[access->count++] = instr;
-    if (instr->op == NIR_OP_STORE_STORAGE)
+    if (is_store(instr))
         access->b = *b;
     return true;
 }
@@ -109,7 +119,7 @@ static storage_access describe_access(const access_survey *survey, nir_builder *
 static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
 {
     access_survey *survey = data;
-    bool is_plain = instr->op == NIR_OP_LOAD_STORAGE || instr->op == NIR_OP_STORE_STORAGE;
+    bool is_plain = is_load(instr) || is_store(instr);
     if (is_plain && survey->is_open && try_to_extend(&survey->accesses.items[survey->accesses.count - 1], b, instr))
         return false;
     if (is_plain || instr->op == NIR_OP_STORAGE_ATOMIC || instr->op == NIR_OP_STORAGE_SIZE) {
@@ -324,7 +334,7 @@ static void lower_access(const kernel_builder *kernel, storage_access *access)
     access_builder builder = {
         .b = b,
         .access = access,
-        .is_load = first->op == NIR_OP_LOAD_STORAGE,
+        .is_load = is_load(first),
         .may_write = kernel_may_write(b, kernel),
     };
     for (unsigned i = 0; i < access->count && first->source_count > 2; i++)
