@@ -19,17 +19,23 @@ void link_lay_out_shared_memory(link_stage *stage)
         shared->layout = type_with_layout(&stage->shader->types, variable->type, PACKING_STD430, false);
         /* No access needs more than a word's alignment. */
         shared->offset = size;
-        size += type_explicit_size(shared->layout);
+        size += ALIGN_UP((uint64_t)type_explicit_size(shared->layout), WORD_BYTES);
         stage->roles[variable->index].shared = shared;
     }
     link_check_stage_limit(stage, size, stage->linker->options->max_shared_size, "bytes of shared variables");
     stage->shader->shared_size = size;
 }
 
+/* A boolean takes a word. */
+static unsigned stored_bits(unsigned bits)
+{
+    return bits == 1 ? 32 : bits;
+}
+
 /* The bytes between the elements of an array, the columns of a matrix or the components of a vector. */
 static uint32_t step_stride(const shader_type *type)
 {
-    uint32_t scalar_size = MAX(type_bits(type), 32) / 8;
+    uint32_t scalar_size = stored_bits(type_bits(type)) / 8;
     if (type_is_matrix(type) && type->row_major)
         return scalar_size;
     return type->explicit_stride ? type->explicit_stride : scalar_size;
@@ -84,13 +90,12 @@ static nir_value *place_block_load(nir_builder *b, const pending_region *region,
 {
     const program_block *block = region->owner;
     nir_value *offset = offset_of(b, address, 0);
-    unsigned stored_bits = MAX(bits, 32);
     bool is_constant = nir_is_constant(address->selector);
-    nir_value *value = nir_imm(b, 0, stored_bits);
+    nir_value *value = nir_imm(b, 0, stored_bits(bits));
     for (uint32_t i = 0; i < block->count; i++) {
         if (is_constant && nir_constant_uint(address->selector) != i)
             continue;
-        nir_value *loaded = nir_load_constant(b, offset, block->buffers[region->stage->stage][i], stored_bits);
+        nir_value *loaded = nir_load_constant(b, offset, block->buffers[region->stage->stage][i], stored_bits(bits));
         value = is_constant ? loaded : nir_select(b, nir_ieq(b, address->selector, nir_imm_int(b, i)), loaded, value);
     }
     return from_stored_form(b, value, bits);
@@ -120,36 +125,45 @@ static nir_value *place_buffer_index(nir_builder *b, const pending_region *regio
     return nir_imm_int(b, buffers[nir_constant_uint(address->selector)]);
 }
 
+static nir_value *load_scalar(nir_builder *b, nir_value *buffer, const pending_address *address, uint32_t first,
+                              unsigned bits)
+{
+    if (stored_bits(bits) < 32)
+        return nir_load_narrow_storage(b, buffer, offset_of(b, address, first), bits);
+    nir_value *word = nir_load_storage(b, buffer, offset_of(b, address, first));
+    if (bits == 64)
+        return nir_pack_64(b, word, nir_load_storage(b, buffer, offset_of(b, address, first + WORD_BYTES)));
+    return from_stored_form(b, word, bits);
+}
+
 static void lower_load(nir_builder *b, nir_instr *load, nir_value *buffer, const memory_place *place)
 {
     nir_value *components[NIR_MAX_COMPONENTS];
-    for (unsigned i = 0; i < load->result_count; i++) {
-        uint32_t first = i * step_stride(place->type);
-        nir_value *value = nir_load_storage(b, buffer, offset_of(b, &place->address, first));
-        if (load->results[i].bits == 64)
-            value =
-                nir_pack_64(b, value, nir_load_storage(b, buffer, offset_of(b, &place->address, first + WORD_BYTES)));
-        components[i] = from_stored_form(b, value, load->results[i].bits);
-    }
+    for (unsigned i = 0; i < load->result_count; i++)
+        components[i] = load_scalar(b, buffer, &place->address, i * step_stride(place->type), load->results[i].bits);
     nir_replace_instr(load, components);
+}
+
+static void store_scalar(nir_builder *b, nir_value *buffer, const pending_address *address, uint32_t first,
+                         nir_value *value)
+{
+    nir_value *offset = offset_of(b, address, first);
+    if (value->bits == 64) {
+        nir_store_storage(b, buffer, offset, nir_unpack_64_low(b, value));
+        offset = offset_of(b, address, first + WORD_BYTES);
+        nir_store_storage(b, buffer, offset, nir_unpack_64_high(b, value));
+    } else if (stored_bits(value->bits) < 32) {
+        nir_store_narrow_storage(b, buffer, offset, value);
+    } else {
+        nir_store_storage(b, buffer, offset, value->bits == 1 ? nir_b2i(b, value, 32) : value);
+    }
 }
 
 static void lower_store(nir_builder *b, nir_instr *store, nir_value *buffer, const memory_place *place)
 {
     nir_value *const *next = &store->sources[1];
-    bits_foreach (component, store->immediates[0]) {
-        nir_value *value = *next++;
-        uint32_t first = component * step_stride(place->type);
-        if (value->bits == 64) {
-            nir_value *low = nir_unpack_64_low(b, value);
-            nir_store_storage(b, buffer, offset_of(b, &place->address, first), low);
-            value = nir_unpack_64_high(b, value);
-            first += WORD_BYTES;
-        } else if (value->bits == 1) {
-            value = nir_b2i(b, value, 32);
-        }
-        nir_store_storage(b, buffer, offset_of(b, &place->address, first), value);
-    }
+    bits_foreach (component, store->immediates[0])
+        store_scalar(b, buffer, &place->address, component * step_stride(place->type), *next++);
     nir_instr_remove(store);
 }
 

@@ -277,6 +277,7 @@ void link_reconcile_variables(linker *link, nir_variable *first, const nir_varia
         reconcile_precisions(link, first, second);
         reconcile_qualifiers(link, first, second);
     }
+    first->is_bindless |= second->is_bindless;
     first->is_read |= second->is_read;
     first->is_written |= second->is_written;
 }

@@ -22,12 +22,13 @@ static void check_room(const feedback_layout *layout, const char *name, uint32_t
     if (buffer >= LINK_MAX_FEEDBACK_BUFFERS)
         link_error(link, "transform feedback has no buffer %u for `%s': there are %u", buffer, name,
                    LINK_MAX_FEEDBACK_BUFFERS);
-    if ((uint64_t)offset + size > limit || feedback->outputs.count + size > LINK_MAX_FEEDBACK_COMPONENTS)
+    if ((uint64_t)offset + size > limit * FEEDBACK_WORD_BYTES)
         link_error(link, "transform feedback has no room for `%s': a buffer takes %u components", name, limit);
     array_foreach (output, &feedback->outputs) {
-        if (output->buffer == buffer && output->offset >= offset && output->offset < offset + size)
+        if (output->buffer == buffer && output->byte_offset + output->size > offset &&
+            output->byte_offset < offset + size)
             link_error(link, "`%s' overlaps another output at byte %u of transform feedback buffer %u", name,
-                       output->offset * FEEDBACK_WORD_BYTES, buffer);
+                       output->byte_offset, buffer);
     }
 }
 
@@ -36,23 +37,33 @@ uint32_t feedback_record(feedback_layout *layout, output_part part, uint32_t buf
     linker *link = layout->stage->linker;
     linked_feedback *feedback = &layout->feedback;
     uint32_t width = scalar_width(part.scalars);
-    uint32_t size = part.type->scalar_count * width;
+    uint32_t count = part.type->scalar_count * width;
+    uint32_t component_size = feedback_scalar_bytes(part.scalars) / width;
+    uint32_t size = count * component_size;
     check_room(layout, part.name, buffer, offset, size);
     claim_buffer(layout, part, buffer);
+    link_check_stage_limit(layout->stage, feedback->outputs.count + count, LINK_MAX_FEEDBACK_COMPONENTS,
+                           "components for transform feedback");
 
-    for (uint32_t i = 0; i < size; i++) {
+    for (uint32_t i = 0; i < count; i++) {
+        linked_feedback_output output = {
+            .byte_offset = offset + i * component_size,
+            .size = component_size,
+            .is_half = part.scalars->base == TYPE_FLOAT16,
+            .buffer = buffer,
+            .component = i % width,
+        };
         array_push(&link->scratch, &layout->sources, &part.scalars[i / width]);
-        array_push(link->pool, &feedback->outputs,
-                   (linked_feedback_output){.offset = offset + i, .buffer = buffer, .component = i % width});
+        array_push(link->pool, &feedback->outputs, output);
     }
-    feedback->strides[buffer] = MAX(feedback->strides[buffer], offset + size);
+    feedback->byte_strides[buffer] = MAX(feedback->byte_strides[buffer], offset + size);
 
     bool is_array = part.type->base == TYPE_ARRAY;
     linked_feedback_varying varying = {
         .name = arena_strdup(link->pool, link->program->is_spirv ? "" : part.name),
         .type = is_array ? part.type->element : part.type,
         .size = is_array ? part.type->length : 1,
-        .offset = offset * FEEDBACK_WORD_BYTES,
+        .offset = offset,
         .buffer = buffer,
     };
     array_push(link->pool, &feedback->varyings, varying);
@@ -88,8 +99,11 @@ void link_finish_feedback(linker *link)
     linked_feedback *feedback = &link->program->feedback;
     *feedback = link->feedback->feedback;
     feedback->buffer_count = feedback->buffer_mask ? floor_log2(feedback->buffer_mask) + 1 : 0;
+    for (uint32_t i = 0; i < feedback->buffer_count; i++)
+        feedback->strides[i] = DIVIDE_ROUND_UP(feedback->byte_strides[i], FEEDBACK_WORD_BYTES);
     for (uint32_t i = 0; i < feedback->outputs.count; i++) {
         nir_io io = link->feedback->sources.items[i]->io;
+        feedback->outputs.items[i].offset = feedback->outputs.items[i].byte_offset / FEEDBACK_WORD_BYTES;
         feedback->outputs.items[i].slot = io.slot;
         feedback->outputs.items[i].component += io.component;
     }

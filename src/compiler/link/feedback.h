@@ -19,11 +19,22 @@ typedef struct output_part {
     const shader_type *type;
 } output_part;
 
+static inline uint32_t feedback_scalar_bytes(const interface_scalar *scalar)
+{
+    return type_bases[scalar->base].bits / 8;
+}
+
+/* Whether it is a basic type or one array of it, which GL lists as one varying. */
+static inline bool feedback_takes_whole(const shader_type *type)
+{
+    return type_kind_of(type->base == TYPE_ARRAY ? type->element : type) != TYPE_KIND_AGGREGATE;
+}
+
 /* feedback.c */
 void link_resolve_feedback(linker *link);
 /* Fills in the slots, once they are final. */
 void link_finish_feedback(linker *link);
-/* Records a basic type, or one array of it, from a word of a buffer. Returns the word behind it. */
+/* Records a basic type, or one array of it, from a byte of a buffer. Returns the byte behind it. */
 uint32_t feedback_record(feedback_layout *layout, output_part part, uint32_t buffer, uint32_t offset);
 
 /* feedback_names.c: from glTransformFeedbackVaryings. */

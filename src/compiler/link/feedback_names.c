@@ -67,8 +67,7 @@ static output_part find_part(link_stage *stage, const char *name)
         output_part part;
         if (!select_part(*item, name, &part))
             continue;
-        const shader_type *element = part.type->base == TYPE_ARRAY ? part.type->element : part.type;
-        if (!element->rows)
+        if (!feedback_takes_whole(part.type))
             link_error(stage->linker, "transform feedback cannot record `%s' whole: name its members", name);
         return part;
     }
@@ -99,9 +98,10 @@ static void skip(feedback_layout *layout, const char *name, uint32_t buffer)
     linker *link = layout->stage->linker;
     uint32_t count = skipped_components(name);
     list_special_name(layout, name, count);
-    layout->feedback.strides[buffer] += count;
+    layout->feedback.byte_strides[buffer] += count * FEEDBACK_WORD_BYTES;
     layout->feedback.buffer_mask |= BIT(buffer);
-    if (layout->feedback.strides[buffer] > link->options->max_interleaved_feedback_components)
+    if (layout->feedback.byte_strides[buffer] >
+        link->options->max_interleaved_feedback_components * FEEDBACK_WORD_BYTES)
         link_error(link, "transform feedback has no room for %s: a buffer takes %u components", name,
                    link->options->max_interleaved_feedback_components);
 }
@@ -115,7 +115,7 @@ static void record(feedback_layout *layout, const char *name, uint32_t buffer)
                 link_error(layout->stage->linker, "transform feedback names `%s' more than once", name);
         }
     }
-    feedback_record(layout, part, buffer, layout->feedback.strides[buffer]);
+    feedback_record(layout, part, buffer, layout->feedback.byte_strides[buffer]);
 }
 
 void feedback_lay_out_names(feedback_layout *layout)

@@ -1,12 +1,11 @@
 /* What a shader's own xfb_ qualifiers have transform feedback record (GLSL 4.60, 4.4.2.1). */
 #include "compiler/link/feedback.h"
 
-/* In words. */
 static uint32_t alignment_of(output_part part)
 {
     uint32_t alignment = 1;
     for (uint32_t i = 0; i < part.type->scalar_count; i++)
-        alignment = MAX(alignment, scalar_width(&part.scalars[i]));
+        alignment = MAX(alignment, feedback_scalar_bytes(&part.scalars[i]));
     return alignment;
 }
 
@@ -28,12 +27,12 @@ static output_part inner_part(linker *link, output_part whole, uint32_t index)
     };
 }
 
-/* An aggregate is flattened. One with 64-bit values starts and ends at a multiple of 8 bytes. */
+/* An aggregate is flattened. It starts and ends at a multiple of its largest scalar. */
 static uint32_t record_part(feedback_layout *layout, output_part part, uint32_t buffer, uint32_t offset)
 {
     uint32_t alignment = alignment_of(part);
     offset = ALIGN_UP(offset, alignment);
-    if (part.type->rows || (part.type->base == TYPE_ARRAY && part.type->element->rows))
+    if (feedback_takes_whole(part.type))
         return feedback_record(layout, part, buffer, offset);
     for (uint32_t i = 0; i < part.type->length; i++)
         offset = record_part(layout, inner_part(layout->stage->linker, part, i), buffer, offset);
@@ -44,10 +43,10 @@ static void record_qualified(feedback_layout *layout, output_part part, uint32_t
 {
     if (byte_offset < 0)
         return;
-    uint32_t alignment = alignment_of(part) * FEEDBACK_WORD_BYTES;
+    uint32_t alignment = alignment_of(part);
     if (byte_offset % alignment)
         link_error(layout->stage->linker, "the xfb_offset of `%s' must be a multiple of %u", part.name, alignment);
-    record_part(layout, part, buffer, byte_offset / FEEDBACK_WORD_BYTES);
+    record_part(layout, part, buffer, byte_offset);
 }
 
 /* Each element of an array of blocks has a buffer of its own. `element` counts them. */
@@ -73,25 +72,24 @@ static void finish_stride(feedback_layout *layout, uint32_t buffer)
     uint32_t alignment = 1;
     for (uint32_t i = 0; i < feedback->outputs.count; i++) {
         if (feedback->outputs.items[i].buffer == buffer)
-            alignment = MAX(alignment, scalar_width(layout->sources.items[i]));
+            alignment = MAX(alignment, feedback_scalar_bytes(layout->sources.items[i]));
     }
-    feedback->strides[buffer] = ALIGN_UP(feedback->strides[buffer], alignment);
+    feedback->byte_strides[buffer] = ALIGN_UP(feedback->byte_strides[buffer], alignment);
 
     int32_t declared = layout->stage->shader->layout.xfb_stride[buffer];
     if (declared < 0)
         return;
-    uint32_t words = declared / FEEDBACK_WORD_BYTES;
-    if (declared % (alignment * FEEDBACK_WORD_BYTES))
-        link_error(link, "the xfb_stride of buffer %u must be a multiple of %u", buffer,
-                   alignment * FEEDBACK_WORD_BYTES);
-    if (words < feedback->strides[buffer])
-        link_error(link, "the outputs in buffer %u take %u bytes, but its xfb_stride is %d", buffer,
-                   feedback->strides[buffer] * FEEDBACK_WORD_BYTES, declared);
-    if (words > link->options->max_interleaved_feedback_components)
-        link_error(link, "the xfb_stride of buffer %u is %d, but the limit is %u", buffer, declared,
-                   link->options->max_interleaved_feedback_components * FEEDBACK_WORD_BYTES);
+    uint32_t stride = declared;
+    uint32_t limit = link->options->max_interleaved_feedback_components * FEEDBACK_WORD_BYTES;
+    if (stride % alignment)
+        link_error(link, "the xfb_stride of buffer %u must be a multiple of %u", buffer, alignment);
+    if (stride < feedback->byte_strides[buffer])
+        link_error(link, "the outputs in buffer %u take %u bytes, but its xfb_stride is %u", buffer,
+                   feedback->byte_strides[buffer], stride);
+    if (stride > limit)
+        link_error(link, "the xfb_stride of buffer %u is %u, but the limit is %u", buffer, stride, limit);
     if (feedback->buffer_mask & BIT(buffer))
-        feedback->strides[buffer] = words;
+        feedback->byte_strides[buffer] = stride;
 }
 
 void feedback_lay_out_qualifiers(feedback_layout *layout)

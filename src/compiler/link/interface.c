@@ -23,8 +23,8 @@ static interface_scalar *qualify_scalars(interface_scalar *next, const shader_ty
         }
         return next;
     }
-    pattern.is_wide = type_bits(type) == 64;
-    pattern.is_float = type_kind_of(type) == TYPE_KIND_FLOAT;
+    pattern.base = link_value_type(type)->base;
+    pattern.is_wide = type_bases[pattern.base].bits == 64;
     for (uint32_t i = 0; i < type->scalar_count; i++)
         *next++ = pattern;
     return next;
@@ -57,6 +57,7 @@ static void locate_vector(location_walk *walk, unsigned length, unsigned first_c
 
 static void locate_type(location_walk *walk, const shader_type *type, int32_t component)
 {
+    type = link_value_type(type);
     for (unsigned column = 0; column < type->columns; column++)
         locate_vector(walk, type->rows, MAX(component, 0));
     for (uint32_t i = 0; type->base == TYPE_ARRAY && i < type->length; i++)
@@ -78,7 +79,7 @@ void link_locate_scalars(const link_stage *stage, interface_variable *interface)
     location_walk walk = {
         .next = interface->scalars,
         .location = variable->location,
-        .location_components = is_attribute && type_bits(type_without_arrays(interface->type)) == 64
+        .location_components = is_attribute && type_bits(link_value_type(type_without_arrays(interface->type))) == 64
                                    ? 2 * SLOT_COMPONENTS
                                    : SLOT_COMPONENTS,
     };
@@ -170,7 +171,8 @@ static const char *find_aliasing_fault(const location_use *use, const interface_
 {
     if (use->components & low_bits(scalar_width(scalar)) << scalar->component)
         return "their components overlap";
-    if (use->scalar->is_float != scalar->is_float || use->scalar->is_wide != scalar->is_wide)
+    if (scalar_is_float(use->scalar) != scalar_is_float(scalar) ||
+        type_bases[use->scalar->base].bits != type_bases[scalar->base].bits)
         return "they hold different types";
     if (!link_interpolate_alike(use->scalar->io.interpolation, scalar->io.interpolation) ||
         use->scalar->io.interpolation_point != scalar->io.interpolation_point ||

@@ -15,7 +15,8 @@ typedef struct interface_scalar {
     int32_t location;
     uint8_t component;
     uint8_t stream;
-    bool is_float;
+    /* Of a sampler or an image, TYPE_UINT64. With fewer than 32 bits, it passes converted to 32. */
+    uint8_t base; /* type_base */
     /* It has 64 bits, and takes its component for the low half and the next for the high half. */
     bool is_wide;
     /* An input is read, or an output is stored, in the linked shader. */
@@ -65,6 +66,21 @@ static inline unsigned scalar_width(const interface_scalar *scalar)
     return scalar->is_wide ? 2 : 1;
 }
 
+static inline bool scalar_is_float(const interface_scalar *scalar)
+{
+    return type_bases[scalar->base].kind == TYPE_KIND_FLOAT;
+}
+
+/* Converts between a scalar's own size and that of the components that pass it. */
+static inline nir_value *scalar_resize(nir_builder *b, const interface_scalar *scalar, nir_value *value, unsigned bits)
+{
+    if (value->bits == bits)
+        return value;
+    if (scalar_is_float(scalar))
+        return nir_f2f(b, value, bits);
+    return type_bases[scalar->base].kind == TYPE_KIND_SIGNED ? nir_i2i(b, value, bits) : nir_u2u(b, value, bits);
+}
+
 /* interface.c */
 void link_list_interface(link_stage *stage);
 interface_variable *link_find_interface(const interface_list *list, const char *name);
@@ -106,6 +122,8 @@ void link_assign_boundary(link_stage *stage, const interface_list *list);
 /* The scalar at which a deref starts, and as the selector its vertex. */
 pending_address link_interface_address(link_stage *stage, nir_builder *b, const nir_value *deref);
 bool link_lower_input_load(link_stage *stage, nir_builder *b, nir_instr *load);
+/* Lets an interpolate_at_* of a 16-bit input find the load of its component. */
+bool link_widen_interpolant(nir_instr *interpolation);
 void link_note_live_inputs(link_stage *stage);
 
 /* lower_outputs.c */

@@ -126,7 +126,7 @@ static bool match_scalars(link_stage *stage, interface_variable *input)
             interface_foreach_scalar (offered, *item) {
                 if (wanted->location < 0 || !have_same_location(offered, wanted))
                     continue;
-                if (offered->is_wide != wanted->is_wide || offered->is_float != wanted->is_float ||
+                if (offered->is_wide != wanted->is_wide || scalar_is_float(offered) != scalar_is_float(wanted) ||
                     (*item)->is_patch != input->is_patch)
                     link_error(stage->linker, "location %d has one type in the %s shader, and another in the %s shader",
                                wanted->location, stage->previous->name, stage->name);

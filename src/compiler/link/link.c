@@ -143,6 +143,7 @@ static void check_declarations(linker *link)
         link_merge_stage_layouts(stage);
         stage->roles = ARENA_NEW_ARRAY(&link->scratch, variable_role, stage->shader->variable_count);
     }
+    link_check_handle_defaults(link);
     link_collect_uniforms(link);
     link_collect_blocks(link);
     link_foreach_stage (stage, link) {
@@ -199,17 +200,25 @@ static bool make_reads_pending(nir_builder *b, nir_instr *instr, void *stage)
     case NIR_OP_LOAD_COUNTER:
     case NIR_OP_DEREF_ARRAY_LENGTH:
         return lower_access(stage, b, instr);
+    case NIR_OP_INTERPOLATE_AT_CENTROID:
+    case NIR_OP_INTERPOLATE_AT_SAMPLE:
+    case NIR_OP_INTERPOLATE_AT_OFFSET:
+        return link_widen_interpolant(instr);
     default:
         return nir_has_tex_info(instr) && link_lower_unit(stage, b, instr);
     }
 }
 
+static void flatten_stage(link_stage *stage)
+{
+    stage->shader->lacks_integers = !stage->options->abilities.native_integers;
+    nir_inline_functions(stage->shader);
+    nir_lower_copies(stage->shader);
+}
+
 static void optimize_stage(link_stage *stage)
 {
     nir_shader *shader = stage->shader;
-    shader->lacks_integers = !stage->options->abilities.native_integers;
-    nir_inline_functions(shader);
-    nir_lower_copies(shader);
     nir_visit_instrs(shader, make_reads_pending, stage);
 
     if (stage->stage == STAGE_FRAGMENT)
@@ -230,7 +239,7 @@ static void optimize_stage(link_stage *stage)
 
 static bool place_reads(nir_builder *b, nir_instr *instr, void *stage)
 {
-    if (nir_has_tex_info(instr))
+    if (nir_has_tex_info(instr) && nir_tex_sources(instr).unit_offset)
         return link_place_unit(stage, b, instr);
     return instr->op == NIR_OP_LOAD_PENDING && pending_place(stage, b, instr);
 }
@@ -284,6 +293,9 @@ static void run_link(void *data)
     create_stages(link);
     check_declarations(link);
 
+    link_foreach_stage (stage, link)
+        flatten_stage(stage);
+    link_lower_handles(link);
     for (link_stage *stage = link->last_stage; stage; stage = stage->previous)
         optimize_stage(stage);
     link_finish_feedback(link);

@@ -204,6 +204,11 @@ typedef struct linked_feedback_varying {
 typedef struct linked_feedback_output {
     /* In words, from the start of the vertex. */
     uint16_t offset;
+    uint16_t byte_offset;
+    /* How many of the component's low bytes are recorded: 4, 2 or 1. If it `is_half`, it is a float that is narrowed.
+     */
+    uint8_t size;
+    bool is_half;
     uint8_t buffer;
     uint8_t slot;
     uint8_t component;
@@ -215,6 +220,7 @@ typedef struct linked_feedback {
     ARRAY_OF(linked_feedback_output) outputs;
     /* In words. */
     uint32_t strides[LINK_MAX_FEEDBACK_BUFFERS];
+    uint32_t byte_strides[LINK_MAX_FEEDBACK_BUFFERS];
     /* The vertex stream that each buffer records. */
     uint8_t streams[LINK_MAX_FEEDBACK_BUFFERS];
     /* The binding points that are written to, which are the active buffers, and one more than the highest. */

@@ -21,7 +21,7 @@ typedef enum uniform_format {
     UNIFORM_FORMAT_COUNT,
 } uniform_format;
 
-/* The words that one scalar of a basic type takes. The low word comes first. */
+/* The words that one scalar of a basic type takes. The low word comes first, and 8 or 16 bits are zero-extended. */
 static inline uint32_t uniform_scalar_words(type_base base)
 {
     return type_bases[base].bits == 64 ? 2 : 1;
@@ -70,6 +70,8 @@ typedef struct linked_uniform {
     uint32_t association_count;
     uniform_association *associations;
     bool is_array;
+    /* A sampler or an image outside blocks that takes two words, and that stages read as a handle and not as a unit. */
+    bool is_bindless;
     /* GL state, such as gl_ModelViewMatrix. It has no location, value or association. */
     bool is_builtin;
     /* The source gave it an initialiser or a binding. */

@@ -66,6 +66,12 @@ typedef struct linker {
 
 #define link_foreach_stage(stage, linker) for (link_stage *stage = (linker)->first_stage; stage; stage = stage->next)
 
+/* What a place of this type holds: for a sampler or an image, a handle. */
+static inline const shader_type *link_value_type(const shader_type *type)
+{
+    return type_is_handle(type) ? type_scalar(TYPE_UINT64) : type;
+}
+
 /* link.c */
 noreturn void link_error(linker *link, const char *format, ...) PRINTF_LIKE(2, 3);
 void link_warning(linker *link, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -102,6 +108,11 @@ bool link_interpolate_alike(interpolation_mode a, interpolation_mode b);
 bool link_member_precisions_match(const shader_type *a, const shader_type *b);
 /* Compares all but names, for SPIR-V. Offsets and strides count. */
 bool link_layouts_match(const shader_type *a, const shader_type *b);
+
+/* handles.c */
+void link_check_handle_defaults(linker *link);
+/* Decides which uniforms hold handles, and makes lookups through handles load them. Every stage has been inlined. */
+void link_lower_handles(linker *link);
 
 /* subroutines.c */
 /* Gives each subroutine of the merged shader its index. */

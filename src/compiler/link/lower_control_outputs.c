@@ -12,10 +12,13 @@ static nir_value *load_word(nir_builder *b, const interface_variable *output, ni
 
 static nir_value *load_scalar(nir_builder *b, const interface_variable *output, nir_value *vertex, uint32_t position)
 {
-    nir_io io = output->scalars[position].io;
+    const interface_scalar *scalar = &output->scalars[position];
+    nir_io io = scalar->io;
     nir_value *low = load_word(b, output, vertex, io);
     io.component++;
-    return output->scalars[position].is_wide ? nir_pack_64(b, low, load_word(b, output, vertex, io)) : low;
+    if (scalar->is_wide)
+        return nir_pack_64(b, low, load_word(b, output, vertex, io));
+    return scalar_resize(b, scalar, low, type_bases[scalar->base].bits);
 }
 
 static nir_value *names_position(nir_builder *b, const pending_address *address, uint64_t position)
@@ -30,7 +33,7 @@ static void lower_load(nir_builder *b, nir_instr *load, const interface_variable
         components[i] = nir_imm(b, 0, load->results[i].bits);
         pending_foreach_position (position, &address, output->type->scalar_count) {
             const interface_scalar *scalar = &output->scalars[position];
-            if (!scalar->is_live || scalar->is_wide != (components[i]->bits == 64))
+            if (!scalar->is_live || type_bases[scalar->base].bits != components[i]->bits)
                 continue;
             nir_value *value = load_scalar(b, output, address.selector, position);
             components[i] =
@@ -62,7 +65,7 @@ static void store_vector(nir_builder *b, const nir_instr *store, const interface
             value = nir_unpack_64_high(b, value);
             io.component++;
         }
-        store_word(b, output, vertex, value, io);
+        store_word(b, output, vertex, scalar_resize(b, &output->scalars[first + component], value, 32), io);
     }
 }
 

@@ -75,7 +75,29 @@ bool link_lower_input_load(link_stage *stage, nir_builder *b, nir_instr *load)
     interface_variable *input = interface_of_deref(stage, load->sources[0]);
     if (!input->region)
         input->region = pending_region_create(stage, input->type->scalar_count, place_input, input);
-    pending_replace_load(b, load, input->region, link_interface_address(stage, b, load->sources[0]), 1);
+    pending_address address = link_interface_address(stage, b, load->sources[0]);
+    unsigned bits = load->results->bits;
+    if (bits == 1 || bits >= 32) {
+        pending_replace_load(b, load, input->region, address, 1);
+        return true;
+    }
+
+    const interface_scalar like = {.base = load->sources[0]->instr->deref.type->base};
+    nir_value *components[NIR_MAX_COMPONENTS];
+    for (unsigned i = 0; i < load->result_count; i++, address.first++)
+        components[i] = scalar_resize(b, &like, pending_load(b, input->region, &address, 32), bits);
+    nir_replace_instr(load, components);
+    return true;
+}
+
+bool link_widen_interpolant(nir_instr *interpolation)
+{
+    nir_value *value = interpolation->sources[0];
+    while (value->instr->op == NIR_OP_F2F)
+        value = nir_resolve(value->instr->sources[0]);
+    if (value->instr->op != NIR_OP_LOAD_PENDING || value->bits != 32)
+        return false;
+    interpolation->sources[0] = value;
     return true;
 }
 

@@ -35,10 +35,11 @@ static bool any_is_live(const interface_scalar *scalars, uint32_t count)
     return false;
 }
 
-static void store_scalar(nir_builder *b, nir_value *value, nir_io io)
+static void store_scalar(nir_builder *b, nir_value *value, const interface_scalar *scalar)
 {
+    nir_io io = scalar->io;
     if (value->bits != 64) {
-        nir_store_output(b, value, io);
+        nir_store_output(b, scalar_resize(b, scalar, value, 32), io);
         return;
     }
     nir_store_output(b, nir_unpack_64_low(b, value), io);
@@ -48,13 +49,13 @@ static void store_scalar(nir_builder *b, nir_value *value, nir_io io)
 
 static void store_live_scalars(nir_builder *b, nir_value *deref, const interface_scalar *scalars)
 {
-    const shader_type *type = deref->instr->deref.type;
+    const shader_type *type = link_value_type(deref->instr->deref.type);
     if (type->columns == 1) {
         nir_value *components[4];
         nir_load_deref(b, deref, components);
         for (unsigned i = 0; i < type->rows; i++) {
             if (scalars[i].is_live)
-                store_scalar(b, components[i], scalars[i].io);
+                store_scalar(b, components[i], &scalars[i]);
         }
         return;
     }
@@ -115,7 +116,8 @@ static void fetch_output(nir_builder *b, const interface_variable *output, nir_v
         for (unsigned i = 0; i < vector->rows; i++) {
             nir_io io = output->scalars[first + i].io;
             unsigned target = io.slot >= FRAGMENT_RESULT_DATA0 ? io.slot - FRAGMENT_RESULT_DATA0 : 0;
-            components[i] = nir_load_system_value(b, SYSTEM_TARGET_COLOR, 4 * target + io.component);
+            nir_value *held = nir_load_system_value(b, SYSTEM_TARGET_COLOR, 4 * target + io.component);
+            components[i] = scalar_resize(b, &output->scalars[first + i], held, type_bits(vector));
         }
         nir_value *place = nir_deref_variable(b, variable);
         if (vector != output->type)

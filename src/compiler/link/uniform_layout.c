@@ -13,9 +13,9 @@ typedef struct uniform_room {
     uint64_t images;
 } uniform_room;
 
-static bool is_opaque(const uniform_member *member)
+static bool takes_units(const uniform_member *member)
 {
-    return type_kind_of(member->type) == TYPE_KIND_OPAQUE;
+    return type_kind_of(member->type) == TYPE_KIND_OPAQUE && !member->is_handle;
 }
 
 static uniform_format choose_format(const nir_abilities *device, const uniform_member *member)
@@ -27,7 +27,7 @@ static uniform_format choose_format(const nir_abilities *device, const uniform_m
     if (kind == TYPE_KIND_BOOL)
         return UNIFORM_FORMAT_BOOLEAN;
 
-    bool is_narrow = link_precision_is_narrow(member->precision);
+    bool is_narrow = link_precision_is_narrow(member->precision) && type_bits(member->type) == 32;
     if (is_narrow && device->constant_buffers_16bit && (kind == TYPE_KIND_FLOAT || (is_integer && device->int16)))
         return UNIFORM_FORMAT_PACKED_16;
     return UNIFORM_FORMAT_NATIVE;
@@ -35,9 +35,9 @@ static uniform_format choose_format(const nir_abilities *device, const uniform_m
 
 static uint32_t scalar_size(const uniform_member *member, uniform_format format)
 {
-    if (is_opaque(member))
+    if (takes_units(member))
         return 1;
-    return format == UNIFORM_FORMAT_PACKED_16 ? 2 : MAX(type_bits(member->type), 32) / 8;
+    return format == UNIFORM_FORMAT_PACKED_16 ? 2 : MAX(type_bits(link_value_type(member->type)), 32) / 8;
 }
 
 static bool entry_is_read(const uniform_member *member, const pending_region *region, uint32_t entry)
@@ -84,7 +84,7 @@ static void place_uniforms(link_stage *stage, bool is_state, uniform_room *room)
             continue;
         array_foreach (member, &(*item)->members) {
             uint64_t *units = member->type->base == TYPE_IMAGE ? &room->images : &room->samplers;
-            place_member(stage, member, is_state, is_opaque(member) ? units : &room->bytes);
+            place_member(stage, member, is_state, takes_units(member) ? units : &room->bytes);
         }
     }
     room->bytes = ALIGN_UP(room->bytes, 4);
@@ -128,12 +128,15 @@ static uint32_t position_offset(const pending_region *region, uint32_t position)
     return placement->offsets[position / count] + position % count * placement->scalar_size;
 }
 
-static nir_value *widen(nir_builder *b, nir_value *value, type_kind kind, unsigned bits)
+/* A type of 8 or 16 bits is kept in the low bits of a word. */
+static nir_value *from_stored_form(nir_builder *b, nir_value *value, type_kind kind, unsigned bits)
 {
     if (kind == TYPE_KIND_BOOL)
         return nir_ine(b, value, nir_imm_int(b, 0));
     if (value->bits == bits)
         return value;
+    if (value->bits > bits)
+        return nir_u2u(b, value, bits);
     if (kind == TYPE_KIND_FLOAT)
         return nir_f2f(b, value, bits);
     return kind == TYPE_KIND_SIGNED ? nir_i2i(b, value, bits) : nir_u2u(b, value, bits);
@@ -143,7 +146,7 @@ nir_value *link_place_uniform(nir_builder *b, const pending_region *region, cons
                               unsigned bits)
 {
     const uniform_member *member = region->owner;
-    if (is_opaque(member))
+    if (takes_units(member))
         return NULL;
     if (address->first >= region->size)
         return nir_imm(b, 0, bits);
@@ -152,7 +155,7 @@ nir_value *link_place_uniform(nir_builder *b, const pending_region *region, cons
     nir_value *offset = nir_imm_int(b, position_offset(region, address->first));
     if (address->index)
         offset = nir_iadd(b, nir_imul(b, address->index, nir_imm_int(b, size)), offset);
-    return widen(b, nir_load_constant(b, offset, 0, size * 8), type_kind_of(member->type), bits);
+    return from_stored_form(b, nir_load_constant(b, offset, 0, size * 8), type_kind_of(member->type), bits);
 }
 
 /* All the units that a variable index steps over count as read, so they are consecutive. Out of range, it reads zero.

@@ -20,6 +20,8 @@ linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const 
 {
     bool is_array = leaf->type->base == TYPE_ARRAY;
     const shader_type *element = is_array ? leaf->type->element : leaf->type;
+    bool is_bindless = type_is_handle(element) && variable->is_bindless && variable->mode == NIR_MODE_UNIFORM;
+    bool is_handle = is_bindless || (type_is_handle(element) && variable->mode != NIR_MODE_UNIFORM);
     linked_uniform uniform = {
         .name = link_resource_name(link, variable, leaf->name),
         /* The type without any layout. */
@@ -27,7 +29,8 @@ linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const 
         .precision = leaf->precision,
         .is_array = is_array,
         .element_count = is_array ? leaf->type->length : 1,
-        .words_per_element = element->scalar_count * uniform_scalar_words(element->base),
+        .words_per_element = element->scalar_count * uniform_scalar_words(is_handle ? TYPE_UINT64 : element->base),
+        .is_bindless = is_bindless,
         .location = -1,
         .block = -1,
         .atomic_buffer = -1,
@@ -89,12 +92,12 @@ static void associate(link_stage *stage, linked_uniform *uniform, const uniform_
         .element_count = count,
         .offset = offsets[0],
         .element_stride = placement->scalar_size * member->type->scalar_count,
-        .column_stride = placement->scalar_size * member->type->rows,
+        .column_stride = placement->scalar_size * link_value_type(member->type)->rows,
     };
 
     uint32_t index = uniform - stage->linker->program->uniforms.items;
     linked_sampler *units = member->type->base == TYPE_IMAGE ? stage->result->images : stage->result->samplers;
-    for (uint32_t i = 0; type_kind_of(member->type) == TYPE_KIND_OPAQUE && i < count; i++)
+    for (uint32_t i = 0; type_kind_of(member->type) == TYPE_KIND_OPAQUE && !member->is_handle && i < count; i++)
         units[offsets[i]] = (linked_sampler){.shape = member->type->sampler, .uniform = index, .element = i};
 }
 
@@ -113,7 +116,7 @@ static void add_initial_value(linker *link, uniform_listing *listing, linked_uni
     for (uint32_t i = 0; i < uniform->element_count * uniform->type->scalar_count; i++) {
         uint64_t bits = initial_scalar(listing, uniform, first_scalar + i);
         array_push(&link->scratch, &listing->words, (uint32_t)bits);
-        if (type_bits(uniform->type) == 64)
+        if (type_bits(uniform->type) == 64 || uniform->is_bindless)
             array_push(&link->scratch, &listing->words, (uint32_t)(bits >> 32));
     }
 }

@@ -100,6 +100,7 @@ static void add_members(linker *link, program_uniform *uniform, const shader_typ
     }
     if (!type_has_fields(type)) {
         member.type = type;
+        member.is_handle = type_is_handle(type) && uniform->declaration.is_bindless;
         array_push(&link->scratch, &uniform->members, member);
         return;
     }
@@ -208,10 +209,10 @@ bool link_lower_uniform_load(link_stage *stage, nir_builder *b, nir_instr *load)
 bool link_lower_unit(link_stage *stage, nir_builder *b, nir_instr *instr)
 {
     nir_tex_args args = nir_tex_sources(instr);
-    const nir_variable *variable = args.sampler->instr->deref.variable;
-    if (variable->mode != NIR_MODE_UNIFORM)
-        link_error(stage->linker, "the %s shader uses a sampler or an image that is no uniform", stage->name);
+    if (args.handle)
+        return false;
 
+    const nir_variable *variable = args.sampler->instr->deref.variable;
     pending_address address;
     const pending_region *region = link_resolve_uniform(stage, b, args.sampler, &address);
     args.sampler = NULL;

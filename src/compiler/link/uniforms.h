@@ -28,6 +28,8 @@ typedef struct uniform_member {
     /* A scalar, a vector, a matrix or an opaque type. */
     const shader_type *type;
     shader_precision precision;
+    /* It is a sampler or an image, and lies in the constant buffer as a handle. */
+    bool is_handle;
     uint32_t entry_count;
     /* The entries that make up one leaf. */
     uint32_t leaf_length;

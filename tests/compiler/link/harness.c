@@ -148,6 +148,10 @@ static void serve_storage(invocation *run, const nir_instr *instr, const uint64_
         results[0] = *storage_word(run, sources);
     } else if (instr->op == NIR_OP_STORE_STORAGE) {
         *storage_word(run, sources) = sources[2];
+    } else if (instr->op == NIR_OP_LOAD_NARROW_STORAGE) {
+        results[0] = *storage_word(run, sources) >> sources[1] % 4 * 8 & low_bits(instr->results[0].bits);
+    } else if (instr->op == NIR_OP_STORE_NARROW_STORAGE) {
+        memcpy((char *)storage_word(run, sources) + sources[1] % 4, &sources[2], instr->sources[2]->bits / 8);
     } else if (instr->op == NIR_OP_STORAGE_ATOMIC) {
         results[0] = *storage_word(run, sources);
         *storage_word(run, sources) = nir_atomic_result(instr->immediates[0], results[0], sources[2], sources[3]);
@@ -173,6 +177,10 @@ static void serve(void *data, const nir_instr *instr, const uint64_t *sources, u
     } else if (op == NIR_OP_LOAD_CONSTANT) {
         assert_in_range(sources[0], 0, sizeof(run->constants[0]) - 1);
         memcpy(results, (char *)run->constants[instr->immediates[0]] + sources[0], instr->results[0].bits / 8);
+    } else if (nir_has_tex_info(instr) && nir_tex_sources(instr).handle) {
+        /* The handle is the last source. */
+        for (unsigned i = 0; i < instr->result_count; i++)
+            results[i] = float_to_bits(sources[instr->source_count - 1]);
     } else if (nir_has_tex_info(instr)) {
         /* The unit's offset is the first source of a linked instruction. */
         for (unsigned i = 0; i < instr->result_count; i++)
@@ -196,6 +204,12 @@ static void evaluate(void *data)
 void run_stage(const linked_program *program, shader_stage stage, invocation *data)
 {
     assert_null(arena_guard(evaluate, &(evaluation){program->stages[stage].shader, data}));
+}
+
+void pass_on(invocation *run)
+{
+    memcpy(run->inputs, run->outputs, sizeof(run->inputs));
+    memset(run->outputs, 0, sizeof(run->outputs));
 }
 
 void set_word(const linked_program *program, shader_stage stage, invocation *data, const char *name, uint32_t scalar,

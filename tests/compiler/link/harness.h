@@ -44,8 +44,12 @@ typedef struct invocation {
     uint32_t storage[TEST_STORAGE_BUFFERS + 1][64];
 } invocation;
 
-/* Every channel of a texture or an image reads as the number of its unit. All vertices have the same inputs. */
+/* Every channel of a texture or an image reads as the number of its unit or handle. All vertices have the same inputs.
+ */
 void run_stage(const linked_program *program, shader_stage stage, invocation *data);
+
+/* Makes the outputs the inputs of the next stage. */
+void pass_on(invocation *run);
 
 /* Writes a word of a uniform's value where its association with the stage says. */
 void set_word(const linked_program *program, shader_stage stage, invocation *data, const char *name, uint32_t scalar,

@@ -141,13 +141,13 @@ static void lays_out_transform_feedback(void **state UNUSED)
     test_request.feedback_names = (const char *[]){"Block.member", "pair[1]", "pair"};
     test_request.feedback_count = 2;
     const linked_program *program = LINK(vertex);
-    assert_int_equal(program->feedback.strides[0], 3);
+    assert_int_equal(program->feedback.byte_strides[0], 12);
 
     invocation run = {0};
     run_stage(program, STAGE_VERTEX, &run);
     static const float expected[] = {7, 5, 6};
     array_foreach (output, &program->feedback.outputs)
-        assert_true(run.outputs[output->slot][output->component] == expected[output->offset]);
+        assert_true(run.outputs[output->slot][output->component] == expected[output->byte_offset / 4]);
 
     test_request.feedback_count = 3;
     ASSERT_LINK_ERROR("more than once", vertex);

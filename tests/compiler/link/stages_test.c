@@ -3,12 +3,6 @@
 
 #define EMPTY_VERTEX "vs:450:void main() {}"
 
-static void pass_on(invocation *run)
-{
-    memcpy(run->inputs, run->outputs, sizeof(run->inputs));
-    memset(run->outputs, 0, sizeof(run->outputs));
-}
-
 static void control_shaders_read_back_and_index_their_outputs(void **state UNUSED)
 {
     const linked_program *program =
@@ -87,8 +81,8 @@ static void records_what_the_qualifiers_say(void **state UNUSED)
               "void main() {}")
              ->feedback;
     assert_int_equal(feedback->buffer_mask, BIT(0) | BIT(2) | BIT(3));
-    assert_int_equal(feedback->strides[0], 6);
-    assert_int_equal(feedback->strides[2], 8);
+    assert_int_equal(feedback->byte_strides[0], 24);
+    assert_int_equal(feedback->byte_strides[2], 32);
     assert_int_equal(feedback->varyings.items[1].offset, 16);
     assert_string_equal(feedback->varyings.items[3].name, "B[1].v");
     assert_int_equal(feedback->varyings.items[3].buffer, 3);
@@ -107,7 +101,7 @@ static void records_each_stream_in_its_own_buffer(void **state UNUSED)
     test_request.feedback_count = 4;
     const linked_feedback *feedback = &LINK(EMPTY_VERTEX, geometry)->feedback;
     assert_int_equal(feedback->streams[1], 2);
-    assert_int_equal(feedback->strides[1], 5);
+    assert_int_equal(feedback->byte_strides[1], 20);
     assert_int_equal(feedback->varyings.items[2].size, 3);
     assert_int_equal(feedback->varyings.items[3].offset, 12);
 
