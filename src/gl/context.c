@@ -20,6 +20,7 @@ static const struct {
 } modules[] = {
     {gl_availability_init, gl_availability_free},
     {gl_debug_init, gl_debug_free},
+    {gl_reset_init, NULL},
     {gl_state_init, NULL},
 
     {NULL, gl_buffers_free},
@@ -170,6 +171,7 @@ void gl_context_finish(gl_context *ctx)
     if (ctx->detours)
         gl_legacy_interrupt(ctx);
     st_finish(ctx);
+    gl_notice_reset(ctx);
     gl_framebuffer_flushed(ctx);
     float_mode_leave(saved_mode);
 }

@@ -6,6 +6,7 @@
 #include "gl/error.h"
 #include "gl/limits.h"
 #include "gl/object.h"
+#include "gl/reset.h"
 
 #include "gl/arb_program/arb_program_state.h"
 #include "gl/buffer/buffer.h"
@@ -32,6 +33,7 @@ typedef struct gl_shared {
     void *named_strings;
     /* The buffers that gl_buffer_is_busy() holds for. Draws look for one among theirs only while there is any. */
     atomic_uint busy_buffer_count;
+    atomic_bool was_reset;
 } gl_shared;
 
 struct gl_context {
@@ -51,6 +53,7 @@ struct gl_context {
     /* Such as 120 or, in ES, 100; 0 in ES 1. */
     unsigned glsl_version;
     GLenum error;
+    gl_reset_state reset;
 
     gl_shared *shared;
     gl_name_table *names[NAMES_COUNT];

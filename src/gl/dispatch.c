@@ -33,6 +33,11 @@ bool gl_admit_command(gl_command command)
     if (!ctx)
         return false;
     ctx->command = command;
+    if (ctx->lacks_command[command] && ctx->reset.is_lost) {
+        gl_error(ctx, GL_CONTEXT_LOST, "a shader ran too long, and the context was reset");
+        /* Programs poll with these, and so must still get their answers (GL 4.6, 2.3.2). */
+        return command == COMMAND_glGetSynciv || command == COMMAND_glGetQueryObjectuiv;
+    }
     if (ctx->lacks_command[command])
         gl_error(ctx, GL_INVALID_OPERATION, "neither \"%s\" nor its extensions have this command", ctx->version_string);
     return !ctx->lacks_command[command];

@@ -62,6 +62,7 @@ void gl_error_out_of_memory(gl_context *ctx)
 
 GLenum gl_get_error(gl_context *ctx)
 {
+    gl_notice_reset(ctx);
     GLenum error = ctx->error;
     ctx->error = GL_NO_ERROR;
     return error;

@@ -221,6 +221,36 @@ static void test_a_locale_with_a_decimal_comma(void **state)
     assert_true(is_right);
 }
 
+static void test_a_runaway_shader_resets_its_share_group(void **state)
+{
+    (void)state;
+    static const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                        EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE};
+    static const char *const source = "#version 310 es\n"
+                                      "layout(local_size_x = 1) in;\n"
+                                      "buffer Result { uint value; };\n"
+                                      "void main() { uint x = value; while (x != 1u) x += 2u; value = x; }\n";
+    pbuffer bystander = pbuffer_open(EGL_NO_CONTEXT, attributes);
+    pbuffer culprit = pbuffer_open(bystander.context, attributes);
+    assert_true(builds_and_draws_right());
+    assert_int_equal(glGetGraphicsResetStatus(), GL_NO_ERROR);
+
+    glUseProgram(glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source));
+    glDispatchCompute(1, 1, 1);
+    glFinish();
+    glFlush();
+    assert_int_equal(glGetError(), GL_CONTEXT_LOST);
+    assert_int_equal(glGetGraphicsResetStatus(), GL_GUILTY_CONTEXT_RESET);
+    assert_int_equal(glGetGraphicsResetStatus(), GL_NO_ERROR);
+    pbuffer_close(&culprit);
+
+    assert_true(eglMakeCurrent(bystander.display, bystander.surface, bystander.surface, bystander.context));
+    assert_int_equal(glGetGraphicsResetStatus(), GL_INNOCENT_CONTEXT_RESET);
+    pbuffer_close(&bystander);
+    assert_true(eglMakeCurrent(target.display, target.surface, target.surface, target.context));
+    assert_true(draws_right(program));
+}
+
 static void cycle_context_and_program(int count)
 {
     for (int i = 0; i < count; i++) {
@@ -265,6 +295,7 @@ int main(void)
         host_test(test_any_rounding_mode),
         host_test(test_unmasked_traps),
         host_test(test_a_locale_with_a_decimal_comma),
+        host_test(test_a_runaway_shader_resets_its_share_group),
         host_test(test_cycles_leave_memory_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,7 @@ class HostTest(EkaTest):
         subprocess.run(["localedef", "-c", "-f", self.write("charmap", ASCII_CHARMAP), "-i",
                         self.write("definition", COMMA_LOCALE), self.folder / "comma"], capture_output=True)
         self.eka("run", BUILD / "tests/integration/host_client", DISPLAY=None, EKA_THREADS=threads, EKA_CACHE="0",
-                 LOCPATH=self.folder, LC_ALL=None, LC_NUMERIC="comma")
+                 EKA_RESET_SECONDS="1", LOCPATH=self.folder, LC_ALL=None, LC_NUMERIC="comma")
 
     def test_with_one_thread(self):
         self.run_client("1")

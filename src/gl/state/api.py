@@ -22,8 +22,7 @@ COMMANDS = [
     Command("glGet(Boolean|Integer|Integer64|Float|Double)i_v",
             calls="gl_get_state(ctx, target, true, index, {type}, {values})", computes=True),
     Command("glGetString glGetStringi glGetPointerv glHint"),
-    # No driver resets.
-    Command("glGetGraphicsResetStatus(ARB)?", calls="GL_NO_ERROR"),
+    Command("glGetGraphicsResetStatus(ARB)?", calls="gl_take_reset_status(ctx)"),
     # GL 4.5 lists these, but they belong to the optional imaging subset (GL 4.6 compatibility, 8.4.2).
     Command("glGetn(ColorTable|ConvolutionFilter|SeparableFilter|Histogram|Minmax)(ARB)?", calls=lacks_imaging),
     Command("glEnable", calls="gl_set_enabled(ctx, cap, false, 0, true)"),

@@ -110,6 +110,16 @@ bool st_get_query_result(gl_context *ctx, pipe_query *query, bool wait, uint64_t
     return ctx->st->pipe->get_query_result(ctx->st->pipe, query, wait, result);
 }
 
+bool st_limit_time(gl_context *ctx, uint64_t nanoseconds)
+{
+    return ctx->st->pipe->limit_time(ctx->st->pipe, nanoseconds);
+}
+
+bool st_was_reset(gl_context *ctx)
+{
+    return ctx->st->pipe->was_reset(ctx->st->pipe);
+}
+
 void st_flush(gl_context *ctx, pipe_fence **fence)
 {
     ctx->st->pipe->flush(ctx->st->pipe, fence);

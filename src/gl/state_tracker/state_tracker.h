@@ -76,6 +76,8 @@ void st_destroy_query(gl_context *ctx, pipe_query *query);
 void st_begin_query(gl_context *ctx, pipe_query *query);
 void st_end_query(gl_context *ctx, pipe_query *query);
 bool st_get_query_result(gl_context *ctx, pipe_query *query, bool wait, uint64_t *result);
+bool st_limit_time(gl_context *ctx, uint64_t nanoseconds);
+bool st_was_reset(gl_context *ctx);
 void st_flush(gl_context *ctx, pipe_fence **fence);
 void st_finish(gl_context *ctx);
 
