@@ -47,7 +47,7 @@ typedef struct cpu_resource {
     cpu_storage *storage;
     size_t size;
     cpu_level levels[PIPE_MAX_LEVELS];
-    /* Mappings in force. A mapped resource is not renamed. */
+    /* Mappings and resident handles. A resource that has any is not renamed. */
     atomic_uint mappings;
     /* The one context that has used it; NULL before that; or the resource itself, once several have. */
     _Atomic(const void *) user;

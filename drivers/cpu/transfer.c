@@ -1,5 +1,6 @@
 /* The calling thread's access to resources that scenes may be using. */
 #include "drivers/cpu/context.h"
+#include "drivers/cpu/handles.h"
 #include "drivers/cpu/scheduler.h"
 
 /* Copying this much takes about as long as finishing a light scene early does. */
@@ -62,6 +63,11 @@ void prepare_for_stores(cpu_context *ctx, shader_stage stage)
     bits_foreach (unit, usage->written_image_units) {
         if (bindings->images[unit])
             prepare_resource_for_stores(ctx, stage, bindings->images[unit]->resource);
+    }
+    for (uint32_t i = 0; usage->writes_handles && ctx->handles && i < ctx->handles->capacity; i++) {
+        const resident_handle *handle = ctx->handles->handles[i];
+        if (handle && handle->is_written)
+            prepare_resource_for_stores(ctx, stage, handle->view->resource);
     }
 }
 

@@ -58,18 +58,12 @@ static void emit_image_load(texture_lookup *lookup, nir_value *results[4])
     emit_unpack_pixel(b, format, words, results);
 }
 
-static nir_value *widen(nir_builder *b, nir_value *value, type_base kind)
+static nir_value *data_of(const texture_lookup *lookup, unsigned index)
 {
-    if (!value)
-        return nir_imm_int(b, 0);
-    if (value->bits == 32)
-        return value;
-    return kind == TYPE_FLOAT ? nir_f2f(b, value, 32)
-           : kind == TYPE_INT ? nir_i2i(b, value, 32)
-                              : nir_u2u(b, value, 32);
+    return lookup->args.data[index] ? lookup->args.data[index] : nir_imm_int(lookup->b, 0);
 }
 
-static void emit_image_store(texture_lookup *lookup, UNUSED nir_value *results[4])
+static void emit_image_store(texture_lookup *lookup)
 {
     nir_builder *b = lookup->b;
     pixel_format format = lookup->key->format;
@@ -79,7 +73,7 @@ static void emit_image_store(texture_lookup *lookup, UNUSED nir_value *results[4
     texel_place place = texture_locate(lookup);
     nir_value *channels[4];
     for (unsigned i = 0; i < 4; i++)
-        channels[i] = widen(b, lookup->args.data[i], lookup->info.shape.result);
+        channels[i] = data_of(lookup, i);
     nir_value *words[PIXEL_MAX_WORDS];
     emit_pack_pixel(b, format, channels, words);
 
@@ -97,8 +91,8 @@ static void emit_image_atomic(texture_lookup *lookup, nir_value *results[4])
 
     texel_place place = texture_locate(lookup);
     nir_value *values[ATOMIC_VALUE_COUNT];
-    values[ATOMIC_OPERAND] = widen(b, lookup->args.data[0], lookup->info.shape.result);
-    values[ATOMIC_EXPECTED] = widen(b, lookup->args.data[1], lookup->info.shape.result);
+    values[ATOMIC_OPERAND] = data_of(lookup, 0);
+    values[ATOMIC_EXPECTED] = data_of(lookup, 1);
     values[ATOMIC_OFFSET] = place.offset;
     values[ATOMIC_OPERATION] = nir_imm_int(b, lookup->info.atomic_op);
     values[ATOMIC_WRITING_LANES] = nir_ballot(b, nir_iand(b, place.is_inside, lookup->may_write));
@@ -108,12 +102,19 @@ static void emit_image_atomic(texture_lookup *lookup, nir_value *results[4])
     results[0] = nir_select(b, place.is_inside, old, results[0]);
 }
 
+void emit_image_work(texture_lookup *lookup, nir_value *results[4])
+{
+    if (lookup->op == NIR_OP_IMAGE_LOAD)
+        emit_image_load(lookup, results);
+    else if (lookup->op == NIR_OP_IMAGE_STORE)
+        emit_image_store(lookup);
+    else if (lookup->op == NIR_OP_IMAGE_ATOMIC)
+        emit_image_atomic(lookup, results);
+    else
+        emit_texture_work(lookup, results);
+}
+
 void emit_image_op(nir_builder *b, nir_instr *instr, const sampler_key *keys, unsigned first_slot, nir_value *may_write)
 {
-    unit_emitter *emit = instr->op == NIR_OP_IMAGE_LOAD     ? emit_image_load
-                         : instr->op == NIR_OP_IMAGE_STORE  ? emit_image_store
-                         : instr->op == NIR_OP_IMAGE_ATOMIC ? emit_image_atomic
-                                                            : emit_texture_lookup;
-    texture_lookup lookup = {.b = b, .slot = first_slot + instr->tex.unit, .may_write = may_write};
-    replace_with_lookup(instr, &lookup, keys, emit);
+    replace_with_lookup(b, instr, keys, first_slot + instr->tex.unit, may_write);
 }

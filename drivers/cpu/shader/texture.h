@@ -13,9 +13,11 @@ void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys);
 typedef struct texture_lookup {
     nir_builder *b;
     const sampler_key *key;
-    /* Its kernel_texture lies `slot_offset` bytes after the one of this index. The offset is equal in all lanes. */
-    unsigned slot;
+    /* Its kernel_texture is at the sum of these. The offset is equal in all lanes. */
+    nir_value *textures;
+    uint32_t displacement;
     nir_value *slot_offset;
+    nir_op op;
     nir_tex_info info;
     /* A cube's are those within its face. */
     nir_tex_args args;
@@ -29,14 +31,17 @@ typedef struct texture_lookup {
     nir_value *may_write;
 } texture_lookup;
 
-/* Builds an instruction's work for one key, which may have no format. The results start as zeros. */
-typedef void unit_emitter(texture_lookup *lookup, nir_value *results[4]);
+/* Replaces a texture or image instruction, whose unit has this slot of `keys` and of the kernel's resources. */
+void replace_with_lookup(nir_builder *b, nir_instr *instr, const sampler_key *keys, unsigned slot,
+                         nir_value *may_write);
 
-/* That of every `tex` instruction, and of the queries of images. */
-unit_emitter emit_texture_lookup;
+/* The work of a lookup that has its instruction, its arguments and its place. `keys` starts at its unit's. */
+void emit_unit_lookup(texture_lookup *lookup, const sampler_key *keys, nir_value *results[4]);
+void emit_handle_lookup(const texture_lookup *lookup, nir_value *results[4]);
 
-/* Replaces a texture or image instruction with what `emit` builds. `lookup` comes with its builder and its slot. */
-void replace_with_lookup(nir_instr *instr, texture_lookup *lookup, const sampler_key *keys, unit_emitter *emit);
+/* These build the work for one key, which may have no format. The results start as zeros. */
+void emit_texture_work(texture_lookup *lookup, nir_value *results[4]);
+void emit_image_work(texture_lookup *lookup, nir_value *results[4]);
 
 typedef struct texel_place {
     nir_value *is_inside;

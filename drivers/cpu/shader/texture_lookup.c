@@ -432,7 +432,7 @@ static void emit_lod_query(texture_lookup *lookup, nir_value *results[4])
 }
 
 static const struct {
-    unit_emitter *emit;
+    void (*emit)(texture_lookup *lookup, nir_value *results[4]);
     bool is_query;
 } texture_ops[] = {
     [NIR_TEX_SAMPLE] = {emit_sample, false},
@@ -446,7 +446,7 @@ static const struct {
     [NIR_TEX_QUERY_LOD] = {emit_lod_query, true},
 };
 
-void emit_texture_lookup(texture_lookup *lookup, nir_value *results[4])
+void emit_texture_work(texture_lookup *lookup, nir_value *results[4])
 {
     nir_builder *b = lookup->b;
     if (lookup->key->format != FORMAT_NONE)
@@ -457,5 +457,5 @@ void emit_texture_lookup(texture_lookup *lookup, nir_value *results[4])
 
 void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys)
 {
-    replace_with_lookup(tex, &(texture_lookup){.b = b, .slot = tex->tex.unit}, keys, emit_texture_lookup);
+    replace_with_lookup(b, tex, keys, tex->tex.unit, NULL);
 }

@@ -10,30 +10,22 @@ typedef struct unit_array {
     const texture_lookup *lookup;
     /* From the array's first unit on. */
     const sampler_key *keys;
-    unit_emitter *emit;
     /* Equal in all lanes. */
     nir_value *index;
 } unit_array;
 
-static size_t member_displacement(const texture_lookup *lookup, size_t member_offset)
-{
-    return offsetof(kernel_resources, textures) + lookup->slot * sizeof(kernel_texture) + member_offset;
-}
-
 nir_value *texture_member(const texture_lookup *lookup, size_t member_offset)
 {
-    nir_value *resources = nir_kernel_argument(lookup->b, KERNEL_RESOURCES);
-    return emit_load(lookup->b, resources, lookup->slot_offset, member_displacement(lookup, member_offset),
+    return emit_load(lookup->b, lookup->textures, lookup->slot_offset, lookup->displacement + member_offset,
                      sizeof(uint32_t));
 }
 
 nir_value *texture_pointer(const texture_lookup *lookup, size_t member_offset)
 {
-    nir_value *resources = nir_kernel_argument(lookup->b, KERNEL_RESOURCES);
-    return nir_load_address(lookup->b, resources, lookup->slot_offset, member_displacement(lookup, member_offset));
+    return nir_load_address(lookup->b, lookup->textures, lookup->slot_offset, lookup->displacement + member_offset);
 }
 
-static void emit_for_key(texture_lookup lookup, const sampler_key *key, nir_value *slot_offset, unit_emitter *emit,
+static void emit_for_key(texture_lookup lookup, const sampler_key *key, nir_value *slot_offset,
                          nir_value *results[MAX_RESULTS])
 {
     lookup.key = key;
@@ -41,7 +33,7 @@ static void emit_for_key(texture_lookup lookup, const sampler_key *key, nir_valu
     nir_value *zero = nir_imm_int(lookup.b, 0);
     for (unsigned i = 0; i < MAX_RESULTS; i++)
         results[i] = zero;
-    emit(&lookup, results);
+    (lookup.op == NIR_OP_TEX ? emit_texture_work : emit_image_work)(&lookup, results);
 }
 
 /* `units` has a bit for each index that is still possible. The depth of recursion is at most their number. */
@@ -58,8 +50,7 @@ static void emit_for_units(const unit_array *array, uint32_t units, nir_value *r
     /* Loads may be moved out of the branch, so even there they must see a unit of this key. */
     nir_value *index = nir_select(b, is_alike, array->index, nir_imm_int(b, first));
     nir_instr *branch = alike != units ? nir_push_if(b, is_alike) : NULL;
-    emit_for_key(*array->lookup, &array->keys[first], emit_imul_imm(b, index, sizeof(kernel_texture)), array->emit,
-                 results);
+    emit_for_key(*array->lookup, &array->keys[first], emit_imul_imm(b, index, sizeof(kernel_texture)), results);
     if (!branch)
         return;
 
@@ -88,19 +79,45 @@ static void emit_for_each_index(unit_array *array, nir_value *results[MAX_RESULT
         results[i] = &loop->results[i];
 }
 
-void replace_with_lookup(nir_instr *instr, texture_lookup *lookup, const sampler_key *keys, unit_emitter *emit)
+void emit_unit_lookup(texture_lookup *lookup, const sampler_key *keys, nir_value *results[4])
 {
-    nir_builder *b = lookup->b;
-    sampler_shape shape = instr->tex.shape;
-    lookup->info = instr->tex;
-    lookup->args = nir_tex_sources(instr);
+    sampler_shape shape = lookup->info.shape;
     lookup->dimensions = shape.dim == SAMPLER_DIM_CUBE ? 2 : sampler_axis_count(shape);
+    if (lookup->args.unit_offset && lookup->info.unit_count > 1)
+        emit_for_each_index(&(unit_array){.lookup = lookup, .keys = keys}, results);
+    else
+        emit_for_key(*lookup, keys, nir_imm_int(lookup->b, 0), results);
+}
+
+static nir_value *widen(nir_builder *b, nir_value *value, type_base kind)
+{
+    if (!value || value->bits == 32)
+        return value;
+    return kind == TYPE_FLOAT ? nir_f2f(b, value, 32)
+           : kind == TYPE_INT ? nir_i2i(b, value, 32)
+                              : nir_u2u(b, value, 32);
+}
+
+void replace_with_lookup(nir_builder *b, nir_instr *instr, const sampler_key *keys, unsigned slot, nir_value *may_write)
+{
+    sampler_shape shape = instr->tex.shape;
+    texture_lookup lookup = {
+        .b = b,
+        .textures = nir_kernel_argument(b, KERNEL_RESOURCES),
+        .displacement = offsetof(kernel_resources, textures) + slot * sizeof(kernel_texture),
+        .op = instr->op,
+        .info = instr->tex,
+        .args = nir_tex_sources(instr),
+        .may_write = may_write,
+    };
+    for (unsigned i = 0; i < ARRAY_SIZE(lookup.args.data); i++)
+        lookup.args.data[i] = widen(b, lookup.args.data[i], shape.result);
 
     nir_value *results[MAX_RESULTS];
-    if (lookup->args.unit_offset && lookup->info.unit_count > 1)
-        emit_for_each_index(&(unit_array){.lookup = lookup, .keys = &keys[lookup->slot], .emit = emit}, results);
+    if (lookup.args.handle)
+        emit_handle_lookup(&lookup, results);
     else
-        emit_for_key(*lookup, &keys[lookup->slot], nir_imm_int(b, 0), emit, results);
+        emit_unit_lookup(&lookup, &keys[slot], results);
 
     for (unsigned i = 0; i < instr->result_count; i++) {
         if (instr->results[i].bits == 16)

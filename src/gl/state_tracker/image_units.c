@@ -1,5 +1,6 @@
 /* Binds the images that the shaders load and store. Each image unit keeps its view, which the stages share. */
 #include "gl/state_tracker/state_tracker.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/image_unit.h"
 
 static pipe_view_desc describe_view(const gl_context *ctx, const gl_image_unit *unit)
@@ -21,6 +22,9 @@ static pipe_view_desc describe_view(const gl_context *ctx, const gl_image_unit *
     const gl_image *image = gl_texture_image(texture, 0, unit->level);
     desc.first_level = image->level;
     desc.first_layer = image->first_layer + gl_image_unit_first_layer(unit);
+    /* For AMD_shader_image_load_store_lod. A slice of a 3D texture is in no other level. */
+    if (texture->target != TEXTURE_3D || unit->is_layered)
+        desc.level_count = texture->levels.last - unit->level + 1;
     if (gl_image_unit_selects_layer(unit))
         desc.target = target->spatial_dimensions == 1 ? PIPE_TARGET_1D : PIPE_TARGET_2D;
     else
@@ -64,5 +68,31 @@ bool st_update_stage_images(gl_context *ctx, shader_stage stage)
         st->textures.images[stage][slot] = view;
     }
     st->textures.image_counts[stage] = shader->image_count;
+    return true;
+}
+
+static bool set_handle(gl_context *ctx, uint32_t index, const gl_image_unit *image, gl_cached_view *view)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    return update_view(ctx, image, view) &&
+           pipe->set_handle(pipe, index, view->view, NULL, image->access != GL_READ_ONLY);
+}
+
+bool st_set_image_handle(gl_context *ctx, uint32_t index, const gl_image_unit *image)
+{
+    gl_cached_view view = {0};
+    bool succeeded = set_handle(ctx, index, image, &view);
+    if (view.view)
+        ctx->screen->destroy_view(ctx->screen, view.view);
+    return succeeded;
+}
+
+bool st_update_image_unit_handles(gl_context *ctx)
+{
+    gl_texture_state *state = &ctx->textures;
+    for (unsigned unit = 0; unit < MAX_IMAGE_UNITS; unit++) {
+        if (!set_handle(ctx, gl_handle_of_image_unit(unit), &state->image_units[unit], &state->image_views[unit]))
+            return false;
+    }
     return true;
 }

@@ -3,7 +3,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/program/executable.h"
 #include "gl/state_tracker/state_tracker.h"
-#include "gl/texture/texture.h"
+#include "gl/texture/handle.h"
 
 #define WRAPS_WITH_BORDER                                                                                              \
     (BIT(PIPE_WRAP_CLAMP) | BIT(PIPE_WRAP_CLAMP_TO_BORDER) | BIT(PIPE_WRAP_MIRROR_CLAMP) |                             \
@@ -147,19 +147,26 @@ pipe_resource *st_texture_resource(const gl_texture *texture)
     return texture->target == TEXTURE_BUFFER ? gl_buffer_binding_range(&texture->buffer).buffer : texture->resource;
 }
 
+/* With the texture's lock held. Brings its view up to date, and returns the sampler; or NULL without memory. */
+static pipe_sampler *prepare_texture(gl_context *ctx, gl_texture *texture, const gl_sampling *sampling,
+                                     const st_texture_binding *binding)
+{
+    if (!st_gather_texture(ctx, texture))
+        return NULL;
+    pipe_view_desc view_desc = describe_view(ctx, texture, sampling, binding);
+    pipe_sampler_desc sampler_desc = describe_sampler(texture, sampling, binding);
+    bool has_view = st_update_view(ctx, &texture->view, st_texture_resource(texture), &view_desc);
+    return has_view ? pipe_cached_sampler(&ctx->st->cache, &sampler_desc) : NULL;
+}
+
 /* With the texture's lock held. */
 static bool bind_texture(gl_context *ctx, shader_stage stage, unsigned index, gl_texture *texture,
                          const gl_sampling *sampling, st_texture_binding *binding)
 {
-    if (!st_gather_texture(ctx, texture))
+    pipe_sampler *sampler = prepare_texture(ctx, texture, sampling, binding);
+    if (!sampler)
         return false;
     binding->texture_stamp = texture->stamp;
-
-    pipe_view_desc view_desc = describe_view(ctx, texture, sampling, binding);
-    pipe_sampler_desc sampler_desc = describe_sampler(texture, sampling, binding);
-    pipe_sampler *sampler = pipe_cached_sampler(&ctx->st->cache, &sampler_desc);
-    if (!sampler || !st_update_view(ctx, &texture->view, st_texture_resource(texture), &view_desc))
-        return false;
     ctx->st->pipe->bind_texture(ctx->st->pipe, stage, index, texture->view.view, sampler);
     ctx->st->textures.bindings[stage][index] = *binding;
     ctx->st->textures.bound_masks[stage] |= BIT(index);
@@ -174,10 +181,16 @@ static void unbind_texture(st_context *st, shader_stage stage, unsigned index)
     st->textures.bound_masks[stage] &= ~BIT(index);
 }
 
+/* NULL for fixed function. */
+static const nir_shader *code_of(const st_stage_state *shader, shader_stage stage)
+{
+    return shader->executable ? shader->executable->linked->stages[stage].shader : NULL;
+}
+
 static bool update_sampler(gl_context *ctx, shader_stage stage, unsigned index)
 {
     const st_stage_state *shader = &ctx->st->shaders.stages[stage];
-    const nir_shader *code = shader->executable ? shader->executable->linked->stages[stage].shader : NULL;
+    const nir_shader *code = code_of(shader, stage);
     const st_sampler *wanted = &shader->samplers[index];
     const gl_texture_unit *unit = &ctx->textures.units[wanted->unit];
     gl_texture_target target = gl_texture_target_of_shape(wanted->shape);
@@ -209,6 +222,49 @@ static bool update_sampler(gl_context *ctx, shader_stage stage, unsigned index)
     return succeeded;
 }
 
+/* `binding` has what comes from a unit. */
+static bool set_handle(gl_context *ctx, uint32_t index, gl_texture *texture, const gl_sampling *sampling,
+                       st_texture_binding binding)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    binding.compares = gl_sampling_compares(sampling, texture);
+    binding.shadow_kind = binding.compares ? SHADOW_SCALAR : SHADOW_NONE;
+    pthread_mutex_lock(&texture->lock);
+    pipe_sampler *sampler = prepare_texture(ctx, texture, sampling, &binding);
+    bool succeeded = sampler && pipe->set_handle(pipe, index, texture->view.view, sampler, false);
+    pthread_mutex_unlock(&texture->lock);
+    return succeeded;
+}
+
+bool st_set_texture_handle(gl_context *ctx, uint32_t index, gl_texture *texture, const gl_sampling *sampling)
+{
+    /* The texture may have lost the drawable that it showed. */
+    return !gl_texture_is_complete(ctx, texture, sampling) ||
+           set_handle(ctx, index, texture, sampling, (st_texture_binding){0});
+}
+
+bool st_remove_handle(gl_context *ctx, uint32_t index)
+{
+    return ctx->st->pipe->set_handle(ctx->st->pipe, index, NULL, NULL, false);
+}
+
+/* Any unit may be what a bindless uniform names. */
+static bool update_unit_handles(gl_context *ctx)
+{
+    for (unsigned unit = 0; unit < MAX(ctx->textures.used_units, 1); unit++) {
+        st_texture_binding binding = {.lod_bias = ctx->textures.units[unit].lod_bias,
+                                      .is_seamless = ctx->textures.seamless_cube};
+        for (gl_texture_target target = 0; target < TEXTURE_TARGET_COUNT; target++) {
+            gl_texture *texture = gl_texture_sampled(ctx, unit, target);
+            uint32_t index = gl_handle_of_texture_binding(unit, target);
+            if (!(texture ? set_handle(ctx, index, texture, gl_texture_sampling(ctx, unit, texture), binding)
+                          : st_remove_handle(ctx, index)))
+                return false;
+        }
+    }
+    return st_update_image_unit_handles(ctx);
+}
+
 static inline bool update_stage(gl_context *ctx, shader_stage stage)
 {
     st_context *st = ctx->st;
@@ -219,6 +275,9 @@ static inline bool update_stage(gl_context *ctx, shader_stage stage)
         if (!update_sampler(ctx, stage, index))
             return false;
     }
+    const nir_shader *code = code_of(shader, stage);
+    if (UNLIKELY(code && code->usage.uses_handles) && !update_unit_handles(ctx))
+        return false;
     return !(shader->image_count | st->textures.image_counts[stage]) || st_update_stage_images(ctx, stage);
 }
 

@@ -1,7 +1,7 @@
 /* What the state tracker remembers of the textures and images that it has bound, and how it binds them. */
 #pragma once
 
-#include "gl/texture/texture_state.h"
+#include "gl/texture/parameters.h"
 
 typedef enum st_shadow_kind {
     SHADOW_NONE,
@@ -35,6 +35,13 @@ typedef struct st_texture_state {
 /* Before each dispatch: binds the compute shader's textures and images. */
 bool st_update_compute_textures(gl_context *ctx);
 bool st_update_stage_images(gl_context *ctx, shader_stage stage);
+
+/* These fill and empty a place in the pipe context's table of handles. The texture is complete. */
+bool st_set_texture_handle(gl_context *ctx, uint32_t index, gl_texture *texture, const gl_sampling *sampling);
+bool st_set_image_handle(gl_context *ctx, uint32_t index, const gl_image_unit *image);
+bool st_remove_handle(gl_context *ctx, uint32_t index);
+/* Brings the handles that stand for image units up to date. */
+bool st_update_image_unit_handles(gl_context *ctx);
 
 /* Of a complete texture, with its lock held: puts the levels that shaders can reach into one resource; and that one. */
 bool st_gather_texture(gl_context *ctx, gl_texture *texture);

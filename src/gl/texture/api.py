@@ -4,7 +4,7 @@ from collections.abc import Callable
 from registry import Signature
 from rows import Command, Enable, Extension, Query
 
-HEADERS = ["gl/texture/shared_image.h", "gl/texture/image_calls.h"]
+HEADERS = ["gl/texture/handle.h", "gl/texture/shared_image.h", "gl/texture/image_calls.h"]
 
 
 def on_image(function: str, arguments: str) -> Callable[[Signature], str]:
@@ -82,6 +82,14 @@ COMMANDS = [
     Command("glEGLImageTargetRenderbufferStorageOES", computes=True,
             calls="gl_renderbuffer_use_egl_image(ctx, target, image)"),
     Command("glActiveTexture glBindTexture glAreTexturesResident glPrioritizeTextures glBindSampler"),
+    Command("glGetImageHandleARB"),
+    Command("glGetTextureHandleARB", calls="gl_get_texture_handle(ctx, texture, NULL)"),
+    Command("glGetTextureSamplerHandleARB", calls="gl_get_texture_handle(ctx, texture, &sampler)"),
+    *(Command(names.format(kind), calls=f"{function}(ctx, HANDLE_{kind.upper()}, {arguments})", computes=True)
+      for kind, access in [("Texture", "GL_READ_ONLY"), ("Image", "access")]
+      for names, function, arguments in [("glMake{}HandleResidentARB", "gl_make_resident", f"handle, {access}"),
+                                         ("glMake{}HandleNonResidentARB", "gl_make_non_resident", "handle"),
+                                         ("glIs{}HandleResidentARB", "gl_is_resident", "handle")]),
     Command("glCreateTextures glTextureView glInvalidateTexImage glInvalidateTexSubImage"),
     Command("glGenerateMipmap glClearTexImage glClearTexSubImage", computes=True),
     Command("glGenerateMipmapOES", calls="gl_generate_mipmap(ctx, target)", computes=True),
@@ -191,6 +199,8 @@ EXTENSIONS = [
     Extension("OES_texture_cube_map_array EXT_texture_cube_map_array OES_texture_view EXT_texture_view", needs=ES_31),
     Extension("OES_texture_storage_multisample_2d_array EXT_clear_texture EXT_texture_norm16", needs=ES_31),
     Extension("ARB_shader_image_load_store NV_image_formats OES_shader_image_atomic", needs=HAS_IMAGES),
+    Extension("AMD_shader_image_load_store_lod", needs=HAS_IMAGES, apis=DESKTOP, unfinished=True),
+    Extension("ARB_bindless_texture", needs="ctx->version >= 40 && caps->texture_handles", unfinished=True),
     Extension("OES_EGL_image_external", apis="gles2"),
     Extension("OES_EGL_image_external_essl3", needs=VERSION_3),
 ]

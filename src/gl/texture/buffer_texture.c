@@ -1,5 +1,5 @@
 /* Buffer textures (GL 4.6, 8.9). */
-#include "gl/texture/texture.h"
+#include "gl/texture/handle.h"
 
 bool gl_format_suits_buffers(const gl_context *ctx, const gl_internal_format *format)
 {
@@ -45,7 +45,7 @@ void gl_texture_attach_buffer(gl_context *ctx, gl_texture *texture, GLenum inter
                               GLintptr offset, const GLsizeiptr *size)
 {
     const gl_internal_format *format = gl_internal_format_find(ctx, internal_format);
-    if (!texture)
+    if (!texture || !gl_check_has_no_handles(ctx, &texture->object, &texture->handles))
         return;
     if (texture->target != TEXTURE_BUFFER) {
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u is not a buffer texture", texture->object.name);

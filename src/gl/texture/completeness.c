@@ -107,20 +107,24 @@ static bool is_filterable(const gl_context *ctx, const gl_texture *texture, cons
     return !(is_sized_depth && gl_version_at_least(ctx, NO_VERSION, 30) && sampling->compare_mode == GL_NONE);
 }
 
+bool gl_texture_is_complete(const gl_context *ctx, gl_texture *texture, const gl_sampling *sampling)
+{
+    const gl_texture_levels *levels = gl_texture_get_levels(texture);
+    if (!levels->is_base_complete)
+        return false;
+    if (texture->target == TEXTURE_BUFFER || gl_texture_targets[texture->target].is_multisample)
+        return true;
+    if (gl_sampling_uses_mipmaps(sampling) && !levels->is_mipmap_complete)
+        return false;
+    bool filters = sampling->mag_filter != GL_NEAREST ||
+                   (sampling->min_filter != GL_NEAREST && sampling->min_filter != GL_NEAREST_MIPMAP_NEAREST);
+    return !filters || is_filterable(ctx, texture, sampling);
+}
+
 gl_texture *gl_texture_sampled(const gl_context *ctx, unsigned unit, gl_texture_target target)
 {
     gl_texture *texture = gl_texture_bound(ctx, unit, target);
-    const gl_texture_levels *levels = gl_texture_get_levels(texture);
-    const gl_sampling *sampling = gl_texture_sampling(ctx, unit, texture);
-    if (!levels->is_base_complete)
-        return NULL;
-    if (target == TEXTURE_BUFFER || gl_texture_targets[target].is_multisample)
-        return texture;
-    if (gl_sampling_uses_mipmaps(sampling) && !levels->is_mipmap_complete)
-        return NULL;
-    bool filters = sampling->mag_filter != GL_NEAREST ||
-                   (sampling->min_filter != GL_NEAREST && sampling->min_filter != GL_NEAREST_MIPMAP_NEAREST);
-    return !filters || is_filterable(ctx, texture, sampling) ? texture : NULL;
+    return gl_texture_is_complete(ctx, texture, gl_texture_sampling(ctx, unit, texture)) ? texture : NULL;
 }
 
 GLenum gl_texture_sampled_base(const gl_texture *texture)
@@ -135,8 +139,13 @@ GLenum gl_texture_sampled_base(const gl_texture *texture)
     return shape->internal_format == shape->format->base ? GL_LUMINANCE : GL_RED;
 }
 
+bool gl_sampling_compares(const gl_sampling *sampling, const gl_texture *texture)
+{
+    return sampling->compare_mode != GL_NONE && format_describe(base_shape(texture)->format->format)->has_depth &&
+           !gl_texture_reads_stencil(texture);
+}
+
 bool gl_texture_compares(const gl_context *ctx, unsigned unit, const gl_texture *texture)
 {
-    return gl_texture_sampling(ctx, unit, texture)->compare_mode != GL_NONE &&
-           format_describe(base_shape(texture)->format->format)->has_depth && !gl_texture_reads_stencil(texture);
+    return gl_sampling_compares(gl_texture_sampling(ctx, unit, texture), texture);
 }

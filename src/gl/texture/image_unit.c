@@ -115,6 +115,14 @@ bool gl_image_unit_is_valid(const gl_context *ctx, const gl_image_unit *unit)
     return format_row_bytes(format->format, 1) == format_row_bytes(gl_internal_format_named(unit->format)->format, 1);
 }
 
+bool gl_check_image_access(gl_context *ctx, GLenum access)
+{
+    if (access == GL_READ_ONLY || access == GL_WRITE_ONLY || access == GL_READ_WRITE)
+        return true;
+    gl_error_enum(ctx, access, "a kind of access");
+    return false;
+}
+
 static bool check_binding(gl_context *ctx, GLuint name, const gl_image_unit *wanted)
 {
     const gl_texture *texture = wanted->texture;
@@ -122,15 +130,13 @@ static bool check_binding(gl_context *ctx, GLuint name, const gl_image_unit *wan
         gl_error(ctx, GL_INVALID_VALUE, "%u is not a texture", name);
     else if (wanted->level < 0 || wanted->layer < 0)
         gl_error(ctx, GL_INVALID_VALUE, "level %d or layer %d is negative", wanted->level, wanted->layer);
-    else if (wanted->access != GL_READ_ONLY && wanted->access != GL_WRITE_ONLY && wanted->access != GL_READ_WRITE)
-        gl_error_enum(ctx, wanted->access, "a kind of access");
     else if (!gl_image_unit_format_find(ctx, wanted->format))
         gl_error(ctx, GL_INVALID_VALUE, "0x%04x is not a format of image units", wanted->format);
     else if (texture && gl_is_es(ctx) && !texture->immutable_levels && texture->target != TEXTURE_BUFFER &&
              texture->target != TEXTURE_EXTERNAL)
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u is not immutable", name);
     else
-        return true;
+        return gl_check_image_access(ctx, wanted->access);
     return false;
 }
 

@@ -15,6 +15,9 @@ typedef struct gl_image_unit_format {
 /* NULL if the context's image units cannot have that format. */
 const gl_image_unit_format *gl_image_unit_format_find(const gl_context *ctx, GLenum name);
 
+/* Raises GL_INVALID_ENUM unless it is GL_READ_ONLY, GL_WRITE_ONLY or GL_READ_WRITE. */
+bool gl_check_image_access(gl_context *ctx, GLenum access);
+
 void gl_image_units_init(gl_context *ctx);
 
 /* Returns the units that have this texture to their initial state; all of them if it is NULL. */

@@ -1,7 +1,7 @@
 /* glGenerateMipmap and GL_GENERATE_MIPMAP (GL 4.6, 8.14.4). */
 #include "gl/state_tracker/images.h"
 #include "gl/texture/commands.h"
-#include "gl/texture/texture.h"
+#include "gl/texture/handle.h"
 
 /* The driver's own routine would use the original's format, and all of its layers. */
 static bool blit_view_levels(gl_context *ctx, const gl_texture *texture, unsigned base, unsigned top)
@@ -31,7 +31,9 @@ static void generate_levels(gl_context *ctx, gl_texture *texture)
 {
     unsigned base = gl_texture_base_level(texture);
     unsigned top = gl_texture_top_level(texture);
-    if (top == base || !gl_texture_gather(ctx, texture, base, top))
+    bool adds_levels = !gl_texture_get_levels(texture)->is_mipmap_complete;
+    if (top == base || (adds_levels && !gl_check_has_no_handles(ctx, &texture->object, &texture->handles)) ||
+        !gl_texture_gather(ctx, texture, base, top))
         return;
     unsigned first = gl_texture_image(texture, 0, base)->level;
     if (texture->original && texture->target != TEXTURE_3D

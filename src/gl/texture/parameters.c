@@ -3,7 +3,7 @@
 
 #include "gl/legacy/fragment.h"
 #include "gl/state/lookup.h"
-#include "gl/texture/texture.h"
+#include "gl/texture/handle.h"
 
 #define INITIAL_LOD_LIMIT 1000.0f
 
@@ -228,7 +228,7 @@ static bool store_values(void *state, const parameter *row, const color_value *v
 void gl_texture_set_parameter(gl_context *ctx, gl_texture *texture, gl_parameter_call call, const void *values)
 {
     const parameter *row = texture ? find_parameter(ctx, call.name, false) : NULL;
-    if (!row)
+    if (!row || !gl_check_has_no_handles(ctx, &texture->object, &texture->handles))
         return;
     color_value converted = row->count == 1 || call.is_vector ? convert_values(&call, row, values) : (color_value){0};
     if (!check_suits_target(ctx, &call, texture->target, row, converted.u[0]) ||
@@ -243,7 +243,7 @@ void gl_texture_set_parameter(gl_context *ctx, gl_texture *texture, gl_parameter
 void gl_sampler_set_parameter(gl_context *ctx, gl_sampler *sampler, gl_parameter_call call, const void *values)
 {
     const parameter *row = sampler ? find_parameter(ctx, call.name, true) : NULL;
-    if (!row)
+    if (!row || !gl_check_has_no_handles(ctx, &sampler->object, &sampler->handles))
         return;
     color_value converted = row->count == 1 || call.is_vector ? convert_values(&call, row, values) : (color_value){0};
     if (check_values(ctx, &call, row, &converted) && store_values(&sampler->sampling, row, &converted)) {

@@ -1,6 +1,6 @@
 /* Sampler objects (GL 4.6, 8.2). */
 #include "gl/texture/commands.h"
-#include "gl/texture/texture.h"
+#include "gl/texture/handle.h"
 
 static void init_sampler(UNUSED gl_context *ctx, gl_object *object)
 {
@@ -22,6 +22,12 @@ static void unbind_sampler(gl_context *ctx, gl_object *object)
         if (ctx->textures.units[unit].sampler == (gl_sampler *)object)
             bind_sampler(ctx, unit, NULL);
     }
+    gl_handles_evict(ctx, object, &((gl_sampler *)object)->handles);
+}
+
+static void destroy_sampler(gl_context *ctx, gl_object *object)
+{
+    gl_handles_destroy(ctx, &((gl_sampler *)object)->handles);
 }
 
 const gl_object_class gl_sampler_class = {
@@ -31,6 +37,7 @@ const gl_object_class gl_sampler_class = {
     .size = sizeof(gl_sampler),
     .init = init_sampler,
     .unbind = unbind_sampler,
+    .destroy = destroy_sampler,
 };
 
 void gl_bind_sampler(gl_context *ctx, GLuint unit, GLuint sampler)

@@ -2,7 +2,7 @@
 #include "gl/texture/shared_image.h"
 
 #include "gl/framebuffer/drawable.h"
-#include "gl/texture/texture.h"
+#include "gl/texture/handle.h"
 #include "util/float_mode.h"
 
 static gl_share_status share(gl_image *image, uint32_t layer, gl_shared_image *shared)
@@ -84,7 +84,8 @@ static void replace_images(gl_context *ctx, gl_texture *texture, const gl_shared
         gl_error(ctx, GL_INVALID_OPERATION, "the texture is immutable");
         return;
     }
-    if (!become_sibling(ctx, gl_texture_image(texture, 0, 0), shared))
+    if (!gl_check_has_no_handles(ctx, &texture->object, &texture->handles) ||
+        !become_sibling(ctx, gl_texture_image(texture, 0, 0), shared))
         return;
 
     for (unsigned level = 1; level < PIPE_MAX_LEVELS; level++)

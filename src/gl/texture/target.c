@@ -1,6 +1,8 @@
 /* Texture targets, and the checks that every call on an image shares. */
 #include "gl/texture/target.h"
 
+#include "gl/texture/handle.h"
+
 const gl_target_info gl_texture_targets[TEXTURE_TARGET_COUNT] = {
     [TEXTURE_1D] = {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, PIPE_TARGET_1D, 1, 1, .has_mipmaps = true},
     [TEXTURE_2D] = {GL_TEXTURE_2D, GL_PROXY_TEXTURE_2D, PIPE_TARGET_2D, 2, 2, .has_mipmaps = true},
@@ -278,7 +280,7 @@ bool gl_check_new_image(gl_context *ctx, const gl_image_target *place, GLint lev
         gl_error(ctx, GL_INVALID_OPERATION, "texture %u is immutable", place->texture->object.name);
         return false;
     }
-    return true;
+    return gl_check_has_no_handles(ctx, &place->texture->object, &place->texture->handles);
 }
 
 static bool shape_fits_limits(const gl_context *ctx, gl_texture_target target, unsigned level,

@@ -5,6 +5,7 @@
 
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/texture/commands.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/image_unit.h"
 
 #define INITIAL_MAX_LEVEL 1000
@@ -47,6 +48,7 @@ static void unbind_texture(gl_context *ctx, gl_object *object)
     gl_texture *texture = (gl_texture *)object;
     gl_framebuffers_detach(ctx, object);
     gl_image_units_unbind(ctx, texture);
+    gl_handles_evict(ctx, object, &texture->handles);
     for (unsigned unit = 0; unit < ctx->textures.used_units && texture->images; unit++) {
         if (ctx->textures.units[unit].bound[texture->target] == texture)
             gl_texture_bind(ctx, unit, texture->target, NULL);
@@ -62,6 +64,7 @@ static void drop_view(gl_context *ctx, const gl_cached_view *cached)
 static void destroy_texture(gl_context *ctx, gl_object *object)
 {
     gl_texture *texture = (gl_texture *)object;
+    gl_handles_destroy(ctx, &texture->handles);
     for (unsigned i = 0; texture->images && i < gl_texture_face_count(texture) * PIPE_MAX_LEVELS; i++)
         gl_image_reset(&texture->images[i]);
     free(texture->images);
@@ -136,6 +139,7 @@ void gl_textures_free(gl_context *ctx)
     }
     for (unsigned unit = 0; unit < state->used_units; unit++)
         gl_object_assign(ctx, &state->units[unit].sampler, NULL);
+    gl_resident_handles_free(ctx);
     gl_image_units_unbind(ctx, NULL);
     for (unsigned unit = 0; unit < MAX_IMAGE_UNITS; unit++)
         drop_view(ctx, &state->image_views[unit]);
