@@ -212,10 +212,16 @@ GLuint64 gl_get_image_handle_arb(gl_context *ctx, GLuint texture, GLint level, G
     return get_handle(ctx, &wanted);
 }
 
-static gl_handle *check_handle(gl_context *ctx, gl_handle_kind kind, GLuint64 value)
+static gl_handle *find_handle(gl_context *ctx, gl_handle_kind kind, GLuint64 value)
 {
     gl_handle *handle = gl_object_find(ctx, &handle_class, (uint32_t)value - UNIT_HANDLE_COUNT);
-    if (handle && handle->kind == kind && value_of(handle) == value)
+    return handle && handle->kind == kind && value_of(handle) == value ? handle : NULL;
+}
+
+static gl_handle *check_handle(gl_context *ctx, gl_handle_kind kind, GLuint64 value)
+{
+    gl_handle *handle = find_handle(ctx, kind, value);
+    if (handle)
         return handle;
     gl_error(ctx, GL_INVALID_OPERATION, "0x%llx is not the handle of %s", (unsigned long long)value,
              kind == HANDLE_IMAGE ? "an image" : "a texture");
@@ -230,6 +236,12 @@ static bool is_resident(const gl_context *ctx, const gl_handle *handle)
 GLboolean gl_is_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value)
 {
     const gl_handle *handle = check_handle(ctx, kind, value);
+    return handle && is_resident(ctx, handle);
+}
+
+bool gl_handle_is_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value)
+{
+    const gl_handle *handle = find_handle(ctx, kind, value);
     return handle && is_resident(ctx, handle);
 }
 

@@ -49,3 +49,6 @@ typedef enum gl_handle_kind {
 void gl_make_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value, GLenum access);
 void gl_make_non_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value);
 GLboolean gl_is_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value);
+
+/* The same for any value, without an error. */
+bool gl_handle_is_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value);
