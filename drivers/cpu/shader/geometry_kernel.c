@@ -91,9 +91,7 @@ nir_shader *build_geometry_kernel(arena *pool, const kernel_source *source, cons
     builder->primitive_offset = emit_imul_imm(b, builder->primitive, sizeof(kernel_primitive));
     nir_store_local(b, builder->vertex_count, nir_imm_int(b, 0));
     nir_store_local(b, builder->strip_length, nir_imm_int(b, 0));
-    if (source->nir->usage.has_side_effects)
-        kernel_mark_helpers(kernel, nir_ult(b, builder->primitive, EMIT_WORK_MEMBER(b, geometry_shader_work, count)));
-    kernel_place_body(kernel);
+    kernel_place_padded_body(kernel, nir_ult(b, builder->primitive, EMIT_WORK_MEMBER(b, geometry_shader_work, count)));
     nir_value *counts = EMIT_WORK_POINTER(b, geometry_shader_work, vertex_counts);
     nir_value *offset = emit_imul_imm(b, first, sizeof(uint32_t));
     nir_store_lanes(b, counts, offset, nir_load_local(b, builder->vertex_count), 0, sizeof(uint32_t));

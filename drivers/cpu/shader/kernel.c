@@ -41,6 +41,18 @@ void kernel_place_body(kernel_builder *kernel)
     kernel->after_body.cursor = &anchor->instr->link;
 }
 
+void kernel_place_padded_body(kernel_builder *kernel, nir_value *is_real)
+{
+    const nir_usage *usage = &kernel->source->nir->usage;
+    /* A branch masks every store of the outputs too, so it is only for a shader that can tell. */
+    nir_instr *branch = usage->has_subgroup_ops ? nir_push_if(&kernel->b, is_real) : NULL;
+    if (!branch && usage->has_side_effects)
+        kernel_mark_helpers(kernel, is_real);
+    kernel_place_body(kernel);
+    if (branch)
+        nir_pop_if(&kernel->b, branch);
+}
+
 static nir_value *load_uniform(nir_builder *b, nir_value *offset, unsigned size, uint32_t first_byte)
 {
     nir_value *constants = nir_kernel_argument(b, KERNEL_CONSTANTS);

@@ -66,6 +66,9 @@ nir_value *kernel_may_write(nir_builder *b, const kernel_builder *kernel);
 void kernel_mark_helpers(kernel_builder *kernel, nir_value *is_real);
 /* Puts the shader at the cursor. The caller then closes its loops. */
 void kernel_place_body(kernel_builder *kernel);
+/* The same, where the lanes in which `is_real` is false only pad the vector. They store nothing, and join no subgroup.
+ */
+void kernel_place_padded_body(kernel_builder *kernel, nir_value *is_real);
 /* Lowers constants, textures, images and storage, collects the outputs, and leaves the cursor after the shader. */
 void kernel_lower_body(kernel_builder *kernel, nir_visitor *lower_stage_instr, void *data);
 /* An output's value, or its default from (0, 0, 0, 1). */

@@ -143,9 +143,7 @@ nir_shader *build_tess_control_kernel(arena *pool, const kernel_source *source, 
         emit_imul_imm(b, lane, kernel_patch_size(nir->layout.tess_vertices, raw_vertex_size(nir->usage.outputs)));
     builder->patch_id = nir_iadd(b, EMIT_WORK_MEMBER(b, tess_control_work, first_id), lane);
     builder->invocation = EMIT_WORK_MEMBER(b, tess_control_work, invocation);
-    if (nir->usage.has_side_effects)
-        kernel_mark_helpers(kernel, nir_ult(b, lane, EMIT_WORK_MEMBER(b, tess_control_work, patch_count)));
-    kernel_place_body(kernel);
+    kernel_place_padded_body(kernel, nir_ult(b, lane, EMIT_WORK_MEMBER(b, tess_control_work, patch_count)));
     kernel_lower_body(kernel, lower_control_instr, builder);
     return kernel_finish(kernel);
 }
@@ -226,9 +224,7 @@ nir_shader *build_tess_evaluation_kernel(arena *pool, const kernel_source *sourc
     nir_instr *vectors = emit_begin_count(b, emit_member(b, run, offsetof(patch_run, first_vertex)));
     nir_value *first_vertex = &vectors->parameters[0];
     load_coordinates(builder, points, first_vertex);
-    if (source->nir->usage.has_side_effects)
-        kernel_mark_helpers(kernel, nir_ult(b, nir_iadd(b, first_vertex, nir_lane_index(b)), end_vertex));
-    kernel_place_body(kernel);
+    kernel_place_padded_body(kernel, nir_ult(b, nir_iadd(b, first_vertex, nir_lane_index(b)), end_vertex));
     emit_end_count(b, vectors, JIT_LANES, end_vertex);
     emit_end_count(b, runs, 1, emit_member(b, points, offsetof(domain_points, run_count)));
 

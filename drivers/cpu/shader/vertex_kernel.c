@@ -103,11 +103,8 @@ nir_shader *build_vertex_kernel(arena *pool, const kernel_source *source, const 
     unsigned attribute_count = 0;
     bits_foreach (slot, source->nir->usage.input_slots)
         fetch_attribute(builder, slot, attribute_count++);
-    if (source->nir->usage.has_side_effects) {
-        nir_value *vertex = nir_iadd(b, builder->first_vertex, nir_lane_index(b));
-        kernel_mark_helpers(kernel, nir_ult(b, vertex, EMIT_WORK_MEMBER(b, vertex_work, count)));
-    }
-    kernel_place_body(kernel);
+    nir_value *vertex = nir_iadd(b, builder->first_vertex, nir_lane_index(b));
+    kernel_place_padded_body(kernel, nir_ult(b, vertex, EMIT_WORK_MEMBER(b, vertex_work, count)));
     emit_end_count(b, loop, JIT_LANES, EMIT_WORK_MEMBER(b, vertex_work, count));
 
     kernel_lower_body(kernel, lower_vertex_input, builder);

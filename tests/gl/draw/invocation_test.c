@@ -1,4 +1,4 @@
-/* Draws in which tessellation or a geometry shader decides the primitives, and what counts or records them. */
+/* How the driver runs the stages of a draw: the primitives and invocations that each makes, counted and recorded. */
 #include "tests/gl/fixture.h"
 
 #define VERSION "#version 460\n"
@@ -151,6 +151,38 @@ static void streams_fill_and_overflow_apart(UNUSED void **state)
     }
 }
 
+static void lanes_that_pad_a_vector_are_in_no_subgroup(UNUSED void **state)
+{
+    use_stages(VERSION "#extension GL_ARB_shader_ballot : require\n"
+                       "#extension GL_ARB_gpu_shader_int64 : require\n"
+                       "layout(xfb_offset = 0) out int lanes; void main() { lanes = int(ballotARB(true)); }",
+               NULL, NULL, NULL, NULL);
+    GLuint record = bind_record(0, 11);
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_POINTS);
+    glDrawArrays(GL_POINTS, 0, 11);
+    glEndTransformFeedback();
+    assert_int_equal(word_of(record, 7), 0xff);
+    assert_int_equal(word_of(record, 10), 0x7);
+}
+
+static void a_demoted_fragment_helps_through_a_loop_and_writes_nothing(UNUSED void **state)
+{
+    fixture_program(VERSION "in vec4 position; void main() { gl_Position = position; }",
+                    VERSION "#extension GL_EXT_demote_to_helper_invocation : require\n"
+                            "uniform int steps; out vec4 color;"
+                            "void main() {"
+                            "    if (int(gl_FragCoord.x) % 2 == 1) demote;"
+                            "    float sum = helperInvocationEXT() ? 100.0 : 0.0;"
+                            "    for (int i = 0; i < steps; i++) sum += gl_FragCoord.x;"
+                            "    color = vec4(0, dFdxFine(sum) == 103.0, 0, 1);"
+                            "}");
+    glUniform1i(0, 3);
+    fixture_draw_rect(-1, -1, 1, 1, 0);
+    assert_int_equal(fixture_pixel(4, 20), GREEN);
+    assert_int_equal(fixture_pixel(5, 20), BLACK);
+}
+
 static void a_cull_distance_drops_whole_primitives(UNUSED void **state)
 {
     fixture_program(VERSION "in vec4 position; uniform float edge; out float gl_CullDistance[1];"
@@ -171,6 +203,8 @@ int main(void)
         gl_test(control_invocations_read_each_other_after_a_barrier, compatibility),
         gl_test(later_stages_see_the_patch_id, compatibility),
         gl_test(streams_fill_and_overflow_apart, compatibility),
+        gl_test(lanes_that_pad_a_vector_are_in_no_subgroup, compatibility),
+        gl_test(a_demoted_fragment_helps_through_a_loop_and_writes_nothing, compatibility),
         gl_test(a_cull_distance_drops_whole_primitives, compatibility),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
