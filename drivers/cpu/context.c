@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "drivers/cpu/blit.h"
+#include "drivers/cpu/handles.h"
 #include "drivers/cpu/scheduler.h"
 
 cpu_scene *cpu_open_scene(cpu_context *ctx)
@@ -294,6 +295,7 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .bind_shader = bind_shader,
         .bind_texture = bind_texture,
         .bind_image = bind_image,
+        .set_handle = cpu_set_handle,
         .set_constants = set_constants,
         .set_constant_buffer = set_constant_buffer,
         .set_storage_buffer = set_storage_buffer,

@@ -1,5 +1,5 @@
 /* Copies the stale parts of the bound state into the open scene, in the form that kernels and threads read. */
-#include "drivers/cpu/context.h"
+#include "drivers/cpu/handles.h"
 
 /* Stands in for a buffer that is not there. */
 static const _Alignas(16) uint8_t zeros[64];
@@ -127,7 +127,7 @@ static bool snapshot_resources(cpu_context *ctx, shader_stage stage, kernel_inpu
     const nir_usage *usage = cpu_shader_usage(shader);
     uint32_t blocks = usage->constant_buffers & ~BIT(0);
     inputs->resources = NULL;
-    if (!blocks && !shader->texture_slot_count && !usage->storage_buffers)
+    if (!blocks && !shader->texture_slot_count && !usage->storage_buffers && !usage->uses_handles)
         return true;
 
     kernel_resources *resources =
@@ -150,6 +150,8 @@ static bool snapshot_resources(cpu_context *ctx, shader_stage stage, kernel_inpu
                            shader->source.first_image_slot + unit))
             return false;
     }
+    if (usage->uses_handles && !snapshot_handles(ctx, stage, resources))
+        return false;
     return !usage->storage_buffers || snapshot_storage(&snapshot, usage);
 }
 
@@ -181,6 +183,8 @@ static void wait_for_textures(cpu_context *ctx, shader_stage stage)
     const stage_bindings *bindings = &ctx->stages[stage];
     if (!bindings->shader || !(ctx->stale & STALE_RESOURCES << stage))
         return;
+    if (cpu_shader_usage(bindings->shader)->uses_handles)
+        wait_for_handles(ctx);
     bits_foreach (unit, cpu_shader_usage(bindings->shader)->texture_units) {
         if (bindings->views[unit])
             cpu_resource_synchronize(&ctx->base, bindings->views[unit]->resource, false);
