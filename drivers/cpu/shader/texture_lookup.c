@@ -449,10 +449,16 @@ static const struct {
 void emit_texture_work(texture_lookup *lookup, nir_value *results[4])
 {
     nir_builder *b = lookup->b;
-    if (lookup->key->format != FORMAT_NONE)
+    if (lookup->key->format != FORMAT_NONE) {
         texture_ops[lookup->info.op].emit(lookup, results);
-    else if (!texture_ops[lookup->info.op].is_query)
-        results[3] = lookup->info.shape.result == TYPE_FLOAT ? nir_imm_float(b, 1) : nir_imm_int(b, 1);
+        return;
+    }
+    /* A unit without a view reads as (0, 0, 0, 1). */
+    nir_value *one = lookup->info.shape.result == TYPE_FLOAT ? nir_imm_float(b, 1) : nir_imm_int(b, 1);
+    for (unsigned i = 0; i < 4 && !texture_ops[lookup->info.op].is_query; i++) {
+        if ((lookup->info.op == NIR_TEX_GATHER ? lookup->info.gather_component : i) == 3)
+            results[i] = one;
+    }
 }
 
 void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys)

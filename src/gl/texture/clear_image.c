@@ -49,7 +49,8 @@ static bool convert_texel(gl_context *ctx, const gl_internal_format *stored, GLe
     gl_client_image source = {.width = 1, .height = 1, .depth = 1, .data = (uint8_t *)data};
     if (!gl_check_client_format(ctx, format, type, &source.format))
         return false;
-    if (gl_format_is_compressed(stored) || source.format.kind != gl_client_format_of(stored->format).kind) {
+    if (gl_format_is_compressed(stored) || stored->flags & INTERNAL_GENERIC_COMPRESSED ||
+        source.format.kind != gl_client_format_of(stored->format).kind) {
         gl_error(ctx, GL_INVALID_OPERATION, "an image of format 0x%04x cannot be cleared to such a value",
                  stored->name);
         return false;

@@ -154,7 +154,8 @@ static int64_t max_layers(const gl_context *ctx, gl_texture_target target)
 static int64_t max_combined_size(const gl_context *ctx, gl_texture_target target)
 {
     bool has_samples = target != TEXTURE_TARGET_COUNT && gl_texture_targets[target].is_multisample;
-    int64_t product = target == TEXTURE_CUBE ? CUBE_FACES : has_samples ? ctx->caps->max_samples : 1;
+    bool has_faces = target == TEXTURE_CUBE || target == TEXTURE_CUBE_ARRAY;
+    int64_t product = has_faces ? CUBE_FACES : has_samples ? ctx->caps->max_samples : 1;
     for (unsigned axis = 0; axis < 3; axis++)
         product *= MAX(max_size(ctx, target, axis), 1);
     return product;

@@ -94,8 +94,9 @@ static bool set_target(gl_context *ctx, gl_texture *texture, gl_texture_target t
     }
     texture->target = target;
     gl_sampling *sampling = &texture->parameters.sampling;
-    if (target == TEXTURE_RECTANGLE || target == TEXTURE_EXTERNAL) {
-        sampling->min_filter = GL_LINEAR;
+    if (!gl_texture_targets[target].has_mipmaps) {
+        sampling->min_filter = sampling->mag_filter =
+            gl_texture_targets[target].is_multisample ? GL_NEAREST : GL_LINEAR;
         sampling->wrap[0] = sampling->wrap[1] = sampling->wrap[2] = GL_CLAMP_TO_EDGE;
     }
     if (target == TEXTURE_BUFFER) {

@@ -69,6 +69,7 @@ static void gathers_follow_mirrors_and_borders(UNUSED void **state)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
     assert_int_equal(evaluate("textureGather(image, vec2(0, 0.5))"), 0x00030100);
     assert_int_equal(evaluate("textureGather(image, vec2(-3, 0.5))"), 0);
+    assert_int_equal(evaluate("textureGather(images[0], vec2(0), 3)"), WHITE);
 }
 
 static void a_mirror_has_a_border_only_at_its_far_edge(UNUSED void **state)
