@@ -47,9 +47,9 @@ nir_call_builder nir_build_dot, nir_build_length, nir_build_distance, nir_build_
     nir_build_faceforward, nir_build_reflect, nir_build_refract, nir_build_outer_product, nir_build_transpose,
     nir_build_determinant, nir_build_inverse, nir_build_any, nir_build_all;
 
-/* The vector's type says how many fields a word has. `halves` are the two words of a 64-bit value. */
+/* The vector's type says how many fields a word has. */
 nir_call_builder nir_build_pack_unorm, nir_build_pack_snorm, nir_build_pack_half, nir_build_unpack_unorm,
-    nir_build_unpack_snorm, nir_build_unpack_half, nir_build_pack_halves, nir_build_unpack_halves;
+    nir_build_unpack_snorm, nir_build_unpack_half;
 
 /* These move bits unchanged between a vector and a scalar of the same total size, the first component lowest. */
 nir_call_builder nir_build_pack_bits, nir_build_unpack_bits;

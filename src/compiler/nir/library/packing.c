@@ -105,17 +105,6 @@ void nir_build_unpack_half(nir_library_call *call)
     unpack(call, decode_half);
 }
 
-void nir_build_pack_halves(nir_library_call *call)
-{
-    call->result[0] = nir_pack_64(call->b, call->arguments[0][0], call->arguments[0][1]);
-}
-
-void nir_build_unpack_halves(nir_library_call *call)
-{
-    call->result[0] = nir_unpack_64_low(call->b, call->arguments[0][0]);
-    call->result[1] = nir_unpack_64_high(call->b, call->arguments[0][0]);
-}
-
 static nir_value *resized(nir_builder *b, nir_value *value, unsigned bits)
 {
     return value->bits == bits ? value : nir_u2u(b, value, bits);
