@@ -177,8 +177,12 @@ static float unpack_component(uint32_t packed, unsigned component, bool is_signe
 void gl_set_packed(gl_context *ctx, uint64_t slot, unsigned size, GLenum type, bool normalized, GLuint packed)
 {
     color_value value = {.f = {0, 0, 0, 1}};
-    if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && size == 3 && gl_has(ctx, ARB_vertex_type_10f_11f_11f_rev)) {
-        format_unpack_colors(FORMAT_R11G11B10_FLOAT, &value, &packed, 1);
+    /* GL 4.6, 10.2.1 */
+    bool may_be_floats = size == 3 || (size < 3 && slot >= ATTRIBUTE_GENERIC0);
+    if (type == GL_UNSIGNED_INT_10F_11F_11F_REV && may_be_floats && gl_has(ctx, ARB_vertex_type_10f_11f_11f_rev)) {
+        color_value unpacked;
+        format_unpack_colors(FORMAT_R11G11B10_FLOAT, &unpacked, &packed, 1);
+        memcpy(value.f, unpacked.f, size * sizeof(float));
     } else if (type == GL_UNSIGNED_INT_2_10_10_10_REV || type == GL_INT_2_10_10_10_REV) {
         for (unsigned i = 0; i < size; i++)
             value.f[i] = unpack_component(packed, i, type == GL_INT_2_10_10_10_REV, normalized);

@@ -116,6 +116,16 @@ static void packed_values_keep_their_signs(UNUSED void **state)
     assert_state(GL_CURRENT_TEXTURE_COORDS, -1, 511, -512, -2);
 }
 
+static void packed_floats_may_fill_fewer_components(UNUSED void **state)
+{
+    const GLuint ones = 0x3c0 | 0x3c0 << 11 | 0x1e0u << 22;
+    glVertexAttribP2ui(1, GL_UNSIGNED_INT_10F_11F_11F_REV, GL_FALSE, ones);
+    float values[4];
+    glGetVertexAttribfv(1, GL_CURRENT_VERTEX_ATTRIB, values);
+    assert_floats(values, 1, 1, 0, 1);
+    assert_gl_error(GL_INVALID_ENUM, glVertexAttribP4ui(1, GL_UNSIGNED_INT_10F_11F_11F_REV, GL_FALSE, ones));
+}
+
 static void halves_become_floats(UNUSED void **state)
 {
     glColor3hNV(0x3c00, 0x3800, 0);
@@ -162,6 +172,7 @@ int main(void)
         legacy_test(generic_attribute_zero_makes_vertices),
         legacy_test(array_elements_set_current_values),
         legacy_test(packed_values_keep_their_signs),
+        legacy_test(packed_floats_may_fill_fewer_components),
         legacy_test(halves_become_floats),
         legacy_test(doubles_vary_between_vertices_and_survive_lists),
     };
