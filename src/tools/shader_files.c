@@ -187,15 +187,16 @@ static bool choose_options(shader_files *files, glsl_options *options)
     }
     *options = gl_glsl_options(ctx);
     files->options = gl_link_options(ctx);
+    files->missing_spirv_features = gl_missing_spirv_features(ctx);
     gl_context_destroy(ctx);
     return true;
 }
 
 /* Returns the log. */
-static const char *compile_source(arena *pool, shader_source *source, const glsl_options *options)
+static const char *compile_source(const shader_files *files, shader_source *source, const glsl_options *options)
 {
     if (source->text) {
-        glsl_result result = glsl_compile(pool, source->stage, source->text, strlen(source->text), options);
+        glsl_result result = glsl_compile(files->pool, source->stage, source->text, strlen(source->text), options);
         source->compiled = result.shader;
         return result.log;
     }
@@ -204,8 +205,9 @@ static const char *compile_source(arena *pool, shader_source *source, const glsl
         .size = source->module_size,
         .stage = source->stage,
         .entry_point = source->entry_point,
+        .missing_features = files->missing_spirv_features,
     };
-    spirv_result result = spirv_compile(pool, &request);
+    spirv_result result = spirv_compile(files->pool, &request);
     source->compiled = result.shader;
     return result.log;
 }
@@ -219,7 +221,7 @@ int shader_files_compile(shader_files *files)
     int status = EXIT_SUCCESS;
     array_foreach (source, &files->sources) {
         float_mode saved_mode = float_mode_enter();
-        const char *log = compile_source(files->pool, source, &options);
+        const char *log = compile_source(files, source, &options);
         float_mode_leave(saved_mode);
         if (*log)
             fprintf(stderr, "%s, %s shader:\n%s", source->path, shader_stage_name(source->stage), log);

@@ -23,6 +23,7 @@ typedef struct shader_files {
     /* They are GLSL ES. A #version or a [require] section sets this too. */
     bool is_es;
     link_options options;
+    uint32_t missing_spirv_features;
 } shader_files;
 
 /* For --help. */

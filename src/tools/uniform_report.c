@@ -42,11 +42,11 @@ static json_t *describe_scalar(type_base base, uint64_t bits)
     scalar_text text = scalar_to_text(base, bits);
     if (base == TYPE_BOOL)
         return json_boolean(bits);
-    if (!isfinite(scalar_as_real(base, bits)) || (base == TYPE_UINT64 && bits > INT64_MAX))
+    if (!isfinite(gl_scalar_as_real(base, bits)) || (base == TYPE_UINT64 && bits > INT64_MAX))
         return json_string(text.text);
     if (type_bases[base].kind == TYPE_KIND_FLOAT)
         return json_real(strtod(text.text, NULL));
-    return json_integer(base == TYPE_INT ? (int32_t)bits : (json_int_t)bits);
+    return json_integer(gl_scalar_as_integer(base, bits));
 }
 
 static json_t *describe_initial_value(const linked_program *program, const linked_uniform *uniform)
@@ -54,7 +54,7 @@ static json_t *describe_initial_value(const linked_program *program, const linke
     if (uniform->location < 0)
         return json_null();
     scalar_list scalars =
-        scalar_list_of(uniform->type, &program->initial_words[uniform->first_word], uniform->element_count);
+        scalar_list_of_uniform(uniform, &program->initial_words[uniform->first_word], uniform->element_count);
     json_t *value = json_array();
     for (uint32_t i = 0; i < scalars.count; i++)
         json_array_append_new(value, describe_scalar(scalars.base, gl_uniform_scalar(scalars.words, scalars.base, i)));
@@ -63,12 +63,13 @@ static json_t *describe_initial_value(const linked_program *program, const linke
 
 static json_t *describe_association(const linked_uniform *uniform, const uniform_association *association)
 {
+    bool is_unit = gl_uniform_names_unit(uniform) && !uniform->is_bindless;
     const char *unit_format = uniform->type->base == TYPE_IMAGE ? "image-unit" : "sampler-unit";
     return json_pack("{ss si si si si ss}", "stage", shader_stage_name(association->stage), "offset",
                      association->offset, "stride", association->element_stride, "column_stride",
                      type_is_matrix(uniform->type) ? association->column_stride : 0, "elements",
                      association->element_count, "format",
-                     gl_uniform_names_unit(uniform) ? unit_format : gl_uniform_format_name(association->format));
+                     is_unit ? unit_format : gl_uniform_format_name(association->format));
 }
 
 /* State is kept element by element, under names such as "gl_TextureMatrix[1]". */
@@ -116,7 +117,7 @@ static int64_t member_padding(const linked_block *block, const linked_uniform_li
     if (member->layout.top_level_array_stride && member->layout.top_level_array_size != 1)
         return 0;
     int64_t scalars = (int64_t)MAX(member->element_count, 1) * member->type->scalar_count;
-    int64_t size = scalars * uniform_scalar_words(member->type->base) * (int64_t)sizeof(uint32_t);
+    int64_t size = scalars * gl_scalar_size(gl_uniform_scalar_base(member));
     return MAX(end - member->layout.offset - size, 0);
 }
 
@@ -142,7 +143,10 @@ static json_t *describe_active(const linked_program *program, const linked_unifo
 {
     json_t *item = new_item(describe_name(uniform->name, uniform->is_array ? "[0]" : ""), uniform->type->name,
                             uniform->element_count, uniform->precision, uniform->stage_mask);
-    gl_uniform_call_name call = gl_name_uniform_call(gl_uniform_call_for(uniform->type), uniform->is_array);
+    gl_uniform_call setter = gl_uniform_call_for(uniform->type);
+    if (uniform->is_bindless)
+        setter.base = UNIFORM_CALL_HANDLE;
+    gl_uniform_call_name call = gl_name_uniform_call(setter, uniform->is_array);
     json_object_update_new(item, json_pack("{sb si so so ss?}", "active", true, "location", uniform->location,
                                            "storage", list_storage(program, uniform), "initial",
                                            describe_initial_value(program, uniform), "call",

@@ -2,8 +2,8 @@
 from registry import Signature
 from rows import Command, Extension, Query
 
-HEADERS = ["gl/program/compiler_options.h", "gl/program/pipeline.h", "gl/program/program_limits.h",
-           "gl/program/uniform.h"]
+HEADERS = ["gl/program/compiler_options.h", "gl/program/matrix_shapes.h", "gl/program/pipeline.h",
+           "gl/program/program_limits.h", "gl/program/uniform.h"]
 
 UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_UINT",
                  "GLdouble": "TYPE_DOUBLE", "GLint64": "TYPE_INT64", "GLuint64": "TYPE_UINT64",
@@ -13,7 +13,7 @@ UNIFORM_BASES = {"GLfloat": "TYPE_FLOAT", "GLint": "TYPE_INT", "GLuint": "TYPE_U
 def set_uniform(command: Signature) -> str:
     """Every glUniform call is one function, told by a constant what kind of values it has."""
     names = [parameter.name for parameter in command.parameters]
-    base = UNIFORM_BASES[command.parameters[-1].base_type]
+    base = "UNIFORM_CALL_HANDLE" if "Handle" in command.name else UNIFORM_BASES[command.parameters[-1].base_type]
     transpose = "transpose != 0" if "transpose" in names else "false"
     call = f"(gl_uniform_call){{ {base}, {{size}}, {{columns}}, {transpose} }}"
     start = "gl_set_program_uniform(ctx, program" if "program" in names else "gl_set_uniform(ctx"
@@ -57,7 +57,7 @@ COMMANDS = [
     Command("glTransformFeedbackVaryings glGetTransformFeedbackVarying"),
 
     Command("gl(Program)?Uniform([1-4](f|d|i|ui)v?|Matrix[2-4](x[2-4])?[fd]v)(EXT)? "
-            "gl(Program)?Uniform[1-4]u?i64v?(ARB|NV)", calls=set_uniform),
+            "gl(Program)?Uniform[1-4]u?i64v?(ARB|NV) gl(Program)?UniformHandleui64v?ARB", calls=set_uniform),
     Command("glGetUniform(f|d|i|ui)v glGetUniformu?i64vARB",
             calls="gl_get_uniform(ctx, program, location, INT32_MAX, {type}, params)", computes=True),
     *(Command(f"glGetUniform{suffix}vNV", f"gl_get_uniform(ctx, program, location, INT32_MAX, {kind}, params)",
@@ -74,6 +74,8 @@ COMMANDS = [
 STAGES = ["VERTEX", "TESS_CONTROL", "TESS_EVALUATION", "GEOMETRY", "FRAGMENT", "COMPUTE"]
 STAGE_RESOURCES = ["UNIFORM_BLOCKS", "SHADER_STORAGE_BLOCKS", "ATOMIC_COUNTER_BUFFERS", "ATOMIC_COUNTERS",
                    "IMAGE_UNIFORMS"]
+SUBGROUP = ["BASIC", "VOTE", "ARITHMETIC", "BALLOT", "SHUFFLE", "SHUFFLE_RELATIVE", "CLUSTERED", "QUAD"]
+HAS_MATRICES = "gl_has(ctx, EKA_cooperative_matrix)"
 HAS_SPIRV = "gl_knows_enum(ctx, GL_SHADER_BINARY_FORMAT_SPIR_V)"
 
 
@@ -119,6 +121,14 @@ QUERIES = [
     Query("GL_MAX_SUBROUTINES", "LINK_MAX_SUBROUTINES"),
     Query("GL_MAX_SUBROUTINE_UNIFORM_LOCATIONS", "LINK_MAX_SUBROUTINE_LOCATIONS"),
 
+    Query("GL_SUBGROUP_SIZE_KHR", "ctx->caps->subgroup_size"),
+    Query("GL_SUBGROUP_SUPPORTED_STAGES_KHR", "gl_known_stage_bits(ctx)"),
+    Query("GL_SUBGROUP_SUPPORTED_FEATURES_KHR", " | ".join(f"GL_SUBGROUP_FEATURE_{name}_BIT_KHR" for name in SUBGROUP)),
+    Query("GL_SUBGROUP_QUAD_ALL_STAGES_KHR", "GL_TRUE"),
+    Query("GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA", "gl_matrix_shape_count()", instead_when=HAS_MATRICES),
+    Query("GL_COOPERATIVE_MATRIX_SHAPE_EKA", fill="gl_get_matrix_shape(index, value)",
+          indices="gl_matrix_shape_count()", only_indexed=True, instead_when=HAS_MATRICES),
+
     Query("GL_NUM_SHADING_LANGUAGE_VERSIONS", "gl_program_string_count(ctx, GL_SHADING_LANGUAGE_VERSION)"),
     Query("GL_SHADER_COMPILER", "GL_TRUE"),
     Query("GL_NUM_SPIR_V_EXTENSIONS", "gl_program_string_count(ctx, GL_SPIR_V_EXTENSIONS)"),
@@ -135,6 +145,8 @@ def since(version: int, *conditions: str) -> str:
 
 
 DESKTOP = "gl glcore"
+ALL_APIS = "gl glcore gles2"
+HAS_COMPUTE = "gl_version_at_least(ctx, 43, 31)"
 HAS_GEOMETRY = f"{caps_of('GEOMETRY')}.supported"
 HAS_TESSELLATION = f"{caps_of('TESS_EVALUATION')}.supported"
 HAS_IMAGES = f"{caps_of('FRAGMENT')}.max_images > 0"
@@ -145,7 +157,8 @@ HAS_ALL = "caps->max_gl_version >= 46"
 EXTENSIONS = [
     Extension("ARB_shader_objects ARB_vertex_shader ARB_fragment_shader ARB_shading_language_100"),
     Extension("ARB_ES2_compatibility ARB_explicit_attrib_location ARB_fragment_coord_conventions"),
-    Extension("ARB_shader_texture_lod OES_standard_derivatives OES_fragment_precision_high"),
+    Extension("ARB_shader_texture_lod", apis=DESKTOP),
+    Extension("OES_standard_derivatives OES_fragment_precision_high"),
     Extension("EXT_frag_depth EXT_shader_texture_lod", apis="gles2"),
     Extension("ARB_uniform_buffer_object", needs=f"{caps_of('FRAGMENT')}.max_uniform_blocks >= 12"),
     Extension("ARB_explicit_uniform_location", needs=since(30)),
@@ -154,7 +167,7 @@ EXTENSIONS = [
     Extension("ARB_shader_bit_encoding", needs=since(30)),
     Extension("ARB_shading_language_packing ARB_shading_language_420pack ARB_arrays_of_arrays", needs=since(30)),
     Extension("ARB_conservative_depth AMD_conservative_depth AMD_shader_trinary_minmax", needs=since(30), apis=DESKTOP),
-    Extension("EXT_shader_integer_mix MESA_shader_integer_functions", needs=since(30), apis="gl glcore gles2"),
+    Extension("EXT_shader_integer_mix MESA_shader_integer_functions", needs=since(30), apis=ALL_APIS),
 
     Extension("ARB_separate_shader_objects ARB_program_interface_query ARB_get_program_binary"),
     Extension("ARB_shading_language_include", apis=DESKTOP),
@@ -173,9 +186,20 @@ EXTENSIONS = [
     Extension("ARB_shader_atomic_counter_ops", needs=since(32, HAS_STORAGE)),
     Extension("NV_shader_atomic_float INTEL_shader_atomic_float_minmax", needs=since(42, HAS_ALL), apis=DESKTOP),
 
+    Extension("AMD_gpu_shader_half_float", needs=since(40, "caps->explicit_float16"), apis=DESKTOP, unfinished=True),
+    Extension("AMD_gpu_shader_int16", needs=since(40, "caps->explicit_int16"), apis=DESKTOP, unfinished=True),
+    Extension("EKA_explicit_arithmetic_types", apis=ALL_APIS, unfinished=True,
+              needs=f"{HAS_COMPUTE} && caps->explicit_float16 && caps->explicit_int16 && caps->explicit_int8"),
+    Extension("KHR_shader_subgroup", needs=f"{HAS_COMPUTE} && caps->subgroup_size >= 4", apis=ALL_APIS,
+              unfinished=True),
+    Extension("EKA_cooperative_matrix", apis=ALL_APIS, unfinished=True,
+              needs=f"{HAS_COMPUTE} && caps->subgroup_size == COOPERATIVE_LANES && caps->explicit_float16"),
+    Extension("EXT_demote_to_helper_invocation", needs=f"gl_version_at_least(ctx, 31, 31) && {HAS_ALL}", apis=ALL_APIS,
+              unfinished=True),
+
     Extension("EXT_conservative_depth EXT_texture_query_lod NV_shader_noperspective_interpolation",
               needs=since(30), apis="gles2"),
-    Extension("EXT_texture_shadow_lod", needs=since(30), apis="gl glcore gles2"),
+    Extension("EXT_texture_shadow_lod", needs=since(30), apis=ALL_APIS),
     Extension("OES_sample_variables OES_shader_multisample_interpolation EXT_shader_group_vote",
               needs=since(30, HAS_ALL), apis="gles2"),
     Extension("OES_gpu_shader5 EXT_gpu_shader5 OES_shader_io_blocks EXT_shader_io_blocks "

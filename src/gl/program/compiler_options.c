@@ -114,6 +114,48 @@ static unsigned highest_es_language(const gl_context *ctx)
     return gl_has(ctx, ARB_ES2_compatibility) || ctx->version >= 41 ? 100 : 0;
 }
 
+/* Extensions of the language that go by another name in a context's list. */
+static const struct {
+    glsl_extension language;
+    gl_extension listed;
+} unlisted_extensions[] = {
+#define LISTED_AS(language, listed)                                                                                    \
+    {                                                                                                                  \
+        GLSL_##language, EXTENSION_##listed                                                                            \
+    }
+    /* For shaders in GLSL ES that a desktop context compiles. */
+    LISTED_AS(OES_sample_variables, ARB_ES3_1_compatibility),
+    LISTED_AS(OES_shader_image_atomic, ARB_ES3_1_compatibility),
+
+    LISTED_AS(KHR_shader_subgroup_basic, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_vote, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_ballot, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_shuffle, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_shuffle_relative, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_arithmetic, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_clustered, KHR_shader_subgroup),
+    LISTED_AS(KHR_shader_subgroup_quad, KHR_shader_subgroup),
+
+    LISTED_AS(EXT_shader_explicit_arithmetic_types, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_int8, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_int16, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_int32, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_int64, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_float16, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_float32, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_explicit_arithmetic_types_float64, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_8bit_storage, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_16bit_storage, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_subgroup_extended_types_int8, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_subgroup_extended_types_int16, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_subgroup_extended_types_int64, EKA_explicit_arithmetic_types),
+    LISTED_AS(EXT_shader_subgroup_extended_types_float16, EKA_explicit_arithmetic_types),
+
+    LISTED_AS(KHR_cooperative_matrix, EKA_cooperative_matrix),
+    LISTED_AS(KHR_memory_scope_semantics, EKA_cooperative_matrix),
+#undef LISTED_AS
+};
+
 glsl_options gl_glsl_options(gl_context *ctx)
 {
     glsl_api desktop_api = ctx->api == GL_API_CORE ? GLSL_API_CORE : GLSL_API_COMPATIBILITY;
@@ -122,11 +164,8 @@ glsl_options gl_glsl_options(gl_context *ctx)
     options.max_es_version = highest_es_language(ctx);
     for (glsl_extension extension = GLSL_NO_EXTENSION + 1; extension < GLSL_EXTENSION_COUNT; extension++)
         options.extensions[extension] = gl_has_extension_named(ctx, glsl_extension_name(extension));
-    /* Desktop contexts have these features under other names, and shaders written for ES 3.1 count on them. */
-    if (!gl_is_es(ctx) && options.max_es_version >= 310) {
-        options.extensions[GLSL_OES_sample_variables] = gl_has(ctx, ARB_sample_shading);
-        options.extensions[GLSL_OES_shader_image_atomic] = gl_has(ctx, ARB_shader_image_load_store);
-    }
+    for (size_t i = 0; i < ARRAY_SIZE(unlisted_extensions); i++)
+        options.extensions[unlisted_extensions[i].language] |= ctx->extensions[unlisted_extensions[i].listed];
     set_glsl_limits(ctx, &options.limits);
     return options;
 }
@@ -183,6 +222,29 @@ link_options gl_link_options(gl_context *ctx)
     return options;
 }
 
+uint32_t gl_missing_spirv_features(const gl_context *ctx)
+{
+    /* A feature comes with any of its extensions. */
+    static const struct {
+        uint32_t features;
+        gl_extension extension;
+    } sources[] = {
+        {SPIRV_DOUBLES, EXTENSION_ARB_gpu_shader_fp64},
+        {SPIRV_INT64, EXTENSION_ARB_gpu_shader_int64},
+        {SPIRV_FLOAT16, EXTENSION_AMD_gpu_shader_half_float},
+        {SPIRV_INT16, EXTENSION_AMD_gpu_shader_int16},
+        {SPIRV_FLOAT16 | SPIRV_INT16 | SPIRV_INT8, EXTENSION_EKA_explicit_arithmetic_types},
+        {SPIRV_SUBGROUPS, EXTENSION_KHR_shader_subgroup},
+        {SPIRV_COOPERATIVE_MATRICES, EXTENSION_EKA_cooperative_matrix},
+        {SPIRV_DEMOTE, EXTENSION_EXT_demote_to_helper_invocation},
+        {SPIRV_IMAGE_LOD, EXTENSION_AMD_shader_image_load_store_lod},
+    };
+    uint32_t missing = UINT32_MAX;
+    for (size_t i = 0; i < ARRAY_SIZE(sources); i++)
+        missing &= ctx->extensions[sources[i].extension] ? ~sources[i].features : UINT32_MAX;
+    return missing;
+}
+
 typedef struct language_name {
     const char *text;
     unsigned version;
@@ -235,7 +297,8 @@ static const char *language_string(const gl_context *ctx, GLuint index)
 
 const char *gl_indexed_program_string(const gl_context *ctx, GLenum name, GLuint index)
 {
-    return name == GL_SHADING_LANGUAGE_VERSION ? language_string(ctx, index) : spirv_extension_name(index);
+    return name == GL_SHADING_LANGUAGE_VERSION ? language_string(ctx, index)
+                                               : spirv_offered_extension(gl_missing_spirv_features(ctx), index);
 }
 
 uint32_t gl_program_string_count(const gl_context *ctx, GLenum name)

@@ -7,6 +7,8 @@
 
 glsl_options gl_glsl_options(gl_context *ctx);
 link_options gl_link_options(gl_context *ctx);
+/* As spirv_request has them. */
+uint32_t gl_missing_spirv_features(const gl_context *ctx);
 
 /* For glGetStringi of GL_SHADING_LANGUAGE_VERSION and GL_SPIR_V_EXTENSIONS. The string is NULL beyond the last. */
 const char *gl_indexed_program_string(const gl_context *ctx, GLenum name, GLuint index);

@@ -65,7 +65,7 @@ void gl_executable_load(gl_executable *executable, const linked_program *linked,
         executable->words = arena_copy(pool, linked->initial_words, linked->word_count * sizeof(uint32_t));
     /* All else is zero, in every format. */
     array_foreach (uniform, &linked->uniforms) {
-        if (uniform->has_initializer)
+        if (uniform->has_initializer || uniform->is_bindless)
             gl_uniform_propagate(executable, uniform, 0, uniform->element_count);
     }
     gl_update_sampler_conflict(executable);

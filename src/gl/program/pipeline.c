@@ -12,6 +12,14 @@ static const GLbitfield stage_bits[STAGE_COUNT] = {
     [STAGE_COMPUTE] = GL_COMPUTE_SHADER_BIT,
 };
 
+GLbitfield gl_known_stage_bits(const gl_context *ctx)
+{
+    GLbitfield bits = 0;
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        bits |= gl_knows_enum(ctx, gl_shader_type_enum(stage)) ? stage_bits[stage] : 0;
+    return bits;
+}
+
 static void refresh_slot(gl_pipeline_slot *slot)
 {
     gl_executable_assign(&slot->executable, slot->program ? slot->program->last_linked : NULL);
@@ -92,14 +100,10 @@ void gl_bind_program_pipeline(gl_context *ctx, GLuint name)
 /* Turns GL's bits into a mask of stages. False comes with an error. */
 static bool convert_stage_bits(gl_context *ctx, GLbitfield bits, uint32_t *stages)
 {
-    GLbitfield unknown = bits;
+    GLbitfield unknown = bits & ~gl_known_stage_bits(ctx);
     *stages = 0;
-    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
-        if (bits & stage_bits[stage] && gl_knows_enum(ctx, gl_shader_type_enum(stage))) {
-            *stages |= BIT(stage);
-            unknown &= ~stage_bits[stage];
-        }
-    }
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        *stages |= bits & stage_bits[stage] ? BIT(stage) : 0;
     if (!unknown || bits == GL_ALL_SHADER_BITS)
         return true;
     gl_error(ctx, GL_INVALID_VALUE, "the bits %#x name no shader stage", unknown);

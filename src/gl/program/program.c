@@ -110,6 +110,16 @@ typedef struct link_job {
     const char *log;
 } link_job;
 
+/* Drivers record whole words. */
+static bool records_narrow_values(const linked_program *linked)
+{
+    array_foreach (output, &linked->feedback.outputs) {
+        if (output->size < sizeof(uint32_t))
+            return true;
+    }
+    return false;
+}
+
 static void run_link_job(void *data)
 {
     link_job *job = data;
@@ -152,7 +162,9 @@ static void run_link_job(void *data)
     };
     link_result result = gl_link_with_cache(pool, &request, source_size);
     job->log = result.log;
-    if (result.program)
+    if (result.program && records_narrow_values(result.program))
+        job->log = "error: transform feedback cannot record values of 16 or 8 bits\n";
+    else if (result.program)
         gl_executable_load(job->executable, result.program, options.max_combined_samplers);
     if (job->ctx->program.is_traced)
         gl_trace_link(job->ctx, program, job->executable);

@@ -3,6 +3,7 @@
 
 #include "compiler/spirv/spirv.h"
 #include "gl/program/commands.h"
+#include "gl/program/compiler_options.h"
 #include "gl/program/program.h"
 
 static bool attach_module(gl_shader *shader, const void *binary, size_t size)
@@ -63,6 +64,7 @@ void gl_specialize_shader(gl_context *ctx, GLuint name, const GLchar *entry_poin
         .size = shader->module_size,
         .stage = shader->stage,
         .entry_point = entry_point,
+        .missing_features = gl_missing_spirv_features(ctx),
         .constant_count = constant_count,
         .constant_ids = constant_ids,
         .constant_values = constant_values,

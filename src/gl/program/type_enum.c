@@ -6,22 +6,28 @@ static const GLenum vector_enums[TYPE_BASE_COUNT][4] = {
     [TYPE_UINT] = {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4},
     [TYPE_FLOAT] = {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4},
     [TYPE_DOUBLE] = {GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4},
+    [TYPE_FLOAT16] = {GL_FLOAT16_NV, GL_FLOAT16_VEC2_NV, GL_FLOAT16_VEC3_NV, GL_FLOAT16_VEC4_NV},
+    [TYPE_INT16] = {GL_INT16_NV, GL_INT16_VEC2_NV, GL_INT16_VEC3_NV, GL_INT16_VEC4_NV},
+    [TYPE_UINT16] = {GL_UNSIGNED_INT16_NV, GL_UNSIGNED_INT16_VEC2_NV, GL_UNSIGNED_INT16_VEC3_NV,
+                     GL_UNSIGNED_INT16_VEC4_NV},
+    [TYPE_INT8] = {GL_INT8_NV, GL_INT8_VEC2_NV, GL_INT8_VEC3_NV, GL_INT8_VEC4_NV},
+    [TYPE_UINT8] = {GL_UNSIGNED_INT8_NV, GL_UNSIGNED_INT8_VEC2_NV, GL_UNSIGNED_INT8_VEC3_NV, GL_UNSIGNED_INT8_VEC4_NV},
     [TYPE_INT64] = {GL_INT64_ARB, GL_INT64_VEC2_ARB, GL_INT64_VEC3_ARB, GL_INT64_VEC4_ARB},
     [TYPE_UINT64] = {GL_UNSIGNED_INT64_ARB, GL_UNSIGNED_INT64_VEC2_ARB, GL_UNSIGNED_INT64_VEC3_ARB,
                      GL_UNSIGNED_INT64_VEC4_ARB},
 };
 
-/* By columns, then rows, from 2. */
-static const GLenum matrix_enums[3][3] = {
-    {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
-    {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
-    {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4},
-};
-
-static const GLenum double_matrix_enums[3][3] = {
-    {GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
-    {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
-    {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4},
+/* By base, then columns, then rows, from 2. */
+static const GLenum matrix_enums[TYPE_BASE_COUNT][3][3] = {
+    [TYPE_FLOAT] = {{GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
+                    {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
+                    {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4}},
+    [TYPE_DOUBLE] = {{GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
+                     {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
+                     {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}},
+    [TYPE_FLOAT16] = {{GL_FLOAT16_MAT2_AMD, GL_FLOAT16_MAT2x3_AMD, GL_FLOAT16_MAT2x4_AMD},
+                      {GL_FLOAT16_MAT3x2_AMD, GL_FLOAT16_MAT3_AMD, GL_FLOAT16_MAT3x4_AMD},
+                      {GL_FLOAT16_MAT4x2_AMD, GL_FLOAT16_MAT4x3_AMD, GL_FLOAT16_MAT4_AMD}},
 };
 
 typedef struct opaque_enums {
@@ -70,6 +76,6 @@ GLenum gl_type_enum(const shader_type *type)
     if (type->base == TYPE_SAMPLER || type->base == TYPE_IMAGE)
         return opaque_enum(type);
     if (type_is_matrix(type))
-        return (type->base == TYPE_DOUBLE ? double_matrix_enums : matrix_enums)[type->columns - 2][type->rows - 2];
+        return matrix_enums[type->base][type->columns - 2][type->rows - 2];
     return vector_enums[type->base][type->rows - 1];
 }

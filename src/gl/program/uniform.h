@@ -8,10 +8,16 @@
 #pragma once
 
 #include "gl/program/executable.h"
+#include "gl/program/scalar.h"
 #include "gl/program/sentence.h"
 #include "gl/types.h"
 
-/* Which of the glUniform calls was made: glUniformMatrix2x3fv is {TYPE_FLOAT, 3, 2}. It fits in a register. */
+#define UNIFORM_CALL_HANDLE TYPE_SAMPLER
+
+/*
+ * Which of the glUniform calls was made: glUniformMatrix2x3fv is {TYPE_FLOAT, 3, 2}. glUniformHandleui64ARB has
+ * the base UNIFORM_CALL_HANDLE. It fits in a register.
+ */
 typedef struct gl_uniform_call {
     uint8_t base; /* type_base */
     uint8_t rows;
@@ -38,6 +44,7 @@ typedef enum gl_uniform_fault {
     UNIFORM_BAD_UNIT,
     /* ES has an image take its unit from the shader alone. */
     UNIFORM_UNIT_IS_FIXED,
+    UNIFORM_TAKES_NO_HANDLE,
 } gl_uniform_fault;
 
 /* A glUniform call, and what came of it. */
@@ -68,7 +75,7 @@ void gl_uniform_propagate(gl_executable *executable, const linked_uniform *unifo
 /* "native", "int-as-float", "boolean" or "packed-16". */
 const char *gl_uniform_format_name(uniform_format format);
 
-/* Whether it is a sampler or an image, whose value is a unit. */
+/* Whether it is a sampler or an image, whose value is a unit or, if it is bindless, perhaps a handle. */
 static inline bool gl_uniform_names_unit(const linked_uniform *uniform)
 {
     return uniform->type->base == TYPE_SAMPLER || uniform->type->base == TYPE_IMAGE;
@@ -80,12 +87,10 @@ static inline uint32_t *gl_uniform_words(const gl_executable *executable, const 
     return &executable->words[uniform->first_word + element * uniform->words_per_element];
 }
 
-/* The bits of one of the scalars that start at `words`. */
-static inline uint64_t gl_uniform_scalar(const uint32_t *words, type_base base, size_t index)
+/* Of one element of a sampler or an image. Only a handle has a high word. */
+static inline bool gl_uniform_holds_handle(const linked_uniform *uniform, const uint32_t *words)
 {
-    if (uniform_scalar_words(base) == 1)
-        return words[index];
-    return words[2 * index] | (uint64_t)words[2 * index + 1] << 32;
+    return uniform->is_bindless && words[1];
 }
 
 /* What a location names, or NULL. */

@@ -7,14 +7,12 @@
 
 static void add_exact_scalar(gl_value *value, type_base base, uint64_t bits)
 {
-    double wide;
-    memcpy(&wide, &bits, sizeof(wide));
-    if (base == TYPE_FLOAT || base == TYPE_DOUBLE)
-        gl_value_add_float(value, base == TYPE_FLOAT ? bits_to_float(bits) : wide);
+    if (type_bases[base].kind == TYPE_KIND_FLOAT)
+        gl_value_add_float(value, gl_scalar_as_real(base, bits));
     else if (base == TYPE_UINT64 && bits > INT64_MAX)
         gl_value_add_integer(value, INT64_MAX);
     else
-        gl_value_add_integer(value, base == TYPE_INT ? (int32_t)bits : (int64_t)bits);
+        gl_value_add_integer(value, gl_scalar_as_integer(base, bits));
 }
 
 void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei capacity, GLenum type, void *values)
@@ -40,8 +38,8 @@ void gl_get_uniform(gl_context *ctx, GLuint program, GLint location, GLsizei cap
 
     const uint32_t *words = gl_uniform_words(executable, uniform, source->element);
     /* In its own type a value comes back bit for bit, even if it is a denormal or a signalling NaN. */
-    type_base base = uniform->type->base;
-    if (!gl_uniform_names_unit(uniform) && base != TYPE_BOOL && type == gl_type_enum(type_scalar(base))) {
+    type_base base = gl_uniform_scalar_base(uniform);
+    if (base != TYPE_BOOL && type == gl_type_enum(type_scalar(base))) {
         memcpy(values, words, size);
         return;
     }

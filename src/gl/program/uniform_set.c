@@ -11,7 +11,7 @@ gl_uniform_call gl_uniform_call_for(const shader_type *type)
 {
     if (type_kind_of(type) == TYPE_KIND_OPAQUE)
         return (gl_uniform_call){.base = TYPE_INT, .rows = 1, .columns = 1};
-    type_base base = type->base == TYPE_BOOL ? TYPE_INT : type->base;
+    type_base base = type->base == TYPE_BOOL ? TYPE_INT : gl_widened_base(type->base);
     return (gl_uniform_call){.base = base, .rows = type->rows, .columns = type->columns};
 }
 
@@ -23,7 +23,9 @@ gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector)
     };
     const char *suffix = suffixes[call.base];
     gl_uniform_call_name name;
-    if (call.columns == 1)
+    if (call.base == UNIFORM_CALL_HANDLE)
+        snprintf(name.text, sizeof(name.text), "glUniformHandleui64%sARB", as_vector ? "v" : "");
+    else if (call.columns == 1)
         snprintf(name.text, sizeof(name.text), "glUniform%u%s%s%s", call.rows, suffix, as_vector ? "v" : "",
                  call.base == TYPE_INT64 || call.base == TYPE_UINT64 ? "ARB" : "");
     else if (call.columns == call.rows)
@@ -33,13 +35,15 @@ gl_uniform_call_name gl_name_uniform_call(gl_uniform_call call, bool as_vector)
     return name;
 }
 
-/* A boolean takes 32-bit values of any type. All else takes exactly one call. */
+/* A boolean takes 32-bit values of any type, and a sampler or an image takes a unit or a handle. */
 static bool call_suits(gl_uniform_call call, const shader_type *type)
 {
     if (type->base == TYPE_SAMPLER || type->base == TYPE_IMAGE)
-        return call.base == TYPE_INT && call.rows == 1;
-    return call.rows == type->rows && call.columns == type->columns &&
-           (call.base == type->base || (type->base == TYPE_BOOL && uniform_scalar_words(call.base) == 1));
+        return (call.base == TYPE_INT || call.base == UNIFORM_CALL_HANDLE) && call.rows == 1;
+    if (call.rows != type->rows || call.columns != type->columns)
+        return false;
+    return call.base == type->base ||
+           (type->base == TYPE_BOOL ? type_bases[call.base].bits == 32 : call.base == gl_widened_base(type->base));
 }
 
 static uint32_t unit_count(const gl_executable *executable, const linked_uniform *uniform)
@@ -48,8 +52,11 @@ static uint32_t unit_count(const gl_executable *executable, const linked_uniform
 }
 
 static gl_uniform_fault check_units(const gl_context *ctx, const gl_executable *executable,
-                                    const linked_uniform *uniform, const uint32_t *values, uint32_t count)
+                                    const linked_uniform *uniform, gl_uniform_call call, const uint32_t *values,
+                                    uint32_t count)
 {
+    if (call.base == UNIFORM_CALL_HANDLE)
+        return uniform->is_bindless ? UNIFORM_SET : UNIFORM_TAKES_NO_HANDLE;
     if (uniform->type->base == TYPE_IMAGE && gl_is_es(ctx))
         return UNIFORM_UNIT_IS_FIXED;
     for (uint32_t i = 0; i < count; i++) {
@@ -60,15 +67,15 @@ static gl_uniform_fault check_units(const gl_context *ctx, const gl_executable *
 }
 
 /* One word of an element's exact value, given the application's values for that element. */
-static uint32_t exact_word(const uint32_t *values, uint32_t index, gl_uniform_call call, bool is_boolean)
+static uint32_t exact_word(const uint32_t *values, uint32_t index, gl_uniform_call call, type_base base)
 {
     uint32_t width = uniform_scalar_words(call.base);
     uint32_t scalar = index / width;
     if (call.transpose)
         scalar = scalar % call.rows * call.columns + scalar / call.rows;
     uint32_t word = values[scalar * width + index % width];
-    if (!is_boolean)
-        return word;
+    if (base != TYPE_BOOL)
+        return base == call.base ? word : gl_narrow_scalar(base, word);
     /* Both of a float's zeros are false. Its bits say so in any floating-point mode. */
     return (call.base == TYPE_FLOAT ? word & ~FLOAT_SIGN_BIT : word) != 0;
 }
@@ -84,16 +91,16 @@ typedef struct element_range {
     uint32_t end;
 } element_range;
 
-/* These two store `count` elements, and return the shortest run that holds all of them that changed. */
+/* These three store `count` elements, and return the shortest run that holds all of them that changed. */
 static element_range store_converted(uint32_t *words, const uint32_t *values, uint32_t count, gl_uniform_call call,
-                                     bool is_boolean)
+                                     type_base base)
 {
     uint32_t size = call.rows * call.columns * uniform_scalar_words(call.base);
     element_range changed = {0};
     for (uint32_t element = 0; element < count; element++, words += size, values += size) {
         uint32_t difference = 0;
         for (uint32_t i = 0; i < size; i++) {
-            uint32_t word = exact_word(values, i, call, is_boolean);
+            uint32_t word = exact_word(values, i, call, base);
             difference |= words[i] ^ word;
             words[i] = word;
         }
@@ -101,6 +108,16 @@ static element_range store_converted(uint32_t *words, const uint32_t *values, ui
             changed = (element_range){changed.end ? changed.first : element, element + 1};
     }
     return changed;
+}
+
+/* Into a bindless uniform, whose elements have room for a handle. */
+static element_range store_units(uint32_t *words, const uint32_t *units, uint32_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        words[2 * i] = units[i];
+        words[2 * i + 1] = 0;
+    }
+    return (element_range){0, count};
 }
 
 static element_range store_verbatim(uint32_t *words, const uint32_t *values, uint32_t count, size_t size)
@@ -123,10 +140,14 @@ static void store_elements(gl_executable *executable, const uniform_location *ta
 {
     const linked_uniform *uniform = target->uniform;
     uint32_t *words = gl_uniform_words(executable, uniform, target->element);
-    bool is_boolean = uniform->type->base == TYPE_BOOL;
-    element_range changed = is_boolean || call.transpose
-                                ? store_converted(words, values, count, call, is_boolean)
-                                : store_verbatim(words, values, count, uniform->words_per_element);
+    type_base base = uniform->type->base;
+    element_range changed;
+    if (uniform->is_bindless && call.base == TYPE_INT)
+        changed = store_units(words, values, count);
+    else if ((base == call.base && !call.transpose) || gl_uniform_names_unit(uniform))
+        changed = store_verbatim(words, values, count, uniform->words_per_element);
+    else
+        changed = store_converted(words, values, count, call, base);
     if (changed.end)
         gl_uniform_propagate(executable, uniform, target->element + changed.first, changed.end - changed.first);
 }
@@ -159,7 +180,7 @@ static gl_uniform_fault try_set(const gl_context *ctx, gl_executable *executable
     /* Values beyond the end of the array are ignored. */
     uint32_t kept = MIN((uint32_t)count, uniform->element_count - target->element);
     gl_uniform_fault fault =
-        gl_uniform_names_unit(uniform) ? check_units(ctx, executable, uniform, values, kept) : UNIFORM_SET;
+        gl_uniform_names_unit(uniform) ? check_units(ctx, executable, uniform, call, values, kept) : UNIFORM_SET;
     if (fault == UNIFORM_SET)
         store_elements(executable, target, kept, call, values);
     return fault;
@@ -183,6 +204,10 @@ static GLenum explain_misuse(const gl_uniform_setting *setting, const linked_uni
         return GL_INVALID_VALUE;
     case UNIFORM_UNIT_IS_FIXED:
         gl_sentence_write(sentence, "in OpenGL ES, only layout(binding) can give image %s its unit", uniform->name);
+        return GL_INVALID_OPERATION;
+    case UNIFORM_TAKES_NO_HANDLE:
+        gl_sentence_write(sentence, "%s takes no handle: it needs layout(%s)", uniform->name,
+                          is_image ? "bindless_image" : "bindless_sampler");
         return GL_INVALID_OPERATION;
     default:
         gl_sentence_write(sentence, "%s %s takes %s unit from 0 to %u, not GL_TEXTURE0 or a texture's name",

@@ -1,6 +1,6 @@
 /* Keeps each stage's copy of a uniform equal to its exact value, as nearly as the stage's format allows. */
 #include "gl/program/uniform.h"
-#include "util/half.h"
+#include "gl/texture/handle.h"
 
 const char *gl_uniform_format_name(uniform_format format)
 {
@@ -59,9 +59,28 @@ static void propagate_units(gl_executable *executable, const linked_uniform *uni
     gl_version_advance(&executable->bindings_version);
 }
 
+/* A stage reads a bindless uniform only as a handle, so a unit becomes the handle that stands for it. */
+static void propagate_handles(gl_executable *executable, const linked_uniform *uniform,
+                              const uniform_association *association, uint32_t first, uint32_t count)
+{
+    gl_executable_stage *stage = &executable->stages[association->stage];
+    for (uint32_t i = first; i < first + count; i++) {
+        const uint32_t *words = gl_uniform_words(executable, uniform, i);
+        uint32_t handle[] = {words[0], words[1]};
+        /* An application may give any number for a handle. */
+        unsigned unit = words[0] % (uniform->type->base == TYPE_IMAGE ? MAX_IMAGE_UNITS : MAX_TEXTURE_UNITS);
+        if (!gl_uniform_holds_handle(uniform, words))
+            handle[0] = uniform->type->base == TYPE_IMAGE ? gl_handle_of_image_unit(unit)
+                                                          : gl_handle_of_texture_unit(unit, uniform->type->sampler);
+        memcpy(stage->constants + association->offset + (size_t)i * association->element_stride, handle,
+               sizeof(handle));
+    }
+    gl_version_advance(&stage->constants_version);
+}
+
 void gl_uniform_propagate(gl_executable *executable, const linked_uniform *uniform, uint32_t first, uint32_t count)
 {
-    bool names_unit = gl_uniform_names_unit(uniform);
+    bool names_unit = gl_uniform_names_unit(uniform) && !uniform->is_bindless;
     for (uint32_t i = 0; i < uniform->association_count; i++) {
         const uniform_association *association = &uniform->associations[i];
         if (first >= association->element_count)
@@ -69,6 +88,8 @@ void gl_uniform_propagate(gl_executable *executable, const linked_uniform *unifo
         uint32_t kept = MIN(count, association->element_count - first);
         if (names_unit)
             propagate_units(executable, uniform, association, first, kept);
+        else if (uniform->is_bindless)
+            propagate_handles(executable, uniform, association, first, kept);
         else
             propagate_values(executable, uniform, association, first, kept);
     }

@@ -88,7 +88,7 @@ static void set_program_bindings(gl_context *ctx, shader_stage stage)
     state->bindings_version = gl_executable_bindings_version(executable);
     set_buffers(ctx, stage, executable);
 
-    if (state->sampler_mask || linked->sampler_count)
+    if (state->sampler_mask || linked->sampler_count || linked->shader->usage.uses_handles)
         ctx->dirty |= DIRTY_TEXTURES;
     state->sampler_mask = low_bits(linked->sampler_count);
     for (uint32_t i = 0; i < linked->sampler_count; i++)

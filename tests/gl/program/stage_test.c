@@ -1,4 +1,7 @@
 /* Fixed function around tessellation, and what a program says of its stages. */
+#include <eka/glext.h>
+#include <stdio.h>
+
 #include "support.h"
 
 #define START "#version 430 compatibility\n"
@@ -89,6 +92,33 @@ static void each_listed_language_compiles(void **state UNUSED)
     assert_gl_error(GL_INVALID_VALUE, glGetStringi(GL_SHADING_LANGUAGE_VERSION, count));
 }
 
+static void each_listed_matrix_shape_compiles(void **state UNUSED)
+{
+    GLint count = fixture_integer(GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA);
+    assert_true(count > 0);
+    GLint shape[GL_COOPERATIVE_MATRIX_FIELDS_EKA];
+    for (GLint i = 0; i < count; i++) {
+        glGetIntegeri_v(GL_COOPERATIVE_MATRIX_SHAPE_EKA, i, shape);
+        char source[1024];
+        snprintf(
+            source, sizeof(source),
+            "#version 450\n#extension GL_KHR_cooperative_matrix : require\n"
+            "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+            "#define MATRIX(T, rows, columns, use) coopmat<T, gl_ScopeSubgroup, rows, columns, gl_MatrixUse##use>(1)\n"
+            "#define FACTOR %s\n#define RESULT %s\nconst int M = %d, N = %d, K = %d;"
+            "layout(local_size_x = %d) in; buffer Out { float sum; }; void main() { sum = coopMatMulAdd("
+            "MATRIX(FACTOR, M, K, A), MATRIX(FACTOR, K, N, B), MATRIX(RESULT, M, N, Accumulator))[0]; }",
+            shape[GL_COOPERATIVE_MATRIX_FACTOR_TYPE_EKA] == GL_FLOAT ? "float" : "float16_t",
+            shape[GL_COOPERATIVE_MATRIX_RESULT_TYPE_EKA] == GL_FLOAT ? "float" : "float16_t",
+            shape[GL_COOPERATIVE_MATRIX_M_EKA], shape[GL_COOPERATIVE_MATRIX_N_EKA], shape[GL_COOPERATIVE_MATRIX_K_EKA],
+            fixture_integer(GL_SUBGROUP_SIZE_KHR));
+        GLuint program = glCreateProgram();
+        fixture_attach(program, GL_COMPUTE_SHADER, source);
+        fixture_link(program);
+    }
+    assert_gl_error(GL_INVALID_VALUE, glGetIntegeri_v(GL_COOPERATIVE_MATRIX_SHAPE_EKA, count, shape));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +128,7 @@ int main(void)
         gl_test(a_program_tells_the_layouts_of_its_own_stages, compatibility),
         gl_test(each_listed_language_compiles, compatibility),
         gl_test(each_listed_language_compiles, core),
+        gl_test(each_listed_matrix_shape_compiles, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -369,6 +369,46 @@ static void warns_of_a_missing_image(void **state UNUSED)
     assert_one_warning("incomplete-texture", "heights has no image on unit 2");
 }
 
+static void warns_of_values_beyond_a_narrow_type(void **state)
+{
+    start_again_in_core(state, (trace_settings){.warns = true});
+    use_fragment_shader("#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                        "uniform int8_t steps; uniform float16_t far; out vec4 color;"
+                        "void main() { color = vec4(steps, far, 0, 0); }");
+    glUniform1i(locate("steps"), -128);
+    glUniform1f(locate("far"), 0.1f);
+    assert_silent();
+    glUniform1i(locate("steps"), 200);
+    assert_one_warning("does-not-fit", "int8_t that is -56");
+    glUniform1f(locate("far"), 1e5f);
+    assert_one_warning("does-not-fit", "float16_t that is inf");
+}
+
+static void warns_of_a_handle_that_is_not_resident(void **state)
+{
+    start_again_in_core(state, (trace_settings){.warns = true});
+    use_fragment_shader("#version 450\n#extension GL_ARB_bindless_texture : require\n"
+                        "layout(bindless_sampler) uniform sampler2D paint; out vec4 color;"
+                        "void main() { color = texture(paint, vec2(0)); }");
+    GLuint texture;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_RGBA8, 1, 1);
+    glClearTexImage(texture, 0, GL_RGBA, GL_FLOAT, (float[]){0, 1, 0, 1});
+    glBindTextureUnit(3, texture);
+    glUniform1i(locate("paint"), 3);
+    assert_int_equal(draw(), GREEN);
+
+    glBindTextureUnit(3, 0);
+    GLuint64 handle = glGetTextureHandleARB(texture);
+    glMakeTextureHandleResidentARB(handle);
+    glUniformHandleui64ARB(locate("paint"), handle);
+    assert_int_equal(draw(), GREEN);
+    assert_silent();
+    glMakeTextureHandleNonResidentARB(handle);
+    draw();
+    assert_one_warning("incomplete-texture", "not resident");
+}
+
 /* Puts a compute shader in a pipeline, and gives it a storage buffer and a counter buffer of three words each. */
 static GLuint use_compute_pipeline(void)
 {
@@ -438,6 +478,8 @@ int main(void)
         trace_test(warns_of_a_forgotten_subroutine),
         trace_test(warns_of_short_buffers_in_a_dispatch),
         trace_test(warns_of_a_missing_image),
+        trace_test(warns_of_values_beyond_a_narrow_type),
+        trace_test(warns_of_a_handle_that_is_not_resident),
         trace_test(dumps_a_dispatch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -151,11 +151,12 @@ void gl_trace_get_value(gl_context *ctx, const gl_executable *executable, const 
 {
     const linked_uniform *uniform = source->uniform;
     gl_sentence name = element_name(source);
-    log_call(ctx, (trace_record){
-                      .program = executable->program_name,
-                      .name = name.text,
-                      .value = scalar_list_of(uniform->type, gl_uniform_words(executable, uniform, source->element), 1),
-                  });
+    log_call(ctx,
+             (trace_record){
+                 .program = executable->program_name,
+                 .name = name.text,
+                 .value = scalar_list_of_uniform(uniform, gl_uniform_words(executable, uniform, source->element), 1),
+             });
 }
 
 /* Says where the application may have got a location from, if not from this executable. */
@@ -232,7 +233,7 @@ static void check_element(gl_context *ctx, const gl_executable *executable, cons
     const linked_uniform *uniform = place->uniform;
     const uint32_t *words = gl_uniform_words(executable, uniform, place->element);
     for (uint32_t i = 0; i < uniform->type->scalar_count; i++) {
-        if (isnan(scalar_as_real(uniform->type->base, gl_uniform_scalar(words, uniform->type->base, i))))
+        if (isnan(gl_scalar_as_real(uniform->type->base, gl_uniform_scalar(words, uniform->type->base, i))))
             trace_warn(ctx, executable, WARNING_NAN, uniform->name, "component %u of %s is set to NaN", i,
                        element_name(place).text);
 
@@ -246,6 +247,25 @@ static void check_element(gl_context *ctx, const gl_executable *executable, cons
                            scalar_to_text(uniform->type->base, words[i]).text, shader_stage_name(association->stage),
                            holder, held.text);
         }
+    }
+}
+
+/* A uniform whose own type is narrower than the call's keeps only so much of a value. */
+static void check_narrowing(gl_context *ctx, const gl_uniform_setting *setting, const linked_uniform *uniform,
+                            uint32_t count)
+{
+    type_base base = uniform->type->base;
+    type_base given = gl_widened_base(base);
+    for (uint32_t i = 0; given != base && i < count * uniform->type->scalar_count; i++) {
+        uint32_t word = setting->values[i];
+        uint32_t kept = gl_narrow_scalar(base, word);
+        float stored;
+        bool fits = base == TYPE_FLOAT16 ? fits_half(bits_to_float(word), &stored)
+                                         : gl_scalar_as_integer(base, kept) == gl_scalar_as_integer(given, word);
+        if (!fits)
+            trace_warn(ctx, setting->executable, WARNING_DOES_NOT_FIT, uniform->name,
+                       "%s is set to %s, but as a %s that is %s", uniform->name, scalar_to_text(given, word).text,
+                       type_scalar(base)->name, scalar_to_text(base, kept).text);
     }
 }
 
@@ -272,6 +292,7 @@ static void check_setting(gl_context *ctx, const gl_uniform_setting *setting, co
     }
 
     executable->trace->is_set[target->uniform - executable->linked->uniforms.items] |= count > 0;
+    check_narrowing(ctx, setting, target->uniform, count);
     for (uint32_t i = 0; i < count; i++)
         check_element(ctx, executable, &(uniform_location){.uniform = target->uniform, .element = target->element + i});
 }
@@ -309,7 +330,7 @@ void gl_trace_set(gl_context *ctx, const gl_uniform_setting *setting)
                       .name = target ? name.text : missing_name,
                       .number_key = "location",
                       .number = setting->location,
-                      .value = {.base = call.base,
+                      .value = {.base = call.base == UNIFORM_CALL_HANDLE ? TYPE_UINT64 : call.base,
                                 .words = setting->values,
                                 .count = count * call.rows * call.columns,
                                 .group_size = call.transpose ? call.columns : call.rows},

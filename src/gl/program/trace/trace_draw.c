@@ -1,5 +1,6 @@
 /* The warnings that only a draw can prove: about what was never set, and about textures and buffers. */
 #include "gl/program/trace/tracer.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/image_unit.h"
 #include "gl/texture/texture.h"
 
@@ -16,6 +17,21 @@ static void check_values_are_set(gl_context *ctx, const gl_executable *executabl
         if (needs_value && !executable->trace->is_set[i])
             trace_warn(ctx, executable, WARNING_NEVER_SET, uniform->name,
                        "%s was not set before this draw, so it is zero", uniform->name);
+    }
+}
+
+static void check_handles(gl_context *ctx, const gl_executable *executable)
+{
+    array_foreach (uniform, &executable->linked->uniforms) {
+        gl_handle_kind kind = uniform->type->base == TYPE_IMAGE ? HANDLE_IMAGE : HANDLE_TEXTURE;
+        for (uint32_t i = 0; uniform->is_bindless && uniform->association_count && i < uniform->element_count; i++) {
+            const uint32_t *words = gl_uniform_words(executable, uniform, i);
+            if (gl_uniform_holds_handle(uniform, words) &&
+                !gl_handle_is_resident(ctx, kind, gl_uniform_scalar(words, TYPE_UINT64, 0)))
+                trace_warn(ctx, executable, WARNING_INCOMPLETE_TEXTURE, uniform->name,
+                           "%s %s holds a handle that is not resident", uniform->type->name,
+                           trace_element_name(uniform, i).text);
+        }
     }
 }
 
@@ -180,8 +196,10 @@ static void check_stages(gl_context *ctx, uint32_t stages)
         check_textures(ctx, ctx->program.stages[stage], stage);
         check_images(ctx, ctx->program.stages[stage], stage);
     }
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
+        check_handles(ctx, executables[i]);
         check_buffers(ctx, executables[i]);
+    }
 }
 
 static void trace_run(gl_context *ctx, uint32_t stages)

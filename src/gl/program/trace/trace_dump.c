@@ -40,7 +40,7 @@ static uint32_t widen_packed(type_base base, uint16_t packed)
 static scalar_list read_stage_copy(dump_job *job, const linked_uniform *uniform, const uniform_association *association)
 {
     const void *bytes = job->executable->stages[association->stage].constants + association->offset;
-    scalar_list value = scalar_list_of(uniform->type, bytes, association->element_count);
+    scalar_list value = scalar_list_of_uniform(uniform, bytes, association->element_count);
     if (association->format == UNIFORM_FORMAT_INT_AS_FLOAT) {
         value.base = TYPE_FLOAT;
     } else if (association->format == UNIFORM_FORMAT_BOOLEAN) {
@@ -81,8 +81,9 @@ static const char *describe_images(dump_job *job, const linked_uniform *uniform)
 static void dump_uniform(dump_job *job, const linked_uniform *uniform)
 {
     trace_record record = describe(job, uniform);
-    record.value = scalar_list_of(uniform->type, gl_uniform_words(job->executable, uniform, 0), uniform->element_count);
-    if (gl_uniform_names_unit(uniform)) {
+    record.value =
+        scalar_list_of_uniform(uniform, gl_uniform_words(job->executable, uniform, 0), uniform->element_count);
+    if (gl_uniform_names_unit(uniform) && !uniform->is_bindless) {
         record.message =
             uniform->type->base == TYPE_IMAGE ? describe_images(job, uniform) : describe_textures(job, uniform);
         trace_write(&record);
@@ -238,19 +239,20 @@ static uint32_t count_elements(const linked_uniform *member, buffer_contents con
 
 static scalar_list decode_member(dump_job *job, const linked_uniform *member, buffer_contents contents)
 {
-    scalar_list value = scalar_list_of(member->type, NULL, count_elements(member, contents));
+    scalar_list value = scalar_list_of_uniform(member, NULL, count_elements(member, contents));
     const block_member_layout *layout = &member->layout;
-    uint32_t size = uniform_scalar_words(value.base) * sizeof(uint32_t);
+    uint32_t size = gl_scalar_size(value.base);
+    size_t word_count = uniform_scalar_words(value.base);
     uint64_t column_stride = layout->row_major ? size : layout->matrix_stride;
     uint64_t row_stride = layout->row_major ? layout->matrix_stride : size;
     uint32_t scalars = member->type->scalar_count;
 
-    uint32_t *words = arena_alloc_array(&job->pool, value.count, size);
+    uint32_t *words = arena_alloc_array(&job->pool, value.count, word_count * sizeof(uint32_t));
     for (uint64_t i = 0; i < value.count; i++) {
         uint64_t offset = layout->offset + i / scalars * layout->array_stride +
                           i % scalars / value.group_size * column_stride + i % value.group_size * row_stride;
         if (offset + size <= contents.size)
-            memcpy((uint8_t *)words + i * size, contents.bytes + offset, size);
+            memcpy(&words[i * word_count], contents.bytes + offset, size);
     }
     value.words = words;
     return value;
