@@ -132,8 +132,8 @@ GLuint fixture_color_program(void)
 void fixture_draw_rect(float x0, float y0, float x1, float y1, float z)
 {
     const float corners[4][3] = {{x0, y0, z}, {x1, y0, z}, {x0, y1, z}, {x1, y1, z}};
-    GLuint array;
-    GLuint buffer;
+    GLuint array = 0;
+    GLuint buffer = 0;
     GLint previous_array = fixture_integer(GL_VERTEX_ARRAY_BINDING);
     GLint previous_buffer = fixture_integer(GL_ARRAY_BUFFER_BINDING);
     glGenVertexArrays(1, &array);

@@ -1,10 +1,13 @@
 """Calls every entry point of each API's highest version, as gl.xml declares it, with several sets of plain arguments.
 
 Most such calls are errors. None may crash, be missing from the context, or be one that Eka has not built.
+Nor may a long run of random calls crash.
 """
 import ctypes
+import random
 import sys
 import unittest
+from xml.etree import ElementTree
 
 from harness import ROOT, EkaTest
 
@@ -41,6 +44,7 @@ ENUMS = {
 CLOSERS = {"glBegin": "glEnd", "glNewList": "glEndList"}
 REAL_TYPES = {"GLfloat": ctypes.c_float, "GLclampf": ctypes.c_float, "GLdouble": ctypes.c_double,
               "GLclampd": ctypes.c_double}
+RANDOM_CALLS = 30000
 MEMORY_SIZE = 1 << 14
 
 egl = ctypes.CDLL("libEGL.so.1") if "--call" in sys.argv else None
@@ -94,10 +98,42 @@ def call_all(api):
     print(f"called {len(names)} commands")
 
 
+def enum_groups(known):
+    """The values that gl.xml suggests for each parameter, by command and parameter."""
+    root = ElementTree.parse(registry.GL_XML).getroot()
+    members = {}
+    for enum in root.findall("enums/enum"):
+        for group in enum.get("group", "").split(",") if enum.get("name") in known else []:
+            members.setdefault(group, []).append(int(enum.get("value"), 0))
+    return {(command.findtext("proto/name"), parameter.findtext("name")): members.get(parameter.get("group"))
+            for command in root.findall("commands/command") for parameter in command.findall("param")}
+
+
+def call_at_random(seed):
+    """The core profile has no arrays in the program's memory, which random indices could rightly overrun."""
+    data = registry.load()
+    interfaces = data.versions["glcore"].values()
+    names = sorted({name for interface in interfaces for name in interface.commands})
+    groups = enum_groups({name for interface in interfaces for name in interface.enums})
+    choose = random.Random(seed).choice
+    make_current("glcore")
+    for _ in range(RANDOM_CALLS):
+        name = choose(names)
+        kept = []
+        arguments = []
+        for parameter in data.commands[name].parameters:
+            group = groups[name, parameter.name] if parameter.base_type in ("GLenum", "GLbitfield") else None
+            arguments.append(ctypes.c_ssize_t(choose(group)) if group and not parameter.is_pointer
+                             else argument(parameter, choose(range(len(NUMBERS))), kept))
+        print("calling", name, *(item.value for item in arguments if isinstance(item, ctypes.c_ssize_t)), flush=True)
+        function(name)(*arguments)
+    print(f"called {RANDOM_CALLS} commands")
+
+
 class EntryPointsTest(EkaTest):
-    def check(self, api, least_count):
+    def check(self, choice, least_count):
         # A crash is told by the last lines, not by all that came before them.
-        output = self.eka("run", "sh", "-c", '"$@"; true', "-", sys.executable, __file__, "--call", api,
+        output = self.eka("run", "sh", "-c", '"$@"; true', "-", sys.executable, __file__, "--call", choice,
                           EKA_DEBUG="errors", DISPLAY=None, PYTHONPATH=ROOT / "tests").splitlines()
         self.assertRegex(output[-1], "^called ", "\n".join(output[-4:]))
         self.assertGreaterEqual(int(output[-1].split()[1]), least_count)
@@ -116,9 +152,16 @@ class EntryPointsTest(EkaTest):
     def test_es3(self):
         self.check("gles2", 350)
 
+    def test_random_calls(self):
+        for seed in range(3):
+            with self.subTest(seed=seed):
+                self.check(str(seed), RANDOM_CALLS)
+
 
 if __name__ == "__main__":
-    if "--call" in sys.argv:
+    if "--call" not in sys.argv:
+        unittest.main()
+    elif sys.argv[-1] in CONTEXTS:
         call_all(sys.argv[-1])
     else:
-        unittest.main()
+        call_at_random(int(sys.argv[-1]))

@@ -37,7 +37,10 @@ static int64_t item_as_integer(const gl_value *value, unsigned index)
     if (!value->is_float)
         return value->integers[index];
     double number = value->floats[index];
-    return round_to_integer(value->normalized ? trunc(CLAMP(number, -1.0, 1.0) * INT32_MAX) : number);
+    if (!value->normalized)
+        return round_to_integer(number);
+    /* Halves go toward 0, so that 0.5 gives the integer that older versions' formula does. */
+    return round_to_integer(copysign(ceil(MIN(fabs(number), 1.0) * INT32_MAX - 0.5), number));
 }
 
 static int64_t clamp_integer(int64_t number, int64_t low, int64_t high)
