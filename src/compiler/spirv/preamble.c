@@ -116,11 +116,6 @@ const char *spirv_offered_extension(uint32_t missing_features, unsigned index)
     return NULL;
 }
 
-const char *spirv_extension_name(unsigned index)
-{
-    return spirv_offered_extension(0, index);
-}
-
 static bool begins_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

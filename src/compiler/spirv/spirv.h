@@ -28,7 +28,6 @@ typedef enum spirv_feature {
 
 /* One of GL_SPIR_V_EXTENSIONS, as "SPV_KHR_shader_ballot", on a device that lacks these. NULL after the last. */
 const char *spirv_offered_extension(uint32_t missing_features, unsigned index);
-const char *spirv_extension_name(unsigned index);
 
 /* Finds the stage and name of one of a module's entry points, for tools. The name lives in `pool`. */
 bool spirv_find_entry_point(arena *pool, const void *binary, size_t size, unsigned index, shader_stage *stage,
