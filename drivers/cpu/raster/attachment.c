@@ -5,6 +5,8 @@
 #include "drivers/cpu/raster/tile.h"
 
 #define DEPTH24_MASK 0xffffff
+/* An image this large, such as a shadow map, leaves the caches before it is read. */
+#define MIN_STREAMED_BYTES (16 << 20)
 
 static uint8_t *plane_of(const raster_tile *tile, const scene_attachment *surface, unsigned sample, unsigned word)
 {
@@ -62,7 +64,21 @@ static ALWAYS_INLINE void read_pixels(pixel_layout layout, const uint8_t *pixels
     }
 }
 
-static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32x8 words[PIXEL_MAX_WORDS])
+/* A streamed store goes past the caches, and so does not read its line first. It must be aligned. */
+static ALWAYS_INLINE void store_row(uint8_t *pixels, i32x8 value, bool is_streamed)
+{
+#ifdef __AVX2__
+    if (is_streamed) {
+        _mm256_stream_si256((__m256i *)pixels, (__m256i)value);
+        return;
+    }
+#endif
+    (void)is_streamed;
+    simd_store(pixels, value);
+}
+
+static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32x8 words[PIXEL_MAX_WORDS],
+                                       bool is_streamed)
 {
     if (layout == LAYOUT_8 || layout == LAYOUT_STENCIL8) {
         u8x8 narrow = __builtin_convertvector(words[layout == LAYOUT_STENCIL8 ? STENCIL_WORD : 0], u8x8);
@@ -71,9 +87,9 @@ static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32
         u16x8 narrow = __builtin_convertvector(words[0], u16x8);
         memcpy(pixels, &narrow, sizeof(narrow));
     } else if (layout == LAYOUT_32) {
-        simd_store(pixels, words[0]);
+        store_row(pixels, words[0], is_streamed);
     } else if (layout == LAYOUT_DEPTH24_STENCIL8) {
-        simd_store(pixels, words[DEPTH_WORD] | (i32x8)((u32x8)words[STENCIL_WORD] << 24));
+        store_row(pixels, words[DEPTH_WORD] | (i32x8)((u32x8)words[STENCIL_WORD] << 24), is_streamed);
     } else if (layout == LAYOUT_64) {
         simd_store(pixels, __builtin_shufflevector(words[0], words[1], 0, 8, 1, 9, 2, 10, 3, 11));
         simd_store(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15));
@@ -98,6 +114,7 @@ typedef struct tile_copy {
     size_t pixel_bytes;
     int32_t width;
     int32_t height;
+    bool is_streamed;
     uint8_t *planes[PIXEL_MAX_WORDS];
     /* All ones; or 0, for a word whose "plane" is two vectors that stand for all. */
     uint32_t offset_masks[PIXEL_MAX_WORDS];
@@ -132,8 +149,8 @@ static ALWAYS_INLINE void copy_pixels(tile_copy copy, pixel_layout layout, bool 
                 }
             }
             if (is_store) {
-                write_pixels(layout, pixels, upper);
-                write_pixels(layout, pixels + copy.row_pitch, lower);
+                write_pixels(layout, pixels, upper, copy.is_streamed);
+                write_pixels(layout, pixels + copy.row_pitch, lower, copy.is_streamed);
             }
         }
     }
@@ -163,6 +180,8 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
     const scene_attachment *surface = &tile->framebuffer->attachments[index];
     const tile_attachment *attachment = &tile->attachments[index];
     i32x8 stand_ins[PIXEL_MAX_WORDS][2];
+    bool is_aligned = ((uintptr_t)attachment->memory | surface->row_pitch) % sizeof(i32x8) == 0;
+    bool is_streamed = is_store && is_aligned && surface->sample_pitch >= MIN_STREAMED_BYTES;
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
         tile_copy copy = {
             .memory = attachment->memory + (size_t)sample * surface->sample_pitch,
@@ -170,6 +189,7 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
             .pixel_bytes = surface->pixel_bytes,
             .width = attachment->width,
             .height = attachment->height,
+            .is_streamed = is_streamed,
         };
         bits_foreach (word, surface->words) {
             stand_ins[word][0] = stand_ins[word][1] = simd_splat((int32_t)attachment->constants[word]);
@@ -181,6 +201,9 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
         else
             copy_any_layout(&copy, surface->layout, false);
     }
+    /* Only a full fence orders streamed stores before what tells other threads of them. */
+    if (is_streamed)
+        atomic_thread_fence(memory_order_seq_cst);
 }
 
 static void fill_plane(uint8_t *plane, uint32_t value)

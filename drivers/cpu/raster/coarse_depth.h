@@ -3,6 +3,7 @@
  *
  * Such draws only bring depth nearer, so an old summary stays a bound, and is renewed only once enough has been drawn
  * to pay for that. Rounding is monotonic, so a rectangle's nearest depth is exactly that at one of its corners.
+ * Depths here have the tile's depth_reversal applied.
  */
 #pragma once
 
@@ -13,15 +14,18 @@
 
 static inline void summarize_depth(raster_tile *tile)
 {
+    i32x8 reversal = simd_splat(tile->depth_reversal);
     for (unsigned block_row = 0; block_row < TILE_BLOCKS; block_row++) {
-        i32x8 blocks[TILE_BLOCKS] = {0};
+        i32x8 blocks[TILE_BLOCKS];
+        for (unsigned block = 0; block < TILE_BLOCKS; block++)
+            blocks[block] = simd_splat(INT32_MIN);
         for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
             const uint8_t *plane = tile->depth_stencil + (size_t)sample * DEPTH_STENCIL_WORDS * PLANE_BYTES;
             for (unsigned row = block_row * BLOCK_ROWS; row < (block_row + 1) * BLOCK_ROWS; row++) {
 #pragma GCC unroll 16
                 for (unsigned column = 0; column < TILE_COLUMNS; column++)
-                    blocks[column / BLOCK_COLUMNS] =
-                        simd_max(blocks[column / BLOCK_COLUMNS], simd_load(plane + vector_offset(column, row)));
+                    blocks[column / BLOCK_COLUMNS] = simd_max(blocks[column / BLOCK_COLUMNS],
+                                                              simd_load(plane + vector_offset(column, row)) ^ reversal);
             }
         }
 
@@ -38,13 +42,13 @@ static inline void summarize_depth(raster_tile *tile)
     tile->work_since_summary = 0;
 }
 
-/* The nearest depth in rectangles of pixels, both ends included. `to_samples` is the least that a sample adds. */
-static ALWAYS_INLINE i32x8 nearest_depths(const depth_range *range, f32x8 dx, f32x8 dy, f32x8 origin, f32x8 to_samples,
+/* The nearest depth in rectangles of pixels, both ends included. `to_samples` leads to a pixel's nearest sample. */
+static ALWAYS_INLINE i32x8 nearest_depths(const raster_tile *tile, f32x8 dx, f32x8 dy, f32x8 origin, f32x8 to_samples,
                                           const i32x8 first[2], const i32x8 last[2])
 {
-    f32x8 x = simd_to_float(simd_select((i32x8)dx, last[0], first[0]));
-    f32x8 y = simd_to_float(simd_select((i32x8)dy, last[1], first[1]));
-    return fixed_point_depth(range, (dx * x + (dy * y + origin)) + to_samples);
+    f32x8 x = simd_to_float(simd_select((i32x8)dx ^ tile->depth_reversal, last[0], first[0]));
+    f32x8 y = simd_to_float(simd_select((i32x8)dy ^ tile->depth_reversal, last[1], first[1]));
+    return depth_bits(&tile->state->early.range, (dx * x + (dy * y + origin)) + to_samples) ^ tile->depth_reversal;
 }
 
 /* A bit for each block of a row in which something at these depths may pass. */

@@ -26,9 +26,11 @@ static ALWAYS_INLINE f32x8 clamp_depth(const depth_range *range, f32x8 depth)
     return simd_min_float(simd_max_float(depth, simd_splat_float(range->min)), simd_splat_float(range->max));
 }
 
-static ALWAYS_INLINE i32x8 fixed_point_depth(const depth_range *range, f32x8 depth)
+/* As the buffer holds it. Floats that are not negative compare as their bits do. */
+static ALWAYS_INLINE i32x8 depth_bits(const depth_range *range, f32x8 depth)
 {
-    return simd_round(clamp_depth(range, depth) * range->scale);
+    f32x8 clamped = clamp_depth(range, depth);
+    return range->scale != 0 ? simd_round(clamped * range->scale) : (i32x8)clamped;
 }
 
 static ALWAYS_INLINE i32x8 passes_compare(pipe_compare compare, i32x8 incoming, i32x8 stored)
@@ -72,9 +74,7 @@ static ALWAYS_INLINE i32x8 test_samples(raster_tile *tile, const depth_stencil_s
     i32x8 incoming = {0};
     i32x8 stored = {0};
     if (desc->depth_test) {
-        /* Floats that are not negative compare as their bits do. */
-        const depth_range *range = &state->range;
-        incoming = range->scale != 0 ? fixed_point_depth(range, depth) : (i32x8)clamp_depth(range, depth);
+        incoming = depth_bits(&state->range, depth);
         stored = simd_load(samples);
         depth_passes = passes_compare(desc->depth_compare, incoming, stored);
     }

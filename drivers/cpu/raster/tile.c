@@ -44,8 +44,11 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
     bool is_aligned = (tile->bounds.x0 | tile->bounds.y0 | tile->bounds.x1 | tile->bounds.y1) % BLOCK_SIZE == 0;
     tile->mode = is_aligned ? state->mode : DEPTH_GENERAL;
 
-    if (state->writes_depth_stencil && tile->mode != DEPTH_NEARER)
+    int32_t reversal = state->early.desc.depth_compare & PIPE_COMPARE_GREATER ? -1 : 0;
+    if (tile->mode == DEPTH_NEARER ? reversal != tile->depth_reversal : state->writes_depth_stencil) {
         forget_depth_summary(tile);
+        tile->depth_reversal = reversal;
+    }
     if (state->depth_stencil_words) {
         load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, state->depth_stencil_words);
         tile->attachments[DEPTH_STENCIL_ATTACHMENT].is_changed |= state->writes_depth_stencil;

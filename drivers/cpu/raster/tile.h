@@ -95,6 +95,8 @@ typedef struct raster_tile {
     tile_attachment attachments[ATTACHMENT_COUNT];
     /* The planes of the first sample's depth and stencil. */
     uint8_t *depth_stencil;
+    /* All ones if greater depths are nearer, and otherwise 0. An exclusive or with it makes the nearer the less. */
+    int32_t depth_reversal;
     /* See coarse_depth.h. */
     bool has_depth_summary;
     uint32_t work_since_summary;

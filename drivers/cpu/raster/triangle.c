@@ -21,7 +21,9 @@ static void set_up_samples(const raster_tile *tile, triangle_setup *setup, const
     const sample_offset *pattern = sample_pattern(tile->state->multisample ? tile->framebuffer->samples : 1);
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
         setup->sample_depths[sample] = depth_to_sample(setup->depth.dx, setup->depth.dy, pattern[sample]);
-        setup->least_sample_depth = simd_min_float(setup->least_sample_depth, setup->sample_depths[sample]);
+        f32x8 depth = setup->sample_depths[sample];
+        setup->nearest_sample_depth = tile->depth_reversal ? simd_max_float(setup->nearest_sample_depth, depth)
+                                                           : simd_min_float(setup->nearest_sample_depth, depth);
         for (unsigned i = 0; i < 3; i++) {
             i32x8 c = edge_constants(lanes, count, i, pattern[sample].x * step, pattern[sample].y * step);
             setup->c[sample][i] = c;
@@ -59,8 +61,7 @@ static ALWAYS_INLINE unsigned drop_hidden(raster_tile *tile, const triangle_setu
     i32x8 last[2] = {setup->last_column * VECTOR_WIDTH + (VECTOR_WIDTH - 1),
                      setup->last_row * VECTOR_HEIGHT + (VECTOR_HEIGHT - 1)};
     const plane_lanes *depth = &setup->depth;
-    i32x8 nearest = nearest_depths(&tile->state->early.range, depth->dx, depth->dy, depth->origin,
-                                   setup->least_sample_depth, first, last);
+    i32x8 nearest = nearest_depths(tile, depth->dx, depth->dy, depth->origin, setup->nearest_sample_depth, first, last);
     bits_foreach (lane, lanes) {
         unsigned blocks = 0;
         for (int32_t row = setup->first_row[lane] / BLOCK_ROWS; row <= setup->last_row[lane] / BLOCK_ROWS; row++)
@@ -103,7 +104,9 @@ static ALWAYS_INLINE void draw_lanes(triangle_walk walk, unsigned lanes, unsigne
     const depth_stencil_state *tests = &walk.tile->state->early;
     walk.depth_plane = walk.tile->depth_stencil;
     walk.range = tests->range;
-    walk.equal_passes = simd_splat(tests->desc.depth_compare == PIPE_COMPARE_LESS_EQUAL);
+    pipe_compare compare = tests->desc.depth_compare;
+    walk.equal_is_less = simd_splat(compare == PIPE_COMPARE_LESS_EQUAL || compare == PIPE_COMPARE_GREATER);
+    walk.reversal = simd_splat(walk.tile->depth_reversal);
     walk.writes_depth = simd_splat(-(int32_t)tests->desc.depth_write);
     while (lanes) {
         unsigned first = __builtin_ctz(lanes);
@@ -128,22 +131,44 @@ DEFINE_LANES_FUNCTION(test_nearer, .mode = DEPTH_NEARER, .sink = SINK_NOTHING)
 DEFINE_LANES_FUNCTION(note_nearer, .mode = DEPTH_NEARER, .sink = SINK_WINNERS)
 DEFINE_LANES_FUNCTION(queue_nearer, .mode = DEPTH_NEARER, .sink = SINK_QUEUE)
 DEFINE_LANES_FUNCTION(draw_general, .mode = DEPTH_GENERAL, .sink = tile->sink)
-DEFINE_LANES_FUNCTION(queue_untested_samples, .mode = DEPTH_OFF, .sink = SINK_QUEUE, .is_multisampled = true)
-DEFINE_LANES_FUNCTION(draw_nearer_samples, .mode = DEPTH_NEARER, .sink = tile->sink, .is_multisampled = true)
-DEFINE_LANES_FUNCTION(draw_general_samples, .mode = DEPTH_GENERAL, .sink = tile->sink, .is_multisampled = true)
 
-/* By whether there are several samples, by mode, and by sink. */
-static lanes_function *const lanes_functions[2][DEPTH_GENERAL + 1][SINK_QUEUE + 1] = {
-    {
-        [DEPTH_OFF] = {draw_general, note_untested, queue_untested},
-        [DEPTH_NEARER] = {test_nearer, note_nearer, queue_nearer},
-        [DEPTH_GENERAL] = {draw_general, draw_general, draw_general},
-    },
-    {
-        [DEPTH_OFF] = {draw_general_samples, draw_general_samples, queue_untested_samples},
-        [DEPTH_NEARER] = {draw_nearer_samples, draw_nearer_samples, draw_nearer_samples},
-        [DEPTH_GENERAL] = {draw_general_samples, draw_general_samples, draw_general_samples},
-    },
+#define WITH_SAMPLES(count) .is_multisampled = true, .samples = (count)
+DEFINE_LANES_FUNCTION(queue_untested_samples, .mode = DEPTH_OFF, .sink = SINK_QUEUE,
+                      WITH_SAMPLES(tile->framebuffer->samples))
+DEFINE_LANES_FUNCTION(draw_nearer_samples, .mode = DEPTH_NEARER, .sink = tile->sink,
+                      WITH_SAMPLES(tile->framebuffer->samples))
+DEFINE_LANES_FUNCTION(note_nearer_four, .mode = DEPTH_NEARER, .sink = SINK_WINNERS, WITH_SAMPLES(4))
+DEFINE_LANES_FUNCTION(queue_nearer_four, .mode = DEPTH_NEARER, .sink = SINK_QUEUE, WITH_SAMPLES(4))
+DEFINE_LANES_FUNCTION(draw_general_samples, .mode = DEPTH_GENERAL, .sink = tile->sink,
+                      WITH_SAMPLES(tile->framebuffer->samples))
+
+typedef enum sample_class {
+    ONE_SAMPLE,
+    FOUR_SAMPLES,
+    OTHER_SAMPLES,
+} sample_class;
+
+static lanes_function
+    *const lanes_functions[OTHER_SAMPLES + 1][DEPTH_GENERAL + 1][SINK_QUEUE + 1] =
+        {
+            [ONE_SAMPLE] =
+                {
+                    [DEPTH_OFF] = {draw_general, note_untested, queue_untested},
+                    [DEPTH_NEARER] = {test_nearer, note_nearer, queue_nearer},
+                    [DEPTH_GENERAL] = {draw_general, draw_general, draw_general},
+                },
+            [FOUR_SAMPLES] =
+                {
+                    [DEPTH_OFF] = {draw_general_samples, draw_general_samples, queue_untested_samples},
+                    [DEPTH_NEARER] = {draw_nearer_samples, note_nearer_four, queue_nearer_four},
+                    [DEPTH_GENERAL] = {draw_general_samples, draw_general_samples, draw_general_samples},
+                },
+            [OTHER_SAMPLES] =
+                {
+                    [DEPTH_OFF] = {draw_general_samples, draw_general_samples, queue_untested_samples},
+                    [DEPTH_NEARER] = {draw_nearer_samples, draw_nearer_samples, draw_nearer_samples},
+                    [DEPTH_GENERAL] = {draw_general_samples, draw_general_samples, draw_general_samples},
+                },
 };
 
 void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES], unsigned count)
@@ -153,7 +178,7 @@ void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES]
     triangle_setup setup;
     setup.triangles = triangles;
     setup.depth = depth_planes(tile->state, triangles, &lanes);
-    setup.least_sample_depth = simd_splat_float(0);
+    setup.nearest_sample_depth = simd_splat_float(0);
     set_up_edges(&setup, &lanes, count);
     bool is_multisampled = tile->framebuffer->samples > 1;
     if (is_multisampled)
@@ -165,5 +190,6 @@ void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES]
         live = drop_hidden(tile, &setup, live);
     i32x8 extent = simd_max(lanes.max_x - lanes.min_x, lanes.max_y - lanes.min_y);
     unsigned large = simd_bits((setup.vector_count > MAX_SMALL_VECTORS) | (extent > INT16_MAX));
-    lanes_functions[is_multisampled][tile->mode][tile->sink](tile, &setup, live, large);
+    sample_class class = !is_multisampled ? ONE_SAMPLE : tile->framebuffer->samples == 4 ? FOUR_SAMPLES : OTHER_SAMPLES;
+    lanes_functions[class][tile->mode][tile->sink](tile, &setup, live, large);
 }

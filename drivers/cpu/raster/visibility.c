@@ -169,6 +169,8 @@ void shade_winners(raster_tile *tile)
         for (unsigned row = 0; row < TILE_ROWS; row++) {
             if (tile->framebuffer->samples == 1)
                 scan_row(&scan, row, 1);
+            else if (tile->framebuffer->samples == 4)
+                scan_row(&scan, row, 4);
             else
                 scan_row(&scan, row, tile->framebuffer->samples);
         }

@@ -20,9 +20,9 @@ typedef struct triangle_setup {
     i32x8 greatest_c[3];
     i32x8 least_c[3];
     plane_lanes depth;
-    /* What each sample adds to the depth at its pixel's centre, and the least of that. */
+    /* What each sample adds to the depth at its pixel's centre, and the nearest of that. */
     f32x8 sample_depths[CPU_MAX_SAMPLES];
-    f32x8 least_sample_depth;
+    f32x8 nearest_sample_depth;
     /* The vectors that it may touch. */
     i32x8 first_column;
     i32x8 last_column;
@@ -39,10 +39,13 @@ typedef struct triangle_walk {
     depth_mode mode;
     fragment_sink sink;
     bool is_multisampled;
+    /* A constant in the loops that are built for one count. */
+    unsigned samples;
     uint8_t *depth_plane;
     depth_range range;
-    /* For DEPTH_NEARER: 1 where equal depths pass, and whether depth is written. */
-    i32x8 equal_passes;
+    /* For DEPTH_NEARER, a depth passes if `(depth - equal_is_less < stored) ^ reversal`. */
+    i32x8 equal_is_less;
+    i32x8 reversal;
     i32x8 writes_depth;
     /* The number among the pending triangles that lane 0 would have. */
     uint32_t first_number;
@@ -62,9 +65,9 @@ static ALWAYS_INLINE i32x8 test_one_sample(triangle_walk *walk, unsigned lane, u
         return test_samples(walk->tile, &walk->tile->state->early, face, samples, depth, NULL, covered);
     }
 
-    i32x8 incoming = fixed_point_depth(&walk->range, depth);
+    i32x8 incoming = depth_bits(&walk->range, depth);
     i32x8 stored = simd_load(samples);
-    i32x8 passes = covered & (incoming - walk->equal_passes - stored);
+    i32x8 passes = covered & ((incoming - walk->equal_is_less < stored) ^ walk->reversal);
     simd_store(samples, simd_select(passes & walk->writes_depth, incoming, stored));
     return passes;
 }
@@ -80,7 +83,8 @@ static ALWAYS_INLINE i32x8 test_vector(triangle_walk *walk, unsigned lane, uint3
         outside_draw = outside_bounds(tile, offset % QUAD_ROW_BYTES / VECTOR_BYTES, offset / QUAD_ROW_BYTES);
 
     i32x8 passed = {0};
-    for (unsigned sample = walk->is_multisampled ? tile->framebuffer->samples : 1; sample-- > 0;) {
+#pragma GCC unroll 4
+    for (unsigned sample = walk->is_multisampled ? walk->samples : 1; sample-- > 0;) {
         i32x8 outside = outside_draw;
 #pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++) {
@@ -174,7 +178,7 @@ static ALWAYS_INLINE void walk_block_run(triangle_walk *walk, unsigned lane, int
     const triangle_setup *setup = walk->setup;
     raster_tile *tile = walk->tile;
     uint64_t all_covered =
-        walk->is_multisampled ? low_bits(tile->framebuffer->samples) * UINT64_C(0x0101010101010101) : VECTOR_COVERED;
+        walk->is_multisampled ? low_bits(walk->samples) * UINT64_C(0x0101010101010101) : VECTOR_COVERED;
     for (int32_t row = first_row; row < first_row + BLOCK_ROWS; row++) {
         f32x8 row_depth = depth_of_row(setup->depth.dy[lane], setup->depth.origin[lane], row_y(tile, row));
         for (int32_t column = first_column; column < first_column + column_count; column++) {
@@ -209,9 +213,9 @@ static ALWAYS_INLINE unsigned blocks_in_view(const triangle_walk *walk, unsigned
     const triangle_setup *setup = walk->setup;
     i32x8 first[2] = {SIMD_LANE_INDEX * BLOCK_SIZE, simd_splat(block_row * BLOCK_SIZE)};
     i32x8 last[2] = {first[0] + (BLOCK_SIZE - 1), first[1] + (BLOCK_SIZE - 1)};
-    i32x8 nearest = nearest_depths(&walk->range, simd_splat_float(setup->depth.dx[lane]),
+    i32x8 nearest = nearest_depths(walk->tile, simd_splat_float(setup->depth.dx[lane]),
                                    simd_splat_float(setup->depth.dy[lane]), simd_splat_float(setup->depth.origin[lane]),
-                                   simd_splat_float(setup->least_sample_depth[lane]), first, last);
+                                   simd_splat_float(setup->nearest_sample_depth[lane]), first, last);
     return unhidden_blocks(walk->tile, block_row, nearest);
 }
 

@@ -65,6 +65,60 @@ static void tests_depth_late_as_it_does_early(UNUSED void **state)
     assert_memory_equal(&image, &expected, sizeof(image));
 }
 
+static void attach_storage(GLenum attachment, GLenum format, GLsizei samples)
+{
+    GLuint renderbuffer;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, CANVAS_WIDTH, CANVAS_HEIGHT);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+}
+
+/* Each function takes over from another while the tile is in hand. `framebuffers` are the drawn and the resolved. */
+static void draw_with_each_depth_function(const GLuint framebuffers[2], canvas_image *result)
+{
+    static const GLenum functions[] = {GL_GEQUAL, GL_LESS, GL_GREATER, GL_LEQUAL, GL_GREATER};
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[0]);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (uint32_t i = 0; i < ARRAY_SIZE(functions); i++) {
+        glDepthFunc(functions[i]);
+        /* Neighbouring functions draw the same triangles, whose depths are equal. */
+        draw_random_triangles(i / 2, 300, 150);
+    }
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[1]);
+    glBlitFramebuffer(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[1]);
+    canvas_read(result);
+}
+
+/* A stencil test that changes nothing sends a draw down the general loop, which has no coarse depth. */
+static void tests_depth_in_the_fast_loops_as_in_the_general_one(UNUSED void **state)
+{
+    static const GLenum formats[] = {GL_DEPTH24_STENCIL8, GL_DEPTH32F_STENCIL8};
+    GLuint framebuffers[2];
+    canvas_bind();
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, (GLint *)&framebuffers[1]);
+    glGenFramebuffers(1, &framebuffers[0]);
+    canvas_program(costly_shader);
+    glEnable(GL_DEPTH_TEST);
+    glClearDepth(0.5);
+    glStencilFunc(GL_EQUAL, 0, 0);
+    for (GLsizei samples = 0; samples <= 8; samples += 4) {
+        for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+            glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[0]);
+            attach_storage(GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+            attach_storage(GL_DEPTH_STENCIL_ATTACHMENT, formats[i], samples);
+            glDisable(GL_STENCIL_TEST);
+            draw_with_each_depth_function(framebuffers, &image);
+            glEnable(GL_STENCIL_TEST);
+            draw_with_each_depth_function(framebuffers, &expected);
+            assert_memory_equal(&image, &expected, sizeof(image));
+            assert_memory_not_equal(image.pixels[70][100], image.pixels[71][150], 4);
+        }
+    }
+}
+
 static void blends_triangles_on_one_quad_in_order(UNUSED void **state)
 {
     enum {
@@ -149,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gl_test(shades_winners_as_it_shades_at_once, compatibility),
         gl_test(tests_depth_late_as_it_does_early, compatibility),
+        gl_test(tests_depth_in_the_fast_loops_as_in_the_general_one, compatibility),
         gl_test(blends_triangles_on_one_quad_in_order, compatibility),
         gl_test(keeps_what_a_draw_saw_when_its_texture_changes, compatibility),
         gl_test(clears_again_after_an_upload, compatibility),
