@@ -13,7 +13,7 @@ HIGHEST_VERSIONS = {"gl": 46, "glcore": 46, "gles1": 11, "gles2": 32}
 
 # Extensions have these only beside another extension or a version that Eka lacks.
 DEPENDENT = re.compile(r"glTexture.*EXT|glNamed.*EXT|glGetNamedProgramLocalParameterI.*EXT|glMultiTexRenderbufferEXT"
-                       r"|glDepthRange(Arraydv|Indexedd)NV")
+                       r"|glDepthRange(Arraydv|Indexedd)NV|glVertexWeighthv?NV")
 
 
 class ApiTablesTest(unittest.TestCase):
