@@ -125,22 +125,26 @@ typedef void lanes_function(raster_tile *tile, const triangle_setup *setup, unsi
         draw_lanes((triangle_walk){.tile = tile, .setup = setup, __VA_ARGS__}, lanes, large);                          \
     }
 
+#define WITH_SAMPLES(count) .is_multisampled = true, .samples = (count)
+
+DEFINE_LANES_FUNCTION(draw_general, .mode = DEPTH_GENERAL, .sink = tile->sink)
+DEFINE_LANES_FUNCTION(draw_general_samples, .mode = DEPTH_GENERAL, .sink = tile->sink,
+                      WITH_SAMPLES(tile->framebuffer->samples))
+
+#ifdef __AVX2__
+
 DEFINE_LANES_FUNCTION(note_untested, .mode = DEPTH_OFF, .sink = SINK_WINNERS)
 DEFINE_LANES_FUNCTION(queue_untested, .mode = DEPTH_OFF, .sink = SINK_QUEUE)
 DEFINE_LANES_FUNCTION(test_nearer, .mode = DEPTH_NEARER, .sink = SINK_NOTHING)
 DEFINE_LANES_FUNCTION(note_nearer, .mode = DEPTH_NEARER, .sink = SINK_WINNERS)
 DEFINE_LANES_FUNCTION(queue_nearer, .mode = DEPTH_NEARER, .sink = SINK_QUEUE)
-DEFINE_LANES_FUNCTION(draw_general, .mode = DEPTH_GENERAL, .sink = tile->sink)
 
-#define WITH_SAMPLES(count) .is_multisampled = true, .samples = (count)
 DEFINE_LANES_FUNCTION(queue_untested_samples, .mode = DEPTH_OFF, .sink = SINK_QUEUE,
                       WITH_SAMPLES(tile->framebuffer->samples))
 DEFINE_LANES_FUNCTION(draw_nearer_samples, .mode = DEPTH_NEARER, .sink = tile->sink,
                       WITH_SAMPLES(tile->framebuffer->samples))
 DEFINE_LANES_FUNCTION(note_nearer_four, .mode = DEPTH_NEARER, .sink = SINK_WINNERS, WITH_SAMPLES(4))
 DEFINE_LANES_FUNCTION(queue_nearer_four, .mode = DEPTH_NEARER, .sink = SINK_QUEUE, WITH_SAMPLES(4))
-DEFINE_LANES_FUNCTION(draw_general_samples, .mode = DEPTH_GENERAL, .sink = tile->sink,
-                      WITH_SAMPLES(tile->framebuffer->samples))
 
 typedef enum sample_class {
     ONE_SAMPLE,
@@ -171,6 +175,24 @@ static lanes_function
                 },
 };
 
+static lanes_function *choose_loop(const raster_tile *tile)
+{
+    unsigned samples = tile->framebuffer->samples;
+    return lanes_functions[samples == 1   ? ONE_SAMPLE
+                           : samples == 4 ? FOUR_SAMPLES
+                                          : OTHER_SAMPLES][tile->mode][tile->sink];
+}
+
+#else
+
+/* Beside interpreted shaders, special loops would gain little for their size. So this build checks theirs. */
+static lanes_function *choose_loop(const raster_tile *tile)
+{
+    return tile->framebuffer->samples == 1 ? draw_general : draw_general_samples;
+}
+
+#endif
+
 void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES], unsigned count)
 {
     triangle_lanes lanes;
@@ -180,8 +202,7 @@ void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES]
     setup.depth = depth_planes(tile->state, triangles, &lanes);
     setup.nearest_sample_depth = simd_splat_float(0);
     set_up_edges(&setup, &lanes, count);
-    bool is_multisampled = tile->framebuffer->samples > 1;
-    if (is_multisampled)
+    if (tile->framebuffer->samples > 1)
         set_up_samples(tile, &setup, &lanes, count);
 
     unsigned live = set_up_boxes(tile, &setup, &lanes) & low_bits(count);
@@ -190,6 +211,5 @@ void draw_triangles(raster_tile *tile, const tile_triangle triangles[SIMD_LANES]
         live = drop_hidden(tile, &setup, live);
     i32x8 extent = simd_max(lanes.max_x - lanes.min_x, lanes.max_y - lanes.min_y);
     unsigned large = simd_bits((setup.vector_count > MAX_SMALL_VECTORS) | (extent > INT16_MAX));
-    sample_class class = !is_multisampled ? ONE_SAMPLE : tile->framebuffer->samples == 4 ? FOUR_SAMPLES : OTHER_SAMPLES;
-    lanes_functions[class][tile->mode][tile->sink](tile, &setup, live, large);
+    choose_loop(tile)(tile, &setup, live, large);
 }

@@ -171,33 +171,76 @@ static ALWAYS_INLINE void walk_small_triangles(triangle_walk *walk, unsigned lan
     }
 }
 
-/* Visits a row of blocks from one column of vectors on. With `has_edges` off, the triangle covers them all. */
-static ALWAYS_INLINE void walk_block_run(triangle_walk *walk, unsigned lane, int32_t first_row, int32_t first_column,
-                                         int32_t column_count, bool has_edges)
+/* One large triangle, in one row of blocks. */
+typedef struct row_of_blocks {
+    unsigned lane;
+    int32_t first_row;
+    float depth_dx;
+    f32x8 row_depths[BLOCK_ROWS];
+    /* The edges' functions, without their constants, at the row's first vector; and their steps between vectors. */
+    i32x8 edges[3];
+    int32_t steps_across[3];
+    i32x8 steps_down[3];
+} row_of_blocks;
+
+/* Visits some columns of vectors. With `has_edges` off, the triangle covers them all. */
+static ALWAYS_INLINE void walk_columns(triangle_walk *walk, const row_of_blocks *blocks, int32_t first_column,
+                                       int32_t end_column, bool has_edges)
 {
-    const triangle_setup *setup = walk->setup;
     raster_tile *tile = walk->tile;
     uint64_t all_covered =
         walk->is_multisampled ? low_bits(walk->samples) * UINT64_C(0x0101010101010101) : VECTOR_COVERED;
-    for (int32_t row = first_row; row < first_row + BLOCK_ROWS; row++) {
-        f32x8 row_depth = depth_of_row(setup->depth.dy[lane], setup->depth.origin[lane], row_y(tile, row));
-        for (int32_t column = first_column; column < first_column + column_count; column++) {
-            i32x8 edges[3];
+    for (int32_t column = first_column; column < end_column; column++) {
+        f32x8 x = column_x(tile, column);
+        i32x8 edges[3];
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < 3; i++)
+            edges[i] = blocks->edges[i] + blocks->steps_across[i] * column;
+        uint32_t first_offset = vector_offset(column, blocks->first_row);
+#pragma GCC unroll 4
+        for (unsigned row = 0; row < BLOCK_ROWS; row++) {
+            uint32_t offset = first_offset + row * QUAD_ROW_BYTES;
+            f32x8 depth = depth_in_row(blocks->depth_dx, blocks->row_depths[row], x);
+            uint64_t coverage = visit_vector(walk, blocks->lane, offset, has_edges ? edges : NULL, depth);
 #pragma GCC unroll 3
             for (unsigned i = 0; i < 3; i++)
-                edges[i] = setup->a[i][lane] * (VECTOR_X + column * VECTOR_WIDTH) +
-                           setup->b[i][lane] * (VECTOR_Y + row * VECTOR_HEIGHT);
-            uint32_t offset = vector_offset(column, row);
-            f32x8 depth = depth_in_row(setup->depth.dx[lane], row_depth, column_x(tile, column));
-            uint64_t coverage = visit_vector(walk, lane, offset, has_edges ? edges : NULL, depth);
+                edges[i] += blocks->steps_down[i];
             if (walk->sink != SINK_QUEUE)
                 continue;
             if (walk->is_multisampled && coverage != all_covered)
-                queue_vector(walk, lane, offset, coverage);
+                queue_vector(walk, blocks->lane, offset, coverage);
             else
-                tile->coverage[row][column] = walk->is_multisampled ? VECTOR_COVERED : coverage;
+                tile->coverage[blocks->first_row + row][column] = walk->is_multisampled ? VECTOR_COVERED : coverage;
         }
     }
+}
+
+/* `touched` and `whole` have a bit for each block. */
+static ALWAYS_INLINE void walk_block_row(triangle_walk *walk, unsigned lane, int32_t first_row, unsigned touched,
+                                         unsigned whole)
+{
+    const triangle_setup *setup = walk->setup;
+    row_of_blocks blocks;
+    blocks.lane = lane;
+    blocks.first_row = first_row;
+    blocks.depth_dx = setup->depth.dx[lane];
+#pragma GCC unroll 4
+    for (unsigned row = 0; row < BLOCK_ROWS; row++)
+        blocks.row_depths[row] =
+            depth_of_row(setup->depth.dy[lane], setup->depth.origin[lane], row_y(walk->tile, first_row + row));
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        blocks.edges[i] = setup->a[i][lane] * VECTOR_X + setup->b[i][lane] * (VECTOR_Y + first_row * VECTOR_HEIGHT);
+        blocks.steps_across[i] = setup->a[i][lane] * VECTOR_WIDTH;
+        blocks.steps_down[i] = simd_splat(setup->b[i][lane] * VECTOR_HEIGHT);
+    }
+
+    /* A triangle is convex, so all between its first and its last whole block is whole too. */
+    if (whole)
+        walk_columns(walk, &blocks, __builtin_ctz(whole) * BLOCK_COLUMNS,
+                     ((int32_t)floor_log2(whole) + 1) * BLOCK_COLUMNS, false);
+    bits_foreach (block, touched & ~whole)
+        walk_columns(walk, &blocks, (int32_t)block * BLOCK_COLUMNS, ((int32_t)block + 1) * BLOCK_COLUMNS, true);
 }
 
 static ALWAYS_INLINE unsigned blocks_of_box(const triangle_setup *setup, unsigned lane)
@@ -206,17 +249,17 @@ static ALWAYS_INLINE unsigned blocks_of_box(const triangle_setup *setup, unsigne
            ~low_bits(setup->first_column[lane] / BLOCK_COLUMNS);
 }
 
-static ALWAYS_INLINE unsigned blocks_in_view(const triangle_walk *walk, unsigned lane, int32_t block_row)
+static ALWAYS_INLINE unsigned blocks_in_view(const triangle_walk *walk, unsigned lane, int32_t row)
 {
     if (walk->mode != DEPTH_NEARER || !walk->tile->has_depth_summary)
         return VECTOR_COVERED;
     const triangle_setup *setup = walk->setup;
-    i32x8 first[2] = {SIMD_LANE_INDEX * BLOCK_SIZE, simd_splat(block_row * BLOCK_SIZE)};
+    i32x8 first[2] = {SIMD_LANE_INDEX * BLOCK_SIZE, simd_splat(row * BLOCK_SIZE)};
     i32x8 last[2] = {first[0] + (BLOCK_SIZE - 1), first[1] + (BLOCK_SIZE - 1)};
     i32x8 nearest = nearest_depths(walk->tile, simd_splat_float(setup->depth.dx[lane]),
                                    simd_splat_float(setup->depth.dy[lane]), simd_splat_float(setup->depth.origin[lane]),
                                    simd_splat_float(setup->nearest_sample_depth[lane]), first, last);
-    return unhidden_blocks(walk->tile, block_row, nearest);
+    return unhidden_blocks(walk->tile, row, nearest);
 }
 
 /* Tests a row of eight blocks at once, by the corners at which each edge is greatest and least. */
@@ -247,14 +290,7 @@ static ALWAYS_INLINE void walk_large_triangle(triangle_walk *walk, unsigned lane
 
         unsigned touched = in_box & ~simd_bits(misses) & blocks_in_view(walk, lane, row / BLOCK_ROWS);
         walk->tile->work_since_summary += __builtin_popcount(touched) * BLOCK_COLUMNS * BLOCK_ROWS;
-        unsigned whole = touched & ~simd_bits(crosses);
-        /* A triangle is convex, so all between its first and its last whole block is whole too. */
-        if (whole) {
-            int32_t first = __builtin_ctz(whole);
-            walk_block_run(walk, lane, row, first * BLOCK_COLUMNS,
-                           ((int32_t)floor_log2(whole) + 1 - first) * BLOCK_COLUMNS, false);
-        }
-        bits_foreach (block, touched & ~whole)
-            walk_block_run(walk, lane, row, (int32_t)block * BLOCK_COLUMNS, BLOCK_COLUMNS, true);
+        if (touched)
+            walk_block_row(walk, lane, row, touched, touched & ~simd_bits(crosses));
     }
 }
