@@ -46,7 +46,8 @@ bool format_can_encode(pixel_format format)
 static void copy_rows(const pixel_rows *destination, const pixel_rows *source, unsigned width, unsigned height)
 {
     size_t bytes = format_row_bytes(source->format, width);
-    for (unsigned y = 0; y < format_row_count(source->format, height); y++)
+    unsigned rows = format_row_count(source->format, height);
+    for (unsigned y = 0; y < rows; y++)
         memmove((char *)destination->data + y * destination->stride, (char *)source->data + y * source->stride, bytes);
 }
 

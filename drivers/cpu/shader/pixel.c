@@ -149,23 +149,37 @@ static bool is_op_with(const nir_value *value, nir_op op, uint32_t constant)
     return instr->op == op && nir_is_constant(instr->sources[1]) && nir_constant_uint(instr->sources[1]) == constant;
 }
 
-/* The byte that emit_unorm8_to_float() made this value from, or NULL. */
-static nir_value *find_unorm8(nir_value *value)
+/* A byte of a word. */
+typedef struct byte_source {
+    /* NULL for none. */
+    nir_value *word;
+    unsigned byte;
+} byte_source;
+
+/* What emit_unorm8_to_float() made this value from. */
+static byte_source find_unorm8(nir_value *value)
 {
     if (!is_op_with(value, NIR_OP_FMUL, float_to_bits(1.0f / UINT8_MAX)) ||
         value->instr->sources[0]->instr->op != NIR_OP_I2F)
-        return NULL;
+        return (byte_source){0};
     nir_value *integer = value->instr->sources[0]->instr->sources[0];
-    bool is_byte = is_op_with(integer, NIR_OP_IAND, UINT8_MAX) || is_op_with(integer, NIR_OP_USHR, 24);
-    for (unsigned byte = 1; byte < 3; byte++)
-        is_byte |= is_op_with(integer, NIR_OP_PERMUTE_BYTES, BYTE_ORDER4(byte, NO_BYTE, NO_BYTE, NO_BYTE));
-    return is_byte ? integer : NULL;
+    if (is_op_with(integer, NIR_OP_IAND, UINT8_MAX))
+        return (byte_source){integer->instr->sources[0], 0};
+    if (is_op_with(integer, NIR_OP_USHR, 24))
+        return (byte_source){integer->instr->sources[0], 3};
+    for (unsigned byte = 1; byte < 3; byte++) {
+        if (is_op_with(integer, NIR_OP_PERMUTE_BYTES, BYTE_ORDER4(byte, NO_BYTE, NO_BYTE, NO_BYTE)))
+            return (byte_source){integer->instr->sources[0], byte};
+    }
+    return (byte_source){0};
 }
 
-static nir_value *pack_unorm(nir_builder *b, nir_value *value, unsigned bits)
+nir_value *emit_float_to_unorm(nir_builder *b, nir_value *value, unsigned bits)
 {
-    nir_value *byte = bits == 8 ? find_unorm8(value) : NULL;
-    return byte ? byte : nir_f2i_round(b, emit_fmul_imm(b, nir_fsat(b, value), (float)low_bits(bits)), 32);
+    byte_source source = bits == 8 ? find_unorm8(value) : (byte_source){0};
+    if (source.word)
+        return extract_bits(b, source.word, 8 * source.byte, 8, false);
+    return nir_f2i_round(b, emit_fmul_imm(b, nir_fsat(b, value), (float)low_bits(bits)), 32);
 }
 
 /* The steps of srgb_encode(). */
@@ -203,7 +217,7 @@ static nir_value *pack_channel(nir_builder *b, const format_info *info, unsigned
     int64_t most_signed = (int64_t)low_bits(channel.bits - 1);
     switch (channel.type) {
     case CHANNEL_UNORM:
-        return is_srgb_channel(info, index) ? pack_srgb(b, value) : pack_unorm(b, value, channel.bits);
+        return is_srgb_channel(info, index) ? pack_srgb(b, value) : emit_float_to_unorm(b, value, channel.bits);
     case CHANNEL_SNORM:
         value = nir_select(b, nir_feq(b, value, value), emit_fclamp_imm(b, value, -1, 1), nir_imm_float(b, 0));
         value = nir_f2i_round(b, emit_fmul_imm(b, value, (float)most_signed), 32);
@@ -218,13 +232,39 @@ static nir_value *pack_channel(nir_builder *b, const format_info *info, unsigned
     }
 }
 
+/* Puts the channels that are still bytes in place, by one shuffle for each word that they lie in. Returns which. */
+static unsigned move_bytes(nir_builder *b, const format_info *info, nir_value *const channels[4], nir_value **word)
+{
+    byte_source sources[4] = {0};
+    for (unsigned i = 0; i < info->channel_count; i++) {
+        int component = component_of_channel(info, i);
+        if (component >= 0)
+            sources[i] = find_unorm8(nir_resolve(channels[component]));
+    }
+    unsigned moved = 0;
+    for (unsigned first = 0; first < 4; first++) {
+        if (!sources[first].word || moved & BIT(first))
+            continue;
+        uint32_t order = 0;
+        for (unsigned i = 0; i < 4; i++) {
+            bool is_alike = sources[i].word == sources[first].word;
+            order |= (is_alike ? sources[i].byte : NO_BYTE) << 8 * i;
+            moved |= (unsigned)is_alike << i;
+        }
+        nir_value *bytes = emit_permute(b, sources[first].word, order);
+        *word = *word ? nir_ior(b, *word, bytes) : bytes;
+    }
+    return moved;
+}
+
 void emit_pack_pixel(nir_builder *b, pixel_format format, nir_value *const channels[4], nir_value **words)
 {
     const format_info *info = format_describe(format);
     for (unsigned word = 0; word < pixel_word_count(format); word++)
         words[word] = NULL;
 
-    for (unsigned i = 0; i < info->channel_count; i++) {
+    unsigned moved = is_unorm8_format(format) ? move_bytes(b, info, channels, words) : 0;
+    bits_foreach (i, low_bits(info->channel_count) & ~moved) {
         format_channel channel = info->channels[i];
         int component = component_of_channel(info, i);
         nir_value *bits = component < 0 ? nir_imm_int(b, (int64_t)low_bits(channel.bits))

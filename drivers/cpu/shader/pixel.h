@@ -13,6 +13,9 @@ void emit_pack_pixel(nir_builder *b, pixel_format format, nir_value *const chann
 /* One byte of a word as a float from 0 to 1. Packing knows this form, and undoes it for free. */
 nir_value *emit_unorm8_to_float(nir_builder *b, nir_value *word, unsigned byte);
 
+/* Clamps and rounds, to at most 24 bits. */
+nir_value *emit_float_to_unorm(nir_builder *b, nir_value *value, unsigned bits);
+
 /* Picks from four channels, zero and one. */
 void emit_swizzle(nir_builder *b, const uint8_t swizzle[4], bool is_integer, nir_value *const from[4],
                   nir_value *to[4]);

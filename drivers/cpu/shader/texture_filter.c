@@ -295,42 +295,53 @@ static void load_footprint(const texture_lookup *lookup, const texture_level *le
         substitute_border(lookup, taps, tap);
 }
 
-/* GL 4.6, 8.23.1. */
-static nir_value *compare_depth(const texture_lookup *lookup, nir_value *depth)
+static nir_value *compare_floats(nir_builder *b, pipe_compare compare, nir_value *reference, nir_value *depth)
+{
+    if (compare == PIPE_COMPARE_EQUAL || compare == PIPE_COMPARE_NOT_EQUAL)
+        return (compare == PIPE_COMPARE_EQUAL ? nir_feq : nir_fne)(b, reference, depth);
+    if (compare & PIPE_COMPARE_LESS)
+        return compare & PIPE_COMPARE_EQUAL ? nir_fge(b, depth, reference) : nir_flt(b, reference, depth);
+    return compare & PIPE_COMPARE_EQUAL ? nir_fge(b, reference, depth) : nir_flt(b, depth, reference);
+}
+
+/* The taps share their reference, so it takes the step that makes a test strict. */
+static nir_value *compare_integers(nir_builder *b, pipe_compare compare, nir_value *reference, nir_value *depth)
+{
+    if (compare == PIPE_COMPARE_EQUAL || compare == PIPE_COMPARE_NOT_EQUAL)
+        return (compare == PIPE_COMPARE_EQUAL ? nir_ieq : nir_ine)(b, reference, depth);
+    int step = compare & PIPE_COMPARE_EQUAL ? 1 : 0;
+    if (compare & PIPE_COMPARE_LESS)
+        return nir_ilt(b, emit_iadd_imm(b, reference, -step), depth);
+    return nir_ilt(b, depth, emit_iadd_imm(b, reference, step));
+}
+
+/* GL 4.6, 8.23.1. For a fixed-point texture, the reference is rounded as a depth that is written to it would be. */
+static nir_value *compare_depth(const texture_lookup *lookup, nir_value *word)
 {
     nir_builder *b = lookup->b;
-    nir_value *reference = lookup->args.comparator;
-    if (format_describe(lookup->key->format)->channels[0].type != CHANNEL_FLOAT)
-        reference = nir_fsat(b, reference);
-
-    static const struct {
-        nir_op op;
-        bool is_swapped;
-    } tests[] = {
-        [PIPE_COMPARE_LESS] = {NIR_OP_FLT, false},      [PIPE_COMPARE_EQUAL] = {NIR_OP_FEQ, false},
-        [PIPE_COMPARE_LESS_EQUAL] = {NIR_OP_FGE, true}, [PIPE_COMPARE_GREATER] = {NIR_OP_FLT, true},
-        [PIPE_COMPARE_NOT_EQUAL] = {NIR_OP_FNE, false}, [PIPE_COMPARE_GREATER_EQUAL] = {NIR_OP_FGE, false},
-    };
+    const format_info *info = format_describe(lookup->key->format);
+    format_channel channel = info->channels[info->swizzle[0]];
     pipe_compare compare = lookup->key->compare;
     if (compare == PIPE_COMPARE_NEVER || compare == PIPE_COMPARE_ALWAYS)
-        return nir_imm_float(b, compare == PIPE_COMPARE_ALWAYS);
-    bool is_swapped = tests[compare].is_swapped;
-    nir_value *operands[2] = {is_swapped ? depth : reference, is_swapped ? reference : depth};
-    return nir_b2f(b, nir_alu(b, tests[compare].op, operands, 1), 32);
+        return nir_imm_bool(b, compare == PIPE_COMPARE_ALWAYS);
+    if (channel.type == CHANNEL_FLOAT)
+        return compare_floats(b, compare, lookup->args.comparator, word);
+
+    nir_value *depth = emit_iand_imm(b, emit_ushr_imm(b, word, channel.shift), low_bits(channel.bits));
+    return compare_integers(b, compare, emit_float_to_unorm(b, lookup->args.comparator, channel.bits), depth);
 }
 
 static texel decode_to_channels(const texture_lookup *lookup, nir_value *const *words)
 {
     const format_info *info = format_describe(lookup->key->format);
+    if (info->has_depth && !lookup->key->reads_stencil && lookup->args.comparator && lookup->key->compare_enabled)
+        return (texel){.values = {nir_b2f(lookup->b, compare_depth(lookup, words[0]), 32)}, .count = 1};
+
     texel value = {.count = 4};
     emit_unpack_pixel(lookup->b, lookup->key->format, words, value.values);
     if (!info->has_depth && !info->has_stencil)
         return value;
-
-    nir_value *channel = value.values[lookup->key->reads_stencil];
-    if (lookup->args.comparator && lookup->key->compare_enabled)
-        channel = compare_depth(lookup, channel);
-    return (texel){.values = {channel}, .count = 1};
+    return (texel){.values = {value.values[lookup->key->reads_stencil]}, .count = 1};
 }
 
 static texel decode_to_halves(const texture_lookup *lookup, nir_value *word)

@@ -3,6 +3,8 @@
 #include "drivers/cpu/shader/texture.h"
 
 #define CUBE_FACES 6
+/* The bits of a float, rounded down to a multiple of this, convert to a float exactly. */
+#define LOG_BITS_STEP 128
 
 #define TEXTURE_MEMBER(lookup, member) texture_member(lookup, offsetof(kernel_texture, member))
 
@@ -38,13 +40,17 @@ static texture_level load_level(const texture_lookup *lookup, nir_value *index, 
     }
 
 #define LEVEL_MEMBER(member) members[offsetof(kernel_level, member) / sizeof(int32_t)]
-    return (texture_level){
+    texture_level level = {
         .size = {LEVEL_MEMBER(width), LEVEL_MEMBER(height), LEVEL_MEMBER(depth)},
         .row_pitch = LEVEL_MEMBER(row_pitch),
         .layer_pitch = LEVEL_MEMBER(layer_pitch),
         .offset = LEVEL_MEMBER(offset),
     };
 #undef LEVEL_MEMBER
+    /* Sizes are needed first, and a shift has them sooner than the table does. */
+    for (unsigned axis = 0; is_per_quad && axis < lookup->dimensions; axis++)
+        level.size[axis] = nir_imax(b, nir_ushr(b, first_level(lookup).size[axis], index), nir_imm_int(b, 1));
+    return level;
 }
 
 static texture_level explicit_level(const texture_lookup *lookup)
@@ -160,7 +166,7 @@ static nir_value *implicit_squared_footprint(nir_builder *b, const lod_source *s
 static nir_value *half_log2(nir_builder *b, nir_value *value)
 {
     const float bulge = 0.346f;
-    nir_value *line = emit_ffma_imm(b, nir_i2f(b, value, 32), 0x1p-23f, -127);
+    nir_value *line = emit_ffma_imm(b, nir_i2f(b, emit_iand_imm(b, value, -LOG_BITS_STEP), 32), 0x1p-23f, -127);
     nir_value *fraction = nir_ffract(b, line);
     return nir_ffma(b, fraction, emit_ffma_imm(b, fraction, -0.5f * bulge, 0.5f * bulge), emit_fmul_imm(b, line, 0.5f));
 }
@@ -172,21 +178,23 @@ static nir_value *bias_lod(const texture_lookup *lookup, nir_value *lod)
     return lookup->key->adjusts_lod ? nir_fadd(lookup->b, lod, TEXTURE_MEMBER(lookup, lod_bias)) : lod;
 }
 
-static nir_value *find_lod(const texture_lookup *lookup, const lod_source *source)
+/* In texels of the first level. NULL for a lookup that has no gradients. */
+static nir_value *squared_footprint(const texture_lookup *lookup, const lod_source *source)
 {
     nir_builder *b = lookup->b;
-    nir_value *lod;
-    if (lookup->info.op == NIR_TEX_SAMPLE_LOD) {
-        lod = lookup->args.lod;
-    } else if (lookup->info.op == NIR_TEX_SAMPLE_GRADIENT) {
-        lod = half_log2(b, nir_fmax(b, squared_length(b, source, source->gradients[0]),
-                                    squared_length(b, source, source->gradients[1])));
-    } else if (b->shader->stage == STAGE_FRAGMENT) {
-        lod = half_log2(b, implicit_squared_footprint(b, source));
-    } else {
-        lod = nir_imm_float(b, 0);
-    }
-    return bias_lod(lookup, lod);
+    if (lookup->info.op == NIR_TEX_SAMPLE_GRADIENT)
+        return nir_fmax(b, squared_length(b, source, source->gradients[0]),
+                        squared_length(b, source, source->gradients[1]));
+    bool is_implicit = lookup->info.op != NIR_TEX_SAMPLE_LOD && b->shader->stage == STAGE_FRAGMENT;
+    return is_implicit ? implicit_squared_footprint(b, source) : NULL;
+}
+
+static nir_value *find_lod(const texture_lookup *lookup, nir_value *squared)
+{
+    nir_builder *b = lookup->b;
+    if (squared)
+        return bias_lod(lookup, half_log2(b, squared));
+    return bias_lod(lookup, lookup->info.op == NIR_TEX_SAMPLE_LOD ? lookup->args.lod : nir_imm_float(b, 0));
 }
 
 static nir_value *clamp_lod(const texture_lookup *lookup, nir_value *lod)
@@ -207,7 +215,21 @@ static nir_value *choose_level(const texture_lookup *lookup, nir_value *lod)
     return emit_fclamp(b, lod, nir_imm_float(b, 0), nir_i2f(b, TEXTURE_MEMBER(lookup, last_level), 32));
 }
 
-static texel filter_levels(const texture_lookup *lookup, nir_value *lod)
+/* The whole part of choose_level(), where nothing is added to the logarithm. All loads wait for it, so it is short. */
+static nir_value *level_of_footprint(const texture_lookup *lookup, nir_value *squared)
+{
+    enum {
+        BITS_BELOW_FACTOR_OF_FOUR = 24
+    };
+    nir_builder *b = lookup->b;
+    bool is_nearest = lookup->key->mip_filter == PIPE_FILTER_NEAREST;
+    int64_t first_bits = is_nearest ? float_to_bits(0.5f) + LOG_BITS_STEP : float_to_bits(1);
+    nir_value *level = nir_ishr(b, emit_iadd_imm(b, squared, -first_bits), nir_imm_int(b, BITS_BELOW_FACTOR_OF_FOUR));
+    return emit_iclamp(b, level, nir_imm_int(b, 0), TEXTURE_MEMBER(lookup, last_level));
+}
+
+/* `squared` is the footprint that `lod` came from, or NULL. */
+static texel filter_levels(const texture_lookup *lookup, nir_value *lod, nir_value *squared)
 {
     nir_builder *b = lookup->b;
     if (lookup->key->mip_filter == PIPE_FILTER_NONE) {
@@ -217,7 +239,8 @@ static texel filter_levels(const texture_lookup *lookup, nir_value *lod)
 
     bool is_per_quad = lookup->info.op == NIR_TEX_SAMPLE && (!lookup->args.bias || nir_is_constant(lookup->args.bias));
     nir_value *chosen = choose_level(lookup, lod);
-    nir_value *index = nir_f2i(b, chosen, 32);
+    bool is_plain = squared && !lookup->args.bias && !lookup->key->adjusts_lod;
+    nir_value *index = is_plain ? level_of_footprint(lookup, squared) : nir_f2i(b, chosen, 32);
     texture_level level = load_level(lookup, index, is_per_quad);
     texel value = texture_filter_level(lookup, &level);
     if (lookup->key->mip_filter == PIPE_FILTER_NEAREST)
@@ -254,14 +277,14 @@ static void choose_layer(texture_lookup *lookup)
 }
 
 /* `lod` is NULL where it can make no difference. */
-static void sample_at_lod(texture_lookup *lookup, nir_value *lod, nir_value *results[4])
+static void sample_at_lod(texture_lookup *lookup, nir_value *lod, nir_value *squared, nir_value *results[4])
 {
     nir_builder *b = lookup->b;
     const sampler_key *key = lookup->key;
     lookup->is_linear = nir_imm_bool(b, key->mag_filter == PIPE_FILTER_LINEAR);
     if (key->min_filter != key->mag_filter)
         lookup->is_linear = nir_ixor(b, lookup->is_linear, nir_flt(b, nir_imm_float(b, 0), lod));
-    texel value = filter_levels(lookup, lod);
+    texel value = filter_levels(lookup, lod, squared);
     texture_finish(lookup, &value, results);
 }
 
@@ -315,7 +338,7 @@ static void sample_along_line(texture_lookup *lookup, const probe_line *line, ni
     nir_value *position = nir_ffma(b, probe, share, nir_imm_float(b, -0.5f));
     for (unsigned i = 0; i < 2; i++)
         lookup->args.coord[i] = nir_ffma(b, line->axis[i], position, lookup->args.coord[i]);
-    sample_at_lod(lookup, line->lod, carried);
+    sample_at_lod(lookup, line->lod, NULL, carried);
 
     nir_value *counts = nir_flt(b, probe, line->count);
     for (unsigned i = 0; i < 4; i++)
@@ -346,7 +369,8 @@ static void emit_sample(texture_lookup *lookup, nir_value *results[4])
         return;
     }
     bool needs_lod = key->mip_filter != PIPE_FILTER_NONE || key->min_filter != key->mag_filter;
-    sample_at_lod(lookup, needs_lod ? clamp_lod(lookup, find_lod(lookup, &source)) : NULL, results);
+    nir_value *squared = needs_lod ? squared_footprint(lookup, &source) : NULL;
+    sample_at_lod(lookup, needs_lod ? clamp_lod(lookup, find_lod(lookup, squared)) : NULL, squared, results);
 }
 
 static void emit_gather(texture_lookup *lookup, nir_value *results[4])
@@ -427,7 +451,7 @@ static void emit_samples_query(texture_lookup *lookup, nir_value *results[4])
 static void emit_lod_query(texture_lookup *lookup, nir_value *results[4])
 {
     lod_source source = find_lod_source(lookup);
-    results[1] = find_lod(lookup, &source);
+    results[1] = find_lod(lookup, squared_footprint(lookup, &source));
     results[0] = choose_level(lookup, clamp_lod(lookup, results[1]));
 }
 
