@@ -77,6 +77,8 @@ sampler_key make_sampler_key(const pipe_view *view, const pipe_sampler *sampler)
     key.mag_filter = desc->mag_filter;
     key.mip_filter = key.has_levels ? desc->mip_filter : PIPE_FILTER_NONE;
     key.adjusts_lod = desc->lod_bias != 0 || desc->min_lod > 0 || desc->max_lod < PIPE_MAX_LEVELS;
+    key.is_one_row = view->desc.target == PIPE_TARGET_2D && view->levels[0].height == 1 && view->levels[0].width > 1 &&
+                     desc->mag_filter == PIPE_FILTER_LINEAR && !wrap_has_border(desc->wrap[1]);
     key.reduction = desc->reduction;
     key.is_anisotropic =
         desc->max_anisotropy > 1 && desc->min_filter == PIPE_FILTER_LINEAR && desc->reduction == PIPE_REDUCE_AVERAGE;

@@ -23,6 +23,8 @@ typedef struct sampler_key {
     bool seamless_cube;
     bool reads_stencil;
     bool is_anisotropic;
+    /* A 2D texture that a linear filter can treat as a line, as many tables of colours are. */
+    bool is_one_row;
     uint8_t reduction; /* pipe_reduction */
 } sampler_key;
 

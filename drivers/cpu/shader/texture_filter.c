@@ -401,8 +401,11 @@ static texel mix(const texture_lookup *lookup, const texel *first, const texel *
 
 texel texture_filter_level(const texture_lookup *lookup, const texture_level *level)
 {
+    texture_lookup reduced = *lookup;
+    if (lookup->key->is_one_row)
+        reduced.dimensions = 1;
     footprint taps;
-    load_footprint(lookup, level, &taps);
+    load_footprint(&reduced, level, &taps);
 
     bool filters = taps.tap_count > 1 || lookup->key->mip_filter == PIPE_FILTER_LINEAR;
     bool uses_halves =
