@@ -14,6 +14,9 @@ typedef struct fragment_builder {
     kernel_builder kernel;
     const fragment_key *key;
     fragment_loop loop;
+    /* Of a span kernel: the loop along one span, and the offset at which that ends. */
+    nir_instr *span_loop;
+    nir_value *span_end;
     /* For each of the two quads: its offset in a plane, and its triangle's offset. In a span only the first counts. */
     nir_value *offsets[2];
     nir_value *triangles[2];

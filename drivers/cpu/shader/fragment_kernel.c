@@ -102,12 +102,13 @@ static void loop_over_spans(fragment_builder *builder)
     builder->triangles[0] = triangle_offset(builder, item, 0);
     builder->y = load_coordinates(b, offsetof(fragment_work, quad_y), row, row);
 
-    nir_instr *pairs = emit_begin_count(b, start);
+    builder->span_end = ITEM_MEMBER(b, item, 0, end_offset);
+    nir_instr *pairs = builder->span_loop = emit_begin_count(b, start);
     builder->offsets[0] = &pairs->parameters[0];
     builder->x = nir_load_lanes(b, nir_kernel_argument(b, KERNEL_WORK), column_offset(b, builder->offsets[0]),
                                 offsetof(fragment_work, quad_x), sizeof(float), MEMORY_FIXED);
     place_shader(builder);
-    emit_end_count(b, pairs, 2 * QUAD_BYTES, ITEM_MEMBER(b, item, 0, end_offset));
+    emit_end_count(b, pairs, 2 * QUAD_BYTES, builder->span_end);
     emit_end_count(b, spans, 1, EMIT_WORK_MEMBER(b, fragment_work, item_count));
 }
 
@@ -178,5 +179,8 @@ nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, cons
     fragment_lowering lowering = {.builder = builder, .loops_to_skip = loop == LOOP_OVER_QUADS ? 1 : 2};
     kernel_lower_body(&builder->kernel, lower_fragment_instr, &lowering);
     emit_fragment_output(builder);
-    return kernel_finish(&builder->kernel);
+    nir_shader *kernel = kernel_finish(&builder->kernel);
+    if (loop == LOOP_OVER_SPANS)
+        interleave_short_loop(kernel, builder->span_loop, 2 * QUAD_BYTES, builder->span_end);
+    return kernel;
 }

@@ -44,6 +44,12 @@ nir_shader *extract_preamble(arena *pool, nir_shader *shader, uint32_t *preamble
 /* Moves what does not change in a loop to just before it. */
 void hoist_invariants(nir_shader *shader);
 
+/*
+ * Makes a finished kernel run a short loop of its shader for two vectors at once, if it has one. `vectors` is the
+ * kernel's own loop, whose counter goes by `step` up to `end`, and none of whose rounds reads what another stores.
+ */
+void interleave_short_loop(nir_shader *shader, nir_instr *vectors, int32_t step, nir_value *end);
+
 /* The steps that every kind of kernel takes, in this order. */
 typedef struct kernel_builder {
     nir_builder b;
