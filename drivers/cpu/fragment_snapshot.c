@@ -209,9 +209,9 @@ static depth_mode choose_depth_mode(const depth_stencil_state *tests)
         return DEPTH_GENERAL;
     if (!tests->desc.depth_test)
         return DEPTH_OFF;
-    bool is_nearer =
-        tests->desc.depth_compare == PIPE_COMPARE_LESS || tests->desc.depth_compare == PIPE_COMPARE_LESS_EQUAL;
-    return is_nearer && tests->range.scale != 0 ? DEPTH_NEARER : DEPTH_GENERAL;
+    const uint32_t orderings = BIT(PIPE_COMPARE_LESS) | BIT(PIPE_COMPARE_LESS_EQUAL) | BIT(PIPE_COMPARE_GREATER) |
+                               BIT(PIPE_COMPARE_GREATER_EQUAL);
+    return orderings & BIT(tests->desc.depth_compare) ? DEPTH_NEARER : DEPTH_GENERAL;
 }
 
 static void describe_shading(const cpu_context *ctx, fragment_state *state)

@@ -77,7 +77,7 @@ typedef struct geometry_state {
 typedef enum depth_mode {
     /* No test and no counting. */
     DEPTH_OFF,
-    /* Just a test of less, or less or equal, on a fixed-point buffer. */
+    /* Just a depth test of less or greater, with or without equal. */
     DEPTH_NEARER,
     DEPTH_GENERAL,
 } depth_mode;
