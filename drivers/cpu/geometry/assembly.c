@@ -10,6 +10,23 @@ static ALWAYS_INLINE void put_triangle(primitive_list *list, uint32_t index, con
     list->corners[2][index] = ring[(first + skipped + 2) % ring_size];
 }
 
+/* Each corner has every third lane of the three vectors, and those lanes do not collide, so it takes one permutation.
+ */
+static ALWAYS_INLINE void load_eight_triangles(const uint32_t *vertices, i32x8 corners[3])
+{
+    const i32x8 phases = {0, 1, 2, 0, 1, 2, 0, 1};
+    i32x8 merged[3];
+#pragma GCC unroll 3
+    for (int32_t corner = 0; corner < 3; corner++) {
+        i32x8 later = simd_select(phases == (corner + 1) % 3, simd_load(vertices + SIMD_LANES),
+                                  simd_load(vertices + (size_t)2 * SIMD_LANES));
+        merged[corner] = simd_select(phases == corner, simd_load(vertices), later);
+    }
+    corners[0] = __builtin_shufflevector(merged[0], merged[0], 0, 3, 6, 1, 4, 7, 2, 5);
+    corners[1] = __builtin_shufflevector(merged[1], merged[1], 1, 4, 7, 2, 5, 0, 3, 6);
+    corners[2] = __builtin_shufflevector(merged[2], merged[2], 2, 5, 0, 3, 6, 1, 4, 7);
+}
+
 /* `spacing` is 2 where every other vertex is there only for adjacency. */
 static ALWAYS_INLINE void assemble_separate_triangles(geometry_work *work, unsigned spacing)
 {
@@ -19,7 +36,16 @@ static ALWAYS_INLINE void assemble_separate_triangles(geometry_work *work, unsig
     uint32_t *second = list->corners[turn + 1];
     uint32_t *third = list->corners[(turn + 2) % 3];
     const uint32_t *vertices = work->element_vertices;
-    for (uint32_t i = 0, count = list->count; i < count; i++, vertices += 3 * spacing) {
+    uint32_t count = list->count;
+    uint32_t i = 0;
+    for (; spacing == 1 && i + SIMD_LANES <= count; i += SIMD_LANES, vertices += (size_t)3 * SIMD_LANES) {
+        i32x8 corners[3];
+        load_eight_triangles(vertices, corners);
+        simd_store(&first[i], corners[0]);
+        simd_store(&second[i], corners[1]);
+        simd_store(&third[i], corners[2]);
+    }
+    for (; i < count; i++, vertices += 3 * spacing) {
         first[i] = vertices[0];
         second[i] = vertices[spacing];
         third[i] = vertices[2 * spacing];

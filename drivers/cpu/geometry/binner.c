@@ -218,6 +218,15 @@ static void *set_alloc(geometry_work *work, size_t size)
     return memory;
 }
 
+/* How many of the triangles from `first` on lie in the same tiles as it does. The array is padded. */
+static ALWAYS_INLINE uint32_t count_alike(const geometry_work *work, uint32_t first)
+{
+    int32_t tiles;
+    memcpy(&tiles, &work->triangle_tiles[first], sizeof(tiles));
+    unsigned differing = simd_bits(simd_load(&work->triangle_tiles[first]) != tiles) | BIT(SIMD_LANES);
+    return MIN((uint32_t)__builtin_ctz(differing), work->triangle_count - first);
+}
+
 /*
  * One pass of a counting sort. Without `entries` it counts each tile's triangles in `cursors`; with them, it puts each
  * triangle at its tile's cursor. Returns the number of wide triangles.
@@ -225,15 +234,22 @@ static void *set_alloc(geometry_work *work, size_t size)
 static ALWAYS_INLINE uint32_t distribute(const geometry_work *work, tile_rect bounds, uint32_t *cursors,
                                          uint16_t *entries, wide_triangle *wide)
 {
+    const u16x8 steps = {0, 1, 2, 3, 4, 5, 6, 7};
     unsigned columns = bounds.x1 - bounds.x0 + 1;
     uint32_t wide_count = 0;
     for (uint32_t triangle = 0, count = work->triangle_count; triangle < count; triangle++) {
         tile_rect tiles = work->triangle_tiles[triangle];
         uint32_t *row = cursors + (size_t)(tiles.y0 - bounds.y0) * columns + (tiles.x0 - bounds.x0);
         if (LIKELY(tiles.x0 == tiles.x1 && tiles.y0 == tiles.y1)) {
-            if (entries)
-                entries[*row] = triangle;
-            ++*row;
+            /* Small triangles come in runs within one tile. */
+            uint32_t run = count_alike(work, triangle);
+            u16x8 numbers = steps + (uint16_t)triangle;
+            if (entries && run == SIMD_LANES)
+                memcpy(&entries[*row], &numbers, sizeof(numbers));
+            for (uint32_t i = 0; entries && run < SIMD_LANES && i < run; i++)
+                entries[*row + i] = triangle + i;
+            *row += run;
+            triangle += run - 1;
         } else if (tile_count(tiles) > MAX_BINS_OF_TRIANGLE) {
             if (entries)
                 wide[wide_count] = (wide_triangle){tiles, triangle};

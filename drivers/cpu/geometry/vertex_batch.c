@@ -1,6 +1,9 @@
 /* Finds the distinct vertices of a segment, and shades them. */
 #include "drivers/cpu/geometry/geometry.h"
 
+/* With fewer, looking for two ranges of IDs costs more than it can save. */
+#define MIN_ELEMENTS_FOR_GAP 96
+
 static void count_up(uint32_t *values, uint32_t first, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i += SIMD_LANES)
@@ -31,7 +34,8 @@ static void read_vertex_ids(geometry_work *work, uint32_t first, uint32_t count,
     i32x8 high = simd_splat(INT32_MIN);
     for (uint32_t i = 0; i < count; i += SIMD_LANES) {
         /* A buffer's padding covers the last vector. */
-        i32x8 ids = (i32x8)(load_indices(indices + (size_t)i * draw->index_size, draw->index_size) + draw->first_vertex);
+        i32x8 ids =
+            (i32x8)(load_indices(indices + (size_t)i * draw->index_size, draw->index_size) + draw->first_vertex);
         simd_store(&work->element_vertices[i], ids);
         if (count - i < SIMD_LANES)
             ids = simd_select(SIMD_LANE_INDEX < (int32_t)(count - i), ids, simd_splat(ids[0]));
@@ -90,23 +94,66 @@ static uint32_t number_used_ids(geometry_work *work, uint32_t count, uint32_t le
     return vertex_count;
 }
 
+/* Two IDs, counted from the least, between which there is none. */
+typedef struct id_gap {
+    int32_t before;
+    int32_t after;
+} id_gap;
+
+static id_gap find_middle_gap(geometry_work *work, uint32_t count, int32_t least, int32_t spread)
+{
+    simd_store(&work->element_vertices[count], simd_splat(least));
+    i32x8 before = simd_splat(0);
+    i32x8 after = simd_splat(spread);
+    for (uint32_t i = 0; i < count; i += SIMD_LANES) {
+        i32x8 ids = simd_load(&work->element_vertices[i]) - least;
+        i32x8 is_high = ids > spread / 2;
+        before = simd_max(before, ids & ~is_high);
+        after = simd_min(after, ids | (~is_high & INT32_MAX));
+    }
+
+    id_gap gap = {before[0], after[0]};
+    for (unsigned lane = 1; lane < SIMD_LANES; lane++)
+        gap = (id_gap){MAX(gap.before, before[lane]), MIN(gap.after, after[lane])};
+    return gap;
+}
+
+/* Takes every ID from the least to the greatest, but for those within the gap. */
+static uint32_t number_all_ids(geometry_work *work, uint32_t count, uint32_t least, uint32_t spread, id_gap gap)
+{
+    uint32_t skipped = gap.after - gap.before - 1;
+    for (uint32_t i = 0; i < count; i += SIMD_LANES) {
+        u32x8 ids = (u32x8)simd_load(&work->element_vertices[i]) - least;
+        simd_store(&work->element_vertices[i], (i32x8)(ids - ((u32x8)((i32x8)ids > gap.before) & skipped)));
+    }
+    count_up(work->vertex_ids, least, gap.before + 1);
+    count_up(&work->vertex_ids[gap.before + 1], least + gap.after, spread + 1 - gap.after);
+    return spread + 1 - skipped;
+}
+
 static uint32_t find_indexed_vertices(geometry_work *work, uint32_t first, uint32_t count)
 {
     int32_t least;
     int32_t greatest;
     read_vertex_ids(work, first, count, &least, &greatest);
 
+    /*
+     * Where the indices are dense, shading a few unused vertices costs less than looking for them. A strip between two
+     * long rows of a grid has two such ranges.
+     */
     uint32_t spread = (uint32_t)greatest - (uint32_t)least;
-    if (spread >= MIN(2 * count, VERTEX_CACHE_SIZE))
-        return merge_equal_ids(work, count);
-    /* Where the indices are dense, shading a few unused vertices costs less than looking for them. */
-    if (spread >= count / 3 + MIN(count / 3, SIMD_LANES) || (work->state->raw && work->state->raw->shades_exactly))
+    uint32_t dense_spread = count / 3 + MIN(count / 3, SIMD_LANES);
+    if (spread < INT32_MAX && !(work->state->raw && work->state->raw->shades_exactly)) {
+        if (spread < dense_spread)
+            return number_all_ids(work, count, least, spread, (id_gap){(int32_t)spread, (int32_t)spread + 1});
+        id_gap gap =
+            count >= MIN_ELEMENTS_FOR_GAP ? find_middle_gap(work, count, least, (int32_t)spread) : (id_gap){0, 1};
+        if (spread - (gap.after - gap.before - 1) < dense_spread)
+            return number_all_ids(work, count, least, spread, gap);
+    }
+    if (spread < MIN(2 * count, VERTEX_CACHE_SIZE))
         return number_used_ids(work, count, least, spread + 1);
-
-    for (uint32_t i = 0; i < count; i += SIMD_LANES)
-        simd_store(&work->element_vertices[i], (i32x8)((u32x8)simd_load(&work->element_vertices[i]) - least));
-    count_up(work->vertex_ids, least, spread + 1);
-    return spread + 1;
+    return merge_equal_ids(work, count);
 }
 
 uint32_t find_vertices(geometry_work *work, uint32_t margin)

@@ -183,6 +183,59 @@ static void a_demoted_fragment_helps_through_a_loop_and_writes_nothing(UNUSED vo
     assert_int_equal(fixture_pixel(5, 20), BLACK);
 }
 
+static unsigned collatz_steps(unsigned number, unsigned limit)
+{
+    unsigned steps = 0;
+    for (; number != 1 && steps < limit; steps++)
+        number = number % 2 ? 3 * number + 1 : number / 2;
+    return steps;
+}
+
+/* The triangle's spans have odd and even numbers of vectors, and blending shows one that is shaded twice. */
+static void each_pixel_leaves_a_loop_with_its_own_values(UNUSED void **state)
+{
+    fixture_program(VERSION
+                    "void main() { gl_Position = vec4(gl_VertexID == 1 ? 1 : -1, gl_VertexID == 2 ? 1 : -1, 0, 1); }",
+                    VERSION "uniform uint limit; out vec4 color;"
+                            "void main() {"
+                            "    uint number = 1 + uint(gl_FragCoord.x) + 32 * uint(gl_FragCoord.y), steps = 0;"
+                            "    for (; number != 1; steps++) {"
+                            "        if (steps == limit) break;"
+                            "        number = (number & 1u) == 1 ? 3 * number + 1 : number >> 1;"
+                            "    }"
+                            "    color = vec4(0, 0, 0, steps / 255.0);"
+                            "}");
+    glUniform1ui(0, 60);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    for (int y = 0; y < FIXTURE_SIZE; y++) {
+        for (int x = 0; x + y < FIXTURE_SIZE - 1; x++)
+            assert_int_equal(fixture_pixel(x, y), collatz_steps(1 + x + 32 * y, 60));
+    }
+}
+
+static void indices_of_two_distant_rows_reach_their_own_vertices(UNUSED void **state)
+{
+    enum {
+        CELLS = 45,
+        COUNT = 6 * CELLS
+    };
+    const GLuint row = 70000;
+    GLuint indices[COUNT];
+    for (GLuint i = 0; i < COUNT; i++)
+        indices[i] = 9 + i / 6 + (GLuint[]){0, 1, row, row, 1, row + 1}[i % 6];
+    use_stages(VERSION "layout(xfb_offset = 0) out int number; void main() { number = gl_VertexID; }", NULL, NULL, NULL,
+               NULL);
+    GLuint record = bind_record(0, COUNT);
+    glEnable(GL_RASTERIZER_DISCARD);
+    glBeginTransformFeedback(GL_TRIANGLES);
+    glDrawElements(GL_TRIANGLES, COUNT, GL_UNSIGNED_INT, indices);
+    glEndTransformFeedback();
+    for (size_t i = 0; i < COUNT; i++)
+        assert_int_equal(word_of(record, i), indices[i]);
+}
+
 static void a_cull_distance_drops_whole_primitives(UNUSED void **state)
 {
     fixture_program(VERSION "in vec4 position; uniform float edge; out float gl_CullDistance[1];"
@@ -205,6 +258,8 @@ int main(void)
         gl_test(streams_fill_and_overflow_apart, compatibility),
         gl_test(lanes_that_pad_a_vector_are_in_no_subgroup, compatibility),
         gl_test(a_demoted_fragment_helps_through_a_loop_and_writes_nothing, compatibility),
+        gl_test(each_pixel_leaves_a_loop_with_its_own_values, compatibility),
+        gl_test(indices_of_two_distant_rows_reach_their_own_vertices, compatibility),
         gl_test(a_cull_distance_drops_whole_primitives, compatibility),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
