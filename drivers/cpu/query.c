@@ -1,4 +1,5 @@
-/* Queries. The pool counts samples, fragments, and what tessellation and geometry shaders make; the calling thread counts all else. */
+/* Queries. The pool counts samples, fragments, and what tessellation and geometry shaders make; the calling thread
+ * counts all else. */
 #include <stdlib.h>
 
 #include "drivers/cpu/context.h"
