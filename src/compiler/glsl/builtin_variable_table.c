@@ -36,6 +36,10 @@ static const glsl_condition helper_invocation = {450, 310, .extensions = {GLSL_A
 static const glsl_condition arb_stencil_export = {.extensions = {GLSL_ARB_shader_stencil_export}};
 static const glsl_condition amd_stencil_export = {.extensions = {GLSL_AMD_shader_stencil_export}};
 static const glsl_condition ballot = {.extensions = {GLSL_ARB_shader_ballot}};
+static const glsl_condition subgroups = {.extensions = {GLSL_KHR_shader_subgroup_basic}};
+static const glsl_condition subgroup_ballot = {.extensions = {GLSL_KHR_shader_subgroup_ballot}};
+static const glsl_condition scopes = {.extensions = {GLSL_KHR_memory_scope_semantics}};
+static const glsl_condition cooperative = {.extensions = {GLSL_KHR_cooperative_matrix}};
 static const glsl_condition images = {420, 310, .extensions = {GLSL_ARB_shader_image_load_store}};
 static const glsl_condition desktop_images = {420, .extensions = {GLSL_ARB_shader_image_load_store}};
 static const glsl_condition output_resources = {430, 310, .extensions = {GLSL_ARB_ES3_1_compatibility}};
@@ -202,6 +206,15 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     SYSTEM("gl_SubGroupGtMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_GT_MASK, HIGH),
     SYSTEM("gl_SubGroupLeMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_LE_MASK, HIGH),
     SYSTEM("gl_SubGroupLtMaskARB", "uint64_t", ballot, ANY_STAGE, SYSTEM_SUBGROUP_LT_MASK, HIGH),
+    SYSTEM("gl_SubgroupSize", "uint", subgroups, ANY_STAGE, SYSTEM_SUBGROUP_SIZE, MEDIUM),
+    SYSTEM("gl_SubgroupInvocationID", "uint", subgroups, ANY_STAGE, SYSTEM_SUBGROUP_INVOCATION, MEDIUM),
+    SYSTEM("gl_SubgroupID", "uint", subgroups, COMPUTE, SYSTEM_SUBGROUP_ID, HIGH),
+    SYSTEM("gl_NumSubgroups", "uint", subgroups, COMPUTE, SYSTEM_SUBGROUP_COUNT, HIGH),
+    SYSTEM("gl_SubgroupEqMask", "uvec4", subgroup_ballot, ANY_STAGE, SYSTEM_SUBGROUP_EQ_MASK, HIGH),
+    SYSTEM("gl_SubgroupGeMask", "uvec4", subgroup_ballot, ANY_STAGE, SYSTEM_SUBGROUP_GE_MASK, HIGH),
+    SYSTEM("gl_SubgroupGtMask", "uvec4", subgroup_ballot, ANY_STAGE, SYSTEM_SUBGROUP_GT_MASK, HIGH),
+    SYSTEM("gl_SubgroupLeMask", "uvec4", subgroup_ballot, ANY_STAGE, SYSTEM_SUBGROUP_LE_MASK, HIGH),
+    SYSTEM("gl_SubgroupLtMask", "uvec4", subgroup_ballot, ANY_STAGE, SYSTEM_SUBGROUP_LT_MASK, HIGH),
 
     INPUT("gl_PointCoord", "vec2", always, FRAGMENT, VARYING_POINT_COORD, MEDIUM),
     INPUT("gl_PrimitiveID", "int", primitive_id, FRAGMENT, VARYING_PRIMITIVE_ID, HIGH, .flags = BUILTIN_FLAT),
@@ -389,5 +402,29 @@ const glsl_builtin_constant glsl_builtin_constants[] = {
      .divisor = 1},
     {"gl_MaxFragmentAtomicCounterBuffers", &counters, STAGE_LIMIT(FRAGMENT, max_atomic_counter_buffers), .divisor = 1},
     {"gl_MaxComputeAtomicCounterBuffers", &compute, STAGE_LIMIT(COMPUTE, max_atomic_counter_buffers), .divisor = 1},
+
+    {"gl_ScopeDevice", &scopes, .value = 1},
+    {"gl_ScopeWorkgroup", &scopes, .value = SCOPE_WORKGROUP},
+    {"gl_ScopeSubgroup", &scopes, .value = SCOPE_SUBGROUP},
+    {"gl_ScopeInvocation", &scopes, .value = 4},
+    {"gl_ScopeQueueFamily", &scopes, .value = 5},
+    {"gl_SemanticsRelaxed", &scopes, .value = 0},
+    {"gl_SemanticsAcquire", &scopes, .value = 0x2},
+    {"gl_SemanticsRelease", &scopes, .value = 0x4},
+    {"gl_SemanticsAcquireRelease", &scopes, .value = 0x8},
+    {"gl_SemanticsMakeAvailable", &scopes, .value = 0x2000},
+    {"gl_SemanticsMakeVisible", &scopes, .value = 0x4000},
+    {"gl_SemanticsVolatile", &scopes, .value = 0x8000},
+    {"gl_StorageSemanticsNone", &scopes, .value = 0},
+    {"gl_StorageSemanticsBuffer", &scopes, .value = 0x40},
+    {"gl_StorageSemanticsShared", &scopes, .value = 0x100},
+    {"gl_StorageSemanticsImage", &scopes, .value = 0x800},
+    {"gl_StorageSemanticsOutput", &scopes, .value = 0x1000},
+    {"gl_MatrixUseA", &cooperative, .value = COOPERATIVE_USE_A},
+    {"gl_MatrixUseB", &cooperative, .value = COOPERATIVE_USE_B},
+    {"gl_MatrixUseAccumulator", &cooperative, .value = COOPERATIVE_USE_ACCUMULATOR},
+    {"gl_CooperativeMatrixLayoutRowMajor", &cooperative, .value = 0},
+    {"gl_CooperativeMatrixLayoutColumnMajor", &cooperative, .value = 1},
+    {"gl_MatrixOperandsSaturatingAccumulation", &cooperative, .value = 0x10},
     {0},
 };

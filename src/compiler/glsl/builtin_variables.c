@@ -167,7 +167,7 @@ static glsl_symbol *create_constant(glsl_compiler *c, const glsl_builtin_constan
     const shader_type *type = type_vector(TYPE_INT, row->is_vector ? 3 : 1);
     uint64_t bits[NIR_MAX_COMPONENTS];
     for (unsigned i = 0; i < type->rows; i++)
-        bits[i] = (uint32_t)(limit_value(c, row->limit + i * sizeof(int32_t)) / row->divisor);
+        bits[i] = row->limit ? (uint32_t)(limit_value(c, row->limit + i * sizeof(int32_t)) / row->divisor) : row->value;
     return constant_symbol(c, name, type, bits, position);
 }
 

@@ -41,6 +41,8 @@ typedef struct glsl_builtin_constant {
     uint8_t divisor;
     /* It is an ivec3, of three limits in a row. */
     bool is_vector;
+    /* Of a constant that is no limit. */
+    uint16_t value;
 } glsl_builtin_constant;
 
 typedef struct glsl_builtin_struct {

@@ -48,6 +48,16 @@ glsl_expression *glsl_check_subroutine_call(glsl_compiler *c, source_position po
 /* The rules of one built-in function, for arguments that have its parameters' types. */
 glsl_expression *glsl_check_builtin_call(glsl_compiler *c, source_position position, const glsl_name *name,
                                          const glsl_overload *overload, glsl_expression **arguments);
+/* Returns how many arguments come before an atomic function's scope and semantics. Each atomic is as strong as any. */
+uint32_t glsl_drop_scope_arguments(glsl_compiler *c, const glsl_name *name, glsl_expression *const *arguments,
+                                   uint32_t count);
+
+/* Cooperative matrices. The first two return NULL if the operands do not fit, or if it is no function of theirs. */
+const shader_type *glsl_cooperative_result(glsl_compiler *c, unsigned sign, glsl_expression *operands[2]);
+glsl_expression *glsl_check_cooperative_call(glsl_compiler *c, source_position position, const glsl_name *name,
+                                             glsl_expression **arguments, uint32_t count);
+void glsl_check_cooperative_constructor(glsl_compiler *c, source_position position, const shader_type *type,
+                                        glsl_expression **arguments, uint32_t count);
 
 void glsl_record_call(glsl_compiler *c, glsl_function *caller, glsl_function *callee);
 /* Once the shader is parsed: no function may reach itself, called or not (GLSL 4.60, 6.1.2). */
@@ -76,6 +86,8 @@ void glsl_check_type_size(glsl_compiler *c, source_position position, const shad
 void glsl_check_value_size(glsl_compiler *c, source_position position, const shader_type *type);
 /* The innermost elements of an array, where a missing size counts as 1; or 1 for any other type. */
 int64_t glsl_element_count(const shader_type *type);
+/* Whether it holds something that cannot be copied. ARB_bindless_texture makes samplers and images values. */
+bool glsl_is_opaque(glsl_compiler *c, const shader_type *type);
 /* Whether each of its dimensions has a size. */
 bool glsl_is_complete(const shader_type *type);
 /* Returns `model` if it is `type` with the missing sizes filled in, and otherwise `type`. */

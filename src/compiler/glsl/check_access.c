@@ -122,7 +122,7 @@ static void check_variable_index(glsl_compiler *c, source_position position, con
         glsl_error(c, position, "an array without a size can have only constant indices");
     if (is_unsized_buffer_member(base))
         *member_length(c, symbol, base) = GLSL_UNBOUNDED_LENGTH;
-    if (!symbol || !glsl_is_array(base->type))
+    if (!symbol || base->type->base != TYPE_ARRAY)
         return;
     symbol->has_variable_index = true;
 
@@ -150,7 +150,7 @@ static glsl_expression *swizzle_node(glsl_compiler *c, source_position position,
 glsl_expression *glsl_check_index(glsl_compiler *c, source_position position, glsl_expression *base,
                                   glsl_expression *index)
 {
-    if (!glsl_is_array(base->type) && base->type->rows < 2)
+    if (base->type->base != TYPE_ARRAY && base->type->rows < 2)
         glsl_error(c, position, "%s cannot be indexed", base->type->name);
     index = glsl_promote(c, index);
     if (!glsl_is_index(index->type))
@@ -158,6 +158,9 @@ glsl_expression *glsl_check_index(glsl_compiler *c, source_position position, gl
 
     if (index->is_constant) {
         index = glsl_fold(c, index);
+        /* How many elements an invocation holds differs between devices, so no index is an error. */
+        if (type_is_cooperative_matrix(base->type))
+            index = glsl_scalar_constant(c, index->position, TYPE_INT, index->bits[0] % base->type->length);
         check_constant_index(c, position, base, glsl_constant_integer(c, index, "an index"));
         if (type_is_vector(base->type)) {
             glsl_expression *component = swizzle_node(c, position, base, &(uint8_t){(uint8_t)index->bits[0]}, 1);
@@ -233,9 +236,9 @@ static glsl_expression *late_length_node(glsl_compiler *c, source_position posit
 glsl_expression *glsl_check_length(glsl_compiler *c, source_position position, glsl_expression *operand)
 {
     const shader_type *type = operand->type;
-    if (!glsl_is_array(type) && type->rows < 2)
+    if (type->base != TYPE_ARRAY && type->rows < 2)
         glsl_error(c, position, "%s has no length", type->name);
-    glsl_require(c, position, glsl_is_array(type) ? FEATURE_ARRAY_VALUES : FEATURE_VECTOR_LENGTH);
+    glsl_require(c, position, type->base == TYPE_ARRAY ? FEATURE_ARRAY_VALUES : FEATURE_VECTOR_LENGTH);
     if (glsl_is_unsized(type))
         return late_length_node(c, position, operand);
     glsl_expression *length = glsl_scalar_constant(c, position, TYPE_INT, type_index_count(type));
@@ -279,7 +282,7 @@ void glsl_check_writable(glsl_compiler *c, const glsl_expression *target)
         nature = "a uniform";
     else if (symbol->mode & (NIR_MODE_INPUT | NIR_MODE_SYSTEM_VALUE))
         nature = "an input";
-    else if (glsl_access_of(target) & ACCESS_READONLY)
+    else if (symbol->mode == NIR_MODE_STORAGE_BLOCK && (glsl_access_of(target) & ACCESS_READONLY))
         nature = "readonly";
     if (nature)
         glsl_error(c, target->position, "`%s' is %s, and cannot be assigned to",

@@ -4,6 +4,9 @@
 
 #define TEXTURE_COST 32
 #define BUILTIN_COST 3
+/* A scope, then the storage and the semantics: once, or for each outcome of a comparison. */
+#define SCOPE_ARGUMENTS 3
+#define COMPARING_SCOPE_ARGUMENTS 5
 
 static void check_range(glsl_compiler *c, const glsl_expression *constant, const char *subject, int32_t least,
                         int32_t most)
@@ -19,6 +22,8 @@ static void check_range(glsl_compiler *c, const glsl_expression *constant, const
 static void check_constant_argument(glsl_compiler *c, uint32_t flags, const glsl_expression *constant, bool is_last)
 {
     const glsl_limits *limits = &c->options->limits;
+    if ((flags & RECIPE_CLUSTERED) && __builtin_popcountll(constant->bits[0]) != 1)
+        glsl_error(c, constant->position, "a cluster's size must be a power of two");
     if ((flags & RECIPE_COMPONENT) && is_last)
         check_range(c, constant, "component", 0, NIR_MAX_COMPONENTS - 1);
     else if ((flags & RECIPE_OFFSET) && !(flags & RECIPE_GATHER))
@@ -89,6 +94,25 @@ static void check_arguments(glsl_compiler *c, const char *name, const glsl_overl
         check_atomic_memory(c, name, arguments[0]);
     if (flags & (RECIPE_READS_IMAGE | RECIPE_WRITES_IMAGE))
         check_image(c, name, flags, arguments[0]);
+}
+
+uint32_t glsl_drop_scope_arguments(glsl_compiler *c, const glsl_name *name, glsl_expression *const *arguments,
+                                   uint32_t count)
+{
+    const glsl_predefined *predefined = name->predefined;
+    if (!glsl_has(c, FEATURE_MEMORY_SCOPES) || name->functions || !predefined->overload_count ||
+        !(glsl_name_starts_with(name, "atomic") || glsl_name_starts_with(name, "imageAtomic")))
+        return count;
+    for (unsigned i = 0; i < predefined->overload_count; i++) {
+        if (glsl_overloads[predefined->first_overload + i].parameter_count >= count)
+            return count;
+    }
+    uint32_t extra = strstr(name->text, "CompSwap") ? COMPARING_SCOPE_ARGUMENTS : SCOPE_ARGUMENTS;
+    if (count <= extra)
+        return count;
+    for (uint32_t i = count - extra; i < count; i++)
+        glsl_constant_integer(c, arguments[i], "a scope or its semantics");
+    return count - extra;
 }
 
 glsl_expression *glsl_check_builtin_call(glsl_compiler *c, source_position position, const glsl_name *name,

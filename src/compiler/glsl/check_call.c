@@ -232,7 +232,7 @@ static void check_memory_qualifiers_are_kept(glsl_compiler *c, const call_site *
     unsigned droppable = glsl_version_reaches(c, 420, 310) ? ACCESS_RESTRICT : 0;
     for (uint32_t i = 0; i < call->count; i++) {
         const glsl_symbol *formal = function->parameters[i];
-        if (type_contains_base(formal->type, TYPE_IMAGE) &&
+        if (type_contains_base(formal->type, TYPE_IMAGE) && !formal->is_out &&
             (glsl_access_of(call->arguments[i]) & ~(formal->access | droppable)))
             glsl_error(c, call->arguments[i]->position,
                        "parameter %u of %s() lacks a memory qualifier that this image has", i + 1, call->name->text);
@@ -265,7 +265,10 @@ glsl_expression *glsl_check_call(glsl_compiler *c, source_position position, gls
     if (name->symbol && !(glsl_functions_have_own_names(c) && name->symbol->scope == 0))
         glsl_error(c, position, "`%s' is not a function here: the variable on line %u hides it", name->text,
                    name->symbol->position.line);
-    call_site call = {position, name, arguments, count};
+    glsl_expression *cooperative = glsl_check_cooperative_call(c, position, name, arguments, count);
+    if (cooperative)
+        return cooperative;
+    call_site call = {position, name, arguments, glsl_drop_scope_arguments(c, name, arguments, count)};
     candidate callee = choose_overload(c, &call);
     pass_arguments(c, &call, callee);
     if (callee.overload)

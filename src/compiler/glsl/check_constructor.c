@@ -46,13 +46,38 @@ static void check_struct(glsl_compiler *c, source_position position, const shade
         arguments[i] = glsl_convert(c, arguments[i], type->fields[i].type, "the member's value");
 }
 
+static bool holds_handle_bits(const shader_type *type)
+{
+    return type == type_vector(TYPE_UINT, 2) || type == type_scalar(TYPE_UINT64);
+}
+
+/* ARB_bindless_texture, 5.4.1. */
+static bool is_handle_conversion(glsl_compiler *c, const shader_type *from, const shader_type *to)
+{
+    bool fits =
+        type_is_handle(to) ? from == to || holds_handle_bits(from) : type_is_handle(from) && holds_handle_bits(to);
+    return fits && glsl_has(c, FEATURE_HANDLES);
+}
+
+static glsl_expression *handle_node(glsl_compiler *c, source_position position, const shader_type *type,
+                                    glsl_expression *argument)
+{
+    glsl_expression *node = glsl_expression_create(c, EXPRESSION_CONSTRUCT, position, type, &argument, 1);
+    node->is_constant = false;
+    return node;
+}
+
 glsl_expression *glsl_check_constructor(glsl_compiler *c, source_position position, const shader_type *type,
                                         glsl_expression **arguments, uint32_t count)
 {
+    if (count == 1 && is_handle_conversion(c, arguments[0]->type, type))
+        return handle_node(c, position, type, arguments[0]);
     if (glsl_is_basic(type))
         check_basic(c, position, type, arguments, count);
-    else if (type->base == TYPE_VOID || type_contains_kind(type, TYPE_KIND_OPAQUE))
-        glsl_error(c, position, "%s has no constructor", type->name);
+    else if (type->base == TYPE_VOID || type_is_handle(type) || glsl_is_opaque(c, type))
+        glsl_error(c, position, "%s has no such constructor", type->name);
+    else if (type_is_cooperative_matrix(type))
+        glsl_check_cooperative_constructor(c, position, type, arguments, count);
     else if (glsl_is_array(type))
         type = check_array(c, position, type, arguments, count);
     else

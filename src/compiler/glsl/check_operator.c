@@ -16,7 +16,7 @@ glsl_expression *glsl_check_unary(glsl_compiler *c, source_position position, un
         glsl_require(c, position, FEATURE_BIT_OPERATORS);
     bool fits = sign == '!'   ? type == type_scalar(TYPE_BOOL)
                 : sign == '~' ? glsl_is_integer(type)
-                              : glsl_is_numeric(type);
+                              : glsl_is_numeric(type) || type_is_cooperative_matrix(type);
     if (!fits)
         glsl_error(c, position, "the operator `%c' cannot take %s", sign, type->name);
     glsl_expression *node = glsl_expression_create(c, EXPRESSION_UNARY, position, type, &operand, 1);
@@ -95,6 +95,13 @@ static const shader_type *result_type(unsigned sign, const shader_type *left, co
     }
 }
 
+static void check_comparable(glsl_compiler *c, const glsl_expression *value)
+{
+    glsl_check_whole_value(c, value, "compare");
+    if (type_contains_kind(value->type, TYPE_KIND_OPAQUE) || type_contains_cooperative_matrix(value->type))
+        glsl_error(c, value->position, "cannot compare a value of type %s", value->type->name);
+}
+
 /* Converts the operands as the operator needs, and returns the type of its result. */
 static const shader_type *check_operands(glsl_compiler *c, source_position position, unsigned sign,
                                          glsl_expression *operands[2])
@@ -107,7 +114,7 @@ static const shader_type *check_operands(glsl_compiler *c, source_position posit
     if (group == OPERATOR_BITWISE || group == OPERATOR_SHIFT)
         glsl_require(c, position, FEATURE_BIT_OPERATORS);
     if (group == OPERATOR_EQUALITY)
-        glsl_check_whole_value(c, operands[0], "compare");
+        check_comparable(c, operands[0]);
     if (group == OPERATOR_SHIFT && glsl_is_integer(operands[1]->type) && type_bits(operands[1]->type) != 32) {
         const shader_type *count = type_vector(TYPE_UINT, operands[1]->type->rows);
         operands[1] = glsl_expression_create(c, EXPRESSION_CONSTRUCT, position, count, &operands[1], 1);
@@ -115,7 +122,10 @@ static const shader_type *check_operands(glsl_compiler *c, source_position posit
     if (group != OPERATOR_SHIFT && group != OPERATOR_SEQUENCE)
         unify_bases(c, operands);
 
-    const shader_type *type = result_type(sign, operands[0]->type, operands[1]->type);
+    bool is_cooperative = group == OPERATOR_ARITHMETIC && (type_is_cooperative_matrix(operands[0]->type) ||
+                                                           type_is_cooperative_matrix(operands[1]->type));
+    const shader_type *type = is_cooperative ? glsl_cooperative_result(c, sign, operands)
+                                             : result_type(sign, operands[0]->type, operands[1]->type);
     if (!type)
         glsl_error(c, position, "the operator `%s' cannot take %s and %s", glsl_operators[sign].spelling, left_name,
                    right_name);

@@ -115,12 +115,20 @@ glsl_expression *glsl_convert(glsl_compiler *c, glsl_expression *value, const sh
     return glsl_expression_create(c, EXPRESSION_CONSTRUCT, value->position, type, &value, 1);
 }
 
+bool glsl_is_opaque(glsl_compiler *c, const shader_type *type)
+{
+    if (!type_contains_kind(type, TYPE_KIND_OPAQUE))
+        return false;
+    return type_contains_base(type, TYPE_ATOMIC_COUNTER) || type_contains_base(type, TYPE_SUBROUTINE) ||
+           !glsl_has(c, FEATURE_HANDLES);
+}
+
 void glsl_check_whole_value(glsl_compiler *c, const glsl_expression *value, const char *verb)
 {
     const shader_type *type = value->type;
     if (glsl_is_basic(type))
         return;
-    if (type->base == TYPE_VOID || type_contains_kind(type, TYPE_KIND_OPAQUE) || glsl_is_unsized(type) ||
+    if (type->base == TYPE_VOID || glsl_is_opaque(c, type) || glsl_is_unsized(type) ||
         type_without_arrays(type)->base == TYPE_BLOCK)
         glsl_error(c, value->position, "cannot %s a value of type %s", verb, type->name);
     glsl_check_value_size(c, value->position, type);

@@ -33,6 +33,8 @@ typedef struct glsl_vertex_arrays {
 typedef struct glsl_interface {
     glsl_block_defaults uniform_defaults;
     glsl_block_defaults storage_defaults;
+    /* The LAYOUT_HANDLES of all `uniform;' declarations. */
+    int32_t default_handles;
     int32_t default_stream;
     int32_t default_xfb_buffer;
     glsl_vertex_arrays inputs;

@@ -40,6 +40,12 @@ void glsl_make_invariant(glsl_compiler *c, glsl_symbol *symbol, source_position 
 
 /* Checks a uniform outside blocks, and gives its variable the qualifiers. */
 void glsl_declare_uniform(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol);
+/*
+ * With ARB_bindless_texture, any declaration of an image can have a format and memory qualifiers. This checks those,
+ * and takes them out of the masks. `needs_format` is for members of structures and blocks.
+ */
+void glsl_take_handle_qualifiers(glsl_compiler *c, glsl_qualifiers *qualifiers, const shader_type *type,
+                                 bool needs_format);
 /* Sets where the next atomic counter of a binding goes. */
 void glsl_declare_counter_default(glsl_compiler *c, const glsl_qualifiers *qualifiers);
 /* `limit` is how many bindings or locations there are. */

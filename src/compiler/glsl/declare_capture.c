@@ -54,8 +54,8 @@ glsl_capture glsl_resolve_member_capture(glsl_compiler *c, const glsl_qualifiers
 
 unsigned glsl_capture_alignment(const shader_type *type)
 {
-    bool is_wide = type_contains_base(type, TYPE_DOUBLE) || type_contains_base(type, TYPE_INT64) ||
-                   type_contains_base(type, TYPE_UINT64);
+    bool is_wide = type_contains_kind(type, TYPE_KIND_OPAQUE) || type_contains_base(type, TYPE_DOUBLE) ||
+                   type_contains_base(type, TYPE_INT64) || type_contains_base(type, TYPE_UINT64);
     return is_wide ? 2 * WORD_BYTES : WORD_BYTES;
 }
 
@@ -63,7 +63,7 @@ static uint64_t captured_bytes(const shader_type *type)
 {
     if (glsl_is_array(type))
         return type->length * captured_bytes(type->element);
-    if (glsl_is_basic(type))
+    if (!type_has_fields(type))
         return (uint64_t)type->scalar_count * glsl_capture_alignment(type);
     uint64_t end = 0;
     for (const type_field *field = type->fields; field < type->fields + type->length; field++)

@@ -35,9 +35,11 @@ nir_variable_mode glsl_global_mode(glsl_compiler *c, const glsl_qualifiers *qual
     return glsl_is_qualified(qualifiers, QUALIFIER_IN) ? NIR_MODE_INPUT : NIR_MODE_OUTPUT;
 }
 
+/* A handle is one too. */
 static bool contains_integers(const shader_type *type)
 {
-    return type_contains_kind(type, TYPE_KIND_SIGNED) || type_contains_kind(type, TYPE_KIND_UNSIGNED);
+    return type_contains_kind(type, TYPE_KIND_SIGNED) || type_contains_kind(type, TYPE_KIND_UNSIGNED) ||
+           type_contains_kind(type, TYPE_KIND_OPAQUE);
 }
 
 static void check_scalar_kinds(glsl_compiler *c, source_position position, const shader_type *type)
@@ -110,7 +112,7 @@ static void check_vertex_input(glsl_compiler *c, const glsl_qualifiers *qualifie
         glsl_require(c, symbol->position, FEATURE_DOUBLE_ATTRIBUTES);
     if (glsl_is_array(symbol->type))
         glsl_require(c, symbol->position, FEATURE_VERTEX_INPUT_ARRAYS);
-    if (!glsl_is_basic(type_without_arrays(symbol->type)))
+    if (type_has_fields(type_without_arrays(symbol->type)))
         glsl_error(c, symbol->position, "a vertex shader's input cannot be a structure");
 }
 

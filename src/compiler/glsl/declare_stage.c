@@ -160,16 +160,26 @@ static void declare_output_layout(glsl_compiler *c, const glsl_qualifiers *quali
     layout->advanced_blending |= glsl_layout_or(qualifiers, LAYOUT_BLEND_SUPPORT, 0);
 }
 
+/* The linker refuses defaults that are both bindless and bound. */
+static void declare_handle_defaults(glsl_compiler *c, const glsl_qualifiers *qualifiers)
+{
+    int32_t all = c->interface.default_handles |= glsl_layout_or(qualifiers, LAYOUT_HANDLES, 0);
+    c->shader->layout.bindless_defaults = all & HANDLES_BINDLESS;
+    c->shader->layout.bound_defaults = all >> HANDLES_BOUND_SHIFT;
+}
+
 static void declare_block_defaults(glsl_compiler *c, const glsl_qualifiers *qualifiers)
 {
     bool is_uniform = glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM);
     glsl_block_defaults *defaults = is_uniform ? &c->interface.uniform_defaults : &c->interface.storage_defaults;
-    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS, BIT(LAYOUT_PACKING) | BIT(LAYOUT_ROW_MAJOR),
+    glsl_limit_qualifiers(c, qualifiers, STORAGE_QUALIFIERS,
+                          BIT(LAYOUT_PACKING) | BIT(LAYOUT_ROW_MAJOR) | (is_uniform ? BIT(LAYOUT_HANDLES) : 0),
                           "the default of blocks");
     defaults->packing = glsl_layout_or(qualifiers, LAYOUT_PACKING, (int32_t)defaults->packing);
     defaults->row_major = glsl_layout_or(qualifiers, LAYOUT_ROW_MAJOR, defaults->row_major);
     if (is_uniform && defaults->packing == PACKING_STD430)
         glsl_error(c, qualifiers->position, "only a buffer block can be std430");
+    declare_handle_defaults(c, qualifiers);
 }
 
 void glsl_declare_defaults(glsl_compiler *c, const glsl_qualifiers *qualifiers)

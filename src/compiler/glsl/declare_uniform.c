@@ -88,27 +88,56 @@ static type_base format_result(pixel_format format)
     return type == CHANNEL_SINT ? TYPE_INT : type == CHANNEL_UINT ? TYPE_UINT : TYPE_FLOAT;
 }
 
-static void declare_image(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
+static pixel_format check_format(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *type,
+                                 bool needs_format)
 {
-    glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | PRECISION_QUALIFIERS | MEMORY_QUALIFIERS,
-                          BIT(LAYOUT_LOCATION) | BIT(LAYOUT_BINDING) | BIT(LAYOUT_FORMAT), "an image");
-    glsl_apply_binding(c, qualifiers, symbol, c->options->limits.max_image_units);
-
-    const shader_type *image = type_without_arrays(symbol->type);
+    const shader_type *image = type_without_arrays(type);
     pixel_format format = glsl_layout_or(qualifiers, LAYOUT_FORMAT, FORMAT_NONE);
-    if (format == FORMAT_NONE && (c->is_es || !(qualifiers->access & ACCESS_WRITEONLY)))
-        glsl_error(c, symbol->position, "the image `%s' needs a format%s", symbol->name->text,
+    if (needs_format && format == FORMAT_NONE && (c->is_es || !(qualifiers->access & ACCESS_WRITEONLY)))
+        glsl_error(c, qualifiers->position, "this %s needs a format%s", image->name,
                    c->is_es ? "" : ", or `writeonly'");
     if (format != FORMAT_NONE && format_result(format) != image->sampler.result)
-        glsl_error(c, symbol->position, "%s cannot have the format %s", image->name,
+        glsl_error(c, qualifiers->position, "%s cannot have the format %s", image->name,
                    glsl_layout_name(qualifiers, LAYOUT_FORMAT));
     if (c->is_es && !glsl_is_atomic_format(format) && !(qualifiers->access & (ACCESS_READONLY | ACCESS_WRITEONLY)))
-        glsl_error(c, symbol->position, "an image must be `readonly' or `writeonly', unless it is r32f, r32i or r32ui");
+        glsl_error(c, qualifiers->position,
+                   "an image must be `readonly' or `writeonly', unless it is r32f, r32i or r32ui");
     /* NV_image_formats has these only where textures do. */
     const format_channel *red = &format_describe(format)->channels[0];
     if (red->bits == 16 && (red->type == CHANNEL_UNORM || red->type == CHANNEL_SNORM))
-        glsl_require(c, symbol->position, FEATURE_NORM16_IMAGES);
-    symbol->variable->image_format = format;
+        glsl_require(c, qualifiers->position, FEATURE_NORM16_IMAGES);
+    return format;
+}
+
+void glsl_take_handle_qualifiers(glsl_compiler *c, glsl_qualifiers *qualifiers, const shader_type *type,
+                                 bool needs_format)
+{
+    if (type_without_arrays(type)->base != TYPE_IMAGE || !glsl_has(c, FEATURE_HANDLES))
+        return;
+    check_format(c, qualifiers, type, needs_format);
+    qualifiers->mask &= ~MEMORY_QUALIFIERS;
+    qualifiers->layout_mask &= ~BIT(LAYOUT_FORMAT);
+}
+
+/* Whether the uniform's samplers or images take handles, by its own layout or else by the default. */
+static bool is_bindless(glsl_compiler *c, const glsl_qualifiers *qualifiers, const shader_type *type)
+{
+    int32_t kinds = (type_contains_base(type, TYPE_SAMPLER) ? HANDLES_BINDLESS_SAMPLER | HANDLES_BOUND_SAMPLER : 0) |
+                    (type_contains_base(type, TYPE_IMAGE) ? HANDLES_BINDLESS_IMAGE | HANDLES_BOUND_IMAGE : 0);
+    int32_t own = glsl_layout_or(qualifiers, LAYOUT_HANDLES, 0);
+    if (own & ~kinds)
+        glsl_error(c, qualifiers->position, "%s cannot have layout(%s)", type->name,
+                   glsl_layout_name(qualifiers, LAYOUT_HANDLES));
+    return (own ? own : c->interface.default_handles & kinds) & HANDLES_BINDLESS;
+}
+
+static void declare_image(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
+{
+    glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | PRECISION_QUALIFIERS | MEMORY_QUALIFIERS,
+                          BIT(LAYOUT_LOCATION) | BIT(LAYOUT_BINDING) | BIT(LAYOUT_FORMAT) | BIT(LAYOUT_HANDLES),
+                          "an image");
+    glsl_apply_binding(c, qualifiers, symbol, c->options->limits.max_image_units);
+    symbol->variable->image_format = check_format(c, qualifiers, symbol->type, true);
 }
 
 void glsl_declare_uniform(glsl_compiler *c, const glsl_qualifiers *qualifiers, glsl_symbol *symbol)
@@ -122,8 +151,11 @@ void glsl_declare_uniform(glsl_compiler *c, const glsl_qualifiers *qualifiers, g
     } else {
         uint32_t memory = type_contains_base(symbol->type, TYPE_IMAGE) ? MEMORY_QUALIFIERS : 0;
         glsl_limit_qualifiers(c, qualifiers, BIT(QUALIFIER_UNIFORM) | ARITHMETIC_QUALIFIERS | memory,
-                              BIT(LAYOUT_LOCATION) | (base == TYPE_SAMPLER ? BIT(LAYOUT_BINDING) : 0), "this uniform");
+                              BIT(LAYOUT_LOCATION) | BIT(LAYOUT_HANDLES) |
+                                  (base == TYPE_SAMPLER ? BIT(LAYOUT_BINDING) : 0),
+                              "this uniform");
         glsl_apply_binding(c, qualifiers, symbol, limits->max_combined_texture_image_units);
     }
+    symbol->variable->is_bindless = is_bindless(c, qualifiers, symbol->type);
     glsl_apply_uniform_location(c, qualifiers, symbol->variable, limits->max_uniform_locations);
 }

@@ -53,8 +53,10 @@ static void check_variable_type(glsl_compiler *c, const glsl_qualifiers *qualifi
     const shader_type *type = symbol->type;
     if (type->base == TYPE_VOID)
         glsl_error(c, symbol->position, "the variable `%s' cannot be void", name);
-    if (symbol->mode != NIR_MODE_UNIFORM && type_contains_kind(type, TYPE_KIND_OPAQUE))
+    if (symbol->mode != NIR_MODE_UNIFORM && glsl_is_opaque(c, type))
         glsl_error(c, symbol->position, "`%s' holds an opaque type, so it must be a uniform or a parameter", name);
+    if (!(symbol->mode & (NIR_MODE_LOCAL | NIR_MODE_GLOBAL)) && type_contains_cooperative_matrix(type))
+        glsl_error(c, symbol->position, "`%s' holds a cooperative matrix, so it cannot be a uniform or shared", name);
     glsl_check_value_size(c, symbol->position, type);
     if (glsl_is_unsized(type) &&
         (!glsl_is_per_vertex(c, symbol->mode) || glsl_is_qualified(qualifiers, QUALIFIER_PATCH)))

@@ -59,6 +59,8 @@ void glsl_write_target(glsl_emitter *e, const glsl_target *target, glsl_value va
 nir_value **glsl_new_scalars(glsl_emitter *e, uint32_t count);
 glsl_scalars glsl_load(glsl_emitter *e, glsl_value value, const shader_type *type);
 void glsl_store(glsl_emitter *e, nir_value *deref, glsl_value value);
+/* The deref of the expression's value, which goes into a temporary if it has no place. */
+nir_value *glsl_place_of(glsl_emitter *e, glsl_value value, const glsl_expression *expression);
 /* Makes a local without a name, and returns its deref. */
 nir_value *glsl_temporary(glsl_emitter *e, const shader_type *type, shader_precision precision);
 
@@ -68,5 +70,8 @@ glsl_value glsl_emit_assignment(glsl_emitter *e, const glsl_expression *expressi
 glsl_scalars glsl_emit_conditional(glsl_emitter *e, const glsl_expression *expression);
 glsl_value glsl_emit_call(glsl_emitter *e, const glsl_expression *expression);
 glsl_scalars glsl_emit_builtin_call(glsl_emitter *e, const glsl_expression *expression);
+void glsl_emit_cooperative_load(glsl_emitter *e, const glsl_expression *expression);
+void glsl_emit_cooperative_store(glsl_emitter *e, const glsl_expression *expression);
+glsl_scalars glsl_emit_cooperative_product(glsl_emitter *e, const glsl_expression *expression);
 
 void glsl_emit_statements(glsl_emitter *e, const glsl_statement_list *list);

@@ -28,9 +28,9 @@ static nir_value *part_deref(nir_builder *b, nir_value *deref, uint32_t index)
 static uint32_t load_parts(nir_builder *b, nir_value *deref, nir_value **scalars)
 {
     const shader_type *type = deref->instr->deref.type;
-    if (type->columns == 1) {
+    if (type->columns == 1 || type_is_handle(type)) {
         nir_load_deref(b, deref, scalars);
-        return type->rows;
+        return type->scalar_count;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < part_count(type); i++)
@@ -41,9 +41,9 @@ static uint32_t load_parts(nir_builder *b, nir_value *deref, nir_value **scalars
 static uint32_t store_parts(nir_builder *b, nir_value *deref, glsl_scalars scalars)
 {
     const shader_type *type = deref->instr->deref.type;
-    if (type->columns == 1) {
+    if (type->columns == 1 || type_is_handle(type)) {
         nir_store_deref(b, deref, scalars);
-        return type->rows;
+        return type->scalar_count;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < part_count(type); i++)
@@ -96,7 +96,7 @@ glsl_scalars glsl_load(glsl_emitter *e, glsl_value value, const shader_type *typ
 void glsl_store(glsl_emitter *e, nir_value *deref, glsl_value value)
 {
     const shader_type *type = deref->instr->deref.type;
-    if (value.deref && !glsl_is_basic(type)) {
+    if (value.deref && type_kind_of(type) == TYPE_KIND_AGGREGATE) {
         check_readable(e, value.deref);
         nir_copy_deref(&e->b, deref, value.deref);
     } else {
@@ -109,6 +109,15 @@ nir_value *glsl_temporary(glsl_emitter *e, const shader_type *type, shader_preci
     nir_variable *variable = nir_variable_create(e->b.shader, e->b.function, NIR_MODE_LOCAL, type, "temporary");
     variable->precision = precision;
     return nir_deref_variable(&e->b, variable);
+}
+
+nir_value *glsl_place_of(glsl_emitter *e, glsl_value value, const glsl_expression *expression)
+{
+    if (value.deref)
+        return value.deref;
+    nir_value *place = glsl_temporary(e, expression->type, expression->precision);
+    glsl_store(e, place, value);
+    return place;
 }
 
 static glsl_value read_variable(glsl_emitter *e, const glsl_expression *expression, bool needs_place)
@@ -166,12 +175,7 @@ static glsl_value emit_index(glsl_emitter *e, const glsl_expression *expression,
         e->b.precision = PRECISION_NONE;
         return (glsl_value){.scalars = select_part(e, scalars, type_index_count(base->type), size, chosen)};
     }
-    nir_value *place = whole.deref;
-    if (!place) {
-        place = glsl_temporary(e, base->type, base->precision);
-        glsl_store(e, place, whole);
-    }
-    return (glsl_value){.deref = nir_deref_element(&e->b, place, chosen)};
+    return (glsl_value){.deref = nir_deref_element(&e->b, glsl_place_of(e, whole, base), chosen)};
 }
 
 static glsl_scalars swizzle(glsl_emitter *e, glsl_scalars vector, const uint8_t *components, unsigned count)

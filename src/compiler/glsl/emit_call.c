@@ -1,5 +1,6 @@
 /* Calls. Arguments are copied in and out (GLSL 4.60, 6.1.1), but for opaque ones, which are passed as they are. */
 #include "compiler/glsl/builtin_functions.h"
+#include "compiler/glsl/check.h"
 #include "compiler/glsl/emit.h"
 
 static void copy_out(glsl_emitter *e, const glsl_target *target, const shader_type *target_type, glsl_value value,
@@ -15,11 +16,22 @@ static void copy_out(glsl_emitter *e, const glsl_target *target, const shader_ty
     glsl_write_target(e, target, value);
 }
 
+/* A handle is copied like any value, unless it may be a uniform that names a unit. */
+static bool is_passed_in_place(glsl_emitter *e, const glsl_symbol *parameter, const glsl_expression *argument)
+{
+    if (!type_contains_kind(parameter->type, TYPE_KIND_OPAQUE) || parameter->is_out)
+        return false;
+    if (glsl_is_opaque(e->compiler, parameter->type))
+        return true;
+    const glsl_symbol *root = glsl_root_symbol(argument);
+    return !parameter->is_assigned && root && !root->is_assigned;
+}
+
 static nir_value *pass_argument(glsl_emitter *e, const glsl_symbol *parameter, const glsl_expression *argument,
                                 glsl_target *target)
 {
-    if (type_contains_kind(parameter->type, TYPE_KIND_OPAQUE))
-        return glsl_emit(e, argument).deref;
+    if (is_passed_in_place(e, parameter, argument))
+        return glsl_place_of(e, glsl_emit(e, argument), argument);
     if (parameter->is_out)
         *target = glsl_emit_target(e, argument);
     nir_value *place = glsl_temporary(e, parameter->type, parameter->precision);
@@ -86,7 +98,7 @@ glsl_scalars glsl_emit_builtin_call(glsl_emitter *e, const glsl_expression *expr
         else if (i == 0 && (recipe->flags & RECIPE_ATOMIC))
             call->opaque = glsl_emit_scalar_place(e, argument);
         else if (type_kind_of(argument->type) == TYPE_KIND_OPAQUE)
-            call->opaque = glsl_emit(e, argument).deref;
+            call->opaque = glsl_place_of(e, glsl_emit(e, argument), argument);
         else
             call->arguments[i] = glsl_emit_scalars(e, argument);
     }

@@ -1,5 +1,6 @@
 /* Expressions in general, constructors and conversions, and the evaluation of constants. */
 #include "compiler/glsl/emit.h"
+#include "compiler/nir/nir_library.h"
 
 void glsl_attribute_to(glsl_emitter *e, const glsl_expression *expression)
 {
@@ -49,6 +50,25 @@ static void construct_matrix(glsl_emitter *e, const glsl_expression *expression,
     }
 }
 
+/* Between a sampler or an image, which is one value of 64 bits, and a uvec2 or a 64-bit integer. */
+static void convert_handle(glsl_emitter *e, const glsl_expression *expression, nir_value **result)
+{
+    const shader_type *given = expression->operands[0]->type;
+    nir_library_call call = {
+        .b = &e->b,
+        .argument_types = {type_is_handle(given) ? type_scalar(TYPE_UINT64) : given},
+        .arguments = {glsl_emit_scalars(e, expression->operands[0])},
+        .type = type_is_handle(expression->type) ? type_scalar(TYPE_UINT64) : expression->type,
+        .result = result,
+    };
+    if (type_is_vector(given))
+        nir_build_pack_bits(&call);
+    else if (type_is_vector(expression->type))
+        nir_build_unpack_bits(&call);
+    else
+        result[0] = call.arguments[0][0];
+}
+
 static glsl_scalars emit_constructor(glsl_emitter *e, const glsl_expression *expression)
 {
     const shader_type *type = expression->type;
@@ -57,17 +77,23 @@ static glsl_scalars emit_constructor(glsl_emitter *e, const glsl_expression *exp
         construct_matrix(e, expression, result);
         return result;
     }
+    if (type_is_handle(type) || (glsl_is_basic(type) && type_is_handle(expression->operands[0]->type))) {
+        convert_handle(e, expression, result);
+        return result;
+    }
 
+    type_base to = glsl_scalar_base(type);
     uint32_t count = 0;
     for (uint32_t i = 0; i < expression->operand_count; i++) {
         const shader_type *given = expression->operands[i]->type;
         glsl_scalars scalars = glsl_emit_scalars(e, expression->operands[i]);
-        bool converts = glsl_is_basic(type) && given->base != type->base;
+        type_base from = glsl_scalar_base(given);
+        bool converts = from != to && (glsl_is_basic(type) || type_is_cooperative_matrix(type));
         glsl_attribute_to(e, expression);
         for (uint32_t j = 0; j < given->scalar_count && count < type->scalar_count; j++)
-            result[count++] = converts ? glsl_convert_scalar(&e->b, scalars[j], given->base, type->base) : scalars[j];
+            result[count++] = converts ? glsl_convert_scalar(&e->b, scalars[j], from, to) : scalars[j];
     }
-    /* One scalar fills a vector. */
+    /* One scalar fills a vector, or a cooperative matrix. */
     while (count < type->scalar_count)
         result[count++] = result[0];
     return result;
@@ -94,6 +120,14 @@ glsl_value glsl_emit(glsl_emitter *e, const glsl_expression *expression)
         return glsl_emit_call(e, expression);
     case EXPRESSION_BUILTIN_CALL:
         return (glsl_value){.scalars = glsl_emit_builtin_call(e, expression)};
+    case EXPRESSION_COOPERATIVE_LOAD:
+        glsl_emit_cooperative_load(e, expression);
+        return (glsl_value){0};
+    case EXPRESSION_COOPERATIVE_STORE:
+        glsl_emit_cooperative_store(e, expression);
+        return (glsl_value){0};
+    case EXPRESSION_COOPERATIVE_PRODUCT:
+        return (glsl_value){.scalars = glsl_emit_cooperative_product(e, expression)};
     default:
         return glsl_emit_access(e, expression);
     }

@@ -12,7 +12,7 @@ glsl_scalars glsl_emit_unary(glsl_emitter *e, const glsl_expression *expression)
     glsl_scalars operand = glsl_emit_scalars(e, expression->operands[0]);
     if (expression->sign == '+')
         return operand;
-    nir_op negate = type_kind_of(type) == TYPE_KIND_FLOAT ? NIR_OP_FNEG : NIR_OP_INEG;
+    nir_op negate = type_bases[glsl_scalar_base(type)].kind == TYPE_KIND_FLOAT ? NIR_OP_FNEG : NIR_OP_INEG;
     nir_value **result = glsl_new_scalars(e, type->scalar_count);
     glsl_attribute_to(e, expression);
     for (uint32_t i = 0; i < type->scalar_count; i++)
@@ -69,7 +69,8 @@ static glsl_scalars apply(glsl_emitter *e, const glsl_expression *expression, gl
         size_t left_step = !type_is_scalar(left_type);
         size_t right_step = !type_is_scalar(right_type);
         for (uint32_t i = 0; i < expression->type->scalar_count; i++)
-            result[i] = apply_to_scalars(&e->b, sign, left_type->base, left[i * left_step], right[i * right_step]);
+            result[i] =
+                apply_to_scalars(&e->b, sign, glsl_scalar_base(left_type), left[i * left_step], right[i * right_step]);
     }
     return result;
 }
@@ -126,8 +127,9 @@ glsl_value glsl_emit_assignment(glsl_emitter *e, const glsl_expression *expressi
 {
     const shader_type *type = expression->type;
     glsl_target target = glsl_emit_target(e, expression->operands[0]);
-    glsl_value value = glsl_is_basic(type) ? (glsl_value){.scalars = glsl_emit_scalars(e, expression->operands[1])}
-                                           : glsl_emit(e, expression->operands[1]);
+    glsl_value value = glsl_is_basic(type) || expression->sign != '='
+                           ? (glsl_value){.scalars = glsl_emit_scalars(e, expression->operands[1])}
+                           : glsl_emit(e, expression->operands[1]);
     glsl_scalars old = NULL;
     if (expression->sign != '=') {
         glsl_attribute_to(e, expression->operands[0]);

@@ -269,6 +269,9 @@ static void emit_statement(glsl_emitter *e, const glsl_statement *statement)
     case STATEMENT_DISCARD:
         nir_discard_if(&e->b, nir_imm_bool(&e->b, true));
         break;
+    case STATEMENT_DEMOTE:
+        nir_demote_if(&e->b, nir_imm_bool(&e->b, true));
+        break;
     case STATEMENT_CASE:
         break;
     }

@@ -15,6 +15,17 @@ def types(names: str, condition: Condition = ALWAYS, reserved: Condition = NEVER
     return [Keyword(name, "TOKEN_TYPE", TYPE_CODES[name], condition, reserved) for name in names.split()]
 
 
+def sized_types(scalar: str, prefix: str, condition: Condition,
+                same_as: tuple[str, str] | None = None) -> list[Keyword]:
+    """A scalar with its vectors and matrices. `same_as` gives the scalar and the prefix of the types that they name."""
+    own_scalar, own_prefix = same_as or (scalar, prefix)
+    shapes = [f"vec{size}" for size in "234"] + [f"mat{columns}{rows}" for columns in "234"
+                                                 for rows in ("", "x2", "x3", "x4")]
+    names = {scalar: own_scalar} | {prefix + shape: own_prefix + shape for shape in shapes}
+    return [Keyword(name, "TOKEN_TYPE", TYPE_CODES[own], condition, NEVER)
+            for name, own in names.items() if own in TYPE_CODES]
+
+
 def reserved_words(names: str, reserved: Condition) -> list[Keyword]:
     return [Keyword(name, "TOKEN_INVALID", "0", NEVER, reserved) for name in names.split()]
 
@@ -28,15 +39,21 @@ LAYOUT = (since(140, 300, "ARB_explicit_attrib_location", "ARB_fragment_coord_co
           + extension("EXT_shader_framebuffer_fetch_non_coherent", "ARB_separate_shader_objects",
                       "EXT_separate_shader_objects", "ARB_shader_image_load_store", "ARB_shader_atomic_counters",
                       "ARB_shader_storage_buffer_object")
-          + extension("ARB_compute_shader", "ARB_tessellation_shader", "ARB_enhanced_layouts"))
+          + extension("ARB_compute_shader", "ARB_tessellation_shader", "ARB_enhanced_layouts",
+                      "ARB_bindless_texture"))
 SHADER_4 = "EXT_gpu_shader4"
 IMAGE_LOAD_STORE = "ARB_shader_image_load_store"
 MEMORY = since(420, 310, IMAGE_LOAD_STORE, "ARB_shader_storage_buffer_object")
+EXPLICIT = "EXT_shader_explicit_arithmetic_types_"
+FLOAT16 = extension("AMD_gpu_shader_half_float", EXPLICIT + "float16", "EXT_shader_16bit_storage")
+INT16 = extension("AMD_gpu_shader_int16", EXPLICIT + "int16", "EXT_shader_16bit_storage")
+INT8 = extension(EXPLICIT + "int8", "EXT_shader_8bit_storage")
 
 ROWS = [
     *words("break continue do for while if else discard return struct true false"),
     *words("switch default", since(130, 300), ALWAYS),
     *words("case", since(130, 300)),
+    *words("demote", extension("EXT_demote_to_helper_invocation")),
     *words("precision", since(130, 100), since(120)),
 
     *qualifiers("const uniform in out inout"),
@@ -57,6 +74,9 @@ ROWS = [
     *qualifiers("shared", since(430, 310, "ARB_compute_shader")),
     *qualifiers("coherent restrict readonly writeonly", MEMORY, since(420, 300)),
     *qualifiers("volatile", MEMORY, ALWAYS),
+    # `coherent` promises all that these do.
+    *(Keyword(name, "TOKEN_QUALIFIER", "QUALIFIER_COHERENT", extension("KHR_memory_scope_semantics"), NEVER)
+      for name in "devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent nonprivate".split()),
 
     *types("void bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4"),
     *types("mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4", since(120, 300)),
@@ -67,6 +87,16 @@ ROWS = [
     *types("dmat2 dmat3 dmat4 dmat2x2 dmat2x3 dmat2x4 dmat3x2 dmat3x3 dmat3x4 dmat4x2 dmat4x3 dmat4x4", DOUBLES,
            since(0, 320)),
     *types("int64_t i64vec2 i64vec3 i64vec4 uint64_t u64vec2 u64vec3 u64vec4", INT64),
+    *sized_types("float16_t", "f16", FLOAT16),
+    *sized_types("int16_t", "i16", INT16),
+    *sized_types("uint16_t", "u16", INT16),
+    *sized_types("int8_t", "i8", INT8),
+    *sized_types("uint8_t", "u8", INT8),
+    *sized_types("int32_t", "i32", extension(EXPLICIT + "int32"), ("int", "i")),
+    *sized_types("uint32_t", "u32", extension(EXPLICIT + "int32"), ("uint", "u")),
+    *sized_types("float32_t", "f32", extension(EXPLICIT + "float32"), ("float", "")),
+    *sized_types("float64_t", "f64", extension(EXPLICIT + "float64"), ("double", "d")),
+    *words("coopmat", extension("KHR_cooperative_matrix")),
 
     *types("sampler2D samplerCube"),
     *types("sampler1D sampler1DShadow", since(110), ALWAYS),

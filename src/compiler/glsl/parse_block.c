@@ -55,14 +55,15 @@ static void parse_block_members(glsl_compiler *c, const block_kind *kind, glsl_b
 {
     glsl_qualifiers qualifiers;
     glsl_parse_qualifiers(c, &qualifiers);
-    glsl_limit_qualifiers(c, &qualifiers, BIT(kind->storage) | ARITHMETIC_QUALIFIERS | kind->member_qualifiers,
-                          kind->member_layouts, "a member of this block");
     glsl_check_patch(c, &qualifiers, block->mode);
     if (c->token.kind == TOKEN_STRUCT && c->version != 110)
         glsl_error(c, c->token.position, "a structure cannot be defined inside a block");
 
     uint32_t all_qualifiers = qualifiers.mask | block->qualifiers->mask;
     type_field like = type_plain_field(NULL, glsl_parse_type(c));
+    glsl_take_handle_qualifiers(c, &qualifiers, like.type, true);
+    glsl_limit_qualifiers(c, &qualifiers, BIT(kind->storage) | ARITHMETIC_QUALIFIERS | kind->member_qualifiers,
+                          kind->member_layouts, "a member of this block");
     like.precision = glsl_resolve_precision(c, like.type, qualifiers.precision, qualifiers.position);
     like.interpolation = qualifiers.interpolation;
     like.interpolation_point = glsl_interpolation_point(&qualifiers);
@@ -70,8 +71,8 @@ static void parse_block_members(glsl_compiler *c, const block_kind *kind, glsl_b
     like.precise = all_qualifiers & BIT(QUALIFIER_PRECISE);
     like.is_patch = all_qualifiers & BIT(QUALIFIER_PATCH);
     like.access = qualifiers.access | block->qualifiers->access;
-    if (type_contains_kind(like.type, TYPE_KIND_OPAQUE))
-        glsl_error(c, qualifiers.position, "a block cannot hold a sampler, an image or an atomic counter");
+    if (glsl_is_opaque(c, like.type) || type_contains_cooperative_matrix(like.type))
+        glsl_error(c, qualifiers.position, "a block cannot hold an opaque type or a cooperative matrix");
     if (like.invariant && block->mode == NIR_MODE_INPUT && c->is_es)
         glsl_error(c, qualifiers.position, "an input cannot be invariant");
     if (!glsl_is_memory_block(block))

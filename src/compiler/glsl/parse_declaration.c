@@ -45,7 +45,7 @@ static const shader_type *parse_type_or_constructor(glsl_compiler *c, const glsl
     return NULL;
 }
 
-static void parse_typed_declaration(glsl_compiler *c, glsl_statement_list *list, const glsl_qualifiers *qualifiers)
+static void parse_typed_declaration(glsl_compiler *c, glsl_statement_list *list, glsl_qualifiers *qualifiers)
 {
     bool defines_struct = c->token.kind == TOKEN_STRUCT;
     glsl_declaration declaration = {.qualifiers = qualifiers, .type = parse_type_or_constructor(c, qualifiers)};
@@ -62,6 +62,8 @@ static void parse_typed_declaration(glsl_compiler *c, glsl_statement_list *list,
 
     declaration.position = c->token.position;
     declaration.name = glsl_expect_name(c);
+    if (!glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM))
+        glsl_take_handle_qualifiers(c, qualifiers, declaration.type, false);
     if (c->token.kind == '(') {
         if (defines_struct && glsl_version_reaches(c, 0, 300))
             glsl_error(c, declaration.position, "a function's return type cannot define a structure");

@@ -133,6 +133,11 @@ static glsl_expression *parse_binary(glsl_compiler *c, unsigned lowest_precedenc
     return left;
 }
 
+glsl_expression *glsl_parse_type_argument(glsl_compiler *c)
+{
+    return parse_binary(c, glsl_operators['>'].precedence + 1u);
+}
+
 glsl_expression *glsl_parse_conditional(glsl_compiler *c)
 {
     glsl_expression *condition = parse_binary(c, 1);
@@ -187,7 +192,7 @@ glsl_expression *glsl_parse_initializer(glsl_compiler *c, const shader_type *typ
     if (!glsl_accept(c, '{'))
         return glsl_parse_assignment(c);
     glsl_require(c, position, FEATURE_INITIALIZER_LISTS);
-    if (type_kind_of(type) != TYPE_KIND_AGGREGATE && type->rows < 2)
+    if (!glsl_is_array(type) && !type_has_fields(type) && type->rows < 2)
         glsl_error(c, position, "a list in braces cannot initialise %s", type->name);
 
     glsl_expression_list values = {0};

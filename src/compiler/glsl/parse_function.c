@@ -1,5 +1,6 @@
 /* Prototypes and definitions of functions (GLSL 4.60, 6.1). */
 #include "compiler/glsl/check.h"
+#include "compiler/glsl/declare.h"
 #include "compiler/glsl/parser.h"
 
 #define MAX_PARAMETERS 1024
@@ -17,7 +18,7 @@ static void check_parameter(glsl_compiler *c, const glsl_symbol *parameter)
         glsl_require(c, position, FEATURE_ARRAY_VALUES);
     if (parameter->is_out && parameter->is_const)
         glsl_error(c, position, "an `out' or `inout' parameter cannot be const");
-    if (parameter->is_out && type_contains_kind(type, TYPE_KIND_OPAQUE))
+    if (parameter->is_out && glsl_is_opaque(c, type))
         glsl_error(c, position, "an opaque type cannot be an `out' or `inout' parameter");
 }
 
@@ -35,6 +36,7 @@ static glsl_symbol *parse_parameter(glsl_compiler *c)
         name = glsl_expect_name(c);
         type = glsl_parse_array_sizes(c, type);
     }
+    glsl_take_handle_qualifiers(c, &qualifiers, type, false);
     uint32_t memory = type_contains_base(type, TYPE_IMAGE) ? MEMORY_QUALIFIERS : 0;
     glsl_limit_qualifiers(c, &qualifiers, BIT(QUALIFIER_CONST) | DIRECTION_QUALIFIERS | ARITHMETIC_QUALIFIERS | memory,
                           0, "this parameter");
@@ -90,7 +92,7 @@ static void check_head(glsl_compiler *c, const glsl_function *function)
         glsl_require(c, function->position, FEATURE_ARRAY_VALUES);
     if (!glsl_is_complete(type))
         glsl_error(c, function->position, "the array that %s() returns needs a size", name->text);
-    if (type_contains_kind(type, TYPE_KIND_OPAQUE))
+    if (glsl_is_opaque(c, type))
         glsl_error(c, function->position, "%s() cannot return an opaque type", name->text);
     glsl_check_value_size(c, function->position, type);
 }

@@ -46,6 +46,10 @@ static const layout_row layout_rows[] = {
     {"blend_support_hsl_color", LAYOUT_BLEND_SUPPORT, BIT(13), FEATURE_BLEND_SUPPORT},
     {"blend_support_hsl_luminosity", LAYOUT_BLEND_SUPPORT, BIT(14), FEATURE_BLEND_SUPPORT},
     {"blend_support_all_equations", LAYOUT_BLEND_SUPPORT, BIT(15) - 1, FEATURE_BLEND_SUPPORT},
+    {"bindless_sampler", LAYOUT_HANDLES, HANDLES_BINDLESS_SAMPLER, FEATURE_HANDLES},
+    {"bound_sampler", LAYOUT_HANDLES, HANDLES_BOUND_SAMPLER, FEATURE_HANDLES},
+    {"bindless_image", LAYOUT_HANDLES, HANDLES_BINDLESS_IMAGE, FEATURE_HANDLES},
+    {"bound_image", LAYOUT_HANDLES, HANDLES_BOUND_IMAGE, FEATURE_HANDLES},
     {"depth_any", LAYOUT_DEPTH, 1, FEATURE_CONSERVATIVE_DEPTH},
     {"depth_greater", LAYOUT_DEPTH, 2, FEATURE_CONSERVATIVE_DEPTH},
     {"depth_less", LAYOUT_DEPTH, 3, FEATURE_CONSERVATIVE_DEPTH},
@@ -155,6 +159,11 @@ static int32_t parse_layout_value(glsl_compiler *c, const char *name)
     return (int32_t)value;
 }
 
+static bool adds_up(glsl_layout layout)
+{
+    return layout == LAYOUT_BLEND_SUPPORT || layout == LAYOUT_HANDLES;
+}
+
 static void check_repetition(glsl_compiler *c, const glsl_qualifiers *qualifiers, const layout_row *row)
 {
     if (row->layout == LAYOUT_PRIMITIVE && !glsl_has(c, FEATURE_FREE_QUALIFIER_ORDER))
@@ -173,7 +182,7 @@ void glsl_parse_layouts(glsl_compiler *c, glsl_qualifiers *qualifiers)
         int32_t value = row->value == GIVEN ? parse_layout_value(c, row->name) : row->value;
         if (glsl_has_layout(qualifiers, row->layout))
             check_repetition(c, qualifiers, row);
-        if (row->layout == LAYOUT_BLEND_SUPPORT)
+        if (adds_up(row->layout))
             value |= qualifiers->layouts[row->layout];
         qualifiers->layouts[row->layout] = value;
         qualifiers->layout_mask |= BIT(row->layout);
@@ -181,11 +190,15 @@ void glsl_parse_layouts(glsl_compiler *c, glsl_qualifiers *qualifiers)
     glsl_expect(c, ')');
 }
 
+static bool gives_value(const layout_row *row, int32_t value)
+{
+    return row->value == GIVEN || (adds_up(row->layout) ? row->value & value : row->value == value);
+}
+
 const char *glsl_layout_name(const glsl_qualifiers *qualifiers, glsl_layout layout)
 {
     const layout_row *row = layout_rows;
-    while (row->layout != layout ||
-           (row->value != GIVEN && layout != LAYOUT_BLEND_SUPPORT && row->value != qualifiers->layouts[layout]))
+    while (row->layout != layout || !gives_value(row, qualifiers->layouts[layout]))
         row++;
     return row->name;
 }

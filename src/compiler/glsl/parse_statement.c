@@ -234,8 +234,8 @@ static void parse_jump(glsl_compiler *c, glsl_statement_list *list, glsl_stateme
         glsl_error(c, position, "`break' is not in a loop or a switch");
     if (kind == STATEMENT_CONTINUE && !c->loop)
         glsl_error(c, position, "`continue' is not in a loop");
-    if (kind == STATEMENT_DISCARD && c->stage != STAGE_FRAGMENT)
-        glsl_error(c, position, "only a fragment shader can discard");
+    if ((kind == STATEMENT_DISCARD || kind == STATEMENT_DEMOTE) && c->stage != STAGE_FRAGMENT)
+        glsl_error(c, position, "only a fragment shader can %s", kind == STATEMENT_DISCARD ? "discard" : "demote");
     if (kind == STATEMENT_BREAK && c->breakable->kind == STATEMENT_SWITCH && list != &c->breakable->body)
         c->breakable->has_nested_break = true;
     glsl_expect(c, ';');
@@ -278,6 +278,9 @@ static void parse_statement(glsl_compiler *c, glsl_statement_list *list)
         break;
     case TOKEN_DISCARD:
         parse_jump(c, list, STATEMENT_DISCARD);
+        break;
+    case TOKEN_DEMOTE:
+        parse_jump(c, list, STATEMENT_DEMOTE);
         break;
     case TOKEN_CASE:
     case TOKEN_DEFAULT:

@@ -9,7 +9,7 @@
 bool glsl_at_type(glsl_compiler *c)
 {
     if (c->token.kind != TOKEN_IDENTIFIER)
-        return c->token.kind == TOKEN_TYPE || c->token.kind == TOKEN_STRUCT;
+        return c->token.kind == TOKEN_TYPE || c->token.kind == TOKEN_STRUCT || c->token.kind == TOKEN_COOPMAT;
     glsl_name *name = glsl_token_name(&c->token);
     if (!name->symbol && glsl_name_starts_with(name, "gl_"))
         name->symbol = glsl_create_builtin_struct(c, name);
@@ -75,6 +75,7 @@ static void parse_struct_members(glsl_compiler *c, glsl_field_list *fields)
 
     type_field like = type_plain_field(NULL, glsl_parse_type(c));
     type_base base = type_without_arrays(like.type)->base;
+    glsl_take_handle_qualifiers(c, &qualifiers, like.type, true);
     glsl_limit_qualifiers(c, &qualifiers, ARITHMETIC_QUALIFIERS | (base == TYPE_IMAGE ? MEMORY_QUALIFIERS : 0), 0,
                           "a member of a structure");
     if (base == TYPE_ATOMIC_COUNTER)
@@ -111,6 +112,37 @@ static const shader_type *parse_struct(glsl_compiler *c)
     return type;
 }
 
+static uint32_t parse_shape_argument(glsl_compiler *c, const char *subject)
+{
+    glsl_expect(c, ',');
+    return (uint32_t)glsl_constant_integer(c, glsl_parse_type_argument(c), subject);
+}
+
+/* From the "<" after `coopmat'. */
+static const shader_type *parse_cooperative_matrix(glsl_compiler *c)
+{
+    source_position position = c->token.position;
+    glsl_require(c, position, FEATURE_COOPERATIVE_MATRICES);
+    glsl_expect(c, '<');
+    if (c->token.kind != TOKEN_TYPE || !type_is_scalar(glsl_decode_type(c->token.value)))
+        glsl_fail_expected(c, &c->token, "a scalar type");
+    type_base element = glsl_decode_type(c->token.value)->base;
+    glsl_advance(c);
+    uint32_t scope = parse_shape_argument(c, "a matrix's scope");
+    uint32_t rows = parse_shape_argument(c, "a matrix's rows");
+    uint32_t columns = parse_shape_argument(c, "a matrix's columns");
+    uint32_t use = parse_shape_argument(c, "a matrix's use");
+    glsl_expect(c, '>');
+
+    const shader_type *type = type_cooperative_matrix(&c->shader->types, element, scope, rows, columns, use);
+    if (!type)
+        glsl_error(c, position,
+                   "a cooperative matrix needs float or float16_t, gl_ScopeSubgroup, sides that are multiples of %d "
+                   "up to %d, and a gl_MatrixUse constant",
+                   COOPERATIVE_LANES, COOPERATIVE_MAX_SIDE);
+    return type;
+}
+
 const shader_type *glsl_parse_type(glsl_compiler *c)
 {
     if (!glsl_at_type(c)) {
@@ -122,6 +154,8 @@ const shader_type *glsl_parse_type(glsl_compiler *c)
     const shader_type *type;
     if (glsl_accept(c, TOKEN_STRUCT)) {
         type = parse_struct(c);
+    } else if (glsl_accept(c, TOKEN_COOPMAT)) {
+        type = parse_cooperative_matrix(c);
     } else {
         type =
             c->token.kind == TOKEN_TYPE ? glsl_decode_type(c->token.value) : glsl_token_name(&c->token)->symbol->type;

@@ -30,6 +30,8 @@ static inline bool glsl_accept(glsl_compiler *c, unsigned kind)
 glsl_expression *glsl_parse_expression(glsl_compiler *c);
 glsl_expression *glsl_parse_assignment(glsl_compiler *c);
 glsl_expression *glsl_parse_conditional(glsl_compiler *c);
+/* In angle brackets, where ">" ends it. */
+glsl_expression *glsl_parse_type_argument(glsl_compiler *c);
 /* What follows the "=" of a variable of this type. */
 glsl_expression *glsl_parse_initializer(glsl_compiler *c, const shader_type *type);
 

@@ -66,6 +66,8 @@ typedef enum glsl_layout {
     LAYOUT_NONCOHERENT,
     /* Its values are bits, which add up. */
     LAYOUT_BLEND_SUPPORT,
+    /* So are these. */
+    LAYOUT_HANDLES,
     LAYOUT_PRIMITIVE,
     LAYOUT_MAX_VERTICES,
     LAYOUT_INVOCATIONS,
@@ -85,6 +87,18 @@ typedef enum glsl_layout {
     LAYOUT_LOCAL_SIZE_Z,
     LAYOUT_COUNT,
 } glsl_layout;
+
+_Static_assert(QUALIFIER_COUNT <= 32 && LAYOUT_COUNT <= 32, "each needs a bit of a mask");
+
+/* Each pair is in the order of nir_stage_layout's `bindless_defaults`. */
+enum {
+    HANDLES_BINDLESS_SAMPLER = BIT(0),
+    HANDLES_BINDLESS_IMAGE = BIT(1),
+    HANDLES_BINDLESS = HANDLES_BINDLESS_SAMPLER | HANDLES_BINDLESS_IMAGE,
+    HANDLES_BOUND_SHIFT = 2,
+    HANDLES_BOUND_SAMPLER = HANDLES_BINDLESS_SAMPLER << HANDLES_BOUND_SHIFT,
+    HANDLES_BOUND_IMAGE = HANDLES_BINDLESS_IMAGE << HANDLES_BOUND_SHIFT,
+};
 
 /* What sends an output to a stream or a buffer. */
 #define GLSL_CAPTURE_LAYOUTS                                                                                           \

@@ -84,7 +84,21 @@ typedef enum glsl_expression_kind {
     EXPRESSION_LENGTH,
     EXPRESSION_CALL,
     EXPRESSION_BUILTIN_CALL,
+    /* These have the operands of coopMatLoad(), coopMatStore() and coopMatMulAdd(). */
+    EXPRESSION_COOPERATIVE_LOAD,
+    EXPRESSION_COOPERATIVE_STORE,
+    EXPRESSION_COOPERATIVE_PRODUCT,
 } glsl_expression_kind;
+
+/* The operands of a cooperative load or store. */
+enum {
+    TRANSFER_MATRIX,
+    TRANSFER_ARRAY,
+    TRANSFER_FIRST,
+    TRANSFER_STRIDE,
+    TRANSFER_LAYOUT,
+    TRANSFER_OPERAND_COUNT,
+};
 
 typedef struct glsl_expression {
     uint8_t kind;
@@ -134,6 +148,7 @@ typedef enum glsl_statement_kind {
     STATEMENT_CONTINUE,
     STATEMENT_RETURN,
     STATEMENT_DISCARD,
+    STATEMENT_DEMOTE,
 } glsl_statement_kind;
 
 /* Braces leave no trace, since names are already resolved. */
@@ -189,9 +204,16 @@ static inline bool glsl_names_type(const glsl_symbol *symbol)
     return symbol->kind == SYMBOL_STRUCT || symbol->kind == SYMBOL_SUBROUTINE_TYPE;
 }
 
+/* To NIR a cooperative matrix is an array too, but not to the language. */
 static inline bool glsl_is_array(const shader_type *type)
 {
-    return type->base == TYPE_ARRAY;
+    return type->base == TYPE_ARRAY && !type_is_cooperative_matrix(type);
+}
+
+/* That of the scalars of a basic type or a cooperative matrix. */
+static inline type_base glsl_scalar_base(const shader_type *type)
+{
+    return type_is_cooperative_matrix(type) ? type->element->base : type->base;
 }
 
 static inline bool glsl_is_unsized(const shader_type *type)

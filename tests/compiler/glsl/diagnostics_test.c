@@ -34,7 +34,7 @@ static const struct {
     {STAGE_VERTEX, "#version 120\nvoid f(int a, float b); void f(float a, int b); void g() { f(1, 1); }", "ambiguous"},
     {STAGE_VERTEX, "#version 130\nvoid f() { switch (1) { case 1: case 2 - 1: break; } }", "already has this label"},
     {STAGE_VERTEX, "#version 150\nvoid main() { gl_Vertex; }", "gl_Vertex is not available in GLSL 1.50"},
-    {STAGE_GEOMETRY, "#version 150\nin vec4 v[2]; layout(triangles) in;", "an earlier input has 2 elements"},
+    {STAGE_GEOMETRY, "#version 150\nin vec4 v[2]; layout(triangles) in;", "an earlier array has 2 elements"},
     {STAGE_FRAGMENT, "#version 100\nfloat x;", "add `precision mediump float;'"},
     {STAGE_FRAGMENT, "#version 130\nin int i;", "integers cannot be interpolated: add `flat'"},
     {STAGE_FRAGMENT, "void main() { gl_FragColor = gl_FragData[0] = vec4(0); }", "cannot write both"},
