@@ -50,7 +50,7 @@ def concrete_functions(functions: list[Function]) -> dict[tuple[str, ...], Funct
     """A prototype that several rows give, such as min(float, float), exists wherever any of them does."""
     merged: dict[tuple[str, ...], Function] = {}
     for function in functions:
-        for words in map(tuple, concrete_prototypes(function.prototype)):
+        for words in (tuple(prototype) for prototype in concrete_prototypes(function.prototype)):
             first = merged.setdefault(words, function)
             merged[words] = replace(first, condition=tuple(dict.fromkeys(first.condition + function.condition)))
     return merged

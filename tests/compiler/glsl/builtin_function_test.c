@@ -115,10 +115,14 @@ static void functions_of_halves_round_once(UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        GLSL_TEST(only_a_decrement_returns_the_new_count), GLSL_TEST(atomics_follow_the_sign_of_their_memory),
-        GLSL_TEST(a_cube_image_counts_faces_in_its_layer), GLSL_TEST(an_image_atomic_sorts_its_arguments),
-        GLSL_TEST(a_gather_sorts_its_arguments),           GLSL_TEST(a_variable_gather_offset_needs_gpu_shader5),
-        GLSL_TEST(functions_exist_only_in_their_stages),   GLSL_TEST(infinity_has_no_fraction),
+        GLSL_TEST(only_a_decrement_returns_the_new_count),
+        GLSL_TEST(atomics_follow_the_sign_of_their_memory),
+        GLSL_TEST(a_cube_image_counts_faces_in_its_layer),
+        GLSL_TEST(an_image_atomic_sorts_its_arguments),
+        GLSL_TEST(a_gather_sorts_its_arguments),
+        GLSL_TEST(a_variable_gather_offset_needs_gpu_shader5),
+        GLSL_TEST(functions_exist_only_in_their_stages),
+        GLSL_TEST(infinity_has_no_fraction),
         GLSL_TEST(narrow_integers_pack_with_the_first_lowest),
         GLSL_TEST(functions_of_halves_round_once),
     };
