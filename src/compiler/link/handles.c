@@ -23,8 +23,11 @@ static bool note_handle_load(nir_builder *b UNUSED, nir_instr *instr, void *data
     if (instr->op != NIR_OP_LOAD_DEREF)
         return false;
     const nir_instr *deref = instr->sources[0]->instr;
-    if (type_is_handle(deref->deref.type) && deref->deref.variable->mode == NIR_MODE_UNIFORM)
-        stage->roles[deref->deref.variable->index].uniform->declaration.is_bindless = true;
+    if (!type_is_handle(deref->deref.type) || deref->deref.variable->mode != NIR_MODE_UNIFORM)
+        return false;
+    program_uniform *uniform = stage->roles[deref->deref.variable->index].uniform;
+    uniform->is_declared_bound |= !uniform->declaration.is_bindless;
+    uniform->declaration.is_bindless = true;
     return false;
 }
 

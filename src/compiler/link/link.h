@@ -69,6 +69,16 @@ typedef struct link_options {
     uint32_t max_geometry_total_output_components;
     uint32_t max_interleaved_feedback_components;
     uint32_t max_separate_feedback_components;
+    uint32_t max_geometry_output_vertices;
+    uint32_t max_geometry_invocations;
+    uint32_t max_workgroup_sides[3];
+    uint32_t max_workgroup_invocations;
+    /* How many of each the context has, for a shader's `binding` to name. */
+    uint32_t texture_units;
+    uint32_t image_units;
+    uint32_t uniform_buffer_bindings;
+    uint32_t storage_buffer_bindings;
+    uint32_t atomic_buffer_bindings;
 } link_options;
 
 /* A location that the application chose for a name. `index` is a fragment output's blend source. */

@@ -72,6 +72,8 @@ typedef struct linked_uniform {
     bool is_array;
     /* A sampler or an image outside blocks that takes two words, and that stages read as a handle and not as a unit. */
     bool is_bindless;
+    /* Only then may the application give it a handle. One that is declared bound is bindless if its value is read. */
+    bool is_declared_bindless;
     /* GL state, such as gl_ModelViewMatrix. It has no location, value or association. */
     bool is_builtin;
     /* The source gave it an initialiser or a binding. */

@@ -126,6 +126,7 @@ static void list_leaf(linker *link, const uniform_leaf *leaf, void *data)
     uniform_listing *listing = data;
     const uniform_member *member = &listing->uniform->members.items[leaf->member];
     linked_uniform *uniform = link_add_uniform(link, &link->program->uniforms, &listing->uniform->declaration, leaf);
+    uniform->is_declared_bindless = uniform->is_bindless && !listing->uniform->is_declared_bound;
     if (leaf->type == listing->uniform->declaration.type)
         uniform->element_count = listing->uniform->active_length;
     if (listing->next_location >= 0) {

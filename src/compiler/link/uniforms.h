@@ -40,6 +40,8 @@ typedef struct uniform_member {
 typedef struct program_uniform {
     nir_variable declaration;
     uint32_t declaring_stages;
+    /* It is a handle only because a stage reads its value. `declaration` calls it bindless too. */
+    bool is_declared_bound;
     /* None until some stage turns out to name the variable. */
     ARRAY_OF(uniform_member) members;
     /* Set by link_list_uniforms(): 0 if it is not active, else 1 or the active length of an array. */
