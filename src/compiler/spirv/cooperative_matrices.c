@@ -6,6 +6,7 @@
 
 #define LAYOUT_ROW_MAJOR 0
 #define LAYOUT_COLUMN_MAJOR 1
+#define MULTIPLY_ADD_OPERANDS 3
 /* The NIR instructions that one element may take, on its way to or from memory. */
 #define WORK_PER_ELEMENT 64
 
@@ -67,7 +68,7 @@ static bool can_multiply(const nir_library_call *call)
 static void read_multiply_add(spirv_reader *r)
 {
     nir_library_call call = {.b = &r->b, .type = matrix_type(r, r->instruction.result_type)};
-    for (unsigned i = 0; i < ARRAY_SIZE(call.arguments); i++) {
+    for (unsigned i = 0; i < MULTIPLY_ADD_OPERANDS; i++) {
         spirv_value value = spirv_read_value(r);
         call.argument_types[i] = matrix_type(r, value.type);
         call.arguments[i] = value.scalars;

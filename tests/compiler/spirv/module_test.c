@@ -214,6 +214,15 @@ static link_options generous_limits(void)
         .max_tess_control_total_output_components = 4096,
         .max_geometry_total_output_components = 1024,
         .max_interleaved_feedback_components = 64,
+        .max_geometry_output_vertices = 256,
+        .max_geometry_invocations = 32,
+        .max_workgroup_sides = {1024, 1024, 64},
+        .max_workgroup_invocations = 1024,
+        .texture_units = 32,
+        .image_units = 32,
+        .uniform_buffer_bindings = 32,
+        .storage_buffer_bindings = 32,
+        .atomic_buffer_bindings = 8,
     };
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         options.stages[stage] = (link_stage_options){
