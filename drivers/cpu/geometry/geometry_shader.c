@@ -61,7 +61,8 @@ static uint32_t assemble_emitted(geometry_work *work, const invocation_group *gr
             continue;
         uint32_t vertex = work->vertex_count++;
         work->vertex_ids[vertex] = i;
-        if (tag.strip_position + 1u < corner_count)
+        /* A shader that mixes streams within a strip is not valid, but must be safe. */
+        if (MIN(tag.strip_position, vertex) + 1 < corner_count)
             continue;
         if (corner_count == 3) {
             put_strip_triangle(work, list->count, (uint32_t[]){vertex - 2, vertex - 1, vertex}, tag.strip_position % 2);
