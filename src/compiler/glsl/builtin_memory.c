@@ -42,7 +42,9 @@ void glsl_build_atomic_load(glsl_builtin_call *call)
 
 void glsl_build_atomic_store(glsl_builtin_call *call)
 {
+    nir_memory_barrier(call->b);
     nir_deref_atomic(call->b, call->opaque, operand_of(call), nir_imm_int(call->b, 0), NIR_ATOMIC_EXCHANGE);
+    nir_memory_barrier(call->b);
 }
 
 void glsl_build_counter_read(glsl_builtin_call *call)

@@ -17,11 +17,6 @@ void glsl_build_end_primitive(glsl_builtin_call *call)
     nir_end_primitive(call->b, stream_of(call));
 }
 
-static nir_value *with_bits(nir_builder *b, nir_value *value, unsigned bits)
-{
-    return value->bits == bits ? value : nir_f2f(b, value, bits);
-}
-
 static nir_value *interpolate(const glsl_builtin_call *call, nir_value *input)
 {
     nir_builder *b = call->b;
@@ -30,15 +25,15 @@ static nir_value *interpolate(const glsl_builtin_call *call, nir_value *input)
     glsl_scalars place = call->arguments[1];
     if (type_is_scalar(call->argument_types[1]))
         return nir_interpolate_at_sample(b, input, place[0]);
-    nir_value *x = with_bits(b, place[0], 32);
-    return nir_interpolate_at_offset(b, input, x, with_bits(b, place[1], 32));
+    nir_value *x = nir_resize_float(b, place[0], 32);
+    return nir_interpolate_at_offset(b, input, x, nir_resize_float(b, place[1], 32));
 }
 
 void glsl_build_interpolate(glsl_builtin_call *call)
 {
     for (unsigned i = 0; i < call->type->rows; i++) {
-        nir_value *value = interpolate(call, with_bits(call->b, call->arguments[0][i], 32));
-        call->result[i] = with_bits(call->b, value, type_bits(call->type));
+        nir_value *value = interpolate(call, nir_resize_float(call->b, call->arguments[0][i], 32));
+        call->result[i] = nir_resize_float(call->b, value, type_bits(call->type));
     }
 }
 

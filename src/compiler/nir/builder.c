@@ -90,6 +90,11 @@ nir_value *nir_alu(nir_builder *b, nir_op op, nir_value *const *sources, unsigne
     return build(b, op, sources, info->source_count, 1, result_bits)->results;
 }
 
+nir_value *nir_resize_float(nir_builder *b, nir_value *value, unsigned bits)
+{
+    return value->bits == bits ? value : nir_f2f(b, value, bits);
+}
+
 void nir_call(nir_builder *b, nir_function *callee, nir_value *const *argument_derefs)
 {
     build(b, NIR_OP_CALL, argument_derefs, callee->parameter_count, 0, 0)->callee = callee;

@@ -43,6 +43,9 @@ nir_value *nir_imm_float_like(nir_builder *b, double value, const nir_value *lik
 /* Any arithmetic opcode. Only conversions look at `result_bits`. */
 nir_value *nir_alu(nir_builder *b, nir_op op, nir_value *const *sources, unsigned result_bits);
 
+/* f2f, unless the float has that size already. */
+nir_value *nir_resize_float(nir_builder *b, nir_value *value, unsigned bits);
+
 /*
  * Control flow. A block is built by pushing into it. One that does not end in a jump falls through: it yields, or
  * continues, with no values. What is built after a jump is dropped when its block is left, or, in a function's own

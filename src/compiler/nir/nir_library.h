@@ -71,6 +71,9 @@ typedef enum nir_combination {
     NIR_COMBINE_XOR,
 } nir_combination;
 
+#define NIR_QUAD_SIZE 4
+
+nir_value *nir_subgroup_invocation(nir_builder *b);
 /* A reduction or a scan, of booleans too. A `cluster_size` is a power of two, or 0 for the whole subgroup. */
 nir_value *nir_subgroup_combine(nir_builder *b, nir_value *value, type_kind kind, nir_combination combination,
                                 nir_scan scan, uint32_t cluster_size);

@@ -41,7 +41,7 @@ static memory_walk begin_walk(nir_builder *b, const shader_type *type, const nir
         .b = b,
         .memory = memory,
         .type = type,
-        .lane = nir_load_system_value(b, SYSTEM_SUBGROUP_INVOCATION, 0),
+        .lane = nir_subgroup_invocation(b),
         .bits = type_bits(type->element),
         .stored_bits = type_bits(stored_type(memory)),
     };
@@ -168,11 +168,6 @@ void nir_cooperative_store(nir_builder *b, const shader_type *type, const nir_co
         store_element(&walk, elements, i);
 }
 
-static nir_value *with_bits(nir_builder *b, nir_value *value, unsigned bits)
-{
-    return value->bits == bits ? value : nir_f2f(b, value, bits);
-}
-
 /* Sums run in the order of A's columns, fused and in 32 bits, and are rounded once to the result's size. */
 void nir_build_cooperative_multiply_add(nir_library_call *call)
 {
@@ -182,11 +177,11 @@ void nir_build_cooperative_multiply_add(nir_library_call *call)
     nir_value *left[MAX_ELEMENTS];
     nir_value *right[MAX_ELEMENTS];
     for (unsigned i = 0; i < call->argument_types[0]->length; i++)
-        left[i] = with_bits(b, call->arguments[0][i], 32);
+        left[i] = nir_resize_float(b, call->arguments[0][i], 32);
     for (unsigned i = 0; i < call->argument_types[1]->length; i++)
-        right[i] = with_bits(b, call->arguments[1][i], 32);
+        right[i] = nir_resize_float(b, call->arguments[1][i], 32);
     for (unsigned i = 0; i < call->type->length; i++)
-        call->result[i] = with_bits(b, call->arguments[2][i], 32);
+        call->result[i] = nir_resize_float(b, call->arguments[2][i], 32);
 
     /* A few rows advance together, so that no multiply-add waits for the one before. */
     unsigned band = segments <= 2 ? COOPERATIVE_LANES / segments : 2;
@@ -202,5 +197,5 @@ void nir_build_cooperative_multiply_add(nir_library_call *call)
         }
     }
     for (unsigned i = 0; i < call->type->length; i++)
-        call->result[i] = with_bits(b, call->result[i], type_bits(call->type->element));
+        call->result[i] = nir_resize_float(b, call->result[i], type_bits(call->type->element));
 }

@@ -2,9 +2,8 @@
 #include "compiler/nir/nir_library.h"
 
 #define WORD_BITS 32
-#define QUAD_SIZE 4
 
-static nir_value *own_invocation(nir_builder *b)
+nir_value *nir_subgroup_invocation(nir_builder *b)
 {
     return nir_load_system_value(b, SYSTEM_SUBGROUP_INVOCATION, 0);
 }
@@ -103,7 +102,7 @@ nir_value *nir_build_read_first_invocation(nir_builder *b, nir_scalars x, UNUSED
 
 static nir_value *read_relative(nir_builder *b, nir_value *value, nir_op op, nir_value *distance)
 {
-    nir_value *own = own_invocation(b);
+    nir_value *own = nir_subgroup_invocation(b);
     return read_other(b, value, nir_alu(b, op, (nir_value *[]){own, as_word(b, distance)}, 0));
 }
 
@@ -124,8 +123,8 @@ nir_value *nir_build_shuffle_down(nir_builder *b, nir_scalars x, UNUSED type_kin
 
 nir_value *nir_build_quad_broadcast(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
-    nir_value *own = own_invocation(b);
-    nir_value *first = nir_iand(b, own, nir_imm_int(b, -QUAD_SIZE));
+    nir_value *own = nir_subgroup_invocation(b);
+    nir_value *first = nir_iand(b, own, nir_imm_int(b, -NIR_QUAD_SIZE));
     return read_other(b, x[0], nir_iadd(b, first, as_word(b, x[1])));
 }
 
@@ -146,7 +145,7 @@ nir_value *nir_build_quad_swap_diagonal(nir_builder *b, nir_scalars x, UNUSED ty
 
 void nir_build_elect(nir_library_call *call)
 {
-    nir_value *own = own_invocation(call->b);
+    nir_value *own = nir_subgroup_invocation(call->b);
     call->result[0] = nir_ieq(call->b, own, nir_read_first_lane(call->b, own));
 }
 
@@ -173,7 +172,7 @@ void nir_build_ballot(nir_library_call *call)
 
 void nir_build_inverse_ballot(nir_library_call *call)
 {
-    call->result[0] = nir_ballot_has(call->b, call->arguments[0][0], own_invocation(call->b));
+    call->result[0] = nir_ballot_has(call->b, call->arguments[0][0], nir_subgroup_invocation(call->b));
 }
 
 void nir_build_ballot_bit_extract(nir_library_call *call)

@@ -16,11 +16,6 @@ typedef struct exponent_field {
 static const exponent_field FLOAT_FIELD = {.float_bits = 32, .shift = FLT_MANT_DIG - 1, .bias = FLT_MAX_EXP - 1};
 static const exponent_field DOUBLE_FIELD = {.float_bits = 64, .shift = DBL_MANT_DIG - 33, .bias = DBL_MAX_EXP - 1};
 
-static nir_value *resize(nir_builder *b, nir_value *x, unsigned bits)
-{
-    return x->bits == bits ? x : nir_f2f(b, x, bits);
-}
-
 static nir_value *exponent_of(nir_builder *b, const exponent_field *field, nir_value *x)
 {
     nir_value *top = x->bits == 64 ? nir_unpack_64_high(b, x) : x;
@@ -49,12 +44,12 @@ static bool lower_exponent(nir_builder *b, nir_instr *instr, UNUSED void *data)
         return false;
     b->exact = true;
     const exponent_field *field = instr->sources[0]->bits == 64 ? &DOUBLE_FIELD : &FLOAT_FIELD;
-    nir_value *x = resize(b, instr->sources[0], field->float_bits);
+    nir_value *x = nir_resize_float(b, instr->sources[0], field->float_bits);
     nir_value *result = op == NIR_OP_LDEXP ? instr->sources[1] : exponent_of(b, field, x);
     if (op == NIR_OP_FREXP_SIGNIFICAND)
         result = nir_ineg(b, result);
     if (op != NIR_OP_FREXP_EXPONENT)
-        result = resize(b, times_power_of_two(b, field, x, result), instr->results->bits);
+        result = nir_resize_float(b, times_power_of_two(b, field, x, result), instr->results->bits);
     nir_replace_instr(instr, &result);
     return true;
 }

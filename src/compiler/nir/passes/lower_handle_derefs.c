@@ -4,6 +4,16 @@
  */
 #include "compiler/nir/passes/pass.h"
 
+static uint8_t access_of(const nir_instr *deref)
+{
+    uint8_t access = deref->deref.variable->access;
+    for (; deref->op != NIR_OP_DEREF_VARIABLE; deref = deref->sources[0]->instr) {
+        if (deref->op == NIR_OP_DEREF_FIELD)
+            access |= deref->sources[0]->instr->deref.type->fields[deref->deref.field].access;
+    }
+    return access;
+}
+
 static bool load_handle(nir_builder *b, nir_instr *instr, UNUSED void *data)
 {
     if (!nir_has_tex_info(instr))
@@ -19,7 +29,7 @@ static bool load_handle(nir_builder *b, nir_instr *instr, UNUSED void *data)
     args.handle = nir_unpack_64_low(b, handle[0]);
     nir_tex_info info = instr->tex;
     if (nir_is_image(instr)) {
-        info.access = variable->access;
+        info.access = access_of(instr->sources[0]->instr);
         info.format = variable->image_format;
     }
     nir_replace_tex(b, instr, info, &args);

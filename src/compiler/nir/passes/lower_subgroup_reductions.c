@@ -77,7 +77,7 @@ static bool lower_reduction(nir_builder *b, nir_instr *instr, void *data)
     b->exact = true;
     reduction r = {.b = b, .op = instr->immediates[0]};
     r.cluster_size = instr->immediates[2] ? MIN(instr->immediates[2], *subgroup_size) : *subgroup_size;
-    r.lane = nir_load_system_value(b, SYSTEM_SUBGROUP_INVOCATION, 0);
+    r.lane = nir_subgroup_invocation(b);
     r.identity = nir_imm(b, identity_of(r.op, bits), bits);
 
     nir_value *value = contribution(&r, instr->sources[0]);
