@@ -68,6 +68,9 @@ static bool is_redeclarable(glsl_compiler *c, const glsl_builtin_variable *row)
 {
     if (row->flags & BUILTIN_REDECLARABLE)
         return true;
+    /* So that it can be given a place in transform feedback. */
+    if (row->flags & BUILTIN_JOINS_BLOCK)
+        return glsl_has(c, FEATURE_ENHANCED_LAYOUTS);
     if ((row->flags & BUILTIN_COLOR) && (glsl_version_reaches(c, 130, 0) || glsl_has(c, FEATURE_EXTENDED_VARYINGS)))
         return true;
     /* The extensions for separate shaders let versions that have no blocks name the outputs that they use. */

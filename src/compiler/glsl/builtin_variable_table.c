@@ -117,7 +117,7 @@ static const glsl_condition dual_source_100 = {.extensions = {GLSL_EXT_blend_fun
 #define LOW .precision = PRECISION_LOW
 #define SAMPLE_MASK_WORDS .flags = BUILTIN_REDECLARABLE, .length = GLSL_LIMIT(max_sample_mask_words)
 #define PATCH HIGH, .flags = BUILTIN_PATCH
-#define SELECTOR HIGH, .flags = BUILTIN_FLAT | BUILTIN_REDECLARABLE | BUILTIN_JOINS_BLOCK
+#define SELECTOR HIGH, .flags = BUILTIN_FLAT | BUILTIN_JOINS_BLOCK
 #define COLOR .flags = BUILTIN_IN_BLOCK | BUILTIN_COLOR
 #define UNSIZED(limit) .flags = BUILTIN_IN_BLOCK | BUILTIN_UNSIZED, .length = GLSL_LIMIT(limit)
 

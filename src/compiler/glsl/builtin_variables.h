@@ -14,7 +14,7 @@ enum {
     /* GLSL ES 3.00 raises its precision to highp. */
     BUILTIN_HIGH_SINCE_300 = BIT(4),
     BUILTIN_PATCH = BIT(5),
-    /* It may be declared again as it is, with a precision or a place in transform feedback. */
+    /* It may be declared again as it is. */
     BUILTIN_REDECLARABLE = BIT(6),
     /* An output outside gl_PerVertex that a redeclaration of the block may list. */
     BUILTIN_JOINS_BLOCK = BIT(7),

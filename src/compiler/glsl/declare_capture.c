@@ -12,10 +12,10 @@ static int32_t max_stride(const glsl_compiler *c)
 static void record_stride(glsl_compiler *c, const glsl_qualifiers *qualifiers, int32_t buffer)
 {
     int32_t stride = qualifiers->layouts[LAYOUT_XFB_STRIDE];
+    int32_t unit = glsl_has(c, FEATURE_FLOAT16) || glsl_has(c, FEATURE_INT16) ? WORD_BYTES / 2 : WORD_BYTES;
     int32_t *known = &c->shader->layout.xfb_stride[buffer];
-    if (stride % WORD_BYTES || stride > max_stride(c))
-        glsl_error(c, qualifiers->position, "xfb_stride must be a multiple of %d, and at most %d", WORD_BYTES,
-                   max_stride(c));
+    if (stride % unit || stride > max_stride(c))
+        glsl_error(c, qualifiers->position, "xfb_stride must be a multiple of %d, and at most %d", unit, max_stride(c));
     if (*known >= 0 && *known != stride)
         glsl_error(c, qualifiers->position, "buffer %d already has the stride %d", buffer, *known);
     *known = stride;
@@ -54,9 +54,14 @@ glsl_capture glsl_resolve_member_capture(glsl_compiler *c, const glsl_qualifiers
 
 unsigned glsl_capture_alignment(const shader_type *type)
 {
-    bool is_wide = type_contains_kind(type, TYPE_KIND_OPAQUE) || type_contains_base(type, TYPE_DOUBLE) ||
-                   type_contains_base(type, TYPE_INT64) || type_contains_base(type, TYPE_UINT64);
-    return is_wide ? 2 * WORD_BYTES : WORD_BYTES;
+    if (type_contains_kind(type, TYPE_KIND_OPAQUE))
+        return sizeof(uint64_t);
+    unsigned widest = 1;
+    for (type_base base = 0; base < TYPE_BASE_COUNT; base++) {
+        if (type_contains_base(type, base))
+            widest = MAX(widest, type_bases[base].bits / 8u);
+    }
+    return widest;
 }
 
 static uint64_t captured_bytes(const shader_type *type)
@@ -78,8 +83,8 @@ int64_t glsl_capture_end(glsl_compiler *c, source_position position, const shade
     if (offset % glsl_capture_alignment(type))
         glsl_error(c, position, "the xfb_offset of %s must be a multiple of %u", type->name,
                    glsl_capture_alignment(type));
-    /* No scalar takes less than a word, which bounds the walk over the type too. */
-    if (offset + (int64_t)type->scalar_count * WORD_BYTES > max_stride(c))
+    /* No scalar takes less than a byte, which bounds the walk over the type too. */
+    if (offset + (int64_t)type->scalar_count > max_stride(c))
         glsl_error(c, position, "a vertex can take at most %d bytes of a transform feedback buffer", max_stride(c));
     return offset + (int64_t)captured_bytes(type);
 }

@@ -59,12 +59,14 @@ static void parse_typed_declaration(glsl_compiler *c, glsl_statement_list *list,
         glsl_declare_nothing(c, qualifiers, declaration.type);
         return;
     }
+    /* The grammar lets the first declarator be empty, as in "float, x;". */
+    bool may_be_function = !glsl_accept(c, ',');
 
     declaration.position = c->token.position;
     declaration.name = glsl_expect_name(c);
     if (!glsl_is_qualified(qualifiers, QUALIFIER_UNIFORM))
         glsl_take_handle_qualifiers(c, qualifiers, declaration.type, false);
-    if (c->token.kind == '(') {
+    if (may_be_function && c->token.kind == '(') {
         if (defines_struct && glsl_version_reaches(c, 0, 300))
             glsl_error(c, declaration.position, "a function's return type cannot define a structure");
         glsl_parse_function(c, qualifiers, declaration.type, declaration.name, declaration.position);

@@ -40,6 +40,8 @@ static const struct {
     {STAGE_FRAGMENT, "void main() { gl_FragColor = gl_FragData[0] = vec4(0); }", "cannot write both"},
     {STAGE_VERTEX, "#define A 1 - 1\n#define A 1-1", "is already defined differently"},
     {STAGE_VERTEX, "#version 100\nstruct S { int a[2]; }; S f();", "using a whole array as a value"},
+    {STAGE_GEOMETRY, "#version 150\nout int gl_Layer;", "cannot be declared again"},
+    {STAGE_VERTEX, "float, x; int x;", "`x' is already declared"},
     {STAGE_FRAGMENT, "#error two  words", "0:1(2): error: #error two words"},
 };
 

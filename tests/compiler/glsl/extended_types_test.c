@@ -34,6 +34,13 @@ static void small_constants_have_their_bits(UNUSED void **state)
     }
 }
 
+static void small_members_are_captured_closely(UNUSED void **state)
+{
+    nir_shader *shader = assert_compiles(
+        STAGE_VERTEX, EXPLICIT "layout(xfb_offset = 2, xfb_stride = 10) out B { f16vec3 a; int16_t b; } block;");
+    assert_int_equal(find_variable(shader, "block")->type->fields[1].xfb_offset, 8);
+}
+
 static void layouts_choose_between_units_and_handles(UNUSED void **state)
 {
     nir_shader *shader = assert_compiles(STAGE_FRAGMENT, HANDLES
@@ -120,6 +127,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         GLSL_TEST(small_constants_have_their_bits),
+        GLSL_TEST(small_members_are_captured_closely),
         GLSL_TEST(layouts_choose_between_units_and_handles),
         GLSL_TEST(a_constructed_sampler_is_given_a_place),
         GLSL_TEST(cooperative_matrices_work_element_by_element),
