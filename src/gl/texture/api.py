@@ -201,7 +201,7 @@ EXTENSIONS = [
     Extension("OES_texture_storage_multisample_2d_array EXT_clear_texture EXT_texture_norm16", needs=ES_31),
     Extension("ARB_shader_image_load_store NV_image_formats OES_shader_image_atomic", needs=HAS_IMAGES),
     Extension("AMD_shader_image_load_store_lod", needs=HAS_IMAGES, apis=DESKTOP),
-    Extension("ARB_bindless_texture", needs="ctx->version >= 40 && caps->texture_handles", unfinished=True),
+    Extension("ARB_bindless_texture", needs="ctx->version >= 40 && caps->texture_handles"),
     Extension("OES_EGL_image_external", apis="gles2"),
     Extension("OES_EGL_image_external_essl3", needs=VERSION_3),
 ]

@@ -206,8 +206,8 @@ GLuint64 gl_get_image_handle_arb(gl_context *ctx, GLuint texture, GLint level, G
                   .format = format,
                   .is_layered = layered},
     };
-    if (!wanted.image.texture || !check_image(ctx, &wanted.image) ||
-        !check_complete(ctx, wanted.image.texture, sampling_of(&wanted)))
+    if (!wanted.image.texture || !check_complete(ctx, wanted.image.texture, sampling_of(&wanted)) ||
+        !check_image(ctx, &wanted.image))
         return 0;
     return get_handle(ctx, &wanted);
 }
@@ -301,21 +301,19 @@ void gl_make_non_resident(gl_context *ctx, gl_handle_kind kind, GLuint64 value)
         gl_error(ctx, GL_INVALID_OPERATION, "the handle is not resident");
 }
 
-static gl_handle *find_resident(gl_context *ctx, const gl_handle_list *handles, unsigned list)
+static gl_handle *find_resident(gl_context *ctx, const gl_texture *texture)
 {
     pthread_mutex_lock(&ctx->shared->lock);
-    gl_handle *handle = handles->first;
+    gl_handle *handle = texture->handles.first;
     while (handle && !is_resident(ctx, handle))
-        handle = handle->next[list];
+        handle = handle->next[TEXTURE_LIST];
     pthread_mutex_unlock(&ctx->shared->lock);
     return handle;
 }
 
-/* Programs delete textures whose handles are resident, and expect to get the memory back. */
-void gl_handles_evict(gl_context *ctx, const gl_object *object, const gl_handle_list *handles)
+void gl_handles_evict(gl_context *ctx, const gl_texture *texture)
 {
-    unsigned list = object->class == &gl_sampler_class ? SAMPLER_LIST : TEXTURE_LIST;
-    for (gl_handle *handle; handles->is_frozen && (handle = find_resident(ctx, handles, list));)
+    for (gl_handle *handle; texture->handles.is_frozen && (handle = find_resident(ctx, texture));)
         evict(ctx, handle);
 }
 

@@ -31,8 +31,10 @@ static inline uint32_t gl_handle_of_texture_unit(unsigned unit, sampler_shape sh
 /* Whether a texture or a sampler may change, which it may not once it has a handle. Raises GL_INVALID_OPERATION. */
 bool gl_check_has_no_handles(gl_context *ctx, const gl_object *object, const gl_handle_list *handles);
 
-/* For the object that has these handles: when its name is deleted, and when it is destroyed. */
-void gl_handles_evict(gl_context *ctx, const gl_object *object, const gl_handle_list *handles);
+/* Makes a texture's handles non-resident, as deleting its name does (the extension's issue 7). */
+void gl_handles_evict(gl_context *ctx, const gl_texture *texture);
+
+/* For a texture or a sampler that is being destroyed. */
 void gl_handles_destroy(gl_context *ctx, gl_handle_list *handles);
 
 /* Makes all handles non-resident. */

@@ -22,7 +22,6 @@ static void unbind_sampler(gl_context *ctx, gl_object *object)
         if (ctx->textures.units[unit].sampler == (gl_sampler *)object)
             bind_sampler(ctx, unit, NULL);
     }
-    gl_handles_evict(ctx, object, &((gl_sampler *)object)->handles);
 }
 
 static void destroy_sampler(gl_context *ctx, gl_object *object)

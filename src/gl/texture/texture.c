@@ -48,7 +48,7 @@ static void unbind_texture(gl_context *ctx, gl_object *object)
     gl_texture *texture = (gl_texture *)object;
     gl_framebuffers_detach(ctx, object);
     gl_image_units_unbind(ctx, texture);
-    gl_handles_evict(ctx, object, &texture->handles);
+    gl_handles_evict(ctx, texture);
     for (unsigned unit = 0; unit < ctx->textures.used_units && texture->images; unit++) {
         if (ctx->textures.units[unit].bound[texture->target] == texture)
             gl_texture_bind(ctx, unit, texture->target, NULL);
