@@ -144,7 +144,7 @@ static json_t *describe_active(const linked_program *program, const linked_unifo
     json_t *item = new_item(describe_name(uniform->name, uniform->is_array ? "[0]" : ""), uniform->type->name,
                             uniform->element_count, uniform->precision, uniform->stage_mask);
     gl_uniform_call setter = gl_uniform_call_for(uniform->type);
-    if (uniform->is_bindless)
+    if (uniform->is_declared_bindless)
         setter.base = UNIFORM_CALL_HANDLE;
     gl_uniform_call_name call = gl_name_uniform_call(setter, uniform->is_array);
     json_object_update_new(item, json_pack("{sb si so so ss?}", "active", true, "location", uniform->location,

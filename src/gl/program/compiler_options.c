@@ -189,6 +189,7 @@ static link_stage_options stage_options(const gl_context *ctx, shader_stage stag
 
 link_options gl_link_options(gl_context *ctx)
 {
+    uint32_t side = ctx->caps->max_workgroup_size;
     link_options options = {
         .true_bits = true_bits[ctx->caps->true_value],
         .is_es = gl_is_es(ctx),
@@ -213,6 +214,15 @@ link_options gl_link_options(gl_context *ctx)
         .max_patch_vertices = MAX_PATCH_VERTICES,
         .max_patch_components = MAX_TESS_PATCH_COMPONENTS,
         .max_tess_control_total_output_components = MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS,
+        .max_geometry_output_vertices = ctx->caps->max_emitted_vertices,
+        .max_geometry_invocations = ctx->caps->max_geometry_invocations,
+        .max_workgroup_sides = {side, side, side},
+        .max_workgroup_invocations = ctx->caps->max_workgroup_size,
+        .texture_units = gl_texture_unit_count(ctx),
+        .image_units = query_limit(ctx, GL_MAX_IMAGE_UNITS, 0),
+        .uniform_buffer_bindings = query_limit(ctx, GL_MAX_UNIFORM_BUFFER_BINDINGS, MAX_UNIFORM_BUFFER_BINDINGS),
+        .storage_buffer_bindings = MAX_STORAGE_BUFFER_BINDINGS,
+        .atomic_buffer_bindings = MAX_ATOMIC_COUNTER_BUFFER_BINDINGS,
         .max_geometry_total_output_components = MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS,
         .max_interleaved_feedback_components = query_limit(ctx, GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, 0),
         .max_separate_feedback_components = query_limit(ctx, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS, 0),

@@ -26,10 +26,10 @@ static const pipe_stream_layout *make_stream_layout(arena *pool, const linked_fe
 
     pipe_stream_layout *layout = ARENA_NEW(pool, pipe_stream_layout);
     for (uint32_t i = 0; i < feedback->buffer_count; i++)
-        layout->strides[i] = feedback->strides[i];
+        layout->strides[i] = feedback->byte_strides[i] / sizeof(uint32_t);
     array_foreach (output, &feedback->outputs) {
         layout->outputs[layout->count++] = (pipe_stream_output){
-            .offset = output->offset,
+            .offset = output->byte_offset / sizeof(uint32_t),
             .target = output->buffer,
             .slot = output->slot,
             .component = output->component,

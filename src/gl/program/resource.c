@@ -132,7 +132,7 @@ static gl_resource describe_feedback_buffer(const linked_feedback *feedback, uin
         if (index-- == 0)
             resource.binding = binding;
     }
-    resource.feedback_stride = feedback->strides[resource.binding] * sizeof(uint32_t);
+    resource.feedback_stride = feedback->byte_strides[resource.binding];
     array_foreach (varying, &feedback->varyings)
         resource.member_count += varying->buffer == resource.binding;
     return resource;

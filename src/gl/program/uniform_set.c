@@ -56,7 +56,7 @@ static gl_uniform_fault check_units(const gl_context *ctx, const gl_executable *
                                     uint32_t count)
 {
     if (call.base == UNIFORM_CALL_HANDLE)
-        return uniform->is_bindless ? UNIFORM_SET : UNIFORM_TAKES_NO_HANDLE;
+        return uniform->is_declared_bindless ? UNIFORM_SET : UNIFORM_TAKES_NO_HANDLE;
     if (uniform->type->base == TYPE_IMAGE && gl_is_es(ctx))
         return UNIFORM_UNIT_IS_FIXED;
     for (uint32_t i = 0; i < count; i++) {
