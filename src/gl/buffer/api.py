@@ -25,6 +25,10 @@ def buffer_commands(named: str, buffer: str, source: str, destination: str, clea
             for name, call in calls.items()]
 
 
+def bound(target: str, error_if_none: str = "GL_INVALID_OPERATION") -> str:
+    return f"gl_buffer_of_target(ctx, {target}, {error_if_none})"
+
+
 COMMANDS = [
     Command("glGenBuffers", calls="gl_objects_generate(ctx, &gl_buffer_class, n, buffers)"),
     Command("glCreateBuffers", calls="gl_objects_create(ctx, &gl_buffer_class, n, buffers)"),
@@ -32,9 +36,8 @@ COMMANDS = [
     Command("glIsBuffer", calls="gl_object_find(ctx, &gl_buffer_class, buffer) != NULL"),
     Command("glBindBuffer glBindBufferBase glBindBufferRange glBindBufferOffsetEXT glBindBuffersRange"),
     Command("glBindBuffersBase", calls="gl_bind_buffers_range(ctx, {arguments}, NULL, NULL)"),
-    *buffer_commands("", *(f"gl_buffer_of_target(ctx, {name}, GL_INVALID_OPERATION)"
-                           for name in ["target", "readTarget", "writeTarget"]),
-                     cleared="gl_buffer_of_target(ctx, target, GL_INVALID_VALUE)"),
+    *buffer_commands("", bound("target"), bound("readTarget"), bound("writeTarget"),
+                     cleared=bound("target", "GL_INVALID_VALUE")),
     *buffer_commands("Named", *(f"gl_object_lookup(ctx, &gl_buffer_class, {name})"
                                 for name in ["buffer", "readBuffer", "writeBuffer", "buffer"])),
     Command("glInvalidateBufferData glInvalidateBufferSubData"),

@@ -10,8 +10,6 @@
 #include "gl/state_tracker/state_tracker.h"
 #include "pipe/primitive.h"
 
-#define TESSELLATION_STAGES (BIT(STAGE_TESS_CONTROL) | BIT(STAGE_TESS_EVALUATION))
-
 _Static_assert(GL_PATCHES == PRIMITIVE_PATCHES, "the pipe numbers modes as GL does");
 
 bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
@@ -28,8 +26,11 @@ bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
     return is_valid;
 }
 
-static primitive_mode tessellated_class(const nir_stage_layout *layout)
+primitive_mode gl_shaded_primitive(const nir_shader *shader)
 {
+    const nir_stage_layout *layout = &shader->layout;
+    if (shader->stage == STAGE_GEOMETRY)
+        return primitive_class(layout->output_primitive);
     return layout->tess_point_mode ? PRIMITIVE_POINTS : primitive_class(layout->tess_primitive);
 }
 
@@ -43,7 +44,7 @@ static const char *find_mode_fault(const gl_context *ctx, primitive_mode mode)
     if (mode == PRIMITIVE_PATCHES && !evaluation)
         return "GL_PATCHES needs a tessellation evaluation shader";
     if (evaluation)
-        mode = tessellated_class(&evaluation->layout);
+        mode = gl_shaded_primitive(evaluation);
     if (geometry && (int32_t)primitive_input_class(mode) != geometry->layout.input_primitive)
         return "the geometry shader takes another kind of primitive";
     if (geometry)

@@ -69,8 +69,10 @@ GLsync gl_fence_sync(gl_context *ctx, GLenum condition, GLbitfield flags)
     GLuint name = 0;
     gl_objects_generate(ctx, &sync_class, 1, &name);
     gl_sync *sync = name ? gl_object_create(ctx, &sync_class, name) : NULL;
-    if (!sync)
+    if (!sync) {
+        gl_objects_delete(ctx, &sync_class, 1, &name);
         return NULL;
+    }
 
     st_flush(ctx, &sync->fence);
     /* Without memory for a fence, the object is born signalled. */

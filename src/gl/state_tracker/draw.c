@@ -7,7 +7,7 @@
 
 #define DIRTY_RENDER_STATE                                                                                             \
     (DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE | DIRTY_TEXTURES | DIRTY_IMAGES | DIRTY_BLEND | DIRTY_DEPTH_STENCIL |  \
-     DIRTY_RASTERIZER | DIRTY_VIEWPORT | DIRTY_DYNAMIC)
+     DIRTY_RASTERIZER | DIRTY_VIEWPORT | DIRTY_PROGRAM | DIRTY_DYNAMIC)
 
 /* What is translated after the shaders, and what it depends on. */
 static const struct {
@@ -18,7 +18,7 @@ static const struct {
     {DIRTY_BLEND | DIRTY_FRAMEBUFFER, st_update_blend},
     {DIRTY_DEPTH_STENCIL | DIRTY_FRAMEBUFFER, st_update_depth_stencil},
     {DIRTY_RASTERIZER | DIRTY_FRAMEBUFFER | DIRTY_SHADER_INTERFACE, st_update_rasterizer},
-    {DIRTY_VIEWPORT, st_update_viewports},
+    {DIRTY_VIEWPORT | DIRTY_PROGRAM, st_update_viewports},
     {DIRTY_DYNAMIC | DIRTY_FRAMEBUFFER, st_update_dynamic_state},
 };
 

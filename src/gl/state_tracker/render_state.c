@@ -197,9 +197,17 @@ static int32_t clamp_to_target(const gl_context *ctx, int64_t coordinate)
     return (int32_t)CLAMP(coordinate, 0, (int64_t)ctx->caps->max_texture_size);
 }
 
+/* Programs set a scissor box for each draw, so only shaders that choose a viewport pay for the others. */
+static unsigned reachable_viewports(const gl_context *ctx)
+{
+    const nir_shader *last = gl_stage_shader(&ctx->program, gl_last_vertex_stage(&ctx->program));
+    return last && last->usage.output_slots & BIT64(VARYING_VIEWPORT) ? gl_viewport_count(ctx) : 1;
+}
+
 bool st_update_viewports(gl_context *ctx)
 {
-    for (unsigned i = 0; i < gl_viewport_count(ctx); i++) {
+    unsigned count = reachable_viewports(ctx);
+    for (unsigned i = 0; i < count; i++) {
         const GLint everything[4] = {0, 0, INT32_MAX, INT32_MAX};
         const GLint *box = ctx->scissor.enabled & BIT(i) ? ctx->scissor.rects[i] : everything;
         pipe_viewport viewport = translate_viewport(ctx, i);

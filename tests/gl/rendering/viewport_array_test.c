@@ -56,6 +56,19 @@ static void an_empty_first_viewport_hides_no_other_and_later_draws_return_to_it(
     assert_int_equal(fixture_pixel(HALF, HALF), BLACK);
 }
 
+static void viewports_set_under_a_plain_program_reach_the_next_that_chooses(UNUSED void **state)
+{
+    glViewportArrayv(0, 4, quarters[0]);
+    fixture_color_program();
+    fixture_draw_rect(-1, -1, 1, 1, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_squares(3);
+
+    assert_int_equal(fixture_pixel(HALF, 0), GREEN);
+    assert_int_equal(fixture_pixel(0, HALF), BLUE);
+    assert_int_equal(fixture_pixel(HALF, HALF), BLACK);
+}
+
 static void a_bad_array_changes_nothing(UNUSED void **state)
 {
     GLuint count = fixture_integer(GL_MAX_VIEWPORTS);
@@ -85,6 +98,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gl_test(each_viewport_has_its_own_pixels_scissor_and_depths, compatibility),
         gl_test(an_empty_first_viewport_hides_no_other_and_later_draws_return_to_it, compatibility),
+        gl_test(viewports_set_under_a_plain_program_reach_the_next_that_chooses, compatibility),
         gl_test(a_bad_array_changes_nothing, compatibility),
         gl_test(a_display_list_keeps_the_array, compatibility),
     };
