@@ -1,9 +1,31 @@
 /* What each atomic operation computes. */
 #include "compiler/nir/nir.h"
 
+#define QUIET_BIT BIT(22)
+
 static uint32_t fold(nir_op op, uint32_t a, uint32_t b)
 {
     return nir_fold(op, (const uint64_t[]){a, b}, 32, 32);
+}
+
+static bool is_nan(uint32_t bits)
+{
+    return fold(NIR_OP_FNE, bits, bits);
+}
+
+static bool is_signalling_nan(uint32_t bits)
+{
+    return is_nan(bits) && !(bits & QUIET_BIT);
+}
+
+/* INTEL_shader_atomic_float_minmax: a signalling NaN wins, and a quiet one loses to a number. */
+static uint32_t choose_float(nir_op op, uint32_t old, uint32_t operand)
+{
+    if (is_signalling_nan(old))
+        return old;
+    if (is_signalling_nan(operand) || is_nan(old))
+        return operand;
+    return fold(op, operand, old);
 }
 
 uint32_t nir_atomic_result(nir_atomic_op op, uint32_t old, uint32_t operand, uint32_t expected)
@@ -23,8 +45,7 @@ uint32_t nir_atomic_result(nir_atomic_op op, uint32_t old, uint32_t operand, uin
         return fold(NIR_OP_FEQ, old, expected) ? operand : old;
     case NIR_ATOMIC_FMIN:
     case NIR_ATOMIC_FMAX:
-        /* INTEL_shader_atomic_float_minmax: a NaN loses to a number. */
-        return fold(NIR_OP_FNE, old, old) ? operand : fold(arithmetic[op], operand, old);
+        return choose_float(arithmetic[op], old, operand);
     default:
         return fold(arithmetic[op], old, operand);
     }

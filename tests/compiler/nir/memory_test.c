@@ -21,6 +21,8 @@ static void float_atomics_compare_numbers(UNUSED arena *pool)
     assert_int_equal(nir_atomic_result(NIR_ATOMIC_FADD, one, one, 0), float_to_bits(2));
     assert_int_equal(nir_atomic_result(NIR_ATOMIC_FMIN, nan, one, 0), one);
     assert_int_equal(nir_atomic_result(NIR_ATOMIC_FMAX, one, nan, 0), one);
+    const uint32_t signalling_nan = 0x7f800001;
+    assert_int_equal(nir_atomic_result(NIR_ATOMIC_FMIN, one, signalling_nan, 0), signalling_nan);
     assert_int_equal(nir_atomic_result(NIR_ATOMIC_FCOMPARE_EXCHANGE, float_to_bits(-0.0f), one, 0), one);
     assert_int_equal(nir_atomic_result(NIR_ATOMIC_FCOMPARE_EXCHANGE, nan, one, nan), nan);
 }
