@@ -43,14 +43,19 @@ static void check_interpolant(glsl_compiler *c, const char *name, const glsl_exp
     }
 }
 
-static void check_atomic_memory(glsl_compiler *c, const char *name, const glsl_expression *argument)
+static void check_atomic_memory(glsl_compiler *c, const char *name, const glsl_overload *overload,
+                                const glsl_expression *argument)
 {
+    /* atomicStore() gives no result, and atomicLoad() takes no value. */
+    bool reads = glsl_decode_type(overload->result)->base != TYPE_VOID;
+    bool writes = overload->parameter_count > 1;
     const glsl_symbol *symbol = glsl_root_symbol(argument);
     if (!symbol || !(symbol->mode & (NIR_MODE_STORAGE_BLOCK | NIR_MODE_SHARED)))
         glsl_error(c, argument->position, "%s() needs a buffer or shared variable of its own type", name);
-    if (glsl_access_of(argument) & ACCESS_WRITEONLY)
+    if (reads && (glsl_access_of(argument) & ACCESS_WRITEONLY))
         glsl_error(c, argument->position, "%s() cannot read what is writeonly", name);
-    glsl_check_writable(c, argument);
+    if (writes)
+        glsl_check_writable(c, argument);
 }
 
 static void check_image(glsl_compiler *c, const char *name, uint32_t flags, const glsl_expression *image)
@@ -91,7 +96,7 @@ static void check_arguments(glsl_compiler *c, const char *name, const glsl_overl
     if (flags & RECIPE_INTERPOLANT)
         check_interpolant(c, name, arguments[0]);
     if (flags & RECIPE_ATOMIC)
-        check_atomic_memory(c, name, arguments[0]);
+        check_atomic_memory(c, name, overload, arguments[0]);
     if (flags & (RECIPE_READS_IMAGE | RECIPE_WRITES_IMAGE))
         check_image(c, name, flags, arguments[0]);
 }

@@ -24,7 +24,8 @@ static bool is_passed_in_place(glsl_emitter *e, const glsl_symbol *parameter, co
     if (glsl_is_opaque(e->compiler, parameter->type))
         return true;
     const glsl_symbol *root = glsl_root_symbol(argument);
-    return !parameter->is_assigned && root && !root->is_assigned;
+    return !parameter->is_assigned && root && !root->is_assigned &&
+           (root->mode & (NIR_MODE_UNIFORM | NIR_MODE_PARAMETER));
 }
 
 static nir_value *pass_argument(glsl_emitter *e, const glsl_symbol *parameter, const glsl_expression *argument,

@@ -146,8 +146,9 @@ void glsl_define_macro(glsl_compiler *c, const glsl_token *tokens)
 void glsl_undefine_macro(glsl_compiler *c, const glsl_token *token)
 {
     glsl_name *name = glsl_token_name(token);
-    /* Desktop programs hide an extension from their own shaders in this way. */
-    if (c->is_es || !glsl_name_starts_with(name, "GL_"))
+    /* Desktop GLSL protects only its profile's macro. Programs hide an extension from their own shaders in this way. */
+    if (c->is_es || glsl_name_is(name, "GL_core_profile") || glsl_name_is(name, "GL_compatibility_profile") ||
+        glsl_name_is(name, "defined"))
         check_name(c, token);
     name->may_be_predefined_macro = false;
     name->macro = NULL;

@@ -42,6 +42,7 @@ static const struct {
     {STAGE_VERTEX, "#version 100\nstruct S { int a[2]; }; S f();", "using a whole array as a value"},
     {STAGE_GEOMETRY, "#version 150\nout int gl_Layer;", "cannot be declared again"},
     {STAGE_VERTEX, "float, x; int x;", "`x' is already declared"},
+    {STAGE_VERTEX, "#version 330\n#undef __VERSION__\n#undef GL_core_profile", "0:3(8): error"},
     {STAGE_FRAGMENT, "#error two  words", "0:1(2): error: #error two words"},
 };
 

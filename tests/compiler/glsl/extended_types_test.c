@@ -83,6 +83,10 @@ static void atomics_take_scopes(UNUSED void **state)
                                                         "void main() { atomicMax(i, 1, gl_ScopeWorkgroup, "
                                                         "gl_StorageSemanticsShared, 0); }");
     assert_int_equal(find_instr(shader, NIR_OP_DEREF_ATOMIC)->immediates[0], NIR_ATOMIC_IMAX);
+    assert_compiles(
+        STAGE_COMPUTE,
+        WITH(KHR_memory_scope_semantics) "buffer B { readonly int from; writeonly int to; };\n"
+                                         "void main() { atomicStore(to, atomicLoad(from, 1, 0, 0), 1, 0, 0); }");
 }
 
 static void demote_is_not_discard(UNUSED void **state)
