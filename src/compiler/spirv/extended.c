@@ -4,11 +4,6 @@
 
 #include "compiler/spirv/reader.h"
 
-static nir_value *with_float_bits(nir_builder *b, nir_value *value, unsigned bits)
-{
-    return value->bits == bits ? value : nir_f2f(b, value, bits);
-}
-
 /* NIR interpolates in 32 bits. */
 static void read_interpolation(spirv_reader *r)
 {
@@ -29,15 +24,15 @@ static void read_interpolation(spirv_reader *r)
         spirv_require(r, offset.type->bare->scalar_count == 2 && spirv_can_be_kind(offset.type->bare, TYPE_KIND_FLOAT),
                       "the offset is not two floats");
         for (unsigned i = 0; i < ARRAY_SIZE(where); i++)
-            where[i] = with_float_bits(b, offset.scalars[i], 32);
+            where[i] = nir_resize_float(b, offset.scalars[i], 32);
     }
     nir_value *components[NIR_MAX_COMPONENTS];
     for (unsigned i = 0; i < type->rows; i++) {
-        nir_value *value = with_float_bits(b, input.scalars[i], 32);
+        nir_value *value = nir_resize_float(b, input.scalars[i], 32);
         value = where[1]   ? nir_interpolate_at_offset(b, value, where[0], where[1])
                 : where[0] ? nir_interpolate_at_sample(b, value, where[0])
                            : nir_interpolate_at_centroid(b, value);
-        components[i] = with_float_bits(b, value, type_bits(type));
+        components[i] = nir_resize_float(b, value, type_bits(type));
     }
     spirv_define_result(r, components, type->rows);
 }
@@ -52,7 +47,7 @@ static nir_value *build_clamp_of_numbers(nir_builder *b, nir_scalars x, type_kin
 /* The index of refraction may be a float where the vectors are doubles. */
 static void build_refract(nir_library_call *call)
 {
-    nir_value *eta = with_float_bits(call->b, call->arguments[2][0], type_bits(call->type));
+    nir_value *eta = nir_resize_float(call->b, call->arguments[2][0], type_bits(call->type));
     nir_library_call converted = *call;
     converted.arguments[2] = &eta;
     nir_build_refract(&converted);

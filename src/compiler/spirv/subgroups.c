@@ -3,7 +3,6 @@
 
 #include "compiler/spirv/reader.h"
 
-#define QUAD_SIZE 4
 #define BALLOT_BITS 32
 
 /* The row says whether the first operand is a scope. */
@@ -105,11 +104,6 @@ static void read_combination(spirv_reader *r)
     spirv_define_result(r, components, type->rows);
 }
 
-static nir_value *own_invocation(nir_builder *b)
-{
-    return nir_load_system_value(b, SYSTEM_SUBGROUP_INVOCATION, 0);
-}
-
 /* An invocation that is not active gives zero. */
 static nir_value *build_read_or_zero(nir_builder *b, nir_scalars x, UNUSED type_kind kind)
 {
@@ -122,11 +116,11 @@ static void read_swizzle(spirv_reader *r)
 {
     nir_builder *b = &r->b;
     spirv_value value = spirv_read_value(r);
-    nir_value **offsets = spirv_read_vector(r, QUAD_SIZE, 32);
-    nir_value *own = own_invocation(b);
-    nir_value *place = nir_iand(b, own, nir_imm_int(b, QUAD_SIZE - 1));
+    nir_value **offsets = spirv_read_vector(r, NIR_QUAD_SIZE, 32);
+    nir_value *own = nir_subgroup_invocation(b);
+    nir_value *place = nir_iand(b, own, nir_imm_int(b, NIR_QUAD_SIZE - 1));
     nir_value *offset = offsets[0];
-    for (unsigned i = 1; i < QUAD_SIZE; i++)
+    for (unsigned i = 1; i < NIR_QUAD_SIZE; i++)
         offset = nir_select(b, nir_ieq(b, place, nir_imm_int(b, i)), offsets[i], offset);
     move_scalars(r, value, build_read_or_zero, nir_iadd(b, nir_isub(b, own, place), offset));
 }
@@ -136,7 +130,7 @@ static void read_masked_swizzle(spirv_reader *r)
     nir_builder *b = &r->b;
     spirv_value value = spirv_read_value(r);
     nir_value **masks = spirv_read_vector(r, 3, 32);
-    nir_value *source = nir_ixor(b, nir_ior(b, nir_iand(b, own_invocation(b), masks[0]), masks[1]), masks[2]);
+    nir_value *source = nir_ixor(b, nir_ior(b, nir_iand(b, nir_subgroup_invocation(b), masks[0]), masks[1]), masks[2]);
     move_scalars(r, value, build_read_or_zero, source);
 }
 
@@ -147,7 +141,7 @@ static void read_write_invocation(spirv_reader *r)
     spirv_require(r, type->columns == 1, "the value is neither a scalar nor a vector");
     nir_value **written = spirv_read_vector(r, type->rows, type_bits(type));
     nir_value *chosen = spirv_index_of(r, spirv_read_word(r));
-    nir_value *is_chosen = nir_ieq(&r->b, own_invocation(&r->b), chosen);
+    nir_value *is_chosen = nir_ieq(&r->b, nir_subgroup_invocation(&r->b), chosen);
     nir_value *components[NIR_MAX_COMPONENTS];
     for (unsigned i = 0; i < type->rows; i++)
         components[i] = nir_select(&r->b, is_chosen, written[i], kept.scalars[i]);
