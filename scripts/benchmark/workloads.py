@@ -60,6 +60,16 @@ class Startup(Kernel):
         return Turn({self.name: statistics.median(times)}, output.peak_bytes)
 
 
+class Product(Kernel):
+    """llvmpipe has no cooperative matrices, so Eka's naive shader is the peer. The kernels check their own results."""
+
+    def take_turn(self, renderer: Renderer, options: argparse.Namespace) -> Turn:
+        outputs = {name: renderer.run([str(BENCH), name, str(options.seconds)])
+                   for name in ("product-naive", "product-cooperative")}
+        return Turn({name: output.figure("frame_seconds") for name, output in outputs.items()},
+                    max(output.peak_bytes for output in outputs.values()))
+
+
 class PythonProgram(Kernel):
     """A script of tests/bench/programs, which behaves as a kernel does."""
 
@@ -149,6 +159,7 @@ WORKLOADS = [
     Kernel("shadow", "kernels", "a 2048x2048 shadow map, read with nine filtered comparisons"),
     Kernel("draws", "kernels", "10,000 small draws, each after two glUniform calls"),
     Kernel("compute", "kernels", "a blur in a compute shader, with shared memory and barriers"),
+    Product("product", "product", "a 512x512 matrix product, naive and cooperative, on Eka alone"),
     Kernel("upload", "copies", "glTexSubImage2D of the whole target"),
     Kernel("readback", "copies", "glReadPixels of the whole target"),
     Kernel("immediate", "legacy", "144 lit spheres from glBegin and glEnd"),

@@ -1,6 +1,6 @@
 /*
- * The benchmark's workloads. All but one use only OpenGL 2.1 and framebuffer objects. They draw through the system's
- * libEGL, so one program times any implementation. Every frame of a workload draws the same picture.
+ * The benchmark's workloads. All but the compute shaders use only OpenGL 2.1 and framebuffer objects. They draw through
+ * the system's libEGL, so one program times any implementation. Every frame of a workload draws the same picture.
  */
 #pragma once
 
@@ -31,6 +31,8 @@ extern const workload readback_workload;
 extern const workload compile_small_workload;
 extern const workload compile_200_workload;
 extern const workload compile_2000_workload;
+extern const workload product_naive_workload;
+extern const workload product_cooperative_workload;
 extern const workload startup_workload;
 extern const workload immediate_workload;
 extern const workload lists_workload;

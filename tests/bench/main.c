@@ -20,10 +20,13 @@
 bench_target target;
 
 static const workload *const workloads[] = {
-    &blend_workload,     &texture_workload,       &loop_workload,        &triangles_workload,    &pbr_workload,
-    &draws_workload,     &immediate_workload,     &lists_workload,       &compile_workload,      &startup_workload,
-    &trilinear_workload, &pbr_msaa_workload,      &shadow_workload,      &compute_workload,      &upload_workload,
-    &readback_workload,  &compile_small_workload, &compile_200_workload, &compile_2000_workload,
+    &blend_workload,        &texture_workload,       &loop_workload,
+    &triangles_workload,    &pbr_workload,           &draws_workload,
+    &immediate_workload,    &lists_workload,         &compile_workload,
+    &startup_workload,      &trilinear_workload,     &pbr_msaa_workload,
+    &shadow_workload,       &compute_workload,       &upload_workload,
+    &readback_workload,     &compile_small_workload, &compile_200_workload,
+    &compile_2000_workload, &product_naive_workload, &product_cooperative_workload,
 };
 
 static const workload *find_workload(const char *name)

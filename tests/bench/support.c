@@ -70,7 +70,7 @@ GLuint use_program(const char *vertex_source, const char *fragment_source)
 GLuint use_compute_program(const char *source)
 {
     GLuint program = glCreateProgram();
-    attach_shader(program, GL_COMPUTE_SHADER, "#version 430\n", source);
+    attach_shader(program, GL_COMPUTE_SHADER, "#version 450\n", source);
     return link_and_use(program);
 }
 
