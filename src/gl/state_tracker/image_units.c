@@ -87,11 +87,13 @@ bool st_set_image_handle(gl_context *ctx, uint32_t index, const gl_image_unit *i
     return succeeded;
 }
 
-bool st_update_image_unit_handles(gl_context *ctx)
+bool st_update_image_unit_handles(gl_context *ctx, bool are_needed)
 {
     gl_texture_state *state = &ctx->textures;
     for (unsigned unit = 0; unit < MAX_IMAGE_UNITS; unit++) {
-        if (!set_handle(ctx, gl_handle_of_image_unit(unit), &state->image_units[unit], &state->image_views[unit]))
+        uint32_t index = gl_handle_of_image_unit(unit);
+        if (!(are_needed ? set_handle(ctx, index, &state->image_units[unit], &state->image_views[unit])
+                         : st_remove_handle(ctx, index)))
             return false;
     }
     return true;

@@ -248,21 +248,30 @@ bool st_remove_handle(gl_context *ctx, uint32_t index)
     return ctx->st->pipe->set_handle(ctx->st->pipe, index, NULL, NULL, false);
 }
 
-/* Any unit may be what a bindless uniform names. */
-static bool update_unit_handles(gl_context *ctx)
+/* Any unit may be what a bindless uniform names. They go when no shader needs them, as they hold on to textures. */
+static bool update_unit_handles(gl_context *ctx, bool are_needed)
 {
+    if (LIKELY(!are_needed && !ctx->st->textures.has_unit_handles))
+        return true;
+    ctx->st->textures.has_unit_handles = are_needed;
     for (unsigned unit = 0; unit < MAX(ctx->textures.used_units, 1); unit++) {
         st_texture_binding binding = {.lod_bias = ctx->textures.units[unit].lod_bias,
                                       .is_seamless = ctx->textures.seamless_cube};
         for (gl_texture_target target = 0; target < TEXTURE_TARGET_COUNT; target++) {
-            gl_texture *texture = gl_texture_sampled(ctx, unit, target);
+            gl_texture *texture = are_needed ? gl_texture_sampled(ctx, unit, target) : NULL;
             uint32_t index = gl_handle_of_texture_binding(unit, target);
             if (!(texture ? set_handle(ctx, index, texture, gl_texture_sampling(ctx, unit, texture), binding)
                           : st_remove_handle(ctx, index)))
                 return false;
         }
     }
-    return st_update_image_unit_handles(ctx);
+    return st_update_image_unit_handles(ctx, are_needed);
+}
+
+static bool uses_handles(const st_context *st, shader_stage stage)
+{
+    const nir_shader *code = code_of(&st->shaders.stages[stage], stage);
+    return code && code->usage.uses_handles;
 }
 
 static inline bool update_stage(gl_context *ctx, shader_stage stage)
@@ -275,23 +284,25 @@ static inline bool update_stage(gl_context *ctx, shader_stage stage)
         if (!update_sampler(ctx, stage, index))
             return false;
     }
-    const nir_shader *code = code_of(shader, stage);
-    if (UNLIKELY(code && code->usage.uses_handles) && !update_unit_handles(ctx))
-        return false;
     return !(shader->image_count | st->textures.image_counts[stage]) || st_update_stage_images(ctx, stage);
 }
 
 bool st_update_compute_textures(gl_context *ctx)
 {
-    return update_stage(ctx, STAGE_COMPUTE);
+    return update_stage(ctx, STAGE_COMPUTE) &&
+           (!uses_handles(ctx->st, STAGE_COMPUTE) || update_unit_handles(ctx, true));
 }
 
 bool st_update_textures(gl_context *ctx)
 {
+    bool needs_handles = false;
     for (shader_stage stage = 0; stage < STAGE_COMPUTE; stage++) {
         if (!update_stage(ctx, stage))
             return false;
+        needs_handles |= uses_handles(ctx->st, stage);
     }
+    if (!update_unit_handles(ctx, needs_handles))
+        return false;
     /* Gathering a texture's levels may have moved one that is attached. */
     if (ctx->framebuffers.draw->epoch != atomic_load_explicit(&gl_image_epoch, memory_order_relaxed))
         st_update_framebuffer(ctx);

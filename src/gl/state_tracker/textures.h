@@ -26,6 +26,7 @@ typedef struct st_texture_binding {
 typedef struct st_texture_state {
     uint32_t bound_masks[STAGE_COUNT];
     st_texture_binding bindings[STAGE_COUNT][PIPE_MAX_SAMPLERS];
+    bool has_unit_handles;
     uint8_t image_counts[STAGE_COUNT];
     const pipe_view *images[STAGE_COUNT][PIPE_MAX_IMAGES];
 } st_texture_state;
@@ -40,8 +41,8 @@ bool st_update_stage_images(gl_context *ctx, shader_stage stage);
 bool st_set_texture_handle(gl_context *ctx, uint32_t index, gl_texture *texture, const gl_sampling *sampling);
 bool st_set_image_handle(gl_context *ctx, uint32_t index, const gl_image_unit *image);
 bool st_remove_handle(gl_context *ctx, uint32_t index);
-/* Brings the handles that stand for image units up to date. */
-bool st_update_image_unit_handles(gl_context *ctx);
+/* Brings the handles that stand for image units up to date, or removes them. */
+bool st_update_image_unit_handles(gl_context *ctx, bool are_needed);
 
 /* Of a complete texture, with its lock held: puts the levels that shaders can reach into one resource; and that one. */
 bool st_gather_texture(gl_context *ctx, gl_texture *texture);

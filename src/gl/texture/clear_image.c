@@ -13,7 +13,8 @@ static bool fill_mapped(gl_context *ctx, const gl_image *image, const pipe_box *
     for (int32_t x = 0; x < box->width; x++)
         memcpy(first_row + x * texel_bytes, texel, texel_bytes);
     for (int32_t z = 0; z < box->depth; z++) {
-        for (int32_t y = z == 0; y < box->height; y++)
+        int32_t first_empty_row = z == 0 ? 1 : 0;
+        for (int32_t y = first_empty_row; y < box->height; y++)
             memcpy(first_row + z * mapping.layer_stride + y * mapping.row_stride, first_row, box->width * texel_bytes);
     }
     st_image_unmap(ctx, &mapping);
@@ -47,9 +48,11 @@ static bool convert_texel(gl_context *ctx, const gl_internal_format *stored, GLe
                           const void *data, color_value *texel)
 {
     gl_client_image source = {.width = 1, .height = 1, .depth = 1, .data = (uint8_t *)data};
-    if (!gl_check_client_format(ctx, format, type, &source.format))
+    /* That this format does not suit the image comes before that the type does not suit it. */
+    bool is_misplaced = format == GL_DEPTH_STENCIL && stored->base != GL_DEPTH_STENCIL;
+    if (!is_misplaced && !gl_check_client_format(ctx, format, type, &source.format))
         return false;
-    if (gl_format_is_compressed(stored) || stored->flags & INTERNAL_GENERIC_COMPRESSED ||
+    if (is_misplaced || gl_format_is_compressed(stored) || stored->flags & INTERNAL_GENERIC_COMPRESSED ||
         source.format.kind != gl_client_format_of(stored->format).kind) {
         gl_error(ctx, GL_INVALID_OPERATION, "an image of format 0x%04x cannot be cleared to such a value",
                  stored->name);
@@ -97,6 +100,7 @@ static void clear_level(gl_context *ctx, GLuint name, GLint level, const pipe_bo
         if (gl_clip_to_image(image, &region, &inner) &&
             !(shape->samples ? fill_samples : fill_mapped)(ctx, image, &inner, &texel))
             return;
+        /* The next face is the next layer of the region, and layer 0 of its own image. */
         region.z--;
     }
 }

@@ -20,10 +20,13 @@ bool gl_check_can_encode(gl_context *ctx, const gl_internal_format *format)
     return false;
 }
 
-/* Stencil alone is for renderbuffers, until ARB_texture_stencil8. ETC1 is only for compressed uploads. */
+/* Stencil alone is for renderbuffers until ARB_texture_stencil8, as is depth in ES 1. ETC1 is only for compressed
+ * uploads. */
 const gl_internal_format *gl_find_texture_format(const gl_context *ctx, GLenum name)
 {
     const gl_internal_format *format = gl_internal_format_find(ctx, name);
+    if (format && ctx->api == GL_API_ES1 && !gl_base_is_color(format->base))
+        return NULL;
     bool has_stencil_textures = gl_has(ctx, ARB_texture_stencil8) || gl_has(ctx, OES_texture_stencil8);
     return format && name != GL_ETC1_RGB8_OES && (format->base != GL_STENCIL_INDEX || has_stencil_textures) ? format
                                                                                                             : NULL;

@@ -115,8 +115,8 @@ void gl_texture_view(gl_context *ctx, GLuint texture, GLenum target, GLuint orig
         .first_layer = minlayer,
         .layers = MIN(numlayers, original->range.layers - minlayer),
     };
-    if (gl_format_is_compressed(format) && original->target == TEXTURE_CUBE && found != TEXTURE_CUBE &&
-        range.layers > 1) {
+    const gl_texture *owner = original->original ? original->original : original;
+    if (gl_format_is_compressed(format) && owner->target == TEXTURE_CUBE && found != TEXTURE_CUBE && range.layers > 1) {
         gl_error(ctx, GL_OUT_OF_MEMORY, "the faces of a compressed cube cannot be joined into an array");
         return;
     }
