@@ -195,13 +195,19 @@ void gl_finish_link(gl_context *ctx, gl_program *program, gl_executable *executa
         gl_update_current_programs(ctx, 0);
 }
 
+void gl_abandon_link(gl_context *ctx, gl_program *program)
+{
+    gl_finish_link(ctx, program, NULL, "error: out of memory\n");
+    gl_error_out_of_memory(ctx);
+}
+
 static void link_shaders(gl_context *ctx, gl_program *program)
 {
     link_job job = {.ctx = ctx, .program = program, .executable = gl_executable_create()};
     if (job.executable && !arena_guard(run_link_job, &job))
         gl_finish_link(ctx, program, job.executable, job.log);
     else
-        gl_error_out_of_memory(ctx);
+        gl_abandon_link(ctx, program);
     gl_executable_release(job.executable);
 }
 

@@ -101,6 +101,8 @@ void gl_program_assign(gl_context *ctx, gl_program **owner, gl_program *program)
 /* The start and the end of a link or a load. False comes with an error. One that failed left nothing linked. */
 bool gl_check_may_link(gl_context *ctx, const gl_program *program);
 void gl_finish_link(gl_context *ctx, gl_program *program, gl_executable *executable, const char *log);
+/* The end of one that ran out of memory. It raises that error. */
+void gl_abandon_link(gl_context *ctx, gl_program *program);
 
 /* current_programs.c */
 /* False comes with an error. */

@@ -174,7 +174,7 @@ void gl_program_binary(gl_context *ctx, GLuint name, GLenum format, const void *
     if (job.executable && !arena_guard(run_load_job, &job))
         gl_finish_link(ctx, program, job.executable, job.log);
     else
-        gl_error_out_of_memory(ctx);
+        gl_abandon_link(ctx, program);
     if (program->executable && program->executable == job.executable)
         program->is_separable = job.executable->linked->is_separable;
     gl_executable_release(job.executable);

@@ -1,10 +1,9 @@
 #include "gl/program/validation.h"
 
+#include "gl/draw/draw.h"
 #include "gl/program/commands.h"
 #include "gl/program/program.h"
 #include "gl/texture/texture.h"
-
-#define TESSELLATION_STAGES (BIT(STAGE_TESS_CONTROL) | BIT(STAGE_TESS_EVALUATION))
 
 const char *gl_find_missing_stage(const gl_context *ctx, uint32_t stage_mask)
 {

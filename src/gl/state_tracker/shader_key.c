@@ -1,11 +1,11 @@
 /* Gathers the keys of a context that has fixed function. What a shader does not use stays out of its key. */
+#include "gl/draw/draw.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/legacy/fragment.h"
 #include "gl/legacy/lighting.h"
 #include "gl/state_tracker/shader_builder.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "gl/state_tracker/variant.h"
-#include "pipe/primitive.h"
 
 #define SLOT_RANGE(first, count) (low_bits(count) << (first))
 #define COLOR_SLOTS SLOT_RANGE(VARYING_COLOR0, 4)
@@ -19,20 +19,12 @@ static const nir_shader *program_shader(const gl_context *ctx, shader_stage stag
     return executable ? executable->linked->stages[stage].shader : NULL;
 }
 
-primitive_mode st_shaded_primitive(const nir_shader *shader)
-{
-    const nir_stage_layout *layout = &shader->layout;
-    if (shader->stage == STAGE_GEOMETRY)
-        return primitive_class(layout->output_primitive);
-    return layout->tess_point_mode ? PRIMITIVE_POINTS : primitive_class(layout->tess_primitive);
-}
-
 static st_primitive_class assembled_class(const gl_context *ctx)
 {
     shader_stage last = st_last_vertex_stage(ctx);
     if (last == STAGE_VERTEX)
         return ctx->st->primitive_class;
-    primitive_mode mode = st_shaded_primitive(program_shader(ctx, last));
+    primitive_mode mode = gl_shaded_primitive(program_shader(ctx, last));
     if (mode == PRIMITIVE_POINTS)
         return ST_CLASS_POINTS;
     return mode == PRIMITIVE_LINES ? ST_CLASS_LINES : ST_CLASS_TRIANGLES;

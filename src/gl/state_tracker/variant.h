@@ -55,8 +55,6 @@ shader_stage st_last_vertex_stage(const gl_context *ctx);
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key);
 void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key);
 void st_make_evaluation_key(gl_context *ctx, st_shader_key *key);
-/* The points, lines or triangles that come from a geometry shader, or an evaluation shader. */
-primitive_mode st_shaded_primitive(const nir_shader *shader);
 /* The one part of a key that the core profile has. */
 st_smoothing st_find_smoothing(gl_context *ctx);
 
