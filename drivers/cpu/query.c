@@ -1,5 +1,4 @@
-/* Queries. The pool counts samples, fragments, and what tessellation and geometry shaders make; the calling thread
- * counts all else. */
+/* Queries. The pool counts what only running a draw can tell, and the calling thread counts all else. */
 #include <stdlib.h>
 
 #include "drivers/cpu/context.h"

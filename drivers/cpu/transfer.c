@@ -1,6 +1,5 @@
 /* The calling thread's access to resources that scenes may be using. */
 #include "drivers/cpu/context.h"
-#include "drivers/cpu/handles.h"
 #include "drivers/cpu/scheduler.h"
 
 /* Copying this much takes about as long as finishing a light scene early does. */
@@ -31,43 +30,6 @@ void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool 
     if (writes && storage->has_memos) {
         memset(storage->memos, 0, storage->memo_count * sizeof(tile_memo));
         storage->has_memos = false;
-    }
-}
-
-/*
- * Scenes render one after another, so a fragment shader's stores need only a scene in which nothing else uses the
- * resource. Any other stage runs at once, and the caller finishes its work, so nothing later has to wait for it.
- */
-static void prepare_resource_for_stores(cpu_context *ctx, shader_stage stage, pipe_resource *resource)
-{
-    cpu_storage *storage = cpu_resource_of(resource)->storage;
-    uint32_t access = open_access(ctx, storage);
-    if (stage == STAGE_FRAGMENT && (access & SCENE_STORES))
-        return;
-    if (stage != STAGE_FRAGMENT || storage->has_memos)
-        cpu_resource_synchronize(&ctx->base, resource, true);
-    else if (access)
-        cpu_submit_scene(ctx);
-}
-
-void prepare_for_stores(cpu_context *ctx, shader_stage stage)
-{
-    if (!has_side_effects(ctx, stage))
-        return;
-    const stage_bindings *bindings = &ctx->stages[stage];
-    const nir_usage *usage = cpu_shader_usage(bindings->shader);
-    bits_foreach (index, usage->written_storage_buffers) {
-        if (bindings->storage[index].buffer)
-            prepare_resource_for_stores(ctx, stage, bindings->storage[index].buffer);
-    }
-    bits_foreach (unit, usage->written_image_units) {
-        if (bindings->images[unit])
-            prepare_resource_for_stores(ctx, stage, bindings->images[unit]->resource);
-    }
-    for (uint32_t i = 0; usage->writes_handles && ctx->handles && i < ctx->handles->capacity; i++) {
-        const resident_handle *handle = ctx->handles->handles[i];
-        if (handle && handle->is_written)
-            prepare_resource_for_stores(ctx, stage, handle->view->resource);
     }
 }
 

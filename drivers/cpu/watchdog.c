@@ -84,6 +84,9 @@ static void *keep_watch(void *data)
 
 void watchdog_replace(watchdog *dog, const cpu_worker *worker, void *workspaces, size_t stride, uint32_t count)
 {
+    /* Its thread may have held the lock at a fork. */
+    if (dog->process != getpid())
+        return;
     watched_worker *watched = &dog->watched[worker - dog->workers];
     pthread_mutex_lock(&dog->lock);
     set_cancel_flags(watched, false);

@@ -177,31 +177,6 @@ static bool reaches(const pipe_caps *caps, uint32_t gl_version, uint32_t es_vers
     return caps->max_gl_version >= gl_version || caps->max_es_version >= es_version;
 }
 
-/* The versions that need tessellation, compute shaders, storage buffers and images. */
-static void lower_late_versions(pipe_caps *caps)
-{
-    const pipe_stage_caps *stages = caps->stages;
-    const pipe_stage_caps *fragment = &stages[STAGE_FRAGMENT];
-    const pipe_stage_caps *compute = &stages[STAGE_COMPUTE];
-    bool has_tessellation = stages[STAGE_TESS_CONTROL].supported && stages[STAGE_TESS_EVALUATION].supported &&
-                            stages[STAGE_GEOMETRY].supported && caps->max_tess_level >= 64 &&
-                            caps->max_geometry_invocations >= 32 && caps->max_emitted_vertices >= 256;
-    bool has_compute = compute->max_storage_buffers >= 5 && compute->max_images >= 4 &&
-                       caps->max_workgroup_size >= 128 && caps->max_shared_size >= 16384;
-    uint32_t fragment_stores = MIN(fragment->max_storage_buffers, fragment->max_images);
-    bool has_desktop_compute = MIN(compute->max_storage_buffers, compute->max_images) >= 8 &&
-                               caps->max_workgroup_size >= 1024 && caps->max_shared_size >= 32768;
-
-    uint32_t gl_version = !has_tessellation || caps->max_streams < 4 ? 33
-                          : caps->max_viewports < 16                 ? 40
-                          : fragment_stores < 8                      ? 41
-                          : !has_desktop_compute                     ? 42
-                                                                     : UINT32_MAX;
-    uint32_t es_version = !has_compute ? 30 : !has_tessellation || fragment_stores < 4 ? 31 : UINT32_MAX;
-    caps->max_gl_version = MIN(caps->max_gl_version, gl_version);
-    caps->max_es_version = MIN(caps->max_es_version, es_version);
-}
-
 /* What a model does not mention, it has only if one of its versions needs it. */
 static void drop_unmentioned(const model_reader *reader)
 {
@@ -219,21 +194,49 @@ static void drop_unmentioned(const model_reader *reader)
 /* A version is offered only if the caps can carry it. */
 static void lower_versions(pipe_caps *caps)
 {
-    const pipe_stage_caps *vertex = &caps->stages[STAGE_VERTEX];
-    const pipe_stage_caps *fragment = &caps->stages[STAGE_FRAGMENT];
-    uint32_t samplers = MIN(vertex->max_samplers, fragment->max_samplers);
-    bool has_version_3 = vertex->native_integers && fragment->native_integers && samplers >= 16 &&
-                         caps->max_color_targets >= 4 && caps->max_samples >= 4 && caps->max_texture_layers >= 256;
-    bool has_blocks =
-        MIN(vertex->max_uniform_blocks, fragment->max_uniform_blocks) >= 12 && caps->max_uniform_block_size >= 16384;
-
-    uint32_t gl_version = !has_version_3 || caps->max_color_targets < 8 ? 21
-                          : !has_blocks                                 ? 30
-                          : !caps->stages[STAGE_GEOMETRY].supported     ? 31
-                                                                        : UINT32_MAX;
-    caps->max_gl_version = MIN(caps->max_gl_version, gl_version);
-    if (!has_version_3 || !has_blocks)
-        caps->max_es_version = MIN(caps->max_es_version, 20);
+    const uint32_t any = UINT32_MAX;
+    const pipe_stage_caps *stages = caps->stages;
+    const pipe_stage_caps *vertex = &stages[STAGE_VERTEX];
+    const pipe_stage_caps *fragment = &stages[STAGE_FRAGMENT];
+    const pipe_stage_caps *compute = &stages[STAGE_COMPUTE];
+    /* What the model has, the least that is needed, and the highest versions that can do with less. */
+    const struct {
+        uint32_t value;
+        uint32_t least;
+        uint32_t gl_version;
+        uint32_t es_version;
+    } needs[] = {
+        {vertex->native_integers && fragment->native_integers, true, 21, 20},
+        {MIN(vertex->max_samplers, fragment->max_samplers), 16, 21, 20},
+        {caps->max_color_targets, 4, 21, 20},
+        {caps->max_color_targets, 8, 21, any},
+        {caps->max_samples, 4, 21, 20},
+        {caps->max_texture_layers, 256, 21, 20},
+        {MIN(vertex->max_uniform_blocks, fragment->max_uniform_blocks), 12, 30, 20},
+        {caps->max_uniform_block_size, 16384, 30, 20},
+        {stages[STAGE_GEOMETRY].supported, true, 31, 31},
+        {stages[STAGE_TESS_CONTROL].supported && stages[STAGE_TESS_EVALUATION].supported, true, 33, 31},
+        {caps->max_tess_level, 64, 33, 31},
+        {caps->max_geometry_invocations, 32, 33, 31},
+        {caps->max_emitted_vertices, 256, 33, 31},
+        {caps->max_streams, 4, 33, any},
+        {caps->max_viewports, 16, 40, any},
+        {MIN(fragment->max_storage_buffers, fragment->max_images), 4, 41, 31},
+        {MIN(fragment->max_storage_buffers, fragment->max_images), 8, 41, any},
+        {compute->max_storage_buffers, 5, 42, 30},
+        {compute->max_images, 4, 42, 30},
+        {MIN(compute->max_storage_buffers, compute->max_images), 8, 42, any},
+        {caps->max_workgroup_size, 128, 42, 30},
+        {caps->max_workgroup_size, 1024, 42, any},
+        {caps->max_shared_size, 16384, 42, 30},
+        {caps->max_shared_size, 32768, 42, any},
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(needs); i++) {
+        if (needs[i].value >= needs[i].least)
+            continue;
+        caps->max_gl_version = MIN(caps->max_gl_version, needs[i].gl_version);
+        caps->max_es_version = MIN(caps->max_es_version, needs[i].es_version);
+    }
 }
 
 bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps, device_model *model)
@@ -246,7 +249,6 @@ bool model_parse(FILE *stream, const char *origin, const pipe_caps *driver_caps,
     if (!xml_read(stream, origin, read_element, &reader))
         return false;
     lower_versions(&model->caps);
-    lower_late_versions(&model->caps);
     drop_unmentioned(&reader);
     return true;
 }
