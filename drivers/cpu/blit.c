@@ -304,7 +304,8 @@ bool cpu_blit(pipe_context *pipe, const pipe_blit *blit)
     /* GL leaves an overlap undefined, but programs scroll this way, and the result must not depend on timing. */
     void *snapshot = NULL;
     if (reads_what_it_writes(blit)) {
-        snapshot = malloc(targets.count * targets.image_pitch);
+        /* Conversions may read past the last pixel, as they may in a storage. */
+        snapshot = calloc(1, targets.count * targets.image_pitch + sizeof(blit_span));
         if (!snapshot)
             return false;
         job.source.rows.data = memcpy(snapshot, targets.rows.data, targets.count * targets.image_pitch);

@@ -6,7 +6,6 @@
 #include "drivers/cpu/shader/texture.h"
 #include "util/hash.h"
 #include "util/log.h"
-#include "util/settings.h"
 
 #define BUCKET_COUNT 256
 /* Enough for any kernel in machine code. */
@@ -130,6 +129,10 @@ static const jit_kernel *find_kernel(lookup_kernels *kernels, const lookup_key *
     if (failure)
         log_message("cannot compile a lookup through a handle: %s", failure);
     arena_release(&compile.pool);
+    if (failure == ARENA_OUT_OF_MEMORY) {
+        free(compile.entry);
+        return NULL;
+    }
     while (!atomic_compare_exchange_weak(bucket, &compile.entry->next, compile.entry)) {
     }
     return compile.entry->kernel;
