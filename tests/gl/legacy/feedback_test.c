@@ -130,6 +130,23 @@ static void the_raster_position_may_lie_beside_the_window(UNUSED void **state)
     assert_state(GL_CURRENT_RASTER_POSITION_VALID, GL_FALSE);
 }
 
+static void the_raster_position_may_come_from_a_texture(UNUSED void **state)
+{
+    scene_texture(GL_RGBA32F, 0.25f, 0.5f, 0, 1);
+    glDisable(GL_TEXTURE_2D);
+    fixture_program(
+        "#version 130\nuniform sampler2D place;"
+        "void main() { gl_Position = gl_Vertex + texelFetch(place, ivec2(0), 0); gl_FrontColor = gl_Color; }",
+        NULL);
+    glColor3f(0, 1, 0);
+    glRasterPos4f(0.25f, 0, 0, 0);
+    assert_state(GL_CURRENT_RASTER_POSITION, 24, 24, 0.5f, 1);
+    assert_state(GL_CURRENT_RASTER_COLOR, 0, 1, 0, 1);
+    assert_int_equal(fixture_pixel(24, 24), BLACK);
+    scene_fill(0);
+    assert_int_equal(fixture_pixel(CENTER, CENTER), GREEN);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +158,7 @@ int main(void)
         legacy_test(evaluated_surfaces_have_normals),
         legacy_test(feedback_reports_what_a_patch_becomes),
         legacy_test(the_raster_position_may_lie_beside_the_window),
+        legacy_test(the_raster_position_may_come_from_a_texture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
