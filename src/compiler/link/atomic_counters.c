@@ -62,6 +62,9 @@ static int compare_counters(const void *first, const void *second)
 static void add_to_buffer(linker *link, program_uniform *counter)
 {
     linked_program *program = link->program;
+    link_check_binding(link, counter->declaration.name, binding_of(counter), link->options->atomic_buffer_bindings,
+                       "binding points");
+
     uint32_t count = program->atomic_buffers.count;
     if (!count || program->atomic_buffers.items[count - 1].binding != binding_of(counter))
         array_push(link->pool, &program->atomic_buffers, (linked_atomic_buffer){.binding = binding_of(counter)});

@@ -210,6 +210,11 @@ static void list_block(linker *link, program_block *block)
     list_members(link, &listing);
 
     int32_t binding = block->declaration.binding;
+    uint32_t binding_count =
+        is_storage(block) ? link->options->storage_buffer_bindings : link->options->uniform_buffer_bindings;
+    if (binding >= 0)
+        link_check_binding(link, block->layout->name, binding + block->count - 1, binding_count, "binding points");
+
     for (uint32_t i = 0; i < block->count; i++) {
         linked_block listed = {
             .name = element_name(link, block, i),

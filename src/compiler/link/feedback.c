@@ -103,7 +103,6 @@ void link_finish_feedback(linker *link)
         feedback->strides[i] = DIVIDE_ROUND_UP(feedback->byte_strides[i], FEEDBACK_WORD_BYTES);
     for (uint32_t i = 0; i < feedback->outputs.count; i++) {
         nir_io io = link->feedback->sources.items[i]->io;
-        feedback->outputs.items[i].offset = feedback->outputs.items[i].byte_offset / FEEDBACK_WORD_BYTES;
         feedback->outputs.items[i].slot = io.slot;
         feedback->outputs.items[i].component += io.component;
     }

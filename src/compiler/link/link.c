@@ -47,6 +47,12 @@ void link_check_combined_limit(linker *link, uint64_t count, uint32_t limit, con
                    things, limit);
 }
 
+void link_check_binding(linker *link, const char *name, uint32_t binding, uint32_t count, const char *things)
+{
+    if (binding >= count)
+        link_error(link, "`%s' has binding %u, but there are %u %s", name, binding, count, things);
+}
+
 bool link_is_before(const linker *link, unsigned desktop_version, unsigned es_version)
 {
     return link->version < (link->is_es ? es_version : desktop_version);
@@ -335,7 +341,7 @@ link_result link_program(arena *pool, const link_request *request)
     log_request log = {.link = &link, .error = arena_guard(run_link, &link)};
     bool has_log = !arena_guard(write_log, &log);
     arena_release(&link.scratch);
-    if (!has_log)
-        return (link_result){.log = "error: out of memory\n"};
+    if (!has_log || log.error == ARENA_OUT_OF_MEMORY)
+        return (link_result){.log = "error: out of memory\n", .out_of_memory = true};
     return (link_result){.program = log.error ? NULL : link.program, .log = log.log};
 }

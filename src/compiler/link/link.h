@@ -212,8 +212,7 @@ typedef struct linked_feedback_varying {
 
 /* One recorded component. */
 typedef struct linked_feedback_output {
-    /* In words, from the start of the vertex. */
-    uint16_t offset;
+    /* From the start of the vertex. */
     uint16_t byte_offset;
     /* How many of the component's low bytes are recorded: 4, 2 or 1. If it `is_half`, it is a float that is narrowed.
      */
@@ -281,6 +280,8 @@ typedef struct link_result {
     const linked_program *program;
     /* Errors and warnings, a line each. Never NULL. */
     const char *log;
+    /* It failed for lack of memory, and not through a fault of the shaders. */
+    bool out_of_memory;
 } link_result;
 
 /* Whether a device with 16-bit numbers may use them for it. */

@@ -78,6 +78,8 @@ void link_warning(linker *link, const char *format, ...) PRINTF_LIKE(2, 3);
 /* These fail the link if there are more `things` than the limit. */
 void link_check_stage_limit(const link_stage *stage, uint64_t count, uint32_t limit, const char *things);
 void link_check_combined_limit(linker *link, uint64_t count, uint32_t limit, const char *things);
+/* Fails the link if there are only `count` of the `things`, so that `name` cannot be bound to this one. */
+void link_check_binding(linker *link, const char *name, uint32_t binding, uint32_t count, const char *things);
 /* Whether the program's language is older than a version of desktop GLSL, or of GLSL ES. */
 bool link_is_before(const linker *link, unsigned desktop_version, unsigned es_version);
 /* The last stage before the rasteriser, or NULL. */

@@ -32,6 +32,10 @@ static void finish_geometry_layout(link_stage *stage)
     require_setting(stage, layout->input_primitive, "input primitive");
     require_setting(stage, layout->output_primitive, "output primitive");
     require_setting(stage, layout->max_vertices, "max_vertices");
+    const link_options *options = stage->linker->options;
+    link_check_stage_limit(stage, layout->max_vertices, options->max_geometry_output_vertices, "output vertices");
+    if (layout->invocations > 1)
+        link_check_stage_limit(stage, layout->invocations, options->max_geometry_invocations, "invocations");
     layout->invocations = MAX(layout->invocations, 1);
 }
 
@@ -92,6 +96,15 @@ static void finish_compute_layout(link_stage *stage)
         link_error(stage->linker, "the compute shaders declare both a fixed and a variable local size");
     if (!layout->local_size[0] && !layout->has_variable_local_size)
         link_error(stage->linker, "no compute shader declares its local size");
+
+    const link_options *options = stage->linker->options;
+    uint64_t invocations = 1;
+    for (size_t axis = 0; axis < ARRAY_SIZE(layout->local_size); axis++) {
+        link_check_stage_limit(stage, layout->local_size[axis], options->max_workgroup_sides[axis],
+                               "invocations along one side of a workgroup");
+        invocations *= layout->local_size[axis];
+    }
+    link_check_stage_limit(stage, invocations, options->max_workgroup_invocations, "invocations in a workgroup");
 }
 
 static void merge_feedback_layout(link_stage *stage, const nir_stage_layout *declared)

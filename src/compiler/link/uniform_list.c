@@ -6,6 +6,9 @@
  */
 #include "compiler/link/uniforms.h"
 
+/* A short shader can declare a storage block with a hundred million members, and each would need an entry. */
+#define MAX_LISTED_VARIABLES (1u << 20)
+
 typedef struct uniform_listing {
     const program_uniform *uniform;
     /* The location and the unit of the next leaf, where the shader chose them; else -1. */
@@ -18,6 +21,9 @@ typedef struct uniform_listing {
 linked_uniform *link_add_uniform(linker *link, linked_uniform_list *list, const nir_variable *variable,
                                  const uniform_leaf *leaf)
 {
+    if (list->count == MAX_LISTED_VARIABLES)
+        link_error(link, "the program has more than %u active uniforms or buffer variables", MAX_LISTED_VARIABLES);
+
     bool is_array = leaf->type->base == TYPE_ARRAY;
     const shader_type *element = is_array ? leaf->type->element : leaf->type;
     bool is_bindless = type_is_handle(element) && variable->is_bindless && variable->mode == NIR_MODE_UNIFORM;
@@ -101,10 +107,19 @@ static void associate(link_stage *stage, linked_uniform *uniform, const uniform_
         units[offsets[i]] = (linked_sampler){.shape = member->type->sampler, .uniform = index, .element = i};
 }
 
-static uint64_t initial_scalar(uniform_listing *listing, const linked_uniform *uniform, uint32_t scalar)
+static uint32_t initial_unit(linker *link, uniform_listing *listing, const linked_uniform *uniform)
+{
+    if (listing->next_binding < 0)
+        return 0;
+    uint32_t unit_count = uniform->type->base == TYPE_IMAGE ? link->options->image_units : link->options->texture_units;
+    link_check_binding(link, uniform->name, listing->next_binding, unit_count, "units");
+    return listing->next_binding++;
+}
+
+static uint64_t initial_scalar(linker *link, uniform_listing *listing, const linked_uniform *uniform, uint32_t scalar)
 {
     if (type_kind_of(uniform->type) == TYPE_KIND_OPAQUE)
-        return listing->next_binding < 0 ? 0 : listing->next_binding++;
+        return initial_unit(link, listing, uniform);
     const uint64_t *initializer = listing->uniform->declaration.initializer;
     return initializer ? initializer[scalar] : 0;
 }
@@ -114,7 +129,7 @@ static void add_initial_value(linker *link, uniform_listing *listing, linked_uni
     uniform->first_word = listing->words.count;
     uniform->has_initializer = listing->uniform->declaration.initializer || listing->next_binding >= 0;
     for (uint32_t i = 0; i < uniform->element_count * uniform->type->scalar_count; i++) {
-        uint64_t bits = initial_scalar(listing, uniform, first_scalar + i);
+        uint64_t bits = initial_scalar(link, listing, uniform, first_scalar + i);
         array_push(&link->scratch, &listing->words, (uint32_t)bits);
         if (type_bits(uniform->type) == 64 || uniform->is_bindless)
             array_push(&link->scratch, &listing->words, (uint32_t)(bits >> 32));

@@ -40,6 +40,15 @@ int reset_link(void **state UNUSED)
         .max_geometry_total_output_components = 1024,
         .max_interleaved_feedback_components = 64,
         .max_separate_feedback_components = 4,
+        .max_geometry_output_vertices = 256,
+        .max_geometry_invocations = 32,
+        .max_workgroup_sides = {1024, 1024, 64},
+        .max_workgroup_invocations = 1024,
+        .texture_units = 32,
+        .image_units = 8,
+        .uniform_buffer_bindings = 24,
+        .storage_buffer_bindings = 8,
+        .atomic_buffer_bindings = 8,
     };
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         test_options.stages[stage] = (link_stage_options){

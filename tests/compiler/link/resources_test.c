@@ -125,6 +125,45 @@ static void survives_a_round_trip_through_bytes(void **state UNUSED)
     assert_string_equal(program->outputs.items[0].name, "color");
 }
 
+/* The GLSL compiler has wider limits here, and so lets through what a SPIR-V module could say. */
+static void refuses_bindings_that_do_not_exist(void **state UNUSED)
+{
+    test_options.texture_units = 2;
+    test_options.image_units = 3;
+    test_options.uniform_buffer_bindings = 4;
+    test_options.storage_buffer_bindings = 5;
+    test_options.atomic_buffer_bindings = 6;
+    ASSERT_LINK_ERROR("has binding 2, but there are 2 units", "vs:450:layout(binding = 1) uniform sampler2D s[2];"
+                                                              "void main() { gl_Position = texture(s[1], vec2(0)); }");
+    ASSERT_LINK_ERROR("has binding 3, but there are 3 units", "vs:450:layout(binding = 3, r32f) uniform image1D i;"
+                                                              "void main() { gl_Position = imageLoad(i, 0); }");
+    ASSERT_LINK_ERROR("has binding 4, but there are 4",
+                      "vs:450:layout(binding = 3) uniform U { vec4 v; } u[2]; void main() {}");
+    ASSERT_LINK_ERROR("has binding 5, but there are 5",
+                      "vs:450:layout(binding = 5) buffer B { vec4 v; }; void main() {}");
+    ASSERT_LINK_ERROR("has binding 6, but there are 6",
+                      "vs:450:layout(binding = 6) uniform atomic_uint c; void main() { atomicCounterIncrement(c); }");
+    LINK("vs:450:layout(binding = 3) buffer B { vec4 v; } b[2]; void main() {}");
+}
+
+static void refuses_more_invocations_or_vertices_than_the_device_has(void **state UNUSED)
+{
+    test_options.max_workgroup_sides[2] = 2;
+    test_options.max_workgroup_invocations = 16;
+    ASSERT_LINK_ERROR("3 invocations along one side", "cs:450:layout(local_size_z = 3) in; void main() {}");
+    ASSERT_LINK_ERROR("18 invocations in a workgroup",
+                      "cs:450:layout(local_size_x = 9, local_size_z = 2) in; void main() {}");
+    LINK("cs:450:layout(local_size_x = 8, local_size_z = 2) in; void main() {}");
+
+    const char *vertex = "vs:450:void main() {}";
+    const char *geometry =
+        "gs:450:layout(points, invocations = 3) in; layout(points, max_vertices = 5) out; void main() {}";
+    test_options.max_geometry_invocations = 2;
+    ASSERT_LINK_ERROR("3 invocations", vertex, geometry);
+    test_options.max_geometry_output_vertices = 4;
+    ASSERT_LINK_ERROR("5 output vertices", vertex, geometry);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +172,8 @@ int main(void)
         LINK_TEST(keeps_shared_variables_apart),
         LINK_TEST(puts_counters_in_storage_buffers),
         LINK_TEST(refuses_what_exceeds_a_limit_or_disagrees),
+        LINK_TEST(refuses_bindings_that_do_not_exist),
+        LINK_TEST(refuses_more_invocations_or_vertices_than_the_device_has),
         LINK_TEST(calls_the_chosen_subroutine),
         LINK_TEST(survives_a_round_trip_through_bytes),
     };
