@@ -108,8 +108,8 @@ static uint32_t start_recording(gl_context *ctx, const gl_transform_feedback *fe
     uint32_t capacity = UINT32_MAX;
     for (unsigned i = 0; i < layout->buffer_count; i++) {
         targets[i] = gl_buffer_binding_range(&feedback->bindings[i]);
-        if (layout->strides[i])
-            capacity = MIN(capacity, targets[i].size / (uint32_t)sizeof(uint32_t) / layout->strides[i]);
+        if (layout->byte_strides[i])
+            capacity = MIN(capacity, targets[i].size / layout->byte_strides[i]);
     }
     st_bind_stream_targets(ctx, targets, layout->buffer_count, start);
     ctx->dirty |= DIRTY_TRANSFORM_FEEDBACK;
