@@ -99,8 +99,6 @@ void link_finish_feedback(linker *link)
     linked_feedback *feedback = &link->program->feedback;
     *feedback = link->feedback->feedback;
     feedback->buffer_count = feedback->buffer_mask ? floor_log2(feedback->buffer_mask) + 1 : 0;
-    for (uint32_t i = 0; i < feedback->buffer_count; i++)
-        feedback->strides[i] = DIVIDE_ROUND_UP(feedback->byte_strides[i], FEEDBACK_WORD_BYTES);
     for (uint32_t i = 0; i < feedback->outputs.count; i++) {
         nir_io io = link->feedback->sources.items[i]->io;
         feedback->outputs.items[i].slot = io.slot;

@@ -227,8 +227,6 @@ typedef struct linked_feedback_output {
 typedef struct linked_feedback {
     ARRAY_OF(linked_feedback_varying) varyings;
     ARRAY_OF(linked_feedback_output) outputs;
-    /* In words. */
-    uint32_t strides[LINK_MAX_FEEDBACK_BUFFERS];
     uint32_t byte_strides[LINK_MAX_FEEDBACK_BUFFERS];
     /* The vertex stream that each buffer records. */
     uint8_t streams[LINK_MAX_FEEDBACK_BUFFERS];
