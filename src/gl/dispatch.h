@@ -7,7 +7,7 @@
 #include "gl/context.h"
 #include "util/float_mode.h"
 
-#define DETOUR static __attribute__((noinline))
+#define DETOUR static NEVER_INLINE
 
 /* The loader keeps a little static TLS for libraries that are opened late, and this one pointer fits in it. */
 extern _Thread_local gl_context *gl_current_context __attribute__((tls_model("initial-exec")));

@@ -69,7 +69,8 @@ static void convert_handle(glsl_emitter *e, const glsl_expression *expression, n
         result[0] = call.arguments[0][0];
 }
 
-static glsl_scalars emit_constructor(glsl_emitter *e, const glsl_expression *expression)
+/* Inlined, its locals would be on the stack at each level of every expression. */
+static NEVER_INLINE glsl_scalars emit_constructor(glsl_emitter *e, const glsl_expression *expression)
 {
     const shader_type *type = expression->type;
     nir_value **result = glsl_new_scalars(e, type->scalar_count);

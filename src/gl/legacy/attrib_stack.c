@@ -84,6 +84,7 @@ static const attribute attributes[] = {
     STATE(GL_STENCIL_BUFFER_BIT, stencil, DIRTY_DEPTH_STENCIL | DIRTY_DYNAMIC),
     STATE(GL_STENCIL_BUFFER_BIT, clear.stencil, 0),
     SWITCH(0, stencil.test, DIRTY_DEPTH_STENCIL),
+    SWITCH(0, stencil.two_side, DIRTY_DEPTH_STENCIL | DIRTY_DYNAMIC),
 
     STATE(GL_ACCUM_BUFFER_BIT, framebuffers.accumulation_clear, 0),
 

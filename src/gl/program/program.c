@@ -161,6 +161,8 @@ static void run_link_job(void *data)
         .is_separable = program->is_separable,
     };
     link_result result = gl_link_with_cache(pool, &request, source_size);
+    if (result.out_of_memory)
+        arena_fail(ARENA_OUT_OF_MEMORY);
     job->log = result.log;
     if (result.program && records_narrow_values(result.program))
         job->log = "error: transform feedback cannot record values of 16 or 8 bits\n";

@@ -237,7 +237,7 @@ GLenum gl_explain_uniform_fault(const gl_uniform_setting *setting, gl_sentence *
 }
 
 /* Kept apart, so that a call that goes well pays nothing for errors or tracing. */
-static __attribute__((noinline)) void report(gl_context *ctx, const gl_uniform_setting *setting)
+static NEVER_INLINE void report(gl_context *ctx, const gl_uniform_setting *setting)
 {
     if (ctx->program.is_traced)
         gl_trace_set(ctx, setting);
