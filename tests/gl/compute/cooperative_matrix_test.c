@@ -1,4 +1,6 @@
 /* Cooperative matrices against plain C. The elements are small and whole, so no order of operations rounds. */
+#include <stdlib.h>
+
 #include "tests/gl/compute/harness.h"
 #include "util/half.h"
 
@@ -51,7 +53,9 @@ static void check(const matrices *input, const char *declarations, const char *s
         "layout(binding = 0, std430) buffer I { float floats[3u * SIZE]; float16_t halves[]; };"
         "layout(binding = 1, std430) buffer O { float result[]; };\n%s\nvoid main() { %s }",
         2 * fixture_integer(GL_SUBGROUP_SIZE_KHR), MATRIX_ELEMENTS, STRIDE, declarations, statements);
-    for (front_end from = 0; from < FRONT_END_COUNT; from++) {
+    /* Debian 12's glslang knows no cooperative matrices. */
+    front_end last = getenv("GLSLANG") ? FROM_SPIRV : FROM_GLSL;
+    for (front_end from = FROM_GLSL; from <= last; from++) {
         result_matrix result;
         for (size_t i = 0; i < MATRIX_ELEMENTS; i++)
             result[i / STRIDE][i % STRIDE] = UNTOUCHED;
