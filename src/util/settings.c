@@ -23,6 +23,7 @@ static const struct {
     {"unfinished", DEBUG_UNFINISHED, "offer the extensions that are not finished"},
     {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
     {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
+    {"stats", DEBUG_STATS, "print where the time of a frame went, each second"},
 };
 
 /* Stores the value of a text that is not empty. If it has none, this returns what the setting takes instead. */

@@ -16,6 +16,7 @@ typedef enum debug_flag {
     DEBUG_LIR = BIT(3),
     DEBUG_NO_DEFER = BIT(4),
     DEBUG_PERF = BIT(5),
+    DEBUG_STATS = BIT(6),
     DEBUG_UNFINISHED = BIT(15),
 } debug_flag;
 
