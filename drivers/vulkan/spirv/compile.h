@@ -1,0 +1,101 @@
+/*
+ * Compiles a linked NIR shader to SPIR-V for Vulkan 1.3. It calls no Vulkan function and keeps no state, so any thread
+ * may call it. The entry point is "main".
+ *
+ * Compile a pipeline's stages from the last to the first: each lays out its inputs, and the one before it writes
+ * exactly those. Nothing is flipped: the viewport has a positive height, and the tessellation domain has Vulkan's own
+ * origin.
+ */
+#pragma once
+
+#include "compiler/nir/nir.h"
+#include "drivers/vulkan/spirv/key.h"
+
+/*
+ * What the device offers, and was created with, where a shader can do without. Whatever the screen's caps promise is
+ * taken for granted, as are shaderDemoteToHelperInvocation, maintenance4 and robust access to buffers and images.
+ */
+typedef struct vk_shader_features {
+    /* A bit for each shader_stage that has ballots and shuffles. Elsewhere an invocation is alone in its subgroup. */
+    uint32_t subgroup_stages;
+    uint32_t subgroup_size;
+    /* VK_SUBGROUP_FEATURE_ARITHMETIC_BIT */
+    bool subgroup_arithmetic;
+    bool int64;
+    bool int16;
+    /* shaderSignedZeroInfNanPreserveFloat32 */
+    bool preserves_special_floats;
+    /* shaderImageFloat32Atomics; and shaderImageFloat32AtomicAdd. */
+    bool image_float_exchange;
+    bool image_float_add;
+    /* shaderImageGatherExtended */
+    bool gather_offsets;
+    /* shaderSubgroupClock */
+    bool clock;
+    /* VK_EXT_shader_stencil_export, VK_EXT_post_depth_coverage and VK_EXT_transform_feedback */
+    bool stencil_export;
+    bool post_depth_coverage;
+    bool transform_feedback;
+    /* shaderOutputLayer and shaderOutputViewportIndex, both. */
+    bool vertex_layer;
+    /* geometryShader, without which a fragment shader cannot know its primitive's number. */
+    bool geometry;
+} vk_shader_features;
+
+/* One range of push constants, at offset 0, for all graphics stages. */
+typedef struct vk_push_constants {
+    /* 0 in a draw without indices. */
+    int32_t base_vertex;
+    /* The draw's firstInstance. */
+    uint32_t base_instance;
+    uint32_t draw_id;
+    float point_size;
+    float outer_tess_levels[4];
+    float inner_tess_levels[2];
+} vk_push_constants;
+
+typedef enum vk_binding_kind {
+    /* A uniform buffer. Unit 0 holds what set_constants gave; round its range up to 16 bytes. */
+    VK_BINDING_CONSTANTS,
+    VK_BINDING_STORAGE,
+    /* A combined image sampler, or a uniform texel buffer. */
+    VK_BINDING_TEXTURE,
+    VK_BINDING_TEXEL_BUFFER,
+    /* A storage image, or a storage texel buffer, with the view's own type and format. */
+    VK_BINDING_IMAGE,
+    VK_BINDING_IMAGE_BUFFER,
+    /* A sampled image, without a sampler: a 2D array view of what the colour target `unit` holds. */
+    VK_BINDING_TARGET,
+} vk_binding_kind;
+
+/* One descriptor, never an array. Only units that the key shows as bound have any, and a texture may have several. */
+typedef struct vk_binding {
+    uint8_t kind; /* vk_binding_kind */
+    uint8_t unit;
+    /* Of a texture: its sampler must compare, and its view must have no swizzle. Otherwise it must not compare. */
+    bool compares;
+    bool is_written;
+} vk_binding;
+
+/* It is one allocation, which free() releases. */
+typedef struct vk_shader_code {
+    const uint32_t *words;
+    uint32_t word_count;
+    /* bindings[i] is binding `first_binding + i` of the key's set. */
+    const vk_binding *bindings;
+    uint32_t binding_count;
+    /* The `next` of the key of the stage before. */
+    vk_interface inputs;
+    /* Of a vertex shader: a bit for each attribute_slot that it fetches. They have the locations from 0 up, in order.
+     */
+    uint32_t attributes;
+    bool uses_push_constants;
+} vk_shader_code;
+
+/*
+ * `shader` is what create_shader got, with its usage gathered, and `stream_layout` may be NULL. A NULL shader is the
+ * tessellation control shader that passes each patch on as it is, with the levels of the push constants.
+ * Returns NULL when out of memory, or, after saying so, for a shader that the device cannot run.
+ */
+vk_shader_code *vk_compile_shader(const vk_shader_features *features, const nir_shader *shader,
+                                  const pipe_stream_layout *stream_layout, const vk_shader_key *key);

@@ -1,0 +1,124 @@
+/*
+ * The state that a shader is compiled for. Keys are compared as bytes: start from zeros, and set only what belongs to
+ * the stage and to the units and slots that the shader's usage names.
+ */
+#pragma once
+
+#include "pipe/state.h"
+
+#define VK_MAX_LOCATIONS 40
+
+/* Where a stage takes its inputs. It is all zeros for none. */
+typedef struct vk_interface {
+    /* Of an evaluation shader: a bit for each generic patch_slot. */
+    uint32_t patch_slots;
+    /* For each component of each location: its varying_slot * 4 + its component; or 0, since a position has none. */
+    uint8_t varyings[VK_MAX_LOCATIONS][4];
+    bool reads_position;
+    uint8_t reserved[3];
+} vk_interface;
+
+typedef struct vk_texture_key {
+    bool is_bound;
+    bool is_multisampled;
+    bool compares;
+    /* Two bits for each axis: what the shader does to the coordinate, for a wrap mode that Vulkan lacks. */
+    uint8_t wraps;
+    /* Only where it compares. */
+    uint8_t swizzle[4];
+} vk_texture_key;
+
+typedef struct vk_image_key {
+    /* FORMAT_NONE for a unit without a view. */
+    uint8_t format;
+    uint8_t target; /* pipe_target */
+    bool is_multisampled;
+    uint8_t reserved;
+} vk_image_key;
+
+/* Of a unit that has a view. A buffer needs no sampler. */
+vk_texture_key vk_texture_key_of(const pipe_resource_desc *resource, const pipe_view_desc *view,
+                                 const pipe_sampler_desc *sampler);
+
+/* The mode that the device's sampler must have along an axis. It is one of those that Vulkan has. */
+pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis);
+
+typedef struct vk_vertex_key {
+    /* The pixel_format of each attribute_slot's element. FORMAT_NONE is not fetched. */
+    uint8_t formats[ATTRIBUTE_SLOT_COUNT];
+    /* A bit for each that the device fetches as integers of the same size, sign and order, for the shader to convert.
+     */
+    uint32_t converted;
+} vk_vertex_key;
+
+typedef enum vk_point_size {
+    /* For a pipeline that draws no points. */
+    VK_POINT_SIZE_NONE,
+    VK_POINT_SIZE_PUSHED,
+    /* The pushed one, if the shader writes none. */
+    VK_POINT_SIZE_FROM_SHADER,
+} vk_point_size;
+
+/* Of the last stage before the rasteriser. */
+typedef struct vk_raster_key {
+    bool is_last;
+    /* Maps clip space z from [-w, w] to [0, w]. Leave it off where VK_EXT_depth_clip_control does that. */
+    bool halves_depth;
+    uint8_t clip_distances;
+    uint8_t point_size; /* vk_point_size */
+    /* Rounds the size to whole pixels, for points that are not sprites. */
+    bool rounds_point_size;
+    /* Writes gl_Layer as 0, for a framebuffer of one layer. */
+    bool ignores_layer;
+    uint8_t reserved[2];
+} vk_raster_key;
+
+typedef enum vk_point_coord {
+    /* For lines and polygons. A smooth line then has full coverage, and the device should smooth it. */
+    VK_POINT_COORD_NONE,
+    VK_POINT_COORD_FROM_BOTTOM,
+    VK_POINT_COORD_FROM_TOP,
+} vk_point_coord;
+
+typedef struct vk_fragment_key {
+    /* The pixel_format of each colour target, or FORMAT_NONE. vk_output_format() makes fewer variants. */
+    uint8_t targets[PIPE_MAX_COLOR_TARGETS];
+    /* Of the framebuffer. */
+    uint8_t samples;
+    /* pipe_rasterizer_desc's, where there are several samples. */
+    bool multisample;
+    bool sample_shading;
+    /* Target 0 blends with the second colour. */
+    bool dual_source;
+    /* For a device without alphaToOne. */
+    bool alpha_to_one;
+    /* Alpha to coverage needs an output 0, even if there is no such target. */
+    bool alpha_to_coverage;
+    /* 0, or an advanced pipe_blend_op, which the shader does for target 0. The device must not blend then. */
+    uint8_t advanced_blend;
+    uint8_t point_coord; /* vk_point_coord */
+    /* A geometry shader comes before it, so gl_PrimitiveID is one of its outputs. */
+    bool follows_geometry;
+    uint8_t reserved[3];
+} vk_fragment_key;
+
+/* One format for all that take the same type of output. With advanced blending, give the real one. */
+pixel_format vk_output_format(pixel_format format);
+
+typedef struct vk_shader_key {
+    /* Where its descriptors go. */
+    uint16_t set;
+    uint16_t first_binding;
+    /* A bit for each that is bound. The others read as zeros, and get no descriptor. */
+    uint32_t constant_buffers;
+    uint32_t storage_buffers;
+    /* Of the default tessellation control shader. */
+    uint32_t patch_vertices;
+    vk_vertex_key vertex;
+    vk_raster_key raster;
+    vk_fragment_key fragment;
+    /* The inputs of the next stage, or zeros. */
+    vk_interface next;
+    vk_texture_key textures[PIPE_MAX_SAMPLERS];
+    vk_image_key images[PIPE_MAX_IMAGES];
+} vk_shader_key;
