@@ -22,6 +22,8 @@ static const struct {
     {"lir", DEBUG_LIR, "print the LIR of each kernel"},
     {"unfinished", DEBUG_UNFINISHED, "offer the extensions that are not finished"},
     {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
+    {"staging", DEBUG_STAGING, "treat a Vulkan device's memory as out of the host's reach"},
+    {"spirv", DEBUG_SPIRV, "save the Vulkan driver's SPIR-V in the current folder"},
     {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
     {"stats", DEBUG_STATS, "print where the time of a frame went, each second"},
 };
@@ -130,6 +132,7 @@ static const struct setting {
 } table[] = {
     {"EKA_DRIVER", parse_string, offsetof(settings, driver)},
     {"EKA_DEVICE", parse_string, offsetof(settings, device)},
+    {"EKA_GPU", parse_string, offsetof(settings, gpu)},
     {"EKA_THREADS", parse_thread_count, offsetof(settings, threads)},
     {"EKA_DEBUG", parse_debug_words, offsetof(settings, debug)},
     {"EKA_GL_VERSION", parse_version, offsetof(settings, gl_version)},

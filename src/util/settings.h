@@ -17,6 +17,8 @@ typedef enum debug_flag {
     DEBUG_NO_DEFER = BIT(4),
     DEBUG_PERF = BIT(5),
     DEBUG_STATS = BIT(6),
+    DEBUG_STAGING = BIT(12),
+    DEBUG_SPIRV = BIT(13),
     DEBUG_UNFINISHED = BIT(15),
 } debug_flag;
 
@@ -55,6 +57,7 @@ typedef struct settings {
     /* NULL when not set. */
     const char *driver;
     const char *device;
+    const char *gpu;
     /* All rendering threads, the caller's included; 0 leaves it to the machine. */
     unsigned threads;
     uint32_t debug;
