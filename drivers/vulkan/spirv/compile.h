@@ -42,6 +42,12 @@ typedef struct vk_shader_features {
     bool geometry;
 } vk_shader_features;
 
+/* Constant buffer 0 is a uniform buffer in this set, whose binding is the shader_stage. Round its range up to 16. */
+#define VK_UNIFORMS_SET 1
+
+/* A shader that the driver makes reads the push constants as this constant buffer, at constant offsets. */
+#define VK_PUSH_CONSTANT_BUFFER PIPE_MAX_CONSTANT_BUFFERS
+
 /* One range of push constants, at offset 0, for all graphics stages. */
 typedef struct vk_push_constants {
     /* 0 in a draw without indices. */
@@ -55,7 +61,7 @@ typedef struct vk_push_constants {
 } vk_push_constants;
 
 typedef enum vk_binding_kind {
-    /* A uniform buffer. Unit 0 holds what set_constants gave; round its range up to 16 bytes. */
+    /* A uniform buffer, from unit 1 on. */
     VK_BINDING_CONSTANTS,
     VK_BINDING_STORAGE,
     /* A combined image sampler, or a uniform texel buffer. */
@@ -89,6 +95,8 @@ typedef struct vk_shader_code {
     /* Of a vertex shader: a bit for each attribute_slot that it fetches. They have the locations from 0 up, in order.
      */
     uint32_t attributes;
+    /* Whether it reads constant buffer 0. */
+    bool uses_uniforms;
     bool uses_push_constants;
 } vk_shader_code;
 

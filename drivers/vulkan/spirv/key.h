@@ -109,7 +109,7 @@ typedef struct vk_shader_key {
     /* Where its descriptors go. */
     uint16_t set;
     uint16_t first_binding;
-    /* A bit for each that is bound. The others read as zeros, and get no descriptor. */
+    /* A bit for each that is bound. The others read as zeros, and get no descriptor. Buffer 0 always is. */
     uint32_t constant_buffers;
     uint32_t storage_buffers;
     /* Of the default tessellation control shader. */
