@@ -1,6 +1,7 @@
 #include "drivers/cpu/shader/blend.h"
 
 #include "drivers/cpu/shader/pixel.h"
+#include "pipe/advanced_blend.h"
 
 #define ALPHA 3
 #define ALPHA_BYTE 0xff000000u
@@ -90,7 +91,8 @@ static void blend_floats(nir_builder *b, const target_key *target, const fragmen
 
     nir_value *blended[4];
     if (target->blend.color.op >= PIPE_BLEND_MULTIPLY) {
-        emit_advanced_blend(b, target->blend.color.op, operands[OPERAND_SOURCE], operands[OPERAND_TARGET], blended);
+        pipe_build_advanced_blend(b, target->blend.color.op, operands[OPERAND_SOURCE], operands[OPERAND_TARGET],
+                                  blended);
     } else {
         for (unsigned i = 0; i < 4; i++)
             blended[i] = blend_component(b, i == ALPHA ? target->blend.alpha : target->blend.color, i, operands);

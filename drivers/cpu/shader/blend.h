@@ -13,7 +13,3 @@ typedef struct fragment_color {
 /* Gives the words that replace `old_words` in a covered sample. */
 void emit_new_pixel(nir_builder *b, const fragment_key *key, const target_key *target, const fragment_color *source,
                     nir_value *const *old_words, nir_value **words);
-
-/* For the ops from PIPE_BLEND_MULTIPLY on. */
-void emit_advanced_blend(nir_builder *b, pipe_blend_op op, nir_value *const source[4], nir_value *const target[4],
-                         nir_value *blended[4]);

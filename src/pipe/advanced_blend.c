@@ -1,11 +1,21 @@
 /* The blend modes of image editors (KHR_blend_equation_advanced). Both colours are premultiplied by their alphas. */
-#include "drivers/cpu/shader/blend.h"
+#include "pipe/advanced_blend.h"
 
 #define ALPHA 3
 
 typedef struct rgb {
     nir_value *c[3];
 } rgb;
+
+static nir_value *times(nir_builder *b, nir_value *value, float factor)
+{
+    return nir_fmul(b, value, nir_imm_float(b, factor));
+}
+
+static nir_value *times_plus(nir_builder *b, nir_value *value, float factor, float addend)
+{
+    return nir_ffma(b, value, nir_imm_float(b, factor), nir_imm_float(b, addend));
+}
 
 static nir_value *one_minus(nir_builder *b, nir_value *value)
 {
@@ -20,19 +30,19 @@ static nir_value *is_at_most(nir_builder *b, nir_value *value, float limit)
 /* Multiplies where `chooser` is dark, and screens where it is light. */
 static nir_value *hard_light(nir_builder *b, nir_value *chooser, nir_value *other)
 {
-    nir_value *multiplied = emit_fmul_imm(b, nir_fmul(b, chooser, other), 2);
-    nir_value *screened = emit_ffma_imm(b, nir_fmul(b, one_minus(b, chooser), one_minus(b, other)), -2, 1);
+    nir_value *multiplied = times(b, nir_fmul(b, chooser, other), 2);
+    nir_value *screened = times_plus(b, nir_fmul(b, one_minus(b, chooser), one_minus(b, other)), -2, 1);
     return nir_select(b, is_at_most(b, chooser, 0.5f), multiplied, screened);
 }
 
 static nir_value *soft_light(nir_builder *b, nir_value *source, nir_value *target)
 {
     nir_value *darkened = nir_fmul(b, target, one_minus(b, target));
-    nir_value *cubic = nir_fmul(b, target, nir_ffma(b, emit_ffma_imm(b, target, 16, -12), target, nir_imm_float(b, 3)));
+    nir_value *cubic = nir_fmul(b, target, nir_ffma(b, times_plus(b, target, 16, -12), target, nir_imm_float(b, 3)));
     nir_value *root = nir_fsub(b, nir_fsqrt(b, target), target);
     nir_value *lightened = nir_select(b, is_at_most(b, target, 0.25f), cubic, root);
     nir_value *change = nir_select(b, is_at_most(b, source, 0.5f), darkened, lightened);
-    return nir_ffma(b, emit_ffma_imm(b, source, 2, -1), change, target);
+    return nir_ffma(b, times_plus(b, source, 2, -1), change, target);
 }
 
 static nir_value *dodge(nir_builder *b, nir_value *source, nir_value *target)
@@ -84,7 +94,7 @@ static nir_value *greatest(nir_builder *b, rgb color)
 
 static nir_value *luminosity(nir_builder *b, rgb color)
 {
-    nir_value *sum = nir_ffma(b, color.c[1], nir_imm_float(b, 0.59f), emit_fmul_imm(b, color.c[0], 0.30f));
+    nir_value *sum = nir_ffma(b, color.c[1], nir_imm_float(b, 0.59f), times(b, color.c[0], 0.30f));
     return nir_ffma(b, color.c[2], nir_imm_float(b, 0.11f), sum);
 }
 
@@ -148,8 +158,8 @@ static rgb divide_by_alpha(nir_builder *b, nir_value *const color[4])
     return base;
 }
 
-void emit_advanced_blend(nir_builder *b, pipe_blend_op op, nir_value *const source[4], nir_value *const target[4],
-                         nir_value *blended[4])
+void pipe_build_advanced_blend(nir_builder *b, pipe_blend_op op, nir_value *const source[4], nir_value *const target[4],
+                               nir_value *blended[4])
 {
     rgb source_base = divide_by_alpha(b, source);
     rgb target_base = divide_by_alpha(b, target);
