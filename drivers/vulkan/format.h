@@ -1,7 +1,8 @@
 /*
- * Eka's pixel formats as Vulkan's. A format is offered only where the device has one with the same bits; the state
- * tracker finds another for the rest. Padding is stored as alpha, which holds anything: views read it as one, and
- * blending must do so too.
+ * Eka's pixel formats as Vulkan's. An image whose format the device lacks is stored in a wider one, and converted when
+ * it is mapped: alpha and luminance-alpha as RGBA, 24-bit depth as floats, stencil beside depth. Padding is stored as
+ * alpha. Channels that are added in these ways hold anything, so views do not show them, and blending must not use
+ * them.
  */
 #pragma once
 
@@ -11,16 +12,30 @@
 typedef struct vulkan_screen vulkan_screen;
 
 typedef struct vulkan_format {
-    /* VK_FORMAT_UNDEFINED if the device has none. */
+    /* What an image holds, under both names. FORMAT_NONE if the device has no such images. */
+    pixel_format stored;
     VkFormat format;
     VkFormatFeatureFlags image_features;
-    VkFormatFeatureFlags buffer_features;
     VkImageAspectFlags aspects;
+    /* With the same bits, for vertices and texel buffers. Alpha alone, or after red, is the next channel. */
+    VkFormat buffer_format;
+    VkFormatFeatureFlags buffer_features;
 } vulkan_format;
 
 void vulkan_init_formats(vulkan_screen *screen);
 
 bool vulkan_supports_format(pipe_screen *screen, pixel_format format, uint32_t usage, unsigned samples);
+
+/* All that images of this format are made for. */
+VkImageUsageFlags vulkan_image_usage(VkFormatFeatureFlags features, uint32_t usage);
+
+/* How a texture is seen in a format of the same block size. */
+const vulkan_format *vulkan_view_format(const pipe_resource *texture, pixel_format format);
+
+static inline VkFormat vulkan_surface_format(const pipe_surface *surface)
+{
+    return vulkan_view_format(surface->texture, surface->format)->format;
+}
 
 /* Whether a colour format's alpha reads as one, whatever is stored. */
 static inline bool vulkan_format_lacks_alpha(pixel_format format)

@@ -5,6 +5,7 @@
 #include "drivers/vulkan/format.h"
 #include "drivers/vulkan/memory.h"
 #include "drivers/vulkan/queue.h"
+#include "drivers/vulkan/spirv/compile.h"
 #include "pipe/screen.h"
 
 struct vulkan_screen {
@@ -15,6 +16,7 @@ struct vulkan_screen {
     VkDevice device;
     vulkan_features features;
     vulkan_properties properties;
+    vk_shader_features shader_features;
     vulkan_format formats[FORMAT_COUNT];
     vulkan_queue queue;
     vulkan_allocator allocator;

@@ -66,7 +66,26 @@ typedef struct pipe_caps {
     bool explicit_int8;
     /* Whether shaders can reach textures and images through pipe_context's set_handle. */
     bool texture_handles;
+    bool float64;
+    /* Whether a fragment shader can write stencil, and can learn which samples passed the depth test. */
+    bool stencil_export;
+    bool post_depth_coverage;
+    /* Whether a fragment shader that reads its target sees earlier fragments of the same draw. */
+    bool coherent_target_reads;
+    bool shader_clock;
+    /* Whether the stages before the geometry stage can choose a layer and a viewport. */
+    bool vertex_layer;
+    /* Whether shaders can reach an image's later levels, and can add to a float image atomically. */
+    bool image_levels;
+    bool image_float_add;
+    /* Whether samplers take a pipe_reduction other than the average. */
+    bool filter_minmax;
+    /* Of the offsets of uniform blocks, storage blocks and texel buffers. It is a power of two, from 16 to 256. */
+    uint32_t buffer_alignment;
     uint32_t subpixel_bits;
     float max_point_size;
     float max_line_width;
 } pipe_caps;
+
+/* Lowers the versions to those that the other caps can carry. */
+void pipe_caps_limit_versions(pipe_caps *caps);

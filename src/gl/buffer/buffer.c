@@ -146,7 +146,7 @@ static bool find_indexed_target(gl_context *ctx, GLenum target, indexed_target *
         *found = (indexed_target){.general = BUFFER_UNIFORM,
                                   .bindings = ctx->buffers.uniform,
                                   .count = MAX_UNIFORM_BUFFER_BINDINGS,
-                                  .offset_alignment = UNIFORM_BUFFER_ALIGNMENT,
+                                  .offset_alignment = ctx->caps->buffer_alignment,
                                   .size_alignment = 1,
                                   .dirty = DIRTY_UNIFORM_BUFFERS};
         return true;
@@ -154,7 +154,7 @@ static bool find_indexed_target(gl_context *ctx, GLenum target, indexed_target *
         *found = (indexed_target){.general = BUFFER_SHADER_STORAGE,
                                   .bindings = ctx->buffers.storage,
                                   .count = MAX_STORAGE_BUFFER_BINDINGS,
-                                  .offset_alignment = STORAGE_BUFFER_ALIGNMENT,
+                                  .offset_alignment = ctx->caps->buffer_alignment,
                                   .size_alignment = 1,
                                   .dirty = DIRTY_STORAGE_BUFFERS};
         return true;

@@ -25,7 +25,7 @@ uint32_t gl_texture_buffer_texels(const gl_context *ctx, const gl_texture *textu
 
 static bool check_range(gl_context *ctx, const gl_buffer_binding *range)
 {
-    if (range->offset >= 0 && range->offset % TEXTURE_BUFFER_ALIGNMENT == 0 && range->size > 0 &&
+    if (range->offset >= 0 && range->offset % ctx->caps->buffer_alignment == 0 && range->size > 0 &&
         range->size <= range->buffer->size - range->offset)
         return true;
     gl_error(ctx, GL_INVALID_VALUE, "%lld bytes at offset %lld are not an aligned range of buffer %u",

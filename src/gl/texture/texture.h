@@ -13,7 +13,6 @@
 #include "gl/texture/parameters.h"
 
 #define CUBE_FACES 6
-#define TEXTURE_BUFFER_ALIGNMENT 16
 
 typedef struct gl_target_info {
     GLenum name;
