@@ -52,12 +52,16 @@ typedef struct vk_shader_features {
 typedef struct vk_push_constants {
     /* 0 in a draw without indices. */
     int32_t base_vertex;
-    /* The draw's firstInstance. */
+    /* Added to VertexIndex. A draw's firstInstance is always 0. */
+    uint32_t vertex_shift;
     uint32_t base_instance;
     uint32_t draw_id;
     float point_size;
     float outer_tess_levels[4];
     float inner_tess_levels[2];
+    /* For draw/polygon_shaders.c: how many triangles each polygon became, and its vulkan_polygon_flags. */
+    uint32_t polygon_triangles;
+    uint32_t polygon_flags;
 } vk_push_constants;
 
 typedef enum vk_binding_kind {

@@ -112,6 +112,8 @@ typedef struct vk_shader_key {
     /* A bit for each that is bound. The others read as zeros, and get no descriptor. Buffer 0 always is. */
     uint32_t constant_buffers;
     uint32_t storage_buffers;
+    /* The words by which each storage buffer's descriptor starts early, to be aligned as the device needs. */
+    uint8_t storage_skews[PIPE_MAX_STORAGE_BUFFERS];
     /* Of the default tessellation control shader. */
     uint32_t patch_vertices;
     vk_vertex_key vertex;

@@ -1,0 +1,35 @@
+/*
+ * Vertex fetch. Each attribute has a binding of its own, which leaves offsets and strides out of pipelines. An array
+ * that the device cannot fetch, for its format, alignment, stride or divisor, is converted by the host for each draw.
+ */
+#pragma once
+
+#include "drivers/vulkan/recorder.h"
+
+typedef struct vulkan_context vulkan_context;
+
+/* The part of vertex fetch that shaders and pipelines are made for, by attribute_slot. */
+typedef struct vulkan_vertex_formats {
+    /* FORMAT_NONE for an attribute that is not fetched. */
+    uint8_t formats[ATTRIBUTE_SLOT_COUNT];
+    uint32_t divisors[ATTRIBUTE_SLOT_COUNT];
+} vulkan_vertex_formats;
+
+typedef struct vulkan_vertex_fetch {
+    /* By attribute_slot. The offsets are those of the draw's first instance, and of vertex `shift`. */
+    pipe_vertex_buffer arrays[ATTRIBUTE_SLOT_COUNT];
+    VkBuffer buffers[ATTRIBUTE_SLOT_COUNT];
+    /* A bit for each array that was converted, and holds a reference. */
+    uint32_t converted;
+    /* Vulkan has no negative offsets, so the draw must take this from the number of each vertex. */
+    uint32_t shift;
+} vulkan_vertex_fetch;
+
+/* Sets the context's vertex_formats. It may wait for the device. Whatever it returns, release `fetch` afterwards. */
+bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, vulkan_vertex_fetch *fetch);
+void vulkan_release_vertex_fetch(vulkan_vertex_fetch *fetch);
+
+/* These follow vulkan_begin_command() and vulkan_order_command(). `attributes` are those of the vertex shader's code.
+ */
+void vulkan_declare_vertex_buffers(vulkan_context *ctx, vulkan_vertex_fetch *fetch, uint32_t attributes);
+void vulkan_bind_vertex_buffers(vulkan_context *ctx, const vulkan_vertex_fetch *fetch, uint32_t attributes);
