@@ -6,7 +6,11 @@
 
 #include "util/macros.h"
 
+struct gbm_backend;
+
 typedef void (*eka_function)(void);
 
 /* Any GL, EGL, GLX or OSMesa entry point, or NULL. */
 EXPORT eka_function eka_get_proc_address(const char *name);
+
+EXPORT const struct gbm_backend *eka_get_gbm_backend(void);

@@ -1,20 +1,15 @@
 /* `eka info`. */
 #include <stdlib.h>
-#include <xf86drm.h>
 
 #include "drivers/model/model.h"
 #include "pipe/cap_table.h"
 #include "targets/drivers.h"
 #include "tools/command.h"
-#include "util/library.h"
 #include "util/settings.h"
 #include "winsys/winsys.h"
 
 #define NAME_WIDTH 28
 #define COLUMN_WIDTH 12
-#define MAX_DRM_DEVICES 64
-
-#define DRM_SYMBOLS(SYMBOL) SYMBOL(drmFreeDevices) SYMBOL(drmGetDevices2)
 
 static void print_version(unsigned version, int width)
 {
@@ -105,44 +100,32 @@ static void print_models(void)
     driver->destroy(driver);
 }
 
-static void print_drm_device(const drmDevice *device)
+static void print_node(const drm_node *node)
 {
-    putchar(' ');
-    for (int node = 0; node < DRM_NODE_MAX; node++) {
-        if (device->available_nodes & BIT(node))
-            printf(" %s", device->nodes[node]);
-    }
-    if (device->bustype == DRM_BUS_PCI) {
-        const drmPciBusInfo *bus = device->businfo.pci;
-        printf("  PCI %04x:%02x:%02x.%u, device %04x:%04x", bus->domain, bus->bus, bus->dev, bus->func,
-               device->deviceinfo.pci->vendor_id, device->deviceinfo.pci->device_id);
-    } else if (device->bustype == DRM_BUS_PLATFORM) {
-        printf("  %s", device->businfo.platform->fullname);
-    }
+    if (node->path)
+        printf("  %s", node->path);
+}
+
+static void print_drm_device(const drm_device *device)
+{
+    print_node(&device->primary);
+    print_node(&device->render);
+    if (*device->pci_address)
+        printf("  PCI %s, device %04x:%04x", device->pci_address, device->pci_vendor, device->pci_product);
+    if (device->platform_name)
+        printf("  %s", device->platform_name);
     putchar('\n');
 }
 
 static void print_drm_devices(void)
 {
-    struct {
-        DRM_SYMBOLS(LIBRARY_POINTER)
-    } drm;
-
-    puts("\nDRM devices");
-    if (!library_load("libdrm.so.2", DRM_SYMBOLS(LIBRARY_NAME), &drm)) {
-        puts("  unknown, without libdrm");
-        return;
+    const drm_device *devices;
+    unsigned count = drm_list_devices(&devices);
+    puts(count ? "\nDRM devices" : "\nDRM devices\n  none");
+    for (unsigned i = 0; i < count; i++) {
+        printf("  EGL device %u", i + 1);
+        print_drm_device(&devices[i]);
     }
-
-    drmDevicePtr devices[MAX_DRM_DEVICES];
-    int count = drm.drmGetDevices2(0, devices, MAX_DRM_DEVICES);
-    if (count <= 0) {
-        puts("  none");
-        return;
-    }
-    for (int i = 0; i < count; i++)
-        print_drm_device(devices[i]);
-    drm.drmFreeDevices(devices, count);
 }
 
 int info_main(int count, char **arguments)

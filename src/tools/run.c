@@ -80,6 +80,15 @@ static bool add_library_folder(const char *prefix, const char *library)
     return done;
 }
 
+static bool select_gbm_backend(const char *prefix)
+{
+    char *path = find_file(prefix, "lib/eka/run/eka_gbm.so");
+    bool done =
+        path && setenv("GBM_BACKENDS_PATH", dirname(path), true) == 0 && setenv("GBM_BACKEND", "eka", true) == 0;
+    free(path);
+    return done;
+}
+
 static bool select_eka(const char *prefix, bool standalone)
 {
     if (strpbrk(prefix, ":;")) {
@@ -91,7 +100,7 @@ static bool select_eka(const char *prefix, bool standalone)
     char *core = find_file(prefix, "lib/libeka.so.0");
     char *manifest = find_file(prefix, "share/glvnd/egl_vendor.d/90_eka.json");
     bool done = core && manifest && setenv("__EGL_VENDOR_LIBRARY_FILENAMES", manifest, true) == 0 &&
-                setenv("__GLX_VENDOR_LIBRARY_NAME", "eka", true) == 0 &&
+                setenv("__GLX_VENDOR_LIBRARY_NAME", "eka", true) == 0 && select_gbm_backend(prefix) &&
                 add_library_folder(prefix, "lib/eka/run/libGLX_eka.so.0") &&
                 (!standalone || add_library_folder(prefix, "lib/eka/standalone/libGL.so.1"));
     free(core);

@@ -17,7 +17,7 @@ static bool is_defined_version(const context_request *request)
            request->minor <= last_minors[request->major - 1];
 }
 
-static gl_api choose_api(const context_request *request, unsigned version)
+static gl_api choose_api(const pipe_screen *screen, const context_request *request, unsigned version)
 {
     if (request->is_es)
         return request->major == 1 ? GL_API_ES1 : GL_API_ES2;
@@ -25,11 +25,11 @@ static gl_api choose_api(const context_request *request, unsigned version)
         return request->core_profile ? GL_API_CORE : GL_API_COMPATIBILITY;
 
     /* GLX_ARB_create_context: a core profile may stand in for 3.1, and for a forward-compatible 3.0. */
-    bool only_core_has_31 = version == 31 && gl_highest_version(winsys_screen(), GL_API_COMPATIBILITY) < 31;
+    bool only_core_has_31 = version == 31 && gl_highest_version(screen, GL_API_COMPATIBILITY) < 31;
     return request->config.forward_compatible || only_core_has_31 ? GL_API_CORE : GL_API_COMPATIBILITY;
 }
 
-request_status context_resolve(context_request *request, const winsys_context *share)
+request_status context_resolve(const pipe_screen *screen, context_request *request, const winsys_context *share)
 {
     gl_context_config *config = &request->config;
     if (!is_defined_version(request) || (config->forward_compatible && (request->is_es || request->major < 3)))
@@ -40,11 +40,12 @@ request_status context_resolve(context_request *request, const winsys_context *s
         return REQUEST_UNDEFINED;
 
     unsigned version = request->major * 10 + request->minor;
-    config->api = choose_api(request, version);
-    return version <= gl_highest_version(winsys_screen(), config->api) ? REQUEST_OK : REQUEST_UNSUPPORTED;
+    config->api = choose_api(screen, request, version);
+    return version <= gl_highest_version(screen, config->api) ? REQUEST_OK : REQUEST_UNSUPPORTED;
 }
 
-void *context_create(size_t size, winsys_api owner, const gl_context_config *config, winsys_context *share)
+void *context_create(size_t size, winsys_api owner, pipe_screen *screen, const gl_context_config *config,
+                     winsys_context *share)
 {
     winsys_context *context = calloc(1, size);
     if (!context)
@@ -53,7 +54,7 @@ void *context_create(size_t size, winsys_api owner, const gl_context_config *con
     refcount_init(&context->references);
     context->owner = owner;
     context->config = *config;
-    context->gl = gl_context_create(winsys_screen(), config, share ? share->gl : NULL);
+    context->gl = gl_context_create(screen, config, share ? share->gl : NULL);
     if (!context->gl) {
         free(context);
         return NULL;

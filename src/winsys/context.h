@@ -44,10 +44,11 @@ typedef enum request_status {
 } request_status;
 
 /* Chooses the API whose highest version serves the request. `share` is a context to share objects with, or NULL. */
-request_status context_resolve(context_request *request, const winsys_context *share);
+request_status context_resolve(const pipe_screen *screen, context_request *request, const winsys_context *share);
 
 /* Allocates `size` zeroed bytes that begin with a context, or returns NULL. */
-void *context_create(size_t size, winsys_api owner, const gl_context_config *config, winsys_context *share);
+void *context_create(size_t size, winsys_api owner, pipe_screen *screen, const gl_context_config *config,
+                     winsys_context *share);
 /* Takes NULL too. */
 void context_release(winsys_context *context);
 

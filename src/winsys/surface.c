@@ -26,7 +26,7 @@ static bool present(winsys_surface *surface, gl_drawable_buffer buffer, presente
 
 static void resize(winsys_surface *surface, unsigned width, unsigned height)
 {
-    unsigned limit = winsys_screen()->caps.max_texture_size;
+    unsigned limit = surface->screen->caps.max_texture_size;
     width = MIN(width, limit);
     height = MIN(height, limit);
     if (width == surface->width && height == surface->height)
@@ -66,7 +66,8 @@ static void free_surface(void *owner)
     free(surface);
 }
 
-void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsigned height, presenter *output)
+void *surface_create(size_t size, pipe_screen *screen, const gl_visual *visual, unsigned width, unsigned height,
+                     presenter *output)
 {
     const gl_drawable_hooks hooks = {
         .show_front = show_front,
@@ -75,10 +76,10 @@ void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsig
         .lends_picture = output != NULL,
     };
 
-    pipe_screen *screen = winsys_screen();
     winsys_surface *surface = calloc(1, size);
     if (surface) {
         *surface = (winsys_surface){
+            .screen = screen,
             .visual = *visual,
             /* Reading a buffer may flush, and a flush may show the front buffer. */
             .mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,

@@ -13,6 +13,7 @@
 
 typedef struct winsys_surface {
     refcount references;
+    pipe_screen *screen;
     gl_drawable *drawable;
     gl_visual visual;
     /* Its front buffer stands for a pixmap, which others may draw to as well. */
@@ -34,7 +35,8 @@ typedef struct winsys_surface {
  * Allocates `size` zeroed bytes that begin with a surface, or returns NULL. It owns `output`, or NULL, even when it
  * fails.
  */
-void *surface_create(size_t size, const gl_visual *visual, unsigned width, unsigned height, presenter *output);
+void *surface_create(size_t size, pipe_screen *screen, const gl_visual *visual, unsigned width, unsigned height,
+                     presenter *output);
 /* Takes NULL too. */
 void surface_release(winsys_surface *surface);
 

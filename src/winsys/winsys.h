@@ -1,9 +1,10 @@
 /*
- * What EGL, GLX and OSMesa have in common: the process's one screen, one lock, and the look-up of entry points.
+ * What EGL, GLX and OSMesa have in common: the screens, one lock, and the look-up of entry points.
  */
 #pragma once
 
 #include "gl/embed.h"
+#include "winsys/drm/device.h"
 
 /* Defined by src/targets, which alone names drivers. It prints why when it returns NULL. */
 pipe_screen *target_create_screen(void);

@@ -72,9 +72,12 @@ static void test_device_platform(void **state)
     EGLDeviceEXT devices[4];
     EGLint count = 0;
     assert_true(((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(4, devices, &count));
-    assert_int_equal(count, 1);
+    assert_in_range(count, 1, 4);
     PFNEGLQUERYDEVICESTRINGEXTPROC query = (PFNEGLQUERYDEVICESTRINGEXTPROC)eglGetProcAddress("eglQueryDeviceStringEXT");
     assert_string_equal(query(devices[0], EGL_VENDOR), "Eka");
+    assert_null(strstr(query(devices[0], EGL_EXTENSIONS), "EGL_EXT_device_drm"));
+    assert_null(query(devices[0], EGL_DRM_DEVICE_FILE_EXT));
+    assert_int_equal(eglGetError(), EGL_BAD_PARAMETER);
     use_pbuffer(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[0], NULL));
 }
 

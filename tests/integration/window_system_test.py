@@ -23,6 +23,12 @@ class WindowSystemTest(EkaTest):
     def test_egl_without_a_server(self):
         self.eka("run", CLIENTS / "egl_client", DISPLAY=None)
 
+    def test_gbm(self):
+        self.eka("run", CLIENTS / "gbm_client", DISPLAY=None)
+
+    def test_gbm_standalone(self):
+        self.eka("run", "--standalone", CLIENTS / "gbm_client", DISPLAY=None)
+
     def test_glx(self):
         self.run_client("glx")
 

@@ -15,10 +15,11 @@ egl_config *egl_add_config(egl_display *display, const gl_visual *visual)
     *config = (egl_config){
         .visual = *visual,
         .bits = config_measure(visual),
+        .max_size = (EGLint)display->screen->caps.max_texture_size,
         .id = (EGLint)display->config_count,
         .surface_types = EGL_PBUFFER_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT,
         .renderable_types =
-            config == display->configs ? renderable_types(winsys_screen()) : config[-1].renderable_types,
+            config == display->configs ? renderable_types(display->screen) : config[-1].renderable_types,
         .native_visual_type = EGL_NONE,
     };
     return config;
@@ -46,7 +47,6 @@ static bool get_attribute(const void *handle, int attribute, int *value)
 {
     const egl_config *config = handle;
     const config_bits *bits = &config->bits;
-    const int max_size = (int)winsys_screen()->caps.max_texture_size;
     const int values[][2] = {
         {EGL_RED_SIZE, bits->color[0]},
         {EGL_GREEN_SIZE, bits->color[1]},
@@ -64,9 +64,9 @@ static bool get_attribute(const void *handle, int attribute, int *value)
         {EGL_NATIVE_RENDERABLE, config->native_visual != 0},
         {EGL_NATIVE_VISUAL_ID, config->native_visual},
         {EGL_NATIVE_VISUAL_TYPE, config->native_visual_type},
-        {EGL_MAX_PBUFFER_WIDTH, max_size},
-        {EGL_MAX_PBUFFER_HEIGHT, max_size},
-        {EGL_MAX_PBUFFER_PIXELS, max_size * max_size},
+        {EGL_MAX_PBUFFER_WIDTH, config->max_size},
+        {EGL_MAX_PBUFFER_HEIGHT, config->max_size},
+        {EGL_MAX_PBUFFER_PIXELS, config->max_size * config->max_size},
         {EGL_MIN_SWAP_INTERVAL, 0},
         {EGL_MAX_SWAP_INTERVAL, 1},
         {EGL_BIND_TO_TEXTURE_RGB, egl_binds_to_texture(config, EGL_TEXTURE_RGB)},
@@ -182,7 +182,7 @@ EGLBoolean eglChooseConfig(EGLDisplay handle, const EGLint *attributes, EGLConfi
     config_query query = default_query;
     if (!display->platform->open_native)
         config_query_find(&query, EGL_SURFACE_TYPE)->wanted = 0;
-    if (!gl_highest_version(winsys_screen(), GL_API_ES1))
+    if (!gl_highest_version(display->screen, GL_API_ES1))
         config_query_find(&query, EGL_RENDERABLE_TYPE)->wanted = 0;
 
     for (; attributes && attributes[0] != EGL_NONE; attributes += 2) {

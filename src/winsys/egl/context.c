@@ -54,7 +54,8 @@ static EGLint read_attribute(EGLint name, EGLint value, context_request *request
     }
 }
 
-static EGLint read_request(const EGLint *attributes, const egl_context *share, context_request *request)
+static EGLint read_request(const egl_display *display, const EGLint *attributes, const egl_context *share,
+                           context_request *request)
 {
     *request = (context_request){
         .is_es = egl_bound_api() == EGL_OPENGL_ES_API,
@@ -72,7 +73,8 @@ static EGLint read_request(const EGLint *attributes, const egl_context *share, c
     bool has_profiles = request->major > 3 || (request->major == 3 && request->minor >= 2);
     if (has_profiles && !request->core_profile && profile != EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT)
         return EGL_BAD_MATCH;
-    return context_resolve(request, share ? &share->base : NULL) == REQUEST_OK ? EGL_SUCCESS : EGL_BAD_MATCH;
+    request_status status = context_resolve(display->screen, request, share ? &share->base : NULL);
+    return status == REQUEST_OK ? EGL_SUCCESS : EGL_BAD_MATCH;
 }
 
 static void release_context(void *context)
@@ -90,11 +92,11 @@ EGLContext eglCreateContext(EGLDisplay handle, EGLConfig config_handle, EGLConte
         return EGL_NO_CONTEXT;
 
     context_request request;
-    EGLint error = read_request(attributes, share_handle, &request);
+    EGLint error = read_request(display, attributes, share_handle, &request);
     if (error != EGL_SUCCESS)
         return egl_no_object(error);
 
-    egl_context *context = context_create(sizeof(*context), WINSYS_EGL, &request.config, share_handle);
+    egl_context *context = context_create(sizeof(*context), WINSYS_EGL, display->screen, &request.config, share_handle);
     if (!context)
         return egl_no_object(EGL_BAD_ALLOC);
     context->display = display;

@@ -16,6 +16,7 @@ typedef struct egl_display egl_display;
 typedef struct egl_config {
     gl_visual visual;
     config_bits bits;
+    EGLint max_size;
     EGLint id;
     EGLint surface_types;
     EGLint renderable_types;
@@ -31,14 +32,17 @@ typedef struct egl_native {
     unsigned height;
 } egl_native;
 
-/* A platform without windows has none of these functions. */
+/* A platform without windows needs none of these functions. */
 typedef struct egl_platform {
     /* The display attribute that chooses a screen, or 0. */
     EGLint screen_attribute;
+    bool has_pixmaps;
+    /* The DRM device behind a native display, or NULL. */
+    const drm_device *(*find_device)(void *native);
     /* Sets `connection`, and adds the configs. */
     bool (*connect)(egl_display *display);
     void (*disconnect)(egl_display *display);
-    /* Turns what eglCreatePlatformWindowSurface takes into what eglCreateWindowSurface takes. */
+    /* Turns what eglCreatePlatformWindowSurface takes into what eglCreateWindowSurface takes, if they differ. */
     uintptr_t (*unwrap_handle)(const void *pointer);
     /* `type` is EGL_WINDOW_BIT or EGL_PIXMAP_BIT. Returns an EGL error, or EGL_SUCCESS. */
     EGLint (*open_native)(egl_display *display, const egl_config *config, EGLint type, uintptr_t handle,
@@ -48,6 +52,8 @@ typedef struct egl_platform {
 extern const egl_platform egl_xlib_platform;
 extern const egl_platform egl_xcb_platform;
 extern const egl_platform egl_wayland_platform;
+extern const egl_platform egl_gbm_platform;
+extern const egl_platform egl_device_platform;
 
 typedef enum egl_object_kind {
     EGL_OBJECT_CONTEXT,
@@ -68,15 +74,19 @@ typedef struct egl_handle {
 /* Displays last as long as the process (EGL 1.5, 3.2). */
 struct egl_display {
     egl_display *next;
-    /* What the program named. The default screen is -1. */
+    /* What the program named. The default screen is -1, and so is no descriptor. */
     EGLenum platform_name;
     void *native;
     EGLAttrib screen_number;
+    EGLAttrib master_descriptor;
     /* The program left the platform to Eka, so the display works without windows if there is no server. */
     bool may_be_headless;
 
     bool initialized;
     const egl_platform *platform;
+    /* NULL for the first EGL device. */
+    const drm_device *device;
+    pipe_screen *screen;
     void *connection;
     egl_config *configs;
     unsigned config_count;
@@ -150,5 +160,6 @@ bool egl_binds_to_texture(const egl_config *config, EGLint format);
 /* For gl_context_config. It looks in the display of the calling thread's context, and sets no error. */
 bool egl_find_image(void *handle, gl_shared_image *image);
 
-/* The one device: Eka itself. */
-EGLDeviceEXT egl_device(void);
+/* NULL gives the first device, which is whatever the settings choose. */
+EGLDeviceEXT egl_device_handle(const drm_device *device);
+bool egl_is_device(const void *handle);

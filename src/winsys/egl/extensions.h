@@ -14,8 +14,10 @@
     "EGL_EXT_platform_wayland "                                                                                        \
     "EGL_EXT_platform_x11 "                                                                                            \
     "EGL_EXT_platform_xcb "                                                                                            \
+    "EGL_KHR_platform_gbm "                                                                                            \
     "EGL_KHR_platform_wayland "                                                                                        \
     "EGL_KHR_platform_x11 "                                                                                            \
+    "EGL_MESA_platform_gbm "                                                                                           \
     "EGL_MESA_platform_surfaceless"
 
 #define EGL_DISPLAY_EXTENSIONS                                                                                         \

@@ -9,7 +9,7 @@ static bool connect(egl_display *display)
         return false;
 
     gl_visual visuals[CONFIG_MAX_COUNT];
-    unsigned count = config_list_visuals(winsys_screen(), visuals);
+    unsigned count = config_list_visuals(display->screen, visuals);
     for (unsigned i = 0; i < count; i++)
         egl_add_config(display, &visuals[i])->surface_types |= EGL_WINDOW_BIT;
     return true;
@@ -20,17 +20,9 @@ static void disconnect(egl_display *display)
     wayland_disconnect(display->connection);
 }
 
-static uintptr_t unwrap_handle(const void *pointer)
-{
-    return (uintptr_t)pointer;
-}
-
-static EGLint open_native(egl_display *display, const egl_config *config, EGLint type, uintptr_t handle,
+static EGLint open_native(egl_display *display, const egl_config *config, UNUSED EGLint type, uintptr_t handle,
                           egl_native *native)
 {
-    if (type != EGL_WINDOW_BIT)
-        return EGL_BAD_PARAMETER;
-
     native->output =
         wayland_create_presenter(display->connection, (struct wl_egl_window *)handle, config->bits.color[3] > 0);
     if (!native->output)
@@ -42,6 +34,5 @@ static EGLint open_native(egl_display *display, const egl_config *config, EGLint
 const egl_platform egl_wayland_platform = {
     .connect = connect,
     .disconnect = disconnect,
-    .unwrap_handle = unwrap_handle,
     .open_native = open_native,
 };

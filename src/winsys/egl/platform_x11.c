@@ -11,7 +11,7 @@ static bool add_configs(egl_display *display, int screen_number)
         return false;
 
     gl_visual visuals[CONFIG_MAX_COUNT];
-    unsigned count = config_list_visuals(winsys_screen(), visuals);
+    unsigned count = config_list_visuals(display->screen, visuals);
     /* Configs for the ARGB visual come last, since a compositor makes their windows translucent. */
     const unsigned depths[] = {screen->root_depth, X11_ARGB_DEPTH};
     for (size_t d = 0; d < ARRAY_SIZE(depths); d++) {
@@ -93,6 +93,7 @@ static EGLint open_native(egl_display *display, UNUSED const egl_config *config,
 
 const egl_platform egl_xlib_platform = {
     .screen_attribute = EGL_PLATFORM_X11_SCREEN_KHR,
+    .has_pixmaps = true,
     .connect = connect_xlib,
     .disconnect = disconnect,
     .unwrap_handle = unwrap_xlib_handle,
@@ -101,6 +102,7 @@ const egl_platform egl_xlib_platform = {
 
 const egl_platform egl_xcb_platform = {
     .screen_attribute = EGL_PLATFORM_XCB_SCREEN_EXT,
+    .has_pixmaps = true,
     .connect = connect_xcb,
     .disconnect = disconnect,
     .unwrap_handle = unwrap_xcb_handle,

@@ -44,7 +44,8 @@ static EGLint read_attribute(egl_surface *wanted, EGLAttrib name, EGLint value)
 }
 
 /* Fills in what a surface of that type would be, had it been created. */
-static EGLint describe_surface(const egl_config *config, EGLint type, egl_attributes attributes, egl_surface *wanted)
+static EGLint describe_surface(const egl_display *display, const egl_config *config, EGLint type,
+                               egl_attributes attributes, egl_surface *wanted)
 {
     *wanted = (egl_surface){
         .base.visual = config->visual,
@@ -65,7 +66,7 @@ static EGLint describe_surface(const egl_config *config, EGLint type, egl_attrib
     gl_visual *visual = &wanted->base.visual;
     visual->double_buffered = type != EGL_PIXMAP_BIT;
     if (wanted->colorspace == EGL_GL_COLORSPACE_SRGB)
-        visual->color = config_srgb_format(winsys_screen(), visual);
+        visual->color = config_srgb_format(display->screen, visual);
     if (!(config->surface_types & type) || visual->color == FORMAT_NONE ||
         (wanted->texture_format == EGL_NO_TEXTURE) != (wanted->texture_target == EGL_NO_TEXTURE))
         return EGL_BAD_MATCH;
@@ -87,8 +88,8 @@ static void release_surface(void *surface)
 
 static EGLSurface add_surface(egl_display *display, egl_surface *wanted, const egl_native *native)
 {
-    egl_surface *surface =
-        surface_create(sizeof(*surface), &wanted->base.visual, native->width, native->height, native->output);
+    egl_surface *surface = surface_create(sizeof(*surface), display->screen, &wanted->base.visual, native->width,
+                                          native->height, native->output);
     if (!surface)
         return egl_no_object(EGL_BAD_ALLOC);
 
@@ -106,12 +107,12 @@ EGLSurface eglCreatePbufferSurface(EGLDisplay handle, EGLConfig config, const EG
         return EGL_NO_SURFACE;
 
     egl_surface wanted;
-    EGLint error = describe_surface(config, EGL_PBUFFER_BIT, (egl_attributes){.narrow = attributes}, &wanted);
+    EGLint error = describe_surface(display, config, EGL_PBUFFER_BIT, (egl_attributes){.narrow = attributes}, &wanted);
     if (error != EGL_SUCCESS)
         return egl_no_object(error);
 
     egl_native size = {.width = wanted.base.width, .height = wanted.base.height};
-    if (!wanted.largest_pbuffer && MAX(size.width, size.height) > winsys_screen()->caps.max_texture_size)
+    if (!wanted.largest_pbuffer && MAX(size.width, size.height) > display->screen->caps.max_texture_size)
         return egl_no_object(EGL_BAD_ALLOC);
     return add_surface(display, &wanted, &size);
 }
@@ -143,10 +144,12 @@ static EGLSurface create_native_surface(EGLDisplay handle, EGLConfig config, EGL
         return EGL_NO_SURFACE;
 
     const egl_platform *platform = display->platform;
-    if (pointer && platform->unwrap_handle)
-        id = platform->unwrap_handle(pointer);
+    if (pointer)
+        id = platform->unwrap_handle ? platform->unwrap_handle(pointer) : (uintptr_t)pointer;
     if (!id || !platform->open_native)
         return egl_no_object(type == EGL_WINDOW_BIT ? EGL_BAD_NATIVE_WINDOW : EGL_BAD_NATIVE_PIXMAP);
+    if (type == EGL_PIXMAP_BIT && !platform->has_pixmaps)
+        return egl_no_object(EGL_BAD_PARAMETER);
     if (!egl_find_config(display, config))
         return EGL_NO_SURFACE;
     if (has_surface(display, id))
@@ -154,7 +157,7 @@ static EGLSurface create_native_surface(EGLDisplay handle, EGLConfig config, EGL
 
     egl_surface wanted;
     egl_native native;
-    EGLint error = describe_surface(config, type, attributes, &wanted);
+    EGLint error = describe_surface(display, config, type, attributes, &wanted);
     if (error == EGL_SUCCESS)
         error = platform->open_native(display, config, type, id, &native);
     if (error != EGL_SUCCESS)
@@ -293,7 +296,10 @@ EGLBoolean eglBindTexImage(EGLDisplay display, EGLSurface handle, EGLint buffer)
         return EGL_FALSE;
     if (surface->is_bound_to_texture)
         return egl_result(EGL_BAD_ACCESS);
-    surface->is_bound_to_texture = context_current(WINSYS_EGL);
+    const egl_context *context = context_current(WINSYS_EGL);
+    if (context && context->display->screen != surface->base.screen)
+        return egl_result(EGL_BAD_MATCH);
+    surface->is_bound_to_texture = context != NULL;
     if (surface->is_bound_to_texture)
         surface->bound_texture = gl_drawable_bind_to_texture(context_current_gl(), surface->base.drawable);
     return egl_result(EGL_SUCCESS);
@@ -305,7 +311,8 @@ EGLBoolean eglReleaseTexImage(EGLDisplay display, EGLSurface handle, EGLint buff
     egl_surface *surface = find_texture_surface(display, handle, buffer);
     if (!surface)
         return EGL_FALSE;
-    if (context_current(WINSYS_EGL))
+    const egl_context *context = context_current(WINSYS_EGL);
+    if (context && context->display->screen == surface->base.screen)
         gl_drawable_release_texture(context_current_gl(), surface->base.drawable, surface->bound_texture);
     surface->is_bound_to_texture = false;
     return egl_result(EGL_SUCCESS);
@@ -340,7 +347,7 @@ EGLBoolean eglCopyBuffers(EGLDisplay handle, EGLSurface surface_handle, EGLNativ
         return EGL_FALSE;
 
     egl_display *display = handle;
-    if (!display->platform->open_native)
+    if (!display->platform->has_pixmaps)
         return egl_result(EGL_BAD_NATIVE_PIXMAP);
 
     egl_native native;

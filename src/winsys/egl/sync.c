@@ -7,6 +7,7 @@
 typedef struct egl_sync {
     egl_handle handle;
     refcount references;
+    pipe_screen *screen;
     pipe_fence *fence;
 } egl_sync;
 
@@ -15,8 +16,7 @@ static void release_sync(void *object)
     egl_sync *sync = object;
     if (!refcount_release(&sync->references))
         return;
-    pipe_screen *screen = winsys_screen();
-    screen->destroy_fence(screen, sync->fence);
+    sync->screen->destroy_fence(sync->screen, sync->fence);
     free(sync);
 }
 
@@ -44,6 +44,7 @@ static EGLSync create_sync(EGLDisplay handle, EGLenum type, egl_attributes attri
         free(sync);
         return egl_no_object(EGL_BAD_ALLOC);
     }
+    sync->screen = display->screen;
     refcount_init(&sync->references);
     return egl_add_object(display, &sync->handle, EGL_OBJECT_SYNC, sync, release_sync);
 }
@@ -79,8 +80,7 @@ EGLint eglClientWaitSync(EGLDisplay display, EGLSync handle, UNUSED EGLint flags
     if (!sync)
         return EGL_FALSE;
 
-    pipe_screen *screen = winsys_screen();
-    bool signalled = screen->wait_fence(screen, sync->fence, timeout);
+    bool signalled = sync->screen->wait_fence(sync->screen, sync->fence, timeout);
     release_sync(sync);
     egl_result(EGL_SUCCESS);
     return signalled ? EGL_CONDITION_SATISFIED : EGL_TIMEOUT_EXPIRED;

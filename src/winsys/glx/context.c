@@ -44,7 +44,7 @@ static GLXContext create_context(Display *native, const glx_config *config, GLXC
         return NULL;
 
     wanted->config.double_buffered = !config->id || config->visual.double_buffered;
-    request_status status = context_resolve(wanted, share ? &share->base : NULL);
+    request_status status = context_resolve(winsys_screen(), wanted, share ? &share->base : NULL);
     if (status == REQUEST_UNDEFINED && !wanted->is_es)
         glx_raise_x_error(native, BadMatch, request, None);
     else if (status != REQUEST_OK)
@@ -52,7 +52,8 @@ static GLXContext create_context(Display *native, const glx_config *config, GLXC
     if (status != REQUEST_OK)
         return NULL;
 
-    glx_context *context = context_create(sizeof(*context), WINSYS_GLX, &wanted->config, share ? &share->base : NULL);
+    glx_context *context =
+        context_create(sizeof(*context), WINSYS_GLX, winsys_screen(), &wanted->config, share ? &share->base : NULL);
     if (!context) {
         glx_raise_x_error(native, BadAlloc, request, None);
         return NULL;

@@ -41,7 +41,8 @@ static glx_drawable *add_drawable(glx_display *display, glx_drawable_kind kind, 
     presenter *output = native->id ? x11_create_presenter(native) : NULL;
     glx_drawable *drawable = NULL;
     if (output || !native->id)
-        drawable = surface_create(sizeof(*drawable), &config->visual, native->width, native->height, output);
+        drawable =
+            surface_create(sizeof(*drawable), winsys_screen(), &config->visual, native->width, native->height, output);
     if (!drawable) {
         glx_raise_x_error(display->native, BadAlloc, request, native->id);
         return NULL;

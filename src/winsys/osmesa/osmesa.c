@@ -136,10 +136,10 @@ OSMesaContext OSMesaCreateContextAttribs(const int *attributes, OSMesaContext sh
             return NULL;
     }
     winsys_context *shared = share ? &share->base : NULL;
-    if (!winsys_screen() || context_resolve(&request, shared) != REQUEST_OK)
+    if (!winsys_screen() || context_resolve(winsys_screen(), &request, shared) != REQUEST_OK)
         return NULL;
 
-    osmesa_context *context = context_create(sizeof(*context), WINSYS_OSMESA, &request.config, shared);
+    osmesa_context *context = context_create(sizeof(*context), WINSYS_OSMESA, winsys_screen(), &request.config, shared);
     if (!context)
         return NULL;
     context->output = (presenter){.measure = measure, .begin = begin, .show = show, .destroy = keep};
@@ -216,7 +216,8 @@ GLboolean OSMesaMakeCurrent(OSMesaContext context, void *buffer, GLenum type, GL
         drop_surface(context);
     context->visual.color = layout->rendered;
     if (!context->surface)
-        context->surface = surface_create(sizeof(winsys_surface), &context->visual, width, height, &context->output);
+        context->surface =
+            surface_create(sizeof(winsys_surface), winsys_screen(), &context->visual, width, height, &context->output);
     if (context->width != (unsigned)width || context->height != (unsigned)height) {
         free(context->depth_copy);
         context->depth_copy = NULL;

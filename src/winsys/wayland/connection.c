@@ -1,4 +1,3 @@
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -23,14 +22,6 @@ static void load_library(void)
                 library_load(LIBRARY_FILE, "wl_registry_interface\0", &wayland_registry_interface) &&
                 library_load(LIBRARY_FILE, "wl_shm_interface\0", &wayland_shm_interface) &&
                 library_load(LIBRARY_FILE, "wl_shm_pool_interface\0", &wayland_shm_pool_interface);
-}
-
-/* Every Wayland object begins with the address of its interface. */
-bool wayland_is_display(const void *native)
-{
-    Dl_info symbol;
-    return dladdr(*(void *const *)native, &symbol) && symbol.dli_sname &&
-           strcmp(symbol.dli_sname, "wl_display_interface") == 0;
 }
 
 void *wayland_wrap(void *proxy, struct wl_event_queue *queue)

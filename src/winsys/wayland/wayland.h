@@ -8,9 +8,6 @@ struct wl_egl_window;
 
 typedef struct wayland_connection wayland_connection;
 
-/* Whether a native display of unknown platform is a wl_display. Its first word must be readable. */
-bool wayland_is_display(const void *native);
-
 /* `display` is NULL for the default one. Returns NULL if there is no compositor, or it lacks wl_shm. */
 wayland_connection *wayland_connect(struct wl_display *display);
 /* Its presenters must have been destroyed. */
