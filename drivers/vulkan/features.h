@@ -33,6 +33,7 @@ typedef struct vulkan_features {
     bool calibrated_timestamps;
     bool depth_range_unrestricted;
     bool drm;
+    bool pci;
     bool post_depth_coverage;
     bool push_descriptor;
     bool stencil_export;
@@ -44,6 +45,7 @@ typedef struct vulkan_properties {
     VkPhysicalDeviceVulkan12Properties v12;
     VkPhysicalDeviceVulkan13Properties v13;
     VkPhysicalDeviceDrmPropertiesEXT drm;
+    VkPhysicalDevicePCIBusInfoPropertiesEXT pci;
     VkPhysicalDevicePushDescriptorPropertiesKHR push_descriptor;
     VkPhysicalDeviceTransformFeedbackPropertiesEXT transform_feedback;
     VkPhysicalDeviceMemoryProperties memory;

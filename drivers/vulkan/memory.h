@@ -8,8 +8,12 @@
 
 typedef struct vulkan_screen vulkan_screen;
 
+/* Of all that is mapped, as GL_MIN_MAP_BUFFER_ALIGNMENT promises. */
+#define VULKAN_MAP_ALIGNMENT 64
+
 typedef enum vulkan_placement {
-    /* Where the device reads quickest. The host reaches it only on a device that shares the host's memory. */
+    VULKAN_PLACE_IMAGE,
+    /* The rest are for buffers. This is quickest for the device, and mapped only if that shares the host's memory. */
     VULKAN_PLACE_DEVICE,
     /* Mapped and coherent, for the host to write; or to read too. */
     VULKAN_PLACE_UPLOAD,

@@ -38,8 +38,8 @@ void vulkan_queue_submit(vulkan_screen *screen, vulkan_batch *batch);
 /* Returns whether that submission has finished. */
 bool vulkan_queue_wait(vulkan_screen *screen, uint64_t serial, uint64_t timeout_nanoseconds);
 
-/* Locks the queue, and returns the commands that prepare `object`; or, when out of memory, NULL without the lock. */
-VkCommandBuffer vulkan_queue_begin_setup(vulkan_screen *screen, vulkan_object *object);
+/* Locks the queue, and returns commands that prepare an object of `size` bytes; or NULL, without the lock. */
+VkCommandBuffer vulkan_queue_begin_setup(vulkan_screen *screen, vulkan_object *object, VkDeviceSize size);
 void vulkan_queue_end_setup(vulkan_screen *screen);
 
 /* Returns whether a call succeeded, and notes a lost device. */

@@ -45,10 +45,13 @@ struct vulkan_recorder {
     /* Commands are numbered from 1 in each batch. */
     uint32_t command;
     uint32_t last_barrier;
+    /* The last that needed no barrier only because the render pass went on. */
+    uint32_t last_in_pass_order;
     bool needs_barrier;
     bool is_out_of_memory;
     /* Oldest first. */
     list_link submitted;
+    unsigned submitted_count;
     list_link idle;
     /* The transient buffer being filled. */
     vulkan_storage *transient;
@@ -82,6 +85,8 @@ void vulkan_end_rendering(vulkan_recorder *recorder);
 
 /* Submits the open batch, if there is one. */
 void vulkan_submit(vulkan_recorder *recorder);
+/* The same, and waits for all that was submitted. */
+void vulkan_wait_for_all(vulkan_recorder *recorder);
 
 /*
  * Waits until the device has finished with an object that was kept or used; or, with `only_writes`, has written it.
@@ -97,6 +102,7 @@ typedef struct vulkan_transient {
     VkBuffer buffer;
     VkDeviceSize offset;
     uint8_t *data;
+    vulkan_storage *storage;
 } vulkan_transient;
 
 /* Follows vulkan_begin_command(). False when out of memory. */

@@ -13,9 +13,11 @@ typedef struct vulkan_storage {
     vulkan_object object;
     vulkan_screen *screen;
     VkBuffer buffer;
+    VkDeviceSize buffer_size;
     VkImage image;
     VkImageUsageFlags image_usage;
     vulkan_allocation allocation;
+    atomic_bool was_used;
     /* Of an image, for each surface that was drawn to. */
     _Atomic(struct vulkan_attachment *) attachments;
 } vulkan_storage;
@@ -40,5 +42,14 @@ void vulkan_resource_destroy(pipe_screen *screen, pipe_resource *resource);
 /* A buffer for any purpose, which holds anything. NULL when out of memory. */
 vulkan_storage *vulkan_buffer_storage_create(vulkan_screen *screen, VkDeviceSize size, vulkan_placement placement);
 
+/* VK_NULL_HANDLE on failure. */
+VkBuffer vulkan_create_unbound_buffer(vulkan_screen *screen, VkDeviceSize size, VkBufferUsageFlags usage,
+                                      VkMemoryRequirements *needs);
+
+VkImageType vulkan_image_type(pipe_target target);
+
 /* Notes who uses a resource, and returns its storage. A second user pins that, as does the resource itself. */
 vulkan_storage *vulkan_resource_claim(pipe_resource *resource, const void *user);
+
+/* Gives a buffer in mapped memory new storage, unless it is pinned or mapped, or memory is short. */
+bool vulkan_resource_rename(pipe_resource *resource, const void *user, bool keeps_contents);

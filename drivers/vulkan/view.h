@@ -16,6 +16,7 @@ struct pipe_view {
     VkImageView stored;
     /* Of a buffer, for both purposes. VK_NULL_HANDLE if it has no texel. */
     VkBufferView texels;
+    VkBuffer alias;
 };
 
 pipe_view *vulkan_view_create(pipe_screen *screen, pipe_resource *resource, const pipe_view_desc *desc);

@@ -1,0 +1,192 @@
+#include "drivers/vulkan/caps.h"
+
+/* The GL layer's own limits, which its arrays and tests are sized for. */
+#define MAX_TEXTURE_SIZE (1u << (PIPE_MAX_LEVELS - 1))
+#define MAX_3D_TEXTURE_SIZE 2048u
+#define MAX_TEXTURE_LAYERS 2048u
+#define MAX_BUFFER_RANGE (1u << 27)
+#define MAX_UNIFORM_BLOCK_SIZE (1u << 16)
+#define MAX_VARYING_COMPONENTS 128u
+#define MAX_SAMPLES 8u
+#define MAX_SUBGROUP_SIZE 32u
+/* Constant buffer 0 holds GL's own state too, after the program's uniforms. */
+#define STATE_UNIFORM_BYTES 8192u
+
+static const VkShaderStageFlags stage_bits[STAGE_COUNT] = {
+    [STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+    [STAGE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+    [STAGE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+    [STAGE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
+    [STAGE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+    [STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+};
+
+static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage stage)
+{
+    const VkPhysicalDeviceFeatures *has = &screen->features.core;
+    const VkPhysicalDeviceLimits *limits = &screen->properties.core.limits;
+    const VkBool32 early_stores = has->vertexPipelineStoresAndAtomics;
+    const struct {
+        VkBool32 exists;
+        VkBool32 stores;
+        uint32_t inputs;
+        uint32_t outputs;
+    } rows[STAGE_COUNT] = {
+        [STAGE_VERTEX] = {true, early_stores, MAX_VARYING_COMPONENTS, limits->maxVertexOutputComponents},
+        [STAGE_TESS_CONTROL] = {has->tessellationShader, early_stores,
+                                limits->maxTessellationControlPerVertexInputComponents,
+                                limits->maxTessellationControlPerVertexOutputComponents},
+        [STAGE_TESS_EVALUATION] = {has->tessellationShader, early_stores,
+                                   limits->maxTessellationEvaluationInputComponents,
+                                   limits->maxTessellationEvaluationOutputComponents},
+        [STAGE_GEOMETRY] = {has->geometryShader, early_stores, limits->maxGeometryInputComponents,
+                            limits->maxGeometryOutputComponents},
+        [STAGE_FRAGMENT] = {true, has->fragmentStoresAndAtomics, limits->maxFragmentInputComponents,
+                            MAX_VARYING_COMPONENTS},
+        [STAGE_COMPUTE] = {true, true, MAX_VARYING_COMPONENTS, MAX_VARYING_COMPONENTS},
+    };
+    if (!rows[stage].exists)
+        return (pipe_stage_caps){0};
+
+    uint32_t uniform_bytes = MIN(limits->maxUniformBufferRange, MAX_UNIFORM_BLOCK_SIZE) - STATE_UNIFORM_BYTES;
+    uint32_t samplers = MIN(limits->maxPerStageDescriptorSamplers, limits->maxPerStageDescriptorSampledImages);
+    bool stores = rows[stage].stores;
+    return (pipe_stage_caps){
+        .supported = true,
+        .native_integers = true,
+        .max_uniform_components = uniform_bytes / sizeof(uint32_t),
+        .max_input_components = MIN(rows[stage].inputs, MAX_VARYING_COMPONENTS),
+        .max_output_components = MIN(rows[stage].outputs, MAX_VARYING_COMPONENTS),
+        .max_samplers = MIN(samplers, PIPE_MAX_SAMPLERS),
+        .max_uniform_blocks = MIN(limits->maxPerStageDescriptorUniformBuffers, PIPE_MAX_CONSTANT_BUFFERS) - 1,
+        .max_storage_buffers = stores ? MIN(limits->maxPerStageDescriptorStorageBuffers, PIPE_MAX_STORAGE_BUFFERS) : 0,
+        .max_images = stores ? MIN(limits->maxPerStageDescriptorStorageImages, PIPE_MAX_IMAGES) : 0,
+    };
+}
+
+static uint32_t stages_with_subgroups(const VkPhysicalDeviceVulkan11Properties *properties)
+{
+    const VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                                          VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    if ((properties->subgroupSupportedOperations & needed) != needed || properties->subgroupSize > MAX_SUBGROUP_SIZE)
+        return 0;
+    uint32_t stages = 0;
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        stages |= properties->subgroupSupportedStages & stage_bits[stage] ? BIT(stage) : 0;
+    return stages;
+}
+
+static vk_shader_features describe_shader_features(const vulkan_features *has, const vulkan_properties *properties)
+{
+    uint32_t subgroup_stages = stages_with_subgroups(&properties->v11);
+    return (vk_shader_features){
+        .subgroup_stages = subgroup_stages,
+        .subgroup_size = subgroup_stages ? properties->v11.subgroupSize : 1,
+        .subgroup_arithmetic = properties->v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT,
+        .int64 = has->core.shaderInt64,
+        .int16 = has->core.shaderInt16,
+        .preserves_special_floats = properties->v12.shaderSignedZeroInfNanPreserveFloat32,
+        .image_float_exchange = has->atomic_float.shaderImageFloat32Atomics,
+        .image_float_add = has->atomic_float.shaderImageFloat32AtomicAdd,
+        .gather_offsets = has->core.shaderImageGatherExtended,
+        .clock = has->clock.shaderSubgroupClock,
+        .stencil_export = has->stencil_export,
+        .post_depth_coverage = has->post_depth_coverage,
+        .transform_feedback = has->transform_feedback.transformFeedback,
+        .vertex_layer = has->v12.shaderOutputLayer && has->v12.shaderOutputViewportIndex,
+        .geometry = has->core.geometryShader,
+    };
+}
+
+static uint32_t find_max_samples(const VkPhysicalDeviceLimits *limits)
+{
+    VkSampleCountFlags counts = limits->framebufferColorSampleCounts & limits->framebufferDepthSampleCounts &
+                                limits->framebufferStencilSampleCounts & limits->sampledImageColorSampleCounts;
+    return limits->standardSampleLocations ? BIT(floor_log2(counts & (2 * MAX_SAMPLES - 1))) : 1;
+}
+
+static void set_sizes(pipe_caps *caps, const VkPhysicalDeviceLimits *limits)
+{
+    uint32_t image_size = MIN(limits->maxImageDimension2D, limits->maxImageDimensionCube);
+    uint32_t target_size = MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight);
+    VkDeviceSize alignment = MAX(limits->minUniformBufferOffsetAlignment, limits->minStorageBufferOffsetAlignment);
+    caps->max_texture_size = BIT(floor_log2(MIN(MIN(image_size, target_size), MAX_TEXTURE_SIZE)));
+    caps->max_3d_texture_size = MIN(limits->maxImageDimension3D, MAX_3D_TEXTURE_SIZE);
+    caps->max_texture_layers = MIN(MIN(limits->maxImageArrayLayers, limits->maxFramebufferLayers), MAX_TEXTURE_LAYERS);
+    caps->max_texel_buffer_elements = MIN(limits->maxTexelBufferElements, MAX_BUFFER_RANGE);
+    caps->max_uniform_block_size = MIN(limits->maxUniformBufferRange, MAX_UNIFORM_BLOCK_SIZE);
+    caps->max_storage_block_size = MIN(limits->maxStorageBufferRange, MAX_BUFFER_RANGE);
+    caps->buffer_alignment = MAX(MAX(alignment, limits->minTexelBufferOffsetAlignment), 16);
+    caps->max_color_targets = MIN(limits->maxColorAttachments, PIPE_MAX_COLOR_TARGETS);
+    caps->max_samples = find_max_samples(limits);
+    caps->max_viewports = MIN(limits->maxViewports, PIPE_MAX_VIEWPORTS);
+    caps->max_clip_distances = MIN(limits->maxClipDistances, 8);
+    caps->max_geometry_invocations = CLAMP(limits->maxGeometryShaderInvocations, 1, 32);
+    caps->max_emitted_vertices = MIN(limits->maxGeometryOutputVertices, 256);
+    caps->max_tess_level = MIN(limits->maxTessellationGenerationLevel, 64);
+    caps->max_workgroup_size =
+        MIN(MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[1]), 1024);
+    caps->max_shared_size = MIN(limits->maxComputeSharedMemorySize, 1u << 16);
+    caps->subpixel_bits = limits->subPixelPrecisionBits;
+    caps->max_point_size = limits->pointSizeRange[1];
+    caps->max_line_width = limits->lineWidthRange[1];
+}
+
+static void set_abilities(pipe_caps *caps, const vulkan_screen *screen)
+{
+    const vulkan_features *has = &screen->features;
+    const vk_shader_features *shaders = &screen->shader_features;
+    uint32_t streams = screen->properties.transform_feedback.maxTransformFeedbackStreams;
+    caps->max_streams = has->transform_feedback.geometryStreams ? CLAMP(streams, 1, PIPE_MAX_STREAMS) : 1;
+    caps->subgroup_size = shaders->subgroup_size;
+    caps->explicit_float16 = has->v12.shaderFloat16;
+    caps->explicit_int16 = has->core.shaderInt16;
+    caps->explicit_int8 = has->v12.shaderInt8;
+    caps->float64 = has->core.shaderFloat64;
+    caps->stencil_export = shaders->stencil_export;
+    caps->post_depth_coverage = shaders->post_depth_coverage;
+    caps->shader_clock = shaders->clock;
+    caps->vertex_layer = shaders->vertex_layer;
+    caps->image_float_add = shaders->image_float_add;
+    caps->filter_minmax = has->v12.samplerFilterMinmax;
+}
+
+/* Features that have no cap, since the versions which need them, and the extensions offered with those, are the cap. */
+static void limit_versions_by_features(pipe_caps *caps, const vulkan_features *has)
+{
+    const uint32_t any = UINT32_MAX;
+    /* What the device has, and the highest versions that can do without it. */
+    const struct {
+        bool is_present;
+        uint32_t gl_version;
+        uint32_t es_version;
+    } needs[] = {
+        {has->transform_feedback.transformFeedback, 21, 20},
+        {has->divisor.vertexAttributeInstanceRateDivisor, 21, 20},
+        {has->core.sampleRateShading && has->core.dualSrcBlend && has->core.shaderCullDistance, 21, 20},
+        {has->core.imageCubeArray && has->core.shaderImageGatherExtended, 21, 30},
+        {has->core.shaderStorageImageExtendedFormats, 21, 30},
+        {has->core.pipelineStatisticsQuery && has->transform_feedback.geometryStreams, 31, any},
+        {has->core.shaderTessellationAndGeometryPointSize, 31, 30},
+        {has->core.shaderInt64, 33, any},
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(needs); i++) {
+        if (needs[i].is_present)
+            continue;
+        caps->max_gl_version = MIN(caps->max_gl_version, needs[i].gl_version);
+        caps->max_es_version = MIN(caps->max_es_version, needs[i].es_version);
+    }
+}
+
+void vulkan_init_caps(vulkan_screen *screen)
+{
+    screen->shader_features = describe_shader_features(&screen->features, &screen->properties);
+    pipe_caps *caps = &screen->base.caps;
+    *caps = (pipe_caps){.true_value = PIPE_TRUE_IS_ALL_ONES, .max_gl_version = 46, .max_es_version = 32};
+    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+        caps->stages[stage] = describe_stage(screen, stage);
+    set_sizes(caps, &screen->properties.core.limits);
+    set_abilities(caps, screen);
+    limit_versions_by_features(caps, &screen->features);
+    pipe_caps_limit_versions(caps);
+}

@@ -1,0 +1,126 @@
+#include "drivers/vulkan/transfer/blit_shaders.h"
+
+#include "compiler/nir/nir_builder.h"
+#include "compiler/nir/nir_passes.h"
+
+#define LOAD(b, member) nir_load_constant(b, nir_imm_int(b, (int64_t)offsetof(blit_constants, member)), 0, 32)
+
+typedef struct shader_job {
+    arena pool;
+    /* NULL for the vertex shader. */
+    const blit_key *key;
+    nir_shader *shader;
+} shader_job;
+
+static void build_vertex_shader(nir_builder *b)
+{
+    nir_value *vertex = nir_load_system_value(b, SYSTEM_VERTEX_ID, 0);
+    for (unsigned axis = 0; axis < 2; axis++) {
+        nir_value *is_far = nir_ieq(b, vertex, nir_imm_int(b, axis + 1));
+        nir_store_output(b, nir_select(b, is_far, nir_imm_float(b, 3), nir_imm_float(b, -1)),
+                         (nir_io){.slot = VARYING_POSITION, .component = axis});
+    }
+    nir_store_output(b, nir_imm_float(b, 0), (nir_io){.slot = VARYING_POSITION, .component = 2});
+    nir_store_output(b, nir_imm_float(b, 1), (nir_io){.slot = VARYING_POSITION, .component = 3});
+}
+
+/* From 0 to 1 for a filter, and else a texel's number. */
+static nir_value *to_coordinate(nir_builder *b, const blit_key *key, nir_value *position, nir_value *size)
+{
+    if (key->filters)
+        return nir_fdiv(b, position, size);
+    nir_value *last = nir_fadd(b, size, nir_imm_float(b, -1));
+    return nir_f2i(b, nir_fmax(b, nir_fmin(b, position, last), nir_imm_float(b, 0)), 32);
+}
+
+static nir_tex_args find_source(nir_builder *b, const blit_key *key)
+{
+    nir_tex_args args = {0};
+    for (unsigned axis = 0; axis < (key->dim == SAMPLER_DIM_1D ? 1 : 2); axis++) {
+        nir_value *pixel = nir_ffloor(b, nir_load_system_value(b, SYSTEM_FRAG_COORD, axis));
+        nir_value *distance = nir_fadd(b, pixel, nir_fneg(b, LOAD(b, origin[axis])));
+        nir_value *position = nir_fadd(b, nir_fmul(b, distance, LOAD(b, scale[axis])), LOAD(b, source_origin[axis]));
+        args.coord[axis] = to_coordinate(b, key, position, LOAD(b, source_size[axis]));
+    }
+    if (key->dim == SAMPLER_DIM_3D)
+        args.coord[2] = to_coordinate(b, key, LOAD(b, slice), LOAD(b, slice_count));
+    return args;
+}
+
+static void read_source(nir_builder *b, const blit_key *key, nir_value *texel[4])
+{
+    const nir_tex_info info = {.op = key->filters ? NIR_TEX_SAMPLE_LOD : NIR_TEX_FETCH,
+                               .shape = {.dim = key->dim, .result = key->source_type}};
+    nir_tex_args args = find_source(b, key);
+    if (key->dim != SAMPLER_DIM_MULTISAMPLE)
+        args.lod = nir_imm_int(b, 0);
+    else
+        args.sample = key->averaged_samples ? nir_imm_int(b, 0) : nir_load_system_value(b, SYSTEM_SAMPLE_ID, 0);
+    nir_tex(b, info, &args, texel);
+
+    for (unsigned sample = 1; sample < key->averaged_samples; sample++) {
+        nir_value *next[4];
+        args.sample = nir_imm_int(b, sample);
+        nir_tex(b, info, &args, next);
+        for (unsigned c = 0; c < 4; c++)
+            texel[c] = nir_fadd(b, texel[c], next[c]);
+    }
+    for (unsigned c = 0; key->averaged_samples > 1 && c < 4; c++)
+        texel[c] = nir_fmul(b, texel[c], nir_imm_float(b, 1.0f / (float)key->averaged_samples));
+}
+
+static nir_value *convert_sign(nir_builder *b, const blit_key *key, nir_value *value)
+{
+    if (key->source_type == TYPE_INT && key->destination_type == TYPE_UINT)
+        return nir_imax(b, value, nir_imm_int(b, 0));
+    if (key->source_type == TYPE_UINT && key->destination_type == TYPE_INT)
+        return nir_umin(b, value, nir_imm_int(b, INT32_MAX));
+    return value;
+}
+
+static void build_fragment_shader(nir_builder *b, const blit_key *key)
+{
+    nir_value *texel[4];
+    read_source(b, key, texel);
+    if (key->output == BLIT_OUTPUT_COLOR) {
+        for (unsigned c = 0; c < 4; c++)
+            nir_store_output(b, convert_sign(b, key, texel[c]),
+                             (nir_io){.slot = FRAGMENT_RESULT_DATA0, .component = c});
+    } else if (key->output == BLIT_OUTPUT_STENCIL_BIT) {
+        nir_value *bit = LOAD(b, stencil_bit);
+        nir_discard_if(b, nir_ine(b, nir_iand(b, texel[0], bit), bit));
+    } else {
+        uint8_t slot = key->output == BLIT_OUTPUT_DEPTH ? FRAGMENT_RESULT_DEPTH : FRAGMENT_RESULT_STENCIL;
+        nir_store_output(b, texel[0], (nir_io){.slot = slot});
+    }
+}
+
+static void build_shader(void *data)
+{
+    shader_job *job = data;
+    nir_builder b = nir_builder_new_shader(&job->pool, job->key ? STAGE_FRAGMENT : STAGE_VERTEX);
+    if (job->key)
+        build_fragment_shader(&b, job->key);
+    else
+        build_vertex_shader(&b);
+    nir_gather_usage(b.shader);
+    job->shader = b.shader;
+}
+
+static pipe_shader *create_shader(pipe_screen *screen, const blit_key *key)
+{
+    shader_job job = {.key = key};
+    pipe_shader *shader = arena_guard(build_shader, &job) ? NULL : screen->create_shader(screen, job.shader, NULL);
+    arena_release(&job.pool);
+    return shader;
+}
+
+pipe_shader *vulkan_create_blit_vertex_shader(pipe_screen *screen)
+{
+    return create_shader(screen, NULL);
+}
+
+pipe_shader *vulkan_create_blit_fragment_shader(pipe_screen *screen, const blit_key *key)
+{
+    return create_shader(screen, key);
+}

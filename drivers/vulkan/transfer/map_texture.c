@@ -1,0 +1,128 @@
+/*
+ * Maps textures, always through staging, since their tiling is the device's secret. The device copies depth and stencil
+ * as separate planes, and a widened texture in the format that it is stored in. The host converts those.
+ */
+#include <stdlib.h>
+
+#include "drivers/vulkan/transfer/mapping.h"
+
+#define MAX_PLANES 2
+#define PLANE_ALIGNMENT 4
+
+typedef struct plane {
+    VkImageAspectFlags aspect;
+    pixel_format format;
+    VkDeviceSize offset;
+} plane;
+
+typedef struct plane_layout {
+    plane planes[MAX_PLANES];
+    unsigned count;
+    VkDeviceSize size;
+} plane_layout;
+
+static size_t image_bytes(pixel_format format, const pipe_box *box)
+{
+    return format_row_bytes(format, box->width) * box->height;
+}
+
+static void add_plane(plane_layout *layout, VkImageAspectFlags aspect, pixel_format format, const pipe_box *box)
+{
+    layout->planes[layout->count++] = (plane){aspect, format, layout->size};
+    layout->size += ALIGN_UP(image_bytes(format, box) * box->depth, PLANE_ALIGNMENT);
+}
+
+static pixel_format without_stencil(pixel_format format)
+{
+    if (format == FORMAT_Z24_UNORM_S8_UINT)
+        return FORMAT_Z24X8_UNORM;
+    return format == FORMAT_Z32_FLOAT_S8X24_UINT ? FORMAT_Z32_FLOAT : format;
+}
+
+static plane_layout lay_out_planes(const pipe_mapping *mapping)
+{
+    const format_info *info = format_describe(mapping->resource->desc.format);
+    pixel_format stored = vulkan_format_of(mapping->resource)->stored;
+    plane_layout layout = {0};
+    if (info->has_depth)
+        add_plane(&layout, VK_IMAGE_ASPECT_DEPTH_BIT, without_stencil(stored), &mapping->box);
+    if (info->has_stencil)
+        add_plane(&layout, VK_IMAGE_ASPECT_STENCIL_BIT, FORMAT_S8_UINT, &mapping->box);
+    if (!layout.count)
+        add_plane(&layout, VK_IMAGE_ASPECT_COLOR_BIT, stored, &mapping->box);
+    return layout;
+}
+
+static void convert_planes(const pipe_mapping *mapping, const plane_layout *layout, bool to_device)
+{
+    const pipe_box *box = &mapping->box;
+    pixel_rows own = {format_linear(mapping->resource->desc.format), mapping->data, (ptrdiff_t)mapping->row_stride};
+    for (const plane *part = layout->planes; part < layout->planes + layout->count; part++) {
+        pixel_rows staged = {format_linear(part->format), staging_data(mapping->staging) + part->offset,
+                             (ptrdiff_t)format_row_bytes(part->format, box->width)};
+        format_convert(to_device ? &staged : &own, to_device ? &own : &staged, box->width, box->height * box->depth);
+    }
+}
+
+static bool copy_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, const plane_layout *layout,
+                        bool to_device)
+{
+    const texture_region region = {.texture = mapping->resource, .level = mapping->level, .box = mapping->box};
+    vulkan_storage *texture = region_storage(&region);
+    vulkan_storage *buffer = mapping->staging->storage;
+    if (!begin_transfer(recorder, to_device ? texture : buffer, to_device ? buffer : texture))
+        return false;
+
+    VkBufferImageCopy copies[MAX_PLANES];
+    for (unsigned i = 0; i < layout->count; i++) {
+        copies[i] = (VkBufferImageCopy){
+            .bufferOffset = mapping->staging->offset + layout->planes[i].offset,
+            .imageSubresource = region_layers(&region, layout->planes[i].aspect),
+            .imageOffset = region_offset(&region),
+            .imageExtent = region_extent(&region),
+        };
+    }
+    const vulkan_functions *vk = &recorder->screen->vk;
+    VkCommandBuffer commands = recorder->commands;
+    if (to_device)
+        vk->CmdCopyBufferToImage(commands, buffer->buffer, texture->image, VULKAN_IMAGE_LAYOUT, layout->count, copies);
+    else
+        vk->CmdCopyImageToBuffer(commands, texture->image, VULKAN_IMAGE_LAYOUT, buffer->buffer, layout->count, copies);
+    return true;
+}
+
+bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping)
+{
+    pixel_format format = mapping->resource->desc.format;
+    plane_layout layout = lay_out_planes(mapping);
+    mapping->row_stride = format_row_bytes(format, mapping->box.width);
+    mapping->layer_stride = image_bytes(format, &mapping->box);
+    if (!vulkan_create_staging(recorder, mapping, MAX(layout.size, 1), 0))
+        return false;
+
+    pipe_staging *staging = mapping->staging;
+    mapping->data = staging_data(staging);
+    if (layout.size && layout.planes[0].format != format) {
+        mapping->data = staging->converted = calloc(mapping->layer_stride, mapping->box.depth);
+        if (!mapping->data)
+            return false;
+    }
+    if (!layout.size || !mapping_needs_contents(mapping))
+        return true;
+
+    if (!copy_planes(recorder, mapping, &layout, false))
+        return false;
+    vulkan_wait_for(recorder, &staging->storage->object, true, PIPE_WAIT_FOREVER);
+    if (staging->converted)
+        convert_planes(mapping, &layout, false);
+    return true;
+}
+
+void vulkan_write_back_texture(vulkan_recorder *recorder, const pipe_mapping *mapping)
+{
+    plane_layout layout = lay_out_planes(mapping);
+    if (mapping->staging->converted)
+        convert_planes(mapping, &layout, true);
+    if (layout.size)
+        copy_planes(recorder, mapping, &layout, true);
+}

@@ -1,0 +1,63 @@
+#include "drivers/vulkan/transfer/mapping.h"
+
+#include <stdlib.h>
+
+/* Larger uploads get a buffer of their own, so that no transient one stays large. */
+#define MAX_TRANSIENT_UPLOAD ((VkDeviceSize)256 << 10)
+/* A copy's offset must be a multiple of its texel's size, which may be 12. */
+#define STAGING_ALIGNMENT (3 * VULKAN_MAP_ALIGNMENT)
+
+bool vulkan_create_staging(vulkan_recorder *recorder, pipe_mapping *mapping, VkDeviceSize size, unsigned skew)
+{
+    pipe_staging *staging = mapping->staging = calloc(1, sizeof(*staging));
+    if (!staging)
+        return false;
+
+    staging->offset = skew;
+    bool is_read = mapping_needs_contents(mapping);
+    if (is_read || size > MAX_TRANSIENT_UPLOAD) {
+        staging->storage = vulkan_buffer_storage_create(recorder->screen, size + skew,
+                                                        is_read ? VULKAN_PLACE_READBACK : VULKAN_PLACE_UPLOAD);
+        return staging->storage != NULL;
+    }
+
+    vulkan_transient transient;
+    if (!vulkan_begin_command(recorder) ||
+        !vulkan_reserve_transient(recorder, size + skew, (VkDeviceSize)STAGING_ALIGNMENT, &transient))
+        return false;
+    staging->storage = vulkan_object_acquire(transient.storage);
+    staging->offset += transient.offset;
+    return true;
+}
+
+static void free_staging(pipe_mapping *mapping)
+{
+    if (!mapping->staging)
+        return;
+    vulkan_object_release(mapping->staging->storage);
+    free(mapping->staging->converted);
+    free(mapping->staging);
+    mapping->staging = NULL;
+}
+
+bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping)
+{
+    vulkan_recorder *recorder = vulkan_recorder_of(pipe);
+    bool is_buffer = mapping->resource->desc.target == PIPE_TARGET_BUFFER;
+    mapping->staging = NULL;
+    if (!(is_buffer ? vulkan_map_buffer : vulkan_map_texture)(recorder, mapping)) {
+        free_staging(mapping);
+        return false;
+    }
+    atomic_fetch_add(&vulkan_resource_of(mapping->resource)->mappings, 1);
+    return true;
+}
+
+void vulkan_unmap(pipe_context *pipe, pipe_mapping *mapping)
+{
+    bool is_buffer = mapping->resource->desc.target == PIPE_TARGET_BUFFER;
+    if (mapping->staging && mapping->flags & PIPE_MAP_WRITE)
+        (is_buffer ? vulkan_write_back_buffer : vulkan_write_back_texture)(vulkan_recorder_of(pipe), mapping);
+    free_staging(mapping);
+    atomic_fetch_sub(&vulkan_resource_of(mapping->resource)->mappings, 1);
+}
