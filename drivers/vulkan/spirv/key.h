@@ -24,7 +24,7 @@ typedef struct vk_texture_key {
     bool compares;
     /* Two bits for each axis: what the shader does to the coordinate, for a wrap mode that Vulkan lacks. */
     uint8_t wraps;
-    /* Only where it compares. */
+    /* Only where it compares, and of a buffer, whose view has none. */
     uint8_t swizzle[4];
 } vk_texture_key;
 
@@ -46,9 +46,7 @@ pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis);
 typedef struct vk_vertex_key {
     /* The pixel_format of each attribute_slot's element. FORMAT_NONE is not fetched. */
     uint8_t formats[ATTRIBUTE_SLOT_COUNT];
-    /* A bit for each that the device fetches as integers of the same size, sign and order, for the shader to convert.
-     */
-    uint32_t converted;
+
 } vk_vertex_key;
 
 typedef enum vk_point_size {

@@ -1,0 +1,158 @@
+/* What the files that turn lowered NIR into SPIR-V share. */
+#pragma once
+
+#include "drivers/vulkan/spirv/compile.h"
+#include "drivers/vulkan/spirv/module.h"
+
+#define WORD_BITS 32
+#define WORD_BYTES 4
+#define SLOT_COMPONENTS 4
+
+/* NIR's values have no type. Each is emitted as the kind that its opcode gives, and cast where another is wanted. */
+typedef enum spv_kind {
+    KIND_UINT,
+    /* Only for what the API sees: vertex attributes, texels and colours. Signed arithmetic takes any integers. */
+    KIND_INT,
+    KIND_FLOAT,
+} spv_kind;
+
+typedef struct spv_value {
+    spv_id id;
+    spv_kind kind;
+    /* Of a result or a parameter of control flow: the variable through which it passes. */
+    spv_id variable;
+} spv_value;
+
+/* A descriptor, with all that sets it apart from the others. */
+typedef struct spv_resource {
+    vk_binding binding;
+    /* Of its variable. */
+    spv_id type;
+    spv_id variable;
+} spv_resource;
+
+/* Up to four outputs that share a variable. Each is its varying_slot * 4 + its component. */
+typedef struct spv_output_run {
+    spv_id variable;
+    uint8_t count;
+    uint8_t stream;
+    uint8_t outputs[SLOT_COMPONENTS];
+} spv_output_run;
+
+typedef struct spv_emitter {
+    spv_module module;
+    const vk_shader_features *features;
+    const vk_shader_key *key;
+    const nir_shader *shader;
+    /* NULL unless the stage is recorded. */
+    const pipe_stream_layout *stream_layout;
+    /* By the index of NIR's value. */
+    spv_value *values;
+    /* All but the words and the bindings. */
+    vk_shader_code code;
+
+    ARRAY_OF(spv_resource) resources;
+    /* The variables below are 0 until they are needed. */
+    spv_id constant_buffers[VK_PUSH_CONSTANT_BUFFER + 1];
+    spv_id storage_buffers[PIPE_MAX_STORAGE_BUFFERS];
+    spv_id shared_memory;
+    spv_id scratch;
+    spv_id table;
+    /* By storage class and SpvBuiltIn. */
+    hash_map builtins;
+
+    /* By location. A fragment shader's locations each have one way to be interpolated. */
+    spv_id inputs[VK_MAX_LOCATIONS];
+    nir_io input_interpolations[VK_MAX_LOCATIONS];
+    /* By patch_slot: an evaluation shader's inputs, or a control shader's outputs. */
+    spv_id patch_variables[PATCH_SLOT_COUNT];
+    /* A control shader's outputs: the next stage's inputs, then those that it only reads back. */
+    vk_interface control_layout;
+    spv_id control_outputs[VK_MAX_LOCATIONS];
+
+    /* What other stages have stored since their last vertex, and where it goes. */
+    const nir_value *outputs[SHADER_MAX_SLOTS][SLOT_COMPONENTS];
+    ARRAY_OF(spv_output_run) output_runs;
+} spv_emitter;
+
+/* values.c. A size of 1 is a boolean, whatever the kind. A count of 1 is a scalar. */
+spv_id spv_scalar_type(spv_emitter *e, spv_kind kind, unsigned bits);
+spv_id spv_vector_type(spv_emitter *e, spv_kind kind, unsigned count);
+spv_id spv_array_type(spv_emitter *e, spv_id element, uint32_t length);
+spv_id spv_literal(spv_emitter *e, spv_kind kind, unsigned bits, uint64_t value);
+spv_id spv_uint(spv_emitter *e, uint32_t value);
+spv_id spv_float(spv_emitter *e, float value);
+/* The kind that can hold any value of that size on this device. */
+spv_kind spv_plain_kind(const spv_emitter *e, unsigned bits);
+spv_kind spv_kind_of_format(pixel_format format);
+
+spv_id spv_get(spv_emitter *e, const nir_value *value, spv_kind kind);
+void spv_set(spv_emitter *e, const nir_value *value, spv_kind kind, spv_id id);
+/* A vector of 32-bit values. One that is NULL is 0. */
+spv_id spv_get_vector(spv_emitter *e, nir_value *const *values, unsigned count, spv_kind kind);
+/* Takes the instruction's results from a vector of `count` 32-bit components. Those beyond it are 0. */
+void spv_set_results(spv_emitter *e, const nir_instr *instr, spv_kind kind, spv_id vector, unsigned count);
+spv_id spv_join(spv_emitter *e, spv_kind kind, const spv_id *components, unsigned count);
+/* An index, made no greater than `last`. */
+spv_id spv_get_index(spv_emitter *e, const nir_value *index, uint32_t last);
+/* A pointer to a part of a variable. `path` is that variable, then the indices. */
+spv_id spv_part(spv_emitter *e, SpvStorageClass storage, spv_id part_type, spv_words path);
+/* Loads a 32-bit scalar from such a part. */
+spv_id spv_load_part(spv_emitter *e, SpvStorageClass storage, spv_kind kind, spv_words path);
+
+/* stage.c */
+spv_words spv_emit_shader(spv_emitter *e);
+
+/* control_flow.c */
+void spv_emit_body(spv_emitter *e);
+
+/* Each of these emits the instruction if its opcode is one of that file's, and returns whether it was. */
+bool spv_emit_arithmetic(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_conversion(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_input(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_output(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_patch_access(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_system_value(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_memory_access(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_texture(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_image(spv_emitter *e, const nir_instr *instr);
+bool spv_emit_invocation_op(spv_emitter *e, const nir_instr *instr);
+
+/* system_values.c: finds or declares a built-in variable. */
+spv_id spv_builtin(spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin, spv_id type);
+
+/* inputs.c. A place is a location * 4 + a component. */
+void spv_declare_inputs(spv_emitter *e);
+/* Returns the place of a slot's component, which it adds after the others if it has none. */
+unsigned spv_interface_place(vk_interface *interface, unsigned slot, unsigned component);
+unsigned spv_interface_locations(const vk_interface *interface);
+spv_id spv_located_variable(spv_emitter *e, SpvStorageClass storage, spv_id type, unsigned location);
+
+/* outputs.c: of the stages before the rasteriser, but for the control shader. */
+void spv_declare_outputs(spv_emitter *e);
+void spv_write_outputs(spv_emitter *e, unsigned stream);
+/* What was stored; or else a component of (0, 0, 0, 1). */
+spv_id spv_get_output(spv_emitter *e, unsigned slot, unsigned component, spv_kind kind);
+
+/* raster_outputs.c */
+void spv_write_raster_outputs(spv_emitter *e);
+
+/* fragment_outputs.c */
+void spv_write_fragment_outputs(spv_emitter *e);
+
+/* patches.c */
+void spv_declare_control_outputs(spv_emitter *e);
+
+/* memory.c */
+spv_id spv_load_push_constant(spv_emitter *e, size_t offset);
+/* Finds or declares a descriptor's variable. */
+spv_id spv_resource_variable(spv_emitter *e, vk_binding binding, SpvStorageClass storage, spv_id type);
+/* On an integer, or exchanging or adding floats. `expected` counts only where the operation compares. */
+spv_id spv_atomic(spv_emitter *e, nir_atomic_op op, spv_kind kind, spv_id pointer, const nir_value *operand,
+                  const nir_value *expected);
+
+/* textures.c: the type of an image, which is sampled unless it has a format. */
+spv_id spv_image_type(spv_emitter *e, sampler_shape shape, spv_kind kind, SpvImageFormat format);
+
+/* images.c: SpvImageFormatUnknown for a format that no image can have. */
+SpvImageFormat spv_image_format(pixel_format format);

@@ -1,0 +1,39 @@
+/* The passes that leave a shader with only what Vulkan has. compile.c runs them, in this order. */
+#pragma once
+
+#include "compiler/nir/nir_builder.h"
+#include "drivers/vulkan/spirv/compile.h"
+
+/* Texture units from this one on stand for the colour targets. */
+#define FIRST_TARGET_UNIT PIPE_MAX_SAMPLERS
+
+/* What vk_texture_key's `wraps` holds for an axis. */
+typedef enum vk_wrap_step {
+    WRAP_STEP_MIRROR = BIT(0),
+    WRAP_STEP_SATURATE = BIT(1),
+} vk_wrap_step;
+#define WRAP_STEP_BITS 2
+
+typedef struct vk_lowering {
+    const vk_shader_features *features;
+    const vk_shader_key *key;
+} vk_lowering;
+
+static inline nir_value *vk_load_pushed(nir_builder *b, size_t offset)
+{
+    return nir_load_constant(b, nir_imm(b, offset, 32), VK_PUSH_CONSTANT_BUFFER, 32);
+}
+
+/* Replaces each result with 0, and removes the instruction. */
+void vk_replace_with_zeros(nir_builder *b, nir_instr *instr);
+
+nir_shader *vk_build_default_control_shader(arena *pool, const vk_shader_key *key);
+/* Drops the outputs of a control shader that nothing reads, and writes those that only the next stage names. */
+void vk_lower_control_outputs(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_fragment(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_system_values(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_subgroups(nir_shader *shader, vk_lowering *lowering);
+/* Leaves only accesses of whole words, of buffers that are bound. */
+void vk_lower_buffers(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_textures(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_images(nir_shader *shader, vk_lowering *lowering);

@@ -1,0 +1,66 @@
+/* Replaces the system values and attributes that Vulkan lacks or counts otherwise, and widens narrow derivatives. */
+#include "drivers/vulkan/spirv/lower.h"
+
+static nir_value *lower_system_value(nir_builder *b, const vk_lowering *lowering, nir_io io)
+{
+    switch (io.slot) {
+    case SYSTEM_VERTEX_ID: {
+        nir_value *index = nir_load_system_value(b, SYSTEM_VERTEX_ID, 0);
+        return nir_iadd(b, index, vk_load_pushed(b, offsetof(vk_push_constants, vertex_shift)));
+    }
+    case SYSTEM_BASE_VERTEX:
+        return vk_load_pushed(b, offsetof(vk_push_constants, base_vertex));
+    case SYSTEM_BASE_INSTANCE:
+        return vk_load_pushed(b, offsetof(vk_push_constants, base_instance));
+    case SYSTEM_DRAW_ID:
+        return vk_load_pushed(b, offsetof(vk_push_constants, draw_id));
+    case SYSTEM_WORKGROUP_SIZE:
+        return nir_imm_int(b, b->shader->layout.local_size[io.component]);
+    case SYSTEM_SUBGROUP_SIZE:
+        return nir_imm_int(b, lowering->features->subgroup_size);
+    default:
+        return NULL;
+    }
+}
+
+static nir_value *widen_derivative(nir_builder *b, const nir_instr *instr)
+{
+    nir_value *wide = nir_f2f(b, instr->sources[0], 32);
+    if (instr->op == NIR_OP_DDX || instr->op == NIR_OP_DDY)
+        wide = instr->op == NIR_OP_DDX ? nir_ddx(b, wide) : nir_ddy(b, wide);
+    else
+        wide = instr->op == NIR_OP_DDX_COARSE ? nir_ddx_coarse(b, wide) : nir_ddy_coarse(b, wide);
+    return nir_f2f(b, wide, instr->results->bits);
+}
+
+static nir_value *lower_value(nir_builder *b, const vk_lowering *lowering, const nir_instr *instr)
+{
+    switch (instr->op) {
+    case NIR_OP_LOAD_SYSTEM_VALUE:
+        return lower_system_value(b, lowering, instr->io);
+    case NIR_OP_LOAD_INPUT:
+        if (b->shader->stage == STAGE_VERTEX && lowering->key->vertex.formats[instr->io.slot] == FORMAT_NONE)
+            return nir_imm_int(b, 0);
+        return NULL;
+    case NIR_OP_DDX:
+    case NIR_OP_DDY:
+    case NIR_OP_DDX_COARSE:
+    case NIR_OP_DDY_COARSE:
+        return instr->results->bits == 32 ? NULL : widen_derivative(b, instr);
+    default:
+        return NULL;
+    }
+}
+
+static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
+{
+    nir_value *value = lower_value(b, data, instr);
+    if (value)
+        nir_replace_instr(instr, &value);
+    return value;
+}
+
+void vk_lower_system_values(nir_shader *shader, vk_lowering *lowering)
+{
+    nir_visit_instrs(shader, lower_instr, lowering);
+}
