@@ -27,6 +27,7 @@ typedef enum vulkan_stale {
 typedef struct vulkan_texture_unit {
     pipe_view *view;
     pipe_sampler *sampler;
+    vk_texture_key key;
     /* Made when a shader first needs them: the sampler that does not compare, and the one that does. */
     VkSampler samplers[2];
     pipe_view *unswizzled;
@@ -65,8 +66,6 @@ typedef struct vulkan_primitive_setup {
     uint8_t topology; /* VkPrimitiveTopology */
     uint8_t patch_vertices;
     uint8_t fill_mode; /* pipe_fill_mode */
-    /* A bit for each pipe_face. */
-    uint8_t cull_faces;
     /* What reaches the rasteriser, before the fill mode applies: points, lines or triangles. */
     uint8_t rasterized; /* primitive_mode */
     /* See draw/polygon_shaders.h. */
@@ -75,14 +74,18 @@ typedef struct vulkan_primitive_setup {
 
 /* What the open batch's commands have set for draws. It is all zeros in a new batch. */
 typedef struct vulkan_recorded_state {
-    const vulkan_program *program;
     VkPipeline pipeline;
     /* One more than the VkPrimitiveTopology. */
     uint32_t topology;
     bool restarts;
+    /* A bit for each pipe_face. */
+    uint8_t cull_faces;
+    unsigned viewport_count;
+    vulkan_vertex_bindings vertices;
     bool has_push_constants;
     vk_push_constants push_constants;
-    /* Of the render pass's draws. */
+    /* All draws of a render pass have one provoking vertex, as not every device can change it within one. */
+    bool pass_has_draws;
     bool provoking_first;
 } vulkan_recorded_state;
 
@@ -99,6 +102,7 @@ typedef struct vulkan_context {
     vulkan_draw_state bound;
     vulkan_stage_resources resources[STAGE_COUNT];
     pipe_vertex_buffer vertex_buffers[PIPE_MAX_VERTEX_BUFFERS];
+    unsigned vertex_buffer_count;
     /* For shaders that read the framebuffer. Each is made when it is first needed. */
     pipe_view *target_views[PIPE_MAX_COLOR_TARGETS];
 
@@ -106,17 +110,18 @@ typedef struct vulkan_context {
     vulkan_primitive_setup primitive;
     vulkan_vertex_formats vertex_formats;
     vulkan_program *program;
+    /* The program's last stage before the rasteriser. */
+    const pipe_shader *last_vertex_shader;
     VkPipeline pipeline;
     vulkan_recorded_state recorded;
 
     vulkan_program_table programs;
     vulkan_descriptor_state descriptors;
+    vulkan_span_source spans;
     vulkan_query_state queries;
     vulkan_stream_state streams;
     /* For indices and vertices that the device cannot take as they are. */
     pipe_uploader uploader;
-    /* What attributes without a buffer read. */
-    pipe_resource *zeros;
     /* The vertex and the fragment shader of masked clears, or NULL. */
     pipe_shader *clear_shaders[2];
 } vulkan_context;
@@ -124,6 +129,12 @@ typedef struct vulkan_context {
 static inline vulkan_context *vulkan_context_of(pipe_context *pipe)
 {
     return CONTAINER_OF(pipe, vulkan_context, base);
+}
+
+/* Whether the device takes flat inputs from a primitive's first vertex, as it must without VK_EXT_provoking_vertex. */
+static inline bool vulkan_provokes_first(const vulkan_context *ctx)
+{
+    return ctx->bound.rasterizer->desc.provoking_first || !ctx->screen->features.provoking_vertex.provokingVertexLast;
 }
 
 pipe_context *vulkan_context_create(pipe_screen *screen);

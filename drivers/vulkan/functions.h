@@ -52,3 +52,6 @@ typedef struct vulkan_functions {
     VULKAN_INSTANCE_FUNCTIONS(VULKAN_FUNCTION_POINTER)
     VULKAN_DEVICE_FUNCTIONS(VULKAN_FUNCTION_POINTER)
 } vulkan_functions;
+
+/* Puts the struct `extension` into the chain of `info`. */
+#define VULKAN_CHAIN(info, extension) ((extension).pNext = (info).pNext, (info).pNext = &(extension))

@@ -2,6 +2,7 @@
 
 #include "drivers/cpu/cpu_screen.h"
 #include "drivers/model/model.h"
+#include "drivers/vulkan/vulkan_screen.h"
 #include "util/log.h"
 #include "util/settings.h"
 #include "winsys/winsys.h"
@@ -12,6 +13,7 @@ static const struct {
     pipe_screen *(*create)(void);
 } drivers[] = {
     {"cpu", cpu_screen_create},
+    {"vulkan", vulkan_screen_create},
 };
 
 static pipe_screen *create_driver(const char *name)

@@ -13,6 +13,7 @@ typedef struct vulkan_uniform_copy {
 
 /* What the open batch's commands have bound, for draws or for dispatches. */
 typedef struct vulkan_bound_sets {
+    const vulkan_program *program;
     VkDescriptorSet sets[VULKAN_SET_COUNT];
     uint32_t offsets[STAGE_COUNT];
 } vulkan_bound_sets;
@@ -20,8 +21,6 @@ typedef struct vulkan_bound_sets {
 typedef struct vulkan_descriptor_state {
     /* Oldest first. The last is the one that sets come from. */
     list_link pools;
-    /* The batch that has kept the last pool. */
-    uint64_t batch_number;
     /* A bit for each stage whose copy is up to date, and in the open batch. */
     uint32_t copied_stages;
     vulkan_uniform_copy uniforms[STAGE_COUNT];

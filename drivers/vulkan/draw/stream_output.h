@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "drivers/vulkan/draw/query.h"
+#include "drivers/vulkan/draw/span.h"
 
 typedef struct vulkan_stream_state {
     pipe_buffer_range targets[PIPE_MAX_STREAM_TARGETS];
@@ -22,7 +22,8 @@ typedef struct vulkan_capture {
     VkBuffer buffers[PIPE_MAX_STREAM_TARGETS];
     VkDeviceSize offsets[PIPE_MAX_STREAM_TARGETS];
     VkDeviceSize sizes[PIPE_MAX_STREAM_TARGETS];
-    /* The caller sets these two. Only the device can count what a geometry or tessellation shader makes. */
+    /* The caller sets these three. Only the device can count what a geometry or tessellation shader makes. */
+    unsigned corners;
     bool is_counted_by_device;
     uint64_t primitive_count;
     vulkan_span spans[PIPE_MAX_STREAMS];
@@ -31,8 +32,8 @@ typedef struct vulkan_capture {
 pipe_stream_progress vulkan_bind_stream_targets(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
                                                 const pipe_stream_progress *start);
 
-/* Follows vulkan_begin_command(), and declares the targets. */
-void vulkan_plan_capture(vulkan_context *ctx, const pipe_stream_layout *layout, vulkan_capture *capture);
+/* Follows vulkan_begin_command(), and declares the targets. `layout` may be NULL. False when out of memory. */
+bool vulkan_plan_capture(vulkan_context *ctx, const pipe_stream_layout *layout, vulkan_capture *capture);
 
 /* These stand right before and after the draw. Ending waits for the draw, if the device has to count. */
 void vulkan_begin_capture(vulkan_context *ctx, vulkan_capture *capture);

@@ -25,6 +25,17 @@ typedef struct vulkan_vertex_fetch {
     uint32_t shift;
 } vulkan_vertex_fetch;
 
+/* What commands have bound, by binding. */
+typedef struct vulkan_vertex_bindings {
+    uint32_t count;
+    VkBuffer buffers[ATTRIBUTE_SLOT_COUNT];
+    VkDeviceSize offsets[ATTRIBUTE_SLOT_COUNT];
+    VkDeviceSize strides[ATTRIBUTE_SLOT_COUNT];
+} vulkan_vertex_bindings;
+
+/* Four 32-bit channels of the type that a shader gets from this format. */
+pixel_format vulkan_wide_vertex_format(pixel_format format);
+
 /* Sets the context's vertex_formats. It may wait for the device. Whatever it returns, release `fetch` afterwards. */
 bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, vulkan_vertex_fetch *fetch);
 void vulkan_release_vertex_fetch(vulkan_vertex_fetch *fetch);

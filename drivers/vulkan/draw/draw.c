@@ -1,0 +1,265 @@
+/*
+ * A draw has three steps. The host rewrites the indices and vertices that the device cannot take. Then the variants and
+ * the pipeline are chosen, if state has changed. Last, all that the draw touches is declared, and it is recorded.
+ */
+#include "drivers/vulkan/draw/draw.h"
+
+#include "drivers/vulkan/draw/dynamic_state.h"
+#include "drivers/vulkan/draw/indices.h"
+#include "drivers/vulkan/draw/pipeline.h"
+#include "drivers/vulkan/draw/polygon_shaders.h"
+#include "drivers/vulkan/draw/render_pass.h"
+#include "drivers/vulkan/draw/shader_keys.h"
+#include "pipe/primitive.h"
+
+#define BOTH_FACES (BIT(PIPE_FACE_FRONT) | BIT(PIPE_FACE_BACK))
+
+typedef struct draw_plan {
+    const pipe_draw *given;
+    /* As the device takes it. */
+    pipe_draw draw;
+    vulkan_vertex_fetch fetch;
+    /* Points, lines or triangles. */
+    primitive_mode rasterized;
+    /* A draw whose two faces have different fill modes runs once for each, and only the first run is recorded. */
+    pipe_fill_mode fill_mode;
+    unsigned cull_faces;
+    bool is_second_run;
+} draw_plan;
+
+static const VkPrimitiveTopology topologies[PRIMITIVE_MODE_COUNT] = {
+    [PRIMITIVE_POINTS] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+    [PRIMITIVE_LINES] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
+    [PRIMITIVE_LINE_STRIP] = VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
+    [PRIMITIVE_TRIANGLES] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+    [PRIMITIVE_TRIANGLE_STRIP] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+    [PRIMITIVE_TRIANGLE_FAN] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN,
+    [PRIMITIVE_LINES_ADJACENCY] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY,
+    [PRIMITIVE_LINE_STRIP_ADJACENCY] = VK_PRIMITIVE_TOPOLOGY_LINE_STRIP_WITH_ADJACENCY,
+    [PRIMITIVE_TRIANGLES_ADJACENCY] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST_WITH_ADJACENCY,
+    [PRIMITIVE_TRIANGLE_STRIP_ADJACENCY] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP_WITH_ADJACENCY,
+    [PRIMITIVE_PATCHES] = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST,
+};
+
+static bool shaders_make_primitives(const vulkan_context *ctx)
+{
+    return ctx->bound.shaders[STAGE_GEOMETRY] || ctx->bound.shaders[STAGE_TESS_EVALUATION];
+}
+
+static primitive_mode rasterized_class(const vulkan_context *ctx, primitive_mode mode)
+{
+    const pipe_shader *geometry = ctx->bound.shaders[STAGE_GEOMETRY];
+    const pipe_shader *evaluation = ctx->bound.shaders[STAGE_TESS_EVALUATION];
+    if (geometry)
+        mode = geometry->nir->layout.output_primitive;
+    else if (evaluation)
+        mode = evaluation->nir->layout.tess_point_mode ? PRIMITIVE_POINTS : evaluation->nir->layout.tess_primitive;
+    return primitive_class(mode);
+}
+
+/* GL 4.6 compatibility, 10.1.17. */
+static bool has_edge_flags(const vulkan_context *ctx, primitive_mode mode)
+{
+    return ctx->bound.shaders[STAGE_VERTEX]->nir->usage.outputs[VARYING_EDGE_FLAG] &&
+           (mode == PRIMITIVE_TRIANGLES || mode == PRIMITIVE_QUADS || mode == PRIMITIVE_POLYGON);
+}
+
+static uint32_t triangles_per_polygon(const draw_plan *plan)
+{
+    if (plan->given->mode == PRIMITIVE_POLYGON)
+        return MAX(plan->draw.count / 3, 1);
+    return primitive_shape_of(plan->given->mode).corners == 4 ? 2 : 1;
+}
+
+static bool restores_polygons(const vulkan_context *ctx, const draw_plan *plan)
+{
+    const pipe_shader *fragment = ctx->bound.shaders[STAGE_FRAGMENT];
+    if (plan->draw.mode != PRIMITIVE_TRIANGLES || shaders_make_primitives(ctx) || !fragment ||
+        ctx->bound.rasterizer->desc.discard_all || !ctx->screen->features.core.geometryShader)
+        return false;
+    bool is_split = plan->given->mode != PRIMITIVE_TRIANGLES;
+    if (plan->fill_mode != PIPE_FILL_SOLID)
+        return is_split || has_edge_flags(ctx, plan->given->mode);
+    return is_split && fragment->nir->usage.input_slots & BIT64(VARYING_PRIMITIVE_ID);
+}
+
+static bool choose_pipeline(vulkan_context *ctx, const draw_plan *plan)
+{
+    vulkan_primitive_setup primitive = {
+        .topology = topologies[primitive_input_class(plan->draw.mode)],
+        .patch_vertices = plan->draw.mode == PRIMITIVE_PATCHES ? plan->draw.patch_vertices : 0,
+        .fill_mode = plan->fill_mode,
+        .rasterized = plan->rasterized,
+        .restores_polygons = restores_polygons(ctx, plan),
+    };
+    if (memcmp(&primitive, &ctx->primitive, sizeof(primitive)) != 0) {
+        ctx->primitive = primitive;
+        ctx->stale |= VULKAN_STALE_PROGRAM | VULKAN_STALE_RASTERIZER;
+    }
+    if (ctx->stale & VULKAN_STALE_PROGRAM) {
+        ctx->program = vulkan_choose_graphics_program(ctx);
+        if (!ctx->program)
+            return false;
+    }
+    if (ctx->stale & (VULKAN_STALE_PROGRAM | VULKAN_STALE_PIPELINE)) {
+        vulkan_pipeline_key key;
+        vulkan_make_pipeline_key(ctx, &key);
+        ctx->pipeline = vulkan_graphics_pipeline(ctx->program, &key);
+    }
+    return ctx->pipeline != VK_NULL_HANDLE;
+}
+
+static void push_constants(vulkan_context *ctx, const draw_plan *plan)
+{
+    const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
+    vk_push_constants constants = {
+        .base_vertex = plan->given->index_size ? plan->given->base_vertex : 0,
+        .vertex_shift = plan->fetch.shift,
+        .base_instance = plan->draw.base_instance,
+        .draw_id = plan->draw.draw_id,
+        .point_size = raster->point_size,
+        .polygon_triangles = triangles_per_polygon(plan),
+        .polygon_flags = (vulkan_provokes_first(ctx) ? VULKAN_POLYGON_HUB_FIRST : 0) |
+                         (has_edge_flags(ctx, plan->given->mode) ? VULKAN_POLYGON_HAS_EDGE_FLAGS : 0) |
+                         (plan->fill_mode == PIPE_FILL_POINTS ? VULKAN_POLYGON_AS_POINTS : 0),
+    };
+    memcpy(constants.outer_tess_levels, ctx->bound.dynamic.outer_tess_levels, sizeof(constants.outer_tess_levels));
+    memcpy(constants.inner_tess_levels, ctx->bound.dynamic.inner_tess_levels, sizeof(constants.inner_tess_levels));
+
+    vulkan_recorded_state *recorded = &ctx->recorded;
+    if (recorded->has_push_constants && memcmp(&recorded->push_constants, &constants, sizeof(constants)) == 0)
+        return;
+    recorded->has_push_constants = true;
+    recorded->push_constants = constants;
+    ctx->screen->vk.CmdPushConstants(ctx->recorder.commands, ctx->program->layout, VK_SHADER_STAGE_ALL_GRAPHICS, 0,
+                                     sizeof(constants), &constants);
+}
+
+static bool plan_capture(vulkan_context *ctx, const draw_plan *plan, vulkan_capture *capture)
+{
+    const pipe_draw *draw = &plan->draw;
+    primitive_shape shape = primitive_shape_of(draw->mode);
+    capture->streams = 0;
+    capture->targets = 0;
+    capture->corners = primitive_shape_of(plan->rasterized).corners;
+    capture->is_counted_by_device = shaders_make_primitives(ctx) || draw->primitive_restart;
+    capture->primitive_count = 0;
+    if (!capture->is_counted_by_device && draw->count >= shape.first_elements)
+        capture->primitive_count =
+            (uint64_t)((draw->count - shape.first_elements) / shape.step + 1) * draw->instance_count;
+    return vulkan_plan_capture(ctx, plan->is_second_run ? NULL : ctx->last_vertex_shader->stream_layout, capture);
+}
+
+static bool enter_render_pass(vulkan_context *ctx)
+{
+    if (!ctx->recorder.pass_start && !vulkan_begin_render_pass(ctx, &(vulkan_attachment_clear){0}))
+        return false;
+    ctx->recorded.pass_has_draws = true;
+    ctx->recorded.provoking_first = vulkan_provokes_first(ctx);
+    return true;
+}
+
+static void bind_pipeline(vulkan_context *ctx)
+{
+    vulkan_recorded_state *recorded = &ctx->recorded;
+    if (recorded->pipeline == ctx->pipeline)
+        return;
+    ctx->screen->vk.CmdBindPipeline(ctx->recorder.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, ctx->pipeline);
+    recorded->pipeline = ctx->pipeline;
+    recorded->has_push_constants = false;
+    recorded->vertices.count = 0;
+}
+
+static void record_draw_command(vulkan_context *ctx, const draw_plan *plan, VkBuffer indices)
+{
+    static const VkIndexType index_types[] = {
+        [1] = VK_INDEX_TYPE_UINT8_EXT, [2] = VK_INDEX_TYPE_UINT16, [4] = VK_INDEX_TYPE_UINT32};
+    const vulkan_functions *vk = &ctx->screen->vk;
+    VkCommandBuffer commands = ctx->recorder.commands;
+    const pipe_draw *draw = &plan->draw;
+    if (!indices) {
+        vk->CmdDraw(commands, draw->count, draw->instance_count, draw->first - plan->fetch.shift, 0);
+        return;
+    }
+    vk->CmdBindIndexBuffer(commands, indices, draw->index_offset, index_types[draw->index_size]);
+    vk->CmdDrawIndexed(commands, draw->count, draw->instance_count, 0,
+                       (int32_t)((uint32_t)draw->base_vertex - plan->fetch.shift), 0);
+}
+
+static bool run(vulkan_context *ctx, draw_plan *plan)
+{
+    vulkan_recorder *recorder = &ctx->recorder;
+    const pipe_draw *draw = &plan->draw;
+    if (!choose_pipeline(ctx, plan))
+        return false;
+    if (ctx->recorded.pass_has_draws && ctx->recorded.provoking_first != vulkan_provokes_first(ctx))
+        vulkan_end_rendering(recorder);
+    if (!vulkan_begin_command(recorder))
+        return false;
+
+    uint32_t attributes = ctx->program->stages[STAGE_VERTEX]->code->attributes;
+    VkBuffer indices =
+        draw->index_size ? vulkan_use_resource(recorder, draw->index_buffer, VULKAN_READ)->buffer : VK_NULL_HANDLE;
+    vulkan_declare_vertex_buffers(ctx, &plan->fetch, attributes);
+    vulkan_declare_attachments(ctx);
+    vulkan_capture capture;
+    if (!vulkan_prepare_descriptors(ctx, ctx->program) || !plan_capture(ctx, plan, &capture) ||
+        !vulkan_prepare_queries(ctx) || !vulkan_order_command(recorder) || !enter_render_pass(ctx))
+        return false;
+
+    bind_pipeline(ctx);
+    vulkan_record_dynamic_state(ctx, topologies[draw->mode], draw->primitive_restart, plan->cull_faces);
+    vulkan_bind_descriptors(ctx, ctx->program, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    vulkan_bind_vertex_buffers(ctx, &plan->fetch, attributes);
+    if (ctx->program->uses_push_constants)
+        push_constants(ctx, plan);
+    vulkan_resume_queries(ctx);
+    vulkan_begin_capture(ctx, &capture);
+    record_draw_command(ctx, plan, indices);
+    vulkan_end_capture(ctx, &capture);
+    return true;
+}
+
+/* Vulkan has one fill mode for both faces. */
+static bool run_for_faces(vulkan_context *ctx, draw_plan *plan)
+{
+    const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
+    bool has_faces = plan->rasterized == PRIMITIVE_TRIANGLES && !raster->discard_all;
+    pipe_face first = raster->cull_faces & BIT(PIPE_FACE_FRONT) ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
+    plan->fill_mode = has_faces ? raster->fill_modes[first] : PIPE_FILL_SOLID;
+    plan->cull_faces = raster->cull_faces & BOTH_FACES;
+    plan->is_second_run = false;
+    if (!has_faces || plan->cull_faces || raster->fill_modes[PIPE_FACE_FRONT] == raster->fill_modes[PIPE_FACE_BACK])
+        return run(ctx, plan);
+
+    plan->cull_faces = BIT(PIPE_FACE_BACK);
+    if (!run(ctx, plan))
+        return false;
+    plan->fill_mode = raster->fill_modes[PIPE_FACE_BACK];
+    plan->cull_faces = BIT(PIPE_FACE_FRONT);
+    plan->is_second_run = true;
+    return run(ctx, plan);
+}
+
+bool vulkan_draw(pipe_context *pipe, const pipe_draw *draw)
+{
+    vulkan_context *ctx = vulkan_context_of(pipe);
+    draw_plan plan;
+    plan.given = draw;
+    plan.draw = *draw;
+    plan.rasterized = rasterized_class(ctx, draw->mode);
+    vulkan_trim_indices(&plan.draw);
+    if (!plan.draw.count || !draw->instance_count)
+        return true;
+
+    bool is_rewritten = false;
+    bool succeeded = vulkan_plan_vertex_fetch(ctx, &plan.draw, &plan.fetch);
+    if (succeeded && !vulkan_takes_indices(ctx->screen, &plan.draw))
+        succeeded = is_rewritten = vulkan_rewrite_indices(ctx, &plan.draw);
+    if (succeeded && plan.draw.count)
+        succeeded = run_for_faces(ctx, &plan);
+    if (is_rewritten)
+        pipe_resource_release(plan.draw.index_buffer);
+    vulkan_release_vertex_fetch(&plan.fetch);
+    return succeeded;
+}

@@ -1,0 +1,107 @@
+/* Vulkan numbers comparisons, stencil operations and faces as the pipe does. */
+#include "drivers/vulkan/draw/dynamic_state.h"
+
+#include <math.h>
+
+#include "drivers/vulkan/draw/render_pass.h"
+
+/* A viewport must have some width. */
+#define LEAST_VIEWPORT_SIZE (1.0f / 1024)
+
+static void record_rasterizer(const vulkan_context *ctx, unsigned cull_faces)
+{
+    const vulkan_screen *screen = ctx->screen;
+    const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
+    VkCommandBuffer commands = ctx->recorder.commands;
+    screen->vk.CmdSetCullMode(commands, cull_faces);
+    /* Vulkan names a winding as it looks with y down. */
+    screen->vk.CmdSetFrontFace(commands,
+                               raster->front_is_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
+    screen->vk.CmdSetLineWidth(commands, screen->features.core.wideLines ? MAX(raster->line_width, 1) : 1);
+
+    bool has_offset =
+        ctx->primitive.rasterized == PRIMITIVE_TRIANGLES && raster->offset_modes & BIT(ctx->primitive.fill_mode);
+    screen->vk.CmdSetDepthBiasEnable(commands, has_offset);
+    screen->vk.CmdSetDepthBias(commands, raster->offset_units,
+                               screen->features.core.depthBiasClamp ? raster->offset_clamp : 0, raster->offset_factor);
+}
+
+static void record_depth_stencil(const vulkan_context *ctx)
+{
+    const vulkan_functions *vk = &ctx->screen->vk;
+    const pipe_depth_stencil_desc *desc = &ctx->bound.depth_stencil->desc;
+    VkCommandBuffer commands = ctx->recorder.commands;
+    vk->CmdSetDepthTestEnable(commands, desc->depth_test);
+    vk->CmdSetDepthWriteEnable(commands, desc->depth_test && desc->depth_write);
+    vk->CmdSetDepthCompareOp(commands, (VkCompareOp)desc->depth_compare);
+    vk->CmdSetStencilTestEnable(commands, desc->stencil_test);
+    for (pipe_face face = 0; face < PIPE_FACE_COUNT; face++) {
+        const pipe_stencil_face *stencil = &desc->stencil[face];
+        vk->CmdSetStencilOp(commands, BIT(face), (VkStencilOp)stencil->fail_op, (VkStencilOp)stencil->pass_op,
+                            (VkStencilOp)stencil->depth_fail_op, (VkCompareOp)stencil->compare);
+        vk->CmdSetStencilCompareMask(commands, BIT(face), stencil->compare_mask);
+        vk->CmdSetStencilWriteMask(commands, BIT(face), stencil->write_mask);
+        vk->CmdSetStencilReference(commands, BIT(face), ctx->bound.dynamic.stencil_reference[face]);
+    }
+}
+
+static VkViewport translate_viewport(const vulkan_context *ctx, const pipe_viewport *viewport)
+{
+    const VkPhysicalDeviceLimits *limits = &ctx->screen->properties.core.limits;
+    float origin[2];
+    float size[2];
+    for (unsigned axis = 0; axis < 2; axis++) {
+        float scale = viewport->scale[axis];
+        float extent = CLAMP(2 * fabsf(scale), LEAST_VIEWPORT_SIZE, (float)limits->maxViewportDimensions[axis]);
+        float least = CLAMP(viewport->translate[axis] - fabsf(scale), limits->viewportBoundsRange[0],
+                            limits->viewportBoundsRange[1] - ceilf(extent));
+        bool is_mirrored = axis == 1 && scale < 0;
+        origin[axis] = is_mirrored ? least + extent : least;
+        size[axis] = is_mirrored ? -extent : extent;
+    }
+
+    float near = viewport->translate[2] - (ctx->bound.rasterizer->desc.depth_zero_to_one ? 0 : viewport->scale[2]);
+    float far = viewport->translate[2] + viewport->scale[2];
+    return (VkViewport){origin[0], origin[1], size[0], size[1], CLAMP(near, 0, 1), CLAMP(far, 0, 1)};
+}
+
+static void record_viewports(const vulkan_context *ctx, unsigned count)
+{
+    static const pipe_rect everything = {0, 0, INT32_MAX, INT32_MAX};
+    VkViewport viewports[PIPE_MAX_VIEWPORTS];
+    VkRect2D scissors[PIPE_MAX_VIEWPORTS];
+    for (unsigned i = 0; i < count; i++) {
+        viewports[i] = translate_viewport(ctx, &ctx->bound.viewports[i]);
+        scissors[i] = vulkan_clip_rect(
+            &ctx->bound.framebuffer, ctx->bound.rasterizer->desc.scissor_test ? &ctx->bound.scissors[i] : &everything);
+    }
+    ctx->screen->vk.CmdSetViewportWithCount(ctx->recorder.commands, count, viewports);
+    ctx->screen->vk.CmdSetScissorWithCount(ctx->recorder.commands, count, scissors);
+}
+
+void vulkan_record_dynamic_state(vulkan_context *ctx, VkPrimitiveTopology topology, bool restarts, unsigned cull_faces)
+{
+    const vulkan_functions *vk = &ctx->screen->vk;
+    vulkan_recorded_state *recorded = &ctx->recorded;
+    if (recorded->topology != topology + 1 || recorded->restarts != restarts) {
+        vk->CmdSetPrimitiveTopology(ctx->recorder.commands, topology);
+        vk->CmdSetPrimitiveRestartEnable(ctx->recorder.commands, restarts);
+        recorded->topology = topology + 1;
+        recorded->restarts = restarts;
+    }
+    if (ctx->stale & VULKAN_STALE_RASTERIZER || recorded->cull_faces != cull_faces)
+        record_rasterizer(ctx, cull_faces);
+    recorded->cull_faces = cull_faces;
+
+    bool chooses_viewport = ctx->last_vertex_shader->nir->usage.output_slots & BIT64(VARYING_VIEWPORT);
+    unsigned viewport_count = chooses_viewport ? ctx->screen->base.caps.max_viewports : 1;
+    if (ctx->stale & VULKAN_STALE_VIEWPORTS || recorded->viewport_count != viewport_count)
+        record_viewports(ctx, viewport_count);
+    recorded->viewport_count = viewport_count;
+
+    if (ctx->stale & VULKAN_STALE_DEPTH_STENCIL)
+        record_depth_stencil(ctx);
+    if (ctx->stale & VULKAN_STALE_BLEND_COLOR)
+        vk->CmdSetBlendConstants(ctx->recorder.commands, ctx->bound.dynamic.blend_color);
+    ctx->stale = 0;
+}

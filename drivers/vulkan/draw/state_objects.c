@@ -1,0 +1,57 @@
+#include "drivers/vulkan/draw/state_objects.h"
+
+#include <stdlib.h>
+
+static void free_object(vulkan_object *object)
+{
+    free(object);
+}
+
+static void *create_object(size_t size)
+{
+    vulkan_object *object = calloc(1, size);
+    if (object)
+        vulkan_object_init(object, free_object);
+    return object;
+}
+
+#define DEFINE_DESTROY(name)                                                                                           \
+    static void destroy_##name(UNUSED pipe_screen *screen, pipe_##name *object)                                        \
+    {                                                                                                                  \
+        vulkan_object_release(object);                                                                                 \
+    }
+
+#define DEFINE_PLAIN_OBJECT(name)                                                                                      \
+    static pipe_##name *create_##name(UNUSED pipe_screen *screen, const pipe_##name##_desc *desc)                      \
+    {                                                                                                                  \
+        pipe_##name *object = create_object(sizeof(*object));                                                          \
+        if (object)                                                                                                    \
+            object->desc = *desc;                                                                                      \
+        return object;                                                                                                 \
+    }                                                                                                                  \
+    DEFINE_DESTROY(name)
+
+DEFINE_PLAIN_OBJECT(blend)
+DEFINE_PLAIN_OBJECT(depth_stencil)
+DEFINE_PLAIN_OBJECT(rasterizer)
+DEFINE_DESTROY(vertex_layout)
+
+static pipe_vertex_layout *create_vertex_layout(UNUSED pipe_screen *screen, const pipe_vertex_layout_desc *desc)
+{
+    pipe_vertex_layout *layout = create_object(sizeof(*layout));
+    for (uint32_t i = 0; layout && i < desc->count; i++)
+        layout->elements[desc->elements[i].slot] = desc->elements[i];
+    return layout;
+}
+
+void vulkan_init_state_functions(pipe_screen *screen)
+{
+    screen->create_blend = create_blend;
+    screen->destroy_blend = destroy_blend;
+    screen->create_depth_stencil = create_depth_stencil;
+    screen->destroy_depth_stencil = destroy_depth_stencil;
+    screen->create_rasterizer = create_rasterizer;
+    screen->destroy_rasterizer = destroy_rasterizer;
+    screen->create_vertex_layout = create_vertex_layout;
+    screen->destroy_vertex_layout = destroy_vertex_layout;
+}
