@@ -218,8 +218,9 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
 {
     const fragment_key *key = &ctx->fragment_key;
     state->varying_count = ctx->stages[STAGE_FRAGMENT].shader->varying_count;
-    state->is_opaque = !state->variant->fetches_targets && !state->invocations && !key->logic_op_enabled &&
-                       !key->tests_late && !shader_decides_coverage(ctx) && !has_side_effects(ctx, STAGE_FRAGMENT);
+    bool only_colors = !state->variant->fetches_targets && !state->invocations && !key->tests_late &&
+                       !has_side_effects(ctx, STAGE_FRAGMENT);
+    state->is_opaque = only_colors && !key->logic_op_enabled && !shader_decides_coverage(ctx);
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
         const target_key *target = &key->targets[i];
         if (target->format != FORMAT_NONE)
@@ -231,12 +232,12 @@ static void describe_shading(const cpu_context *ctx, fragment_state *state)
     uint32_t system_values = cpu_shader_usage(shader)->system_values;
     state->reads_depth = key->tests_late || (system_values & BIT(SYSTEM_FRAG_COORD));
     state->reads_facing = key->tests_late || (system_values & BIT(SYSTEM_FRONT_FACING));
-    /* A winner keeps only the samples that it won, and not all that it covered. */
+    /* A fragment that waits keeps only the samples that stay visible, and not all that it covered. */
     bool needs_coverage = (key->multisample && shader->has_centroid) || shader->sees_helpers ||
                           cpu_shader_usage(shader)->has_subgroup_ops ||
                           (system_values & (BIT(SYSTEM_SAMPLE_MASK) | BIT(SYSTEM_HELPER_INVOCATION)));
     state->shades_samples = key->shades_samples;
-    state->can_defer = state->is_opaque && !needs_coverage && !key->shades_samples && !debug_enabled(DEBUG_NO_DEFER);
+    state->can_defer = only_colors && !needs_coverage && !key->shades_samples && !debug_enabled(DEBUG_NO_DEFER);
 }
 
 static void copy_to_other_viewports(const cpu_context *ctx, fragment_state *states)

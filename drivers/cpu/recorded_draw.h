@@ -124,7 +124,7 @@ typedef struct fragment_state {
     bool writes_depth_stencil;
     /* Whether a fragment replaces every channel of every target, so that only the last one at a pixel counts. */
     bool is_opaque;
-    /* Whether its shading can then wait until its visible pixels are known. */
+    /* Whether its shading can wait until its visible samples are known. */
     bool can_defer;
     bool multisample;
     bool shades_samples;

@@ -54,7 +54,45 @@ static ALWAYS_INLINE f32x8 simd_to_float(i32x8 value)
     return __builtin_convertvector(value, f32x8);
 }
 
+/* For each set of lanes, its members in order. */
+typedef struct simd_packing {
+    uint8_t lanes[1 << SIMD_LANES][SIMD_LANES];
+} simd_packing;
+
+static inline void simd_prepare_packing(simd_packing *packing)
+{
+    for (unsigned set = 0; set < ARRAY_SIZE(packing->lanes); set++) {
+        uint8_t *next = packing->lanes[set];
+        bits_foreach (lane, set)
+            *next++ = lane;
+    }
+}
+
 #ifdef __AVX2__
+
+/* Moves the lanes of a set to the front. The rest of the result is undefined. */
+static ALWAYS_INLINE i32x8 simd_pack(const simd_packing *packing, i32x8 value, unsigned set)
+{
+    __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)packing->lanes[set]));
+    return (i32x8)_mm256_permutevar8x32_epi32((__m256i)value, lanes);
+}
+
+/* A bit for each byte, or for each pair of lanes, that equals `wanted`. */
+static ALWAYS_INLINE uint32_t simd_find_bytes(i32x8 value, uint8_t wanted)
+{
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)value, _mm256_set1_epi8((char)wanted)));
+}
+
+static ALWAYS_INLINE uint32_t simd_find_pairs(i32x8 value, uint64_t wanted)
+{
+    return _mm256_movemask_pd((__m256d)_mm256_cmpeq_epi64((__m256i)value, _mm256_set1_epi64x((int64_t)wanted)));
+}
+
+/* The same four words in each half. */
+static ALWAYS_INLINE i32x8 simd_load_twice(const void *address)
+{
+    return (i32x8)_mm256_broadcast_ps(address);
+}
 
 /* Four words from each of two places. */
 static ALWAYS_INLINE i32x8 simd_load_halves(const void *low, const void *high)
@@ -71,14 +109,6 @@ static ALWAYS_INLINE void simd_store_halves(void *low, void *high, i32x8 value)
 static ALWAYS_INLINE i32x8 simd_dot_halves(i32x8 a, i32x8 b)
 {
     return (i32x8)_mm256_madd_epi16((__m256i)a, (__m256i)b);
-}
-
-/* Lanes from 0 to 255, as the bytes of one number. */
-static ALWAYS_INLINE uint64_t simd_low_bytes(i32x8 value)
-{
-    __m128i halves =
-        _mm_packus_epi32(_mm256_castsi256_si128((__m256i)value), _mm256_extracti128_si256((__m256i)value, 1));
-    return _mm_cvtsi128_si64(_mm_packus_epi16(halves, halves));
 }
 
 /* The sign bit of each lane. */
@@ -130,6 +160,35 @@ static ALWAYS_INLINE i32x8 simd_load_halves(const void *low, const void *high)
     return simd_load(halves);
 }
 
+static ALWAYS_INLINE i32x8 simd_load_twice(const void *address)
+{
+    return simd_load_halves(address, address);
+}
+
+static ALWAYS_INLINE i32x8 simd_pack(const simd_packing *packing, i32x8 value, unsigned set)
+{
+    int32_t packed[SIMD_LANES];
+    for (unsigned lane = 0; lane < SIMD_LANES; lane++)
+        packed[lane] = value[packing->lanes[set][lane]];
+    return simd_load(packed);
+}
+
+static ALWAYS_INLINE uint32_t simd_find_bytes(i32x8 value, uint8_t wanted)
+{
+    uint32_t found = 0;
+    for (unsigned i = 0; i < sizeof(value); i++)
+        found |= (uint32_t)(((const uint8_t *)&value)[i] == wanted) << i;
+    return found;
+}
+
+static ALWAYS_INLINE uint32_t simd_find_pairs(i32x8 value, uint64_t wanted)
+{
+    uint32_t found = 0;
+    for (size_t i = 0; i < SIMD_LANES / 2; i++)
+        found |= (uint32_t)(memcmp((const uint64_t *)&value + i, &wanted, sizeof(wanted)) == 0) << i;
+    return found;
+}
+
 static ALWAYS_INLINE void simd_store_halves(void *low, void *high, i32x8 value)
 {
     memcpy(low, &value, sizeof(i32x4));
@@ -139,11 +198,6 @@ static ALWAYS_INLINE void simd_store_halves(void *low, void *high, i32x8 value)
 static ALWAYS_INLINE i32x8 simd_dot_halves(i32x8 a, i32x8 b)
 {
     return ((i32x8)((u32x8)a << 16) >> 16) * ((i32x8)((u32x8)b << 16) >> 16) + (a >> 16) * (b >> 16);
-}
-
-static ALWAYS_INLINE uint64_t simd_low_bytes(i32x8 value)
-{
-    return (uint64_t) __builtin_convertvector(value, u8x8);
 }
 
 static ALWAYS_INLINE unsigned simd_bits(i32x8 mask)

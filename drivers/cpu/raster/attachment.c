@@ -14,9 +14,16 @@ static uint8_t *plane_of(const raster_tile *tile, const scene_attachment *surfac
            (size_t)(surface->first_plane + sample * surface->planes_per_sample + word) * PLANE_BYTES;
 }
 
+static bool is_streamed(const scene_attachment *surface)
+{
+    return surface->sample_pitch >= MIN_STREAMED_BYTES &&
+           ((uintptr_t)surface->data | surface->row_pitch) % sizeof(i32x8) == 0;
+}
+
 void begin_attachments(raster_tile *tile, uint32_t layer)
 {
     const scene_framebuffer *framebuffer = tile->framebuffer;
+    tile->prefetch.next = tile->prefetch.end = 0;
     bits_foreach (index, framebuffer->attachment_mask) {
         const scene_attachment *surface = &framebuffer->attachments[index];
         tile_attachment *attachment = &tile->attachments[index];
@@ -180,8 +187,6 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
     const scene_attachment *surface = &tile->framebuffer->attachments[index];
     const tile_attachment *attachment = &tile->attachments[index];
     i32x8 stand_ins[PIXEL_MAX_WORDS][2];
-    bool is_aligned = ((uintptr_t)attachment->memory | surface->row_pitch) % sizeof(i32x8) == 0;
-    bool is_streamed = is_store && is_aligned && surface->sample_pitch >= MIN_STREAMED_BYTES;
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
         tile_copy copy = {
             .memory = attachment->memory + (size_t)sample * surface->sample_pitch,
@@ -189,7 +194,7 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
             .pixel_bytes = surface->pixel_bytes,
             .width = attachment->width,
             .height = attachment->height,
-            .is_streamed = is_streamed,
+            .is_streamed = is_store && is_streamed(surface),
         };
         bits_foreach (word, surface->words) {
             stand_ins[word][0] = stand_ins[word][1] = simd_splat((int32_t)attachment->constants[word]);
@@ -201,9 +206,6 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
         else
             copy_any_layout(&copy, surface->layout, false);
     }
-    /* Only a full fence orders streamed stores before what tells other threads of them. */
-    if (is_streamed)
-        atomic_thread_fence(memory_order_seq_cst);
 }
 
 static void fill_plane(uint8_t *plane, uint32_t value)
@@ -217,8 +219,10 @@ void load_attachment(raster_tile *tile, unsigned index, uint32_t words)
 {
     tile_attachment *attachment = &tile->attachments[index];
     uint32_t missing = words & ~attachment->resident_words;
-    if (missing & ~attachment->constant_words)
+    if (missing & ~attachment->constant_words) {
         copy_attachment(tile, index, missing & ~attachment->constant_words, false);
+        attachment->is_fetched = true;
+    }
     bits_foreach (word, missing & attachment->constant_words) {
         for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++)
             fill_plane(plane_of(tile, &tile->framebuffer->attachments[index], sample, word),
@@ -226,6 +230,28 @@ void load_attachment(raster_tile *tile, unsigned index, uint32_t words)
     }
     attachment->resident_words |= words;
     attachment->constant_words &= ~words;
+}
+
+void change_attachment(raster_tile *tile, unsigned index)
+{
+    const scene_attachment *surface = &tile->framebuffer->attachments[index];
+    tile_attachment *attachment = &tile->attachments[index];
+    attachment->is_changed = true;
+    if (attachment->is_fetched || is_streamed(surface))
+        return;
+
+    attachment->is_fetched = true;
+    store_prefetch *prefetch = &tile->prefetch;
+    size_t end = prefetch->end;
+    size_t row_bytes = (size_t)attachment->width * surface->pixel_bytes;
+    for (size_t sample = 0; sample < tile->framebuffer->samples; sample++) {
+        for (size_t x = 0; x < row_bytes && end + TILE_SIZE <= MAX_PREFETCH_PIECES; x += PREFETCH_PIECE_BYTES) {
+            const uint8_t *first = attachment->memory + sample * surface->sample_pitch + x;
+            for (size_t y = 0; y < (size_t)attachment->height; y++)
+                prefetch->pieces[end++] = first + y * surface->row_pitch;
+        }
+    }
+    prefetch->end = end;
 }
 
 static void clear_part_of_plane(uint8_t *plane, pipe_rect rect, uint32_t value, uint32_t mask)
@@ -249,7 +275,7 @@ static void clear_word(raster_tile *tile, unsigned index, unsigned word, pipe_re
     if (is_constant && cleared == attachment->constants[word])
         return;
 
-    attachment->is_changed = true;
+    change_attachment(tile, index);
     bool is_whole = rect.x0 == 0 && rect.y0 == 0 && rect.x1 >= attachment->width && rect.y1 >= attachment->height;
     if (is_whole && (is_constant || mask == UINT32_MAX)) {
         attachment->constants[word] = cleared;

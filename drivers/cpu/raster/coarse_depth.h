@@ -7,9 +7,9 @@
  */
 #pragma once
 
-#include "drivers/cpu/raster/depth_stencil.h"
+#include "drivers/cpu/raster/walk.h"
 
-/* In vectors visited. A summary costs about as much as thirty. */
+/* In vectors of small triangles. A summary costs about as much as thirty. */
 #define WORK_PER_SUMMARY 768
 
 static inline void summarize_depth(raster_tile *tile)
@@ -20,7 +20,7 @@ static inline void summarize_depth(raster_tile *tile)
         for (unsigned block = 0; block < TILE_BLOCKS; block++)
             blocks[block] = simd_splat(INT32_MIN);
         for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
-            const uint8_t *plane = tile->depth_stencil + (size_t)sample * DEPTH_STENCIL_WORDS * PLANE_BYTES;
+            const uint8_t *plane = depth_plane(tile, sample);
             for (unsigned row = block_row * BLOCK_ROWS; row < (block_row + 1) * BLOCK_ROWS; row++) {
 #pragma GCC unroll 16
                 for (unsigned column = 0; column < TILE_COLUMNS; column++)
@@ -48,11 +48,25 @@ static ALWAYS_INLINE i32x8 nearest_depths(const raster_tile *tile, f32x8 dx, f32
 {
     f32x8 x = simd_to_float(simd_select((i32x8)dx ^ tile->depth_reversal, last[0], first[0]));
     f32x8 y = simd_to_float(simd_select((i32x8)dy ^ tile->depth_reversal, last[1], first[1]));
-    return depth_bits(&tile->state->early.range, (dx * x + (dy * y + origin)) + to_samples) ^ tile->depth_reversal;
+    const sample_tests *tests = &tile->early_tests;
+    f32x8 nearest = clamp_depth(&tests->range, (dx * x + (dy * y + origin)) + to_samples);
+    return depth_bits(&tests->range, tests->is_float, nearest) ^ tile->depth_reversal;
 }
 
 /* A bit for each block of a row in which something at these depths may pass. */
 static ALWAYS_INLINE unsigned unhidden_blocks(const raster_tile *tile, unsigned block_row, i32x8 nearest)
 {
     return ~simd_bits(nearest > tile->farthest_depths[block_row]);
+}
+
+/* The same for one triangle, by its nearest depth in each block. */
+static ALWAYS_INLINE unsigned blocks_in_view(const raster_tile *tile, const triangle_setup *setup, unsigned lane,
+                                             int32_t block_row)
+{
+    i32x8 first[2] = {SIMD_LANE_INDEX * BLOCK_SIZE, simd_splat(block_row * BLOCK_SIZE)};
+    i32x8 last[2] = {first[0] + (BLOCK_SIZE - 1), first[1] + (BLOCK_SIZE - 1)};
+    i32x8 nearest = nearest_depths(tile, simd_splat_float(setup->depth_dx[lane]),
+                                   simd_splat_float(setup->depth_dy[lane]), simd_splat_float(setup->depth_origin[lane]),
+                                   simd_splat_float(setup->nearest_sample_depth[lane]), first, last);
+    return unhidden_blocks(tile, block_row, nearest);
 }

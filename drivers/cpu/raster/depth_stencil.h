@@ -1,8 +1,68 @@
 /* The one definition of the depth and stencil tests (GL 4.6, 17.3.3 and 17.3.4), for eight samples at a time. */
 #pragma once
 
-#include "drivers/cpu/raster/tile.h"
+#include "drivers/cpu/raster/vector_grid.h"
 #include "drivers/cpu/samples.h"
+#include "drivers/cpu/scene.h"
+
+/* Masks, of which the first is the result for equal values, and the others say where the result differs from that. */
+typedef struct comparison {
+    int32_t if_equal;
+    int32_t flip_if_less;
+    int32_t flip_if_greater;
+} comparison;
+
+typedef struct stencil_test {
+    comparison compare;
+    int32_t reference;
+    int32_t compare_mask;
+    int32_t write_mask;
+    pipe_stencil_op pass_op;
+    pipe_stencil_op fail_op;
+    pipe_stencil_op depth_fail_op;
+    bool keeps_failures;
+} stencil_test;
+
+/* A depth_stencil_state, in the form that the loops read. */
+typedef struct sample_tests {
+    depth_range range;
+    bool is_float;
+    bool tests_depth;
+    bool writes_depth;
+    bool tests_stencil;
+    comparison depth;
+    stencil_test stencil[PIPE_FACE_COUNT];
+} sample_tests;
+
+static inline comparison prepare_comparison(pipe_compare compare)
+{
+    int32_t if_equal = compare & PIPE_COMPARE_EQUAL ? -1 : 0;
+    return (comparison){if_equal, compare & PIPE_COMPARE_LESS ? ~if_equal : if_equal,
+                        compare & PIPE_COMPARE_GREATER ? ~if_equal : if_equal};
+}
+
+static inline void prepare_sample_tests(sample_tests *tests, const depth_stencil_state *state)
+{
+    tests->range = state->range;
+    tests->is_float = state->range.scale == 0;
+    tests->tests_depth = state->desc.depth_test;
+    tests->writes_depth = state->desc.depth_write;
+    tests->tests_stencil = state->desc.stencil_test;
+    tests->depth = prepare_comparison(state->desc.depth_compare);
+    for (unsigned face = 0; tests->tests_stencil && face < PIPE_FACE_COUNT; face++) {
+        const pipe_stencil_face *stencil = &state->desc.stencil[face];
+        tests->stencil[face] = (stencil_test){
+            .compare = prepare_comparison(stencil->compare),
+            .reference = state->stencil_reference[face],
+            .compare_mask = stencil->compare_mask,
+            .write_mask = stencil->write_mask,
+            .pass_op = stencil->pass_op,
+            .fail_op = stencil->fail_op,
+            .depth_fail_op = stencil->depth_fail_op,
+            .keeps_failures = stencil->fail_op == PIPE_STENCIL_KEEP && stencil->depth_fail_op == PIPE_STENCIL_KEEP,
+        };
+    }
+}
 
 /* A depth plane at some pixels of the tile, in two steps. */
 static ALWAYS_INLINE f32x8 depth_of_row(float dy, float origin, f32x8 y)
@@ -26,18 +86,32 @@ static ALWAYS_INLINE f32x8 clamp_depth(const depth_range *range, f32x8 depth)
     return simd_min_float(simd_max_float(depth, simd_splat_float(range->min)), simd_splat_float(range->max));
 }
 
-/* As the buffer holds it. Floats that are not negative compare as their bits do. */
-static ALWAYS_INLINE i32x8 depth_bits(const depth_range *range, f32x8 depth)
+/* A clamped depth, as the buffer holds it. Floats that are not negative compare as their bits do. */
+static ALWAYS_INLINE i32x8 depth_bits(const depth_range *range, bool is_float, f32x8 clamped)
 {
-    f32x8 clamped = clamp_depth(range, depth);
-    return range->scale != 0 ? simd_round(clamped * range->scale) : (i32x8)clamped;
+    return is_float ? (i32x8)clamped : simd_round(clamped * range->scale);
 }
 
-static ALWAYS_INLINE i32x8 passes_compare(pipe_compare compare, i32x8 incoming, i32x8 stored)
+static ALWAYS_INLINE i32x8 passes_comparison(const comparison *compare, i32x8 incoming, i32x8 stored)
 {
-    return ((incoming < stored) & -(int32_t) !!(compare & PIPE_COMPARE_LESS)) |
-           ((incoming == stored) & -(int32_t) !!(compare & PIPE_COMPARE_EQUAL)) |
-           ((incoming > stored) & -(int32_t) !!(compare & PIPE_COMPARE_GREATER));
+    return ((incoming < stored) & compare->flip_if_less) ^ ((incoming > stored) & compare->flip_if_greater) ^
+           compare->if_equal;
+}
+
+/* DEPTH_NEARER's comparison: a depth passes if `(depth - equal_is_less < stored) ^ reversal`. */
+typedef struct nearer_test {
+    i32x8 equal_is_less;
+    i32x8 reversal;
+} nearer_test;
+
+static ALWAYS_INLINE nearer_test prepare_nearer_test(const comparison *compare)
+{
+    return (nearer_test){simd_splat(!compare->flip_if_less), simd_splat(compare->if_equal ^ compare->flip_if_greater)};
+}
+
+static ALWAYS_INLINE i32x8 is_nearer(nearer_test test, i32x8 incoming, i32x8 stored)
+{
+    return (incoming - test.equal_is_less < stored) ^ test.reversal;
 }
 
 static ALWAYS_INLINE i32x8 apply_stencil_op(pipe_stencil_op op, i32x8 stored, i32x8 reference)
@@ -62,63 +136,69 @@ static ALWAYS_INLINE i32x8 apply_stencil_op(pipe_stencil_op op, i32x8 stored, i3
     }
 }
 
-/*
- * `samples` is in the depth plane. `references` is NULL unless the shader gives the stencil test its own.
- * Only the sign bits of `covered` and of the result count.
- */
-static ALWAYS_INLINE i32x8 test_samples(raster_tile *tile, const depth_stencil_state *state, pipe_face face,
-                                        uint8_t *samples, f32x8 depth, const i32x8 *references, i32x8 covered)
+/* The places of eight samples in a depth plane: a vector, or else any two different quads. */
+typedef struct sample_places {
+    uint8_t *first;
+    bool is_split;
+    uint8_t *second;
+} sample_places;
+
+static ALWAYS_INLINE i32x8 load_samples(sample_places places, size_t word)
 {
-    const pipe_depth_stencil_desc *desc = &state->desc;
-    i32x8 depth_passes = simd_splat(-1);
-    i32x8 incoming = {0};
-    i32x8 stored = {0};
-    if (desc->depth_test) {
-        incoming = depth_bits(&state->range, depth);
-        stored = simd_load(samples);
-        depth_passes = passes_compare(desc->depth_compare, incoming, stored);
-    }
+    return places.is_split ? simd_load_halves(places.first + word * PLANE_BYTES, places.second + word * PLANE_BYTES)
+                           : simd_load(places.first + word * PLANE_BYTES);
+}
 
-    i32x8 passes = covered & depth_passes;
-    if (desc->stencil_test) {
-        const pipe_stencil_face *stencil = &desc->stencil[face];
-        i32x8 reference = references ? *references & UINT8_MAX : simd_splat(state->stencil_reference[face]);
-        uint8_t *plane = samples + STENCIL_WORD * PLANE_BYTES;
-        i32x8 old = simd_load(plane) & UINT8_MAX;
-        i32x8 stencil_passes =
-            passes_compare(stencil->compare, reference & stencil->compare_mask, old & stencil->compare_mask);
-        passes &= stencil_passes;
-        if (stencil->write_mask) {
-            i32x8 value = simd_select(depth_passes, apply_stencil_op(stencil->pass_op, old, reference),
-                                      apply_stencil_op(stencil->depth_fail_op, old, reference));
-            value = simd_select(stencil_passes, value, apply_stencil_op(stencil->fail_op, old, reference));
-            simd_store(plane, simd_select(covered, (value & stencil->write_mask) | (old & ~stencil->write_mask), old));
-        }
-    }
+static ALWAYS_INLINE void store_samples(sample_places places, size_t word, i32x8 value)
+{
+    if (places.is_split)
+        simd_store_halves(places.first + word * PLANE_BYTES, places.second + word * PLANE_BYTES, value);
+    else
+        simd_store(places.first + word * PLANE_BYTES, value);
+}
 
-    if (desc->depth_write)
-        simd_store(samples, simd_select(passes, incoming, stored));
-    if (state->samples_passed)
-        tile->samples_passed += __builtin_popcount(simd_bits(passes));
+/* Returns the samples that pass the stencil test itself. */
+static ALWAYS_INLINE i32x8 test_stencil(const stencil_test *test, sample_places places, const i32x8 *references,
+                                        i32x8 covered, i32x8 depth_passes)
+{
+    i32x8 reference = references ? *references & UINT8_MAX : simd_splat(test->reference);
+    i32x8 old = load_samples(places, STENCIL_WORD) & UINT8_MAX;
+    i32x8 passes = passes_comparison(&test->compare, reference & test->compare_mask, old & test->compare_mask);
+    if (!test->write_mask)
+        return passes;
+
+    i32x8 value = apply_stencil_op(test->pass_op, old, reference);
+    i32x8 changes = covered >> 31 & test->write_mask;
+    if (test->keeps_failures) {
+        changes &= passes & depth_passes;
+    } else {
+        value = simd_select(depth_passes, value, apply_stencil_op(test->depth_fail_op, old, reference));
+        value = simd_select(passes, value, apply_stencil_op(test->fail_op, old, reference));
+    }
+    store_samples(places, STENCIL_WORD, old ^ ((old ^ value) & changes));
     return passes;
 }
 
-/* Sign bits for the pixels of a vector that are outside the draw's bounds. */
-static ALWAYS_INLINE i32x8 outside_bounds(const raster_tile *tile, unsigned column, unsigned row)
+/*
+ * `references` is NULL unless the shader gives the stencil test its own.
+ * Only the sign bits of `covered` and of the result count.
+ */
+static ALWAYS_INLINE i32x8 test_samples(const sample_tests *tests, pipe_face face, sample_places places, f32x8 depth,
+                                        const i32x8 *references, i32x8 covered)
 {
-    i32x8 x = VECTOR_X + (int32_t)column * VECTOR_WIDTH;
-    i32x8 y = VECTOR_Y + (int32_t)row * VECTOR_HEIGHT;
-    const pipe_rect *bounds = &tile->bounds;
-    return (x - bounds->x0) | (bounds->x1 - 1 - x) | (y - bounds->y0) | (bounds->y1 - 1 - y);
-}
+    i32x8 depth_passes = simd_splat(-1);
+    i32x8 incoming = {0};
+    i32x8 stored = {0};
+    if (tests->tests_depth) {
+        incoming = depth_bits(&tests->range, tests->is_float, clamp_depth(&tests->range, depth));
+        stored = load_samples(places, DEPTH_WORD);
+        depth_passes = passes_comparison(&tests->depth, incoming, stored);
+    }
 
-/* The coordinates of a vector's pixels within the tile. */
-static ALWAYS_INLINE f32x8 column_x(const raster_tile *tile, unsigned column)
-{
-    return (f32x8)simd_load(tile->work.quad_x[2 * column]);
-}
-
-static ALWAYS_INLINE f32x8 row_y(const raster_tile *tile, unsigned row)
-{
-    return (f32x8)simd_load_halves(tile->work.quad_y[row], tile->work.quad_y[row]);
+    i32x8 passes = covered & depth_passes;
+    if (tests->tests_stencil)
+        passes &= test_stencil(&tests->stencil[face], places, references, covered, depth_passes);
+    if (tests->writes_depth)
+        store_samples(places, DEPTH_WORD, simd_select(passes, incoming, stored));
+    return passes;
 }

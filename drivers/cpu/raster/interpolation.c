@@ -70,11 +70,13 @@ static ALWAYS_INLINE void build_varyings(const triangle_lanes *lanes, unsigned l
     memcpy(result->deltas[1], &to_third, sizeof(to_third));
 }
 
-void build_kernel_triangles(raster_tile *tile, const fragment_state *state, const tile_triangle *triangles,
-                            uint32_t count, uint32_t first_number)
+void build_kernel_triangles(raster_tile *tile)
 {
+    const fragment_state *state = tile->batch.draw->fragment;
+    const tile_triangle *triangles = tile->batch.triangles;
+    uint32_t count = tile->batch.triangle_count;
     size_t stride = kernel_triangle_size(state->varying_count);
-    uint8_t *results = tile->kernel_triangles + first_number * stride;
+    uint8_t *results = tile->kernel_triangles;
     for (uint32_t done = 0; done < count; done += SIMD_LANES, results += SIMD_LANES * stride) {
         tile_triangle spare[SIMD_LANES];
         const tile_triangle *group = &triangles[done];

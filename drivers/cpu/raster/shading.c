@@ -1,152 +1,194 @@
-/* Feeds the fragment kernels with quads and spans. */
+/*
+ * Turns the log's visible fragments into batches of quads and spans.
+ *
+ * A batch's quads are shaded before its spans. So unless a draw's fragments cannot overlap, a batch ends with the first
+ * triangle that gives it a span.
+ */
 #include "drivers/cpu/raster/tile.h"
 
-void prepare_targets(raster_tile *tile, const fragment_state *state)
+/* Looking for spans pays in a list whose triangles have at least this many vectors on average. */
+#define MIN_VECTORS_FOR_SPANS 4
+#define NO_TRIANGLE UINT32_MAX
+
+/* From a byte for each sample to a byte for each pixel, as a kernel_item has it. */
+static ALWAYS_INLINE uint64_t transpose_coverage(uint64_t bits)
 {
-    bits_foreach (target, state->targets) {
-        load_attachment(tile, target, tile->framebuffer->attachments[target].words);
-        tile->attachments[target].is_changed = true;
+    static const uint64_t movers[] = {0x00aa00aa00aa00aa, 0x0000cccc0000cccc, 0x00000000f0f0f0f0};
+#pragma GCC unroll 3
+    for (unsigned step = 0; step < ARRAY_SIZE(movers); step++) {
+        unsigned distance = 7u << step;
+        uint64_t changes = (bits ^ bits >> distance) & movers[step];
+        bits ^= changes ^ changes << distance;
     }
-    memcpy(tile->work.blend_color, state->blend_color, sizeof(state->blend_color));
+    return bits;
 }
 
-static void run_kernel(raster_tile *tile, const jit_kernel *kernel, const recorded_draw *draw, const kernel_item *items,
-                       uint32_t count)
+/* Writes a quad after `count` others, and returns the new count: the old one if it covers nothing. */
+static ALWAYS_INLINE size_t append_quad(kernel_item *quads, size_t count, uint32_t place, uint32_t coverage)
 {
-    tile->work.items = items;
-    tile->work.item_count = count;
-    jit_run(kernel, tile->workspace, draw->fragment_inputs.constants, draw->fragment_inputs.resources, &tile->work);
+    uint64_t item = place | (uint64_t)coverage << 32;
+    memcpy(&quads[count], &item, sizeof(kernel_item));
+    return count + (coverage != 0);
 }
 
-/* Helpers do not count. A shader that runs for each sample counts once for each that is covered. */
-static void count_quad_invocations(const raster_tile *tile, const fragment_state *state, const kernel_item *quads,
-                                   uint32_t count)
+/* `place` is a kernel_item's first word: an offset, with a triangle above it. */
+static ALWAYS_INLINE size_t append_quads(kernel_item *quads, size_t count, uint32_t place, uint64_t coverage,
+                                         size_t bytes)
 {
-    bool counts_bits = tile->framebuffer->samples == 1 || state->shades_samples;
-    uint64_t invocations = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t rest = quads[i].coverage; rest; rest >>= 8)
-            invocations += counts_bits ? __builtin_popcount(rest & UINT8_MAX) : (rest & UINT8_MAX) != 0;
-    }
-    atomic_fetch_add_explicit(state->invocations, invocations, memory_order_relaxed);
+    unsigned quad_bits = bytes > 1 ? 32 : 4;
+    if (bytes > 1)
+        coverage = transpose_coverage(coverage);
+    count = append_quad(quads, count, place, coverage & low_bits(quad_bits));
+    return append_quad(quads, count, place + QUAD_BYTES, coverage >> quad_bits);
 }
 
-static void count_span_invocations(const fragment_state *state, const kernel_item *spans, uint32_t count)
+static bool batch_is_full(size_t triangle_count, size_t item_count)
 {
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < count; i++)
-        bytes += spans[i].end_offset - spans[i].offset;
-    atomic_fetch_add_explicit(state->invocations, bytes / sizeof(uint32_t), memory_order_relaxed);
+    return (triangle_count >= BATCH_TRIANGLES) | (item_count >= BATCH_ITEMS);
 }
 
-/* A shader that reads its targets runs for one sample at a time, and never for two quads at one position together. */
-static void shade_fetching_quads(raster_tile *tile, const recorded_draw *draw, const kernel_item *quads, uint32_t count)
+/* Adds vectors of the list from `first` on, until the batch is full. Returns where it stopped. */
+static ALWAYS_INLINE size_t add_vectors(raster_tile *tile, size_t first, size_t end, size_t bytes, bool makes_spans)
 {
-    const uint32_t first_samples = 0x01010101;
-    uint32_t samples = tile->framebuffer->samples;
-    for (uint32_t i = 0; i < count;) {
-        bool is_pair = i + 1 < count && quads[i + 1].offset != quads[i].offset;
-        for (uint32_t sample = 0; sample < samples; sample++) {
-            uint32_t mask = samples > 1 ? first_samples << sample : UINT32_MAX;
-            kernel_item pair[2] = {quads[i], quads[i + is_pair]};
-            pair[0].coverage &= mask;
-            pair[1].coverage &= is_pair ? mask : 0;
-            tile->work.sample = sample;
-            if (pair[0].coverage | pair[1].coverage)
-                run_kernel(tile, draw->fragment->variant->kernel, draw, pair, ARRAY_SIZE(pair));
+    const fragment_log *log = &tile->log;
+    shading_batch *batch = &tile->batch;
+    uint64_t whole = low_bits(8 * tile->framebuffer->samples);
+    size_t triangle_count = batch->triangle_count;
+    size_t quad_count = batch->quad_count;
+    size_t span_count = batch->span_count;
+    uint32_t last_triangle = NO_TRIANGLE;
+    uint32_t span_start = 0;
+    uint32_t span_end = 0;
+    size_t i = first;
+    for (; i < end && !batch_is_full(triangle_count, quad_count + span_count); i++) {
+        logged_vector vector = log->vectors[i];
+        uint64_t coverage = load_coverage(log->coverages, i, bytes);
+        batch->triangles[triangle_count] = log->triangles[vector.triangle];
+        triangle_count += vector.triangle != last_triangle;
+        last_triangle = vector.triangle;
+        uint32_t place = vector.offset | (triangle_count - 1) << 16;
+        if (makes_spans) {
+            /* No branch could predict any of this. A span stays within its row. */
+            uint32_t is_whole = coverage == whole;
+            uint32_t extends = is_whole & (place == span_end) & (vector.offset % QUAD_ROW_BYTES != 0);
+            span_start = place ^ ((place ^ span_start) & -extends);
+            span_end = (place + VECTOR_BYTES) & -is_whole;
+            span_count -= extends;
+            append_quad(batch->spans, span_count, span_start, vector.offset + VECTOR_BYTES);
+            span_count += is_whole;
+            coverage &= (uint64_t)is_whole - 1;
         }
-        i += 1 + is_pair;
+        quad_count = append_quads(batch->quads, quad_count, place, coverage, bytes);
     }
+    batch->triangle_count = triangle_count;
+    batch->quad_count = quad_count;
+    batch->span_count = span_count;
+    return i;
 }
 
-void shade_quads(raster_tile *tile, const recorded_draw *draw, kernel_item *quads, uint32_t count)
+static void shade_if_full(raster_tile *tile)
 {
-    if (count == 0)
-        return;
-    if (UNLIKELY(draw->fragment->invocations))
-        count_quad_invocations(tile, draw->fragment, quads, count);
-    if (draw->fragment->variant->fetches_targets) {
-        shade_fetching_quads(tile, draw, quads, count);
-        return;
+    if (batch_is_full(tile->batch.triangle_count, tile->batch.quad_count + tile->batch.span_count))
+        shade_batch(tile);
+}
+
+static ALWAYS_INLINE void add_list(raster_tile *tile, const fragment_run *run, size_t bytes)
+{
+    uint32_t triangles = tile->log.vectors[run->end - 1].triangle - tile->log.vectors[run->first].triangle + 1;
+    bool makes_spans = hides_fragments(run->draw) && run->draw->fragment->variant->span_kernel &&
+                       run->end - run->first >= MIN_VECTORS_FOR_SPANS * triangles;
+    for (size_t done = run->first; done < run->end; shade_if_full(tile))
+        done = makes_spans ? add_vectors(tile, done, run->end, bytes, true)
+                           : add_vectors(tile, done, run->end, bytes, false);
+}
+
+/* A row of blocks has 64 vectors. Returns a bit for each of them whose coverage is `value`. */
+static ALWAYS_INLINE uint64_t find_coverage(const uint8_t *map, size_t bytes, uint64_t value)
+{
+    uint64_t found = 0;
+    unsigned step = sizeof(i32x8) / bytes;
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < BLOCK_ROWS * TILE_COLUMNS; i += step) {
+        i32x8 coverages = simd_load(map + i * bytes);
+        found |= (uint64_t)(bytes == 1 ? simd_find_bytes(coverages, value) : simd_find_pairs(coverages, value)) << i;
     }
-    /* An odd quad's partner repeats it, and covers nothing. */
-    quads[count] = quads[count - 1];
-    quads[count].coverage = 0;
-    /* No sample depends on another, so taking them in turn keeps the order of fragments. */
-    unsigned runs = draw->fragment->shades_samples ? tile->framebuffer->samples : 1;
-    for (tile->work.sample = 0; tile->work.sample < runs; tile->work.sample++)
-        run_kernel(tile, draw->fragment->variant->kernel, draw, quads, count);
+    return found;
 }
 
-void shade_spans(raster_tile *tile, const recorded_draw *draw, const kernel_item *spans, uint32_t count)
+/* Makes a span of each run of vectors in `whole`, which are those of a row of blocks from `place` on. */
+static ALWAYS_INLINE size_t append_spans(kernel_item *spans, size_t count, uint32_t place, uint64_t whole)
 {
-    if (UNLIKELY(draw->fragment->invocations))
-        count_span_invocations(draw->fragment, spans, count);
-    if (count)
-        run_kernel(tile, draw->fragment->variant->span_kernel, draw, spans, count);
-}
-
-/* The kernel triangles stay as they are. */
-void flush_quad_queue(raster_tile *tile)
-{
-    if (tile->pending_end == 1)
-        return;
-    build_kernel_triangles(tile, tile->state, &tile->pending[1], tile->pending_end - 1, 1);
-    prepare_targets(tile, tile->state);
-    shade_quads(tile, tile->draw, tile->quads, tile->quad_count);
-    tile->quad_count = 0;
-    tile->pending_end = 1;
-}
-
-/* A bit for each of a row's vectors whose coverage is `value`. */
-static unsigned find_coverage(const uint8_t row[TILE_COLUMNS], uint8_t value)
-{
-#ifdef __AVX2__
-    return _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_load_si128((const __m128i *)row), _mm_set1_epi8((char)value)));
-#else
-    unsigned columns = 0;
-    for (unsigned column = 0; column < TILE_COLUMNS; column++)
-        columns |= (unsigned)(row[column] == value) << column;
-    return columns;
-#endif
-}
-
-void queue_coverage(raster_tile *tile, int32_t first_row, int32_t last_row)
-{
-    uint32_t triangle = tile->pending_end - 1;
-    bool is_multisampled = tile->framebuffer->samples > 1;
-    uint64_t all_samples = whole_quad_coverage(tile) * (BIT64(32) + 1);
-    bool has_spans = tile->state->variant->span_kernel;
-    uint32_t quad_count = tile->quad_count;
-    uint32_t span_count = 0;
-    for (int32_t row = first_row; row <= last_row; row++) {
-        uint8_t *coverage = tile->coverage[row];
-        unsigned whole = has_spans ? find_coverage(coverage, VECTOR_COVERED) : 0;
-        bits_foreach (column, low_bits(TILE_COLUMNS) & ~find_coverage(coverage, 0) & ~whole)
-            quad_count = append_quads(tile->quads, quad_count, vector_offset(column, row), triangle,
-                                      is_multisampled ? all_samples : coverage[column], is_multisampled);
-        while (whole) {
-            /* Adding its lowest bit carries through a run of ones. */
-            unsigned carried = whole + (whole & -whole);
-            tile->spans[span_count++] = (kernel_item){.offset = vector_offset(__builtin_ctz(whole), row),
-                                                      .triangle = triangle,
-                                                      .end_offset = vector_offset(__builtin_ctz(carried), row)};
-            whole &= carried;
-        }
-        memset(coverage, 0, TILE_COLUMNS);
+    const uint64_t first_columns = 0x0001000100010001;
+    const uint64_t last_columns = first_columns << (TILE_COLUMNS - 1);
+    uint64_t lasts = whole & ~(whole >> 1 & ~last_columns);
+    bits_foreach (first, whole & ~(whole << 1 & ~first_columns)) {
+        uint32_t end_offset = (uint16_t)place + (__builtin_ctzll(lasts) + 1) * VECTOR_BYTES;
+        append_quad(spans, count++, place + first * VECTOR_BYTES, end_offset);
+        lasts &= lasts - 1;
     }
+    return count;
+}
 
-    tile->quad_count = quad_count;
-    if (span_count == 0)
-        return;
+static ALWAYS_INLINE void add_map(raster_tile *tile, const fragment_run *run, size_t bytes)
+{
+    shading_batch *batch = &tile->batch;
+    bool makes_spans = run->draw->fragment->variant->span_kernel;
+    uint64_t all_samples = low_bits(8 * tile->framebuffer->samples);
+    uint32_t place = vector_offset(0, run->first_row) | batch->triangle_count << 16;
+    batch->triangles[batch->triangle_count++] = tile->log.triangles[run->triangle];
+    size_t quad_count = batch->quad_count;
+    size_t span_count = batch->span_count;
+    for (size_t start = run->first; start < run->end; start += bytes * BLOCK_ROWS * TILE_COLUMNS) {
+        const uint8_t *map = &tile->log.maps[start];
+        uint64_t whole = makes_spans ? find_coverage(map, bytes, all_samples) : 0;
+        bits_foreach (vector, ~find_coverage(map, bytes, 0) & ~whole)
+            quad_count = append_quads(batch->quads, quad_count, place + vector * VECTOR_BYTES,
+                                      load_coverage(map, vector, bytes), bytes);
+        span_count = append_spans(batch->spans, span_count, place, whole);
+        place += vector_offset(0, BLOCK_ROWS);
+    }
+    batch->quad_count = quad_count;
+    batch->span_count = span_count;
+    if (span_count && !hides_fragments(run->draw))
+        shade_batch(tile);
+    shade_if_full(tile);
+}
 
-    /* Earlier triangles' quads come first. */
-    const fragment_state *state = tile->state;
-    bool is_whole_tile = span_count == TILE_ROWS && quad_count == 0;
-    for (uint32_t i = 0; is_whole_tile && i < span_count; i++)
-        is_whole_tile = tile->spans[i].end_offset - tile->spans[i].offset == QUAD_ROW_BYTES;
-    bits_foreach (target, is_whole_tile && state->is_opaque ? state->targets : 0)
+static ALWAYS_INLINE void add_run(raster_tile *tile, const fragment_run *run, size_t bytes)
+{
+    if (run->is_map)
+        add_map(tile, run, bytes);
+    else
+        add_list(tile, run, bytes);
+}
+
+/* What the colour targets hold does not matter if every sample of them is about to be replaced. */
+static void forget_targets(raster_tile *tile)
+{
+    bits_foreach (target, tile->framebuffer->attachment_mask & ~BIT(DEPTH_STENCIL_ATTACHMENT))
         tile->attachments[target].resident_words = tile->framebuffer->attachments[target].words;
-    flush_quad_queue(tile);
-    shade_spans(tile, tile->draw, tile->spans, span_count);
+}
+
+void shade_log(raster_tile *tile)
+{
+    fragment_log *log = &tile->log;
+    if (drop_hidden_fragments(log, tile->framebuffer->samples))
+        forget_targets(tile);
+    for (const fragment_run *run = log->runs; run < log->runs + log->run_count; run++) {
+        if (run->first == run->end)
+            continue;
+        if (run->draw != tile->batch.draw)
+            shade_batch(tile);
+        tile->batch.draw = run->draw;
+        if (tile->framebuffer->samples == 1)
+            add_run(tile, run, 1);
+        else
+            add_run(tile, run, CPU_MAX_SAMPLES);
+    }
+    shade_batch(tile);
+    log->triangle_count = 0;
+    log->vector_count = 0;
+    log->map_bytes = 0;
+    log->run_count = 0;
+    log->hiding_run_count = 0;
 }

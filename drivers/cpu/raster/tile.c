@@ -1,30 +1,27 @@
 /* Takes a scene's tiles one by one, and plays each one's bins in order. */
 #include "drivers/cpu/raster/tile.h"
 
-/* Completes the draw in hand, but for its pending winners. */
+#define RUNS_IN_SHARE 32
+#define MAX_RUN_TILES 16
+
+static bool must_shade_at_once(const fragment_state *state)
+{
+    return state->variant && !state->can_defer;
+}
+
+/* Completes the draw in hand, but for the fragments that can wait. */
 static void end_draw(raster_tile *tile)
 {
     if (!tile->draw)
         return;
-    if (tile->sink == SINK_QUEUE)
-        flush_quad_queue(tile);
     const fragment_state *state = tile->state;
+    if (must_shade_at_once(state))
+        shade_log(tile);
     if (tile->samples_passed)
         atomic_fetch_add(state->late.samples_passed ? state->late.samples_passed : state->early.samples_passed,
                          tile->samples_passed);
     tile->samples_passed = 0;
     tile->draw = NULL;
-}
-
-static fragment_sink choose_sink(const raster_tile *tile, const fragment_state *state)
-{
-    if (!state->variant)
-        return SINK_NOTHING;
-    if (!state->can_defer)
-        return SINK_QUEUE;
-    /* Noting winners costs more than a cheap shader does, unless it spares a costly one. */
-    bool may_be_hidden = state->variant->is_costly && state->early.desc.depth_test;
-    return may_be_hidden || tile->pending_end > 1 ? SINK_WINNERS : SINK_QUEUE;
 }
 
 static void forget_depth_summary(raster_tile *tile)
@@ -49,16 +46,14 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
         forget_depth_summary(tile);
         tile->depth_reversal = reversal;
     }
-    if (state->depth_stencil_words) {
-        load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, state->depth_stencil_words);
-        tile->attachments[DEPTH_STENCIL_ATTACHMENT].is_changed |= state->writes_depth_stencil;
-    }
+    prepare_sample_tests(&tile->early_tests, &state->early);
+    if (must_shade_at_once(state))
+        prepare_sample_tests(&tile->late_tests, &state->late);
 
-    tile->sink = choose_sink(tile, state);
-    if (tile->sink == SINK_QUEUE || tile->pending_draw_count == MAX_PENDING_DRAWS)
-        shade_winners(tile);
-    if (tile->sink == SINK_WINNERS)
-        tile->pending_draws[tile->pending_draw_count++] = (pending_draw){draw, tile->pending_end};
+    if (state->depth_stencil_words)
+        load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, state->depth_stencil_words);
+    if (state->writes_depth_stencil)
+        change_attachment(tile, DEPTH_STENCIL_ATTACHMENT);
 }
 
 static bool shades_alike(const recorded_draw *a, const recorded_draw *b)
@@ -69,12 +64,9 @@ static bool shades_alike(const recorded_draw *a, const recorded_draw *b)
 
 static void switch_to_draw(raster_tile *tile, const recorded_draw *draw)
 {
-    bool is_full = tile->pending_end >= MAX_PENDING_TRIANGLES;
-    if (tile->draw && !is_full && (tile->draw == draw || shades_alike(tile->draw, draw)))
+    if (tile->draw && (tile->draw == draw || shades_alike(tile->draw, draw)))
         return;
     end_draw(tile);
-    if (is_full)
-        shade_winners(tile);
     begin_draw(tile, draw);
 }
 
@@ -82,7 +74,11 @@ static void switch_to_draw(raster_tile *tile, const recorded_draw *draw)
 static void draw_entries(raster_tile *tile, const bin_set *set, const uint16_t *entries, uint32_t entry_count)
 {
     for (uint32_t done = 0; done < entry_count;) {
-        tile_triangle triangles[SIMD_LANES];
+        if (log_is_full(&tile->log))
+            shade_log(tile);
+        switch_to_draw(tile, set->segments[set->triangles[entries[done]].segment].draw + set->viewport);
+
+        tile_triangle *triangles = &tile->log.triangles[tile->log.triangle_count];
         uint32_t available = MIN(entry_count - done, SIMD_LANES);
 #pragma GCC unroll 8
         for (unsigned lane = 0; lane < SIMD_LANES; lane++)
@@ -93,8 +89,7 @@ static void draw_entries(raster_tile *tile, const bin_set *set, const uint16_t *
         unsigned count = available;
         while (set->segments[triangles[count - 1].record.segment].draw != draw)
             count--;
-        switch_to_draw(tile, draw + set->viewport);
-        draw_triangles(tile, triangles, count);
+        draw_triangles(tile, count);
         done += count;
     }
 }
@@ -128,7 +123,7 @@ static void draw_set(raster_tile *tile, const bin_set *set, unsigned column, uns
 static void finish_draws(raster_tile *tile)
 {
     end_draw(tile);
-    shade_winners(tile);
+    shade_log(tile);
     forget_depth_summary(tile);
 }
 
@@ -157,6 +152,7 @@ static void render_tile(raster_tile *tile, const cpu_scene *scene, unsigned colu
 static void fill_in_constants(raster_tile *tile)
 {
     tile->work.late_test = run_late_test;
+    simd_prepare_packing(&tile->packing);
     for (int32_t quad = 0; quad < TILE_QUADS; quad++) {
         for (unsigned lane = 0; lane < 4; lane++) {
             tile->work.quad_x[quad][lane] = (float)(2 * quad + VECTOR_X[lane]);
@@ -168,7 +164,7 @@ static void fill_in_constants(raster_tile *tile)
     for (int32_t column = 0; column < TILE_COLUMNS; column++) {
         tile->column_halves[column] = VECTOR_X + column * VECTOR_WIDTH;
         for (unsigned i = 0; i < MAX_SMALL_VECTORS; i++)
-            tile->box_offsets[column][i] = vector_offset(i % (column + 1), i / (column + 1));
+            tile->box_offsets[column][i] = (int32_t)vector_offset(i % (column + 1), i / (column + 1));
     }
 }
 
@@ -177,8 +173,7 @@ static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
     const scene_framebuffer *framebuffer = &scene->framebuffer;
     raster_tile *tile = work_area_reserve(&worker->areas[AREA_TILE], sizeof(raster_tile));
     uint8_t *planes = work_area_reserve(&worker->areas[AREA_PLANES], (size_t)framebuffer->plane_count * PLANE_BYTES);
-    void *triangles =
-        work_area_reserve(&worker->areas[AREA_TRIANGLES], (size_t)scene->triangle_size * PENDING_CAPACITY);
+    void *triangles = work_area_reserve(&worker->areas[AREA_TRIANGLES], (size_t)scene->triangle_size * BATCH_TRIANGLES);
     jit_workspace *workspace = work_area_for_kernel(&worker->areas[AREA_JIT], scene->workspace_size);
     if (!tile || !planes || !triangles || !workspace)
         return NULL;
@@ -187,12 +182,24 @@ static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
     tile->workspace = workspace;
     tile->kernel_triangles = triangles;
     tile->depth_stencil = planes + (size_t)framebuffer->attachments[DEPTH_STENCIL_ATTACHMENT].first_plane * PLANE_BYTES;
-    tile->pending_end = 1;
     tile->work.planes = planes;
     tile->work.triangles = triangles;
     if (!tile->work.late_test)
         fill_in_constants(tile);
     return tile;
+}
+
+/*
+ * Takes a run of tiles, and returns its end. Taking them waits for this thread's streamed stores, so runs are long
+ * while there is plenty left for the other threads.
+ */
+static unsigned take_tiles(cpu_scene *scene, unsigned tile_count, unsigned *first)
+{
+    unsigned taken = MIN(atomic_load_explicit(&scene->next_tile, memory_order_relaxed), tile_count);
+    unsigned share = (tile_count - taken) / scene->screen->base.thread_count;
+    unsigned length = CLAMP(share / RUNS_IN_SHARE, 1, MAX_RUN_TILES);
+    *first = atomic_fetch_add_explicit(&scene->next_tile, length, memory_order_relaxed);
+    return MIN(*first + length, tile_count);
 }
 
 bool SIMD_NAME(render_tiles)(cpu_scene *scene, cpu_worker *worker)
@@ -205,9 +212,13 @@ bool SIMD_NAME(render_tiles)(cpu_scene *scene, cpu_worker *worker)
     unsigned rows = scene->tiles.y1 - scene->tiles.y0 + 1;
     unsigned tile_count = columns * rows * scene->framebuffer.layers;
     watchdog_watch(scene->watchdog, worker, tile->workspace, 0, 1);
-    for (unsigned index; (index = atomic_fetch_add(&scene->next_tile, 1)) < tile_count; note_progress(worker))
-        render_tile(tile, scene, scene->tiles.x0 + index % columns, scene->tiles.y0 + index / columns % rows,
-                    index / columns / rows);
+    for (unsigned index, end; (end = take_tiles(scene, tile_count, &index)) > index;) {
+        for (; index < end; index++, note_progress(worker))
+            render_tile(tile, scene, scene->tiles.x0 + index % columns, scene->tiles.y0 + index / columns % rows,
+                        index / columns / rows);
+    }
+    /* Only a full fence orders streamed stores before what tells other threads of them. */
+    atomic_thread_fence(memory_order_seq_cst);
     watchdog_leave(scene->watchdog, worker);
     return true;
 }
