@@ -1,15 +1,23 @@
 #include "drivers/cpu/bin_memory.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
-#define BIN_BLOCK_SIZE ((size_t)512 << 10)
+#include "util/stats.h"
+
+#define CACHE_LINE 64
+/* One huge page. */
+#define BLOCK_SIZE ((size_t)2 << 20)
+#define MIN_SHARE_SIZE ((size_t)64 << 10)
 /* Enough for the scenes that can be in flight at their budget. */
-#define MAX_CACHED_BLOCKS 96
+#define MAX_CACHED_BLOCKS 24
+/* Light scenes touch little of their blocks, and so are spared the memory of huge pages and the time to zero them. */
+#define BYTES_IN_SMALL_PAGES (2 * BLOCK_SIZE)
 
 typedef struct bin_block {
     struct bin_block *next;
     size_t size;
-    _Alignas(BIN_ALIGNMENT) uint8_t bytes[];
+    _Alignas(CACHE_LINE) uint8_t bytes[];
 } bin_block;
 
 void bin_cache_init(bin_cache *cache)
@@ -27,45 +35,62 @@ void bin_cache_destroy(bin_cache *cache)
     pthread_mutex_destroy(&cache->lock);
 }
 
-static bin_block *take_cached_block(bin_cache *cache)
+/* A tile reads a little of each set, so in small pages most of its reads would miss the TLB. */
+static bin_block *create_block(const bin_cache *cache, size_t size)
 {
-    pthread_mutex_lock(&cache->lock);
-    bin_block *block = cache->blocks;
-    if (block) {
-        cache->blocks = block->next;
-        cache->count--;
-    }
-    pthread_mutex_unlock(&cache->lock);
+    bool is_huge = cache->bytes_in_use >= BYTES_IN_SMALL_PAGES;
+    bin_block *block = aligned_alloc(is_huge ? BLOCK_SIZE : CACHE_LINE, size);
+    if (!block)
+        return NULL;
+    if (is_huge)
+        madvise(block, size, MADV_HUGEPAGE);
+    block->size = size;
     return block;
 }
 
-void *bin_alloc_in_new_block(bin_memory *memory, bin_cache *cache, size_t size)
+static bool add_block(bin_heap *heap, size_t needed)
 {
-    size_t block_size = MAX(size, BIN_BLOCK_SIZE);
-    bin_block *block = block_size == BIN_BLOCK_SIZE ? take_cached_block(cache) : NULL;
-    if (!block)
-        block = malloc(sizeof(*block) + block_size);
-    if (!block)
-        return NULL;
+    bin_cache *cache = heap->cache;
+    size_t size = ALIGN_UP(sizeof(bin_block) + needed, BLOCK_SIZE);
+    bin_block *block = size == BLOCK_SIZE ? cache->blocks : NULL;
+    if (block) {
+        cache->blocks = block->next;
+        cache->count--;
+    } else if (!(block = create_block(cache, size))) {
+        return false;
+    }
 
-    block->size = block_size;
-    block->next = memory->blocks;
-    memory->blocks = block;
-    memory->next = block->bytes + size;
-    memory->room = block_size - size;
-    return block->bytes;
+    block->next = heap->blocks;
+    heap->blocks = block;
+    heap->rest = (bin_memory){.next = block->bytes, .room = size - sizeof(bin_block)};
+    cache->bytes_in_use += size;
+    stats_note_bin_bytes(cache->bytes_in_use);
+    return true;
 }
 
-void bin_memory_release(bin_memory *memory, bin_cache *cache)
+/* A share grows with its use, so that a busy thread knows where it will write next, and an idle one holds little. */
+void *bin_alloc_from_heap(bin_memory *share, bin_heap *heap, size_t size)
 {
-    if (!memory->blocks)
-        return;
+    size_t needed = ALIGN_UP(size, CACHE_LINE);
+    size_t wanted = needed + MAX(ALIGN_UP(share->total / 2, CACHE_LINE), MIN_SHARE_SIZE);
+    pthread_mutex_lock(&heap->cache->lock);
+    bool has_room = needed <= heap->rest.room || add_block(heap, needed);
+    size_t taken = MIN(wanted, heap->rest.room);
+    if (has_room)
+        *share = (bin_memory){.next = bin_take(&heap->rest, taken), .room = taken, .total = share->total + taken};
+    pthread_mutex_unlock(&heap->cache->lock);
+    return has_room ? bin_take(share, size) : NULL;
+}
 
+void bin_heap_release(bin_heap *heap)
+{
+    bin_cache *cache = heap->cache;
     pthread_mutex_lock(&cache->lock);
-    while (memory->blocks) {
-        bin_block *block = memory->blocks;
-        memory->blocks = block->next;
-        if (block->size == BIN_BLOCK_SIZE && cache->count < MAX_CACHED_BLOCKS) {
+    while (heap->blocks) {
+        bin_block *block = heap->blocks;
+        heap->blocks = block->next;
+        cache->bytes_in_use -= block->size;
+        if (block->size == BLOCK_SIZE && cache->count < MAX_CACHED_BLOCKS) {
             block->next = cache->blocks;
             cache->blocks = block;
             cache->count++;
@@ -74,5 +99,4 @@ void bin_memory_release(bin_memory *memory, bin_cache *cache)
         }
     }
     pthread_mutex_unlock(&cache->lock);
-    *memory = (bin_memory){0};
 }

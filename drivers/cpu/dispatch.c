@@ -110,7 +110,7 @@ bool cpu_dispatch(pipe_context *pipe, const uint32_t group_counts[3])
 {
     cpu_context *ctx = cpu_context_of(pipe);
     dispatch_job job = {
-        .task.run = run_job,
+        .task = {.run = run_job, .activity = ACTIVITY_COMPUTE},
         .screen = ctx->screen,
         .watchdog = ctx->watchdog,
         .group_counts = group_counts,
@@ -121,6 +121,7 @@ bool cpu_dispatch(pipe_context *pipe, const uint32_t group_counts[3])
     if (!prepare_job(ctx, &job))
         return false;
 
+    stats_count(COUNTER_DRAWS, 1);
     unsigned runs = MIN(job.group_total, ctx->screen->base.thread_count);
     job.groups_per_turn = MAX(job.group_total / runs / TURNS_PER_THREAD, 1);
     atomic_store(&job.unfinished_runs, runs);

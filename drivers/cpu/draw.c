@@ -11,6 +11,9 @@
 /* A patch may be any amount of work, so even a few are spread over about this many chunks. */
 #define CHUNKS_OF_PATCHES 32
 #define SEGMENT_MIN_PATCHES 2
+#define LARGE_MESH_ELEMENTS (16 * 3 * MESH_CHUNK_TRIANGLES)
+/* What a chunk of a large mesh may take, at one vertex for each triangle. */
+#define MESH_CHUNK_VERTEX_BYTES (384 << 10)
 
 typedef struct draw_recorder {
     cpu_context *ctx;
@@ -120,6 +123,17 @@ static uint32_t patches_per_segment(const draw_recorder *recorder)
     return CLAMP(total / CHUNKS_OF_PATCHES, SEGMENT_MIN_PATCHES, SEGMENT_MAX_PATCHES);
 }
 
+/* Larger chunks share more of a mesh's vertices, but a mesh must still give each thread some, and fit its cache. */
+static uint32_t primitive_cost(const draw_recorder *recorder)
+{
+    const geometry_state *geometry = recorder->recorded->geometry;
+    if (LIKELY(recorder->element_count < LARGE_MESH_ELEMENTS) || !recorder->index_storage || !geometry->is_plain ||
+        geometry->raw)
+        return PRIMITIVE_COST * (1 + recorder->emitted_vertices / 2);
+    uint32_t triangle_cost = DIVIDE_ROUND_UP(MESH_CHUNK_TRIANGLES * geometry->vertex_size, MESH_CHUNK_VERTEX_BYTES);
+    return MIN(triangle_cost * (recorder->shape.corners == 4 ? 2 : 1), PRIMITIVE_COST);
+}
+
 static bool add_segment(draw_recorder *recorder, draw_segment segment)
 {
     cpu_context *ctx = recorder->ctx;
@@ -143,7 +157,7 @@ static bool add_segment(draw_recorder *recorder, draw_segment segment)
                    scene_allow_for(ctx->scene, bytes);
     } else {
         ctx->scene->bytes_used += bytes;
-        is_added = scene_add_segment(ctx->scene, &segment, 1 + recorder->emitted_vertices / 2);
+        is_added = scene_add_segment(ctx->scene, &segment, primitive_cost(recorder));
     }
     return is_added && (!recorder->is_amplified || !recorder->is_recording || scheduler_finish_binning(ctx->scene));
 }
@@ -241,6 +255,7 @@ static bool add_draw(draw_recorder *recorder)
 {
     if (!record_draw(recorder))
         return false;
+    recorder->ctx->scene->draw_count++;
     bool is_counted = recorder->ctx->active_queries & PRIMITIVE_QUERIES;
     return !(has_effect(recorder) || is_counted) || add_instances(recorder);
 }

@@ -10,7 +10,7 @@
 #define NEW_STORAGE_BUDGET ((size_t)64 << 20)
 /* Only patches at the highest levels come near their bound, so this is far above the budget. */
 #define UNMEASURED_BUDGET ((size_t)512 << 20)
-#define SEGMENT_COST 8
+#define SEGMENT_COST (8 * PRIMITIVE_COST)
 #define FIRST_REFERENCE_CAPACITY 64
 
 static pixel_layout layout_of(const format_info *format)
@@ -67,6 +67,7 @@ cpu_scene *scene_create(cpu_screen *screen, const pipe_framebuffer *framebuffer)
 
     memset(scene, 0, sizeof(*scene));
     scene->screen = screen;
+    scene->heap.cache = &screen->bin_cache;
     scene->chunks_end = &scene->chunks;
     scene->framebuffer.samples = framebuffer->samples;
     scene->framebuffer.layers = framebuffer->layers;
@@ -87,16 +88,14 @@ void scene_destroy(cpu_scene *scene)
     for (uint32_t i = 0; i < scene->reference_capacity; i++)
         cpu_object_release(scene->references[i].object);
     free(scene->references);
-    for (unsigned slot = 0; slot < scene->screen->base.thread_count; slot++)
-        bin_memory_release(&scene->slot_memory[slot], &scene->screen->bin_cache);
-    bin_memory_release(&scene->memory, &scene->screen->bin_cache);
+    bin_heap_release(&scene->heap);
     free(scene);
 }
 
 void *scene_alloc(cpu_scene *scene, size_t size)
 {
     scene->bytes_used += size;
-    return bin_alloc(&scene->memory, &scene->screen->bin_cache, size);
+    return bin_alloc(&scene->memory, &scene->heap, size);
 }
 
 bool scene_is_full(const cpu_scene *scene)
@@ -198,7 +197,8 @@ bool scene_close_chunk(cpu_scene *scene)
 bool scene_add_segment(cpu_scene *scene, const draw_segment *segment, uint32_t primitive_cost)
 {
     scene->open_segments[scene->open_segment_count++] = *segment;
-    scene->open_cost += (SEGMENT_COST + primitive_cost * segment->primitive_count) * segment->instance_count;
+    uint32_t setup_cost = segment->first_primitive == 0 ? SEGMENT_COST : 0;
+    scene->open_cost += (setup_cost + primitive_cost * segment->primitive_count) * segment->instance_count;
     bool is_full = scene->open_cost >= CHUNK_COST || scene->open_segment_count == CHUNK_MAX_SEGMENTS;
     return !is_full || scene_close_chunk(scene);
 }

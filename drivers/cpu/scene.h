@@ -21,8 +21,11 @@
 #define DEPTH_STENCIL_WORDS 2
 
 #define CHUNK_MAX_SEGMENTS 256
-/* In plain primitives: tens of microseconds of work, beside which handing out a chunk costs little. */
-#define CHUNK_COST 2048
+/* Tens of microseconds of work, beside which handing out a chunk costs little. */
+#define CHUNK_COST 8192
+#define PRIMITIVE_COST 4
+/* The segments of a chunk can share vertices, so a large indexed mesh has up to this many triangles in each. */
+#define MESH_CHUNK_TRIANGLES CHUNK_COST
 /* What one segment may hold, so that it fits a thread's memory. */
 #define SEGMENT_MAX_TRIANGLES 1024
 #define SEGMENT_MAX_ELEMENTS (3 * SEGMENT_MAX_TRIANGLES)
@@ -165,6 +168,8 @@ typedef struct cpu_scene {
     size_t workspace_size;
     uint32_t triangle_size;
 
+    bin_heap heap;
+    /* The recording thread's share of it. */
     bin_memory memory;
     /* A hash set of all that it keeps alive. */
     scene_reference *references;
@@ -175,6 +180,7 @@ typedef struct cpu_scene {
     draw_segment open_segments[CHUNK_MAX_SEGMENTS];
     uint32_t open_segment_count;
     uint32_t open_cost;
+    uint32_t draw_count;
     /* An estimate that depends on the draws alone. */
     size_t bytes_used;
     /* Of the storages that it is the first to read. Their owners may be gone, and only its end would free them. */
@@ -205,7 +211,7 @@ void *scene_alloc(cpu_scene *scene, size_t size);
 bool scene_hold(cpu_scene *scene, void *object, scene_access access);
 /* How the scene uses an object; 0 if not at all. */
 uint32_t scene_access_of(const cpu_scene *scene, const void *object);
-/* `primitive_cost` is how many plain primitives each of its own is worth. */
+/* `primitive_cost` is the share of a CHUNK_COST that each of its primitives takes. */
 bool scene_add_segment(cpu_scene *scene, const draw_segment *segment, uint32_t primitive_cost);
 bool scene_add_clear(cpu_scene *scene, const scene_clear *clear);
 /* Whether it has reached its budget of memory, and should be submitted. */

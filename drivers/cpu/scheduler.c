@@ -65,7 +65,7 @@ static void unblock(cpu_scene *scene)
     unsigned tile_count = (tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1) * scene->framebuffer.layers;
     unsigned runs = MIN(tile_count, scene->screen->base.thread_count);
     atomic_store(&scene->unfinished_runs, runs);
-    scene->raster_task.run = run_tiles;
+    scene->raster_task = (pool_task){.run = run_tiles, .activity = ACTIVITY_TILES};
     thread_pool_submit(&scene->raster_task, runs);
 }
 
@@ -81,7 +81,7 @@ static void run_chunk(pool_task *task, unsigned slot)
 void scheduler_bin_chunk(scene_chunk *chunk)
 {
     atomic_fetch_add(&chunk->scene->blockers, 1);
-    chunk->task.run = run_chunk;
+    chunk->task = (pool_task){.run = run_chunk, .activity = ACTIVITY_GEOMETRY};
     thread_pool_submit(&chunk->task, 1);
 }
 
@@ -102,6 +102,8 @@ void scheduler_submit(cpu_scene *scene)
 {
     cpu_screen *screen = scene->screen;
     note_outcome(screen, scene_close_chunk(scene));
+    stats_count(COUNTER_SCENES, 1);
+    stats_count(COUNTER_DRAWS, scene->draw_count);
 
     pthread_mutex_lock(&screen->order_lock);
     uint64_t number = atomic_fetch_add(&screen->submitted_scenes, 1) + 1;

@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
+#include "util/stats.h"
 #include "util/text.h"
 
 /* Chunks grow with the arena, so that small arenas stay small and large ones seldom call the allocator. */
@@ -32,8 +33,10 @@ const char *arena_guard(void (*work)(void *data), void *data)
     guard current;
     current.reason = NULL;
     innermost_guard = &current;
+    stats_activity previous = stats_switch(ACTIVITY_COMPILES);
     if (setjmp(current.resume) == 0)
         work(data);
+    stats_switch(previous);
     innermost_guard = outer;
     return current.reason;
 }

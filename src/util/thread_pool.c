@@ -71,7 +71,9 @@ static void run_next_task(unsigned slot)
     pthread_mutex_unlock(&pool.lock);
 
     float_mode saved = float_mode_enter();
+    stats_activity previous = stats_switch(task->activity);
     task->run(task, slot);
+    stats_switch(previous);
     float_mode_leave(saved);
 
     pthread_mutex_lock(&pool.lock);
@@ -81,6 +83,7 @@ static void run_next_task(unsigned slot)
 
 static void *worker_main(void *slot)
 {
+    stats_mark_worker();
     pthread_mutex_lock(&pool.lock);
     for (;;) {
         if (!list_is_empty(&pool.queue)) {
@@ -211,9 +214,11 @@ bool thread_pool_wait(bool (*is_done)(const void *data), const void *data, uint6
     uint64_t deadline;
     if (__builtin_add_overflow(clock_nanoseconds(), timeout_nanoseconds, &deadline))
         deadline = THREAD_POOL_FOREVER;
+    stats_activity previous = stats_switch(ACTIVITY_WAITS);
     pthread_mutex_lock(&pool.lock);
     bool done = work_until(is_done, data, deadline);
     pthread_mutex_unlock(&pool.lock);
+    stats_switch(previous);
     return done;
 }
 
@@ -244,9 +249,15 @@ void thread_pool_for(unsigned count, void (*body)(void *data, unsigned index), v
 {
     unsigned size = thread_pool_size();
     unsigned runs = CLAMP(count, 1, size);
-    parallel_loop loop = {.task.run = run_loop, .body = body, .data = data, .count = count, .unfinished_runs = runs};
+    parallel_loop loop = {.task = {.run = run_loop, .activity = ACTIVITY_COPIES},
+                          .body = body,
+                          .data = data,
+                          .count = count,
+                          .unfinished_runs = runs};
     if (runs > 1)
         thread_pool_submit(&loop.task, runs - 1);
+    stats_activity previous = stats_switch(ACTIVITY_COPIES);
     run_loop(&loop.task, 0);
+    stats_switch(previous);
     thread_pool_wait(loop_is_done, &loop, THREAD_POOL_FOREVER);
 }

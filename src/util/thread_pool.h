@@ -8,12 +8,14 @@
 #pragma once
 
 #include "util/list.h"
+#include "util/stats.h"
 
 #define THREAD_POOL_FOREVER UINT64_MAX
 
 typedef struct pool_task {
     /* No two tasks run in one slot at once, so `slot` may index memory to work in. */
     void (*run)(struct pool_task *task, unsigned slot);
+    stats_activity activity;
     list_link link;
     unsigned runs_left;
 } pool_task;

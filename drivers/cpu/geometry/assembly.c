@@ -14,13 +14,14 @@ static ALWAYS_INLINE void put_triangle(primitive_list *list, uint32_t index, con
  */
 static ALWAYS_INLINE void load_eight_triangles(const uint32_t *vertices, i32x8 corners[3])
 {
-    const i32x8 phases = {0, 1, 2, 0, 1, 2, 0, 1};
+    i32x8 rows[3] = {simd_load(vertices), simd_load(vertices + SIMD_LANES),
+                     simd_load(vertices + (size_t)2 * SIMD_LANES)};
     i32x8 merged[3];
 #pragma GCC unroll 3
-    for (int32_t corner = 0; corner < 3; corner++) {
-        i32x8 later = simd_select(phases == (corner + 1) % 3, simd_load(vertices + SIMD_LANES),
-                                  simd_load(vertices + (size_t)2 * SIMD_LANES));
-        merged[corner] = simd_select(phases == corner, simd_load(vertices), later);
+    for (unsigned corner = 0; corner < 3; corner++) {
+        i32x8 two_rows =
+            __builtin_shufflevector(rows[(3 - corner) % 3], rows[(4 - corner) % 3], 0, 9, 2, 3, 12, 5, 6, 15);
+        merged[corner] = __builtin_shufflevector(two_rows, rows[(5 - corner) % 3], 0, 1, 10, 3, 4, 13, 6, 7);
     }
     corners[0] = __builtin_shufflevector(merged[0], merged[0], 0, 3, 6, 1, 4, 7, 2, 5);
     corners[1] = __builtin_shufflevector(merged[1], merged[1], 1, 4, 7, 2, 5, 0, 3, 6);

@@ -1,135 +1,221 @@
-/* Drops the triangles that face away or cover no sample, eight at a time, and sorts the rest by tile. */
+/* Drops the triangles that face away or cover no sample, eight at a time, and adds the rest to the set. */
 #include "drivers/cpu/geometry/geometry.h"
+#include "drivers/cpu/geometry/lane_packing.h"
 
-/* A triangle whose box has more tiles than this is wide. That bounds the memory of a set. */
-#define MAX_BINS_OF_TRIANGLE 16
 /* Products of edges up to this long, in subpixels, fit 32 bits. */
 #define SHORT_EDGE 32767
 /* A box of two pixels is shorter than this, unless the draw's bounds cut it. */
 #define TINY_EXTENT (3 * SUBPIXEL_SCALE)
+#define CACHE_LINE 64
+/* About what eight triangles of a mesh take in the bins. */
+#define PREFETCHED_LINES 4
+
+/* What is the same for all the triangles of a list. */
+typedef struct cull_rules {
+    /* These lead from a box in subpixels to the pixels with a sample in it. */
+    i32x8 near_rounding;
+    i32x8 far_rounding;
+    /* The draw's first and last pixel on each axis. */
+    i32x8 first_pixel[2];
+    i32x8 last_pixel[2];
+    /* Masks. */
+    i32x8 front_is_clockwise;
+    i32x8 keeps_clockwise;
+    i32x8 keeps_counterclockwise;
+    /* In its place in the second word of a bin_triangle. */
+    i32x8 segment;
+    bool samples_centers;
+} cull_rules;
 
 typedef struct triangle_group {
-    i32x8 places[3];
+    /* In bytes, from the start of the work's vertices. */
+    i32x8 offsets[3];
     i32x8 x[3];
     i32x8 y[3];
+    i32x8 least[2];
+    i32x8 greatest[2];
 } triangle_group;
 
-static ALWAYS_INLINE void load_corner(geometry_work *work, triangle_group *group, unsigned corner,
-                                      const uint32_t *vertices, uint32_t first_place, uint32_t units)
-{
-    const uint8_t *first = (const uint8_t *)vertex_at(work, first_place);
-    const void *places[SIMD_LANES];
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < SIMD_LANES; lane++)
-        places[lane] = first + (size_t)vertices[lane] * units * VERTEX_UNIT;
-    i32x8 words[4];
-    simd_gather_groups(places, words);
-    group->places[corner] = simd_load(vertices) * (int32_t)units + (int32_t)first_place;
-    group->x[corner] = words[0];
-    group->y[corner] = words[1];
-}
-
-/* A number with the sign of each triangle's area, and zero only if that is. */
-static ALWAYS_INLINE i32x8 signed_area(const triangle_group *group, i32x8 extent)
-{
-    i32x8 edges[4] = {group->x[1] - group->x[0], group->y[2] - group->y[0], group->x[2] - group->x[0],
-                      group->y[1] - group->y[0]};
-    if (!simd_bits(extent > SHORT_EDGE))
-        return edges[0] * edges[1] - edges[2] * edges[3];
-
-    f64x8 area = __builtin_convertvector(edges[0], f64x8) * __builtin_convertvector(edges[1], f64x8) -
-                 __builtin_convertvector(edges[2], f64x8) * __builtin_convertvector(edges[3], f64x8);
-    f32x8 rounded = __builtin_convertvector(area, f32x8);
-    return (rounded < 0) - (rounded > 0);
-}
-
-/* Sign bits for the triangles that miss all the pixels of the 2x2 from (x, y). It is right only for small ones. */
-static ALWAYS_INLINE i32x8 misses_pixels(const triangle_group *group, i32x8 is_clockwise, i32x8 x, i32x8 y)
-{
-    u32x8 outside[4] = {0};
-#pragma GCC unroll 3
-    for (unsigned from = 0; from < 3; from++) {
-        unsigned to = (from + 1) % 3;
-        u32x8 a = (u32x8)(((group->y[from] - group->y[to]) ^ is_clockwise) - is_clockwise);
-        u32x8 b = (u32x8)(((group->x[to] - group->x[from]) ^ is_clockwise) - is_clockwise);
-        u32x8 edge =
-            a * (u32x8)(x * SUBPIXEL_SCALE - group->x[from]) + b * (u32x8)(y * SUBPIXEL_SCALE - group->y[from]);
-        outside[0] |= edge;
-        outside[1] |= edge + a * SUBPIXEL_SCALE;
-        outside[2] |= edge + b * SUBPIXEL_SCALE;
-        outside[3] |= edge + (a + b) * SUBPIXEL_SCALE;
-    }
-    return (i32x8)(outside[0] & outside[1] & outside[2] & outside[3]);
-}
-
-static ALWAYS_INLINE void bin_group(geometry_work *work, const triangle_group *group, i32x8 flags, unsigned live_lanes)
+static ALWAYS_INLINE cull_rules rules_of(const geometry_work *work)
 {
     const geometry_state *state = work->state;
-    i32x8 min_x = simd_min(group->x[0], simd_min(group->x[1], group->x[2]));
-    i32x8 max_x = simd_max(group->x[0], simd_max(group->x[1], group->x[2]));
-    i32x8 min_y = simd_min(group->y[0], simd_min(group->y[1], group->y[2]));
-    i32x8 max_y = simd_max(group->y[0], simd_max(group->y[1], group->y[2]));
-    /* The pixels with a sample in the box. One on its far sides is outside by the fill rule. */
-    int32_t near_rounding = SUBPIXEL_SCALE - 1 - state->sample_reach;
-    int32_t far_rounding = state->sample_reach - 1;
-    i32x8 x0 = simd_max((min_x + near_rounding) >> SUBPIXEL_BITS, simd_splat(state->bounds.x0));
-    i32x8 y0 = simd_max((min_y + near_rounding) >> SUBPIXEL_BITS, simd_splat(state->bounds.y0));
-    i32x8 x1 = simd_min((max_x + far_rounding) >> SUBPIXEL_BITS, simd_splat(state->bounds.x1 - 1));
-    i32x8 y1 = simd_min((max_y + far_rounding) >> SUBPIXEL_BITS, simd_splat(state->bounds.y1 - 1));
-
-    i32x8 extent = simd_max(max_x - min_x, max_y - min_y);
-    i32x8 area = signed_area(group, extent);
-    i32x8 is_clockwise = area < 0;
-    i32x8 is_polygon = (flags & TRIANGLE_EXPANDED) == 0;
-    i32x8 is_back = is_clockwise ^ -(int32_t)state->raster.front_is_clockwise;
-    i32x8 is_culled = simd_select(is_back, simd_splat(-!!(state->raster.cull_faces & BIT(PIPE_FACE_BACK))),
-                                  simd_splat(-!!(state->raster.cull_faces & BIT(PIPE_FACE_FRONT))));
-    unsigned survivors = live_lanes & ~simd_bits((x0 > x1) | (y0 > y1) | (area == 0) | (is_culled & is_polygon));
-    /* Half the triangles of a dense mesh cover nothing, though their boxes do. */
-    unsigned tiny = survivors & simd_bits(((x1 - x0) < 2) & ((y1 - y0) < 2) & (extent < TINY_EXTENT));
-    if (tiny && !state->sample_reach)
-        survivors &= ~(tiny & simd_bits(misses_pixels(group, is_clockwise, x0, y0)));
-    if (!survivors)
-        return;
-
-    flags |= is_polygon & is_back & TRIANGLE_BACK_FACING;
-    int32_t segment = (int32_t)(work->segment - work->chunk->segments);
-    i32x8 second = simd_select(is_clockwise, group->places[2], group->places[1]);
-    i32x8 third = simd_select(is_clockwise, group->places[1], group->places[2]);
-    /* The two words of a bin_triangle, and a tile_rect. */
-    uint32_t words[3][SIMD_LANES];
-    simd_store(words[0], group->places[0] | second << 16);
-    simd_store(words[1], third | segment << 16 | flags << 24);
-    simd_store(words[2], (i32x8)((u32x8)x0 >> TILE_SHIFT | (u32x8)y0 >> TILE_SHIFT << 8 |
-                                 (u32x8)x1 >> TILE_SHIFT << 16 | (u32x8)y1 >> TILE_SHIFT << 24));
-
-    /* Every lane is written, and only survivors are kept, so that no branch depends on them. */
-    uint32_t count = work->triangle_count;
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < SIMD_LANES; lane++) {
-        uint32_t triangle[2] = {words[0][lane], words[1][lane]};
-        memcpy(&work->triangles[count], triangle, sizeof(bin_triangle));
-        memcpy(&work->triangle_tiles[count], &words[2][lane], sizeof(tile_rect));
-        count += (survivors >> lane) & 1;
-    }
-    work->triangle_count = count;
+    bool front_is_clockwise = state->raster.front_is_clockwise;
+    pipe_face clockwise = front_is_clockwise ? PIPE_FACE_FRONT : PIPE_FACE_BACK;
+    pipe_face counterclockwise = front_is_clockwise ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
+    return (cull_rules){
+        /* A sample on a box's far sides is outside by the fill rule. */
+        .near_rounding = simd_splat(SUBPIXEL_SCALE - 1 - state->sample_reach),
+        .far_rounding = simd_splat(state->sample_reach - 1),
+        .first_pixel = {simd_splat(state->bounds.x0), simd_splat(state->bounds.y0)},
+        .last_pixel = {simd_splat(state->bounds.x1 - 1), simd_splat(state->bounds.y1 - 1)},
+        .front_is_clockwise = simd_splat(-(int32_t)front_is_clockwise),
+        .keeps_clockwise = simd_splat(-!(state->raster.cull_faces & BIT(clockwise))),
+        .keeps_counterclockwise = simd_splat(-!(state->raster.cull_faces & BIT(counterclockwise))),
+        .segment = simd_splat((int32_t)(work->segment - work->chunk->segments) << 16),
+        .samples_centers = !state->sample_reach,
+    };
 }
 
-/* The list's vertex n is at `first_place + n * units`. The set has room for all. */
-static void bin_list(geometry_work *work, primitive_list *list, uint32_t first_place, uint32_t units, bool has_flags)
+/* Fills in work->located, and pads it. */
+static void locate_corners(geometry_work *work)
 {
-    for (unsigned corner = 0; corner < 3; corner++)
-        simd_store(&list->corners[corner][list->count], simd_splat((int32_t)list->corners[0][0]));
-
-    for (uint32_t i = 0; i < list->count; i += SIMD_LANES) {
-        triangle_group group;
-#pragma GCC unroll 3
-        for (unsigned corner = 0; corner < 3; corner++)
-            load_corner(work, &group, corner, &list->corners[corner][i], first_place, units);
-        i32x8 flags =
-            has_flags ? simd_load(&list->flags[i]) & (TRIANGLE_BACK_FACING | TRIANGLE_EXPANDED) : simd_splat(0);
-        bin_group(work, &group, flags, low_bits(MIN(list->count - i, SIMD_LANES)));
+    uint32_t count = work->assembled.count;
+    uint32_t start = work->batch_start * VERTEX_UNIT;
+    uint32_t stride = work->vertex_units * VERTEX_UNIT;
+    for (unsigned corner = 0; corner < 3; corner++) {
+        const uint32_t *vertices = work->assembled.corners[corner];
+        uint32_t *offsets = work->located.corners[corner];
+        for (uint32_t i = 0; i < count; i += SIMD_LANES)
+            simd_store(&offsets[i], (i32x8)((u32x8)simd_load(&vertices[i]) * stride + start));
+        simd_store(&offsets[count], simd_splat((int32_t)start));
     }
+}
+
+/* The x and the y of the first two vertices in the low half, and of the two that are four later in the high half. */
+static ALWAYS_INLINE f32x8 load_four_positions(const uint8_t *vertices, const uint32_t *offsets)
+{
+    typedef uint64_t u64x4 __attribute__((vector_size(32)));
+    uint64_t positions[4];
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        memcpy(&positions[i], vertices + offsets[i % 2 + i / 2 * 4], sizeof(positions[i]));
+    return (f32x8)(u64x4){positions[0], positions[1], positions[2], positions[3]};
+}
+
+static ALWAYS_INLINE void load_group(const geometry_work *work, const primitive_list *list, uint32_t first,
+                                     triangle_group *group)
+{
+#pragma GCC unroll 3
+    for (unsigned corner = 0; corner < 3; corner++) {
+        const uint32_t *offsets = &list->corners[corner][first];
+        f32x8 even = load_four_positions(work->vertices, offsets);
+        f32x8 odd = load_four_positions(work->vertices, offsets + 2);
+        group->offsets[corner] = simd_load(offsets);
+        group->x[corner] = (i32x8)__builtin_shufflevector(even, odd, 0, 2, 8, 10, 4, 6, 12, 14);
+        group->y[corner] = (i32x8)__builtin_shufflevector(even, odd, 1, 3, 9, 11, 5, 7, 13, 15);
+    }
+    group->least[0] = simd_min(group->x[0], simd_min(group->x[1], group->x[2]));
+    group->least[1] = simd_min(group->y[0], simd_min(group->y[1], group->y[2]));
+    group->greatest[0] = simd_max(group->x[0], simd_max(group->x[1], group->x[2]));
+    group->greatest[1] = simd_max(group->y[0], simd_max(group->y[1], group->y[2]));
+}
+
+/* Vertices that are outside give any numbers, so these wrap. */
+static ALWAYS_INLINE i32x8 difference(i32x8 a, i32x8 b)
+{
+    return (i32x8)((u32x8)a - (u32x8)b);
+}
+
+static ALWAYS_INLINE i32x8 sum(i32x8 a, i32x8 b)
+{
+    return (i32x8)((u32x8)a + (u32x8)b);
+}
+
+/* The low halves of both, side by side. */
+static ALWAYS_INLINE i32x8 pack_halves(i32x8 low, i32x8 high)
+{
+    typedef uint16_t u16x16 __attribute__((vector_size(32)));
+    u16x16 raised = (u16x16)((u32x8)high << 16);
+    return (i32x8)__builtin_shufflevector((u16x16)low, raised, 0, 17, 2, 19, 4, 21, 6, 23, 8, 25, 10, 27, 12, 29, 14,
+                                          31);
+}
+
+/* Twice each triangle's area; or only its sign, where the triangle `is_long`. */
+static ALWAYS_INLINE i32x8 signed_area(const triangle_group *group, i32x8 is_long)
+{
+    i32x8 edges[4] = {difference(group->x[1], group->x[0]), difference(group->y[2], group->y[0]),
+                      difference(group->y[0], group->y[1]), difference(group->x[2], group->x[0])};
+    i32x8 short_area = simd_dot_halves(pack_halves(edges[0], edges[2]), pack_halves(edges[1], edges[3]));
+    if (LIKELY(!simd_bits(is_long)))
+        return short_area;
+
+    f64x8 area = __builtin_convertvector(edges[0], f64x8) * __builtin_convertvector(edges[1], f64x8) +
+                 __builtin_convertvector(edges[2], f64x8) * __builtin_convertvector(edges[3], f64x8);
+    f32x8 rounded = __builtin_convertvector(area, f32x8);
+    return simd_select(is_long, (rounded < 0) - (rounded > 0), short_area);
+}
+
+/*
+ * Sign bits for the triangles that miss all the pixels of the 2x2 from `pixel`. It is right only for tiny ones.
+ * The functions of the three edges add up to the area everywhere, so two of them give the third.
+ */
+static ALWAYS_INLINE i32x8 misses_pixels(const triangle_group *group, i32x8 area, const i32x8 pixel[2])
+{
+    i32x8 is_clockwise = area >> 31;
+    i32x8 to_pixel = pack_halves(difference((i32x8)((u32x8)pixel[0] << SUBPIXEL_BITS), group->x[0]),
+                                 difference((i32x8)((u32x8)pixel[1] << SUBPIXEL_BITS), group->y[0]));
+    /* The normals of the edges that meet at corner 0. */
+    i32x8 a[2] = {difference(group->y[0], group->y[1]), difference(group->y[2], group->y[0])};
+    i32x8 b[2] = {difference(group->x[1], group->x[0]), difference(group->x[0], group->x[2])};
+    u32x8 edges[2][4];
+#pragma GCC unroll 2
+    for (unsigned i = 0; i < 2; i++) {
+        i32x8 inward_a = difference(a[i] ^ is_clockwise, is_clockwise);
+        i32x8 inward_b = difference(b[i] ^ is_clockwise, is_clockwise);
+        edges[i][0] = (u32x8)simd_dot_halves(pack_halves(inward_a, inward_b), to_pixel);
+        edges[i][1] = edges[i][0] + ((u32x8)inward_a << SUBPIXEL_BITS);
+        edges[i][2] = edges[i][0] + ((u32x8)inward_b << SUBPIXEL_BITS);
+        edges[i][3] = edges[i][1] + ((u32x8)inward_b << SUBPIXEL_BITS);
+    }
+
+    u32x8 size = (u32x8)difference(area ^ is_clockwise, is_clockwise);
+    u32x8 misses_all = (u32x8)simd_splat(-1);
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4; i++)
+        misses_all &= edges[0][i] | edges[1][i] | (size - edges[0][i] - edges[1][i]);
+    return (i32x8)misses_all;
+}
+
+/* Returns whether any of `lanes` may survive, and then fills in `culled`. */
+static ALWAYS_INLINE bool cull_group(const cull_rules *rules, const triangle_group *group, i32x8 flags, unsigned lanes,
+                                     culled_group *culled)
+{
+    i32x8 first[2];
+    i32x8 last[2];
+#pragma GCC unroll 2
+    for (unsigned axis = 0; axis < 2; axis++) {
+        first[axis] =
+            simd_max(sum(group->least[axis], rules->near_rounding) >> SUBPIXEL_BITS, rules->first_pixel[axis]);
+        last[axis] =
+            simd_min(sum(group->greatest[axis], rules->far_rounding) >> SUBPIXEL_BITS, rules->last_pixel[axis]);
+    }
+    /* One less than the box's sides, in pixels. */
+    i32x8 spans[2] = {last[0] - first[0], last[1] - first[1]};
+    i32x8 extent =
+        simd_max(difference(group->greatest[0], group->least[0]), difference(group->greatest[1], group->least[1]));
+    i32x8 area = signed_area(group, extent > SHORT_EDGE);
+    i32x8 is_clockwise = area >> 31;
+    i32x8 is_expanded = (flags & TRIANGLE_EXPANDED) != 0;
+    i32x8 is_kept = (is_clockwise & (rules->keeps_clockwise | is_expanded)) |
+                    ((area > 0) & (rules->keeps_counterclockwise | is_expanded));
+    lanes &= simd_bits(is_kept & ~(spans[0] | spans[1]));
+    if (!lanes)
+        return false;
+
+    /* Half the triangles of a dense mesh cover nothing, though their boxes do. */
+    unsigned tiny = lanes & simd_bits(((spans[0] | spans[1]) - 2) & difference(extent, simd_splat(TINY_EXTENT)));
+    if (tiny && rules->samples_centers)
+        lanes &= ~(tiny & simd_bits(misses_pixels(group, area, first)));
+
+    flags |= ~is_expanded & (is_clockwise ^ rules->front_is_clockwise) & TRIANGLE_BACK_FACING;
+    i32x8 swap = (group->offsets[1] ^ group->offsets[2]) & is_clockwise;
+    u32x8 places[3] = {(u32x8)group->offsets[0] / VERTEX_UNIT, (u32x8)(group->offsets[1] ^ swap) / VERTEX_UNIT,
+                       (u32x8)(group->offsets[2] ^ swap) / VERTEX_UNIT};
+    culled->records[0] = (i32x8)(places[0] | places[1] << 16);
+    culled->records[1] = (i32x8)places[2] | rules->segment | flags << 24;
+    u32x8 columns = (u32x8)pack_halves(first[0], last[0]) >> TILE_SHIFT & 0x00ff00ff;
+    u32x8 rows = (u32x8)pack_halves(first[1], last[1]) << (8 - TILE_SHIFT) & 0xff00ff00;
+    culled->tiles = (i32x8)(columns | rows);
+    culled->survivors = lanes;
+    return true;
+}
+
+/* The lanes with a vertex that is outside some plane. Those with all three outside one plane go to `hidden`. */
+static ALWAYS_INLINE unsigned find_outside(const triangle_group *group, unsigned *hidden)
+{
+    i32x8 common_planes = group->y[0] & group->y[1] & group->y[2];
+    *hidden = simd_bits((group->greatest[0] == VERTEX_OUTSIDE) & (common_planes != 0));
+    return simd_bits(group->least[0] == VERTEX_OUTSIDE);
 }
 
 static void note_use(geometry_work *work, uint32_t place)
@@ -138,22 +224,100 @@ static void note_use(geometry_work *work, uint32_t place)
     work->first_used = is_first ? place : MIN(work->first_used, place);
 }
 
-void bin_triangles(geometry_work *work)
+/* A loop of its own, since each step of culling would otherwise wait for the one before. No branch depends on a lane.
+ */
+static void append_survivors(geometry_work *work, const culled_group *end)
 {
-    if (work->triangle_count + work->assembled.count > SET_MAX_TRIANGLES)
+    uint32_t count = work->triangle_count;
+    for (const culled_group *culled = work->culled; culled < end; culled++) {
+        unsigned survivors = culled->survivors;
+        i32x8 order = lanes_in_order(survivors);
+        i32x8 low = permute_lanes(culled->records[0], order);
+        i32x8 high = permute_lanes(culled->records[1], order);
+        bin_triangle *triangles = &work->triangles[count];
+        simd_store_halves(triangles, triangles + 4, __builtin_shufflevector(low, high, 0, 8, 1, 9, 4, 12, 5, 13));
+        simd_store_halves(triangles + 2, triangles + 6, __builtin_shufflevector(low, high, 2, 10, 3, 11, 6, 14, 7, 15));
+        simd_store(&work->triangle_tiles[count], permute_lanes(culled->tiles, order));
+        count += __builtin_popcount(survivors);
+    }
+    work->is_batch_used |= count > work->triangle_count;
+    work->corner_units += (count - work->triangle_count) * 3 * work->vertex_units;
+    work->triangle_count = count;
+}
+
+/* Copying the set will be bound by memory, and culling is not, so culling fetches the lines that the copy will write.
+ */
+static ALWAYS_INLINE uintptr_t prefetch_set_memory(uintptr_t next)
+{
+#pragma GCC unroll 4
+    for (unsigned line = 0; line < PREFETCHED_LINES; line++)
+        __builtin_prefetch((const void *)(next + line * CACHE_LINE), 1);
+    return next + (uintptr_t)PREFETCHED_LINES * CACHE_LINE;
+}
+
+/* Bins the assembled triangles from `first` on, and returns where it stopped: at the end, or at one that needs
+ * clipping. */
+static uint32_t bin_until_crossing(geometry_work *work, uint32_t first)
+{
+    uint32_t end = work->assembled.count;
+    if (work->triangle_count + (end - first) > SET_MAX_TRIANGLES)
         publish_set(work);
     note_use(work, work->batch_start);
-    uint32_t count_before = work->triangle_count;
-    bin_list(work, &work->assembled, work->batch_start, work->vertex_units, false);
-    if (work->triangle_count == count_before)
-        work->vertices_end = work->batch_start;
+
+    cull_rules rules = rules_of(work);
+    bool has_outside = work->has_outside;
+    culled_group *culled = work->culled;
+    uintptr_t prefetched = (uintptr_t)work->memory->next + work->prefetched_bytes;
+    for (; first < end; first += SIMD_LANES) {
+        triangle_group group;
+        load_group(work, &work->located, first, &group);
+        unsigned lanes = low_bits(MIN(end - first, SIMD_LANES));
+        if (UNLIKELY(has_outside)) {
+            unsigned hidden;
+            unsigned outside = lanes & find_outside(&group, &hidden);
+            if (outside & ~hidden) {
+                end = first + __builtin_ctz(outside & ~hidden);
+                lanes = low_bits(end - first);
+            }
+            lanes &= ~outside;
+        }
+        if (cull_group(&rules, &group, simd_splat(0), lanes, culled)) {
+            culled++;
+            prefetched = prefetch_set_memory(prefetched);
+        }
+    }
+    work->prefetched_bytes = prefetched - (uintptr_t)work->memory->next;
+    append_survivors(work, culled);
+    return end;
+}
+
+void bin_triangles(geometry_work *work)
+{
+    locate_corners(work);
+    for (uint32_t next = 0; (next = bin_until_crossing(work, next)) < work->assembled.count;) {
+        next = draw_crossing_triangles(work, next);
+        bin_queued_triangles(work);
+    }
 }
 
 void bin_queued_triangles(geometry_work *work)
 {
-    if (work->queued.count)
-        bin_list(work, &work->queued, 0, 1, true);
-    work->queued.count = 0;
+    primitive_list *queued = &work->queued;
+    if (!queued->count)
+        return;
+
+    for (unsigned corner = 0; corner < 3; corner++)
+        simd_store(&queued->corners[corner][queued->count], simd_splat((int32_t)queued->corners[0][0]));
+    cull_rules rules = rules_of(work);
+    culled_group *culled = work->culled;
+    for (uint32_t first = 0; first < queued->count; first += SIMD_LANES) {
+        triangle_group group;
+        load_group(work, queued, first, &group);
+        i32x8 flags = simd_load(&queued->flags[first]) & (TRIANGLE_BACK_FACING | TRIANGLE_EXPANDED);
+        culled += cull_group(&rules, &group, flags, low_bits(MIN(queued->count - first, SIMD_LANES)), culled);
+    }
+    append_survivors(work, culled);
+    queued->count = 0;
 }
 
 uint32_t add_vertices(geometry_work *work, unsigned count)
@@ -175,155 +339,9 @@ void queue_triangle(geometry_work *work, uint32_t first, uint32_t second, uint32
     if (work->triangle_count + queued->count == SET_MAX_TRIANGLES)
         publish_set(work);
 
-    note_use(work, first < work->batch_end ? work->batch_start : MIN(first, MIN(second, third)));
-    queued->corners[0][queued->count] = first;
-    queued->corners[1][queued->count] = second;
-    queued->corners[2][queued->count] = third;
+    note_use(work, MIN(first, MIN(second, third)));
+    queued->corners[0][queued->count] = first * VERTEX_UNIT;
+    queued->corners[1][queued->count] = second * VERTEX_UNIT;
+    queued->corners[2][queued->count] = third * VERTEX_UNIT;
     queued->flags[queued->count++] = flags;
-}
-
-static unsigned tile_count(tile_rect tiles)
-{
-    return (tiles.x1 - tiles.x0 + 1) * (tiles.y1 - tiles.y0 + 1);
-}
-
-static tile_rect bound_triangles(geometry_work *work)
-{
-    typedef uint8_t u8x32 __attribute__((vector_size(32)));
-    tile_rect *tiles = work->triangle_tiles;
-    for (unsigned lane = 0; lane < SIMD_LANES; lane++)
-        tiles[work->triangle_count + lane] = tiles[0];
-
-    /* With its far sides inverted, the union of rectangles is the least of each byte. */
-    const uint32_t far_sides = 0xffff0000;
-    u8x32 least = (u8x32)simd_splat(-1);
-    for (uint32_t i = 0; i < work->triangle_count; i += SIMD_LANES) {
-        u8x32 sides = (u8x32)((u32x8)simd_load(&tiles[i]) ^ far_sides);
-        u8x32 is_less = (u8x32)(sides < least);
-        least = (sides & is_less) | (least & ~is_less);
-    }
-
-    tile_rect lanes[SIMD_LANES];
-    simd_store(lanes, (i32x8)((u32x8)least ^ far_sides));
-    for (unsigned lane = 1; lane < SIMD_LANES; lane++)
-        lanes[0] = tile_rect_union(lanes[0], lanes[lane]);
-    return lanes[0];
-}
-
-static void *set_alloc(geometry_work *work, size_t size)
-{
-    void *memory = bin_alloc(work->memory, &work->chunk->scene->screen->bin_cache, size);
-    work->binned_bytes += size;
-    work->has_lost_work |= !memory;
-    return memory;
-}
-
-/* How many of the triangles from `first` on lie in the same tiles as it does. The array is padded. */
-static ALWAYS_INLINE uint32_t count_alike(const geometry_work *work, uint32_t first)
-{
-    int32_t tiles;
-    memcpy(&tiles, &work->triangle_tiles[first], sizeof(tiles));
-    unsigned differing = simd_bits(simd_load(&work->triangle_tiles[first]) != tiles) | BIT(SIMD_LANES);
-    return MIN((uint32_t)__builtin_ctz(differing), work->triangle_count - first);
-}
-
-/*
- * One pass of a counting sort. Without `entries` it counts each tile's triangles in `cursors`; with them, it puts each
- * triangle at its tile's cursor. Returns the number of wide triangles.
- */
-static ALWAYS_INLINE uint32_t distribute(const geometry_work *work, tile_rect bounds, uint32_t *cursors,
-                                         uint16_t *entries, wide_triangle *wide)
-{
-    const u16x8 steps = {0, 1, 2, 3, 4, 5, 6, 7};
-    unsigned columns = bounds.x1 - bounds.x0 + 1;
-    uint32_t wide_count = 0;
-    for (uint32_t triangle = 0, count = work->triangle_count; triangle < count; triangle++) {
-        tile_rect tiles = work->triangle_tiles[triangle];
-        uint32_t *row = cursors + (size_t)(tiles.y0 - bounds.y0) * columns + (tiles.x0 - bounds.x0);
-        if (LIKELY(tiles.x0 == tiles.x1 && tiles.y0 == tiles.y1)) {
-            /* Small triangles come in runs within one tile. */
-            uint32_t run = count_alike(work, triangle);
-            u16x8 numbers = steps + (uint16_t)triangle;
-            if (entries && run == SIMD_LANES)
-                memcpy(&entries[*row], &numbers, sizeof(numbers));
-            for (uint32_t i = 0; entries && run < SIMD_LANES && i < run; i++)
-                entries[*row + i] = triangle + i;
-            *row += run;
-            triangle += run - 1;
-        } else if (tile_count(tiles) > MAX_BINS_OF_TRIANGLE) {
-            if (entries)
-                wide[wide_count] = (wide_triangle){tiles, triangle};
-            wide_count++;
-        } else {
-            for (unsigned y = tiles.y0; y <= tiles.y1; y++, row += columns) {
-                for (unsigned x = 0; x <= (unsigned)tiles.x1 - tiles.x0; x++) {
-                    if (entries)
-                        entries[row[x]] = triangle;
-                    row[x]++;
-                }
-            }
-        }
-    }
-    return wide_count;
-}
-
-static bool sort_by_tile(geometry_work *work, bin_set *set)
-{
-    /* `starts[n + 1]` counts tile n, then is its cursor, and so ends as the start of the next. */
-    unsigned bin_count = tile_count(set->tiles);
-    uint32_t *starts = set_alloc(work, (bin_count + 1) * sizeof(*starts));
-    if (!starts)
-        return false;
-    memset(starts, 0, (bin_count + 1) * sizeof(*starts));
-    set->wide_count = distribute(work, set->tiles, starts + 1, NULL, NULL);
-
-    uint32_t entry_count = 0;
-    for (unsigned bin = 1; bin <= bin_count; bin++) {
-        uint32_t count = starts[bin];
-        starts[bin] = entry_count;
-        entry_count += count;
-    }
-
-    uint16_t *entries = set_alloc(work, entry_count * sizeof(*entries));
-    wide_triangle *wide = set_alloc(work, set->wide_count * sizeof(*wide));
-    if (!entries || !wide)
-        return false;
-    distribute(work, set->tiles, starts + 1, entries, wide);
-    set->starts = starts;
-    set->entries = entries;
-    set->wide = wide;
-    return true;
-}
-
-static void copy_set_to_scene(geometry_work *work)
-{
-    size_t vertex_bytes = (size_t)(work->vertices_end - work->first_used) * VERTEX_UNIT;
-    size_t triangle_bytes = work->triangle_count * sizeof(bin_triangle);
-    bin_set *set = set_alloc(work, sizeof(*set));
-    uint8_t *bytes = set_alloc(work, vertex_bytes + triangle_bytes);
-    if (!set || !bytes)
-        return;
-
-    memcpy(bytes, vertex_at(work, work->first_used), vertex_bytes);
-    *set = (bin_set){
-        .tiles = bound_triangles(work),
-        .layer = work->layer,
-        .viewport = work->viewport,
-        .segments = work->chunk->segments,
-        .vertices = (uintptr_t)bytes - (uintptr_t)work->first_used * VERTEX_UNIT,
-        .triangles = memcpy(bytes + vertex_bytes, work->triangles, triangle_bytes),
-    };
-    if (sort_by_tile(work, set)) {
-        *work->sets_end = set;
-        work->sets_end = &set->next;
-    }
-}
-
-void publish_set(geometry_work *work)
-{
-    bin_queued_triangles(work);
-    if (work->triangle_count)
-        copy_set_to_scene(work);
-    work->triangle_count = 0;
-    work->vertices_end = work->batch_end;
 }

@@ -40,7 +40,7 @@ static corner original_corner(const geometry_work *work, const primitive *source
 {
     corner result = {.starts_edge = true};
     for (unsigned i = 0; i < 4; i++)
-        result.position[i] = work->positions[source->vertices[index]].xyzw[i];
+        result.position[i] = work->positions.xyzw[i][source->vertices[index]];
     result.weights[index] = 1;
     return result;
 }
@@ -133,7 +133,7 @@ static void interpolate_varyings(geometry_work *work, const primitive *source, c
     double linear_weights[3];
     for (unsigned i = 0; i < 3; i++) {
         values[i] = shaded(work, source->vertices[i])->varyings;
-        linear_weights[i] = point->weights[i] * work->positions[source->vertices[i]].xyzw[3] / point->position[3];
+        linear_weights[i] = point->weights[i] * work->positions.xyzw[3][source->vertices[i]] / point->position[3];
     }
     for (unsigned i = 0; i < state->varying_count; i++) {
         bool is_linear = state->fragment_shader->linear_varyings[i / 64] & BIT64(i % 64);
@@ -327,6 +327,26 @@ static bool restarts_stipple(const geometry_work *work, primitive_shape shape, u
     return index == 0 || primitive_number(work, shape, index) != primitive_number(work, shape, index - 1);
 }
 
+uint32_t draw_crossing_triangles(geometry_work *work, uint32_t first)
+{
+    const primitive_list *list = &work->assembled;
+    for (; first < list->count; first++) {
+        primitive source = {
+            .vertices = {list->corners[0][first], list->corners[1][first], list->corners[2][first]},
+            .provoking = list->corners[0][first],
+        };
+        uint32_t planes[3];
+        for (unsigned i = 0; i < 3; i++)
+            planes[i] = outside_planes(work, source.vertices[i]);
+        uint32_t crossed_planes = planes[0] | planes[1] | planes[2];
+        if (!crossed_planes)
+            break;
+        if (!(planes[0] & planes[1] & planes[2]))
+            draw_triangle(work, &source, crossed_planes, ALL_EDGES);
+    }
+    return first;
+}
+
 void draw_primitives(geometry_work *work)
 {
     const geometry_state *state = work->state;
@@ -347,11 +367,6 @@ void draw_primitives(geometry_work *work)
         uint32_t crossed_planes = planes[0] | planes[1] | planes[2];
         if (planes[0] & planes[1] & planes[2])
             continue;
-        if (state->is_plain && !crossed_planes) {
-            queue_triangle(work, place_of_vertex(work, vertices[0]), place_of_vertex(work, vertices[1]),
-                           place_of_vertex(work, vertices[2]), 0);
-            continue;
-        }
 
         source.id = work->segment->primitive_id + primitive_number(work, shape, i);
         if (state->has_layers)

@@ -2,7 +2,8 @@
  * Turns a chunk of draws into bins.
  *
  * For each segment, vertex_batch.c shades every vertex once, and assembly.c lists the primitives. Plain triangles go
- * straight to binner.c. The rest become plain ones first: clip.c cuts them, and expand.c widens points and lines.
+ * straight to binner.c, which culls them, and bin_set.c sorts those that are left. The rest become plain ones first:
+ * clip.c cuts them, and expand.c widens points and lines.
  * With tessellation, a geometry shader or transform feedback, raw_path.h does what comes before that.
  */
 #pragma once
@@ -12,11 +13,14 @@
 #include "drivers/cpu/simd.h"
 
 #define find_vertices SIMD_NAME(find_vertices)
+#define find_shared_vertices SIMD_NAME(find_shared_vertices)
+#define number_shared_vertices SIMD_NAME(number_shared_vertices)
 #define run_vertex_kernel SIMD_NAME(run_vertex_kernel)
 #define shade_into_set SIMD_NAME(shade_into_set)
 #define draw_through_raw_vertices SIMD_NAME(draw_through_raw_vertices)
 #define assemble_primitives SIMD_NAME(assemble_primitives)
 #define draw_primitives SIMD_NAME(draw_primitives)
+#define draw_crossing_triangles SIMD_NAME(draw_crossing_triangles)
 #define expand_point SIMD_NAME(expand_point)
 #define expand_line SIMD_NAME(expand_line)
 #define bin_triangles SIMD_NAME(bin_triangles)
@@ -26,12 +30,12 @@
 #define publish_set SIMD_NAME(publish_set)
 
 /* A fan has one more, and the arrays are padded to whole vectors. */
-#define BATCH_MAX_VERTICES (SEGMENT_MAX_ELEMENTS + 2 * SIMD_LANES)
+#define PADDED_ELEMENTS (SEGMENT_MAX_ELEMENTS + 2 * SIMD_LANES)
 #define VERTEX_CACHE_SIZE 4096
-#define SET_MAX_TRIANGLES 4096
+#define SET_MAX_TRIANGLES (MESH_CHUNK_TRIANGLES + SEGMENT_MAX_TRIANGLES)
 /* Shaded vertices stay below the first mark, which leaves room for those that clipping and expansion make. */
-#define SET_SHADED_BYTES (256 << 10)
-#define SET_VERTEX_BYTES (384 << 10)
+#define SET_SHADED_BYTES (384 << 10)
+#define SET_VERTEX_BYTES (512 << 10)
 /* Each plane adds at most one corner. */
 #define POLYGON_MAX_CORNERS (3 + CLIP_PLANE_COUNT)
 
@@ -50,6 +54,14 @@ typedef struct primitive_list {
     uint32_t flags[SEGMENT_MAX_TRIANGLES + SIMD_LANES];
 } primitive_list;
 
+/* Eight triangles, on their way from culling to the set. */
+typedef struct culled_group {
+    /* The two words of each one's bin_triangle, and its tile_rect. */
+    i32x8 records[2];
+    i32x8 tiles;
+    unsigned survivors;
+} culled_group;
+
 /* A vertex outside the set's memory, with room for any varyings. */
 typedef union loose_vertex {
     shaded_vertex vertex;
@@ -62,6 +74,8 @@ typedef struct geometry_work {
     bin_memory *memory;
     jit_workspace *workspace;
     size_t binned_bytes;
+    uint32_t binned_triangles;
+    uint32_t shaded_vertices;
     bool has_lost_work;
 
     /* The segment in hand. */
@@ -74,13 +88,17 @@ typedef struct geometry_work {
     /* Its shaded vertices, in VERTEX_UNITs from the start of `vertices`. */
     uint32_t batch_start;
     uint32_t batch_end;
+    /* Whether any triangle of those has gone to the set. */
+    bool is_batch_used;
     uint32_t vertex_units;
     /* The vertex of each element from the segment's first on, and of the run's first element. */
-    uint32_t element_vertices[BATCH_MAX_VERTICES];
+    uint32_t element_vertices[PADDED_ELEMENTS];
     uint32_t hub_vertex;
     uint32_t vertex_ids[BATCH_MAX_VERTICES];
     uint16_t vertex_cache[VERTEX_CACHE_SIZE];
     primitive_list assembled;
+    /* Its triangles again, with each vertex as an offset in `vertices`. */
+    primitive_list located;
     /* How far along its pattern a stippled line starts, in pixels. */
     uint32_t stipple_position;
 
@@ -91,12 +109,19 @@ typedef struct geometry_work {
     uint32_t first_used;
     uint32_t vertices_end;
     uint32_t triangle_count;
-    /* Triangles on their way to it, as places in `vertices`. */
+    /* What its vertices would take if no two triangles shared any. */
+    uint32_t corner_units;
+    uint8_t segment_vertex_units[CHUNK_MAX_SEGMENTS];
+    /* Triangles on their way to it, with each vertex as an offset in `vertices`. */
     primitive_list queued;
+    culled_group culled[SEGMENT_MAX_TRIANGLES / SIMD_LANES];
+    /* Of `memory`, for it to be copied to. */
+    size_t prefetched_bytes;
     bin_triangle triangles[SET_MAX_TRIANGLES + SIMD_LANES];
     tile_rect triangle_tiles[SET_MAX_TRIANGLES + SIMD_LANES];
+    uint32_t run_starts[SET_MAX_TRIANGLES + SIMD_LANES];
 
-    _Alignas(64) clip_position positions[BATCH_MAX_VERTICES];
+    _Alignas(64) clip_positions positions;
     _Alignas(64) uint8_t vertices[SET_VERTEX_BYTES];
     vertex_extras extras[BATCH_MAX_VERTICES];
     loose_vertex polygon[POLYGON_MAX_CORNERS];
@@ -132,6 +157,10 @@ static inline void put_strip_triangle(geometry_work *work, uint32_t index, const
 
 /* Lists the segment's elements, and up to `margin` more on each side. Returns how many it took before the first. */
 uint32_t find_vertices(geometry_work *work, uint32_t margin);
+/* Lists one batch of vertices for `count` segments from the one in hand on. Returns false if that would not pay. */
+bool find_shared_vertices(geometry_work *work, uint32_t count);
+/* Lists the elements of one of those segments. */
+void number_shared_vertices(geometry_work *work);
 /* These run a kernel on `vertex_count` vertices. `batch` has the instance, the points or the raw vertices. */
 void run_vertex_kernel(geometry_work *work, const jit_kernel *kernel, const kernel_inputs *inputs, vertex_work *batch);
 void shade_into_set(geometry_work *work, const kernel_inputs *inputs, vertex_work *batch);
@@ -140,12 +169,14 @@ void draw_through_raw_vertices(geometry_work *work, uint32_t instance);
 void assemble_primitives(geometry_work *work);
 /* Takes the assembled primitives the long way. */
 void draw_primitives(geometry_work *work);
+/* Clips plain triangles from `first` on, for as long as each has a vertex that is outside. Returns where it stopped. */
+uint32_t draw_crossing_triangles(geometry_work *work, uint32_t first);
 
 /* These take vertices that need no clipping. `flags` gives the facing. */
 void expand_point(geometry_work *work, const shaded_vertex *center, float size, uint32_t flags);
 void expand_line(geometry_work *work, const shaded_vertex *from, const shaded_vertex *to, uint32_t flags);
 
-/* Culls the assembled triangles, none of whose vertices is outside, and adds the rest to the set. */
+/* Culls or clips the assembled triangles, which are plain, and adds the rest to the set. */
 void bin_triangles(geometry_work *work);
 /* Returns the place of `count` new vertices. Those added before stay valid only for triangles that were queued. */
 uint32_t add_vertices(geometry_work *work, unsigned count);
@@ -154,11 +185,18 @@ void bin_queued_triangles(geometry_work *work);
 /* Sorts the set by tile into the scene's memory, and starts another. The segment's shaded vertices stay. */
 void publish_set(geometry_work *work);
 
+/* Takes back the room of the shaded vertices, if all their triangles were culled. */
+static inline void end_batch(geometry_work *work)
+{
+    if (!work->is_batch_used)
+        work->vertices_end = work->batch_end = work->batch_start;
+}
+
 static inline void draw_assembled(geometry_work *work)
 {
     if (is_cancelled(work->workspace))
         return;
-    if (work->state->is_plain && !work->has_outside) {
+    if (work->state->is_plain) {
         bin_triangles(work);
     } else {
         draw_primitives(work);

@@ -97,9 +97,13 @@ typedef struct shaded_vertex {
     float varyings[];
 } shaded_vertex;
 
-typedef struct clip_position {
-    float xyzw[4];
-} clip_position;
+/* What one run of a vertex kernel may have, with its padding. */
+#define BATCH_MAX_VERTICES 6160
+
+/* Only the clipper reads these, so they are kept in the form that is cheapest to write. */
+typedef struct clip_positions {
+    float xyzw[4][BATCH_MAX_VERTICES];
+} clip_positions;
 
 /* The outputs that few draws have. A kernel writes no member that its draw does not use. */
 typedef struct vertex_extras {
@@ -175,7 +179,7 @@ typedef struct vertex_work {
     const kernel_attribute *attributes;
     const kernel_viewport *viewport;
     shaded_vertex *vertices;
-    clip_position *positions;
+    clip_positions *positions;
     vertex_extras *extras;
     /* The kernel sets this if it marked any vertex VERTEX_OUTSIDE. */
     uint32_t has_outside;

@@ -135,10 +135,14 @@ static void store_extras(const vertex_store *store)
 static void store_for_rasterizer(const vertex_store *store)
 {
     kernel_builder *kernel = store->kernel;
+    nir_builder *b = &kernel->b;
     nir_value *position[4];
-    for (unsigned i = 0; i < 4; i++)
+    nir_value *positions = EMIT_WORK_POINTER(b, vertex_work, positions);
+    nir_value *offset = emit_imul_imm(b, store->first_vertex, sizeof(float));
+    for (unsigned i = 0; i < 4; i++) {
         position[i] = kernel_output(kernel, VARYING_POSITION, i);
-    store_group(store, EMIT_WORK_POINTER(&kernel->b, vertex_work, positions), sizeof(clip_position), 0, position);
+        nir_store_lanes(b, positions, offset, position[i], i * sizeof(float[BATCH_MAX_VERTICES]), sizeof(float));
+    }
     store_extras(store);
     store_shaded_vertex(store, position);
 }

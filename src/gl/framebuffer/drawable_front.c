@@ -2,6 +2,7 @@
 #include "gl/framebuffer/drawable.h"
 #include "gl/program/trace/trace.h"
 #include "gl/state_tracker/images.h"
+#include "util/stats.h"
 
 static gl_context *context_for(gl_context *ctx, const gl_drawable *drawable)
 {
@@ -43,6 +44,7 @@ void gl_end_frame(gl_context *ctx)
     if (ctx)
         gl_context_flush(ctx, NULL);
     gl_trace_end_frame();
+    stats_note_swap();
 }
 
 bool gl_drawable_swap(gl_context *ctx, gl_drawable *drawable)

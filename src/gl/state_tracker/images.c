@@ -2,6 +2,7 @@
 
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state_tracker/state_tracker.h"
+#include "util/stats.h"
 
 bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, uint32_t flags, pipe_mapping *mapping)
 {
@@ -75,7 +76,9 @@ bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rec
 {
     pipe_surface linear = *surface;
     linear.format = format_linear(surface->format);
-    return st_check_memory(ctx, ctx->st->pipe->read_pixels(ctx->st->pipe, &linear, rect, destination));
+    bool is_read = ctx->st->pipe->read_pixels(ctx->st->pipe, &linear, rect, destination);
+    stats_note_finish();
+    return st_check_memory(ctx, is_read);
 }
 
 static void bind_framebuffer(st_context *st, const pipe_framebuffer *framebuffer)

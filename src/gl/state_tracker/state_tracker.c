@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "util/stats.h"
+
 bool st_init(gl_context *ctx)
 {
     st_context *st = calloc(1, sizeof(*st));
@@ -128,4 +130,5 @@ void st_flush(gl_context *ctx, pipe_fence **fence)
 void st_finish(gl_context *ctx)
 {
     ctx->st->pipe->finish(ctx->st->pipe);
+    stats_note_finish();
 }
