@@ -23,6 +23,12 @@ class Output:
     def figure(self, name: str) -> float:
         return float(self.text.split(f"{name} ")[1].split()[0])
 
+    @property
+    def stats(self) -> list[dict[str, int]]:
+        """The reports of EKA_DEBUG=stats."""
+        return [{name: int(number) for name, number in re.findall(r"([a-z]+) (\d+)", line)}
+                for _, line in self.lines if line.startswith("eka: stats: ")]
+
     def time_of(self, marker: str) -> float:
         return next(moment for moment, line in self.lines if line.strip() == marker)
 
@@ -33,6 +39,11 @@ class Renderer:
     # How GL_RENDERER must begin.
     prefix: str
     environment: dict[str, str]
+    # Whether it compiles with LLVM, and so needs a warm cache where compiles would be timed.
+    has_slow_compiles: bool = True
+
+    def with_settings(self, **settings: str) -> "Renderer":
+        return dataclasses.replace(self, environment=self.environment | settings)
 
     def run(self, command: list[str], renderer_label: str = "renderer", **settings: str) -> Output:
         """The program must print GL_RENDERER after the label, since libglvnd falls back to Mesa without a word."""
@@ -53,10 +64,10 @@ def eka_renderer(threads: int | None) -> Renderer:
     """It takes the environment that `eka run` sets, so that no renderer's start-up includes a launcher."""
     listing = subprocess.check_output([ROOT / "build/bin/eka", "run", "env", "-0"], text=True)
     environment = dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
-    environment["EKA_CACHE"] = "0"
+    environment |= {"EKA_CACHE": "0", "EKA_DRIVER": "cpu"}
     if threads:
         environment["EKA_THREADS"] = str(threads)
-    return Renderer("Eka", "Eka", environment)
+    return Renderer("Eka", "Eka CPU", environment, has_slow_compiles=False)
 
 
 def mesa_renderer(prefix: pathlib.Path, threads: int | None) -> Renderer:
@@ -73,3 +84,14 @@ def mesa_renderer(prefix: pathlib.Path, threads: int | None) -> Renderer:
     if prefix == pathlib.Path("/usr"):
         return Renderer("llvmpipe", "llvmpipe", environment)
     return Renderer(prefix.name, "llvmpipe", {**environment, "LD_LIBRARY_PATH": str(prefix / "lib")})
+
+
+def vulkan_renderers(manifest: pathlib.Path, threads: int | None) -> list[Renderer]:
+    """Eka's Vulkan driver and the system's Zink, on one Vulkan driver."""
+    shared = {"VK_ICD_FILENAMES": str(manifest), "MESA_SHADER_CACHE_DISABLE": "true"}
+    if threads:
+        shared["LP_NUM_THREADS"] = str(threads if threads > 1 else 0)
+    eka = eka_renderer(threads).environment | {"EKA_DRIVER": "vulkan"}
+    zink = mesa_renderer(pathlib.Path("/usr"), threads).environment | {"MESA_LOADER_DRIVER_OVERRIDE": "zink",
+                                                                       "GALLIUM_DRIVER": "zink"}
+    return [Renderer("Eka-Vulkan", "Eka Vulkan", eka | shared), Renderer("Zink", "zink", zink | shared)]

@@ -11,6 +11,7 @@ import time
 
 from .pictures import PICTURES, compare_pictures, picture_path
 from .renderers import ROOT, Output, Renderer
+from .results import MEGABYTE, Figure
 
 BENCH = ROOT / "build/tests/bench/bench"
 PROGRAMS = ROOT / "tests/bench/programs"
@@ -60,14 +61,38 @@ class Startup(Kernel):
         return Turn({self.name: statistics.median(times)}, output.peak_bytes)
 
 
-class Product(Kernel):
+class Probe(Kernel):
+    """It measures something of Eka alone."""
+
+    def measure(self, eka: Renderer, options: argparse.Namespace) -> list[Figure]:
+        raise NotImplementedError
+
+
+class Product(Probe):
     """llvmpipe has no cooperative matrices, so Eka's naive shader is the peer. The kernels check their own results."""
 
-    def take_turn(self, renderer: Renderer, options: argparse.Namespace) -> Turn:
-        outputs = {name: renderer.run([str(BENCH), name, str(options.seconds)])
-                   for name in ("product-naive", "product-cooperative")}
-        return Turn({name: output.figure("frame_seconds") for name, output in outputs.items()},
-                    max(output.peak_bytes for output in outputs.values()))
+    def measure(self, eka: Renderer, options: argparse.Namespace) -> list[Figure]:
+        rounds = [[eka.run([str(BENCH), name, str(options.seconds)]).figure("frame_seconds")
+                   for name in ("product-naive", "product-cooperative")] for _ in range(options.runs)]
+        naive, cooperative = (statistics.median(times) * 1000 for times in zip(*rounds))
+        return [Figure("product-naive", naive, "ms"), Figure("product-cooperative", cooperative, "ms"),
+                Figure("product: naive over cooperative", naive / cooperative, "")]
+
+
+class Idle(Probe):
+    def measure(self, eka: Renderer, options: argparse.Namespace) -> list[Figure]:
+        used = self.run(eka, options, options.seconds).figure("idle_cpu_seconds")
+        return [Figure(f"idle: CPU time in the {options.seconds:g} s after a frame", used * 1000, "ms")]
+
+
+class Budget(Probe):
+    def measure(self, eka: Renderer, options: argparse.Namespace) -> list[Figure]:
+        figures = []
+        for name in ("triangles", "triangles-10x", "draws", "draws-10x"):
+            output = eka.run([str(BENCH), name, str(options.seconds)], EKA_DEBUG="stats")
+            figures += [Figure(f"{name}: most bin memory", max(report["bins"] for report in output.stats), "MB"),
+                        Figure(f"{name}: peak memory", output.peak_bytes / MEGABYTE, "MB")]
+        return figures
 
 
 class PythonProgram(Kernel):
@@ -169,6 +194,8 @@ WORKLOADS = [
     Kernel("compile-200", "latency", "a new program of 200 lines, likewise"),
     Kernel("compile-2000", "latency", "a new program of 2,000 lines, likewise"),
     Startup("startup", "start", "from the start of a process to its first frame"),
+    Idle("idle", "limits", "the CPU time that a context uses while it draws nothing, on Eka alone"),
+    Budget("budget", "limits", "memory with ten times the triangles or the draws in a frame, on Eka alone"),
     Glmark2("glmark2", "glmark2", "glmark2's default scenes, off screen"),
     OpenArena("openarena", "openarena", "OpenArena's timedemo, less its time with drawing switched off"),
     PythonProgram("mujoco-64x64", "mujoco", "MuJoCo with shadows and four samples: colour, depth and segmentation"),

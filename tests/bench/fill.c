@@ -111,4 +111,5 @@ const workload blend_workload = {"blend", prepare_blend, draw_blend};
 const workload texture_workload = {"texture", prepare_texture, draw_texture};
 const workload trilinear_workload = {"trilinear", prepare_trilinear, draw_trilinear};
 const workload loop_workload = {"loop", prepare_loop, draw_one_layer};
+const workload idle_workload = {"idle", prepare_blend, draw_blend};
 const workload startup_workload = {"startup", prepare_blend, draw_one_layer};

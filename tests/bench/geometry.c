@@ -53,6 +53,13 @@ static void draw_triangles(void)
     glDrawElements(GL_TRIANGLES, GRID_INDICES, GL_UNSIGNED_INT, NULL);
 }
 
+static void draw_triangles_10x(void)
+{
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (int i = 0; i < 10; i++)
+        glDrawElements(GL_TRIANGLES, GRID_INDICES, GL_UNSIGNED_INT, NULL);
+}
+
 static struct {
     float offset[2];
     float color[3];
@@ -79,9 +86,8 @@ static void prepare_draws(void)
     }
 }
 
-static void draw_draws(void)
+static void draw_sprites(void)
 {
-    glClear(GL_COLOR_BUFFER_BIT);
     for (int i = 0; i < SMALL_DRAWS; i++) {
         glUniform2fv(offset_location, 1, sprites[i].offset);
         glUniform3fv(color_location, 1, sprites[i].color);
@@ -89,5 +95,20 @@ static void draw_draws(void)
     }
 }
 
+static void draw_draws(void)
+{
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_sprites();
+}
+
+static void draw_draws_10x(void)
+{
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (int i = 0; i < 10; i++)
+        draw_sprites();
+}
+
+const workload triangles_10x_workload = {"triangles-10x", prepare_triangles, draw_triangles_10x};
+const workload draws_10x_workload = {"draws-10x", prepare_draws, draw_draws_10x};
 const workload triangles_workload = {"triangles", prepare_triangles, draw_triangles};
 const workload draws_workload = {"draws", prepare_draws, draw_draws};

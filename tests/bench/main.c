@@ -2,7 +2,8 @@
  * Usage: bench WORKLOAD SECONDS [PICTURE.ppm [WIDTH HEIGHT]]
  *
  * Draws one frame, and then more for that many seconds. It prints the renderer, the CLOCK_MONOTONIC time at which the
- * first frame was read back, and the median time of the other frames. scripts/bench runs it.
+ * first frame was read back, and the median time of the other frames. The workload "idle" sleeps instead, and prints
+ * the CPU time that the process used meanwhile. scripts/bench runs it.
  */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -20,13 +21,14 @@
 bench_target target;
 
 static const workload *const workloads[] = {
-    &blend_workload,        &texture_workload,       &loop_workload,
-    &triangles_workload,    &pbr_workload,           &draws_workload,
-    &immediate_workload,    &lists_workload,         &compile_workload,
-    &startup_workload,      &trilinear_workload,     &pbr_msaa_workload,
-    &shadow_workload,       &compute_workload,       &upload_workload,
-    &readback_workload,     &compile_small_workload, &compile_200_workload,
-    &compile_2000_workload, &product_naive_workload, &product_cooperative_workload,
+    &blend_workload,         &texture_workload,       &loop_workload,
+    &triangles_workload,     &pbr_workload,           &draws_workload,
+    &immediate_workload,     &lists_workload,         &compile_workload,
+    &startup_workload,       &trilinear_workload,     &pbr_msaa_workload,
+    &shadow_workload,        &compute_workload,       &upload_workload,
+    &readback_workload,      &compile_small_workload, &compile_200_workload,
+    &compile_2000_workload,  &product_naive_workload, &product_cooperative_workload,
+    &triangles_10x_workload, &draws_10x_workload,     &idle_workload,
 };
 
 static const workload *find_workload(const char *name)
@@ -38,11 +40,16 @@ static const workload *find_workload(const char *name)
     fail("there is no such workload");
 }
 
-static double seconds_now(void)
+static double seconds_of(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static double seconds_now(void)
+{
+    return seconds_of(CLOCK_MONOTONIC);
 }
 
 static void open_target(int width, int height)
@@ -91,6 +98,15 @@ static double time_frames(const workload *work, double duration, int width, int 
     return times[count / 2];
 }
 
+static double measure_idling(const workload *work, double duration, int width, int height)
+{
+    draw_frame(work, width, height);
+    double start = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
+    time_t whole = (time_t)duration;
+    nanosleep(&(struct timespec){whole, (long)((duration - (double)whole) * 1e9)}, NULL);
+    return seconds_of(CLOCK_PROCESS_CPUTIME_ID) - start;
+}
+
 static void save_picture(const char *path, int width, int height)
 {
     size_t stride = (size_t)width * 3;
@@ -125,7 +141,9 @@ int main(int count, char **arguments)
     printf("renderer %s\n", (const char *)glGetString(GL_RENDERER));
     if (count > 3)
         save_picture(arguments[3], width, height);
-    if (duration > 0)
+    if (work == &idle_workload)
+        printf("idle_cpu_seconds %.9f\n", measure_idling(work, duration, width, height));
+    else if (duration > 0)
         printf("frame_seconds %.9f\n", time_frames(work, duration, width, height));
     if (glGetError() != GL_NO_ERROR)
         fail("a GL call failed");
