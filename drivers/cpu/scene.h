@@ -138,13 +138,6 @@ typedef struct scene_chunk {
     bin_set *sets;
 } scene_chunk;
 
-/* Where a set is, in an array that every tile scans. */
-typedef struct set_entry {
-    tile_rect tiles;
-    uint32_t layer;
-    const bin_set *set;
-} set_entry;
-
 typedef enum scene_access {
     SCENE_KEEPS = BIT(0),
     /* The rest are for storages. */
@@ -196,7 +189,9 @@ typedef struct cpu_scene {
     /* What its binned chunks took. */
     atomic_size_t binned_bytes;
     pool_task raster_task;
-    const set_entry *sets;
+    /* All its sets in order; and their tiles, which every tile scans, padded by a vector. */
+    const bin_set **sets;
+    tile_rect *set_tiles;
     uint32_t set_count;
     tile_rect tiles;
     _Alignas(64) atomic_uint next_tile;

@@ -41,15 +41,16 @@ static bool list_sets(cpu_scene *scene)
         for (const bin_set *set = chunk->sets; set; set = set->next)
             count++;
     }
-    set_entry *entries = scene_alloc(scene, count * sizeof(*entries));
-    if (!entries)
+    scene->sets = scene_alloc(scene, count * sizeof(const bin_set *));
+    scene->set_tiles = scene_alloc(scene, (count + JIT_LANES) * sizeof(tile_rect));
+    if (!scene->sets || !scene->set_tiles)
         return false;
 
-    scene->sets = entries;
     for (const scene_chunk *chunk = scene->chunks; chunk; chunk = chunk->next) {
         for (const bin_set *set = chunk->sets; set; set = set->next) {
             scene->tiles = scene->set_count ? tile_rect_union(scene->tiles, set->tiles) : set->tiles;
-            entries[scene->set_count++] = (set_entry){set->tiles, set->layer, set};
+            scene->set_tiles[scene->set_count] = set->tiles;
+            scene->sets[scene->set_count++] = set;
         }
     }
     return true;

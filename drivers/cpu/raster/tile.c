@@ -1,6 +1,8 @@
 /* Takes a scene's tiles one by one, and plays each one's bins in order. */
 #include "drivers/cpu/raster/tile.h"
 
+#include "drivers/cpu/raster/bin_reader.h"
+
 #define RUNS_IN_SHARE 32
 #define MAX_RUN_TILES 16
 
@@ -94,16 +96,25 @@ static void draw_entries(raster_tile *tile, const bin_set *set, const uint16_t *
     }
 }
 
-/* Merges the tile's bin with the wide triangles that reach it. */
-static void draw_set(raster_tile *tile, const bin_set *set, unsigned column, unsigned row)
+static void draw_bin_entries(raster_tile *tile, bin_reader *reader, const bin_set *set, const uint16_t *entries,
+                             const uint16_t *end)
 {
-    unsigned bin = (row - set->tiles.y0) * (set->tiles.x1 - set->tiles.x0 + 1) + column - set->tiles.x0;
-    const uint16_t *entries = &set->entries[set->starts[bin]];
-    const uint16_t *end = &set->entries[set->starts[bin + 1]];
+    for (uint32_t count; (count = MIN(end - entries, PREFETCHED_TRIANGLES)) > 0; entries += count) {
+        prefetch_triangles(reader, count);
+        draw_entries(tile, set, entries, count);
+    }
+}
+
+/* Merges the tile's bin with the wide triangles that reach it. */
+static void draw_bin(raster_tile *tile, bin_reader *reader, const tile_bin *bin)
+{
+    const bin_set *set = bin->set;
+    const uint16_t *entries = bin->entries;
+    const uint16_t *end = bin->end;
     uint16_t merged[SIMD_LANES];
     unsigned merged_count = 0;
     for (uint32_t i = 0; i < set->wide_count; i++) {
-        if (!tile_rect_contains(set->wide[i].tiles, column, row))
+        if (!tile_rect_contains(set->wide[i].tiles, reader->column, reader->row))
             continue;
         uint16_t wide = set->wide[i].triangle;
         const uint16_t *earlier = entries;
@@ -111,13 +122,13 @@ static void draw_set(raster_tile *tile, const bin_set *set, unsigned column, uns
             entries++;
         if (entries != earlier || merged_count == SIMD_LANES) {
             draw_entries(tile, set, merged, merged_count);
-            draw_entries(tile, set, earlier, entries - earlier);
+            draw_bin_entries(tile, reader, set, earlier, entries);
             merged_count = 0;
         }
         merged[merged_count++] = wide;
     }
     draw_entries(tile, set, merged, merged_count);
-    draw_entries(tile, set, entries, end - entries);
+    draw_bin_entries(tile, reader, set, entries, end);
 }
 
 static void finish_draws(raster_tile *tile)
@@ -134,15 +145,15 @@ static void render_tile(raster_tile *tile, const cpu_scene *scene, unsigned colu
     tile->work.origin[0] = (float)tile->x + 0.5f;
     tile->work.origin[1] = (float)tile->y + 0.5f;
     begin_attachments(tile, layer);
-    for (uint32_t i = 0; i < scene->set_count; i++) {
-        const set_entry *entry = &scene->sets[i];
-        if (!tile_rect_contains(entry->tiles, column, row))
-            continue;
-        if (entry->layer == ALL_LAYERS) {
-            finish_draws(tile);
-            clear_attachments(tile, entry->set->clear);
-        } else if (entry->layer == layer) {
-            draw_set(tile, entry->set, column, row);
+    bin_reader reader = {.scene = scene, .column = column, .row = row, .layer = layer};
+    for (tile_bin bins[BINS_AT_ONCE + SIMD_LANES]; find_bins(&reader, bins);) {
+        for (const tile_bin *bin = bins; bin < bins + reader.count; bin++) {
+            if (bin->set->clear) {
+                finish_draws(tile);
+                clear_attachments(tile, bin->set->clear);
+            } else {
+                draw_bin(tile, &reader, bin);
+            }
         }
     }
     finish_draws(tile);
