@@ -90,6 +90,26 @@ static void test_context_without_config_or_surface(void **state)
     assert_int_equal(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_UNDEFINED_OES);
 }
 
+static void test_context_without_config_takes_unlike_surfaces(void **state)
+{
+    (void)state;
+    EGLSurface deep = use_pbuffer(surfaceless_display());
+    const EGLint wanted[] = {EGL_DEPTH_SIZE, 24, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE};
+    EGLint value = 0;
+    assert_true(eglChooseConfig(display, wanted, &config, 1, &value));
+    assert_true(eglGetConfigAttrib(display, config, EGL_RED_SIZE, &value) && value == 5);
+    EGLSurface shallow =
+        eglCreatePbufferSurface(display, config, (const EGLint[]){EGL_WIDTH, 16, EGL_HEIGHT, 16, EGL_NONE});
+    assert_false(eglMakeCurrent(display, shallow, deep, context));
+
+    context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, es2);
+    assert_true(eglMakeCurrent(display, shallow, deep, context));
+    clear_to(BLUE);
+    assert_int_equal(read_color(0, 0), RED);
+    make_current(shallow);
+    assert_int_equal(read_color(0, 0), BLUE);
+}
+
 static void test_configs_are_sorted(void **state)
 {
     (void)state;
@@ -278,6 +298,7 @@ int main(void)
         cmocka_unit_test_teardown(test_default_display, close_display),
         cmocka_unit_test_teardown(test_device_platform, close_display),
         cmocka_unit_test_teardown(test_context_without_config_or_surface, close_display),
+        cmocka_unit_test_teardown(test_context_without_config_takes_unlike_surfaces, close_display),
         cmocka_unit_test_teardown(test_configs_are_sorted, close_display),
         cmocka_unit_test_teardown(test_bad_calls, close_display),
         cmocka_unit_test_teardown(test_current_objects_outlive_terminate, close_display),

@@ -125,18 +125,12 @@ static bool check_surface(const egl_display *display, const egl_context *context
         return false;
     if (context_is_surface_bound_elsewhere(&surface->base))
         return egl_result(EGL_BAD_ACCESS);
+    /* EGL_KHR_no_config_context: a context without a config matches any surface. */
     if (context->config.id && !have_equal_colors(&context->config, &surface->config))
         return egl_result(EGL_BAD_MATCH);
     if (!surface->base.bindings && !surface_update_size(&surface->base) && surface->type == EGL_WINDOW_BIT)
         return egl_result(EGL_BAD_NATIVE_WINDOW);
     return true;
-}
-
-/* Without a config of the context's to match, the surfaces must match each other (EGL_KHR_no_config_context). */
-static bool may_be_bound_together(const egl_context *context, const egl_surface *draw, const egl_surface *read)
-{
-    return have_equal_colors(&draw->config, &read->config) &&
-           (context->config.id || draw->config.visual.depth_stencil == read->config.visual.depth_stencil);
 }
 
 static EGLBoolean release_current(EGLDisplay handle, EGLSurface draw, EGLSurface read)
@@ -167,8 +161,6 @@ EGLBoolean eglMakeCurrent(EGLDisplay handle, EGLSurface draw, EGLSurface read, E
         return egl_result(EGL_BAD_MATCH);
     if (draw && (!check_surface(display, context, draw) || (read != draw && !check_surface(display, context, read))))
         return EGL_FALSE;
-    if (draw && !may_be_bound_together(context, draw, read))
-        return egl_result(EGL_BAD_MATCH);
     if (context_is_current_elsewhere(&context->base))
         return egl_result(EGL_BAD_ACCESS);
     return egl_result(context_make_current(&context->base, draw, read) ? EGL_SUCCESS : EGL_BAD_ALLOC);
