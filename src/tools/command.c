@@ -26,7 +26,7 @@ static error_t parse_device_option(int key, char *value, UNUSED struct argp_stat
 static const struct argp device_parser = {
     .options =
         (const struct argp_option[]){
-            {"driver", OPTION_DRIVER, "NAME", 0, "The driver that renders (default: cpu)", 0},
+            {"driver", OPTION_DRIVER, "NAME", 0, "The driver that renders: cpu (the default) or vulkan", 0},
             {"device", OPTION_DEVICE, "NAME", 0, "Behave like this GPU: a name from `eka info`, or a model's file", 0},
             {0},
         },

@@ -4,6 +4,7 @@
 #include "drivers/model/model.h"
 #include "pipe/cap_table.h"
 #include "targets/drivers.h"
+#include "targets/gpus.h"
 #include "tools/command.h"
 #include "util/settings.h"
 #include "winsys/winsys.h"
@@ -121,10 +122,39 @@ static void print_drm_devices(void)
 {
     const drm_device *devices;
     unsigned count = drm_list_devices(&devices);
-    puts(count ? "\nDRM devices" : "\nDRM devices\n  none");
+    puts("\nDRM devices");
+    if (!count)
+        puts("  none");
     for (unsigned i = 0; i < count; i++) {
         printf("  EGL device %u", i + 1);
         print_drm_device(&devices[i]);
+    }
+}
+
+static void print_gpu(const vulkan_device_info *gpu)
+{
+    printf("  %s", gpu->name);
+    const drm_device *devices;
+    unsigned count = drm_list_devices(&devices);
+    for (unsigned i = 0; i < count; i++) {
+        if (gpu_is_drm_device(gpu, &devices[i]))
+            printf("  is EGL device %u", i + 1);
+    }
+    if (gpu->lack)
+        printf("  lacks %s", gpu->lack);
+    putchar('\n');
+}
+
+static void print_gpus(void)
+{
+    const vulkan_device_info *gpus;
+    unsigned count = gpus_list(&gpus);
+    puts("\nVulkan devices for EKA_GPU");
+    if (!count)
+        puts("  none");
+    for (unsigned i = 0; i < count; i++) {
+        printf("  %u", i);
+        print_gpu(&gpus[i]);
     }
 }
 
@@ -147,5 +177,6 @@ int info_main(int count, char **arguments)
     print_caps(&screen->caps);
     print_models();
     print_drm_devices();
+    print_gpus();
     return EXIT_SUCCESS;
 }

@@ -22,9 +22,13 @@ static void reset_lock_after_fork(void)
     lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
-static void create_screen(void)
+__attribute__((constructor)) static void prepare_for_fork(void)
 {
     pthread_atfork(NULL, NULL, reset_lock_after_fork);
+}
+
+static void create_screen(void)
+{
     screen = target_create_screen();
 }
 
@@ -33,6 +37,23 @@ pipe_screen *winsys_screen(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_screen);
     return screen;
+}
+
+pipe_screen *winsys_screen_for(const drm_device *device)
+{
+    static pipe_screen *screens[DRM_MAX_DEVICES];
+
+    int gpu = device ? target_find_gpu(device) : -1;
+    if (gpu < 0)
+        return winsys_screen();
+
+    WINSYS_LOCK_SCOPE();
+    const drm_device *devices;
+    drm_list_devices(&devices);
+    pipe_screen **own = &screens[device - devices];
+    if (!*own)
+        *own = target_create_gpu_screen(gpu);
+    return *own;
 }
 
 static gl_function find_function(const named_function *table, const char *name)

@@ -6,11 +6,19 @@
 #include "gl/embed.h"
 #include "winsys/drm/device.h"
 
-/* Defined by src/targets, which alone names drivers. It prints why when it returns NULL. */
+/* These four are defined by src/targets, which alone names drivers. Those that create say why when they return NULL. */
 pipe_screen *target_create_screen(void);
+/* Whether the settings name a driver for GPUs. */
+bool target_uses_gpus(void);
+/* That driver's number for a DRM device, or -1 if the default screen should stand in. */
+int target_find_gpu(const drm_device *device);
+pipe_screen *target_create_gpu_screen(int gpu);
 
-/* Made on first use and never destroyed. NULL if the settings name no usable driver or device. */
+/* The default screen. It is made on first use and never destroyed. NULL if the settings name no usable driver or
+ * device. */
 pipe_screen *winsys_screen(void);
+/* Likewise, the screen that renders for a DRM device: its own, or else the default, as for NULL. */
+pipe_screen *winsys_screen_for(const drm_device *device);
 
 /*
  * Holds the lock until the enclosing block ends. It guards every handle and binding, and is never held while a frame

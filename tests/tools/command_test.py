@@ -29,6 +29,10 @@ class CommandTest(EkaTest):
         for pattern in [r"Renderer +Eka CPU", r"Threads +3\n", r"native_integers +yes", "gles2-float", "DRM devices"]:
             self.assertRegex(output, pattern)
 
+    def test_info_lists_vulkan_devices(self):
+        self.assertRegex(self.eka("info", DISPLAY=None), r"Vulkan devices.*\n(.*\n)*  \d+  llvmpipe")
+        self.assertRegex(self.eka("info", VK_ICD_FILENAMES=self.folder / "none.json"), r"Vulkan devices.*\n  none\n")
+
     def test_compile_shows_what_the_device_receives(self):
         path = self.write("a.frag", "\ufeff" + SHADER.replace("\n", " // café\r\n"))
         self.assertIn("imul", self.eka("compile", path))

@@ -69,6 +69,12 @@ unsigned drm_list_devices(const drm_device **list)
     return device_count;
 }
 
+bool drm_device_matches(const drm_device *device, dev_t primary, dev_t render, const char *pci_address)
+{
+    return (primary && primary == device->primary.number) || (render && render == device->render.number) ||
+           (*pci_address && strcmp(pci_address, device->pci_address) == 0);
+}
+
 const drm_device *drm_device_of_file(int descriptor)
 {
     struct stat status;
@@ -78,7 +84,7 @@ const drm_device *drm_device_of_file(int descriptor)
     const drm_device *list;
     unsigned count = drm_list_devices(&list);
     for (unsigned i = 0; i < count; i++) {
-        if (list[i].primary.number == status.st_rdev || list[i].render.number == status.st_rdev)
+        if (drm_device_matches(&list[i], status.st_rdev, status.st_rdev, ""))
             return &list[i];
     }
     return NULL;

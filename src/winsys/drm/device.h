@@ -32,5 +32,8 @@ unsigned drm_list_devices(const drm_device **list);
 /* The device that an open file is a node of, or NULL. */
 const drm_device *drm_device_of_file(int descriptor);
 
+/* Whether another API means this device, by its nodes' numbers or its PCI address. Those unknown are 0 or empty. */
+bool drm_device_matches(const drm_device *device, dev_t primary, dev_t render, const char *pci_address);
+
 /* Whether a handle of unknown kind came from this list. It loads nothing. */
 bool drm_is_device(const void *handle);

@@ -48,7 +48,7 @@ static const char *list_extensions(const drm_device *device)
 {
     if (device)
         return "EGL_EXT_device_drm EGL_EXT_device_drm_render_node EGL_EXT_device_query_name";
-    return "EGL_EXT_device_query_name EGL_MESA_device_software";
+    return target_uses_gpus() ? "EGL_EXT_device_query_name" : "EGL_EXT_device_query_name EGL_MESA_device_software";
 }
 
 const char *eglQueryDeviceStringEXT(EGLDeviceEXT handle, EGLint name)

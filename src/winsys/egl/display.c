@@ -139,7 +139,7 @@ static bool connect_platform(egl_display *display, const egl_platform *platform)
     display->platform = platform;
     display->config_count = 0;
     display->device = platform->find_device ? platform->find_device(display->native) : NULL;
-    display->screen = winsys_screen();
+    display->screen = winsys_screen_for(display->device);
     if (!display->screen)
         return false;
     if (platform->connect)
