@@ -30,6 +30,7 @@ static const VkDynamicState dynamic_states[] = {
     VK_DYNAMIC_STATE_STENCIL_WRITE_MASK,
     VK_DYNAMIC_STATE_STENCIL_REFERENCE,
     VK_DYNAMIC_STATE_BLEND_CONSTANTS,
+    /* Last, as a pipeline without attributes leaves it out. */
     VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE,
 };
 
@@ -156,7 +157,7 @@ static VkResult create_graphics_pipeline(const vulkan_program *program, const vu
     };
     VkPipelineDynamicStateCreateInfo dynamic = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-        .dynamicStateCount = ARRAY_SIZE(dynamic_states),
+        .dynamicStateCount = ARRAY_SIZE(dynamic_states) - (input.info.vertexBindingDescriptionCount == 0),
         .pDynamicStates = dynamic_states,
     };
     VkPipelineRenderingCreateInfo rendering = {
