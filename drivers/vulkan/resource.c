@@ -269,7 +269,7 @@ bool vulkan_resource_rename(pipe_resource *base, const void *user, bool keeps_co
     vulkan_screen *screen = vulkan_screen_of(base->screen);
     if (atomic_load(&resource->user) != user || atomic_load(&resource->mappings))
         return false;
-    vulkan_storage *storage = vulkan_buffer_storage_create(screen, base->desc.width, VULKAN_PLACE_DEVICE);
+    vulkan_storage *storage = vulkan_buffer_storage_create(screen, base->desc.width, VULKAN_PLACE_READBACK);
     if (!storage)
         return false;
     if (keeps_contents)

@@ -51,5 +51,8 @@ VkImageType vulkan_image_type(pipe_target target);
 /* Notes who uses a resource, and returns its storage. A second user pins that, as does the resource itself. */
 vulkan_storage *vulkan_resource_claim(pipe_resource *resource, const void *user);
 
-/* Gives a buffer in mapped memory new storage, unless it is pinned or mapped, or memory is short. */
+/*
+ * Gives a buffer new storage that the host can reach, unless it is pinned or mapped, or memory is short. To keep the
+ * contents, the host must reach the old storage too.
+ */
 bool vulkan_resource_rename(pipe_resource *resource, const void *user, bool keeps_contents);

@@ -5,6 +5,8 @@
 
 /* Copying this much takes about as long as ending a render pass for a queued write does. */
 #define MAX_COPIED_RENAME (64u << 10)
+/* A buffer up to this size that is replaced while in use is being streamed, and moves to the host's memory. */
+#define MAX_STREAMED_SIZE (8u << 20)
 
 static bool map_staging(vulkan_recorder *recorder, pipe_mapping *mapping, vulkan_storage *storage)
 {
@@ -25,9 +27,10 @@ static bool rename_if_it_pays(vulkan_recorder *recorder, const pipe_mapping *map
     uint32_t size = mapping->resource->desc.width;
     bool discards_all = mapping->flags & PIPE_MAP_DISCARD_ALL ||
                         (mapping->flags & PIPE_MAP_DISCARD_BOX && (uint32_t)mapping->box.width == size);
-    if (!discards_all && (size > MAX_COPIED_RENAME || !vulkan_is_idle(recorder, &storage->object, true)))
-        return false;
-    return vulkan_resource_rename(mapping->resource, recorder, !discards_all);
+    bool pays = storage->allocation.data
+                    ? discards_all || (size <= MAX_COPIED_RENAME && vulkan_is_idle(recorder, &storage->object, true))
+                    : discards_all && size <= MAX_STREAMED_SIZE;
+    return pays && vulkan_resource_rename(mapping->resource, recorder, !discards_all);
 }
 
 /*
@@ -43,17 +46,17 @@ static bool can_queue_write(const pipe_mapping *mapping)
 bool vulkan_map_buffer(vulkan_recorder *recorder, pipe_mapping *mapping)
 {
     vulkan_storage *storage = vulkan_resource_claim(mapping->resource, recorder);
-    if (!storage->allocation.data)
-        return map_staging(recorder, mapping, storage);
-
     bool writes = mapping->flags & PIPE_MAP_WRITE;
     bool is_ready = (mapping->flags & PIPE_MAP_UNSYNCHRONIZED && !(mapping->flags & PIPE_MAP_DISCARD_ALL)) ||
                     vulkan_is_idle(recorder, &storage->object, !writes);
-    if (!is_ready && writes && rename_if_it_pays(recorder, mapping, storage))
+    if (!is_ready && writes && rename_if_it_pays(recorder, mapping, storage)) {
         storage = vulkan_resource_claim(mapping->resource, recorder);
-    else if (!is_ready && can_queue_write(mapping))
+        is_ready = true;
+    }
+    if (!storage->allocation.data || (!is_ready && can_queue_write(mapping)))
         return map_staging(recorder, mapping, storage);
-    else if (!is_ready)
+
+    if (!is_ready)
         vulkan_wait_for(recorder, &storage->object, !writes, PIPE_WAIT_FOREVER);
     mapping->data = storage->allocation.data + mapping->box.x;
     return true;

@@ -81,7 +81,7 @@ static void draw_fragments(gl_context *ctx, const gl_client_image *image, const 
     if (!create_scratch(ctx, &texture, choose_tile_format(ctx, &image->format), tile->width, tile->height))
         return;
     pipe_box whole = gl_shape_box(&texture.shape);
-    if (st_image_map(ctx, &texture, &whole, PIPE_MAP_WRITE, &mapping)) {
+    if (st_image_map(ctx, &texture, &whole, PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX, &mapping)) {
         pixel_rows rows = st_mapped_rows(&texture, &mapping, 0);
         gl_unpack_rows(ctx, &rows, image, tile);
         st_image_unmap(ctx, &mapping);

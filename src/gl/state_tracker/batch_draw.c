@@ -169,7 +169,7 @@ static bool store_mesh(gl_context *ctx, st_mesh *mesh, const uint8_t *vertices, 
     mesh->merged.buffer = buffer;
 
     pipe_context *pipe = ctx->st->pipe;
-    pipe_mapping mapping = pipe_buffer_mapping(buffer, 0, size, PIPE_MAP_WRITE | PIPE_MAP_UNSYNCHRONIZED);
+    pipe_mapping mapping = pipe_buffer_mapping(buffer, 0, size, PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX);
     if (!pipe->map(pipe, &mapping))
         return false;
     memcpy(mapping.data, vertices, vertex_bytes);

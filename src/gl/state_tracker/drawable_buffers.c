@@ -69,7 +69,8 @@ bool st_copy_drawable(gl_context *ctx, pipe_resource *destination, pipe_resource
 
 static bool fill(pipe_context *pipe, pipe_resource *texture, const pixel_rows *source)
 {
-    pipe_mapping mapping = {.resource = texture, .box = pipe_level_box(texture, 0), .flags = PIPE_MAP_WRITE};
+    pipe_mapping mapping = {
+        .resource = texture, .box = pipe_level_box(texture, 0), .flags = PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX};
     if (!pipe->map(pipe, &mapping))
         return false;
     pixel_rows rows = st_mapped_rows(&(gl_image){.resource = texture}, &mapping, 0);
