@@ -175,9 +175,11 @@ static void bind_destination(pipe_context *pipe, const pipe_blit *blit)
         framebuffer.depth_stencil = surface;
     pipe->set_framebuffer(pipe, &framebuffer);
 
-    float half_width = (float)size.width / 2;
-    float half_height = (float)size.height / 2;
-    const pipe_viewport viewport = {.scale = {half_width, half_height, 1}, .translate = {half_width, half_height, 0}};
+    const pipe_rect *rect = &blit->scissor;
+    const pipe_viewport viewport = {
+        .scale = {(float)(rect->x1 - rect->x0) / 2, (float)(rect->y1 - rect->y0) / 2, 1},
+        .translate = {(float)(rect->x1 + rect->x0) / 2, (float)(rect->y1 + rect->y0) / 2, 0},
+    };
     pipe->set_viewport(pipe, 0, &viewport, &blit->scissor);
 }
 
@@ -212,7 +214,7 @@ static bool draw(pipe_context *pipe, vulkan_blitter *blitter, const pipe_depth_s
     pipe->set_dynamic_state(
         pipe, &(pipe_dynamic_state){.sample_mask = UINT32_MAX, .stencil_reference = {reference, reference}});
     pipe->set_constants(pipe, STAGE_FRAGMENT, &blitter->constants, sizeof(blitter->constants));
-    return pipe->draw(pipe, &(pipe_draw){.mode = PRIMITIVE_TRIANGLES, .count = 3, .instance_count = 1});
+    return pipe->draw(pipe, &(pipe_draw){.mode = PRIMITIVE_TRIANGLE_STRIP, .count = 4, .instance_count = 1});
 }
 
 static bool replace_stencil(pipe_context *pipe, vulkan_blitter *blitter, uint8_t mask, uint8_t reference)

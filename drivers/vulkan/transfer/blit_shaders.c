@@ -16,8 +16,8 @@ static void build_vertex_shader(nir_builder *b)
 {
     nir_value *vertex = nir_load_system_value(b, SYSTEM_VERTEX_ID, 0);
     for (unsigned axis = 0; axis < 2; axis++) {
-        nir_value *is_far = nir_ieq(b, vertex, nir_imm_int(b, axis + 1));
-        nir_store_output(b, nir_select(b, is_far, nir_imm_float(b, 3), nir_imm_float(b, -1)),
+        nir_value *is_far = nir_ine(b, nir_iand(b, vertex, nir_imm_int(b, BIT(axis))), nir_imm_int(b, 0));
+        nir_store_output(b, nir_select(b, is_far, nir_imm_float(b, 1), nir_imm_float(b, -1)),
                          (nir_io){.slot = VARYING_POSITION, .component = axis});
     }
     nir_store_output(b, nir_imm_float(b, 0), (nir_io){.slot = VARYING_POSITION, .component = 2});

@@ -37,6 +37,6 @@ typedef struct blit_constants {
     uint32_t reserved;
 } blit_constants;
 
-/* Both return NULL when out of memory. Three vertices without attributes cover the viewport. */
+/* Both return NULL when out of memory. A strip of four vertices without attributes fills the viewport. */
 pipe_shader *vulkan_create_blit_vertex_shader(pipe_screen *screen);
 pipe_shader *vulkan_create_blit_fragment_shader(pipe_screen *screen, const blit_key *key);

@@ -13,12 +13,12 @@ class StartTest(EkaTest):
             self.assertRegex(output, f"version string: (OpenGL )?{version}")
 
     def test_without_a_vulkan_driver_there_is_a_message_and_no_context(self):
-        output = self.eka("info", status=1, EKA_DRIVER="vulkan", VK_ICD_FILENAMES=self.folder / "none.json")
+        output = self.eka("info", status=2, EKA_DRIVER="vulkan", VK_ICD_FILENAMES=self.folder / "none.json")
         self.assertIn("no Vulkan driver is installed", output)
         self.assertNotIn("CPU (", output)
 
     def test_an_unknown_gpu_gets_the_list_of_devices(self):
-        output = self.eka("info", status=1, EKA_DRIVER="vulkan", EKA_GPU="none such")
+        output = self.eka("info", status=2, EKA_DRIVER="vulkan", EKA_GPU="none such")
         self.assertRegex(output, r'matches "none such".*\n(.*\n)*.*\d: llvmpipe')
 
     def test_the_cpu_driver_does_not_load_vulkan(self):
