@@ -1,6 +1,7 @@
 #include "drivers/vulkan/queue.h"
 
 #include "drivers/vulkan/batch.h"
+#include "drivers/vulkan/process_exit.h"
 #include "util/log.h"
 
 static void lose_device(vulkan_screen *screen)
@@ -70,6 +71,7 @@ bool vulkan_queue_wait(vulkan_screen *screen, uint64_t serial, uint64_t timeout_
 static void submit(vulkan_screen *screen, vulkan_batch *batch)
 {
     vulkan_queue *queue = &screen->queue;
+    vulkan_wait_at_thread_exit(screen);
     vulkan_record_barrier(screen, batch->commands, true);
     VkResult result = screen->vk.EndCommandBuffer(batch->commands);
 

@@ -6,6 +6,7 @@
 #include "drivers/vulkan/caps.h"
 #include "drivers/vulkan/device_choice.h"
 #include "drivers/vulkan/instance.h"
+#include "drivers/vulkan/process_exit.h"
 #include "drivers/vulkan/view.h"
 #include "util/log.h"
 #include "util/settings.h"
@@ -38,6 +39,7 @@ static void destroy_screen(pipe_screen *base)
     vulkan_screen *screen = vulkan_screen_of(base);
     if (screen->device) {
         screen->vk.DeviceWaitIdle(screen->device);
+        vulkan_unwatch_screen(screen);
         if (screen->queue.timeline)
             vulkan_finish_drawing(screen);
         vulkan_queue_finish(screen);
@@ -107,6 +109,7 @@ static bool start_device(vulkan_screen *screen)
 {
     if (!create_device(screen) || !vulkan_queue_init(screen))
         return false;
+    vulkan_watch_screen(screen);
     vulkan_init_formats(screen);
     vulkan_init_caps(screen);
     return vulkan_init_drawing(screen);
