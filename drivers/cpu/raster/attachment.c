@@ -181,6 +181,46 @@ static ALWAYS_INLINE void copy_any_layout(const tile_copy *copy, pixel_layout la
     }
 }
 
+/* The commonest store: each pixel is its one plane's word, with some constant bits. */
+static ALWAYS_INLINE void store_words(tile_copy copy, uint32_t constant_bits, bool has_plane, bool is_streamed)
+{
+    i32x8 constant = simd_splat((int32_t)constant_bits);
+    for (int32_t y = 0; y < copy.height; y += 2) {
+        uint8_t *pixels = copy.memory + y * copy.row_pitch;
+        const uint8_t *quads = copy.planes[0] + vector_offset(0, y / 2);
+#pragma GCC unroll 8
+        for (size_t x = 0; x < TILE_SIZE * sizeof(uint32_t); x += sizeof(i32x8)) {
+            i32x8 upper = constant;
+            i32x8 lower = constant;
+            if (has_plane) {
+                i32x8 even = simd_load_halves(quads + 2 * x, quads + 2 * x + 2 * QUAD_BYTES);
+                i32x8 odd = simd_load_halves(quads + 2 * x + QUAD_BYTES, quads + 2 * x + 3 * QUAD_BYTES);
+                upper |= __builtin_shufflevector(even, odd, 0, 1, 8, 9, 4, 5, 12, 13);
+                lower |= __builtin_shufflevector(even, odd, 2, 3, 10, 11, 6, 7, 14, 15);
+            }
+            store_row(pixels + x, upper, is_streamed);
+            store_row(pixels + x + copy.row_pitch, lower, is_streamed);
+        }
+    }
+}
+
+/* Returns false if store_words() cannot do it. */
+static bool try_to_store_words(const tile_copy *copy, pixel_layout layout, uint32_t words, const uint32_t *constants)
+{
+    bool has_stencil = layout == LAYOUT_DEPTH24_STENCIL8;
+    if ((layout != LAYOUT_32 && !has_stencil) || (words & ~BIT(0)) || copy->width != TILE_SIZE)
+        return false;
+
+    uint32_t constant_bits = (words ? 0 : constants[0]) | (has_stencil ? constants[STENCIL_WORD] << 24 : 0);
+    if (words && copy->is_streamed)
+        store_words(*copy, constant_bits, true, true);
+    else if (words)
+        store_words(*copy, constant_bits, true, false);
+    else
+        store_words(*copy, constant_bits, false, copy->is_streamed);
+    return true;
+}
+
 /* Copies `words` from or to their planes. The other words are stored as their constants, or loaded to nowhere. */
 static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, bool is_store)
 {
@@ -201,10 +241,10 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
             copy.planes[word] = words & BIT(word) ? plane_of(tile, surface, sample, word) : (uint8_t *)stand_ins[word];
             copy.offset_masks[word] = words & BIT(word) ? UINT32_MAX : 0;
         }
-        if (is_store)
-            copy_any_layout(&copy, surface->layout, true);
-        else
+        if (!is_store)
             copy_any_layout(&copy, surface->layout, false);
+        else if (!try_to_store_words(&copy, surface->layout, words, attachment->constants))
+            copy_any_layout(&copy, surface->layout, true);
     }
 }
 

@@ -5,7 +5,7 @@
  *
  * Pixels are whole multiples of SUBPIXEL_SCALE apart, so dividing c by that, rounding down, gives a function of pixels
  * with exactly the same signs. Within the guard band it changes by less than EDGE_LIMIT across a tile, so c may be
- * clamped to that, and all the rest fits 32 bits.
+ * clamped to about that, and all the rest fits 32 bits.
  */
 #pragma once
 
@@ -13,23 +13,43 @@
 
 #define EDGE_LIMIT (1 << 30)
 
-/* The constant of an edge's function of pixels, for the sample that is (x, y) subpixels from each centre. */
-static ALWAYS_INLINE i32x8 edge_constants(const triangle_lanes *lanes, unsigned count, unsigned edge, int32_t x,
-                                          int32_t y)
+/* An edge's constant for pixel centres, and the subpixels that rounding it down left over. */
+typedef struct edge_constant {
+    i32x8 pixels;
+    i32x8 rest;
+} edge_constant;
+
+static ALWAYS_INLINE i32x8 wrapping_dot(i32x8 a, i32x8 x, i32x8 b, i32x8 y)
+{
+    return (i32x8)((u32x8)a * (u32x8)x + (u32x8)b * (u32x8)y);
+}
+
+static ALWAYS_INLINE edge_constant find_edge_constant(const triangle_lanes *lanes, unsigned edge)
 {
     i32x8 a = lanes->a[edge];
     i32x8 b = lanes->b[edge];
-    i32x8 owns_samples = (a > 0) | ((a == 0) & (b > 0));
-    i32x8 to_x = x - lanes->x[edge];
-    i32x8 to_y = y - lanes->y[edge];
-    if (lanes->is_near)
-        return (i32x8)((u32x8)a * (u32x8)to_x + (u32x8)b * (u32x8)to_y + (u32x8)~owns_samples) >> SUBPIXEL_BITS;
-
-    int32_t constants[SIMD_LANES] = {0};
-    for (unsigned lane = 0; lane < count; lane++) {
-        int64_t c =
-            ((int64_t)a[lane] * to_x[lane] + (int64_t)b[lane] * to_y[lane] + ~owns_samples[lane]) >> SUBPIXEL_BITS;
-        constants[lane] = (int32_t)CLAMP(c, -EDGE_LIMIT, EDGE_LIMIT);
+    i32x8 bias = ~((a > 0) | ((a == 0) & (b > 0)));
+    i32x8 to_x = -lanes->x[edge];
+    i32x8 to_y = -lanes->y[edge];
+    if (lanes->is_near) {
+        i32x8 c = wrapping_dot(a, to_x, b, to_y) + bias;
+        return (edge_constant){c >> SUBPIXEL_BITS, c & (SUBPIXEL_SCALE - 1)};
     }
-    return simd_load(constants);
+
+    /* The nearest whole pixels give a sum that wraps only far beyond the limit, and the rest one that fits. */
+    i32x8 whole_x = (to_x + SUBPIXEL_SCALE / 2) >> SUBPIXEL_BITS;
+    i32x8 whole_y = (to_y + SUBPIXEL_SCALE / 2) >> SUBPIXEL_BITS;
+    i32x8 fraction = wrapping_dot(a, to_x - whole_x * SUBPIXEL_SCALE, b, to_y - whole_y * SUBPIXEL_SCALE) + bias;
+    f32x8 estimate = simd_to_float(a) * simd_to_float(whole_x) + simd_to_float(b) * simd_to_float(whole_y);
+    i32x8 limit = simd_select((i32x8)estimate, simd_splat(-EDGE_LIMIT), simd_splat(EDGE_LIMIT));
+    i32x8 whole = simd_select(simd_abs_float(estimate) < (float)EDGE_LIMIT, wrapping_dot(a, whole_x, b, whole_y), limit);
+    return (edge_constant){whole + (fraction >> SUBPIXEL_BITS), fraction & (SUBPIXEL_SCALE - 1)};
+}
+
+static ALWAYS_INLINE i32x8 edge_constant_at_sample(const triangle_lanes *lanes, unsigned edge, edge_constant center,
+                                                   sample_offset offset)
+{
+    const int32_t step = SUBPIXEL_SCALE / SAMPLE_GRID;
+    i32x8 to_sample = lanes->a[edge] * (offset.x * step) + lanes->b[edge] * (offset.y * step);
+    return center.pixels + ((center.rest + to_sample) >> SUBPIXEL_BITS);
 }

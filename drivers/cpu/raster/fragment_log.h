@@ -2,7 +2,7 @@
  * The fragments of a tile that have passed their tests and wait to be shaded, in the order of their triangles.
  *
  * A vector's coverage has a byte for each sample, with a bit for each pixel. It takes one byte in all, or else eight.
- * Small triangles log a list of the vectors that they cover. A large one logs a map: the coverage of every vector in
+ * Small triangles log a list of the vectors that they may cover. A large one logs a map: the coverage of every vector in
  * some rows of blocks.
  */
 #pragma once
@@ -17,6 +17,8 @@
 #define LOG_VECTORS 12288
 #define LOG_MAP_BYTES (128 << 10)
 #define LOG_RUNS 1024
+/* Loops over the list also reach up to 32 places past its end. */
+#define LIST_CAPACITY (LOG_VECTORS + SIMD_LANES * MAX_SMALL_VECTORS + 32)
 
 /* All that it takes to shade a triangle. */
 typedef struct tile_triangle {
@@ -51,8 +53,8 @@ typedef struct fragment_log {
     uint32_t hiding_run_count;
     tile_triangle triangles[LOG_TRIANGLES + SIMD_LANES];
     fragment_run runs[LOG_RUNS + SIMD_LANES];
-    logged_vector vectors[LOG_VECTORS + SIMD_LANES * MAX_SMALL_VECTORS];
-    uint8_t coverages[(LOG_VECTORS + SIMD_LANES * MAX_SMALL_VECTORS) * CPU_MAX_SAMPLES];
+    logged_vector vectors[LIST_CAPACITY];
+    uint8_t coverages[LIST_CAPACITY * CPU_MAX_SAMPLES];
     _Alignas(32) uint8_t maps[LOG_MAP_BYTES + SIMD_LANES * MAX_MAP_BYTES];
 } fragment_log;
 

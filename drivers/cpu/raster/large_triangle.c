@@ -250,6 +250,9 @@ static bool walk_samples(sample_walk *walk, const triangle_setup *setup, unsigne
 {
     const raster_tile *tile = walk->tile;
     walk_function *special = choose_walk(tile);
+    uint64_t general = special ? blocks.touched & ~tile->inner_blocks : blocks.touched;
+    blocks.touched &= ~general;
+    blocks.whole &= ~general;
     bool passed = false;
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++, walk->map++) {
         walk->sample = sample;
@@ -257,9 +260,11 @@ static bool walk_samples(sample_walk *walk, const triangle_setup *setup, unsigne
         walk->sample_depth = setup->sample_depths[sample][lane] + 0.0f;
         for (unsigned i = 0; i < 3; i++)
             walk->c[i] = setup->c[sample][i][lane];
-        if (!special)
-            passed |= walk_blocks_in_general(walk, blocks.touched);
-        else if (tile->mode == DEPTH_NEARER && blocks.whole && needs_clamping(walk, setup, lane))
+        if (general)
+            passed |= walk_blocks_in_general(walk, general);
+        if (!blocks.touched)
+            continue;
+        if (tile->mode == DEPTH_NEARER && blocks.whole && needs_clamping(walk, setup, lane))
             passed |= special(walk, (block_sets){.touched = blocks.touched});
         else
             passed |= special(walk, blocks);
@@ -292,7 +297,7 @@ void walk_large_triangle(raster_tile *tile, const triangle_setup *setup, unsigne
     };
     uint32_t size = (end_row - first_row) * TILE_COLUMNS * walk.coverage_bytes;
     bool is_shaded = tile->state->variant;
-    bool passes_everywhere = tile->mode == DEPTH_OFF && blocks.whole == UINT64_MAX && walk.coverage_bytes == 1;
+    bool passes_everywhere = tile->mode == DEPTH_OFF && (blocks.whole & tile->inner_blocks) == UINT64_MAX && walk.coverage_bytes == 1;
     if (is_shaded)
         memset(walk.map, passes_everywhere ? VECTOR_COVERED : 0, size);
     if (!(passes_everywhere || walk_samples(&walk, setup, lane, blocks)) || !is_shaded)

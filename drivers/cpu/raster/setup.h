@@ -1,6 +1,8 @@
 /* What coverage and interpolation both need of a triangle, for eight triangles at once. */
 #pragma once
 
+#include <math.h>
+
 #include "drivers/cpu/raster/tile.h"
 
 /* Products of coordinates up to this far from the tile's corner, in subpixels, fit 32 bits. */
@@ -75,6 +77,27 @@ static ALWAYS_INLINE void load_triangles(const raster_tile *tile, const tile_tri
     lanes->area = cross_product(lanes->is_near, lanes->b[0], lanes->a[2], lanes->b[2], lanes->a[0]);
 }
 
+/* float_step_at(), in each lane. */
+static ALWAYS_INLINE f32x8 float_steps_at(f32x8 values)
+{
+    return (f32x8)((i32x8)values & (int32_t)float_to_bits(INFINITY)) * 0x1p-23f;
+}
+
+/* depth_offset_for(), in each lane. */
+static ALWAYS_INLINE f32x8 polygon_offsets(const depth_offset *offset, plane_lanes depth, const triangle_lanes *lanes)
+{
+    f32x8 slope = simd_max_float(simd_abs_float(depth.dx), simd_abs_float(depth.dy));
+    f32x8 greatest = simd_max_float(lanes->z[0], simd_max_float(lanes->z[1], lanes->z[2]));
+    f32x8 resolution = offset->resolution != 0 ? simd_splat_float(offset->resolution) : float_steps_at(greatest);
+    /* A multiple of twice the last place of every term passes through their sums unchanged. */
+    f32x8 greatest_term = simd_abs_float(depth.origin) + slope * (2 * TILE_SIZE);
+    f32x8 least_resolution = (f32x8)((i32x8)(2 * float_steps_at(greatest_term)) & (slope != 0));
+    f32x8 amount = slope * offset->factor + simd_max_float(resolution, least_resolution) * offset->units;
+    if (offset->clamp > 0)
+        return simd_min_float(amount, simd_splat_float(offset->clamp));
+    return offset->clamp < 0 ? simd_max_float(amount, simd_splat_float(offset->clamp)) : amount;
+}
+
 /* With the draw's polygon offset. */
 static ALWAYS_INLINE plane_lanes depth_planes(const fragment_state *state, const tile_triangle *triangles,
                                               const triangle_lanes *lanes)
@@ -91,17 +114,10 @@ static ALWAYS_INLINE plane_lanes depth_planes(const fragment_state *state, const
     if (LIKELY(!state->has_offset))
         return depth;
 
-    f32x8 slope = simd_max_float(simd_abs_float(depth.dx), simd_abs_float(depth.dy));
-    f32x8 greatest = simd_max_float(lanes->z[0], simd_max_float(lanes->z[1], lanes->z[2]));
-    /* A multiple of twice the last place of every term passes through their sums unchanged. */
-    f32x8 greatest_term = simd_abs_float(depth.origin) + slope * (2 * TILE_SIZE);
-    float offsets[SIMD_LANES];
-    for (unsigned lane = 0; lane < SIMD_LANES; lane++) {
-        bool is_polygon = !(triangles[lane].record.flags & TRIANGLE_EXPANDED);
-        float least_resolution = slope[lane] != 0 ? 2 * float_step_at(greatest_term[lane]) : 0;
-        offsets[lane] =
-            is_polygon ? depth_offset_for(&state->offset, slope[lane], greatest[lane], least_resolution) : 0;
-    }
-    depth.origin += (f32x8)simd_load(offsets);
+    i32x8 is_polygon;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < SIMD_LANES; lane++)
+        is_polygon[lane] = triangles[lane].record.flags & TRIANGLE_EXPANDED ? 0 : -1;
+    depth.origin += (f32x8)((i32x8)polygon_offsets(&state->offset, depth, lanes) & is_polygon);
     return depth;
 }

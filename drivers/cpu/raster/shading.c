@@ -7,7 +7,7 @@
 #include "drivers/cpu/raster/tile.h"
 
 /* Looking for spans pays in a list whose triangles have at least this many vectors on average. */
-#define MIN_VECTORS_FOR_SPANS 4
+#define MIN_VECTORS_FOR_SPANS 8
 #define NO_TRIANGLE UINT32_MAX
 
 /* From a byte for each sample to a byte for each pixel, as a kernel_item has it. */
@@ -47,7 +47,7 @@ static bool batch_is_full(size_t triangle_count, size_t item_count)
     return (triangle_count >= BATCH_TRIANGLES) | (item_count >= BATCH_ITEMS);
 }
 
-/* Adds vectors of the list from `first` on, until the batch is full. Returns where it stopped. */
+/* Adds the visible vectors from `first` on, until the batch is full. Returns where it stopped. */
 static ALWAYS_INLINE size_t add_vectors(raster_tile *tile, size_t first, size_t end, size_t bytes, bool makes_spans)
 {
     const fragment_log *log = &tile->log;
@@ -61,8 +61,8 @@ static ALWAYS_INLINE size_t add_vectors(raster_tile *tile, size_t first, size_t 
     uint32_t span_end = 0;
     size_t i = first;
     for (; i < end && !batch_is_full(triangle_count, quad_count + span_count); i++) {
-        logged_vector vector = log->vectors[i];
-        uint64_t coverage = load_coverage(log->coverages, i, bytes);
+        logged_vector vector = log->vectors[tile->visible_vectors[i]];
+        uint64_t coverage = load_coverage(log->coverages, tile->visible_vectors[i], bytes);
         batch->triangles[triangle_count] = log->triangles[vector.triangle];
         triangle_count += vector.triangle != last_triangle;
         last_triangle = vector.triangle;
@@ -92,14 +92,35 @@ static void shade_if_full(raster_tile *tile)
         shade_batch(tile);
 }
 
+/* A bit for each of eight vectors of the list that covers something. */
+static ALWAYS_INLINE unsigned find_covering(const uint8_t *coverages, size_t bytes)
+{
+    unsigned empty = bytes == 1 ? simd_find_bytes(simd_load(coverages), 0)
+                                : simd_find_pairs(simd_load(coverages), 0) |
+                                      simd_find_pairs(simd_load(coverages + sizeof(i32x8)), 0) << SIMD_LANES / 2;
+    return ~empty & low_bits(SIMD_LANES);
+}
+
+/* Lists the places of a run's vectors that cover something, and returns their number. */
+static ALWAYS_INLINE size_t list_visible_vectors(raster_tile *tile, const fragment_run *run, size_t bytes)
+{
+    size_t count = 0;
+    for (size_t i = run->first, end = run->end; i < end; i += SIMD_LANES) {
+        unsigned covering = find_covering(&tile->log.coverages[i * bytes], bytes) & low_bits(MIN(end - i, SIMD_LANES));
+        simd_store(&tile->visible_vectors[count], simd_pack(&tile->packing, SIMD_LANE_INDEX + (int32_t)i, covering));
+        count += __builtin_popcount(covering);
+    }
+    return count;
+}
+
 static ALWAYS_INLINE void add_list(raster_tile *tile, const fragment_run *run, size_t bytes)
 {
+    size_t count = list_visible_vectors(tile, run, bytes);
     uint32_t triangles = tile->log.vectors[run->end - 1].triangle - tile->log.vectors[run->first].triangle + 1;
     bool makes_spans = hides_fragments(run->draw) && run->draw->fragment->variant->span_kernel &&
                        run->end - run->first >= MIN_VECTORS_FOR_SPANS * triangles;
-    for (size_t done = run->first; done < run->end; shade_if_full(tile))
-        done = makes_spans ? add_vectors(tile, done, run->end, bytes, true)
-                           : add_vectors(tile, done, run->end, bytes, false);
+    for (size_t done = 0; done < count; shade_if_full(tile))
+        done = makes_spans ? add_vectors(tile, done, count, bytes, true) : add_vectors(tile, done, count, bytes, false);
 }
 
 /* A row of blocks has 64 vectors. Returns a bit for each of them whose coverage is `value`. */

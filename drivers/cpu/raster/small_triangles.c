@@ -58,6 +58,12 @@ static uint32_t list_touched_vectors(const raster_tile *tile, const triangle_set
     return count;
 }
 
+typedef struct visit_list {
+    const uint32_t *visits;
+    uint8_t *coverages;
+    size_t count;
+} visit_list;
+
 /* What a loop is built for, and what it keeps at hand. */
 typedef struct vector_loop {
     raster_tile *tile;
@@ -117,74 +123,82 @@ static ALWAYS_INLINE uint64_t test_vector(const vector_loop *loop, unsigned lane
     return coverage;
 }
 
-/* Writes the vectors that pass after the log's last, and returns their end. */
-static ALWAYS_INLINE uint32_t visit_vectors(vector_loop loop, const uint32_t *visits, uint32_t count)
+/* Where a coverage goes does not depend on the tests before it, so those of several vectors can overlap. */
+static ALWAYS_INLINE void visit_vectors(vector_loop loop, const visit_list *list)
 {
-    fragment_log *log = &loop.tile->log;
     loop.range = loop.tile->early_tests.range;
     loop.test = prepare_nearer_test(&loop.tile->early_tests.depth);
     loop.depth_plane = loop.tile->depth_stencil;
-    uint32_t to_logged = loop.setup->first_triangle << VISIT_LANE_SHIFT;
-    size_t end = log->vector_count;
-    for (const uint32_t *visit = visits; visit < visits + count; visit++) {
-        uint32_t logged = *visit + to_logged;
-        uint64_t coverage = test_vector(&loop, *visit >> VISIT_LANE_SHIFT, (uint16_t)*visit);
-        memcpy(&log->vectors[end], &logged, sizeof(logged_vector));
-        store_coverage(log->coverages, end, loop.is_multisampled ? CPU_MAX_SAMPLES : 1, coverage);
-        end += coverage != 0;
+    const visit_list local = *list;
+    for (size_t i = 0; i < local.count; i++) {
+        uint64_t coverage = test_vector(&loop, local.visits[i] >> VISIT_LANE_SHIFT, (uint16_t)local.visits[i]);
+        store_coverage(local.coverages, i, loop.is_multisampled ? CPU_MAX_SAMPLES : 1, coverage);
     }
-    return end;
 }
 
-static ALWAYS_INLINE uint32_t visit_nearer(vector_loop loop, const uint32_t *visits, uint32_t count)
+static ALWAYS_INLINE void visit_nearer(vector_loop loop, const visit_list *list)
 {
     const sample_tests *tests = &loop.tile->early_tests;
     loop.mode = DEPTH_NEARER;
-    loop.is_float = tests->is_float;
-    if (!tests->writes_depth)
-        return visit_vectors(loop, visits, count);
-
-    loop.writes_depth = true;
-    if (tests->is_float) {
-        loop.is_float = true;
-        return visit_vectors(loop, visits, count);
+    if (!tests->writes_depth) {
+        loop.is_float = tests->is_float;
+        visit_vectors(loop, list);
+    } else if (tests->is_float) {
+        loop.writes_depth = loop.is_float = true;
+        visit_vectors(loop, list);
+    } else {
+        loop.writes_depth = true;
+        visit_vectors(loop, list);
     }
-    loop.is_float = false;
-    return visit_vectors(loop, visits, count);
 }
 
-static ALWAYS_INLINE uint32_t visit_in_any_mode(vector_loop loop, const uint32_t *visits, uint32_t count)
+static ALWAYS_INLINE void visit_in_mode(vector_loop loop, depth_mode mode, const visit_list *list)
 {
-    if (HAS_SPECIAL_LOOPS && loop.tile->mode == DEPTH_NEARER)
-        return visit_nearer(loop, visits, count);
-    if (HAS_SPECIAL_LOOPS && loop.tile->mode == DEPTH_OFF) {
+    if (HAS_SPECIAL_LOOPS && mode == DEPTH_NEARER) {
+        visit_nearer(loop, list);
+    } else if (HAS_SPECIAL_LOOPS && mode == DEPTH_OFF) {
         loop.mode = DEPTH_OFF;
-        return visit_vectors(loop, visits, count);
+        visit_vectors(loop, list);
+    } else {
+        loop.mode = DEPTH_GENERAL;
+        visit_vectors(loop, list);
     }
-    loop.mode = DEPTH_GENERAL;
-    return visit_vectors(loop, visits, count);
 }
 
-static uint32_t visit_samples(raster_tile *tile, const triangle_setup *setup, const uint32_t *visits, uint32_t count)
+static void visit_samples(raster_tile *tile, const triangle_setup *setup, depth_mode mode, const visit_list *list)
 {
     vector_loop loop = {.tile = tile, .setup = setup, .is_multisampled = true, .samples = tile->framebuffer->samples};
-    if (HAS_SPECIAL_LOOPS && loop.samples == 4 && tile->mode == DEPTH_NEARER) {
+    if (HAS_SPECIAL_LOOPS && loop.samples == 4 && mode == DEPTH_NEARER) {
         loop.samples = 4;
-        return visit_nearer(loop, visits, count);
+        visit_nearer(loop, list);
+    } else {
+        visit_in_mode(loop, mode, list);
     }
-    return visit_in_any_mode(loop, visits, count);
 }
 
 void walk_small_triangles(raster_tile *tile, const triangle_setup *setup, unsigned lanes)
 {
+    fragment_log *log = &tile->log;
+    unsigned samples = tile->framebuffer->samples;
     uint32_t visits[SIMD_LANES * MAX_SMALL_VECTORS + SIMD_LANES];
-    uint32_t count = lanes & ~setup->tiny_lanes ? list_touched_vectors(tile, setup, lanes, visits)
-                                                : list_boxes(tile, setup, lanes, visits);
-    tile->work_since_summary += count;
-    prefetch_pieces(&tile->prefetch, 1 + count / SIMD_LANES);
-    uint32_t end = tile->framebuffer->samples > 1
-                       ? visit_samples(tile, setup, visits, count)
-                       : visit_in_any_mode((vector_loop){.tile = tile, .setup = setup, .samples = 1}, visits, count);
-    if (tile->state->variant)
-        log_vectors(&tile->log, tile->draw, end);
+    visit_list list = {
+        .visits = visits,
+        .coverages = &log->coverages[log->vector_count * coverage_bytes(samples)],
+        .count = lanes & ~setup->tiny_lanes ? list_touched_vectors(tile, setup, lanes, visits)
+                                            : list_boxes(tile, setup, lanes, visits),
+    };
+    tile->work_since_summary += list.count;
+    prefetch_pieces(&tile->prefetch, 1 + list.count / SIMD_LANES);
+    depth_mode mode = lanes & setup->cut_lanes ? DEPTH_GENERAL : tile->mode;
+    if (samples > 1)
+        visit_samples(tile, setup, mode, &list);
+    else
+        visit_in_mode((vector_loop){.tile = tile, .setup = setup, .samples = 1}, mode, &list);
+    if (!tile->state->variant)
+        return;
+
+    i32x8 to_logged = simd_splat((int32_t)(setup->first_triangle << VISIT_LANE_SHIFT));
+    for (size_t i = 0; i < list.count; i += SIMD_LANES)
+        simd_store(&log->vectors[log->vector_count + i], simd_load(&visits[i]) + to_logged);
+    log_vectors(log, tile->draw, log->vector_count + list.count);
 }

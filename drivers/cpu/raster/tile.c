@@ -32,6 +32,17 @@ static void forget_depth_summary(raster_tile *tile)
     tile->work_since_summary = 0;
 }
 
+static uint64_t blocks_inside(pipe_rect rect)
+{
+    if (rect_is_empty(rect))
+        return 0;
+    const uint64_t first_column = 0x0101010101010101;
+    uint64_t columns = low_bits(rect.x1 / BLOCK_SIZE) & ~low_bits(DIVIDE_ROUND_UP(rect.x0, BLOCK_SIZE));
+    uint64_t rows =
+        low_bits(rect.y1 / BLOCK_SIZE * TILE_BLOCKS) & ~low_bits(DIVIDE_ROUND_UP(rect.y0, BLOCK_SIZE) * TILE_BLOCKS);
+    return columns * first_column & rows;
+}
+
 static void begin_draw(raster_tile *tile, const recorded_draw *draw)
 {
     const fragment_state *state = draw->fragment;
@@ -39,9 +50,8 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
     tile->state = state;
 
     tile->bounds = rect_within_tile(tile, state->bounds);
-    /* Only the general loop can stop within a block. */
-    bool is_aligned = (tile->bounds.x0 | tile->bounds.y0 | tile->bounds.x1 | tile->bounds.y1) % BLOCK_SIZE == 0;
-    tile->mode = is_aligned ? state->mode : DEPTH_GENERAL;
+    tile->inner_blocks = blocks_inside(tile->bounds);
+    tile->mode = state->mode;
 
     int32_t reversal = state->early.desc.depth_compare & PIPE_COMPARE_GREATER ? -1 : 0;
     if (tile->mode == DEPTH_NEARER ? reversal != tile->depth_reversal : state->writes_depth_stencil) {

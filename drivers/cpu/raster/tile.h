@@ -78,8 +78,9 @@ typedef struct raster_tile {
     depth_mode mode;
     sample_tests early_tests;
     sample_tests late_tests;
-    /* Its bounds within the tile. */
+    /* Its bounds within the tile, and the blocks that lie wholly inside them. */
     pipe_rect bounds;
+    uint64_t inner_blocks;
     uint64_t samples_passed;
 
     /* Constant: each pixel's x in a low half and its y in a high half; and the vectors of a box of each width. */
@@ -92,6 +93,8 @@ typedef struct raster_tile {
     store_prefetch prefetch;
     shading_batch batch;
     fragment_log log;
+    /* Places in the log's list, of the run that is being shaded. */
+    uint32_t visible_vectors[LIST_CAPACITY];
 } raster_tile;
 
 static inline const shaded_vertex *triangle_vertex(const tile_triangle *triangle, unsigned corner)

@@ -5,33 +5,47 @@
 /* Judging a vector or a triangle costs about as much as testing it does, so that cannot pay for the smallest. */
 #define MAX_TINY_VECTORS 4
 
-static ALWAYS_INLINE void set_up_edges(triangle_setup *setup, const triangle_lanes *lanes, unsigned count)
+static void set_up_samples(const raster_tile *tile, triangle_setup *setup, const triangle_lanes *lanes,
+                           const edge_constant centers[3])
 {
-#pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++) {
-        setup->a[i] = lanes->a[i];
-        setup->b[i] = lanes->b[i];
-        setup->ab[i] = (lanes->a[i] & UINT16_MAX) | (i32x8)((u32x8)lanes->b[i] << 16);
-        setup->c[0][i] = setup->greatest_c[i] = setup->least_c[i] = edge_constants(lanes, count, i, 0, 0);
-    }
-}
-
-static void set_up_samples(const raster_tile *tile, triangle_setup *setup, const triangle_lanes *lanes, unsigned count)
-{
-    const int32_t step = SUBPIXEL_SCALE / SAMPLE_GRID;
     const sample_offset *pattern = sample_pattern(tile->state->multisample ? tile->framebuffer->samples : 1);
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
-        setup->sample_depths[sample] = depth_to_sample(setup->depth_dx, setup->depth_dy, pattern[sample]);
-        f32x8 depth = setup->sample_depths[sample];
+        f32x8 depth = depth_to_sample(setup->depth_dx, setup->depth_dy, pattern[sample]);
+        setup->sample_depths[sample] = depth;
         setup->nearest_sample_depth = tile->depth_reversal ? simd_max_float(setup->nearest_sample_depth, depth)
                                                            : simd_min_float(setup->nearest_sample_depth, depth);
+#pragma GCC unroll 3
         for (unsigned i = 0; i < 3; i++) {
-            i32x8 c = edge_constants(lanes, count, i, pattern[sample].x * step, pattern[sample].y * step);
+            i32x8 c = edge_constant_at_sample(lanes, i, centers[i], pattern[sample]);
             setup->c[sample][i] = c;
             setup->greatest_c[i] = simd_max(setup->greatest_c[i], c);
             setup->least_c[i] = simd_min(setup->least_c[i], c);
         }
     }
+}
+
+static ALWAYS_INLINE void set_up_edges(const raster_tile *tile, triangle_setup *setup, const triangle_lanes *lanes)
+{
+    edge_constant centers[3];
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        setup->a[i] = lanes->a[i];
+        setup->b[i] = lanes->b[i];
+        setup->ab[i] = (lanes->a[i] & UINT16_MAX) | (i32x8)((u32x8)lanes->b[i] << 16);
+        centers[i] = find_edge_constant(lanes, i);
+        setup->c[0][i] = setup->greatest_c[i] = setup->least_c[i] = centers[i].pixels;
+    }
+    if (tile->framebuffer->samples > 1)
+        set_up_samples(tile, setup, lanes, centers);
+}
+
+/* The lanes with a vector that the draw's bounds cut. */
+static unsigned find_cut_lanes(const raster_tile *tile, const triangle_setup *setup)
+{
+    const pipe_rect *bounds = &tile->bounds;
+    return simd_bits((setup->first_column * VECTOR_WIDTH < bounds->x0) | (setup->first_row * VECTOR_HEIGHT < bounds->y0) |
+                     ((setup->last_column + 1) * VECTOR_WIDTH > bounds->x1) |
+                     ((setup->last_row + 1) * VECTOR_HEIGHT > bounds->y1));
 }
 
 /* Returns the lanes whose boxes hold a sample. */
@@ -97,12 +111,11 @@ void draw_triangles(raster_tile *tile, unsigned count)
     setup.depth_dy = depth.dy;
     setup.depth_origin = depth.origin;
     setup.sample_depths[0] = setup.nearest_sample_depth = simd_splat_float(0);
-    set_up_edges(&setup, &lanes, count);
-    if (tile->framebuffer->samples > 1)
-        set_up_samples(tile, &setup, &lanes, count);
+    set_up_edges(tile, &setup, &lanes);
 
     unsigned live = set_up_boxes(tile, &setup, &lanes) & low_bits(count);
     setup.tiny_lanes = simd_bits(setup.vector_count <= MAX_TINY_VECTORS);
+    setup.cut_lanes = tile->inner_blocks == UINT64_MAX ? 0 : find_cut_lanes(tile, &setup);
     if (tile->mode == DEPTH_NEARER && (live & ~setup.tiny_lanes))
         live = drop_hidden(tile, &setup, live);
     i32x8 extent = simd_max(lanes.max_x - lanes.min_x, lanes.max_y - lanes.min_y);

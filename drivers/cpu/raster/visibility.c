@@ -5,22 +5,17 @@
  */
 #include "drivers/cpu/raster/tile.h"
 
-/* Moves the vectors that are left to the end of their run. */
-static ALWAYS_INLINE void cull_list(fragment_log *log, fragment_run *run, uint8_t *hidden, size_t bytes)
+static ALWAYS_INLINE void cull_list(fragment_log *log, const fragment_run *run, uint8_t *hidden, size_t bytes)
 {
     uint64_t hides = hides_fragments(run->draw) ? UINT64_MAX : 0;
     size_t first = run->first;
-    size_t kept = run->end;
-    for (size_t i = kept; i-- > first;) {
-        logged_vector vector = log->vectors[i];
-        uint64_t was_hidden = load_coverage(hidden, vector.offset / VECTOR_BYTES, bytes);
-        uint64_t visible = load_coverage(log->coverages, i, bytes) & ~was_hidden;
-        store_coverage(hidden, vector.offset / VECTOR_BYTES, bytes, was_hidden | (visible & hides));
-        log->vectors[kept - 1] = vector;
-        store_coverage(log->coverages, kept - 1, bytes, visible);
-        kept -= visible != 0;
+    for (size_t i = run->end; i-- > first;) {
+        size_t vector = log->vectors[i].offset / VECTOR_BYTES;
+        uint64_t was_hidden = load_coverage(hidden, vector, bytes);
+        uint64_t coverage = load_coverage(log->coverages, i, bytes);
+        store_coverage(hidden, vector, bytes, was_hidden | (coverage & hides));
+        store_coverage(log->coverages, i, bytes, coverage & ~was_hidden);
     }
-    run->first = kept;
 }
 
 static void cull_map(fragment_log *log, fragment_run *run, uint8_t *hidden, size_t bytes)

@@ -37,6 +37,8 @@ typedef struct triangle_setup {
     i32x8 vector_count;
     /* A bit for each lane whose box has only a few. */
     unsigned tiny_lanes;
+    /* And for each that has vectors partly outside the draw's bounds, which only the general loop can test. */
+    unsigned cut_lanes;
     /* The number that lane 0 has in the log. */
     uint32_t first_triangle;
 } triangle_setup;
