@@ -19,6 +19,8 @@ cpu_scene *cpu_open_scene(cpu_context *ctx)
 
 void cpu_submit_scene(cpu_context *ctx)
 {
+    if (ctx->parked_scene)
+        scheduler_submit(cpu_unpark_scene(ctx));
     if (ctx->scene)
         scheduler_submit(ctx->scene);
     ctx->scene = NULL;
@@ -195,39 +197,6 @@ static void set_vertex_buffers(pipe_context *pipe, const pipe_vertex_buffer *buf
     ctx->constant_vertex_buffers = constant_buffers;
 }
 
-static bool same_surface(const pipe_surface *a, const pipe_surface *b)
-{
-    return a->texture == b->texture &&
-           (!a->texture || (a->format == b->format && a->level == b->level && a->first_layer == b->first_layer));
-}
-
-static bool same_framebuffer(const pipe_framebuffer *a, const pipe_framebuffer *b)
-{
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
-        if (!same_surface(&a->colors[i], &b->colors[i]))
-            return false;
-    }
-    return same_surface(&a->depth_stencil, &b->depth_stencil) && a->width == b->width && a->height == b->height &&
-           a->layers == b->layers && a->samples == b->samples;
-}
-
-static void set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuffer)
-{
-    cpu_context *ctx = cpu_context_of(pipe);
-    if (same_framebuffer(&ctx->framebuffer, framebuffer))
-        return;
-
-    cpu_submit_scene(ctx);
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
-        cpu_resource_use(pipe, framebuffer->colors[i].texture);
-        pipe_resource_assign(&ctx->framebuffer.colors[i].texture, framebuffer->colors[i].texture);
-    }
-    cpu_resource_use(pipe, framebuffer->depth_stencil.texture);
-    pipe_resource_assign(&ctx->framebuffer.depth_stencil.texture, framebuffer->depth_stencil.texture);
-    ctx->framebuffer = *framebuffer;
-    ctx->stale |= STALE_FRAGMENT_VARIANT;
-}
-
 static void set_viewport(pipe_context *pipe, unsigned index, const pipe_viewport *viewport, const pipe_rect *scissor)
 {
     cpu_context *ctx = cpu_context_of(pipe);
@@ -262,7 +231,7 @@ static void destroy_context(pipe_context *pipe)
 {
     cpu_context *ctx = cpu_context_of(pipe);
     cpu_finish(pipe);
-    set_framebuffer(pipe, &(pipe_framebuffer){0});
+    cpu_set_framebuffer(pipe, &(pipe_framebuffer){0});
     set_vertex_buffers(pipe, NULL, 0);
     cpu_bind_stream_targets(pipe, NULL, 0, NULL);
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
@@ -300,7 +269,7 @@ pipe_context *cpu_context_create(pipe_screen *screen)
         .set_constant_buffer = set_constant_buffer,
         .set_storage_buffer = set_storage_buffer,
         .set_vertex_buffers = set_vertex_buffers,
-        .set_framebuffer = set_framebuffer,
+        .set_framebuffer = cpu_set_framebuffer,
         .set_viewport = set_viewport,
         .set_dynamic_state = set_dynamic_state,
         .bind_stream_targets = cpu_bind_stream_targets,

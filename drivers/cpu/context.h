@@ -82,6 +82,9 @@ typedef struct cpu_context {
 
     /* NULL until something is drawn or cleared. */
     cpu_scene *scene;
+    /* NULL, or one that was recorded before that and may be taken up again (framebuffer.c). */
+    cpu_scene *parked_scene;
+    pipe_framebuffer parked_framebuffer;
     uint32_t stale;
 
     /* Of the latest draw. */
@@ -111,6 +114,16 @@ pipe_context *cpu_context_create(pipe_screen *screen);
 cpu_scene *cpu_open_scene(cpu_context *ctx);
 void cpu_submit_scene(cpu_context *ctx);
 void cpu_finish(pipe_context *pipe);
+void cpu_set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuffer);
+/* Hands the parked scene over. */
+cpu_scene *cpu_unpark_scene(cpu_context *ctx);
+
+/* How the scenes that cpu_submit_scene() would submit use an object. */
+static inline uint32_t unsubmitted_access(const cpu_context *ctx, const void *object)
+{
+    return (ctx->scene ? scene_access_of(ctx->scene, object) : 0) |
+           (ctx->parked_scene ? scene_access_of(ctx->parked_scene, object) : 0);
+}
 
 /* Opens a scene, and brings ctx->recorded up to date in it. Returns false without memory. */
 bool snapshot_state(cpu_context *ctx);

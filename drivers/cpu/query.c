@@ -86,7 +86,7 @@ static bool get_query_result(pipe_context *pipe, pipe_query *query, bool wait, u
     *result = 0;
     if (!query->counter)
         return true;
-    if (ctx->scene && scene_access_of(ctx->scene, query->counter))
+    if (unsubmitted_access(ctx, query->counter))
         cpu_submit_scene(ctx);
     if (!thread_pool_wait(is_complete, query->counter, wait ? THREAD_POOL_FOREVER : 0))
         return false;

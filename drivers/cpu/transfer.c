@@ -5,11 +5,6 @@
 /* Copying this much takes about as long as finishing a light scene early does. */
 #define MAX_COPIED_RENAME ((size_t)1 << 20)
 
-static uint32_t open_access(const cpu_context *ctx, const cpu_storage *storage)
-{
-    return ctx->scene ? scene_access_of(ctx->scene, storage) : 0;
-}
-
 void cpu_resource_change_user(pipe_context *pipe, cpu_resource *resource)
 {
     cpu_screen *screen = cpu_context_of(pipe)->screen;
@@ -23,7 +18,7 @@ void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool 
     cpu_resource_use(pipe, resource);
     cpu_context *ctx = cpu_context_of(pipe);
     cpu_storage *storage = cpu_resource_of(resource)->storage;
-    if (open_access(ctx, storage) & (writes ? SCENE_READS | SCENE_WRITES : SCENE_WRITES))
+    if (unsubmitted_access(ctx, storage) & (writes ? SCENE_READS | SCENE_WRITES : SCENE_WRITES))
         cpu_submit_scene(ctx);
     scheduler_wait(ctx->screen, atomic_load(writes ? &storage->last_use : &storage->last_write), THREAD_POOL_FOREVER);
 
@@ -37,7 +32,7 @@ void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool 
 static bool is_only_read(const cpu_context *ctx, cpu_storage *storage)
 {
     uint64_t finished = atomic_load(&ctx->screen->finished_scenes);
-    uint32_t access = open_access(ctx, storage);
+    uint32_t access = unsubmitted_access(ctx, storage);
     if ((access & SCENE_WRITES) || atomic_load(&storage->last_write) > finished)
         return false;
     return access || atomic_load(&storage->last_use) > finished;

@@ -272,15 +272,15 @@ void load_attachment(raster_tile *tile, unsigned index, uint32_t words)
     attachment->constant_words &= ~words;
 }
 
-void change_attachment(raster_tile *tile, unsigned index)
+void prefetch_attachment(raster_tile *tile, unsigned index)
 {
     const scene_attachment *surface = &tile->framebuffer->attachments[index];
     tile_attachment *attachment = &tile->attachments[index];
-    attachment->is_changed = true;
-    if (attachment->is_fetched || is_streamed(surface))
+    bool is_needless = attachment->is_fetched || is_streamed(surface);
+    attachment->is_fetched = true;
+    if (is_needless)
         return;
 
-    attachment->is_fetched = true;
     store_prefetch *prefetch = &tile->prefetch;
     size_t end = prefetch->end;
     size_t row_bytes = (size_t)attachment->width * surface->pixel_bytes;
@@ -315,7 +315,8 @@ static void clear_word(raster_tile *tile, unsigned index, unsigned word, pipe_re
     if (is_constant && cleared == attachment->constants[word])
         return;
 
-    change_attachment(tile, index);
+    attachment->is_changed = true;
+    prefetch_attachment(tile, index);
     bool is_whole = rect.x0 == 0 && rect.y0 == 0 && rect.x1 >= attachment->width && rect.y1 >= attachment->height;
     if (is_whole && (is_constant || mask == UINT32_MAX)) {
         attachment->constants[word] = cleared;

@@ -6,8 +6,10 @@
 
 static void prepare_targets(raster_tile *tile, const fragment_state *state)
 {
-    bits_foreach (target, state->targets)
+    bits_foreach (target, state->targets) {
         load_attachment(tile, target, tile->framebuffer->attachments[target].words);
+        tile->attachments[target].is_changed = true;
+    }
     memcpy(tile->work.blend_color, state->blend_color, sizeof(state->blend_color));
 }
 

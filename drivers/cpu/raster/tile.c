@@ -64,8 +64,10 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
 
     if (state->depth_stencil_words)
         load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, state->depth_stencil_words);
-    if (state->writes_depth_stencil)
-        change_attachment(tile, DEPTH_STENCIL_ATTACHMENT);
+    if (state->writes_depth_stencil) {
+        tile->attachments[DEPTH_STENCIL_ATTACHMENT].is_changed = true;
+        prefetch_attachment(tile, DEPTH_STENCIL_ATTACHMENT);
+    }
 }
 
 static bool shades_alike(const recorded_draw *a, const recorded_draw *b)

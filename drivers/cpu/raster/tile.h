@@ -15,7 +15,7 @@
 
 #define begin_attachments SIMD_NAME(begin_attachments)
 #define load_attachment SIMD_NAME(load_attachment)
-#define change_attachment SIMD_NAME(change_attachment)
+#define prefetch_attachment SIMD_NAME(prefetch_attachment)
 #define clear_attachments SIMD_NAME(clear_attachments)
 #define store_attachments SIMD_NAME(store_attachments)
 #define draw_triangles SIMD_NAME(draw_triangles)
@@ -127,8 +127,8 @@ static inline uint8_t *depth_plane(const raster_tile *tile, size_t sample)
 void begin_attachments(raster_tile *tile, uint32_t layer);
 /* Brings these words of an attachment into the tile's planes. */
 void load_attachment(raster_tile *tile, unsigned index, uint32_t words);
-/* Notes that an attachment will have to be stored. */
-void change_attachment(raster_tile *tile, unsigned index);
+/* Has the memory of an attachment prefetched, since it will probably be stored. */
+void prefetch_attachment(raster_tile *tile, unsigned index);
 void clear_attachments(raster_tile *tile, const scene_clear *clear);
 /* Its stores may be streamed, so a thread must fence them before it says that its tiles are done. */
 void store_attachments(raster_tile *tile);

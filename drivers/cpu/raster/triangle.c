@@ -127,7 +127,7 @@ void draw_triangles(raster_tile *tile, unsigned count)
         return;
     log->triangle_count += count;
     bits_foreach (target, tile->state->targets) {
-        if (!tile->attachments[target].is_changed)
-            change_attachment(tile, target);
+        if (!tile->attachments[target].is_fetched)
+            prefetch_attachment(tile, target);
     }
 }

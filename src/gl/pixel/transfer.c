@@ -5,6 +5,7 @@
  */
 #include <math.h>
 
+#include "format/parallel.h"
 #include "gl/context.h"
 #include "gl/pixel/client_image.h"
 
@@ -209,10 +210,9 @@ void gl_unpack_rows(const gl_context *ctx, const pixel_rows *destination, const 
         if (!is_color(format->kind))
             format_convert_depth_stencil(destination, &rows, box->width, box->height, has_depth(format->kind),
                                          has_stencil(format->kind));
-        else if (format->direct)
-            format_convert(destination, &rows, box->width, box->height);
         else
-            format_convert_swizzled(destination, &rows, box->width, box->height, format->to_rgba);
+            format_convert_in_parallel(destination, &rows, box->width, box->height,
+                                       format->direct ? SWIZZLES_IDENTITY : format->to_rgba);
         return;
     }
     for (int32_t y = 0; y < box->height; y++) {
