@@ -7,6 +7,8 @@
 #define DEPTH24_MASK 0xffffff
 /* An image this large, such as a shadow map, leaves the caches before it is read. */
 #define MIN_STREAMED_BYTES (16 << 20)
+/* A Xeon's shared cache is hardly faster than its memory, so there only a core's own cache counts. */
+#define MIN_STREAMED_BYTES_ON_XEON (1 << 20)
 
 static uint8_t *plane_of(const raster_tile *tile, const scene_attachment *surface, unsigned sample, unsigned word)
 {
@@ -14,10 +16,19 @@ static uint8_t *plane_of(const raster_tile *tile, const scene_attachment *surfac
            (size_t)(surface->first_plane + sample * surface->planes_per_sample + word) * PLANE_BYTES;
 }
 
-static bool is_streamed(const scene_attachment *surface)
+static bool is_worth_streaming(const raster_tile *tile, const scene_attachment *surface)
 {
-    return surface->sample_pitch >= MIN_STREAMED_BYTES &&
+#ifdef __AVX2__
+    bool is_xeon = __builtin_cpu_is("intel") && __builtin_cpu_supports("avx512f");
+    size_t size = (size_t)surface->sample_pitch * tile->framebuffer->samples;
+    return size >= (is_xeon ? MIN_STREAMED_BYTES_ON_XEON : MIN_STREAMED_BYTES) &&
+           surface->pixel_bytes >= sizeof(uint32_t) && surface->layout != LAYOUT_128 &&
            ((uintptr_t)surface->data | surface->row_pitch) % sizeof(i32x8) == 0;
+#else
+    (void)tile;
+    (void)surface;
+    return false;
+#endif
 }
 
 void begin_attachments(raster_tile *tile, uint32_t layer)
@@ -33,6 +44,7 @@ void begin_attachments(raster_tile *tile, uint32_t layer)
                 surface->data + image + (size_t)tile->y * surface->row_pitch + (size_t)tile->x * surface->pixel_bytes,
             .width = MIN((int32_t)surface->width - tile->x, TILE_SIZE),
             .height = MIN((int32_t)surface->height - tile->y, TILE_SIZE),
+            .is_streamed = is_worth_streaming(tile, surface),
         };
         if (surface->memos && layer == 0) {
             attachment->memo =
@@ -98,8 +110,8 @@ static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32
     } else if (layout == LAYOUT_DEPTH24_STENCIL8) {
         store_row(pixels, words[DEPTH_WORD] | (i32x8)((u32x8)words[STENCIL_WORD] << 24), is_streamed);
     } else if (layout == LAYOUT_64) {
-        simd_store(pixels, __builtin_shufflevector(words[0], words[1], 0, 8, 1, 9, 2, 10, 3, 11));
-        simd_store(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15));
+        store_row(pixels, __builtin_shufflevector(words[0], words[1], 0, 8, 1, 9, 2, 10, 3, 11), is_streamed);
+        store_row(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15), is_streamed);
     } else {
         simd_transpose(words);
         for (unsigned i = 0; i < 4; i++)
@@ -221,6 +233,15 @@ static bool try_to_store_words(const tile_copy *copy, pixel_layout layout, uint3
     return true;
 }
 
+/* The second-level cache can wait for more lines at once than loads can. */
+static void prefetch_rows(const tile_copy *copy)
+{
+    for (int32_t y = 0; y < copy->height; y++) {
+        for (size_t x = 0; x < copy->width * copy->pixel_bytes; x += PREFETCH_LINE_BYTES)
+            __builtin_prefetch(copy->memory + y * copy->row_pitch + x, 0, PREFETCH_TO_SECOND_LEVEL);
+    }
+}
+
 /* Copies `words` from or to their planes. The other words are stored as their constants, or loaded to nowhere. */
 static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, bool is_store)
 {
@@ -234,17 +255,19 @@ static void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, b
             .pixel_bytes = surface->pixel_bytes,
             .width = attachment->width,
             .height = attachment->height,
-            .is_streamed = is_store && is_streamed(surface),
+            .is_streamed = attachment->is_streamed,
         };
         bits_foreach (word, surface->words) {
             stand_ins[word][0] = stand_ins[word][1] = simd_splat((int32_t)attachment->constants[word]);
             copy.planes[word] = words & BIT(word) ? plane_of(tile, surface, sample, word) : (uint8_t *)stand_ins[word];
             copy.offset_masks[word] = words & BIT(word) ? UINT32_MAX : 0;
         }
-        if (!is_store)
+        if (!is_store) {
+            prefetch_rows(&copy);
             copy_any_layout(&copy, surface->layout, false);
-        else if (!try_to_store_words(&copy, surface->layout, words, attachment->constants))
+        } else if (!try_to_store_words(&copy, surface->layout, words, attachment->constants)) {
             copy_any_layout(&copy, surface->layout, true);
+        }
     }
 }
 
@@ -262,6 +285,7 @@ void load_attachment(raster_tile *tile, unsigned index, uint32_t words)
     if (missing & ~attachment->constant_words) {
         copy_attachment(tile, index, missing & ~attachment->constant_words, false);
         attachment->is_fetched = true;
+        attachment->is_streamed = false;
     }
     bits_foreach (word, missing & attachment->constant_words) {
         for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++)
@@ -276,7 +300,7 @@ void prefetch_attachment(raster_tile *tile, unsigned index)
 {
     const scene_attachment *surface = &tile->framebuffer->attachments[index];
     tile_attachment *attachment = &tile->attachments[index];
-    bool is_needless = attachment->is_fetched || is_streamed(surface);
+    bool is_needless = attachment->is_fetched || attachment->is_streamed;
     attachment->is_fetched = true;
     if (is_needless)
         return;

@@ -8,6 +8,8 @@
 
 #define PREFETCH_LINE_BYTES 64
 #define PREFETCH_PIECE_BYTES 256
+/* The third argument of __builtin_prefetch(). */
+#define PREFETCH_TO_SECOND_LEVEL 2
 #define MAX_PREFETCH_PIECES 1024
 
 typedef struct store_prefetch {

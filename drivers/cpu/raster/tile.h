@@ -42,6 +42,8 @@ typedef struct tile_attachment {
     bool is_changed;
     /* Whether its memory has been read, or is being prefetched. */
     bool is_fetched;
+    /* Whether it will be stored past the caches. */
+    bool is_streamed;
 } tile_attachment;
 
 /* What one call of each of a draw's kernels takes. The arrays have room for one more map. */
