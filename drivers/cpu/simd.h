@@ -54,27 +54,36 @@ static ALWAYS_INLINE f32x8 simd_to_float(i32x8 value)
     return __builtin_convertvector(value, f32x8);
 }
 
-/* For each set of lanes, its members in order. */
+/* For each set of lanes: its members in order, and how many it has up to and including each lane. */
 typedef struct simd_packing {
     uint8_t lanes[1 << SIMD_LANES][SIMD_LANES];
+    uint8_t counts[1 << SIMD_LANES][SIMD_LANES];
 } simd_packing;
 
 static inline void simd_prepare_packing(simd_packing *packing)
 {
     for (unsigned set = 0; set < ARRAY_SIZE(packing->lanes); set++) {
-        uint8_t *next = packing->lanes[set];
-        bits_foreach (lane, set)
-            *next++ = lane;
+        unsigned count = 0;
+        for (unsigned lane = 0; lane < SIMD_LANES; lane++) {
+            packing->lanes[set][count] = lane;
+            count += set >> lane & 1;
+            packing->counts[set][lane] = count;
+        }
     }
 }
 
 #ifdef __AVX2__
 
+/* Eight bytes, one in each lane. */
+static ALWAYS_INLINE i32x8 simd_load_bytes(const uint8_t *bytes)
+{
+    return (i32x8)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
+}
+
 /* Moves the lanes of a set to the front. The rest of the result is undefined. */
 static ALWAYS_INLINE i32x8 simd_pack(const simd_packing *packing, i32x8 value, unsigned set)
 {
-    __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)packing->lanes[set]));
-    return (i32x8)_mm256_permutevar8x32_epi32((__m256i)value, lanes);
+    return (i32x8)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)simd_load_bytes(packing->lanes[set]));
 }
 
 /* A bit for each byte, or for each pair of lanes, that equals `wanted`. */
@@ -160,6 +169,13 @@ static ALWAYS_INLINE i32x8 simd_load_halves(const void *low, const void *high)
     return simd_load(halves);
 }
 
+static ALWAYS_INLINE i32x8 simd_load_bytes(const uint8_t *bytes)
+{
+    u8x8 narrow;
+    memcpy(&narrow, bytes, sizeof(narrow));
+    return __builtin_convertvector(narrow, i32x8);
+}
+
 static ALWAYS_INLINE i32x8 simd_load_twice(const void *address)
 {
     return simd_load_halves(address, address);
@@ -242,6 +258,11 @@ static ALWAYS_INLINE i32x8 simd_round(f32x8 value)
 }
 
 #endif
+
+static ALWAYS_INLINE i32x8 simd_count_members(const simd_packing *packing, unsigned set)
+{
+    return simd_load_bytes(packing->counts[set]);
+}
 
 static ALWAYS_INLINE f32x8 simd_abs_float(f32x8 value)
 {

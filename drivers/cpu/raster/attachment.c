@@ -111,7 +111,8 @@ static ALWAYS_INLINE void write_pixels(pixel_layout layout, uint8_t *pixels, i32
         store_row(pixels, words[DEPTH_WORD] | (i32x8)((u32x8)words[STENCIL_WORD] << 24), is_streamed);
     } else if (layout == LAYOUT_64) {
         store_row(pixels, __builtin_shufflevector(words[0], words[1], 0, 8, 1, 9, 2, 10, 3, 11), is_streamed);
-        store_row(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15), is_streamed);
+        store_row(pixels + sizeof(i32x8), __builtin_shufflevector(words[0], words[1], 4, 12, 5, 13, 6, 14, 7, 15),
+                  is_streamed);
     } else {
         simd_transpose(words);
         for (unsigned i = 0; i < 4; i++)

@@ -1,4 +1,4 @@
-/* Runs a draw's fragment kernels over a batch of quads and spans. */
+/* Runs the fragment kernels over a batch of quads and spans. */
 #include "drivers/cpu/raster/tile.h"
 
 /* While there is memory to prefetch, spans are shaded a few at a time. */
@@ -74,12 +74,14 @@ static void shade_quads(raster_tile *tile, const recorded_draw *draw, kernel_ite
         return;
     }
     /* An odd quad's partner repeats it, and covers nothing. */
+    kernel_item next = quads[count];
     quads[count] = quads[count - 1];
     quads[count].coverage = 0;
     /* No sample depends on another, so taking them in turn keeps the order of fragments. */
     unsigned runs = draw->fragment->shades_samples ? tile->framebuffer->samples : 1;
     for (tile->work.sample = 0; tile->work.sample < runs; tile->work.sample++)
         run_kernel(tile, draw->fragment->variant->kernel, draw, quads, count);
+    quads[count] = next;
 }
 
 static void shade_spans(raster_tile *tile, const recorded_draw *draw, const kernel_item *spans, uint32_t count)
@@ -93,15 +95,63 @@ static void shade_spans(raster_tile *tile, const recorded_draw *draw, const kern
     }
 }
 
+static const recorded_draw *draw_in_batch(const raster_tile *tile, uint32_t triangle)
+{
+    return tile->log.draws[tile->batch.triangles[triangle]];
+}
+
+static bool shades_alike(const recorded_draw *a, const recorded_draw *b)
+{
+    return a->fragment_inputs.constants == b->fragment_inputs.constants &&
+           a->fragment_inputs.resources == b->fragment_inputs.resources;
+}
+
+/* How many items come before those of a triangle. */
+static uint32_t count_before(const kernel_item *items, uint32_t count, uint32_t triangle)
+{
+    uint32_t before = 0;
+    while (before < count && items[before].triangle < triangle)
+        before++;
+    return before;
+}
+
+static void shade_draw_by_draw(raster_tile *tile)
+{
+    shading_batch *batch = &tile->batch;
+    uint32_t quads_done = 0;
+    uint32_t spans_done = 0;
+    for (uint32_t end = 0; end < batch->triangle_count;) {
+        const recorded_draw *draw = draw_in_batch(tile, end++);
+        while (end < batch->triangle_count && shades_alike(draw_in_batch(tile, end), draw))
+            end++;
+        uint32_t quad_count = count_before(batch->quads + quads_done, batch->quad_count - quads_done, end);
+        uint32_t span_count = count_before(batch->spans + spans_done, batch->span_count - spans_done, end);
+        shade_quads(tile, draw, batch->quads + quads_done, quad_count);
+        shade_spans(tile, draw, batch->spans + spans_done, span_count);
+        quads_done += quad_count;
+        spans_done += span_count;
+    }
+}
+
 void shade_batch(raster_tile *tile)
 {
     shading_batch *batch = &tile->batch;
     if (batch->triangle_count == 0)
         return;
+    const recorded_draw *draw = draw_in_batch(tile, 0);
+    /* Draws are in order, so the batch is of one if its ends are. */
+    bool is_one_draw = draw == draw_in_batch(tile, batch->triangle_count - 1);
+    for (uint32_t i = 0; !is_one_draw && i < batch->triangle_count; i++)
+        __builtin_prefetch(draw_in_batch(tile, i)->fragment_inputs.constants);
+
     build_kernel_triangles(tile);
-    prepare_targets(tile, batch->draw->fragment);
-    shade_quads(tile, batch->draw, batch->quads, batch->quad_count);
-    shade_spans(tile, batch->draw, batch->spans, batch->span_count);
+    prepare_targets(tile, batch->state);
+    if (is_one_draw) {
+        shade_quads(tile, draw, batch->quads, batch->quad_count);
+        shade_spans(tile, draw, batch->spans, batch->span_count);
+    } else {
+        shade_draw_by_draw(tile);
+    }
     batch->triangle_count = 0;
     batch->quad_count = 0;
     batch->span_count = 0;

@@ -42,7 +42,8 @@ static ALWAYS_INLINE edge_constant find_edge_constant(const triangle_lanes *lane
     i32x8 fraction = wrapping_dot(a, to_x - whole_x * SUBPIXEL_SCALE, b, to_y - whole_y * SUBPIXEL_SCALE) + bias;
     f32x8 estimate = simd_to_float(a) * simd_to_float(whole_x) + simd_to_float(b) * simd_to_float(whole_y);
     i32x8 limit = simd_select((i32x8)estimate, simd_splat(-EDGE_LIMIT), simd_splat(EDGE_LIMIT));
-    i32x8 whole = simd_select(simd_abs_float(estimate) < (float)EDGE_LIMIT, wrapping_dot(a, whole_x, b, whole_y), limit);
+    i32x8 whole =
+        simd_select(simd_abs_float(estimate) < (float)EDGE_LIMIT, wrapping_dot(a, whole_x, b, whole_y), limit);
     return (edge_constant){whole + (fraction >> SUBPIXEL_BITS), fraction & (SUBPIXEL_SCALE - 1)};
 }
 

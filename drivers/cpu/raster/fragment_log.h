@@ -2,8 +2,8 @@
  * The fragments of a tile that have passed their tests and wait to be shaded, in the order of their triangles.
  *
  * A vector's coverage has a byte for each sample, with a bit for each pixel. It takes one byte in all, or else eight.
- * Small triangles log a list of the vectors that they may cover. A large one logs a map: the coverage of every vector in
- * some rows of blocks.
+ * Small triangles log a list of the vectors that they may cover. A large one logs a map: the coverage of every vector
+ * in some rows of blocks.
  */
 #pragma once
 
@@ -32,9 +32,9 @@ typedef struct logged_vector {
     uint16_t triangle;
 } logged_vector;
 
-/* Fragments of one draw: part of the list, or one map. */
+/* Fragments of one state: part of the list, or one map. */
 typedef struct fragment_run {
-    const recorded_draw *draw;
+    const fragment_state *state;
     /* Places in the list, or bytes of the maps. */
     uint32_t first;
     uint32_t end;
@@ -52,6 +52,7 @@ typedef struct fragment_log {
     /* The runs up to the last one that hides what came before it. */
     uint32_t hiding_run_count;
     tile_triangle triangles[LOG_TRIANGLES + SIMD_LANES];
+    const recorded_draw *draws[LOG_TRIANGLES + SIMD_LANES];
     fragment_run runs[LOG_RUNS + SIMD_LANES];
     logged_vector vectors[LIST_CAPACITY];
     uint8_t coverages[LIST_CAPACITY * CPU_MAX_SAMPLES];
@@ -75,27 +76,27 @@ static ALWAYS_INLINE void store_coverage(uint8_t *coverages, size_t index, size_
     memcpy(coverages + index * bytes, &coverage, bytes);
 }
 
-/* Whether the draw's fragments hide all earlier ones at their samples. Those that stay visible never overlap. */
-static inline bool hides_fragments(const recorded_draw *draw)
+/* Whether the state's fragments hide all earlier ones at their samples. Those that stay visible never overlap. */
+static inline bool hides_fragments(const fragment_state *state)
 {
-    return draw->fragment->can_defer && draw->fragment->is_opaque;
+    return state->can_defer && state->is_opaque;
 }
 
 static inline void log_run(fragment_log *log, fragment_run run)
 {
     log->runs[log->run_count++] = run;
-    if (hides_fragments(run.draw))
+    if (hides_fragments(run.state))
         log->hiding_run_count = log->run_count;
 }
 
 /* Takes in the vectors that were written after the list's end, up to `end`. */
-static inline void log_vectors(fragment_log *log, const recorded_draw *draw, uint32_t end)
+static inline void log_vectors(fragment_log *log, const fragment_state *state, uint32_t end)
 {
     fragment_run *last = log->run_count ? &log->runs[log->run_count - 1] : NULL;
-    if (last && last->draw == draw && !last->is_map)
+    if (last && last->state == state && !last->is_map)
         last->end = end;
     else if (end != log->vector_count)
-        log_run(log, (fragment_run){.draw = draw, .first = log->vector_count, .end = end});
+        log_run(log, (fragment_run){.state = state, .first = log->vector_count, .end = end});
     log->vector_count = end;
 }
 

@@ -72,20 +72,16 @@ static ALWAYS_INLINE void build_varyings(const triangle_lanes *lanes, unsigned l
 
 void build_kernel_triangles(raster_tile *tile)
 {
-    const fragment_state *state = tile->batch.draw->fragment;
-    const tile_triangle *triangles = tile->batch.triangles;
+    const fragment_state *state = tile->batch.state;
     uint32_t count = tile->batch.triangle_count;
     size_t stride = kernel_triangle_size(state->varying_count);
     uint8_t *results = tile->kernel_triangles;
     for (uint32_t done = 0; done < count; done += SIMD_LANES, results += SIMD_LANES * stride) {
-        tile_triangle spare[SIMD_LANES];
-        const tile_triangle *group = &triangles[done];
+        tile_triangle group[SIMD_LANES];
         unsigned group_size = MIN(count - done, SIMD_LANES);
-        if (group_size < SIMD_LANES) {
-            for (unsigned lane = 0; lane < SIMD_LANES; lane++)
-                spare[lane] = group[MIN(lane, group_size - 1)];
-            group = spare;
-        }
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < SIMD_LANES; lane++)
+            group[lane] = tile->log.triangles[tile->batch.triangles[done + MIN(lane, group_size - 1)]];
 
         triangle_lanes lanes;
         load_triangles(tile, group, &lanes);

@@ -297,13 +297,14 @@ void walk_large_triangle(raster_tile *tile, const triangle_setup *setup, unsigne
     };
     uint32_t size = (end_row - first_row) * TILE_COLUMNS * walk.coverage_bytes;
     bool is_shaded = tile->state->variant;
-    bool passes_everywhere = tile->mode == DEPTH_OFF && (blocks.whole & tile->inner_blocks) == UINT64_MAX && walk.coverage_bytes == 1;
+    bool passes_everywhere =
+        tile->mode == DEPTH_OFF && (blocks.whole & tile->inner_blocks) == UINT64_MAX && walk.coverage_bytes == 1;
     if (is_shaded)
         memset(walk.map, passes_everywhere ? VECTOR_COVERED : 0, size);
     if (!(passes_everywhere || walk_samples(&walk, setup, lane, blocks)) || !is_shaded)
         return;
 
-    log_run(log, (fragment_run){.draw = tile->draw,
+    log_run(log, (fragment_run){.state = tile->state,
                                 .first = log->map_bytes,
                                 .end = log->map_bytes + size,
                                 .is_map = true,

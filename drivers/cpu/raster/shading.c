@@ -1,13 +1,13 @@
 /*
  * Turns the log's visible fragments into batches of quads and spans.
  *
- * A batch's quads are shaded before its spans. So unless a draw's fragments cannot overlap, a batch ends with the first
- * triangle that gives it a span.
+ * A batch's quads are shaded before its spans. So unless a state's fragments cannot overlap, a batch ends with the
+ * first triangle that gives it a span.
  */
 #include "drivers/cpu/raster/tile.h"
 
-/* Looking for spans pays in a list whose triangles have at least this many vectors on average. */
-#define MIN_VECTORS_FOR_SPANS 8
+#define TRIANGLE_SHIFT 16
+#define OFFSET_MASK 0xffff
 #define NO_TRIANGLE UINT32_MAX
 
 /* From a byte for each sample to a byte for each pixel, as a kernel_item has it. */
@@ -42,72 +42,113 @@ static ALWAYS_INLINE size_t append_quads(kernel_item *quads, size_t count, uint3
     return append_quad(quads, count, place + QUAD_BYTES, coverage >> quad_bits);
 }
 
-static bool batch_is_full(size_t triangle_count, size_t item_count)
+/* Writes the lanes of `set` as items, and returns their number. It may write eight. */
+static ALWAYS_INLINE size_t append_items(const raster_tile *tile, kernel_item *items, i32x8 places, unsigned set,
+                                         i32x8 values, unsigned value_set)
 {
-    return (triangle_count >= BATCH_TRIANGLES) | (item_count >= BATCH_ITEMS);
+    places = simd_pack(&tile->packing, places, set);
+    values = simd_pack(&tile->packing, values, value_set);
+    i32x8 low = __builtin_shufflevector(places, values, 0, 8, 1, 9, 4, 12, 5, 13);
+    i32x8 high = __builtin_shufflevector(places, values, 2, 10, 3, 11, 6, 14, 7, 15);
+    simd_store_halves(&items[0], &items[4], low);
+    simd_store_halves(&items[2], &items[6], high);
+    return __builtin_popcount(set);
 }
 
-/* Adds the visible vectors from `first` on, until the batch is full. Returns where it stopped. */
-static ALWAYS_INLINE size_t add_vectors(raster_tile *tile, size_t first, size_t end, size_t bytes, bool makes_spans)
+/* Adds the quads of eight vectors of one sample, in order. */
+static ALWAYS_INLINE void add_quads(raster_tile *tile, i32x8 places, i32x8 coverages)
 {
-    const fragment_log *log = &tile->log;
-    shading_batch *batch = &tile->batch;
-    uint64_t whole = low_bits(8 * tile->framebuffer->samples);
-    size_t triangle_count = batch->triangle_count;
-    size_t quad_count = batch->quad_count;
-    size_t span_count = batch->span_count;
-    uint32_t last_triangle = NO_TRIANGLE;
-    uint32_t span_start = 0;
-    uint32_t span_end = 0;
-    size_t i = first;
-    for (; i < end && !batch_is_full(triangle_count, quad_count + span_count); i++) {
-        logged_vector vector = log->vectors[tile->visible_vectors[i]];
-        uint64_t coverage = load_coverage(log->coverages, tile->visible_vectors[i], bytes);
-        batch->triangles[triangle_count] = log->triangles[vector.triangle];
-        triangle_count += vector.triangle != last_triangle;
-        last_triangle = vector.triangle;
-        uint32_t place = vector.offset | (triangle_count - 1) << 16;
-        if (makes_spans) {
-            /* No branch could predict any of this. A span stays within its row. */
-            uint32_t is_whole = coverage == whole;
-            uint32_t extends = is_whole & (place == span_end) & (vector.offset % QUAD_ROW_BYTES != 0);
-            span_start = place ^ ((place ^ span_start) & -extends);
-            span_end = (place + VECTOR_BYTES) & -is_whole;
-            span_count -= extends;
-            append_quad(batch->spans, span_count, span_start, vector.offset + VECTOR_BYTES);
-            span_count += is_whole;
-            coverage &= (uint64_t)is_whole - 1;
-        }
-        quad_count = append_quads(batch->quads, quad_count, place, coverage, bytes);
+    const i32x8 is_second = SIMD_LANE_INDEX & 1;
+    i32x8 place_pairs[2] = {__builtin_shufflevector(places, places, 0, 0, 1, 1, 2, 2, 3, 3),
+                            __builtin_shufflevector(places, places, 4, 4, 5, 5, 6, 6, 7, 7)};
+    i32x8 coverage_pairs[2] = {__builtin_shufflevector(coverages, coverages, 0, 0, 1, 1, 2, 2, 3, 3),
+                               __builtin_shufflevector(coverages, coverages, 4, 4, 5, 5, 6, 6, 7, 7)};
+    size_t count = tile->batch.quad_count;
+#pragma GCC unroll 2
+    for (unsigned half = 0; half < 2; half++) {
+        i32x8 coverage = coverage_pairs[half] >> is_second * 4 & QUAD_COVERED;
+        unsigned covering = simd_bits(coverage > 0);
+        count += append_items(tile, &tile->batch.quads[count], place_pairs[half] + is_second * QUAD_BYTES, covering,
+                              coverage, covering);
     }
-    batch->triangle_count = triangle_count;
-    batch->quad_count = quad_count;
-    batch->span_count = span_count;
-    return i;
+    tile->batch.quad_count = count;
 }
 
-static void shade_if_full(raster_tile *tile)
+/* Adds the next `count` visible vectors of one sample, up to eight. */
+static ALWAYS_INLINE void add_eight_vectors(raster_tile *tile, size_t first, size_t count, bool makes_spans)
 {
-    if (batch_is_full(tile->batch.triangle_count, tile->batch.quad_count + tile->batch.span_count))
+    shading_batch *batch = &tile->batch;
+    i32x8 is_there = SIMD_LANE_INDEX < (int32_t)count;
+    i32x8 logged = simd_load(&tile->visible.places[1 + first]);
+    i32x8 earlier = simd_load(&tile->visible.places[first]);
+    i32x8 coverages = simd_load(&tile->visible.details[first]) & is_there;
+
+    i32x8 triangles = logged >> TRIANGLE_SHIFT;
+    unsigned are_new = simd_bits((triangles != earlier >> TRIANGLE_SHIFT) & is_there) | (batch->triangle_count == 0);
+    i32x8 numbers = simd_count_members(&tile->packing, are_new) + (int32_t)(batch->triangle_count - 1);
+    simd_store(&batch->triangles[batch->triangle_count], simd_pack(&tile->packing, triangles, are_new));
+    batch->triangle_count += __builtin_popcount(are_new);
+
+    i32x8 offsets = logged & OFFSET_MASK;
+    i32x8 places = offsets | numbers << TRIANGLE_SHIFT;
+    i32x8 is_whole = coverages == VECTOR_COVERED;
+    if (makes_spans && simd_bits(is_whole)) {
+        unsigned whole = simd_bits(is_whole);
+        i32x8 is_next_in_row = (logged == earlier + VECTOR_BYTES) & ((offsets & (QUAD_ROW_BYTES - 1)) != 0);
+        unsigned extending = whole & whole << 1 & simd_bits(is_next_in_row);
+        batch->span_count += append_items(tile, &batch->spans[batch->span_count], places, whole & ~extending,
+                                          offsets + VECTOR_BYTES, whole & ~(extending >> 1));
+        coverages &= ~is_whole;
+    }
+    add_quads(tile, places, coverages);
+}
+
+/* The same for one vector of several samples. */
+static ALWAYS_INLINE void add_multisampled_vector(raster_tile *tile, size_t index, bool makes_spans)
+{
+    shading_batch *batch = &tile->batch;
+    uint32_t logged = tile->visible.places[1 + index];
+    uint32_t earlier = tile->visible.places[index];
+    batch->triangles[batch->triangle_count] = logged >> TRIANGLE_SHIFT;
+    batch->triangle_count += ((logged ^ earlier) >> TRIANGLE_SHIFT != 0) | (batch->triangle_count == 0);
+
+    uint32_t offset = logged & OFFSET_MASK;
+    uint32_t place = offset | (batch->triangle_count - 1) << TRIANGLE_SHIFT;
+    uint64_t coverage = load_coverage(tile->log.coverages, tile->visible.details[index], CPU_MAX_SAMPLES);
+    if (!makes_spans || coverage != low_bits(8 * tile->framebuffer->samples)) {
+        batch->quad_count = append_quads(batch->quads, batch->quad_count, place, coverage, CPU_MAX_SAMPLES);
+        return;
+    }
+    kernel_item *last = &batch->spans[batch->span_count - (batch->span_count > 0)];
+    if (batch->span_count && last->triangle == batch->triangle_count - 1 && last->end_offset == offset &&
+        offset % QUAD_ROW_BYTES != 0)
+        last->end_offset += VECTOR_BYTES;
+    else
+        batch->span_count = append_quad(batch->spans, batch->span_count, place, offset + VECTOR_BYTES);
+}
+
+static ALWAYS_INLINE void shade_if_full(raster_tile *tile)
+{
+    const shading_batch *batch = &tile->batch;
+    if ((batch->triangle_count >= BATCH_TRIANGLES) | (batch->quad_count + batch->span_count >= BATCH_ITEMS))
         shade_batch(tile);
 }
 
-/* A bit for each of eight vectors of the list that covers something. */
-static ALWAYS_INLINE unsigned find_covering(const uint8_t *coverages, size_t bytes)
-{
-    unsigned empty = bytes == 1 ? simd_find_bytes(simd_load(coverages), 0)
-                                : simd_find_pairs(simd_load(coverages), 0) |
-                                      simd_find_pairs(simd_load(coverages + sizeof(i32x8)), 0) << SIMD_LANES / 2;
-    return ~empty & low_bits(SIMD_LANES);
-}
-
-/* Lists the places of a run's vectors that cover something, and returns their number. */
+/* Makes tile->visible of a run, and returns the number of its vectors. */
 static ALWAYS_INLINE size_t list_visible_vectors(raster_tile *tile, const fragment_run *run, size_t bytes)
 {
+    visible_vectors *visible = &tile->visible;
+    visible->places[0] = NO_TRIANGLE;
     size_t count = 0;
     for (size_t i = run->first, end = run->end; i < end; i += SIMD_LANES) {
-        unsigned covering = find_covering(&tile->log.coverages[i * bytes], bytes) & low_bits(MIN(end - i, SIMD_LANES));
-        simd_store(&tile->visible_vectors[count], simd_pack(&tile->packing, SIMD_LANE_INDEX + (int32_t)i, covering));
+        const uint8_t *coverages = &tile->log.coverages[i * bytes];
+        i32x8 details = bytes == 1 ? simd_load_bytes(coverages) : SIMD_LANE_INDEX + (int32_t)i;
+        unsigned empty = bytes == 1 ? simd_bits(details == 0)
+                                    : simd_find_pairs(simd_load(coverages), 0) |
+                                          simd_find_pairs(simd_load(coverages + sizeof(i32x8)), 0) << SIMD_LANES / 2;
+        unsigned covering = ~empty & (BIT(MIN(end - i, SIMD_LANES)) - 1);
+        simd_store(&visible->places[1 + count], simd_pack(&tile->packing, simd_load(&tile->log.vectors[i]), covering));
+        simd_store(&visible->details[count], simd_pack(&tile->packing, details, covering));
         count += __builtin_popcount(covering);
     }
     return count;
@@ -116,11 +157,14 @@ static ALWAYS_INLINE size_t list_visible_vectors(raster_tile *tile, const fragme
 static ALWAYS_INLINE void add_list(raster_tile *tile, const fragment_run *run, size_t bytes)
 {
     size_t count = list_visible_vectors(tile, run, bytes);
-    uint32_t triangles = tile->log.vectors[run->end - 1].triangle - tile->log.vectors[run->first].triangle + 1;
-    bool makes_spans = hides_fragments(run->draw) && run->draw->fragment->variant->span_kernel &&
-                       run->end - run->first >= MIN_VECTORS_FOR_SPANS * triangles;
-    for (size_t done = 0; done < count; shade_if_full(tile))
-        done = makes_spans ? add_vectors(tile, done, count, bytes, true) : add_vectors(tile, done, count, bytes, false);
+    bool makes_spans = hides_fragments(run->state) && run->state->variant->span_kernel;
+    for (size_t done = 0; done < count; done += bytes == 1 ? SIMD_LANES : 1) {
+        if (bytes == 1)
+            add_eight_vectors(tile, done, count - done, makes_spans);
+        else
+            add_multisampled_vector(tile, done, makes_spans);
+        shade_if_full(tile);
+    }
 }
 
 /* A row of blocks has 64 vectors. Returns a bit for each of them whose coverage is `value`. */
@@ -153,10 +197,10 @@ static ALWAYS_INLINE size_t append_spans(kernel_item *spans, size_t count, uint3
 static ALWAYS_INLINE void add_map(raster_tile *tile, const fragment_run *run, size_t bytes)
 {
     shading_batch *batch = &tile->batch;
-    bool makes_spans = run->draw->fragment->variant->span_kernel;
+    bool makes_spans = run->state->variant->span_kernel;
     uint64_t all_samples = low_bits(8 * tile->framebuffer->samples);
-    uint32_t place = vector_offset(0, run->first_row) | batch->triangle_count << 16;
-    batch->triangles[batch->triangle_count++] = tile->log.triangles[run->triangle];
+    uint32_t place = vector_offset(0, run->first_row) | batch->triangle_count << TRIANGLE_SHIFT;
+    batch->triangles[batch->triangle_count++] = run->triangle;
     size_t quad_count = batch->quad_count;
     size_t span_count = batch->span_count;
     for (size_t start = run->first; start < run->end; start += bytes * BLOCK_ROWS * TILE_COLUMNS) {
@@ -170,7 +214,7 @@ static ALWAYS_INLINE void add_map(raster_tile *tile, const fragment_run *run, si
     }
     batch->quad_count = quad_count;
     batch->span_count = span_count;
-    if (span_count && !hides_fragments(run->draw))
+    if (span_count && !hides_fragments(run->state))
         shade_batch(tile);
     shade_if_full(tile);
 }
@@ -198,9 +242,9 @@ void shade_log(raster_tile *tile)
     for (const fragment_run *run = log->runs; run < log->runs + log->run_count; run++) {
         if (run->first == run->end)
             continue;
-        if (run->draw != tile->batch.draw)
+        if (run->state != tile->batch.state)
             shade_batch(tile);
-        tile->batch.draw = run->draw;
+        tile->batch.state = run->state;
         if (tile->framebuffer->samples == 1)
             add_run(tile, run, 1);
         else

@@ -200,5 +200,5 @@ void walk_small_triangles(raster_tile *tile, const triangle_setup *setup, unsign
     i32x8 to_logged = simd_splat((int32_t)(setup->first_triangle << VISIT_LANE_SHIFT));
     for (size_t i = 0; i < list.count; i += SIMD_LANES)
         simd_store(&log->vectors[log->vector_count + i], simd_load(&visits[i]) + to_logged);
-    log_vectors(log, tile->draw, log->vector_count + list.count);
+    log_vectors(log, tile->state, log->vector_count + list.count);
 }

@@ -11,19 +11,19 @@ static bool must_shade_at_once(const fragment_state *state)
     return state->variant && !state->can_defer;
 }
 
-/* Completes the draw in hand, but for the fragments that can wait. */
-static void end_draw(raster_tile *tile)
+/* Completes the draws of the state in hand, but for the fragments that can wait. */
+static void end_state(raster_tile *tile)
 {
-    if (!tile->draw)
-        return;
     const fragment_state *state = tile->state;
+    if (!state)
+        return;
     if (must_shade_at_once(state))
         shade_log(tile);
     if (tile->samples_passed)
         atomic_fetch_add(state->late.samples_passed ? state->late.samples_passed : state->early.samples_passed,
                          tile->samples_passed);
     tile->samples_passed = 0;
-    tile->draw = NULL;
+    tile->state = NULL;
 }
 
 static void forget_depth_summary(raster_tile *tile)
@@ -43,10 +43,8 @@ static uint64_t blocks_inside(pipe_rect rect)
     return columns * first_column & rows;
 }
 
-static void begin_draw(raster_tile *tile, const recorded_draw *draw)
+static void begin_state(raster_tile *tile, const fragment_state *state)
 {
-    const fragment_state *state = draw->fragment;
-    tile->draw = draw;
     tile->state = state;
 
     tile->bounds = rect_within_tile(tile, state->bounds);
@@ -70,39 +68,52 @@ static void begin_draw(raster_tile *tile, const recorded_draw *draw)
     }
 }
 
-static bool shades_alike(const recorded_draw *a, const recorded_draw *b)
+static ALWAYS_INLINE const recorded_draw *draw_of(const bin_set *set, const tile_triangle *triangle)
 {
-    return a->fragment == b->fragment && a->fragment_inputs.constants == b->fragment_inputs.constants &&
-           a->fragment_inputs.resources == b->fragment_inputs.resources;
+    return set->segments[triangle->record.segment].draw + set->viewport;
 }
 
-static void switch_to_draw(raster_tile *tile, const recorded_draw *draw)
+/* Notes each triangle's draw, and returns how many of the first `available` share the first one's state. */
+static ALWAYS_INLINE unsigned find_draws(const bin_set *set, const tile_triangle *triangles, unsigned available,
+                                         const recorded_draw **draws)
 {
-    if (tile->draw && (tile->draw == draw || shades_alike(tile->draw, draw)))
-        return;
-    end_draw(tile);
-    begin_draw(tile, draw);
+    /* Segments are in order, so the group is of one draw if its ends are. */
+    const recorded_draw *first = draw_of(set, &triangles[0]);
+    if (first == draw_of(set, &triangles[SIMD_LANES - 1])) {
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < SIMD_LANES; lane++)
+            draws[lane] = first;
+        return available;
+    }
+
+    unsigned others = BIT(available);
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < SIMD_LANES; lane++) {
+        draws[lane] = draw_of(set, &triangles[lane]);
+        others |= (unsigned)(draws[lane]->fragment != first->fragment) << lane;
+    }
+    return __builtin_ctz(others);
 }
 
-/* Draws triangles of a set by their numbers, in groups that each belong to one draw. */
+/* Draws triangles of a set by their numbers, in groups that each have one state. */
 static void draw_entries(raster_tile *tile, const bin_set *set, const uint16_t *entries, uint32_t entry_count)
 {
+    fragment_log *log = &tile->log;
     for (uint32_t done = 0; done < entry_count;) {
-        if (log_is_full(&tile->log))
+        const fragment_state *state = set->segments[set->triangles[entries[done]].segment].draw[set->viewport].fragment;
+        if (state != tile->state) {
+            end_state(tile);
+            begin_state(tile, state);
+        }
+        if (log_is_full(log))
             shade_log(tile);
-        switch_to_draw(tile, set->segments[set->triangles[entries[done]].segment].draw + set->viewport);
 
-        tile_triangle *triangles = &tile->log.triangles[tile->log.triangle_count];
+        tile_triangle *triangles = &log->triangles[log->triangle_count];
         uint32_t available = MIN(entry_count - done, SIMD_LANES);
 #pragma GCC unroll 8
         for (unsigned lane = 0; lane < SIMD_LANES; lane++)
             triangles[lane] = (tile_triangle){set->vertices, set->triangles[entries[done + MIN(lane, available - 1)]]};
-
-        /* Segments are in order, so the group is of one draw if its ends are. */
-        const recorded_draw *draw = set->segments[triangles[0].record.segment].draw;
-        unsigned count = available;
-        while (set->segments[triangles[count - 1].record.segment].draw != draw)
-            count--;
+        unsigned count = find_draws(set, triangles, available, &log->draws[log->triangle_count]);
         draw_triangles(tile, count);
         done += count;
     }
@@ -145,12 +156,12 @@ static void draw_bin(raster_tile *tile, bin_reader *reader, const tile_bin *bin)
 
 static void finish_draws(raster_tile *tile)
 {
-    end_draw(tile);
+    end_state(tile);
     shade_log(tile);
     forget_depth_summary(tile);
 }
 
-static void render_tile(raster_tile *tile, const cpu_scene *scene, unsigned column, unsigned row, uint32_t layer)
+static void draw_tile(raster_tile *tile, const cpu_scene *scene, unsigned column, unsigned row, uint32_t layer)
 {
     tile->x = (int32_t)column * TILE_SIZE;
     tile->y = (int32_t)row * TILE_SIZE;
@@ -169,7 +180,6 @@ static void render_tile(raster_tile *tile, const cpu_scene *scene, unsigned colu
         }
     }
     finish_draws(tile);
-    store_attachments(tile);
 }
 
 static void fill_in_constants(raster_tile *tile)
@@ -196,7 +206,8 @@ static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
     const scene_framebuffer *framebuffer = &scene->framebuffer;
     raster_tile *tile = work_area_reserve(&worker->areas[AREA_TILE], sizeof(raster_tile));
     uint8_t *planes = work_area_reserve(&worker->areas[AREA_PLANES], (size_t)framebuffer->plane_count * PLANE_BYTES);
-    void *triangles = work_area_reserve(&worker->areas[AREA_TRIANGLES], (size_t)scene->triangle_size * BATCH_TRIANGLES);
+    void *triangles = work_area_reserve(&worker->areas[AREA_TRIANGLES],
+                                        (size_t)scene->triangle_size * (BATCH_TRIANGLES + SIMD_LANES));
     jit_workspace *workspace = work_area_for_kernel(&worker->areas[AREA_JIT], scene->workspace_size);
     if (!tile || !planes || !triangles || !workspace)
         return NULL;
@@ -212,10 +223,7 @@ static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
     return tile;
 }
 
-/*
- * Takes a run of tiles, and returns its end. Taking them waits for this thread's streamed stores, so runs are long
- * while there is plenty left for the other threads.
- */
+/* Takes a run of tiles, and returns its end. Runs are longer while there is plenty left for the other threads. */
 static unsigned take_tiles(cpu_scene *scene, unsigned tile_count, unsigned *first)
 {
     unsigned taken = MIN(atomic_load_explicit(&scene->next_tile, memory_order_relaxed), tile_count);
@@ -235,10 +243,13 @@ bool SIMD_NAME(render_tiles)(cpu_scene *scene, cpu_worker *worker)
     unsigned rows = scene->tiles.y1 - scene->tiles.y0 + 1;
     unsigned tile_count = columns * rows * scene->framebuffer.layers;
     watchdog_watch(scene->watchdog, worker, tile->workspace, 0, 1);
-    for (unsigned index, end; (end = take_tiles(scene, tile_count, &index)) > index;) {
-        for (; index < end; index++, note_progress(worker))
-            render_tile(tile, scene, scene->tiles.x0 + index % columns, scene->tiles.y0 + index / columns % rows,
-                        index / columns / rows);
+    for (unsigned index, end = take_tiles(scene, tile_count, &index); index < end; note_progress(worker)) {
+        draw_tile(tile, scene, scene->tiles.x0 + index % columns, scene->tiles.y0 + index / columns % rows,
+                  index / columns / rows);
+        /* Taking tiles waits for all earlier streamed stores, so it comes before them. */
+        if (++index == end)
+            end = take_tiles(scene, tile_count, &index);
+        store_attachments(tile);
     }
     /* Only a full fence orders streamed stores before what tells other threads of them. */
     atomic_thread_fence(memory_order_seq_cst);

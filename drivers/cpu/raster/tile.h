@@ -46,16 +46,25 @@ typedef struct tile_attachment {
     bool is_streamed;
 } tile_attachment;
 
-/* What one call of each of a draw's kernels takes. The arrays have room for one more map. */
+/* Triangles of one state, and their items in their order. The arrays have room for one more map. */
 typedef struct shading_batch {
-    const recorded_draw *draw;
+    const fragment_state *state;
     uint32_t triangle_count;
     uint32_t quad_count;
     uint32_t span_count;
-    tile_triangle triangles[BATCH_TRIANGLES];
+    /* Their numbers in the log. */
+    uint32_t triangles[BATCH_TRIANGLES + SIMD_LANES];
     kernel_item quads[BATCH_ITEMS + 2 * TILE_VECTORS + 2];
     kernel_item spans[BATCH_ITEMS + TILE_VECTORS];
 } shading_batch;
+
+/* Those vectors of a run of the log's list that cover something. */
+typedef struct visible_vectors {
+    /* Each is a logged_vector. One spare word stands before the first. */
+    uint32_t places[1 + LIST_CAPACITY];
+    /* With one sample, its coverage; with more, its place in the log's list. */
+    uint32_t details[LIST_CAPACITY];
+} visible_vectors;
 
 typedef struct raster_tile {
     fragment_work work;
@@ -74,8 +83,7 @@ typedef struct raster_tile {
     uint32_t work_since_summary;
     i32x8 farthest_depths[TILE_BLOCKS];
 
-    /* The draw in hand. */
-    const recorded_draw *draw;
+    /* The state in hand, or NULL. Draws that differ only in what their shaders read share one. */
     const fragment_state *state;
     depth_mode mode;
     sample_tests early_tests;
@@ -95,8 +103,7 @@ typedef struct raster_tile {
     store_prefetch prefetch;
     shading_batch batch;
     fragment_log log;
-    /* Places in the log's list, of the run that is being shaded. */
-    uint32_t visible_vectors[LIST_CAPACITY];
+    visible_vectors visible;
 } raster_tile;
 
 static inline const shaded_vertex *triangle_vertex(const tile_triangle *triangle, unsigned corner)
@@ -135,7 +142,7 @@ void clear_attachments(raster_tile *tile, const scene_clear *clear);
 /* Its stores may be streamed, so a thread must fence them before it says that its tiles are done. */
 void store_attachments(raster_tile *tile);
 
-/* Draws up to eight triangles of the draw in hand, which stand after the log's last. All eight must be valid. */
+/* Draws up to eight triangles of the state in hand, which stand after the log's last. All eight must be valid. */
 void draw_triangles(raster_tile *tile, unsigned count);
 
 /* Returns whether opaque fragments cover every sample of the tile. */

@@ -43,9 +43,9 @@ static ALWAYS_INLINE void set_up_edges(const raster_tile *tile, triangle_setup *
 static unsigned find_cut_lanes(const raster_tile *tile, const triangle_setup *setup)
 {
     const pipe_rect *bounds = &tile->bounds;
-    return simd_bits((setup->first_column * VECTOR_WIDTH < bounds->x0) | (setup->first_row * VECTOR_HEIGHT < bounds->y0) |
-                     ((setup->last_column + 1) * VECTOR_WIDTH > bounds->x1) |
-                     ((setup->last_row + 1) * VECTOR_HEIGHT > bounds->y1));
+    return simd_bits(
+        (setup->first_column * VECTOR_WIDTH < bounds->x0) | (setup->first_row * VECTOR_HEIGHT < bounds->y0) |
+        ((setup->last_column + 1) * VECTOR_WIDTH > bounds->x1) | ((setup->last_row + 1) * VECTOR_HEIGHT > bounds->y1));
 }
 
 /* Returns the lanes whose boxes hold a sample. */

@@ -7,7 +7,7 @@
 
 static ALWAYS_INLINE void cull_list(fragment_log *log, const fragment_run *run, uint8_t *hidden, size_t bytes)
 {
-    uint64_t hides = hides_fragments(run->draw) ? UINT64_MAX : 0;
+    uint64_t hides = hides_fragments(run->state) ? UINT64_MAX : 0;
     size_t first = run->first;
     for (size_t i = run->end; i-- > first;) {
         size_t vector = log->vectors[i].offset / VECTOR_BYTES;
@@ -20,7 +20,7 @@ static ALWAYS_INLINE void cull_list(fragment_log *log, const fragment_run *run, 
 
 static void cull_map(fragment_log *log, fragment_run *run, uint8_t *hidden, size_t bytes)
 {
-    i32x8 hides = simd_splat(hides_fragments(run->draw) ? -1 : 0);
+    i32x8 hides = simd_splat(hides_fragments(run->state) ? -1 : 0);
     i32x8 any_visible = {0};
     hidden += (size_t)run->first_row * TILE_COLUMNS * bytes;
     for (uint8_t *map = &log->maps[run->first], *end = &log->maps[run->end]; map < end; map += sizeof(i32x8)) {

@@ -25,7 +25,8 @@ static void draw_random_triangles(uint32_t seed, unsigned count, float size)
     canvas_draw(GL_TRIANGLES, corners, (GLsizei)(3 * count));
 }
 
-/* It has more draws than a tile defers at once, a masked draw among the opaque ones, and triangles of all sizes. */
+/* It has more triangles and draws than a tile logs at once, a masked draw among the opaque ones, and triangles of all
+ * sizes. */
 static void draw_mixed_scene(const GLuint programs[2], canvas_image *result)
 {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -37,13 +38,13 @@ static void draw_mixed_scene(const GLuint programs[2], canvas_image *result)
     canvas_read(result);
 }
 
-static void shades_winners_as_it_shades_at_once(UNUSED void **state)
+static void shades_visible_fragments_as_it_shades_all(UNUSED void **state)
 {
     canvas_bind();
     GLuint programs[2] = {canvas_program(costly_shader), canvas_program("gl_FragColor = shade;")};
     glEnable(GL_DEPTH_TEST);
     draw_mixed_scene(programs, &image);
-    /* This logic op changes nothing, and keeps every draw from being deferred. */
+    /* This logic op changes nothing, and keeps every draw from hiding another. */
     glEnable(GL_COLOR_LOGIC_OP);
     glLogicOp(GL_COPY);
     draw_mixed_scene(programs, &expected);
@@ -74,6 +75,15 @@ static void attach_storage(GLenum attachment, GLenum format, GLsizei samples)
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
 }
 
+static void resolve_and_read(GLuint resolved, canvas_image *result)
+{
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
+    glBlitFramebuffer(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, resolved);
+    canvas_read(result);
+}
+
 /* Each function takes over from another while the tile is in hand. `framebuffers` are the drawn and the resolved. */
 static void draw_with_each_depth_function(const GLuint framebuffers[2], canvas_image *result)
 {
@@ -85,11 +95,7 @@ static void draw_with_each_depth_function(const GLuint framebuffers[2], canvas_i
         /* Neighbouring functions draw the same triangles, whose depths are equal. */
         draw_random_triangles(i / 2, 300, 150);
     }
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[1]);
-    glBlitFramebuffer(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, 0, 0, CANVAS_WIDTH, CANVAS_HEIGHT, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[1]);
-    canvas_read(result);
+    resolve_and_read(framebuffers[1], result);
 }
 
 /* A stencil test that changes nothing sends a draw down the general loop, which has no coarse depth. */
@@ -116,6 +122,81 @@ static void tests_depth_in_the_fast_loops_as_in_the_general_one(UNUSED void **st
             assert_memory_equal(&image, &expected, sizeof(image));
             assert_memory_not_equal(image.pixels[70][100], image.pixels[71][150], 4);
         }
+    }
+}
+
+/* Binds a framebuffer of some samples, and returns the canvas's own. */
+static GLuint bind_samples(GLsizei samples)
+{
+    canvas_bind();
+    GLuint resolved = fixture_integer(GL_FRAMEBUFFER_BINDING);
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    attach_storage(GL_COLOR_ATTACHMENT0, GL_RGBA8, samples);
+    attach_storage(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, samples);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    return resolved;
+}
+
+/* Runs of opaque and of blended draws, which within a run differ only in a uniform. */
+static void draw_layers(GLsizei samples, bool finishes_each, canvas_image *result)
+{
+    GLuint resolved = bind_samples(samples);
+    GLint tint = glGetUniformLocation(fixture_integer(GL_CURRENT_PROGRAM), "tint");
+    for (uint32_t draw = 0; draw < 96; draw++) {
+        (draw / 6 % 2 ? glEnable : glDisable)(GL_BLEND);
+        glDepthMask(draw / 6 % 2 == 0);
+        glUniform1f(tint, (float)draw / 96);
+        draw_random_triangles(draw, draw % 5 + 1, (float)(draw % 7 * draw % 7 * 90 + 25));
+        if (finishes_each)
+            glFinish();
+    }
+    glDepthMask(true);
+    resolve_and_read(resolved, result);
+}
+
+static void shades_layers_together_as_it_does_one_by_one(UNUSED void **state)
+{
+    fixture_program("attribute vec3 position; attribute vec4 color; varying vec4 shade;"
+                    "void main() { shade = color; gl_Position = vec4(position.xy / 128.0 - 1.0, position.z, 1); }",
+                    "varying vec4 shade; uniform float tint; void main() { gl_FragColor = vec4(tint, shade.gba); }");
+    glEnable(GL_DEPTH_TEST);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    for (GLsizei samples = 0; samples <= 8; samples = MAX(2 * samples, 2)) {
+        draw_layers(samples, false, &image);
+        draw_layers(samples, true, &expected);
+        assert_memory_equal(&image, &expected, sizeof(image));
+        assert_memory_not_equal(image.pixels[70][100], image.pixels[71][150], 4);
+    }
+}
+
+/* The blocks that a scissor cuts take the general loop, and those inside it the fast ones. */
+static void cuts_triangles_exactly_at_the_scissor(UNUSED void **state)
+{
+    const int low[2] = {13, 7};
+    const int high[2] = {150, 121};
+    canvas_program("gl_FragColor = shade;");
+    for (GLsizei samples = 0; samples <= 4; samples += 4) {
+        for (int is_cut = 0; is_cut < 2; is_cut++) {
+            GLuint resolved = bind_samples(samples);
+            glScissor(low[0], low[1], high[0] - low[0], high[1] - low[1]);
+            (is_cut ? glEnable : glDisable)(GL_SCISSOR_TEST);
+            canvas_fill((float[4]){0, 0, 1, 1});
+            glEnable(GL_DEPTH_TEST);
+            draw_random_triangles(1, 40, 300);
+            draw_random_triangles(2, 2000, 15);
+            glDisable(GL_DEPTH_TEST);
+            glDisable(GL_SCISSOR_TEST);
+            resolve_and_read(resolved, is_cut ? &image : &expected);
+        }
+        for (int y = 0; y < CANVAS_HEIGHT; y++) {
+            for (int x = 0; x < CANVAS_WIDTH; x++) {
+                if (x < low[0] || x >= high[0] || y < low[1] || y >= high[1])
+                    memset(expected.pixels[y][x], 0, 4);
+            }
+        }
+        assert_memory_equal(&image, &expected, sizeof(image));
     }
 }
 
@@ -201,9 +282,11 @@ static void reads_zero_far_beyond_a_uniform_array(UNUSED void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        gl_test(shades_winners_as_it_shades_at_once, compatibility),
+        gl_test(shades_visible_fragments_as_it_shades_all, compatibility),
         gl_test(tests_depth_late_as_it_does_early, compatibility),
         gl_test(tests_depth_in_the_fast_loops_as_in_the_general_one, compatibility),
+        gl_test(shades_layers_together_as_it_does_one_by_one, compatibility),
+        gl_test(cuts_triangles_exactly_at_the_scissor, compatibility),
         gl_test(blends_triangles_on_one_quad_in_order, compatibility),
         gl_test(keeps_what_a_draw_saw_when_its_texture_changes, compatibility),
         gl_test(clears_again_after_an_upload, compatibility),
