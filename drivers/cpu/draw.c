@@ -11,6 +11,8 @@
 /* A patch may be any amount of work, so even a few are spread over about this many chunks. */
 #define CHUNKS_OF_PATCHES 32
 #define SEGMENT_MIN_PATCHES 2
+/* So many fit a segment whatever their size, which spares small draws two divisions. */
+#define SEGMENT_MIN_ELEMENTS (SEGMENT_MAX_VERTEX_BYTES / shaded_vertex_size(MAX_VARYING_COMPONENTS))
 #define LARGE_MESH_ELEMENTS (16 * 3 * MESH_CHUNK_TRIANGLES)
 /* What a chunk of a large mesh may take, at one vertex for each triangle. */
 #define MESH_CHUNK_VERTEX_BYTES (384 << 10)
@@ -197,7 +199,8 @@ static bool add_run(draw_recorder *recorder, draw_segment run)
     if (UNLIKELY(recorder->ctx->active_queries & PRIMITIVE_QUERIES))
         count_submitted(recorder, &run);
     uint32_t total = primitive_count_of(recorder->shape, run.run_length);
-    uint32_t limit = total > 1 ? primitives_per_segment(recorder) : 1;
+    bool is_short = total <= 1 || (run.run_length <= SEGMENT_MIN_ELEMENTS && !recorder->is_amplified);
+    uint32_t limit = is_short ? total : primitives_per_segment(recorder);
     for (run.first_primitive = 0; run.first_primitive < total; run.first_primitive += run.primitive_count) {
         run.primitive_count = MIN(total - run.first_primitive, limit);
         if (!add_segment(recorder, run))

@@ -5,8 +5,8 @@ import unittest
 from harness import BUILD, EkaTest
 
 BENCH = BUILD / "tests/bench/bench"
-# Two scenes of 16 MB can be in flight.
-BIN_BUDGET_MEGABYTES = 32
+# Two scenes of 16 MB can be in flight, each with a block of 2 MB that each of the two threads has only begun.
+BIN_BUDGET_MEGABYTES = 40
 
 
 class StatsTest(EkaTest):

@@ -11,11 +11,13 @@ st_vertex_format st_choose_vertex_format(const gl_vertex_batch *batch)
     st_vertex_format format = {.count = batch->value_count + 1, .values = {ATTRIBUTE_POSITION}};
     memcpy(format.values + 1, batch->values, batch->value_count);
     const words defaults = {0, 0, 0, float_to_bits(1)};
+    size_t vertex_count = batch_vertex_count(batch);
     for (unsigned i = 0; i < format.count; i++) {
         words differences = {0};
-        for (const color_value *vertex = batch->vertices; vertex < batch->end; vertex += format.count) {
+#pragma GCC unroll 4
+        for (size_t vertex = 0; vertex < vertex_count; vertex++) {
             words value;
-            memcpy(&value, vertex + i, sizeof(value));
+            memcpy(&value, &batch->vertices[vertex * format.count + i], sizeof(value));
             differences |= value ^ defaults;
         }
         /* Each new format costs a compile, so only those sizes are used that programs tend to stay with. */
@@ -26,16 +28,27 @@ st_vertex_format st_choose_vertex_format(const gl_vertex_batch *batch)
     return format;
 }
 
-void st_pack_vertices(const gl_vertex_batch *batch, const st_vertex_format *format, uint8_t *packed)
+static ALWAYS_INLINE void pack_vertices(const gl_vertex_batch *batch, st_vertex_format format, size_t count,
+                                        uint8_t *packed)
 {
-    const color_value *end = batch->end;
-    size_t count = format->count;
-    for (const color_value *vertex = batch->vertices; vertex < end; vertex += count) {
+    for (const color_value *vertex = batch->vertices, *end = batch->end; vertex < end; vertex += count) {
+#pragma GCC unroll 4
         for (size_t i = 0; i < count; i++) {
             memcpy(packed, &vertex[i], sizeof(vertex[i]));
-            packed += format->sizes[i] * sizeof(float);
+            packed += format.sizes[i] * sizeof(float);
         }
     }
+}
+
+/* Only the calling thread can do this, so the usual numbers of values have loops of their own. */
+void st_pack_vertices(const gl_vertex_batch *batch, const st_vertex_format *format, uint8_t *packed)
+{
+    if (format->count == 2)
+        pack_vertices(batch, *format, 2, packed);
+    else if (format->count == 3)
+        pack_vertices(batch, *format, 3, packed);
+    else
+        pack_vertices(batch, *format, format->count, packed);
 }
 
 uint32_t st_merge_equal_vertices(uint8_t *packed, uint32_t stride, uint32_t count, uint32_t *places)
