@@ -8,6 +8,7 @@ import sys
 import time
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent.parent
+BENCH = ROOT / "build/tests/bench/bench"
 
 
 @dataclasses.dataclass
@@ -71,6 +72,7 @@ def eka_renderer(threads: int | None) -> Renderer:
 
 
 def mesa_renderer(prefix: pathlib.Path, threads: int | None) -> Renderer:
+    """It is named for the version that it reports."""
     environment = {
         **os.environ,
         "__EGL_VENDOR_LIBRARY_FILENAMES": str(prefix / "share/glvnd/egl_vendor.d/50_mesa.json"),
@@ -81,9 +83,11 @@ def mesa_renderer(prefix: pathlib.Path, threads: int | None) -> Renderer:
     }
     if threads:
         environment["LP_NUM_THREADS"] = str(threads if threads > 1 else 0)
-    if prefix == pathlib.Path("/usr"):
-        return Renderer("llvmpipe", "llvmpipe", environment)
-    return Renderer(prefix.name, "llvmpipe", {**environment, "LD_LIBRARY_PATH": str(prefix / "lib")})
+    if prefix != pathlib.Path("/usr"):
+        environment["LD_LIBRARY_PATH"] = str(prefix / "lib")
+    unnamed = Renderer(f"the Mesa in {prefix}", "llvmpipe", environment)
+    version = re.search(r"Mesa [\d.]+", unnamed.run([str(BENCH), "startup", "0"]).text)
+    return dataclasses.replace(unnamed, name=version[0] if version else prefix.name)
 
 
 def vulkan_renderers(manifest: pathlib.Path, threads: int | None) -> list[Renderer]:

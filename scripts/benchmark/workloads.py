@@ -10,10 +10,9 @@ import tempfile
 import time
 
 from .pictures import PICTURES, compare_pictures, picture_path
-from .renderers import ROOT, Output, Renderer
+from .renderers import BENCH, ROOT, Output, Renderer
 from .results import MEGABYTE, Figure
 
-BENCH = ROOT / "build/tests/bench/bench"
 PROGRAMS = ROOT / "tests/bench/programs"
 
 

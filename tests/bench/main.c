@@ -1,9 +1,9 @@
 /*
  * Usage: bench WORKLOAD SECONDS [PICTURE.ppm [WIDTH HEIGHT]]
  *
- * Draws one frame, and then more for that many seconds. It prints the renderer, the CLOCK_MONOTONIC time at which the
- * first frame was read back, and the median time of the other frames. The workload "idle" sleeps instead, and prints
- * the CPU time that the process used meanwhile. scripts/bench runs it.
+ * Draws one frame, and then more for that many seconds. It prints the renderer, its version, the CLOCK_MONOTONIC time
+ * at which the first frame was read back, and the median time of the other frames. The workload "idle" sleeps instead,
+ * and prints the CPU time that the process used meanwhile. scripts/bench runs it.
  */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -139,6 +139,7 @@ int main(int count, char **arguments)
     draw_frame(work, width, height);
     printf("first_frame_at %.6f\n", seconds_now());
     printf("renderer %s\n", (const char *)glGetString(GL_RENDERER));
+    printf("version %s\n", (const char *)glGetString(GL_VERSION));
     if (count > 3)
         save_picture(arguments[3], width, height);
     if (work == &idle_workload)
