@@ -71,7 +71,7 @@ static bool add_block(bin_heap *heap, size_t needed)
 /* A share grows with its use, so that a busy thread knows where it will write next, and an idle one holds little. */
 void *bin_alloc_from_heap(bin_memory *share, bin_heap *heap, size_t size)
 {
-    size_t needed = ALIGN_UP(size, CACHE_LINE);
+    size_t needed = ALIGN_UP(MAX(size, 1), CACHE_LINE);
     size_t wanted = needed + MAX(ALIGN_UP(share->total / 2, CACHE_LINE), MIN_SHARE_SIZE);
     pthread_mutex_lock(&heap->cache->lock);
     bool has_room = needed <= heap->rest.room || add_block(heap, needed);

@@ -213,7 +213,8 @@ static ALWAYS_INLINE void simd_store_halves(void *low, void *high, i32x8 value)
 
 static ALWAYS_INLINE i32x8 simd_dot_halves(i32x8 a, i32x8 b)
 {
-    return ((i32x8)((u32x8)a << 16) >> 16) * ((i32x8)((u32x8)b << 16) >> 16) + (a >> 16) * (b >> 16);
+    i32x8 low = ((i32x8)((u32x8)a << 16) >> 16) * ((i32x8)((u32x8)b << 16) >> 16);
+    return (i32x8)((u32x8)low + (u32x8)((a >> 16) * (b >> 16)));
 }
 
 static ALWAYS_INLINE unsigned simd_bits(i32x8 mask)
