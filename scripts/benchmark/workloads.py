@@ -81,7 +81,7 @@ class Product(Probe):
 class Idle(Probe):
     def measure(self, eka: Renderer, options: argparse.Namespace) -> list[Figure]:
         used = self.run(eka, options, options.seconds).figure("idle_cpu_seconds")
-        return [Figure(f"idle: CPU time in the {options.seconds:g} s after a frame", used * 1000, "ms")]
+        return [Figure(f"idle: CPU time in {options.seconds:g} s without a frame", used * 1000, "ms")]
 
 
 class Budget(Probe):

@@ -17,6 +17,8 @@
 
 #define MIN_FRAMES 3
 #define MAX_FRAMES 10000
+/* The kernel counts another thread's time only at its next tick, so the end of a frame would look like idling. */
+#define SETTLING_SECONDS 0.02
 
 bench_target target;
 
@@ -98,12 +100,18 @@ static double time_frames(const workload *work, double duration, int width, int 
     return times[count / 2];
 }
 
+static void sleep_for(double seconds)
+{
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
 static double measure_idling(const workload *work, double duration, int width, int height)
 {
     draw_frame(work, width, height);
+    sleep_for(SETTLING_SECONDS);
     double start = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
-    time_t whole = (time_t)duration;
-    nanosleep(&(struct timespec){whole, (long)((duration - (double)whole) * 1e9)}, NULL);
+    sleep_for(duration);
     return seconds_of(CLOCK_PROCESS_CPUTIME_ID) - start;
 }
 
