@@ -84,6 +84,7 @@ spv_id spv_uint(spv_emitter *e, uint32_t value);
 spv_id spv_float(spv_emitter *e, float value);
 /* The kind that can hold any value of that size on this device. */
 spv_kind spv_plain_kind(const spv_emitter *e, unsigned bits);
+spv_kind spv_kind_of_type(type_base type);
 spv_kind spv_kind_of_format(pixel_format format);
 
 spv_id spv_get(spv_emitter *e, const nir_value *value, spv_kind kind);

@@ -21,9 +21,13 @@ typedef struct vk_interface {
 typedef struct vk_texture_key {
     bool is_bound;
     bool is_multisampled;
+    /* The type_base of its texels. GL leaves a lookup of another type undefined, and Vulkan forbids it. */
+    uint8_t result;
     bool compares;
     /* Two bits for each axis: what the shader does to the coordinate, for a wrap mode that Vulkan lacks. */
     uint8_t wraps;
+    /* With `wraps`: whether the level of detail makes any difference. */
+    bool needs_lod;
     /* Only where it compares, and of a buffer, whose view has none. */
     uint8_t swizzle[4];
 } vk_texture_key;
@@ -46,7 +50,6 @@ pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis);
 typedef struct vk_vertex_key {
     /* The pixel_format of each attribute_slot's element. FORMAT_NONE is not fetched. */
     uint8_t formats[ATTRIBUTE_SLOT_COUNT];
-
 } vk_vertex_key;
 
 typedef enum vk_point_size {

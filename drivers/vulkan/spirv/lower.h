@@ -24,6 +24,9 @@ static inline nir_value *vk_load_pushed(nir_builder *b, size_t offset)
     return nir_load_constant(b, nir_imm(b, offset, 32), VK_PUSH_CONSTANT_BUFFER, 32);
 }
 
+/* Of a colour format: TYPE_FLOAT, TYPE_INT or TYPE_UINT. */
+type_base vk_texel_type(pixel_format format);
+
 /* Replaces each result with 0, and removes the instruction. */
 void vk_replace_with_zeros(nir_builder *b, nir_instr *instr);
 

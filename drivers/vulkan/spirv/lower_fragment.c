@@ -82,11 +82,9 @@ static bool lower_interpolation(nir_builder *b, nir_instr *instr, void *data)
 
 static void fetch_target(nir_builder *b, const vk_fragment_key *key, unsigned target, nir_value *color[COMPONENTS])
 {
-    const format_info *format = format_describe(key->targets[target]);
-    type_base integer = format->channels[0].type == CHANNEL_SINT ? TYPE_INT : TYPE_UINT;
     nir_tex_info info = {
         .op = NIR_TEX_FETCH,
-        .shape = {.dim = SAMPLER_DIM_2D, .result = format->is_integer ? integer : TYPE_FLOAT, .is_array = true},
+        .shape = {.dim = SAMPLER_DIM_2D, .result = vk_texel_type(key->targets[target]), .is_array = true},
         .unit = FIRST_TARGET_UNIT + target,
     };
     nir_tex_args args = {.layer = nir_load_input(b, settle_interpolation(key, (nir_io){.slot = VARYING_LAYER}))};

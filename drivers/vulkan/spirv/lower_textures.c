@@ -3,6 +3,8 @@
 
 #define COMPONENTS 4
 #define ALPHA 3
+/* At 1 itself, a nearest filter would read the border. */
+#define JUST_BELOW_ONE 0x1.fffffep-1f
 
 typedef struct lookup {
     nir_builder *b;
@@ -59,6 +61,7 @@ static void settle_shape(lookup *l)
 {
     sampler_shape *shape = &l->info.shape;
     sampler_dim dim = shape->dim;
+    shape->result = l->key->result;
     if (!l->key->compares)
         l->args.comparator = NULL;
     /* A query goes through the descriptor of the lookups beside it. */
@@ -134,7 +137,7 @@ static void make_gradients_explicit(lookup *l)
 static void wrap_coordinates(lookup *l)
 {
     nir_builder *b = l->b;
-    if (l->info.op == NIR_TEX_SAMPLE)
+    if (l->info.op == NIR_TEX_SAMPLE && l->key->needs_lod)
         make_gradients_explicit(l);
     for (unsigned axis = 0; axis < l->axis_count; axis++) {
         unsigned steps = l->key->wraps >> axis * WRAP_STEP_BITS;
@@ -142,7 +145,7 @@ static void wrap_coordinates(lookup *l)
         if (steps & WRAP_STEP_MIRROR)
             *coord = nir_fabs(b, *coord);
         if (steps & WRAP_STEP_SATURATE)
-            *coord = nir_fsat(b, *coord);
+            *coord = nir_fmin(b, nir_fsat(b, *coord), nir_imm_float(b, JUST_BELOW_ONE));
     }
 }
 

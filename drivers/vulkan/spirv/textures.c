@@ -186,13 +186,10 @@ bool spv_emit_texture(spv_emitter *e, const nir_instr *instr)
 {
     if (instr->op != NIR_OP_TEX)
         return false;
-    type_base result = instr->tex.shape.result;
     lookup l = {
         .info = instr->tex,
         .args = nir_tex_sources(instr),
-        .kind = result == TYPE_FLOAT ? KIND_FLOAT
-                : result == TYPE_INT ? KIND_INT
-                                     : KIND_UINT,
+        .kind = spv_kind_of_type(instr->tex.shape.result),
         .axis_count = sampler_axis_count(instr->tex.shape),
     };
     load_texture(e, &l);

@@ -1,5 +1,6 @@
 /* Gives NIR's untyped scalars the types that their users want. */
 #include "drivers/vulkan/spirv/emitter.h"
+#include "drivers/vulkan/spirv/lower.h"
 
 spv_id spv_scalar_type(spv_emitter *e, spv_kind kind, unsigned bits)
 {
@@ -54,12 +55,16 @@ spv_kind spv_plain_kind(const spv_emitter *e, unsigned bits)
     return bits == 64 && !e->features->int64 ? KIND_FLOAT : KIND_UINT;
 }
 
+spv_kind spv_kind_of_type(type_base type)
+{
+    if (type == TYPE_FLOAT)
+        return KIND_FLOAT;
+    return type == TYPE_INT ? KIND_INT : KIND_UINT;
+}
+
 spv_kind spv_kind_of_format(pixel_format format)
 {
-    const format_info *info = format_describe(format);
-    if (!info->is_integer)
-        return KIND_FLOAT;
-    return info->channels[0].type == CHANNEL_SINT ? KIND_INT : KIND_UINT;
+    return spv_kind_of_type(vk_texel_type(format));
 }
 
 spv_id spv_get(spv_emitter *e, const nir_value *value, spv_kind kind)

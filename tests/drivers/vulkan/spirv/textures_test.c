@@ -81,10 +81,11 @@ static void every_lookup_under_every_key(arena *pool)
 {
     assert_int_equal(compile_all_lookups(pool, STAGE_FRAGMENT)->binding_count, 1);
 
-    key.textures[0] = (vk_texture_key){.is_bound = true, .is_multisampled = true, .compares = true};
+    key.textures[0] =
+        (vk_texture_key){.is_bound = true, .is_multisampled = true, .result = TYPE_FLOAT, .compares = true};
     assert_true(count_op(compile_all_lookups(pool, STAGE_FRAGMENT), SpvOpImageSampleDrefImplicitLod) > 0);
 
-    key.textures[0] = (vk_texture_key){.is_bound = true, .wraps = UINT8_MAX};
+    key.textures[0] = (vk_texture_key){.is_bound = true, .result = TYPE_INT, .wraps = UINT8_MAX, .needs_lod = true};
     features.gather_offsets = false;
     for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT; stage += STAGE_FRAGMENT) {
         const vk_shader_code *code = compile_all_lookups(pool, stage);
@@ -95,7 +96,7 @@ static void every_lookup_under_every_key(arena *pool)
 
 static void an_array_of_samplers_is_a_descriptor_for_each(arena *pool)
 {
-    key.textures[2].is_bound = key.textures[4].is_bound = true;
+    key.textures[2] = key.textures[4] = (vk_texture_key){.is_bound = true, .result = TYPE_FLOAT};
     const char *body = "%i = load_constant 0\n"
                        "%r, %g, %b, %a = tex unit_offset: %i, s: 0.5, t: 0.5 dim=d2 result=float unit=2 units=3\n"
                        "store_output %a slot=3";
