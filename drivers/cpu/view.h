@@ -10,7 +10,9 @@ struct pipe_view {
     pipe_view_desc desc;
     /* Where its first level starts in the resource. The levels' offsets count from there. */
     size_t offset;
-    kernel_level levels[PIPE_MAX_LEVELS];
+    kernel_level first_level;
+    /* One, if it has more levels. */
+    kernel_levels levels[];
 };
 
 /* NULL without memory. */

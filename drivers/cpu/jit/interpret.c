@@ -259,6 +259,7 @@ static uint64_t sign_bits(const cell *vector)
     case op:                                                                                                           \
         result->scalar = (expression);                                                                                 \
         return true
+#define SIZED(op, expression) SCALAR(op, (uint64_t)(expression)&low_bits(8 * instr->size))
 
 static inline bool compute_scalar(const lir_instr *instr, cell *result, const cell *cells, const lir_ref *sources)
 {
@@ -266,15 +267,16 @@ static inline bool compute_scalar(const lir_instr *instr, cell *result, const ce
     const cell *b = &cells[sources[1]];
     unsigned count_mask = 8 * instr->size - 1;
     switch (instr->op) {
-        SCALAR(LIR_S_ADD, a->scalar + b->scalar);
-        SCALAR(LIR_S_SUB, a->scalar - b->scalar);
-        SCALAR(LIR_S_MUL, a->scalar * b->scalar);
-        SCALAR(LIR_S_AND, a->scalar & b->scalar);
-        SCALAR(LIR_S_OR, a->scalar | b->scalar);
-        SCALAR(LIR_S_XOR, a->scalar ^ b->scalar);
-        SCALAR(LIR_S_SHL, a->scalar << (b->scalar & count_mask));
-        SCALAR(LIR_S_SHR, as_unsigned(instr, a) >> (b->scalar & count_mask));
-        SCALAR(LIR_S_SAR, as_signed(instr, a) >> (b->scalar & count_mask));
+        SIZED(LIR_S_ADD, a->scalar + b->scalar);
+        SCALAR(LIR_FRAME, a->scalar + b->scalar);
+        SIZED(LIR_S_SUB, a->scalar - b->scalar);
+        SIZED(LIR_S_MUL, a->scalar * b->scalar);
+        SIZED(LIR_S_AND, a->scalar & b->scalar);
+        SIZED(LIR_S_OR, a->scalar | b->scalar);
+        SIZED(LIR_S_XOR, a->scalar ^ b->scalar);
+        SIZED(LIR_S_SHL, a->scalar << (b->scalar & count_mask));
+        SIZED(LIR_S_SHR, as_unsigned(instr, a) >> (b->scalar & count_mask));
+        SIZED(LIR_S_SAR, as_signed(instr, a) >> (b->scalar & count_mask));
         SCALAR(LIR_S_SELECT, cells[sources[compare(instr, a, b) ? 2 : 3]].scalar);
         SCALAR(LIR_S_EXTEND, (int32_t)a->scalar);
         SCALAR(LIR_S_PAIR, b->scalar << 32 | (uint32_t)a->scalar);
@@ -317,6 +319,8 @@ static char *address(const lir_instr *instr, const cell *base, uint64_t index)
 static char *lane_address(const lir_instr *instr, const cell *cells, const lir_ref *sources, size_t lane)
 {
     const cell *base = &cells[sources[0]];
+    if (instr->op == LIR_LOAD_FRAME)
+        return address(instr, base, 0) + lane * instr->size;
     if (instr->op == LIR_GATHER || instr->op == LIR_SCATTER)
         return address(instr, base, (uint64_t)cells[sources[1]].i[lane]);
     if (instr->op == LIR_LOAD_QUADS || instr->op == LIR_STORE_QUADS)

@@ -8,6 +8,7 @@
 #include "compiler/nir/nir_passes.h"
 #include "drivers/cpu/jit/code_memory.h"
 #include "drivers/cpu/jit/divergence.h"
+#include "drivers/cpu/jit/fission/fission.h"
 #include "drivers/cpu/jit/interpret.h"
 #include "drivers/cpu/jit/lower/lower.h"
 #include "drivers/cpu/jit/sink.h"
@@ -98,6 +99,10 @@ jit_kernel *jit_compile(nir_shader *shader, const jit_options *options)
     nir_lower_exponents(shader);
     uint32_t instr_count = sink_to_first_use(shader);
     const uint8_t *spreads = find_divergence(shader);
+    if (options->has_independent_rounds && cut_into_slices(shader, spreads, options->most_inner_rounds)) {
+        spreads = find_divergence(shader);
+        instr_count *= 2;
+    }
 
     lir_function function;
     lir_init(&function, shader->pool, instr_count + instr_count / 2 + 32);

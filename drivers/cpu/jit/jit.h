@@ -21,6 +21,14 @@ typedef struct jit_options {
     /* For debugging output. */
     const char *name;
     bool interpret;
+    /*
+     * Lets the rounds of the kernel's outer loop overlap. Its stores, and its loads of memory that changes, all keep
+     * their order. A call keeps its order among the effects of its round, and among its own repeats, but may come
+     * before the other effects of earlier rounds. The loop must hold no barrier.
+     */
+    bool has_independent_rounds;
+    /* If not 0, those rounds belong to a loop within the outer one, which never has more than this many at a time. */
+    unsigned most_inner_rounds;
     /* For tests, to force spilling: use only this many registers of each class. 0 uses all. */
     unsigned register_limit;
 } jit_options;

@@ -122,26 +122,59 @@ static bool can_blend_bytes(const target_key *target)
            blend->color.op < PIPE_BLEND_MIN;
 }
 
+/* An operand as a word of bytes; and its bytes 0 and 2, 1 and 3, and its alpha twice, each in two halves. */
+typedef struct byte_color {
+    nir_value *word;
+    nir_value *pairs[2];
+    nir_value *alphas;
+} byte_color;
+
+static byte_color color_of_word(nir_builder *b, nir_value *word)
+{
+    return (byte_color){
+        .word = word,
+        .pairs = {emit_byte_pair(b, word, 0), emit_byte_pair(b, word, 1)},
+        .alphas = emit_permute(b, word, BYTE_ORDER4(3, NO_BYTE, 3, NO_BYTE)),
+    };
+}
+
+static byte_color color_of_channels(nir_builder *b, pixel_format format, nir_value *const channels[4])
+{
+    nir_value *word;
+    emit_pack_pixel(b, format, channels, &word);
+    return color_of_word(b, word);
+}
+
+/* For a colour that is needed only in halves. It has no word. */
+static byte_color halves_of_channels(nir_builder *b, pixel_format format, nir_value *const channels[4])
+{
+    byte_color color = {0};
+    nir_value *zero = nir_imm_float(b, 0);
+    emit_pack_pixel(b, format, (nir_value *[]){channels[0], zero, channels[2], zero}, &color.pairs[0]);
+    emit_pack_pixel(b, FORMAT_R8G8B8A8_UNORM, (nir_value *[]){channels[1], zero, channels[ALPHA], zero},
+                    &color.pairs[1]);
+    color.alphas = emit_permute(b, color.pairs[1], BYTE_ORDER4(2, NO_BYTE, 2, NO_BYTE));
+    return color;
+}
+
 /* The factor of bytes 0 and 2, or of 1 and 3, in two halves. */
-static nir_value *factor_halves(nir_builder *b, pipe_blend_factor factor, unsigned pair, nir_value *const *operands)
+static nir_value *factor_halves(nir_builder *b, pipe_blend_factor factor, unsigned pair, const byte_color *operands)
 {
     factor_parts parts = split_factor(factor);
-    nir_value *word = operands[parts.operand];
-    nir_value *halves =
-        parts.is_alpha ? emit_permute(b, word, BYTE_ORDER4(3, NO_BYTE, 3, NO_BYTE)) : emit_byte_pair(b, word, pair);
+    nir_value *halves = parts.is_alpha ? operands[parts.operand].alphas : operands[parts.operand].pairs[pair];
     return parts.is_inverted ? nir_ixor(b, halves, nir_imm_int(b, 0x00ff00ff)) : halves;
 }
 
-/* Two bytes of a word, each times its factor. */
-static nir_value *weigh_halves(nir_builder *b, nir_value *word, unsigned pair, pipe_blend_factor color_factor,
-                               pipe_blend_factor alpha_factor, nir_value *const *operands)
+/* Two bytes of an operand, each times its factor. */
+static nir_value *weigh_halves(nir_builder *b, blend_operand operand, unsigned pair, pipe_blend_factor color_factor,
+                               pipe_blend_factor alpha_factor, const byte_color *operands)
 {
     nir_value *factor = factor_halves(b, color_factor, pair, operands);
     if (pair == 1 && alpha_factor != color_factor) {
         nir_value *of_alpha = emit_iand_imm(b, factor_halves(b, alpha_factor, pair, operands), 0xffff0000);
         factor = nir_ior(b, emit_iand_imm(b, factor, 0x0000ffff), of_alpha);
     }
-    return nir_imul_2x16(b, emit_byte_pair(b, word, pair), factor);
+    return nir_imul_2x16(b, operands[operand].pairs[pair], factor);
 }
 
 /* Divides four products by 255, to the nearest, and puts the bytes back in their places. */
@@ -155,14 +188,14 @@ static nir_value *narrow_products(nir_builder *b, nir_value *const products[2])
     return nir_ior(b, quotients[0], emit_ishl_imm(b, quotients[1], 8));
 }
 
-static nir_value *weigh_bytes(nir_builder *b, nir_value *word, pipe_blend_factor color_factor,
-                              pipe_blend_factor alpha_factor, nir_value *const *operands)
+static nir_value *weigh_bytes(nir_builder *b, blend_operand operand, pipe_blend_factor color_factor,
+                              pipe_blend_factor alpha_factor, const byte_color *operands)
 {
     if (color_factor == alpha_factor && color_factor <= PIPE_FACTOR_ONE)
-        return color_factor == PIPE_FACTOR_ONE ? word : nir_imm_int(b, 0);
+        return color_factor == PIPE_FACTOR_ONE ? operands[operand].word : nir_imm_int(b, 0);
     nir_value *products[2];
     for (unsigned pair = 0; pair < 2; pair++)
-        products[pair] = weigh_halves(b, word, pair, color_factor, alpha_factor, operands);
+        products[pair] = weigh_halves(b, operand, pair, color_factor, alpha_factor, operands);
     return narrow_products(b, products);
 }
 
@@ -172,42 +205,51 @@ static bool is_weighted_mean(pipe_blend_equation equation)
     return equation.op == PIPE_BLEND_ADD && (equation.source_factor ^ 1) == equation.target_factor;
 }
 
+static nir_value *mean_of_bytes(nir_builder *b, pipe_blend_equation color, pipe_blend_equation alpha,
+                                const byte_color *operands)
+{
+    nir_value *sums[2];
+    for (unsigned pair = 0; pair < 2; pair++) {
+        nir_value *from_source =
+            weigh_halves(b, OPERAND_SOURCE, pair, color.source_factor, alpha.source_factor, operands);
+        nir_value *from_target =
+            weigh_halves(b, OPERAND_TARGET, pair, color.target_factor, alpha.target_factor, operands);
+        sums[pair] = nir_iadd_2x16(b, from_source, from_target);
+    }
+    return narrow_products(b, sums);
+}
+
+static nir_value *sum_of_bytes(nir_builder *b, pipe_blend_equation color, pipe_blend_equation alpha,
+                               const byte_color *operands)
+{
+    nir_value *from_source = weigh_bytes(b, OPERAND_SOURCE, color.source_factor, alpha.source_factor, operands);
+    nir_value *from_target = weigh_bytes(b, OPERAND_TARGET, color.target_factor, alpha.target_factor, operands);
+    if (color.op == PIPE_BLEND_ADD)
+        return nir_uadd_sat_4x8(b, from_source, from_target);
+    return color.op == PIPE_BLEND_SUBTRACT ? nir_usub_sat_4x8(b, from_source, from_target)
+                                           : nir_usub_sat_4x8(b, from_target, from_source);
+}
+
 static nir_value *blend_bytes(nir_builder *b, const target_key *target, const fragment_color *source, nir_value *old)
 {
     pixel_format format = byte_blending_format(target->format);
     bool has_alpha = format == target->format;
-    nir_value *constant[4];
-    load_blend_color(b, constant);
-    nir_value *operands[OPERAND_COUNT] = {
-        [OPERAND_ZERO] = nir_imm_int(b, 0),
-        [OPERAND_TARGET] = has_alpha ? old : nir_ior(b, old, nir_imm_int(b, ALPHA_BYTE)),
-    };
-    emit_pack_pixel(b, format, source->color, &operands[OPERAND_SOURCE]);
-    emit_pack_pixel(b, format, source->second, &operands[OPERAND_SECOND]);
-    emit_pack_pixel(b, format, constant, &operands[OPERAND_CONSTANT]);
-
     pipe_blend_equation color = target->blend.color;
     pipe_blend_equation alpha = has_alpha ? target->blend.alpha : color;
-    nir_value *blended;
-    if (is_weighted_mean(color) && is_weighted_mean(alpha)) {
-        nir_value *sums[2];
-        for (unsigned pair = 0; pair < 2; pair++) {
-            sums[pair] = nir_iadd_2x16(
-                b, weigh_halves(b, operands[OPERAND_SOURCE], pair, color.source_factor, alpha.source_factor, operands),
-                weigh_halves(b, old, pair, color.target_factor, alpha.target_factor, operands));
-        }
-        blended = narrow_products(b, sums);
-    } else {
-        nir_value *from_source =
-            weigh_bytes(b, operands[OPERAND_SOURCE], color.source_factor, alpha.source_factor, operands);
-        nir_value *from_target = weigh_bytes(b, old, color.target_factor, alpha.target_factor, operands);
-        if (color.op == PIPE_BLEND_ADD)
-            blended = nir_uadd_sat_4x8(b, from_source, from_target);
-        else if (color.op == PIPE_BLEND_SUBTRACT)
-            blended = nir_usub_sat_4x8(b, from_source, from_target);
-        else
-            blended = nir_usub_sat_4x8(b, from_target, from_source);
-    }
+    bool is_mean = is_weighted_mean(color) && is_weighted_mean(alpha);
+    bool adds_whole_source =
+        !is_mean && color.source_factor == PIPE_FACTOR_ONE && alpha.source_factor == PIPE_FACTOR_ONE;
+
+    nir_value *constant[4];
+    load_blend_color(b, constant);
+    byte_color operands[OPERAND_COUNT];
+    operands[OPERAND_ZERO] = color_of_word(b, nir_imm_int(b, 0));
+    operands[OPERAND_SOURCE] = (adds_whole_source ? color_of_channels : halves_of_channels)(b, format, source->color);
+    operands[OPERAND_TARGET] = color_of_word(b, has_alpha ? old : nir_ior(b, old, nir_imm_int(b, ALPHA_BYTE)));
+    operands[OPERAND_CONSTANT] = color_of_channels(b, format, constant);
+    operands[OPERAND_SECOND] = color_of_channels(b, format, source->second);
+
+    nir_value *blended = (is_mean ? mean_of_bytes : sum_of_bytes)(b, color, alpha, operands);
     return has_alpha ? blended : nir_ior(b, blended, nir_imm_int(b, ALPHA_BYTE));
 }
 

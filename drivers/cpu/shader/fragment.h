@@ -17,7 +17,7 @@ typedef struct fragment_builder {
     /* Of a span kernel: the loop along one span, and the offset at which that ends. */
     nir_instr *span_loop;
     nir_value *span_end;
-    /* For each of the two quads: its offset in a plane, and its triangle's offset. In a span only the first counts. */
+    /* For each of the two quads: its offset in a plane, and its triangle's offset. */
     nir_value *offsets[2];
     nir_value *triangles[2];
     /* The pixel's centre within the tile, as floats. */

@@ -3,15 +3,20 @@
 
 #define QUAD_LANES 4
 
+/* `first_item` is in bytes. */
 static nir_value *item_member(nir_builder *b, nir_value *first_item, unsigned item, size_t offset, unsigned size)
 {
-    nir_value *items = EMIT_WORK_POINTER(b, fragment_work, items);
-    return emit_load(b, items, emit_imul_imm(b, first_item, sizeof(kernel_item)), item * sizeof(kernel_item) + offset,
+    return emit_load(b, EMIT_WORK_POINTER(b, fragment_work, items), first_item, item * sizeof(kernel_item) + offset,
                      size);
 }
 
 #define ITEM_MEMBER(b, first_item, item, member)                                                                       \
     item_member(b, first_item, item, offsetof(kernel_item, member), sizeof(((kernel_item *)NULL)->member))
+
+static nir_value *end_of_items(nir_builder *b)
+{
+    return emit_imul_imm(b, EMIT_WORK_MEMBER(b, fragment_work, item_count), sizeof(kernel_item));
+}
 
 static nir_value *triangle_offset(fragment_builder *builder, nir_value *first_item, unsigned item)
 {
@@ -43,9 +48,8 @@ static nir_value *load_coverage(fragment_builder *builder, nir_value *first_item
         nir_value *second = emit_ishl_imm(b, ITEM_MEMBER(b, first_item, 1, coverage), QUAD_LANES);
         return nir_lane_bit(b, nir_ior(b, ITEM_MEMBER(b, first_item, 0, coverage), second));
     }
-    nir_value *offset = emit_imul_imm(b, first_item, sizeof(kernel_item));
-    return nir_load_quads(b, EMIT_WORK_POINTER(b, fragment_work, items), offset,
-                          emit_iadd_imm(b, offset, sizeof(kernel_item)), offsetof(kernel_item, coverage), 1,
+    return nir_load_quads(b, EMIT_WORK_POINTER(b, fragment_work, items), first_item,
+                          emit_iadd_imm(b, first_item, sizeof(kernel_item)), offsetof(kernel_item, coverage), 1,
                           MEMORY_FIXED);
 }
 
@@ -89,7 +93,7 @@ static void loop_over_quads(fragment_builder *builder)
         load_coordinates(b, offsetof(fragment_work, quad_y), row_offset(b, offsets[0]), row_offset(b, offsets[1]));
     builder->coverage = load_coverage(builder, first_item);
     place_shader(builder);
-    emit_end_count(b, loop, 2, EMIT_WORK_MEMBER(b, fragment_work, item_count));
+    emit_end_count(b, loop, 2 * sizeof(kernel_item), end_of_items(b));
 }
 
 static void loop_over_spans(fragment_builder *builder)
@@ -99,17 +103,18 @@ static void loop_over_spans(fragment_builder *builder)
     nir_value *item = &spans->parameters[0];
     nir_value *start = ITEM_MEMBER(b, item, 0, offset);
     nir_value *row = row_offset(b, start);
-    builder->triangles[0] = triangle_offset(builder, item, 0);
+    builder->triangles[0] = builder->triangles[1] = triangle_offset(builder, item, 0);
     builder->y = load_coordinates(b, offsetof(fragment_work, quad_y), row, row);
 
     builder->span_end = ITEM_MEMBER(b, item, 0, end_offset);
     nir_instr *pairs = builder->span_loop = emit_begin_count(b, start);
     builder->offsets[0] = &pairs->parameters[0];
+    builder->offsets[1] = emit_iadd_imm(b, builder->offsets[0], QUAD_BYTES);
     builder->x = nir_load_lanes(b, nir_kernel_argument(b, KERNEL_WORK), column_offset(b, builder->offsets[0]),
                                 offsetof(fragment_work, quad_x), sizeof(float), MEMORY_FIXED);
     place_shader(builder);
     emit_end_count(b, pairs, 2 * QUAD_BYTES, builder->span_end);
-    emit_end_count(b, spans, 1, EMIT_WORK_MEMBER(b, fragment_work, item_count));
+    emit_end_count(b, spans, sizeof(kernel_item), end_of_items(b));
 }
 
 /* A discarded lane goes on as a helper, but a loop's exit may have depended on the discard, so it leaves loops. */
@@ -170,6 +175,7 @@ nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, cons
     builder->key = key;
     builder->loop = loop;
     kernel_begin(&builder->kernel, pool, source, key->samplers);
+    builder->kernel.lanes_form_block = loop == LOOP_OVER_SPANS;
     if (loop == LOOP_OVER_QUADS)
         loop_over_quads(builder);
     else
@@ -180,7 +186,7 @@ nir_shader *build_fragment_kernel(arena *pool, const kernel_source *source, cons
     kernel_lower_body(&builder->kernel, lower_fragment_instr, &lowering);
     emit_fragment_output(builder);
     nir_shader *kernel = kernel_finish(&builder->kernel);
-    if (loop == LOOP_OVER_SPANS)
+    if (loop == LOOP_OVER_SPANS && !key->tests_late)
         interleave_short_loop(kernel, builder->span_loop, 2 * QUAD_BYTES, builder->span_end);
     return kernel;
 }

@@ -34,8 +34,8 @@ static nir_value *call_late_test(fragment_builder *builder, nir_value *mask)
 
 void emit_tests_before_shader(fragment_builder *builder)
 {
-    builder->untested_mask = builder->coverage;
-    builder->coverage = call_late_test(builder, builder->coverage);
+    builder->untested_mask = emit_sample_mask(&builder->kernel.b, builder);
+    builder->coverage = call_late_test(builder, builder->untested_mask);
 }
 
 static void settle_coverage(fragment_builder *builder)

@@ -116,5 +116,5 @@ void emit_image_work(texture_lookup *lookup, nir_value *results[4])
 
 void emit_image_op(nir_builder *b, nir_instr *instr, const sampler_key *keys, unsigned first_slot, nir_value *may_write)
 {
-    replace_with_lookup(b, instr, keys, first_slot + instr->tex.unit, may_write);
+    replace_with_lookup((texture_lookup){.b = b, .may_write = may_write}, instr, keys, first_slot + instr->tex.unit);
 }

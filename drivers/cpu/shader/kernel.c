@@ -157,7 +157,7 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
         return true;
     }
     case NIR_OP_TEX:
-        emit_texture_op(b, instr, kernel->samplers);
+        emit_texture_op(b, instr, kernel->samplers, kernel->lanes_form_block);
         return true;
     case NIR_OP_IMAGE_LOAD:
     case NIR_OP_IMAGE_STORE:

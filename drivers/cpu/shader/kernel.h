@@ -62,6 +62,8 @@ typedef struct kernel_builder {
     nir_value *outputs[SHADER_MAX_SLOTS][4];
     /* Set in the lanes that must not write to storage. NULL where all may. */
     nir_variable *is_helper;
+    /* Whether the lanes are always 4x2 pixels of one triangle. */
+    bool lanes_form_block;
 } kernel_builder;
 
 /* Starts with an empty function, in which the caller opens its loops. */

@@ -7,6 +7,8 @@
 #define FLOAT_MANTISSA_BITS 23
 #define FLOAT_BIAS 127
 #define CANONICAL_NAN 0x7fc00000u
+/* In instructions. It bounds recursion. */
+#define SCALING_BUDGET 64
 
 /* The colour component that a channel of the format holds, or -1. */
 static int component_of_channel(const format_info *info, unsigned channel)
@@ -174,12 +176,59 @@ static byte_source find_unorm8(nir_value *value)
     return (byte_source){0};
 }
 
+/*
+ * Whether the value is linear in bytes that became floats, as a modulated or a blurred texel is. Then 255 times it
+ * takes less work than it does itself. Each instruction that is looked at spends some of the budget.
+ */
+static bool is_scalable(nir_value *value, unsigned *budget)
+{
+    if (find_unorm8(value).word)
+        return true;
+    nir_instr *instr = value->instr;
+    bool is_product = instr->op == NIR_OP_FMUL || instr->op == NIR_OP_FFMA;
+    bool is_sum = instr->op == NIR_OP_FADD || instr->op == NIR_OP_FSUB || instr->op == NIR_OP_FFMA;
+    if (*budget == 0 || instr->exact || !(is_product || is_sum || instr->op == NIR_OP_FSAT))
+        return false;
+    --*budget;
+    nir_resolve_sources(instr);
+    if (is_sum && !is_scalable(instr->sources[instr->source_count - 1], budget))
+        return false;
+    return is_scalable(instr->sources[0], budget) || (is_product && is_scalable(instr->sources[1], budget));
+}
+
+/* 255 times a value that is scalable. It is computed where the value was, so that no texel lives any longer. */
+static nir_value *scale_to_byte(const nir_builder *b, nir_value *value)
+{
+    nir_instr *instr = value->instr;
+    if (find_unorm8(value).word)
+        return instr->sources[0];
+
+    nir_builder there = *b;
+    there.cursor = &instr->link;
+    unsigned budget = SCALING_BUDGET;
+    nir_value *sources[NIR_MAX_FIXED_SOURCES];
+    memcpy(sources, instr->sources, instr->source_count * sizeof(nir_value *));
+    bool is_product = instr->op == NIR_OP_FMUL || instr->op == NIR_OP_FFMA;
+    unsigned scaled = is_product && !is_scalable(sources[0], &budget);
+    sources[scaled] = scale_to_byte(b, sources[scaled]);
+    if (instr->op == NIR_OP_FSAT)
+        return emit_fclamp_imm(&there, sources[0], 0, UINT8_MAX);
+    if (instr->op != NIR_OP_FMUL)
+        sources[instr->source_count - 1] = scale_to_byte(b, sources[instr->source_count - 1]);
+    return nir_alu(&there, instr->op, sources, 32);
+}
+
 nir_value *emit_float_to_unorm(nir_builder *b, nir_value *value, unsigned bits)
 {
     byte_source source = bits == 8 ? find_unorm8(value) : (byte_source){0};
     if (source.word)
         return extract_bits(b, source.word, 8 * source.byte, 8, false);
-    return nir_f2i_round(b, emit_fmul_imm(b, nir_fsat(b, value), (float)low_bits(bits)), 32);
+
+    nir_value *clamped = value->instr->op == NIR_OP_FSAT ? value : nir_fsat(b, value);
+    unsigned budget = bits == 8 ? SCALING_BUDGET : 0;
+    bool skips_scaling = is_scalable(clamped, &budget) && budget > 0;
+    return nir_f2i_round(
+        b, skips_scaling ? scale_to_byte(b, clamped) : emit_fmul_imm(b, clamped, (float)low_bits(bits)), 32);
 }
 
 /* The steps of srgb_encode(). */

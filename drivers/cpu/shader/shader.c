@@ -12,14 +12,22 @@
 #define MAX_SPAN_KERNEL_INSTRS 700
 #define MIN_COSTLY_KERNEL_INSTRS 200
 
-static jit_kernel *compile_kernel(nir_shader *kernel, const char *name)
+static jit_kernel *compile_with(nir_shader *kernel, jit_options options)
 {
     if (debug_enabled(DEBUG_NIR)) {
         text_buffer text = {.pool = kernel->pool};
         nir_print(kernel, &text);
-        log_message("%s kernel:\n%s", name, text_string(&text));
+        log_message("%s kernel:\n%s", options.name, text_string(&text));
     }
-    return jit_compile(kernel, &(jit_options){.name = name, .interpret = debug_enabled(DEBUG_INTERP)});
+    options.interpret = debug_enabled(DEBUG_INTERP);
+    /* The interpreter would gain nothing, and so it checks that no result changes. */
+    options.has_independent_rounds &= !options.interpret;
+    return jit_compile(kernel, &options);
+}
+
+static jit_kernel *compile_kernel(nir_shader *kernel, const char *name)
+{
+    return compile_with(kernel, (jit_options){.name = name});
 }
 
 typedef enum compile_outcome {
@@ -185,14 +193,16 @@ static void compile_fragment_variant(void *data)
     uint32_t instr_count = quads->usage.instr_count;
     bool has_loops = creation->source->nir->usage.has_loops;
     variant->is_costly = instr_count >= MIN_COSTLY_KERNEL_INSTRS || has_loops;
-    variant->kernel = compile_kernel(quads, "quads");
+    bool is_independent = !creation->source->nir->usage.has_side_effects;
+    variant->kernel = compile_with(quads, (jit_options){.name = "quads", .has_independent_rounds = is_independent});
     variant->workspace_size = variant->kernel->workspace_size;
 
     variant->fetches_targets = creation->source->nir->usage.system_values & BIT(SYSTEM_TARGET_COLOR);
-    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !variant->fetches_targets && !key->tests_late &&
-        !key->shades_samples) {
+    if (instr_count <= MAX_SPAN_KERNEL_INSTRS && !variant->fetches_targets && !key->shades_samples) {
         nir_shader *spans = build_fragment_kernel(&creation->scratch, creation->source, key, LOOP_OVER_SPANS);
-        variant->span_kernel = compile_kernel(spans, "spans");
+        jit_options options = {
+            .name = "spans", .has_independent_rounds = is_independent, .most_inner_rounds = TILE_QUADS / 2};
+        variant->span_kernel = compile_with(spans, options);
         variant->workspace_size = MAX(variant->workspace_size, variant->span_kernel->workspace_size);
     }
 }

@@ -8,7 +8,7 @@
 #include "drivers/cpu/shader/keys.h"
 
 /* Replaces a `tex` instruction with code for its unit's key, which is one of `keys`. */
-void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys);
+void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys, bool lanes_form_block);
 
 typedef struct texture_lookup {
     nir_builder *b;
@@ -27,13 +27,17 @@ typedef struct texture_lookup {
     nir_value *face;
     /* The lanes that filter linearly, as a constant if the key decides. */
     nir_value *is_linear;
+    /* Whether the two quads are neighbours, so that the lanes are 4x2 pixels of one triangle. */
+    bool lanes_form_block;
     /* For an image: the lanes that may change it. */
     nir_value *may_write;
 } texture_lookup;
 
-/* Replaces a texture or image instruction, whose unit has this slot of `keys` and of the kernel's resources. */
-void replace_with_lookup(nir_builder *b, nir_instr *instr, const sampler_key *keys, unsigned slot,
-                         nir_value *may_write);
+/*
+ * Replaces a texture or image instruction, whose unit has this slot of `keys` and of the kernel's resources. `lookup`
+ * has its builder, and what the instruction cannot tell.
+ */
+void replace_with_lookup(texture_lookup lookup, nir_instr *instr, const sampler_key *keys, unsigned slot);
 
 /* The work of a lookup that has its instruction, its arguments and its place. `keys` starts at its unit's. */
 void emit_unit_lookup(texture_lookup *lookup, const sampler_key *keys, nir_value *results[4]);
@@ -52,13 +56,22 @@ typedef struct texel_place {
 /* The texel that integer coordinates name. */
 texel_place texture_locate(const texture_lookup *lookup);
 
-/* A kernel_level's members. */
-typedef struct texture_level {
-    nir_value *size[3];
-    nir_value *row_pitch;
-    nir_value *layer_pitch;
-    nir_value *offset;
+/* Each lane's entry of kernel_levels. */
+typedef union texture_level {
+    struct {
+        nir_value *last[3];
+        nir_value *scale[3];
+        nir_value *row_pitch;
+        nir_value *layer_pitch;
+        nir_value *offset;
+    };
+    nir_value *members[sizeof(kernel_levels) / sizeof(int32_t[LEVEL_TABLE_SIZE])];
 } texture_level;
+
+static inline nir_value *level_size(nir_builder *b, const texture_level *level, unsigned axis)
+{
+    return emit_iadd_imm(b, level->last[axis], 1);
+}
 
 /* A texel on its way through the filters: four channels, or 8-bit channels in pairs of 16-bit halves. */
 typedef struct texel {
@@ -71,7 +84,7 @@ nir_value *texture_member(const texture_lookup *lookup, size_t member_offset);
 nir_value *texture_pointer(const texture_lookup *lookup, size_t member_offset);
 
 texel texture_filter_level(const texture_lookup *lookup, const texture_level *level);
-/* Mixes the texels of two levels, by a float weight from 0 to 1. */
+/* Mixes the texels of two levels, by an integer weight whose low WEIGHT_BITS count. */
 texel texture_mix_levels(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight);
 /* The texel at a byte offset. */
 texel texture_read(const texture_lookup *lookup, nir_value *offset);

@@ -34,23 +34,37 @@ static inline bool wrap_has_border(pipe_wrap wrap)
            wrap == PIPE_WRAP_MIRROR_CLAMP_TO_BORDER;
 }
 
-/* A kernel loads each half of this with one instruction. */
 typedef struct kernel_level {
     int32_t width;
     int32_t height;
     int32_t row_pitch;
-    int32_t offset;
     /* Slices, or layers. */
     int32_t depth;
     int32_t layer_pitch;
     int32_t sample_pitch;
-    int32_t reserved;
 } kernel_level;
+
+/* Two vectors of entries, from the first level on or from the second. */
+#define LEVEL_TABLE_SIZE (PIPE_MAX_LEVELS + 2)
+/* Coordinates and levels snap to this fraction, so that a lookup at a texel's centre gives just that texel. */
+#define WEIGHT_BITS 8
+#define WEIGHT_SCALE (1 << WEIGHT_BITS)
+
+/* A table for each member, so that one shuffle gives each lane its own level's. Those after the last level repeat it.
+ */
+typedef struct kernel_levels {
+    /* For each axis: the last texel, and the size times WEIGHT_SCALE. */
+    int32_t last[3][LEVEL_TABLE_SIZE];
+    float scale[3][LEVEL_TABLE_SIZE];
+    int32_t row_pitch[LEVEL_TABLE_SIZE];
+    int32_t layer_pitch[LEVEL_TABLE_SIZE];
+    int32_t offset[LEVEL_TABLE_SIZE];
+} kernel_levels;
 
 typedef struct kernel_texture {
     const uint8_t *data;
-    /* The view's levels. */
-    const kernel_level *levels;
+    /* NULL for a view of one level. */
+    const kernel_levels *levels;
     kernel_level first_level;
     int32_t last_level;
     float lod_bias;

@@ -2,9 +2,6 @@
 #include "drivers/cpu/shader/pixel.h"
 #include "drivers/cpu/shader/texture.h"
 
-/* Coordinates snap to this fraction of a texel, so that a lookup at a texel's centre gives just that texel. */
-#define WEIGHT_BITS 8
-#define WEIGHT_SCALE (1 << WEIGHT_BITS)
 #define MAX_TAPS 8
 
 /* The one or two texels that a lookup reads along one axis. */
@@ -17,6 +14,9 @@ typedef struct axis_taps {
     nir_value *is_border[2];
     /* Its low WEIGHT_BITS are the weight of the second. */
     nir_value *weight;
+    /* Where the second is not simply the next texel, as it repeats or clamps. NULL if there are other such places. */
+    nir_value *is_last;
+    bool repeats;
 } axis_taps;
 
 /* Tap n takes, along axis a, the texel that bit a of n names. */
@@ -55,23 +55,30 @@ static bool is_mirrored(pipe_wrap wrap)
            wrap == PIPE_WRAP_MIRROR_CLAMP || wrap == PIPE_WRAP_MIRROR_CLAMP_TO_BORDER;
 }
 
+static nir_value *whole_texels(nir_builder *b, nir_value *fractions)
+{
+    return emit_fmul_imm(b, fractions, 1.0f / WEIGHT_SCALE);
+}
+
 /* A coordinate near the range from 0 to 1, in which the rest of its wrap mode is a matter of the edges. */
 typedef struct folded_coordinate {
     nir_value *value;
-    /* What turns it into texels. */
+    /* What turns it into fractions of a texel. */
     nir_value *scale;
     /* For a gather: the lanes in which it runs against the original. NULL where none can. */
     nir_value *is_reversed;
 } folded_coordinate;
 
-static folded_coordinate fold_coordinate(const texture_lookup *lookup, unsigned axis, nir_value *size)
+static folded_coordinate fold_coordinate(const texture_lookup *lookup, unsigned axis, nir_value *scale)
 {
     nir_builder *b = lookup->b;
     bool is_normalized = lookup->info.shape.dim != SAMPLER_DIM_RECT;
     nir_value *coord = lookup->args.coord[axis];
-    folded_coordinate folded = {.scale = is_normalized ? size : nir_imm_float(b, 1)};
-    if (lookup->args.offset[axis])
-        coord = nir_fadd(b, coord, nir_fdiv(b, nir_i2f(b, lookup->args.offset[axis], 32), folded.scale));
+    folded_coordinate folded = {.scale = is_normalized ? scale : nir_imm_float(b, WEIGHT_SCALE)};
+    if (lookup->args.offset[axis]) {
+        nir_value *offset = nir_i2f(b, lookup->args.offset[axis], 32);
+        coord = nir_fadd(b, coord, nir_fdiv(b, offset, whole_texels(b, folded.scale)));
+    }
 
     pipe_wrap wrap = wrap_of_axis(lookup, axis);
     if (wrap == PIPE_WRAP_REPEAT && is_normalized)
@@ -84,33 +91,37 @@ static folded_coordinate fold_coordinate(const texture_lookup *lookup, unsigned 
         coord = nir_fabs(b, coord);
     if (wrap == PIPE_WRAP_CLAMP || wrap == PIPE_WRAP_MIRROR_CLAMP) {
         /* Just short of the edge, so that the nearest texel is never the border. */
-        nir_value *limit = is_normalized ? nir_imm_float(b, 1) : size;
+        nir_value *limit = is_normalized ? nir_imm_float(b, 1) : whole_texels(b, scale);
         coord = emit_fclamp(b, coord, nir_imm_float(b, 0), emit_fmul_imm(b, limit, 1 - 0x1p-23f));
     }
     folded.value = coord;
     return folded;
 }
 
-/* The position of the first tap, in fractions of a texel. Lanes that take the nearest texel are at its centre. */
-static nir_value *tap_position(const texture_lookup *lookup, const folded_coordinate *folded, nir_value *size)
+/*
+ * The position of the first tap, in fractions of a texel. Lanes that take the nearest texel are at its centre. If all
+ * do, it is in whole texels, and has yet to be rounded down.
+ */
+static nir_value *tap_position(const texture_lookup *lookup, const folded_coordinate *folded)
 {
     nir_builder *b = lookup->b;
     nir_value *scale = folded->scale;
     nir_value *coord = folded->value;
     nir_value *linear = NULL;
     if (!is_always(lookup->is_linear, false))
-        linear = nir_ffma(b, coord, emit_fmul_imm(b, scale, WEIGHT_SCALE), nir_imm_float(b, -0.5f * WEIGHT_SCALE));
+        linear = nir_ffma(b, coord, scale, nir_imm_float(b, -0.5f * WEIGHT_SCALE));
     /* From a texel's very centre, the footprint goes on in the direction of the original coordinate. */
     if (linear && folded->is_reversed)
         linear = nir_fsub(b, linear, nir_b2f(b, folded->is_reversed, 32));
     if (is_always(lookup->is_linear, true))
         return linear;
 
-    nir_value *nearest = nir_ffloor(b, nir_fmul(b, coord, scale));
+    nir_value *nearest = nir_fmul(b, coord, whole_texels(b, scale));
     if (!linear)
         return nearest;
+    nearest = nir_ffloor(b, nearest);
     if (is_seamless(lookup))
-        nearest = nir_fmin(b, nearest, emit_fadd_imm(b, size, -1));
+        nearest = nir_fmin(b, nearest, emit_fadd_imm(b, whole_texels(b, scale), -1));
     return nir_select(b, lookup->is_linear, linear, emit_fmul_imm(b, nearest, WEIGHT_SCALE));
 }
 
@@ -121,7 +132,8 @@ static void swap_where(nir_builder *b, nir_value *condition, nir_value *pair[2])
     pair[0] = first;
 }
 
-static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir_value *size, bool has_two_taps)
+static axis_taps find_axis_taps(const texture_lookup *lookup, const texture_level *level, unsigned axis,
+                                bool has_two_taps)
 {
     nir_builder *b = lookup->b;
     pipe_wrap wrap = wrap_of_axis(lookup, axis);
@@ -130,31 +142,35 @@ static axis_taps find_axis_taps(const texture_lookup *lookup, unsigned axis, nir
     bool leaves_edge = has_border || is_seamless(lookup) || lookup->info.op == NIR_TEX_GATHER;
     bool gathers_border = has_border && lookup->info.op == NIR_TEX_GATHER;
     float unit = has_two_taps ? WEIGHT_SCALE : 1;
-    nir_value *float_size = nir_i2f(b, size, 32);
-    nir_value *last = emit_iadd_imm(b, size, -1);
+    nir_value *last = level->last[axis];
 
-    folded_coordinate folded = fold_coordinate(lookup, axis, float_size);
-    nir_value *position = tap_position(lookup, &folded, float_size);
+    folded_coordinate folded = fold_coordinate(lookup, axis, level->scale[axis]);
+    nir_value *position = tap_position(lookup, &folded);
     if (wrap != PIPE_WRAP_REPEAT) {
         float reach = has_border ? 0 : leaves_edge && has_two_taps ? -1 : -unit;
-        nir_value *high = emit_ffma_imm(b, float_size, unit, reach);
+        nir_value *high = emit_ffma_imm(b, level->scale[axis], unit / WEIGHT_SCALE, reach);
         float low = gathers_border ? -2 * unit : leaves_edge ? -unit : 0;
         position = emit_fclamp(b, position, nir_imm_float(b, low), high);
     }
 
-    axis_taps taps = {.weight = nir_f2i_round(b, position, 32)};
+    /* Where a position cannot be negative, the conversion itself rounds down. */
+    if (!has_two_taps && wrap != PIPE_WRAP_REPEAT && leaves_edge)
+        position = nir_ffloor(b, position);
+    axis_taps taps = {.weight = (has_two_taps ? nir_f2i_round : nir_f2i)(b, position, 32)};
     taps.first = has_two_taps ? nir_ishr(b, taps.weight, nir_imm_int(b, WEIGHT_BITS)) : taps.weight;
     if (wrap == PIPE_WRAP_REPEAT) {
         /* As unsigned, both -1 and what NaN converts to are large. */
         taps.index[0] = nir_umin(b, taps.first, last);
-        nir_value *next = emit_iadd_imm(b, taps.index[0], 1);
-        taps.index[1] = nir_select(b, nir_ilt(b, next, size), next, nir_imm_int(b, 0));
+        taps.is_last = nir_ieq(b, taps.index[0], last);
+        taps.repeats = true;
+        taps.index[1] = nir_select(b, taps.is_last, nir_imm_int(b, 0), emit_iadd_imm(b, taps.index[0], 1));
         return taps;
     }
 
     nir_value *unwrapped[2] = {taps.first, emit_iadd_imm(b, taps.first, 1)};
     taps.index[0] = leaves_edge ? emit_iclamp(b, taps.first, nir_imm_int(b, 0), last) : taps.first;
     taps.index[1] = nir_imin(b, gathers_border ? nir_imax(b, unwrapped[1], nir_imm_int(b, 0)) : unwrapped[1], last);
+    taps.is_last = leaves_edge ? NULL : nir_ieq(b, taps.first, last);
     /* A mirror has no border at 0. */
     for (unsigned i = 0; has_border && i < 2; i++)
         taps.is_border[i] = (is_mirrored(wrap) ? nir_ilt : nir_ine)(b, taps.index[i], unwrapped[i]);
@@ -172,12 +188,12 @@ static void wrap_around_cube(const texture_lookup *lookup, const texture_level *
 {
     nir_builder *b = lookup->b;
     nir_value *farthest = nir_umax(b, taps->axes[0].first, taps->axes[1].first);
-    nir_instr *branch = nir_push_if(b, emit_any(b, nir_uge(b, farthest, emit_iadd_imm(b, level->size[0], -1))));
+    nir_instr *branch = nir_push_if(b, emit_any(b, nir_uge(b, farthest, level->last[0])));
     nir_value *values[CUBE_WRAP_VALUE_COUNT] = {
         [CUBE_WRAP_X] = taps->axes[0].first,
         [CUBE_WRAP_Y] = taps->axes[1].first,
         [CUBE_WRAP_FACE] = lookup->face,
-        [CUBE_WRAP_SIZE] = level->size[0],
+        [CUBE_WRAP_SIZE] = level_size(b, level, 0),
         [CUBE_WRAP_TEXEL_BYTES] = nir_imm_int(b, texel_bytes(lookup)),
         [CUBE_WRAP_ROW_PITCH] = level->row_pitch,
         [CUBE_WRAP_FACE_PITCH] = level->layer_pitch,
@@ -188,6 +204,17 @@ static void wrap_around_cube(const texture_lookup *lookup, const texture_level *
     for (unsigned tap = 0; tap < 4; tap++)
         offsets[tap] = nir_iadd(b, cube_offset, offsets[tap]);
     emit_end_override(b, branch, offsets, taps->offsets, 4);
+}
+
+/* The bytes from the start of an axis to its second tap. The first one's save a multiplication, where they can. */
+static nir_value *second_step(nir_builder *b, const axis_taps *taps, nir_value *first_step, nir_value *pitch)
+{
+    nir_value *zero = nir_imm_int(b, 0);
+    if (!taps->is_last)
+        return nir_imul(b, taps->index[1], pitch);
+    if (taps->repeats)
+        return nir_select(b, taps->is_last, zero, nir_iadd(b, first_step, pitch));
+    return nir_iadd(b, first_step, nir_select(b, taps->is_last, zero, pitch));
 }
 
 static void find_offsets(const texture_lookup *lookup, const texture_level *level, footprint *taps)
@@ -202,13 +229,11 @@ static void find_offsets(const texture_lookup *lookup, const texture_level *leve
 
     /* From the slowest axis to the fastest, each doubles the taps. */
     unsigned per_axis = taps->tap_count > 1 ? 2 : 1;
+    nir_value *pitches[3] = {nir_imm_int(b, texel_bytes(lookup)), level->row_pitch, level->layer_pitch};
     for (unsigned axis = lookup->dimensions, count = 1; axis-- > 0; count *= per_axis) {
-        nir_value *steps[2];
-        for (unsigned i = 0; i < per_axis; i++) {
-            nir_value *index = taps->axes[axis].index[i];
-            steps[i] = axis == 0 ? emit_imul_imm(b, index, texel_bytes(lookup))
-                                 : nir_imul(b, index, axis == 1 ? level->row_pitch : level->layer_pitch);
-        }
+        nir_value *steps[2] = {nir_imul(b, taps->axes[axis].index[0], pitches[axis])};
+        if (per_axis > 1)
+            steps[1] = second_step(b, &taps->axes[axis], steps[0], pitches[axis]);
         for (unsigned tap = count * per_axis; tap-- > 0;)
             taps->offsets[tap] = nir_iadd(b, taps->offsets[tap / per_axis], steps[tap % per_axis]);
     }
@@ -233,6 +258,32 @@ static bool neighbour_is_harmless(const texture_lookup *lookup)
     return clamps && is_finite && !is_seamless(lookup) && lookup->info.op != NIR_TEX_GATHER;
 }
 
+/* The lanes in which some row's two taps are not neighbours. */
+static nir_value *find_split_lanes(const texture_lookup *lookup, const footprint *taps)
+{
+    nir_builder *b = lookup->b;
+    const axis_taps *across = &taps->axes[0];
+    const axis_taps *down = &taps->axes[1];
+    if (across->is_last)
+        return across->is_last;
+    nir_value *is_split = nir_ine(b, emit_iadd_imm(b, across->index[0], 1), across->index[1]);
+    if (!is_seamless(lookup))
+        return is_split;
+    return nir_ior(b, is_split, nir_ine(b, emit_iadd_imm(b, down->index[0], 1), down->index[1]));
+}
+
+/* The offset of a row's second tap, from little that the first did not need. So only the rare branch pays for it. */
+static nir_value *second_offset(const texture_lookup *lookup, const footprint *taps, unsigned row)
+{
+    nir_builder *b = lookup->b;
+    const axis_taps *across = &taps->axes[0];
+    if (!across->is_last)
+        return taps->offsets[2 * row + 1];
+    nir_value *pitch = nir_imm_int(b, texel_bytes(lookup));
+    nir_value *back = across->repeats ? nir_ineg(b, nir_imul(b, across->index[0], pitch)) : nir_imm_int(b, 0);
+    return nir_iadd(b, taps->offsets[2 * row], nir_select(b, across->is_last, back, pitch));
+}
+
 /* Loads each row's two taps at once, and the second ones again if in some lane they are not neighbours. */
 static void load_pairs(const texture_lookup *lookup, footprint *taps)
 {
@@ -248,18 +299,78 @@ static void load_pairs(const texture_lookup *lookup, footprint *taps)
     }
 
     if (!neighbour_is_harmless(lookup)) {
-        nir_value *is_split = nir_ine(b, emit_iadd_imm(b, taps->axes[0].index[0], 1), taps->axes[0].index[1]);
-        if (is_seamless(lookup))
-            is_split =
-                nir_ior(b, is_split, nir_ine(b, emit_iadd_imm(b, taps->axes[1].index[0], 1), taps->axes[1].index[1]));
-        nir_instr *branch = nir_push_if(b, emit_any(b, is_split));
+        nir_instr *branch = nir_push_if(b, emit_any(b, find_split_lanes(lookup, taps)));
         nir_value *reloaded[MAX_TAPS / 2];
         for (unsigned row = 0; row < rows; row++)
-            load_bytes(lookup, taps->offsets[2 * row + 1], bytes, &reloaded[row]);
+            load_bytes(lookup, second_offset(lookup, taps, row), bytes, &reloaded[row]);
         emit_end_override(b, branch, reloaded, seconds, rows);
     }
     for (unsigned row = 0; row < rows; row++)
         taps->words[2 * row + 1][0] = seconds[row];
+}
+
+static void load_scattered(const texture_lookup *lookup, const texture_level *level, footprint *taps)
+{
+    find_offsets(lookup, level, taps);
+    if (taps->tap_count > 1 && texel_bytes(lookup) <= sizeof(uint32_t)) {
+        load_pairs(lookup, taps);
+        return;
+    }
+    for (unsigned tap = 0; tap < taps->tap_count; tap++)
+        load_bytes(lookup, taps->offsets[tap], texel_bytes(lookup), taps->words[tap]);
+}
+
+/* Whether the texture is set up as a picture is: one that is composited or filtered, upright and seldom shrunk. */
+static bool may_be_upright(const texture_lookup *lookup)
+{
+    const sampler_key *key = lookup->key;
+    bool is_picture = lookup->dimensions == 2 && !lookup->face && !lookup->layer && !lookup->args.comparator &&
+                      key->mip_filter == PIPE_FILTER_NONE && !key->is_anisotropic &&
+                      key->wrap[0] == PIPE_WRAP_CLAMP_TO_EDGE && key->wrap[1] == PIPE_WRAP_CLAMP_TO_EDGE;
+    return lookup->lanes_form_block && is_picture && texel_bytes(lookup) == sizeof(uint32_t) &&
+           neighbour_is_harmless(lookup);
+}
+
+/*
+ * Where each row of the block of pixels reads within four texels of one row, two loads and a shuffle fetch a tap for
+ * all lanes. Each axis is checked by itself, so the lookups of a convolution share most of that.
+ */
+static void load_upright_or_scattered(const texture_lookup *lookup, const texture_level *level, footprint *taps)
+{
+    enum {
+        WINDOW_TEXELS = 4,
+        BOTTOM_LANE = 2
+    };
+    nir_builder *b = lookup->b;
+    nir_value *row_lane = emit_iand_imm(b, nir_lane_index(b), BOTTOM_LANE);
+    nir_value *first_column = nir_read_lane(b, taps->axes[0].index[0], 0);
+    nir_value *column = nir_isub(b, taps->axes[0].index[0], first_column);
+    nir_value *place = nir_ior(b, column, emit_imul_imm(b, row_lane, WINDOW_TEXELS / BOTTOM_LANE));
+    nir_value *window = nir_address_add(b, texture_pointer(lookup, offsetof(kernel_texture, data)),
+                                        emit_imul_imm(b, first_column, sizeof(uint32_t)));
+    nir_value *rows[2] = {nir_imul(b, taps->axes[1].index[0], level->row_pitch)};
+    rows[1] = second_step(b, &taps->axes[1], rows[0], level->row_pitch);
+    nir_value *tops[2] = {nir_read_lane(b, rows[0], 0), nir_read_lane(b, rows[1], 0)};
+    nir_value *bottoms[2] = {nir_read_lane(b, rows[0], BOTTOM_LANE), nir_read_lane(b, rows[1], BOTTOM_LANE)};
+    nir_value *fits = nir_iand(b, nir_ult(b, column, nir_imm_int(b, WINDOW_TEXELS)),
+                               nir_ieq(b, rows[0], nir_shuffle(b, rows[0], row_lane)));
+
+    nir_value *words[4];
+    nir_instr *branch = nir_push_if(b, nir_ieq(b, nir_ballot(b, fits), nir_imm_int(b, low_bits(JIT_LANES))));
+    for (unsigned tap = 0; tap < taps->tap_count; tap++) {
+        nir_value *texels = nir_load_quads(b, window, tops[tap / 2], bottoms[tap / 2], tap % 2 * sizeof(uint32_t),
+                                           sizeof(uint32_t), MEMORY_FIXED);
+        words[tap] = nir_shuffle(b, texels, place);
+    }
+    nir_yield(b, words, taps->tap_count);
+    nir_push_else(b, branch);
+    load_scattered(lookup, level, taps);
+    for (unsigned tap = 0; tap < taps->tap_count; tap++)
+        words[tap] = taps->words[tap][0];
+    nir_yield(b, words, taps->tap_count);
+    nir_pop_if(b, branch);
+    for (unsigned tap = 0; tap < taps->tap_count; tap++)
+        taps->words[tap][0] = &branch->results[tap];
 }
 
 static void substitute_border(const texture_lookup *lookup, footprint *taps, unsigned tap)
@@ -282,15 +393,8 @@ static void load_footprint(const texture_lookup *lookup, const texture_level *le
     bool has_two_taps = !is_always(lookup->is_linear, false);
     taps->tap_count = has_two_taps ? BIT(lookup->dimensions) : 1;
     for (unsigned axis = 0; axis < lookup->dimensions; axis++)
-        taps->axes[axis] = find_axis_taps(lookup, axis, level->size[axis], has_two_taps);
-    find_offsets(lookup, level, taps);
-
-    if (has_two_taps && texel_bytes(lookup) <= sizeof(uint32_t)) {
-        load_pairs(lookup, taps);
-    } else {
-        for (unsigned tap = 0; tap < taps->tap_count; tap++)
-            load_bytes(lookup, taps->offsets[tap], texel_bytes(lookup), taps->words[tap]);
-    }
+        taps->axes[axis] = find_axis_taps(lookup, level, axis, has_two_taps);
+    (may_be_upright(lookup) ? load_upright_or_scattered : load_scattered)(lookup, level, taps);
     for (unsigned tap = 0; tap < taps->tap_count; tap++)
         substitute_border(lookup, taps, tap);
 }
@@ -424,8 +528,7 @@ texel texture_filter_level(const texture_lookup *lookup, const texture_level *le
 
 texel texture_mix_levels(const texture_lookup *lookup, const texel *first, const texel *second, nir_value *weight)
 {
-    nir_builder *b = lookup->b;
-    return mix(lookup, first, second, nir_f2i(b, emit_fmul_imm(b, weight, WEIGHT_SCALE), 32));
+    return mix(lookup, first, second, weight);
 }
 
 texel texture_read(const texture_lookup *lookup, nir_value *offset)

@@ -5,51 +5,63 @@
 #define CUBE_FACES 6
 /* The bits of a float, rounded down to a multiple of this, convert to a float exactly. */
 #define LOG_BITS_STEP 128
+/* log2(1 + f) is near f + LOG_BULGE * f * (1 - f). */
+#define LOG_BULGE 0.346f
+#define MANTISSA_BITS 23
+/* From one level to the next a squared footprint grows fourfold, so its bits above these count levels. */
+#define BITS_BELOW_LEVEL (MANTISSA_BITS + 1)
 
 #define TEXTURE_MEMBER(lookup, member) texture_member(lookup, offsetof(kernel_texture, member))
+
+static nir_value *first_level_size(const texture_lookup *lookup, unsigned axis)
+{
+    static const size_t members[] = {offsetof(kernel_level, width), offsetof(kernel_level, height),
+                                     offsetof(kernel_level, depth)};
+    return texture_member(lookup, offsetof(kernel_texture, first_level) + members[axis]);
+}
 
 /* A texture's data starts at its first level. */
 static texture_level first_level(const texture_lookup *lookup)
 {
-    return (texture_level){
-        .size = {TEXTURE_MEMBER(lookup, first_level.width), TEXTURE_MEMBER(lookup, first_level.height),
-                 TEXTURE_MEMBER(lookup, first_level.depth)},
-        .row_pitch = TEXTURE_MEMBER(lookup, first_level.row_pitch),
-        .layer_pitch = TEXTURE_MEMBER(lookup, first_level.layer_pitch),
-        .offset = nir_imm_int(lookup->b, 0),
-    };
+    nir_builder *b = lookup->b;
+    texture_level level;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        level.last[axis] = emit_iadd_imm(b, first_level_size(lookup, axis), -1);
+        level.scale[axis] = emit_fmul_imm(b, nir_i2f(b, first_level_size(lookup, axis), 32), WEIGHT_SCALE);
+    }
+    level.row_pitch = TEXTURE_MEMBER(lookup, first_level.row_pitch);
+    level.layer_pitch = TEXTURE_MEMBER(lookup, first_level.layer_pitch);
+    level.offset = nir_imm_int(b, 0);
+    return level;
 }
 
-/* `index` is in range in every lane. */
-static texture_level load_level(const texture_lookup *lookup, nir_value *index, bool is_per_quad)
+/* The level `first + index % JIT_LANES`. */
+static texture_level shuffle_level(const texture_lookup *lookup, nir_value *index, unsigned first)
 {
     nir_builder *b = lookup->b;
-    nir_value *levels = texture_pointer(lookup, offsetof(kernel_texture, levels));
-    nir_value *offset = emit_imul_imm(b, index, sizeof(kernel_level));
-    nir_value *members[8];
-    for (unsigned half = 0; half < 2; half++) {
-        unsigned displacement = half * offsetof(kernel_level, depth);
-        if (!is_per_quad) {
-            nir_load_memory(b, levels, offset, displacement, sizeof(int32_t), MEMORY_FIXED, &members[4 * half], 4);
-            continue;
-        }
-        nir_value *both = nir_load_quads(b, levels, nir_read_lane(b, offset, 0), nir_read_lane(b, offset, 4),
-                                         displacement, sizeof(int32_t), MEMORY_FIXED);
-        for (unsigned i = 0; i < 4; i++)
-            members[4 * half + i] = emit_quad_broadcast(b, both, i);
+    nir_value *tables = texture_pointer(lookup, offsetof(kernel_texture, levels));
+    texture_level level;
+    for (unsigned i = 0; i < ARRAY_SIZE(level.members); i++) {
+        nir_value *entries =
+            nir_load_lanes(b, tables, nir_imm_int(b, 0), (i * LEVEL_TABLE_SIZE + first) * sizeof(int32_t),
+                           sizeof(int32_t), MEMORY_FIXED);
+        level.members[i] = nir_shuffle(b, entries, index);
     }
+    return level;
+}
 
-#define LEVEL_MEMBER(member) members[offsetof(kernel_level, member) / sizeof(int32_t)]
-    texture_level level = {
-        .size = {LEVEL_MEMBER(width), LEVEL_MEMBER(height), LEVEL_MEMBER(depth)},
-        .row_pitch = LEVEL_MEMBER(row_pitch),
-        .layer_pitch = LEVEL_MEMBER(layer_pitch),
-        .offset = LEVEL_MEMBER(offset),
-    };
-#undef LEVEL_MEMBER
-    /* Sizes are needed first, and a shift has them sooner than the table does. */
-    for (unsigned axis = 0; is_per_quad && axis < lookup->dimensions; axis++)
-        level.size[axis] = nir_imax(b, nir_ushr(b, first_level(lookup).size[axis], index), nir_imm_int(b, 1));
+/* The level `index + step`, where `index` is in range in every lane. Few lookups get beyond the first vector of them.
+ */
+static texture_level load_level(const texture_lookup *lookup, nir_value *index, unsigned step)
+{
+    nir_builder *b = lookup->b;
+    texture_level level = shuffle_level(lookup, index, step);
+    nir_value *is_far = nir_ige(b, index, nir_imm_int(b, JIT_LANES));
+    nir_instr *branch = nir_push_if(b, emit_any(b, is_far));
+    texture_level far = shuffle_level(lookup, index, step + JIT_LANES);
+    for (unsigned i = 0; i < ARRAY_SIZE(level.members); i++)
+        far.members[i] = nir_select(b, is_far, far.members[i], level.members[i]);
+    emit_end_override(b, branch, far.members, level.members, ARRAY_SIZE(level.members));
     return level;
 }
 
@@ -57,7 +69,7 @@ static texture_level explicit_level(const texture_lookup *lookup)
 {
     if (!lookup->key->has_levels || !lookup->args.lod)
         return first_level(lookup);
-    return load_level(lookup, nir_umin(lookup->b, lookup->args.lod, TEXTURE_MEMBER(lookup, last_level)), false);
+    return load_level(lookup, nir_umin(lookup->b, lookup->args.lod, TEXTURE_MEMBER(lookup, last_level)), 0);
 }
 
 /* The coordinates whose rate of change, times `scale`, is the footprint in texels of the first level. */
@@ -127,14 +139,13 @@ static void project_onto_cube(texture_lookup *lookup, lod_source *source)
 static lod_source find_lod_source(texture_lookup *lookup)
 {
     nir_builder *b = lookup->b;
-    texture_level level = first_level(lookup);
     lod_source source = {.count = lookup->dimensions};
     for (unsigned i = 0; i < 3; i++) {
         source.coord[i] = lookup->args.coord[i];
         source.gradients[0][i] = lookup->args.ddx[i];
         source.gradients[1][i] = lookup->args.ddy[i];
-        source.scale[i] =
-            lookup->info.shape.dim == SAMPLER_DIM_RECT ? nir_imm_float(b, 1) : nir_i2f(b, level.size[i], 32);
+        source.scale[i] = lookup->info.shape.dim == SAMPLER_DIM_RECT ? nir_imm_float(b, 1)
+                                                                     : nir_i2f(b, first_level_size(lookup, i), 32);
     }
     if (lookup->info.shape.dim == SAMPLER_DIM_CUBE)
         project_onto_cube(lookup, &source);
@@ -165,10 +176,10 @@ static nir_value *implicit_squared_footprint(nir_builder *b, const lod_source *s
 /* Half of log2, within 0.004 and exact at powers of two: the float's bits as a line, plus a parabola. */
 static nir_value *half_log2(nir_builder *b, nir_value *value)
 {
-    const float bulge = 0.346f;
     nir_value *line = emit_ffma_imm(b, nir_i2f(b, emit_iand_imm(b, value, -LOG_BITS_STEP), 32), 0x1p-23f, -127);
     nir_value *fraction = nir_ffract(b, line);
-    return nir_ffma(b, fraction, emit_ffma_imm(b, fraction, -0.5f * bulge, 0.5f * bulge), emit_fmul_imm(b, line, 0.5f));
+    return nir_ffma(b, fraction, emit_ffma_imm(b, fraction, -0.5f * LOG_BULGE, 0.5f * LOG_BULGE),
+                    emit_fmul_imm(b, line, 0.5f));
 }
 
 static nir_value *bias_lod(const texture_lookup *lookup, nir_value *lod)
@@ -215,43 +226,47 @@ static nir_value *choose_level(const texture_lookup *lookup, nir_value *lod)
     return emit_fclamp(b, lod, nir_imm_float(b, 0), nir_i2f(b, TEXTURE_MEMBER(lookup, last_level), 32));
 }
 
-/* The whole part of choose_level(), where nothing is added to the logarithm. All loads wait for it, so it is short. */
-static nir_value *level_of_footprint(const texture_lookup *lookup, nir_value *squared)
+/* The first level to read, and an integer whose low WEIGHT_BITS are the weight of the next. */
+typedef struct level_choice {
+    nir_value *index;
+    nir_value *weight;
+} level_choice;
+
+static level_choice choose_levels_by_lod(const texture_lookup *lookup, nir_value *lod)
 {
-    enum {
-        BITS_BELOW_FACTOR_OF_FOUR = 24
-    };
+    nir_builder *b = lookup->b;
+    nir_value *weight = nir_f2i(b, emit_fmul_imm(b, choose_level(lookup, lod), WEIGHT_SCALE), 32);
+    return (level_choice){emit_ushr_imm(b, weight, WEIGHT_BITS), weight};
+}
+
+/* Where nothing is added to the logarithm, the footprint's own bits are nearly the answer. */
+static level_choice choose_levels_by_footprint(const texture_lookup *lookup, nir_value *squared)
+{
     nir_builder *b = lookup->b;
     bool is_nearest = lookup->key->mip_filter == PIPE_FILTER_NEAREST;
     int64_t first_bits = is_nearest ? float_to_bits(0.5f) + LOG_BITS_STEP : float_to_bits(1);
-    nir_value *level = nir_ishr(b, emit_iadd_imm(b, squared, -first_bits), nir_imm_int(b, BITS_BELOW_FACTOR_OF_FOUR));
-    return emit_iclamp(b, level, nir_imm_int(b, 0), TEXTURE_MEMBER(lookup, last_level));
+    nir_value *line = emit_iclamp(b, emit_iadd_imm(b, squared, -first_bits), nir_imm_int(b, 0),
+                                  emit_ishl_imm(b, TEXTURE_MEMBER(lookup, last_level), BITS_BELOW_LEVEL));
+    nir_value *mantissa = nir_i2f(b, emit_iand_imm(b, line, low_bits(MANTISSA_BITS)), 32);
+    nir_value *bulge = nir_fmul(b, mantissa, emit_ffma_imm(b, mantissa, -LOG_BULGE / BIT(MANTISSA_BITS), LOG_BULGE));
+    nir_value *logarithm = nir_iadd(b, line, nir_f2i(b, bulge, 32));
+    return (level_choice){emit_ushr_imm(b, line, BITS_BELOW_LEVEL),
+                          emit_ushr_imm(b, logarithm, BITS_BELOW_LEVEL - WEIGHT_BITS)};
 }
 
-/* `squared` is the footprint that `lod` came from, or NULL. */
-static texel filter_levels(const texture_lookup *lookup, nir_value *lod, nir_value *squared)
+static texel filter_levels(const texture_lookup *lookup, level_choice levels)
 {
     nir_builder *b = lookup->b;
-    if (lookup->key->mip_filter == PIPE_FILTER_NONE) {
-        texture_level level = first_level(lookup);
-        return texture_filter_level(lookup, &level);
-    }
-
-    bool is_per_quad = lookup->info.op == NIR_TEX_SAMPLE && (!lookup->args.bias || nir_is_constant(lookup->args.bias));
-    nir_value *chosen = choose_level(lookup, lod);
-    bool is_plain = squared && !lookup->args.bias && !lookup->key->adjusts_lod;
-    nir_value *index = is_plain ? level_of_footprint(lookup, squared) : nir_f2i(b, chosen, 32);
-    texture_level level = load_level(lookup, index, is_per_quad);
+    texture_level level = load_level(lookup, levels.index, 0);
     texel value = texture_filter_level(lookup, &level);
     if (lookup->key->mip_filter == PIPE_FILTER_NEAREST)
         return value;
 
-    nir_value *weight = nir_ffract(b, chosen);
-    nir_instr *branch = nir_push_if(b, emit_any(b, nir_flt(b, nir_imm_float(b, 0), weight)));
-    level =
-        load_level(lookup, nir_imin(b, emit_iadd_imm(b, index, 1), TEXTURE_MEMBER(lookup, last_level)), is_per_quad);
+    nir_value *has_weight = nir_ilt(b, nir_imm_int(b, 0), emit_iand_imm(b, levels.weight, WEIGHT_SCALE - 1));
+    nir_instr *branch = nir_push_if(b, emit_any(b, has_weight));
+    level = load_level(lookup, levels.index, 1);
     texel smaller = texture_filter_level(lookup, &level);
-    texel mixed = texture_mix_levels(lookup, &value, &smaller, weight);
+    texel mixed = texture_mix_levels(lookup, &value, &smaller, levels.weight);
     emit_end_override(b, branch, mixed.values, value.values, value.count);
     return value;
 }
@@ -276,15 +291,27 @@ static void choose_layer(texture_lookup *lookup)
         lookup->layer = emit_imul_imm(b, lookup->layer, CUBE_FACES);
 }
 
-/* `lod` is NULL where it can make no difference. */
+/* `lod` is NULL where it can make no difference. `squared` is the footprint that it came from, or NULL. */
 static void sample_at_lod(texture_lookup *lookup, nir_value *lod, nir_value *squared, nir_value *results[4])
 {
     nir_builder *b = lookup->b;
     const sampler_key *key = lookup->key;
+    bool is_plain = squared && !lookup->args.bias && !key->adjusts_lod;
     lookup->is_linear = nir_imm_bool(b, key->mag_filter == PIPE_FILTER_LINEAR);
-    if (key->min_filter != key->mag_filter)
-        lookup->is_linear = nir_ixor(b, lookup->is_linear, nir_flt(b, nir_imm_float(b, 0), lod));
-    texel value = filter_levels(lookup, lod, squared);
+    if (key->min_filter != key->mag_filter) {
+        nir_value *minifies = is_plain ? nir_fge(b, squared, nir_imm_int(b, float_to_bits(1) + LOG_BITS_STEP))
+                                       : nir_flt(b, nir_imm_float(b, 0), lod);
+        lookup->is_linear = nir_ixor(b, lookup->is_linear, minifies);
+    }
+
+    texel value;
+    if (key->mip_filter == PIPE_FILTER_NONE) {
+        texture_level level = first_level(lookup);
+        value = texture_filter_level(lookup, &level);
+    } else {
+        value = filter_levels(lookup, is_plain ? choose_levels_by_footprint(lookup, squared)
+                                               : choose_levels_by_lod(lookup, lod));
+    }
     texture_finish(lookup, &value, results);
 }
 
@@ -406,7 +433,7 @@ texel_place texture_locate(const texture_lookup *lookup)
             continue;
         if (args->offset[axis])
             index = nir_iadd(b, index, args->offset[axis]);
-        is_inside = nir_iand(b, is_inside, nir_ult(b, index, level.size[axis]));
+        is_inside = nir_iand(b, is_inside, nir_ult(b, index, level_size(b, &level, axis)));
         offset = nir_iadd(b, offset, nir_imul(b, index, pitches[axis]));
     }
     if (args->sample) {
@@ -433,7 +460,7 @@ static void emit_size_query(texture_lookup *lookup, nir_value *results[4])
 {
     texture_level level = explicit_level(lookup);
     for (unsigned axis = 0; axis < lookup->dimensions; axis++)
-        results[axis] = level.size[axis];
+        results[axis] = level_size(lookup->b, &level, axis);
     if (lookup->info.shape.is_array)
         results[lookup->dimensions] = layer_count(lookup);
 }
@@ -485,7 +512,7 @@ void emit_texture_work(texture_lookup *lookup, nir_value *results[4])
     }
 }
 
-void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys)
+void emit_texture_op(nir_builder *b, nir_instr *tex, const sampler_key *keys, bool lanes_form_block)
 {
-    replace_with_lookup(b, tex, keys, tex->tex.unit, NULL);
+    replace_with_lookup((texture_lookup){.b = b, .lanes_form_block = lanes_form_block}, tex, keys, tex->tex.unit);
 }

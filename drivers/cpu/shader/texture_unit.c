@@ -98,18 +98,15 @@ static nir_value *widen(nir_builder *b, nir_value *value, type_base kind)
                               : nir_u2u(b, value, 32);
 }
 
-void replace_with_lookup(nir_builder *b, nir_instr *instr, const sampler_key *keys, unsigned slot, nir_value *may_write)
+void replace_with_lookup(texture_lookup lookup, nir_instr *instr, const sampler_key *keys, unsigned slot)
 {
+    nir_builder *b = lookup.b;
     sampler_shape shape = instr->tex.shape;
-    texture_lookup lookup = {
-        .b = b,
-        .textures = nir_kernel_argument(b, KERNEL_RESOURCES),
-        .displacement = offsetof(kernel_resources, textures) + slot * sizeof(kernel_texture),
-        .op = instr->op,
-        .info = instr->tex,
-        .args = nir_tex_sources(instr),
-        .may_write = may_write,
-    };
+    lookup.textures = nir_kernel_argument(b, KERNEL_RESOURCES);
+    lookup.displacement = offsetof(kernel_resources, textures) + slot * sizeof(kernel_texture);
+    lookup.op = instr->op;
+    lookup.info = instr->tex;
+    lookup.args = nir_tex_sources(instr);
     for (unsigned i = 0; i < ARRAY_SIZE(lookup.args.data); i++)
         lookup.args.data[i] = widen(b, lookup.args.data[i], shape.result);
 

@@ -103,6 +103,86 @@ static void a_fetch_always_decodes_srgb(UNUSED void **state)
     assert_int_equal(evaluate("texelFetch(image, ivec2(0), 0)") >> 24, 128);
 }
 
+#define NOISE_SIDE 24
+
+static void bind_noise(void)
+{
+    uint32_t texels[NOISE_SIDE * NOISE_SIDE];
+    for (uint32_t i = 0; i < ARRAY_SIZE(texels); i++)
+        texels[i] = (i * i + 1) * 0x9e3779b1u;
+    bind_reds(1, 1, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, NOISE_SIDE, NOISE_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+}
+
+static void draw_with_wrap(GLint wrap, uint32_t pixels[FIXTURE_SIZE][FIXTURE_SIZE])
+{
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    /* The diagonal misses the target, so that spans cover it. */
+    fixture_draw_rect(-1, -9, 9, 2, 0);
+    glReadPixels(0, 0, FIXTURE_SIZE, FIXTURE_SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+/* Only a clamped texture may be read by rows. A mirror gives the same texels where coordinates are not negative. */
+static void upright_pictures_give_the_texels_of_the_general_code(UNUSED void **state)
+{
+    static const char *const lookups[] = {
+        "texture(image, gl_FragCoord.xy / 24)",
+        "texture(image, gl_FragCoord.xy * vec2(0.017, 0.09) + 0.6)",
+        "texture(image, gl_FragCoord.xy * vec2(0.055, -0.03) + vec2(0, 1))",
+        "texture(image, gl_FragCoord.xy * vec2(-0.01, 0.03) + vec2(1, 0))",
+        "texture(image, gl_FragCoord.xy * 0.03 + gl_FragCoord.yx * 0.002)",
+    };
+    bind_noise();
+    for (unsigned i = 0; i < 2 * ARRAY_SIZE(lookups); i++) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, i % 2 ? GL_LINEAR : GL_NEAREST);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, i % 2 ? GL_LINEAR : GL_NEAREST);
+        evaluate(lookups[i / 2]);
+        uint32_t clamped[FIXTURE_SIZE][FIXTURE_SIZE];
+        uint32_t mirrored[FIXTURE_SIZE][FIXTURE_SIZE];
+        draw_with_wrap(GL_CLAMP_TO_EDGE, clamped);
+        draw_with_wrap(GL_MIRROR_CLAMP_TO_EDGE, mirrored);
+        assert_int_not_equal(clamped[0][0], clamped[FIXTURE_SIZE / 2][FIXTURE_SIZE / 2]);
+        assert_memory_equal(clamped, mirrored, sizeof(clamped));
+    }
+}
+
+static void each_lane_reaches_any_level(UNUSED void **state)
+{
+    enum {
+        LEVELS = 12,
+        RED_STEP = 20
+    };
+    static uint8_t reds[1 << (LEVELS - 1)];
+    bind_reds(1, 1, NULL);
+    for (int level = 0; level < LEVELS; level++) {
+        memset(reds, RED_STEP * level, sizeof(reds));
+        glTexImage2D(GL_TEXTURE_2D, level, GL_R8, sizeof(reds) >> level, 1, 0, GL_RED, GL_UNSIGNED_BYTE, reds);
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+
+    evaluate("textureLod(image, vec2(0.3), gl_FragCoord.x)");
+    for (int x = 0; x <= LEVELS; x++)
+        assert_int_equal(fixture_pixel(x, 0) >> 24, MIN(RED_STEP * x + RED_STEP / 2, RED_STEP * (LEVELS - 1)));
+    evaluate("textureGrad(image, vec2(0.3), vec2(exp2(gl_FragCoord.x - 11.25), 0), vec2(0))");
+    for (int x = 0; x <= LEVELS; x++)
+        assert_int_equal(fixture_pixel(x, 0) >> 24, MIN(RED_STEP * x + RED_STEP / 4, RED_STEP * (LEVELS - 1)));
+    evaluate("vec4(textureSize(image, int(gl_FragCoord.x) + 4).x / 255.0)");
+    for (int x = 0; x < LEVELS - 4; x++)
+        assert_int_equal(fixture_pixel(x, 0) >> 24, 128 >> x);
+}
+
+/* Such sums stay on the scale of bytes, and are never divided by 255. */
+static void sums_of_texels_round_and_clamp(UNUSED void **state)
+{
+    bind_reds(2, 1, (const uint8_t[]){200, 51});
+    assert_int_equal(evaluate("texture(image, vec2(0.25)) * 0.3 + texture(image, vec2(0.75)) * 0.4") >> 24, 80);
+    assert_int_equal(evaluate("texture(image, vec2(0.25)) * texture(image, vec2(0.75))") >> 24, 40);
+    assert_int_equal(evaluate("texture(image, vec2(0.75)) - texture(image, vec2(0.25))") >> 24, 0);
+    assert_int_equal(evaluate("texture(image, vec2(0.25)) * (gl_FragCoord.x + 1e9)") >> 24, 255);
+    assert_int_equal(evaluate("clamp(texture(image, vec2(0.25)) * 2.0, 0.0, 1.0) * 0.2") >> 24, 51);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +192,9 @@ int main(void)
         gl_test(a_mirror_has_a_border_only_at_its_far_edge, compatibility),
         gl_test(an_index_chooses_among_unlike_units, compatibility),
         gl_test(a_fetch_always_decodes_srgb, compatibility),
+        gl_test(upright_pictures_give_the_texels_of_the_general_code, compatibility),
+        gl_test(each_lane_reaches_any_level, compatibility),
+        gl_test(sums_of_texels_round_and_clamp, compatibility),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,8 @@ location home_location(allocator *a, lir_ref value)
     const lir_instr *definition = lir_at(a->function, value);
     if (definition->op == LIR_CONSTANT)
         return (location){LOCATION_CONSTANT, definition->is_vector, (uint32_t)definition->immediate};
+    if (definition->op == LIR_LOAD_FRAME)
+        return (location){LOCATION_FRAME, true, (uint32_t)definition->immediate};
 
     value_state *state = &a->values[value];
     if (!state->slot)
@@ -210,6 +212,15 @@ static void pin_argument(allocator *a, const lir_instr *argument)
     a->values[a->position] = (value_state){.reg = reg + 1, .is_pinned = true};
 }
 
+static void enter_frame(allocator *a, const lir_instr *instr)
+{
+    placed_instr placed = {.instr = instr, .results = {a->target->frame_register}};
+    place_sources(a, &placed, instr->source_count, a->target->rules(instr));
+    a->target->emit(a->target, &placed);
+    release_sources(a, instr);
+    a->values[a->position] = (value_state){.reg = a->target->frame_register + 1, .is_pinned = true};
+}
+
 static register_set keep_highest(register_set registers, unsigned count)
 {
     while ((unsigned)__builtin_popcountll(registers) > count)
@@ -237,13 +248,19 @@ uint32_t allocate_registers(const lir_function *function, const lir_liveness *li
         .allocatable = limit_registers(target->allocatable, register_limit),
         .values = ARENA_NEW_ARRAY(function->pool, value_state, function->instrs.count),
     };
+    if (function->has_frames)
+        a.allocatable &= ~BIT64(target->frame_register);
     for (a.position = 1; a.position < function->instrs.count; a.position++) {
         const lir_instr *instr = lir_at(function, a.position);
         switch (instr->op) {
         case LIR_NOP:
         case LIR_RESULT:
             break;
+        case LIR_FRAME:
+            enter_frame(&a, instr);
+            break;
         case LIR_CONSTANT:
+        case LIR_LOAD_FRAME:
             a.values[a.position].next_use = liveness->values[a.position].first_use;
             break;
         case LIR_ARGUMENT:

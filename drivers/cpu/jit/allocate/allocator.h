@@ -1,7 +1,7 @@
 /*
  * The allocator's state, shared by its files.
  *
- * At any point, a live value that is in no register is in its slot, unless it is a constant. So the registers alone
+ * At any point, a live value that is in no register is in its slot, unless it has its own home. So the registers alone
  * describe a point, and a label needs no more than a copy of them.
  */
 #pragma once
@@ -23,7 +23,7 @@ typedef struct value_state {
     uint32_t slot;
     /* Counted from 1; 0 while the value is in none. */
     uint8_t reg;
-    /* An argument, which has a register that is not allocatable. */
+    /* An argument or a frame, which has a register that is not allocatable. */
     bool is_pinned;
     /* Of a label: its index in `labels`, counted from 1. */
     uint16_t label;
@@ -104,7 +104,7 @@ static inline location register_location(unsigned reg)
 }
 
 /* allocate.c */
-/* The value's slot, which it gets now if it has none; or the constant that it is. */
+/* The value's slot, which it gets now if it has none; or its own home. */
 location home_location(allocator *a, lir_ref value);
 location current_location(allocator *a, lir_ref value);
 /* Puts the first `count` sources where the rules want them. Returns the registers that hold them. */

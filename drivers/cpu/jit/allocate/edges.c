@@ -38,7 +38,7 @@ register_set parameter_register(const allocator *a, lir_ref parameter)
 
 static bool is_live_at(const allocator *a, lir_ref value, lir_ref label)
 {
-    return value < label && a->liveness->values[value].end > label && lir_at(a->function, value)->op != LIR_CONSTANT;
+    return value < label && a->liveness->values[value].end > label && !lir_has_own_home(lir_at(a->function, value));
 }
 
 static bool is_used(const allocator *a, lir_ref value)
@@ -191,8 +191,9 @@ static void allocate_jump(allocator *a, lir_ref label, location *arguments)
     }
     find_moves(a, label, &a->registers, arguments);
     emit_moves(a, &a->ordered_moves);
+    bool polls = label < a->position && !lir_at(a->function, a->position)->is_bounded;
     if (!is_next_instr(a, label))
-        a->target->jump(a->target, find_label(a, label)->target_label, label < a->position);
+        a->target->jump(a->target, find_label(a, label)->target_label, polls);
 }
 
 void allocate_edge(allocator *a, const lir_instr *edge)

@@ -12,6 +12,11 @@ typedef struct ordering {
     register_set vacant;
 } ordering;
 
+static bool is_read_only(location where)
+{
+    return where.kind == LOCATION_CONSTANT || where.kind == LOCATION_FRAME;
+}
+
 static place *find_place(allocator *a, location where)
 {
     return &a->places.items[where.kind == LOCATION_SLOT ? REGISTER_COUNT + where.number : where.number];
@@ -54,7 +59,7 @@ static void make_free_moves(const ordering *o, move *next)
     while (next && find_place(o->a, next->to)->writer && !find_place(o->a, next->to)->readers) {
         append_through_register(o, next->to, next->from);
         find_place(o->a, next->to)->writer = NULL;
-        if (next->from.kind == LOCATION_CONSTANT)
+        if (is_read_only(next->from))
             return;
         place *source = find_place(o->a, next->from);
         source->readers--;
@@ -86,7 +91,7 @@ void order_moves(allocator *a, register_set busy)
 
     array_foreach (step, &a->parallel_moves) {
         find_place(a, step->to)->writer = step;
-        if (step->from.kind != LOCATION_CONSTANT)
+        if (!is_read_only(step->from))
             find_place(a, step->from)->readers++;
         if (step->from.kind == LOCATION_REGISTER)
             busy |= BIT64(step->from.number);

@@ -20,12 +20,14 @@ typedef enum location_kind {
     /* LIR_VECTOR_SIZE aligned bytes of the workspace. */
     LOCATION_SLOT,
     LOCATION_CONSTANT,
+    /* A vector of the current frame. Like a constant, it is only ever read. */
+    LOCATION_FRAME,
 } location_kind;
 
 typedef struct location {
     uint8_t kind; /* location_kind */
     bool is_vector;
-    /* The register, the slot, or the constant's bits. */
+    /* The register, the slot, the constant's bits, or the offset in the frame. */
     uint32_t number;
 } location;
 
@@ -55,6 +57,8 @@ struct jit_target {
     register_set allocatable;
     /* Where the arguments stay. Calls preserve these, and may change all other registers. */
     uint8_t argument_registers[LIR_ARGUMENT_COUNT];
+    /* Holds the frame, in a function that has frames. Calls preserve it too. */
+    uint8_t frame_register;
 
     operand_rules (*rules)(const lir_instr *instr);
     /* Anything but labels, jumps and branches. */
@@ -63,8 +67,8 @@ struct jit_target {
     void (*move)(jit_target *target, location to, location from);
     uint32_t (*new_label)(jit_target *target);
     void (*bind)(jit_target *target, uint32_t label, bool is_loop);
-    /* A jump to a loop's start polls the cancel flag. */
-    void (*jump)(jit_target *target, uint32_t label, bool is_back_edge);
+    /* A jump that polls returns instead, if the cancel flag is set. */
+    void (*jump)(jit_target *target, uint32_t label, bool polls);
     void (*branch)(jit_target *target, const placed_instr *placed, uint32_t label);
 };
 

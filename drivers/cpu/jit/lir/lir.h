@@ -39,7 +39,7 @@ enum {
 /*
  * Name, sources, result, flags. `s` is a scalar and `v` a vector; in capitals they may be absent. `*` is any number of
  * either. Memory is reached at base + index + immediate. Scalar operations work on `size` bytes, 4 or 8, and
- * leave the bits above them undefined. DADD and its kind take a vector as four doubles.
+ * clear the bits above them. DADD and its kind take a vector as four doubles.
  */
 #define LIR_OPS(OP)                                                                                                    \
     OP(NOP, "", ' ', 0)                                                                                                \
@@ -53,6 +53,7 @@ enum {
     OP(RETURN, "", ' ', LIR_EFFECT)                                                                                    \
     OP(CALL, "ss", ' ', LIR_EFFECT)  /* routine(data, workspace + immediate) */                                        \
     OP(SUSPEND, "", ' ', LIR_EFFECT) /* Returns, to go on here in the next run. The immediate counts these from 1. */  \
+    OP(FRAME, "ss", 's', 0)          /* The sum of the workspace and an index. The frame before it must be dead. */    \
     OP(S_ADD, "ss", 's', LIR_COMMUTES)                                                                                 \
     OP(S_SUB, "ss", 's', 0)                                                                                            \
     OP(S_MUL, "ss", 's', LIR_COMMUTES)                                                                                 \
@@ -139,6 +140,7 @@ enum {
     OP(USUB_SAT_4X8, "vv", 'v', 0)                                                                                     \
     OP(LOAD_BROADCAST, "sS", 'v', 0)                                                                                   \
     OP(LOAD_LANES, "sS", 'v', 0)                                                                                       \
+    OP(LOAD_FRAME, "s", 'v', 0) /* That memory stays as it is while the result is live, so any use may read it. */     \
     OP(STORE_LANES, "sSv", ' ', LIR_EFFECT)                                                                            \
     OP(LOAD_QUADS, "sSS", 'v', 0)                                                                                      \
     OP(STORE_QUADS, "sSSv", ' ', LIR_EFFECT)                                                                           \
@@ -194,6 +196,8 @@ typedef struct lir_instr {
     bool is_vector : 1;
     /* Of a jump or a branch: other ways to its label matter more. */
     bool is_unlikely : 1;
+    /* Of a jump backwards: its loop soon ends in any case, so it need not poll the cancel flag. */
+    bool is_bounded : 1;
     uint16_t source_count;
     uint16_t result_count;
     uint32_t first_source;
@@ -208,6 +212,7 @@ typedef struct lir_function {
     /* The bytes of the workspace that the code names itself, from the workspace's own address. */
     uint32_t workspace_size;
     uint32_t suspend_count;
+    bool has_frames;
 } lir_function;
 
 /* The pointers are valid until the function grows. */
@@ -225,6 +230,12 @@ static inline lir_ref *lir_sources(const lir_function *function, const lir_instr
 static inline bool lir_is_inert(const lir_instr *instr)
 {
     return instr->op == LIR_NOP || instr->op == LIR_RESULT || instr->op == LIR_CONSTANT;
+}
+
+/* Whether its value is in memory from the start, so that losing its register never costs a store. */
+static inline bool lir_has_own_home(const lir_instr *instr)
+{
+    return instr->op == LIR_CONSTANT || instr->op == LIR_LOAD_FRAME;
 }
 
 static inline bool lir_is_label(const lir_instr *instr)

@@ -17,12 +17,12 @@ static bool is_needed(const walk *w, lir_ref ref, const lir_instr *instr)
     return lir_ops[instr->op].flags & LIR_EFFECT;
 }
 
-/* A constant can be made again at any time, so no loop needs to keep it. */
+/* What has its own home can be read again at any time, so no loop needs to keep it. */
 static void note_last_use(walk *w, lir_ref value, lir_ref position)
 {
     lir_lifetime *lifetime = &w->liveness.values[value];
     lifetime->end = position;
-    if (lir_at(w->function, value)->op == LIR_CONSTANT)
+    if (lir_has_own_home(lir_at(w->function, value)))
         return;
     for (unsigned depth = w->loops.count; depth > 0 && w->loops.items[depth - 1] > value; depth--) {
         lifetime->end = (lir_ref)lir_at(w->function, w->loops.items[depth - 1])->immediate;
@@ -107,9 +107,9 @@ unsigned lir_loop_pressure(const lir_function *function, const lir_liveness *liv
             if (liveness->next_uses[instr->first_source + i] || sources[i] < label)
                 continue;
             const lir_instr *source = lir_at(function, sources[i]);
-            live -= source->is_vector && source->op != LIR_CONSTANT && !is_read_again(sources, i, instr->source_count);
+            live -= source->is_vector && !lir_has_own_home(source) && !is_read_again(sources, i, instr->source_count);
         }
-        live += instr->is_vector && instr->op != LIR_CONSTANT && liveness->values[position].first_use;
+        live += instr->is_vector && !lir_has_own_home(instr) && liveness->values[position].first_use;
         most = MAX(most, live);
     }
     return MIN((unsigned)most, limit);

@@ -104,7 +104,9 @@ static void jump_to_loop_start(lowering *l, const lir_ref *parameters, lir_ref m
         memcpy(arguments + loop->source_count + 1, l->loop->progress + FIRST_RESULT,
                loop->result_count * sizeof(lir_ref));
     }
-    lir_connect(l->b.function, leave_by_jump(l), l->loop->label, arguments);
+    lir_ref jump = leave_by_jump(l);
+    lir_connect(l->b.function, jump, l->loop->label, arguments);
+    lir_at(l->b.function, jump)->is_bounded = l->loop->label == l->frame_label;
 }
 
 static void lower_break(lowering *l, const nir_instr *jump)

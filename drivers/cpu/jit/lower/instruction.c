@@ -48,6 +48,17 @@ static lir_ref lower_lane_bit(lowering *l, const nir_instr *instr)
     return lir_unary(&l->b, LIR_LANE_BIT, as_vector(l, bits), 0);
 }
 
+/* Only fission names the workspace: first in a loop, to step to the next frame. Those offsets are never negative. */
+static lir_ref lower_address_add(lowering *l, const nir_instr *instr)
+{
+    lir_ref base = as_scalar(l, instr->sources[0]);
+    if (base != l->arguments[LIR_WORKSPACE_ARGUMENT])
+        return lir_scalar(&l->b, LIR_S_ADD, 8, base, as_index(l, instr->sources[1]));
+    l->b.function->has_frames = true;
+    l->frame_label = l->last_label;
+    return lir_scalar(&l->b, LIR_FRAME, 8, base, as_scalar(l, instr->sources[1]));
+}
+
 /* Returns the one result, or LIR_NONE if the instruction is of another kind. */
 static lir_ref lower_simple(lowering *l, const nir_instr *instr)
 {
@@ -59,11 +70,9 @@ static lir_ref lower_simple(lowering *l, const nir_instr *instr)
     case NIR_OP_DDY_COARSE:
         return lower_vector_arithmetic(l, instr);
     case NIR_OP_KERNEL_ARGUMENT:
-        return instr->immediates[0] < LIR_WORKSPACE_ARGUMENT ? l->arguments[instr->immediates[0]] : LIR_NONE;
-    case NIR_OP_ADDRESS_ADD: {
-        lir_ref base = as_scalar(l, instr->sources[0]);
-        return lir_scalar(b, LIR_S_ADD, 8, base, as_index(l, instr->sources[1]));
-    }
+        return instr->immediates[0] < LIR_ARGUMENT_COUNT ? l->arguments[instr->immediates[0]] : LIR_NONE;
+    case NIR_OP_ADDRESS_ADD:
+        return lower_address_add(l, instr);
     case NIR_OP_LANE_INDEX:
         return lir_build(b, (lir_instr){.op = LIR_LANE_INDEX}, NULL);
     case NIR_OP_LANE_BIT:
@@ -103,8 +112,12 @@ void lower_instruction(lowering *l, const nir_instr *instr)
     else
         result = lower_vector_arithmetic(l, instr);
 
-    if (result)
-        define_value(l, instr->results, result);
-    else
+    if (!result) {
         lower_memory_access(l, instr);
+        return;
+    }
+    define_value(l, instr->results, result);
+    /* Otherwise a loop would broadcast it in each round. If none needs the vector, that is dead code. */
+    if (!l->loop && instr->results->bits == 32 && !lir_at(l->b.function, result)->is_vector)
+        define_value(l, instr->results, lir_unary(&l->b, LIR_BROADCAST, result, 0));
 }

@@ -28,6 +28,8 @@ typedef struct lowering {
 
     /* What was made after this is defined on every path to here. */
     lir_ref last_label;
+    /* Of the latest loop that steps through frames. */
+    lir_ref frame_label;
     bool is_reachable;
     /* The lanes that run the current instruction. */
     lir_ref active;

@@ -253,9 +253,12 @@ void lower_memory_access(lowering *l, const nir_instr *instr)
     case NIR_OP_STORE_MEMORY:
         lower_store(l, instr);
         break;
-    case NIR_OP_LOAD_LANES:
-        define_value(l, instr->results, reach(l, LIR_LOAD_LANES, size, uniform_address(l, instr), LIR_NONE));
+    case NIR_OP_LOAD_LANES: {
+        address place = uniform_address(l, instr);
+        lir_op op = lir_at(l->b.function, place.base)->op == LIR_FRAME ? LIR_LOAD_FRAME : LIR_LOAD_LANES;
+        define_value(l, instr->results, reach(l, op, size, place, LIR_NONE));
         break;
+    }
     case NIR_OP_STORE_LANES: {
         address place = uniform_address(l, instr);
         reach(l, LIR_STORE_LANES, size, place, as_vector(l, instr->sources[2]));

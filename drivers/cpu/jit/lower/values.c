@@ -6,6 +6,8 @@
 
 /* A fixed load serves further uses for this many instructions. */
 #define LOAD_REUSE_DISTANCE 16
+/* How many instructions back a bound on an index is looked for. */
+#define BOUND_DEPTH 3
 
 noreturn void fail_on_instr(const lowering *l, const nir_instr *instr)
 {
@@ -77,12 +79,45 @@ lir_ref as_scalar(lowering *l, const nir_value *value)
     return forms->scalar;
 }
 
+/* No less than the value of all the scalar's 64 bits. What is not known gives more than any index can be. */
+static uint64_t upper_bound(const lir_function *function, lir_ref scalar, unsigned depth)
+{
+    const uint64_t unknown = UINT32_MAX;
+    const lir_instr *instr = lir_at(function, scalar);
+    if (instr->op == LIR_S_LOAD && instr->size < sizeof(uint32_t))
+        return low_bits(8 * instr->size);
+    if (depth == 0 || instr->source_count != 2 || instr->size != sizeof(uint32_t))
+        return unknown;
+    const lir_ref *sources = lir_sources(function, instr);
+    const lir_instr *right = lir_at(function, sources[1]);
+    if (right->op != LIR_CONSTANT || right->immediate < 0)
+        return unknown;
+
+    uint64_t constant = (uint64_t)right->immediate;
+    switch (instr->op) {
+    case LIR_S_AND:
+        return constant;
+    case LIR_S_SHR:
+        return upper_bound(function, sources[0], depth - 1) >> constant % 32;
+    case LIR_S_SHL:
+        return MIN(upper_bound(function, sources[0], depth - 1) << constant % 32, unknown);
+    case LIR_S_MUL:
+        return MIN(upper_bound(function, sources[0], depth - 1) * constant, unknown);
+    default:
+        return unknown;
+    }
+}
+
 lir_ref as_index(lowering *l, const nir_value *value)
 {
     if (nir_is_constant(value))
         return scalar_constant(l, value);
     value_forms *forms = &l->values[value->index];
-    if (forms->index <= l->last_label)
-        forms->index = lir_unary(&l->b, LIR_S_EXTEND, as_scalar(l, value), 0);
+    if (forms->index <= l->last_label) {
+        lir_ref scalar = as_scalar(l, value);
+        if (upper_bound(l->b.function, scalar, BOUND_DEPTH) <= INT32_MAX)
+            return scalar;
+        forms->index = lir_unary(&l->b, LIR_S_EXTEND, scalar, 0);
+    }
     return forms->index;
 }

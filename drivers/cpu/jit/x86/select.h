@@ -8,6 +8,7 @@
 /* Never allocated, so any instruction may use it in passing. */
 #define SCRATCH RAX
 #define WORKSPACE RSI
+#define FRAME RBX
 
 /* Vectors of the workspace through which an instruction may take another vector apart. */
 enum {
@@ -69,6 +70,8 @@ static inline x86_operand operand_at(x86_generator *g, location where)
         return x86_reg(hardware_register(where.number));
     if (where.kind == LOCATION_SLOT)
         return x86_memory(WORKSPACE, X86_NO_REGISTER, g->slots_offset + (int32_t)where.number * LIR_VECTOR_SIZE);
+    if (where.kind == LOCATION_FRAME)
+        return x86_memory(FRAME, X86_NO_REGISTER, (int32_t)where.number);
     return x86_splat(&g->as, where.number);
 }
 

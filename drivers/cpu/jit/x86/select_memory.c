@@ -137,7 +137,7 @@ static void emit_store_quads(x86_generator *g, const placed_instr *placed, UNUSE
 /* Returns memory that holds the vector, reached from the workspace. */
 static x86_operand stage(x86_generator *g, location vector, unsigned staging_index)
 {
-    if (vector.kind == LOCATION_SLOT)
+    if (vector.kind == LOCATION_SLOT || vector.kind == LOCATION_FRAME)
         return operand_at(g, vector);
 
     x86_operand staged =

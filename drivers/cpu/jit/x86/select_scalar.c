@@ -170,6 +170,7 @@ const x86_form x86_scalar_forms[LIR_OP_COUNT] = {
     [LIR_RETURN] = {.emit = emit_return},
     [LIR_CALL] = {.emit = emit_call, .rules = ANYWHERE},
     [LIR_SUSPEND] = {.emit = emit_suspend},
+    [LIR_FRAME] = {emit_add, ANYWHERE, .opcode = X86_ADD},
     [LIR_S_ADD] = {emit_add, ANYWHERE, .opcode = X86_ADD},
     [LIR_S_SUB] = {emit_arithmetic, ANYWHERE, .opcode = X86_SUB},
     [LIR_S_MUL] = {emit_arithmetic, ANYWHERE, .opcode = X86_IMUL},

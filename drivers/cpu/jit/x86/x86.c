@@ -97,15 +97,15 @@ static void bind(jit_target *target, uint32_t label, bool is_loop)
     x86_bind(as, label);
 }
 
-static void jump(jit_target *target, uint32_t label, bool is_back_edge)
+static void jump(jit_target *target, uint32_t label, bool polls)
 {
     x86_generator *g = generator_of(target);
-    if (is_back_edge) {
+    if (polls) {
         x86_operand cancel = x86_memory(WORKSPACE, X86_NO_REGISTER, offsetof(jit_workspace, cancel));
         x86_arithmetic_immediate(&g->as, X86_CMP, cancel, 0);
         x86_jump_if(&g->as, X86_EQUAL, label);
     }
-    x86_jump(&g->as, is_back_edge ? g->exit_label : label);
+    x86_jump(&g->as, polls ? g->exit_label : label);
 }
 
 static void branch(jit_target *target, const placed_instr *placed, uint32_t label)
@@ -118,6 +118,7 @@ static const jit_target hooks = {
     .allocatable = ((BIT64(HARDWARE_REGISTERS) - 1) & ~(BIT(SCRATCH) | BIT(RSP) | BIT(WORKSPACE))) |
                    (BIT64(HARDWARE_REGISTERS) - 1) << FIRST_VECTOR_REGISTER,
     .argument_registers = {RDX, RCX, RDI, WORKSPACE},
+    .frame_register = FRAME,
     .rules = find_rules,
     .emit = emit,
     .move = move,

@@ -34,6 +34,8 @@ typedef struct generator {
     /* How far back operands are taken from, which sets the register pressure. */
     unsigned reach;
     bool has_wide_values;
+    /* Whether to leave out stores, scratch, barriers, and loads of memory that changes. */
+    bool only_reads;
 } generator;
 
 static uint32_t below(generator *g, uint64_t limit)
@@ -223,7 +225,7 @@ static void add_load(generator *g)
 
     nir_value *results[NIR_MAX_COMPONENTS];
     unsigned displacement = 100 + below(g, INPUT_BYTES - 256 - 32);
-    nir_load_memory(b, base, offset, displacement, size, !one_in(g, 3), results, count);
+    nir_load_memory(b, base, offset, displacement, size, !one_in(g, 3) || g->only_reads, results, count);
     for (unsigned i = 0; i < count; i++)
         remember(g, results[i], is_uniform);
 }
@@ -360,6 +362,8 @@ static void add_statements(generator *g, unsigned count)
             (one_in(g, 3) ? add_loop : add_if)(g);
         else if (one_in(g, 50))
             add_call(g);
+        else if (g->only_reads)
+            (one_in(g, 6) ? add_load : add_arithmetic)(g);
         else if (one_in(g, 100))
             nir_control_barrier(g->b);
         else if (one_in(g, 3))
@@ -395,5 +399,23 @@ void build_random_kernel(nir_builder *b, const void *seed)
     for (unsigned i = 0; i < count; i++) {
         unsigned displacement = RECORD_BYTES / 2 + i * sizeof(uint32_t);
         nir_store_memory(b, output, record, &g.values.items[g.values.count - 1 - i].value, 1, displacement, 4);
+    }
+}
+
+void build_random_round(nir_builder *b, uint32_t seed, nir_value *const counters[2],
+                        nir_value *results[RANDOM_ROUND_RESULTS])
+{
+    generator g = {.b = b, .state = seed * UINT64_C(0x9e3779b97f4a7c15), .only_reads = true};
+    g.reach = 3 + below(&g, 12);
+    for (unsigned i = 0; i < 2; i++) {
+        nir_value *offset = nir_iand(b, nir_imul(b, counters[i], nir_imm_int(b, 28)), nir_imm_int(b, 0xfc));
+        remember(&g, nir_load_lanes(b, input_address(b), offset, 0, sizeof(uint32_t), true), false);
+        remember(&g, counters[i], true);
+    }
+    for (unsigned i = 0; i < RANDOM_ROUND_RESULTS; i++) {
+        add_statements(&g, 1 + below(&g, 16));
+        results[i] = g.values.items[g.values.count - 1].value;
+        /* Without this, chains would soon die out in values that all lanes share. */
+        remember(&g, nir_imul(b, nir_ixor(b, results[i], g.values.items[0].value), nir_imm_int(b, 0x9e3779b1)), false);
     }
 }

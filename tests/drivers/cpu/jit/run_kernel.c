@@ -31,13 +31,11 @@ static void build_and_compile(void *data)
     job->kernel = jit_compile(b.shader, &job->options);
 }
 
-jit_kernel *compile_kernel(kernel_source *source, const void *data, run_mode mode)
+jit_kernel *compile_kernel_with(kernel_source *source, const void *data, run_mode mode, jit_options options)
 {
-    compilation job = {
-        .source = source,
-        .data = data,
-        .options = {.interpret = mode == RUN_INTERPRETED, .register_limit = mode == RUN_WITH_FEW_REGISTERS},
-    };
+    options.interpret = mode == RUN_INTERPRETED;
+    options.register_limit = mode == RUN_WITH_FEW_REGISTERS;
+    compilation job = {.source = source, .data = data, .options = options};
     float_mode saved = float_mode_enter();
     const char *problem = arena_guard(build_and_compile, &job);
     float_mode_leave(saved);
@@ -45,6 +43,11 @@ jit_kernel *compile_kernel(kernel_source *source, const void *data, run_mode mod
         fail_msg("%s", problem);
     arena_release(&job.pool);
     return job.kernel;
+}
+
+jit_kernel *compile_kernel(kernel_source *source, const void *data, run_mode mode)
+{
+    return compile_kernel_with(source, data, mode, (jit_options){0});
 }
 
 jit_workspace *create_workspace(const jit_kernel *kernel)

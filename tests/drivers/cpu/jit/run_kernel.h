@@ -18,6 +18,7 @@ typedef void kernel_source(nir_builder *b, const void *data);
 
 /* Fails the test if the kernel does not compile. */
 jit_kernel *compile_kernel(kernel_source *source, const void *data, run_mode mode);
+jit_kernel *compile_kernel_with(kernel_source *source, const void *data, run_mode mode, jit_options options);
 /* Is filled with a pattern that no kernel should rely on. For free(). */
 jit_workspace *create_workspace(const jit_kernel *kernel);
 
