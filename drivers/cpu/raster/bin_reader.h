@@ -12,6 +12,7 @@
 #define BINS_AT_ONCE 32
 /* Triangles are fetched this many at a time, and about as many ahead of the ones that are drawn. */
 #define PREFETCHED_TRIANGLES 16
+#define WIDE_TRIANGLES_AT_ONCE 64
 
 /* A set's share of the tile. It has no entries if the set is a clear. */
 typedef struct tile_bin {
@@ -35,14 +36,30 @@ typedef struct bin_reader {
 } bin_reader;
 
 /* A bit for each of eight rectangles that holds the tile. */
-static ALWAYS_INLINE unsigned find_tile_in_rects(const tile_rect *rects, unsigned column, unsigned row)
+static ALWAYS_INLINE unsigned find_tile_in_rects(i32x8 rects, unsigned column, unsigned row)
 {
     typedef uint8_t u8x32 __attribute__((vector_size(32)));
     /* With the far sides inverted, each byte of such a rectangle is at most the tile's. */
     const uint32_t far_sides = 0xffff0000;
-    u8x32 sides = (u8x32)((u32x8)simd_load(rects) ^ far_sides);
+    u8x32 sides = (u8x32)((u32x8)rects ^ far_sides);
     u8x32 tile = (u8x32)((u32x8)simd_splat((int32_t)((column | row << 8) * 0x10001)) ^ far_sides);
     return simd_bits((i32x8)(sides <= tile) == -1);
+}
+
+/* A bit for each of a set's next wide triangles that reaches the tile. */
+static ALWAYS_INLINE uint64_t find_wide_triangles(const bin_reader *reader, const bin_set *set, uint32_t first)
+{
+    uint32_t count = MIN(set->wide_count - first, WIDE_TRIANGLES_AT_ONCE);
+    uint64_t found = 0;
+    uint32_t i = 0;
+    for (; i + SIMD_LANES <= count; i += SIMD_LANES) {
+        const wide_triangle *wide = &set->wide[first + i];
+        i32x8 rects = __builtin_shufflevector(simd_load(wide), simd_load(wide + 4), 0, 2, 4, 6, 8, 10, 12, 14);
+        found |= (uint64_t)find_tile_in_rects(rects, reader->column, reader->row) << i;
+    }
+    for (; i < count; i++)
+        found |= (uint64_t)tile_rect_contains(set->wide[first + i].tiles, reader->column, reader->row) << i;
+    return found;
 }
 
 static ALWAYS_INLINE void add_bin(bin_reader *reader, const bin_set *set)
@@ -98,8 +115,9 @@ static ALWAYS_INLINE bool find_bins(bin_reader *reader, tile_bin bins[BINS_AT_ON
     reader->bins = bins;
     reader->count = 0;
     for (; reader->next_set < scene->set_count && reader->count < BINS_AT_ONCE; reader->next_set += SIMD_LANES) {
-        unsigned holders = find_tile_in_rects(&scene->set_tiles[reader->next_set], reader->column, reader->row) &
-                           low_bits(MIN(scene->set_count - reader->next_set, SIMD_LANES));
+        unsigned holders =
+            find_tile_in_rects(simd_load(&scene->set_tiles[reader->next_set]), reader->column, reader->row) &
+            low_bits(MIN(scene->set_count - reader->next_set, SIMD_LANES));
         bits_foreach (lane, holders)
             add_bin(reader, scene->sets[reader->next_set + lane]);
     }

@@ -73,18 +73,20 @@ typedef enum block_test {
     TEST_NEARER,
     TEST_AND_KEEP_LEAST,
     TEST_AND_KEEP_GREATEST,
+    TEST_IN_GENERAL,
 } block_test;
 
 /* What a loop is built for, and what it keeps at hand. */
 typedef struct block_loop {
     block_test test;
-    /* Without edges, the blocks are covered, and their depths are within the range. */
+    /* Without edges, the blocks are covered. Unless the test is general, their depths are then within the range. */
     bool has_edges;
     bool is_float;
     bool logs;
     depth_range range;
     nearer_test nearer;
     uint8_t *depth_plane;
+    general_test general;
 } block_loop;
 
 /* Returns a bit for each pixel that passes. Only the sign bits of `outside` count. */
@@ -92,6 +94,8 @@ static ALWAYS_INLINE unsigned test_depth(const block_loop *loop, uint32_t offset
 {
     if (loop->test == TEST_NOTHING)
         return loop->has_edges ? simd_bits(outside) ^ VECTOR_COVERED : VECTOR_COVERED;
+    if (loop->test == TEST_IN_GENERAL)
+        return test_in_general(&loop->general, loop->depth_plane + offset, depth, outside);
 
     i32x8 incoming =
         depth_bits(&loop->range, loop->is_float, loop->has_edges ? clamp_depth(&loop->range, depth) : depth);
@@ -114,6 +118,7 @@ static ALWAYS_INLINE bool walk_blocks(const sample_walk *shared, uint64_t blocks
     loop.range = tile->early_tests.range;
     loop.nearer = prepare_nearer_test(&tile->early_tests.depth);
     loop.depth_plane = depth_plane(tile, walk.sample);
+    loop.general = (general_test){tile, walk.face, tile->state->early.samples_passed};
     i32x8 first_edges[3];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < 3; i++)
@@ -144,6 +149,8 @@ static ALWAYS_INLINE bool walk_blocks(const sample_walk *shared, uint64_t blocks
                     outside |= loop.has_edges ? edges[i] + walk.a[i] * column * VECTOR_WIDTH : simd_splat(0);
                 uint32_t offset = first_offset + vector_offset(column, row);
                 f32x8 depth = depth_in_row(walk.depth_dx, row_depth, x[column]) + walk.sample_depth;
+                if (loop.test == TEST_IN_GENERAL && loop.has_edges && !(tile->inner_blocks >> block & 1))
+                    outside |= outside_bounds(tile, first_column + column, first_row + row);
                 unsigned passes = test_depth(&loop, offset, depth, outside);
                 if (loop.logs) {
                     map[column * walk.coverage_bytes] = passes;
@@ -153,34 +160,6 @@ static ALWAYS_INLINE bool walk_blocks(const sample_walk *shared, uint64_t blocks
 #pragma GCC unroll 3
             for (unsigned i = 0; i < 3; i++)
                 edges[i] += walk.b[i] * VECTOR_HEIGHT;
-        }
-    }
-    return passed;
-}
-
-static bool walk_blocks_in_general(const sample_walk *walk, uint64_t blocks)
-{
-    raster_tile *tile = walk->tile;
-    i32x8 first_edges[3];
-    for (unsigned i = 0; i < 3; i++)
-        first_edges[i] = walk->a[i] * VECTOR_X + walk->b[i] * VECTOR_Y + walk->c[i];
-
-    unsigned passed = 0;
-    bits_foreach (block, blocks) {
-        prefetch_piece(&tile->prefetch);
-        for (unsigned vector = 0; vector < BLOCK_COLUMNS * BLOCK_ROWS; vector++) {
-            int32_t column = (int32_t)(block % TILE_BLOCKS * BLOCK_COLUMNS + vector % BLOCK_COLUMNS);
-            int32_t row = (int32_t)(block / TILE_BLOCKS * BLOCK_ROWS + vector / BLOCK_COLUMNS);
-            i32x8 outside = outside_bounds(tile, column, row);
-#pragma GCC unroll 3
-            for (unsigned i = 0; i < 3; i++)
-                outside |= first_edges[i] + (walk->a[i] * column * VECTOR_WIDTH + walk->b[i] * row * VECTOR_HEIGHT);
-            f32x8 row_depth = depth_of_row(walk->depth_dy, walk->depth_origin, row_y(tile, row));
-            f32x8 depth = depth_in_row(walk->depth_dx, row_depth, column_x(tile, column)) + walk->sample_depth;
-            uint32_t offset = vector_offset(column, row);
-            unsigned passes = test_in_general(tile, walk->face, walk->sample, offset, depth, outside);
-            walk->map[(offset / VECTOR_BYTES - walk->first_vector) * walk->coverage_bytes] = passes;
-            passed |= passes;
         }
     }
     return passed;
@@ -202,6 +181,7 @@ typedef bool walk_function(const sample_walk *walk, block_sets blocks);
         return walk_both_sets(walk, blocks, (block_loop){__VA_ARGS__});                                                \
     }
 
+DEFINE_WALK(log_in_general, .test = TEST_IN_GENERAL, .logs = true)
 DEFINE_WALK(log_untested, .test = TEST_NOTHING, .logs = true)
 DEFINE_WALK(log_nearer, .test = TEST_NEARER, .logs = true)
 DEFINE_WALK(log_nearer_floats, .test = TEST_NEARER, .logs = true, .is_float = true)
@@ -250,9 +230,9 @@ static bool walk_samples(sample_walk *walk, const triangle_setup *setup, unsigne
 {
     const raster_tile *tile = walk->tile;
     walk_function *special = choose_walk(tile);
-    uint64_t general = special ? blocks.touched & ~tile->inner_blocks : blocks.touched;
-    blocks.touched &= ~general;
-    blocks.whole &= ~general;
+    uint64_t are_special = special ? tile->inner_blocks : 0;
+    block_sets general = {blocks.touched & ~are_special, blocks.whole & tile->inner_blocks & ~are_special};
+    blocks = (block_sets){blocks.touched & are_special, blocks.whole & are_special};
     bool passed = false;
     for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++, walk->map++) {
         walk->sample = sample;
@@ -260,8 +240,8 @@ static bool walk_samples(sample_walk *walk, const triangle_setup *setup, unsigne
         walk->sample_depth = setup->sample_depths[sample][lane] + 0.0f;
         for (unsigned i = 0; i < 3; i++)
             walk->c[i] = setup->c[sample][i][lane];
-        if (general)
-            passed |= walk_blocks_in_general(walk, general);
+        if (general.touched && (tile->state->sample_mask & BIT(sample)))
+            passed |= log_in_general(walk, general);
         if (!blocks.touched)
             continue;
         if (tile->mode == DEPTH_NEARER && blocks.whole && needs_clamping(walk, setup, lane))

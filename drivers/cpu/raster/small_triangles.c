@@ -84,10 +84,14 @@ static ALWAYS_INLINE unsigned test_sample(const vector_loop *loop, unsigned lane
 {
     if (loop->mode == DEPTH_OFF)
         return simd_bits(outside) ^ VECTOR_COVERED;
-    if (loop->mode == DEPTH_GENERAL)
-        return test_in_general(loop->tile, face_of_lane(loop->tile, loop->setup, lane), sample, offset, depth, outside);
 
     uint8_t *samples = loop->depth_plane + (size_t)sample * DEPTH_STENCIL_WORDS * PLANE_BYTES + offset;
+    if (loop->mode == DEPTH_GENERAL) {
+        const fragment_state *state = loop->tile->state;
+        general_test test = {loop->tile, face_of_lane(loop->tile, loop->setup, lane), state->early.samples_passed};
+        return state->sample_mask & BIT(sample) ? test_in_general(&test, samples, depth, outside) : 0;
+    }
+
     i32x8 incoming = depth_bits(&loop->range, loop->is_float, clamp_depth(&loop->range, depth));
     i32x8 stored = simd_load(samples);
     i32x8 passes = ~outside & is_nearer(loop->test, incoming, stored);

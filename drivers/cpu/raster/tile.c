@@ -136,19 +136,19 @@ static void draw_bin(raster_tile *tile, bin_reader *reader, const tile_bin *bin)
     const uint16_t *end = bin->end;
     uint16_t merged[SIMD_LANES];
     unsigned merged_count = 0;
-    for (uint32_t i = 0; i < set->wide_count; i++) {
-        if (!tile_rect_contains(set->wide[i].tiles, reader->column, reader->row))
-            continue;
-        uint16_t wide = set->wide[i].triangle;
-        const uint16_t *earlier = entries;
-        while (entries < end && *entries < wide)
-            entries++;
-        if (entries != earlier || merged_count == SIMD_LANES) {
-            draw_entries(tile, set, merged, merged_count);
-            draw_bin_entries(tile, reader, set, earlier, entries);
-            merged_count = 0;
+    for (uint32_t first = 0; first < set->wide_count; first += WIDE_TRIANGLES_AT_ONCE) {
+        bits_foreach (i, find_wide_triangles(reader, set, first)) {
+            uint16_t wide = set->wide[first + i].triangle;
+            const uint16_t *earlier = entries;
+            while (entries < end && *entries < wide)
+                entries++;
+            if (entries != earlier || merged_count == SIMD_LANES) {
+                draw_entries(tile, set, merged, merged_count);
+                draw_bin_entries(tile, reader, set, earlier, entries);
+                merged_count = 0;
+            }
+            merged[merged_count++] = wide;
         }
-        merged[merged_count++] = wide;
     }
     draw_entries(tile, set, merged, merged_count);
     draw_bin_entries(tile, reader, set, entries, end);

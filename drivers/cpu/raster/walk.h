@@ -72,15 +72,18 @@ static ALWAYS_INLINE i32x8 outside_bounds(const raster_tile *tile, unsigned colu
     return (i32x8)((pixels >= first) & (pixels < end)) != -1;
 }
 
-/* The early tests of any draw, for one sample of a vector. Only the sign bits of `outside` count. */
-static ALWAYS_INLINE unsigned test_in_general(raster_tile *tile, pipe_face face, unsigned sample, uint32_t offset,
-                                              f32x8 depth, i32x8 outside)
+typedef struct general_test {
+    raster_tile *tile;
+    pipe_face face;
+    bool counts;
+} general_test;
+
+/* The early tests of any draw, for a vector of a depth plane. Only the sign bits of `outside` count. */
+static ALWAYS_INLINE unsigned test_in_general(const general_test *test, uint8_t *samples, f32x8 depth, i32x8 outside)
 {
-    if (!(tile->state->sample_mask & BIT(sample)))
-        return 0;
-    sample_places places = {.first = depth_plane(tile, sample) + offset};
-    unsigned passes = simd_bits(test_samples(&tile->early_tests, face, places, depth, NULL, ~outside));
-    if (tile->state->early.samples_passed)
-        tile->samples_passed += __builtin_popcount(passes);
+    sample_places places = {.first = samples};
+    unsigned passes = simd_bits(test_samples(&test->tile->early_tests, test->face, places, depth, NULL, ~outside));
+    if (test->counts)
+        test->tile->samples_passed += __builtin_popcount(passes);
     return passes;
 }
