@@ -1,7 +1,8 @@
-/* Vulkan clears whole texels. Under a mask of channels or of stencil bits, a triangle is drawn instead. */
+/* Vulkan clears whole texels. Under a mask of channels or of stencil bits, a rectangle is drawn instead. */
 #include "compiler/nir/nir_builder.h"
 #include "drivers/vulkan/draw/draw.h"
 #include "drivers/vulkan/draw/render_pass.h"
+#include "drivers/vulkan/transfer/blit_shaders.h"
 
 static bool record_clear(vulkan_context *ctx, const vulkan_attachment_clear *clear, VkRect2D rect)
 {
@@ -30,21 +31,6 @@ static bool record_clear(vulkan_context *ctx, const vulkan_attachment_clear *cle
     return true;
 }
 
-/* A triangle that covers the viewport. */
-static nir_shader *build_vertex_shader(arena *pool, UNUSED const nir_shader *source)
-{
-    nir_builder b = nir_builder_new_shader(pool, STAGE_VERTEX);
-    nir_value *vertex = nir_load_system_value(&b, SYSTEM_VERTEX_ID, 0);
-    for (unsigned axis = 0; axis < 2; axis++) {
-        nir_value *is_far = nir_ieq(&b, vertex, nir_imm_int(&b, axis + 1));
-        nir_store_output(&b, nir_select(&b, is_far, nir_imm_float(&b, 3), nir_imm_float(&b, -1)),
-                         (nir_io){.slot = VARYING_POSITION, .component = axis});
-    }
-    nir_store_output(&b, nir_imm_float(&b, 0), (nir_io){.slot = VARYING_POSITION, .component = 2});
-    nir_store_output(&b, nir_imm_float(&b, 1), (nir_io){.slot = VARYING_POSITION, .component = 3});
-    return b.shader;
-}
-
 static nir_shader *build_fragment_shader(arena *pool, UNUSED const nir_shader *source)
 {
     nir_builder b = nir_builder_new_shader(pool, STAGE_FRAGMENT);
@@ -59,7 +45,7 @@ static bool bind_shaders(vulkan_context *ctx)
 {
     pipe_shader **shaders = ctx->clear_shaders;
     if (!shaders[0])
-        shaders[0] = vulkan_shader_build(ctx->screen, build_vertex_shader, NULL, NULL);
+        shaders[0] = vulkan_create_blit_vertex_shader(&ctx->screen->base);
     if (!shaders[1])
         shaders[1] = vulkan_shader_build(ctx->screen, build_fragment_shader, NULL, NULL);
     ctx->base.bind_shader(&ctx->base, STAGE_VERTEX, shaders[0]);
@@ -76,7 +62,7 @@ static bool bind_state_objects(pipe_context *pipe, const pipe_clear *clear)
     pipe_stencil_face replace = {
         .compare = PIPE_COMPARE_ALWAYS, .pass_op = PIPE_STENCIL_REPLACE, .write_mask = clear->stencil_mask};
     pipe_depth_stencil_desc tests = {.stencil_test = clear->stencil_mask != 0, .stencil = {replace, replace}};
-    pipe_rasterizer_desc raster = {.line_width = 1, .scissor_test = true, .multisample = true};
+    pipe_rasterizer_desc raster = {.line_width = 1, .multisample = true};
 
     pipe_blend *blend = screen->create_blend(screen, &masks);
     pipe_depth_stencil *depth_stencil = screen->create_depth_stencil(screen, &tests);
@@ -101,15 +87,16 @@ static void bind_layer(pipe_context *pipe, pipe_framebuffer framebuffer, uint32_
     pipe->set_framebuffer(pipe, &framebuffer);
 }
 
-static bool draw_clear(vulkan_context *ctx, const pipe_clear *clear)
+static bool draw_clear(vulkan_context *ctx, const pipe_clear *clear, VkRect2D rect)
 {
     pipe_context *pipe = &ctx->base;
     vulkan_saved_state saved;
     vulkan_save_state(pipe, &saved);
     const pipe_framebuffer *framebuffer = &saved.state.framebuffer;
-    float x = (float)framebuffer->width / 2;
-    float y = (float)framebuffer->height / 2;
-    pipe->set_viewport(pipe, 0, &(pipe_viewport){.scale = {x, y}, .translate = {x, y}}, &clear->rect);
+    pipe_viewport viewport = {.scale = {(float)rect.extent.width / 2, (float)rect.extent.height / 2}};
+    viewport.translate[0] = (float)rect.offset.x + viewport.scale[0];
+    viewport.translate[1] = (float)rect.offset.y + viewport.scale[1];
+    pipe->set_viewport(pipe, 0, &viewport, &clear->rect);
     pipe->set_dynamic_state(
         pipe, &(pipe_dynamic_state){.sample_mask = UINT32_MAX, .stencil_reference = {clear->stencil, clear->stencil}});
     pipe->set_constants(pipe, STAGE_FRAGMENT, &clear->color, sizeof(clear->color));
@@ -117,7 +104,7 @@ static bool draw_clear(vulkan_context *ctx, const pipe_clear *clear)
     bool succeeded = bind_shaders(ctx) && bind_state_objects(pipe, clear);
     for (uint32_t layer = 0; succeeded && layer < framebuffer->layers; layer++) {
         bind_layer(pipe, *framebuffer, layer);
-        succeeded = vulkan_draw(pipe, &(pipe_draw){.mode = PRIMITIVE_TRIANGLES, .count = 3, .instance_count = 1});
+        succeeded = vulkan_draw(pipe, &(pipe_draw){.mode = PRIMITIVE_TRIANGLE_STRIP, .count = 4, .instance_count = 1});
     }
     vulkan_restore_state(pipe, &saved);
     return succeeded;
@@ -164,5 +151,5 @@ bool vulkan_clear(pipe_context *pipe, const pipe_clear *clear)
         is_masked = true;
     }
     return (!(whole.colors || whole.depth_stencil) || record_clear(ctx, &whole, rect)) &&
-           (!is_masked || draw_clear(ctx, &masked));
+           (!is_masked || draw_clear(ctx, &masked, rect));
 }

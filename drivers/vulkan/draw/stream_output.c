@@ -41,7 +41,7 @@ bool vulkan_plan_capture(vulkan_context *ctx, const pipe_stream_layout *layout, 
         uint32_t room = capacity - MIN(capacity, state->progress.vertices[stream]);
         capture->room[stream] = capture->streams & BIT(stream) ? MIN(capture->room[stream], room) : room;
         capture->streams |= BIT(stream);
-        capture->targets |= state->targets[target].buffer ? BIT(target) : 0;
+        capture->targets |= state->targets[target].buffer && layout->count ? BIT(target) : 0;
     }
 
     bits_foreach (target, capture->targets) {

@@ -1,0 +1,61 @@
+"""Piglit's tests of what the Vulkan driver does itself, on lavapipe, under the validation layer."""
+import glob
+import unittest
+
+from harness import EKA, EkaTest
+
+PIGLIT = glob.glob("/usr/lib/*/piglit")[0]
+SETTINGS = {
+    "EKA_GPU": "llvmpipe",
+    "PIGLIT_PLATFORM": "surfaceless_egl",
+    "PIGLIT_SOURCE_DIR": PIGLIT,
+    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+}
+RUN = [EKA, "run", "--driver", "vulkan"]
+
+
+class DrawTest(EkaTest):
+    def check(self, *commands):
+        for command in commands:
+            program, *arguments = command.split()
+            output = self.call(*RUN, f"{PIGLIT}/bin/{program}", *arguments, "-auto", "-fbo", **SETTINGS)
+            self.assertIn('PIGLIT: {"result": "pass" }', output, command)
+            self.assertNotIn("Validation", output, command)
+            self.assertNotIn("eka: ", output, command)
+
+    def test_these_settings_reach_the_driver_and_the_layer(self):
+        libraries, output = self.loaded_libraries(*RUN, "wflinfo", "-p", "surfaceless_egl", "-a", "gl", **SETTINGS)
+        self.assertIn("renderer string: Eka Vulkan (llvmpipe", output)
+        self.assertIn("libVkLayer_khronos_validation", libraries)
+
+    def test_rewritten_indices(self):
+        self.check("primitive-restart DISABLE_VBO", "arb-quads-follow-provoking-vertex", "lineloop")
+
+    def test_converted_and_shifted_vertices(self):
+        self.check("arb_es2_compatibility-fixed-type", "arb_draw_elements_base_vertex-negative-index user_varrays",
+                   "vertexid-drawelements", "arb_shader_draw_parameters-basevertex baseinstance")
+
+    def test_fill_modes_and_edge_flags(self):
+        self.check("polygon-mode", "gl-1.0-edgeflag-quads", "gl-2.0-edgeflag")
+
+    def test_masked_clears(self):
+        self.check("fbo-drawbuffers masked-clear", "fbo-depthstencil clear GL_DEPTH24_STENCIL8")
+
+    def test_borders(self):
+        self.check("texwrap 2D GL_RGBA8 bordercolor")
+
+    def test_transform_feedback(self):
+        self.check("ext_transform_feedback-tessellation quads smooth", "ext_transform_feedback-overflow-edge-cases",
+                   "arb_gpu_shader5-xfb-streams")
+
+    def test_queries(self):
+        self.check("occlusion_query", "occlusion_query_meta_no_fragments", "arb_pipeline_statistics_query-vert",
+                   "ext_transform_feedback-position primgen discard")
+
+    def test_dispatches(self):
+        self.check("arb_compute_shader-indirect-compute", "arb_shader_atomic_counters-buffer-binding")
+
+
+if __name__ == "__main__":
+    unittest.main()
