@@ -161,6 +161,14 @@ static void the_accumulation_buffer_averages_frames(void **state)
     assert_int_equal(fixture_pixel(0, 0), 0x4000BFFF);
 }
 
+/* OES_depth32 is not offered. */
+static void es_has_no_32_bit_fixed_point_depth(UNUSED void **state)
+{
+    glBindRenderbuffer(GL_RENDERBUFFER, 1);
+    assert_gl_error(GL_NO_ERROR, glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT24, SIDE, SIDE));
+    assert_gl_error(GL_INVALID_ENUM, glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32, SIDE, SIDE));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +179,7 @@ int main(void)
         gl_test(a_blit_resolves_samples, compatibility),
         gl_test(a_swap_shows_the_back_buffer, compatibility),
         gl_test(a_resized_drawable_is_noticed, es2),
+        gl_test(es_has_no_32_bit_fixed_point_depth, es2),
         gl_test(buffers_must_suit_the_framebuffer, compatibility),
         gl_test(the_accumulation_buffer_averages_frames, compatibility),
     };
