@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "compiler/glsl/compiler.h"
-#include "util/half.h"
 
 /* Any exponent beyond this gives infinity or zero, whatever the digits of a shader of legal size. */
 #define MAX_EXPONENT 1000000000
@@ -130,16 +129,6 @@ static const char *without_point(glsl_compiler *c, const char *digits, const cha
     return text;
 }
 
-/* The float between is rounded to odd, so that rounding twice gives what rounding once would. */
-static uint16_t nearest_half(double value)
-{
-    float rounded = (float)value;
-    uint32_t bits = float_to_bits(rounded);
-    if (rounded != value && !(bits & 1))
-        bits = rounded < value ? bits + 1 : bits - 1;
-    return float_to_half(bits_to_float(bits));
-}
-
 static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
 {
     static const float powers_of_ten[] = {1e0f, 1e1f, 1e2f, 1e3f, 1e4f, 1e5f, 1e6f, 1e7f, 1e8f, 1e9f, 1e10f};
@@ -161,7 +150,8 @@ static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
     int64_t exponent = read_exponent(c, token, next, end) - (point ? next - point - 1 : 0);
     if (is_half) {
         glsl_require(c, token->position, FEATURE_FLOAT16);
-        return (glsl_number){TYPE_FLOAT16, nearest_half(strtod(without_point(c, token->text, next, exponent), NULL))};
+        return (glsl_number){TYPE_FLOAT16,
+                             nir_float_to_bits(strtod(without_point(c, token->text, next, exponent), NULL), 16)};
     }
     if (is_double) {
         glsl_require(c, token->position, FEATURE_DOUBLES);

@@ -61,6 +61,11 @@ static inline float to_single(double value)
     return (float)(fabs(value) >= 0x1.fffffep-127 && fabs(value) < FLT_MIN ? copysign(FLT_MIN, value) : value);
 }
 
+static inline float to_half(double value)
+{
+    return half_to_float(nir_float_to_bits(value, 16));
+}
+
 static inline int64_t to_signed(double whole, unsigned bits)
 {
     double limit = (double)BIT64(bits - 1);

@@ -140,10 +140,18 @@ unsigned nir_tex_member(const nir_instr *tex, uint32_t source)
     return (unsigned)__builtin_ctz(members);
 }
 
+/* Folds a double's low word into one bit of its high word. That fits a float, and rounds to the same half. */
+static float with_sticky_bit(double value)
+{
+    uint64_t bits = nir_float_to_bits(value, 64);
+    uint64_t low_word = bits & UINT32_MAX;
+    return (float)nir_bits_to_float((bits - low_word) | (low_word ? BIT64(32) : 0), 64);
+}
+
 uint64_t nir_float_to_bits(double value, unsigned bits)
 {
     if (bits == 16)
-        return float_to_half((float)value);
+        return float_to_half(with_sticky_bit(value));
     if (bits == 32)
         return float_to_bits((float)value);
     uint64_t result;

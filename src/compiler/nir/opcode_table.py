@@ -102,8 +102,8 @@ ROWS = [
     alu("f2u", "f -> u*", "to_unsigned(round_to_zero(a), result_bits)"),
     alu("i2f", "i -> f*", "a"),
     alu("u2f", "u -> f*", "a"),
-    # A double is rounded before it is flushed. On its way to 16 bits it is rounded twice, first to 32.
-    alu("f2f", "f -> f*", "result_bits < 64 ? to_single(a) : a"),
+    # A double is rounded before it is flushed.
+    alu("f2f", "f -> f*", "result_bits == 16 ? to_half(a) : result_bits == 32 ? to_single(a) : a"),
     alu("i2i", "i -> i*", "a"),
     alu("u2u", "u -> u*", "a"),
     alu("b2f", "b -> f*", "a"),

@@ -79,8 +79,12 @@ static halves narrow(nir_builder *b, halves value, unsigned bits)
 {
     if (bits == 64)
         return value;
-    nir_value *single = to_single(b, value);
-    return (halves){.low = bits == 32 ? single : nir_f2f(b, single, bits)};
+    if (bits == 32)
+        return (halves){.low = to_single(b, value)};
+    /* With its low word folded into one bit, the double fits a float, and so is rounded only once. */
+    nir_value *sticky = nir_umin(b, value.low, nir_imm_int(b, 1));
+    halves shortened = {nir_imm_int(b, 0), nir_ior(b, value.high, sticky)};
+    return (halves){.low = nir_f2f(b, DOUBLE_OP(b, F2F, shortened).low, bits)};
 }
 
 static halves double_from_word(nir_builder *b, nir_value *word, bool is_signed)

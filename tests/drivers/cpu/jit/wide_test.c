@@ -67,8 +67,9 @@ static uint64_t random_integer(uint64_t *state)
 
 static uint64_t random_float(uint64_t *state, unsigned bits)
 {
-    static const double special[] = {0,       0.5,    1,     2.5, INFINITY, NAN, 0x1p-1022, 0x1p-126, 0x1.fffffep-127,
-                                     0x1p128, 0x1p63, 0x1p64};
+    static const double special[] = {
+        0,       0.5,    1,      2.5,       INFINITY,  NAN,     0x1p-1022, 0x1p-126, 0x1.fffffep-127,
+        0x1p128, 0x1p63, 0x1p64, 0x1.002p0, 0x1.006p0, 0x1p-25, 65520};
     uint64_t choice = random_bits(state);
     uint64_t sign = (choice >> 2 & 1) << (bits - 1);
     uint64_t nearby = (choice >> 16) % 3 - 1;
@@ -171,6 +172,15 @@ static void a_double_is_rounded_before_it_is_flushed(UNUSED void **state)
     float_mode_leave(saved);
 }
 
+/* Each lies just off the tie between two halves, which a float would round it to. */
+static void a_double_is_rounded_once_to_a_half(UNUSED void **state)
+{
+    assert_int_equal(nir_fold(NIR_OP_F2F, &(uint64_t){nir_float_to_bits(0x1.002p0, 64) + 1}, 64, 16), 0x3c01);
+    assert_int_equal(nir_fold(NIR_OP_F2F, &(uint64_t){nir_float_to_bits(0x1.006p0, 64) - 1}, 64, 16), 0x3c01);
+    assert_int_equal(nir_fold(NIR_OP_F2F, &(uint64_t){nir_float_to_bits(0x1p-25, 64) + 1}, 64, 16), 0x0001);
+    assert_int_equal(nir_fold(NIR_OP_F2F, &(uint64_t){nir_float_to_bits(65520, 64) - 1}, 64, 16), 0x7bff);
+}
+
 static void split_derivative(void *pool)
 {
     nir_builder b = nir_builder_new_shader(pool, STAGE_FRAGMENT);
@@ -190,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_opcode_gives_the_folders_bits),
         cmocka_unit_test(a_double_is_rounded_before_it_is_flushed),
+        cmocka_unit_test(a_double_is_rounded_once_to_a_half),
         cmocka_unit_test(an_opcode_without_a_wide_form_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
