@@ -1,4 +1,5 @@
 """Writes the functions that programs call. gl/dispatch.h explains their shape."""
+import re
 import runpy
 
 import registry
@@ -7,6 +8,10 @@ from registry import Signature
 from rows import GL_FOLDER, Command, Table
 
 is_listable = runpy.run_path(str(GL_FOLDER / "legacy/listable.py"))["is_listable"]
+
+# These are called most, and convert no number.
+NEVER_CONVERTS = re.compile(r"gl((Program)?Uniform|Bind|Enable|Disable|UseProgram|ActiveTexture|Begin|End).*"
+                            r"|gl(Vertex|Normal|Color|SecondaryColor|(Multi)?TexCoord|VertexAttrib)\dfv?")
 
 
 def includes(*headers: str) -> str:
@@ -32,6 +37,24 @@ def call_statements(command: Signature, row: Command) -> list[str]:
     ]
 
 
+def may_convert(command: Signature, row: Command) -> bool:
+    """Such a command takes its detour if the host has an unusual floating-point mode, and there runs under Eka's."""
+    return not row.computes and not NEVER_CONVERTS.fullmatch(command.name)
+
+
+def detour_statements(command: Signature, row: Command, refusal: str) -> list[str]:
+    has_result = command.returns != "void"
+    if not may_convert(command, row):
+        return [f"if ({refusal})", "    return 0;" if has_result else "    return;", *call_statements(command, row)]
+    call = implementation_call(command, row)
+    return [
+        "float_mode saved_mode = float_mode_enter();",
+        f"{command.returns} returned = {refusal} ? 0 : {call};" if has_result else f"if (!({refusal})) {call};",
+        "float_mode_leave(saved_mode);",
+        *(["return returned;"] if has_result else []),
+    ]
+
+
 def function(head: str, statements: list[str]) -> str:
     return head + "\n{\n" + "".join(f"    {statement}\n" for statement in statements) + "}\n\n"
 
@@ -40,7 +63,6 @@ def entry_point(command: Signature, row: Command) -> str:
     """The detour is a function of its own, so that the usual path needs no stack frame."""
     identifier = f"COMMAND_{command.name}"
     has_result = command.returns != "void"
-    give_up = "return 0;" if has_result else "return;"
     refusal = f"!gl_admit_command({identifier})"
     text = ""
     if not row.per_vertex and is_listable(command.name):
@@ -49,23 +71,26 @@ def entry_point(command: Signature, row: Command) -> str:
     elif not row.per_vertex:
         refusal += " || !gl_legacy_interrupt(ctx)"
 
-    statements = call_statements(command, row)
     detour = f"detour_{command.snake_name}"
     text += function(f"DETOUR {command.returns} {detour}({command.declarations()})",
-                     ["gl_context *ctx = gl_current_context;", f"if ({refusal})", f"    {give_up}", *statements])
+                     ["gl_context *ctx = gl_current_context;", *detour_statements(command, row, refusal)])
     take_detour = f"{detour}({command.arguments()});"
+    needs_detour = f"!gl_enter_{'vertex_' if row.per_vertex else ''}command(ctx, {identifier})"
+    if may_convert(command, row):
+        needs_detour += " || !float_mode_is_usual()"
     return text + function(f"{command.returns} {command.entry_point}({command.declarations()})", [
         "gl_context *ctx = gl_current_context;",
-        f"if (UNLIKELY(!gl_enter_{'vertex_' if row.per_vertex else ''}command(ctx, {identifier}))) {{",
+        f"if (UNLIKELY({needs_detour})) {{",
         f"    return {take_detour}" if has_result else f"    {take_detour} return;",
         "}",
-        *statements,
+        *call_statements(command, row),
     ])
 
 
 def write_entry_points(table: Table) -> str:
     commands = registry.load().commands
-    text = includes("gl/dispatch.h", "gl/entry_points.h", f"gl/{table.folder}/commands.h", *table.headers)
+    text = includes("gl/dispatch.h", "gl/entry_points.h", f"gl/{table.folder}/commands.h", "util/float_mode_check.h",
+                    *table.headers)
     return text + "".join(entry_point(commands[name], row) for name, row in table.commands.items())
 
 

@@ -4,6 +4,7 @@
 #include "gl/program/program.h"
 #include "gl/program/trace/trace.h"
 #include "gl/program/uniform.h"
+#include "util/float_mode.h"
 
 #define FLOAT_SIGN_BIT 0x80000000u
 
@@ -239,8 +240,11 @@ GLenum gl_explain_uniform_fault(const gl_uniform_setting *setting, gl_sentence *
 /* Kept apart, so that a call that goes well pays nothing for errors or tracing. */
 static NEVER_INLINE void report(gl_context *ctx, const gl_uniform_setting *setting)
 {
-    if (ctx->program.is_traced)
+    if (ctx->program.is_traced) {
+        float_mode saved = float_mode_enter();
         gl_trace_set(ctx, setting);
+        float_mode_leave(saved);
+    }
     if (setting->fault > UNIFORM_IGNORED) {
         gl_sentence sentence;
         GLenum error = gl_explain_uniform_fault(setting, &sentence);

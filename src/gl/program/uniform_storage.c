@@ -1,6 +1,7 @@
 /* Keeps each stage's copy of a uniform equal to its exact value, as nearly as the stage's format allows. */
 #include "gl/program/uniform.h"
 #include "gl/texture/handle.h"
+#include "util/float_mode.h"
 
 const char *gl_uniform_format_name(uniform_format format)
 {
@@ -13,6 +14,15 @@ const char *gl_uniform_format_name(uniform_format format)
     return names[format];
 }
 
+/* A large integer is rounded, and glUniform runs under the host's floating-point mode. */
+static void convert_to_floats(uint32_t *floats, const uint32_t *words, uint32_t count, type_base base)
+{
+    float_mode saved = float_mode_enter();
+    for (uint32_t i = 0; i < count; i++)
+        floats[i] = float_to_bits(base == TYPE_INT ? (float)(int32_t)words[i] : (float)words[i]);
+    float_mode_leave(saved);
+}
+
 /* The one conversion from an exact value to a driver's. Scalars are adjacent on both sides. */
 static void convert_words(void *destination, const uint32_t *words, uint32_t count, uniform_format format,
                           type_base base, uint32_t true_bits)
@@ -21,8 +31,7 @@ static void convert_words(void *destination, const uint32_t *words, uint32_t cou
     uint16_t *narrow = destination;
     switch (format) {
     case UNIFORM_FORMAT_INT_AS_FLOAT:
-        for (uint32_t i = 0; i < count; i++)
-            wide[i] = float_to_bits(base == TYPE_INT ? (float)(int32_t)words[i] : (float)words[i]);
+        convert_to_floats(wide, words, count, base);
         break;
     case UNIFORM_FORMAT_BOOLEAN:
         for (uint32_t i = 0; i < count; i++)
