@@ -24,6 +24,8 @@ static struct {
     atomic_uint changes;
     unsigned size;
     unsigned worker_count;
+    /* Those of them that are not yet in worker_main(), and may hold a lock of the host's runtime. */
+    unsigned starting_workers;
     unsigned running_tasks;
     unsigned sleeping_workers;
     unsigned sleeping_waiters;
@@ -85,6 +87,8 @@ static void *worker_main(void *slot)
 {
     stats_mark_worker();
     pthread_mutex_lock(&pool.lock);
+    pool.starting_workers--;
+    announce_change();
     for (;;) {
         if (!list_is_empty(&pool.queue)) {
             run_next_task((uintptr_t)slot);
@@ -118,6 +122,7 @@ static bool start_worker(void)
     if (started) {
         pthread_setname_np(thread, "eka-render");
         pool.worker_count++;
+        pool.starting_workers++;
     }
     return started;
 }
@@ -145,7 +150,7 @@ static bool work_until(bool (*is_done)(const void *data), const void *data, uint
 
 static bool is_idle(UNUSED const void *data)
 {
-    return list_is_empty(&pool.queue) && pool.running_tasks == 0;
+    return list_is_empty(&pool.queue) && pool.running_tasks == 0 && pool.starting_workers == 0;
 }
 
 /* A child has none of its parent's threads, so it must inherit no half-done task. */
