@@ -68,6 +68,13 @@ static uint8_t read_byte(blob_reader *blob)
     return *blob->next++;
 }
 
+bool blob_are_flags(const bool *const *flags)
+{
+    while (*flags && *(const uint8_t *)*flags <= 1)
+        flags++;
+    return !*flags;
+}
+
 uint64_t blob_read_uint(blob_reader *blob)
 {
     uint64_t value = 0;

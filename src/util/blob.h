@@ -44,6 +44,10 @@ static inline void blob_require(bool condition)
         arena_fail(BLOB_DAMAGED);
 }
 
+/* A record's `bool` may not be read until it is known to be 0 or 1. This takes the addresses of any number. */
+#define BLOB_ARE_FLAGS(...) blob_are_flags((const bool *const[]){__VA_ARGS__, NULL})
+bool blob_are_flags(const bool *const *flags);
+
 uint64_t blob_read_uint(blob_reader *blob);
 int64_t blob_read_int(blob_reader *blob);
 /* A number that must be below `limit`: an index, or an enum. */

@@ -5,10 +5,14 @@
  * it must compute. That way each is optimised once. They are then finished from the first to the last, because an
  * output that turned out constant simplifies its reader.
  */
+#include <assert.h>
+
 #include "compiler/link/blocks.h"
 #include "compiler/link/feedback.h"
 #include "compiler/link/uniforms.h"
+#include "compiler/link/validate.h"
 #include "compiler/nir/nir_passes.h"
+#include "util/log.h"
 
 /* SPIR-V shaders follow the rules of this version of GLSL. */
 #define SPIRV_AS_VERSION 460
@@ -318,6 +322,21 @@ static void run_link(void *data)
     check_output_resources(link);
 }
 
+static void validate_result(void *data)
+{
+    const linker *link = data;
+    link_validate_program(link->program, link->options);
+}
+
+/* A program that broke a rule would be refused when it came back as a binary. */
+static UNUSED bool keeps_the_rules(linker *link)
+{
+    const char *rule = arena_guard(validate_result, link);
+    if (rule)
+        log_message("a linked program breaks the rule %s", rule);
+    return !rule;
+}
+
 typedef struct log_request {
     linker *link;
     const char *error;
@@ -339,6 +358,7 @@ link_result link_program(arena *pool, const link_request *request)
     link.log.pool = &link.scratch;
 
     log_request log = {.link = &link, .error = arena_guard(run_link, &link)};
+    assert(log.error || keeps_the_rules(&link));
     bool has_log = !arena_guard(write_log, &log);
     arena_release(&link.scratch);
     if (!has_log || log.error == ARENA_OUT_OF_MEMORY)

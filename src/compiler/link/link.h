@@ -303,7 +303,7 @@ link_mismatch link_find_mismatch(const linked_program *producer, const linked_pr
 
 /*
  * A program as bytes, for the same build of Eka on the same device; the caller checks for that, and for damage. Both
- * need no guard, allocate in `pool`, and return NULL when memory runs out or the bytes make no sense.
+ * need no guard, allocate in `pool`, and return NULL when memory runs out or the bytes break a rule of validate.h.
  */
 const void *link_serialize(arena *pool, const linked_program *program, size_t *size);
-const linked_program *link_deserialize(arena *pool, const void *bytes, size_t size);
+const linked_program *link_deserialize(arena *pool, const void *bytes, size_t size, const link_options *options);

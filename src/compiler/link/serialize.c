@@ -4,7 +4,7 @@
  * Each struct is kept as it lies in memory, with its pointers cleared, and followed by what they point to. The tables
  * below say where those pointers are, so one description serves both ways. A new pointer in link.h needs a row here.
  */
-#include "compiler/link/link.h"
+#include "compiler/link/validate.h"
 #include "compiler/nir/nir_serialize.h"
 #include "compiler/types/type_serialize.h"
 
@@ -181,6 +181,7 @@ const void *link_serialize(arena *pool, const linked_program *program, size_t *s
 }
 
 typedef struct program_reader {
+    const link_options *options;
     linked_program *program;
     blob_reader blob;
     type_table table;
@@ -239,18 +240,22 @@ static void read_program(void *data)
     linked_program *program = reader->program = ARENA_NEW(reader->blob.pool, linked_program);
     read_records(reader, (char *)program, 1, sizeof(linked_program), program_members);
     blob_require(reader->blob.next == reader->blob.end);
+    link_validate_program(program, reader->options);
 
+    /* What follows from the rest is worked out again, which is less to trust. */
+    bits_foreach (stage, program->stage_mask)
+        nir_gather_usage((nir_shader *)program->stages[stage].shader);
     program->uniforms_by_name = (hash_map){.pool = reader->blob.pool};
     array_foreach (uniform, &program->uniforms) {
-        blob_require(uniform->name && uniform->type);
         if (!program->is_spirv)
             map_set_string(&program->uniforms_by_name, uniform->name, uniform);
     }
 }
 
-const linked_program *link_deserialize(arena *pool, const void *bytes, size_t size)
+const linked_program *link_deserialize(arena *pool, const void *bytes, size_t size, const link_options *options)
 {
     program_reader reader = {
+        .options = options,
         .blob = blob_reader_create(pool, bytes, size),
         .table.interned.pool = pool,
         .types = {.blob = &reader.blob, .table = &reader.table},

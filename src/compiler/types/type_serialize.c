@@ -86,6 +86,8 @@ static const shader_type *read_record_type(type_reader *reader, type_base base, 
     type_field *fields = ARENA_NEW_ARRAY(blob->pool, type_field, count);
     for (type_field *field = fields; field < fields + count; field++) {
         blob_read_record(blob, field, sizeof(*field));
+        blob_require(BLOB_ARE_FLAGS(&field->row_major, &field->invariant, &field->is_implicitly_sized, &field->precise,
+                                    &field->is_patch));
         field->name = read_name(reader);
         field->type = read_member_type(reader, depth);
     }

@@ -21,8 +21,6 @@ typedef struct cached_link {
     disk_cache cache;
     arena scratch;
     blob_writer key;
-    char *loaded;
-    size_t loaded_size;
     link_result result;
 } cached_link;
 
@@ -56,13 +54,29 @@ static void write_key(void *data)
     blob_write_uint(key, request->is_partial);
 }
 
+typedef struct value_reader {
+    arena *pool;
+    const char *value;
+    size_t size;
+    const link_options *options;
+    link_result result;
+} value_reader;
+
 static void read_value(void *data)
 {
-    cached_link *job = data;
-    size_t log_size = strnlen(job->loaded, job->loaded_size) + 1;
-    blob_require(log_size <= job->loaded_size);
-    job->result.log = memcpy(arena_alloc(job->pool, log_size), job->loaded, log_size);
-    job->result.program = link_deserialize(job->pool, job->loaded + log_size, job->loaded_size - log_size);
+    value_reader *reader = data;
+    size_t log_size = strnlen(reader->value, reader->size) + 1;
+    blob_require(log_size <= reader->size);
+    reader->result.log = arena_copy(reader->pool, reader->value, log_size);
+    reader->result.program =
+        link_deserialize(reader->pool, reader->value + log_size, reader->size - log_size, reader->options);
+}
+
+link_result gl_read_cached_link(arena *pool, const char *value, size_t size, const link_options *options)
+{
+    value_reader reader = {.pool = pool, .value = value, .size = size, .options = options};
+    arena_guard(read_value, &reader);
+    return reader.result;
 }
 
 static void store_value(void *data)
@@ -80,10 +94,11 @@ static void store_value(void *data)
 
 static void link_by_key(cached_link *job)
 {
-    job->loaded = disk_cache_load(&job->cache, job->key.bytes.data, job->key.bytes.length, &job->loaded_size);
-    if (job->loaded)
-        arena_guard(read_value, job);
-    free(job->loaded);
+    size_t size;
+    char *value = disk_cache_load(&job->cache, job->key.bytes.data, job->key.bytes.length, &size);
+    if (value)
+        job->result = gl_read_cached_link(job->pool, value, size, job->request->options);
+    free(value);
     if (job->result.program)
         return;
 

@@ -1,31 +1,22 @@
 /*
- * Program binaries (GL 4.6, 7.5): a header, then the linked program, deflated. Applications keep them on disk across
- * upgrades and crashes, so nothing is read from one until its header has vouched for it.
+ * Applications keep program binaries on disk across upgrades and crashes, so nothing is read from one until its header
+ * has vouched for it.
  */
+#include "gl/program/program_binary.h"
+
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "gl/program/build_identity.h"
 #include "gl/program/commands.h"
+#include "gl/program/compiler_options.h"
 #include "gl/program/program.h"
 #include "gl/program/trace/trace.h"
 #include "gl/texture/texture.h"
 #include "util/hash.h"
 
-typedef struct binary_header {
-    /* Of all that follows it. */
-    uint64_t checksum;
-    uint64_t build;
-    uint64_t device;
-    uint64_t inflated_size;
-} binary_header;
-
-struct gl_program_binary {
-    size_t size;
-    /* The binary starts here. */
-    binary_header header;
-    uint8_t deflated[];
-};
+/* No stream of zlib's grows by more than this. */
+#define MAX_DEFLATE_RATIO 1032
 
 /* The caps and the API decide how a program is linked. */
 static uint64_t device_identity(const gl_context *ctx)
@@ -33,24 +24,24 @@ static uint64_t device_identity(const gl_context *ctx)
     return hash_bytes(ctx->caps, sizeof(*ctx->caps)) + gl_is_es(ctx);
 }
 
-static uint64_t checksum_of(const void *binary, size_t size)
+uint64_t gl_program_binary_checksum(const void *binary, size_t size)
 {
-    size_t start = offsetof(binary_header, build);
+    size_t start = offsetof(program_binary_header, build);
     return hash_bytes((const uint8_t *)binary + start, size - start);
 }
 
-/* NULL when out of memory. */
-static struct gl_program_binary *make_binary(const gl_context *ctx, const void *bytes, size_t size)
+struct gl_program_binary *gl_seal_program_binary(const gl_context *ctx, const void *bytes, size_t size, int level)
 {
     uLongf deflated_size = compressBound(size);
     struct gl_program_binary *binary = malloc(sizeof(*binary) + deflated_size);
-    if (!binary || compress2(binary->deflated, &deflated_size, bytes, size, Z_BEST_SPEED) != Z_OK) {
+    if (!binary || compress2(binary->deflated, &deflated_size, bytes, size, level) != Z_OK) {
         free(binary);
         return NULL;
     }
-    binary->size = sizeof(binary_header) + deflated_size;
-    binary->header = (binary_header){.build = build_identity(), .device = device_identity(ctx), .inflated_size = size};
-    binary->header.checksum = checksum_of(&binary->header, binary->size);
+    binary->size = sizeof(program_binary_header) + deflated_size;
+    binary->header =
+        (program_binary_header){.build = build_identity(), .device = device_identity(ctx), .inflated_size = size};
+    binary->header.checksum = gl_program_binary_checksum(&binary->header, binary->size);
     struct gl_program_binary *trimmed = realloc(binary, sizeof(*binary) + deflated_size);
     return trimmed ? trimmed : binary;
 }
@@ -64,7 +55,7 @@ static const struct gl_program_binary *get_binary(gl_context *ctx, gl_executable
     arena pool = {0};
     size_t size;
     const void *bytes = link_serialize(&pool, executable->linked, &size);
-    struct gl_program_binary *binary = bytes ? make_binary(ctx, bytes, size) : NULL;
+    struct gl_program_binary *binary = bytes ? gl_seal_program_binary(ctx, bytes, size, Z_BEST_SPEED) : NULL;
     arena_release(&pool);
     if (!binary) {
         gl_error_out_of_memory(ctx);
@@ -117,12 +108,14 @@ typedef struct load_job {
 static const char DAMAGED[] = "error: the program binary is damaged\n";
 
 /* Returns the log of a refusal, or NULL. */
-static const char *read_header(const load_job *job, binary_header *header)
+static const char *read_header(const load_job *job, program_binary_header *header)
 {
     if (job->size < sizeof(*header))
         return DAMAGED;
     memcpy(header, job->bytes, sizeof(*header));
-    if (header->checksum != checksum_of(job->bytes, job->size))
+    if (header->checksum != gl_program_binary_checksum(job->bytes, job->size))
+        return DAMAGED;
+    if (header->inflated_size / MAX_DEFLATE_RATIO > job->size)
         return DAMAGED;
     if (header->build != build_identity())
         return "error: the program binary comes from another build of Eka\n";
@@ -134,7 +127,7 @@ static const char *read_header(const load_job *job, binary_header *header)
 static void run_load_job(void *data)
 {
     load_job *job = data;
-    binary_header header;
+    program_binary_header header;
     job->log = read_header(job, &header);
     if (job->log)
         return;
@@ -142,8 +135,9 @@ static void run_load_job(void *data)
     uLongf size = header.inflated_size;
     uint8_t *inflated = arena_alloc(&job->scratch, size);
     const linked_program *linked = NULL;
+    link_options options = gl_link_options(job->ctx);
     if (uncompress(inflated, &size, job->bytes + sizeof(header), job->size - sizeof(header)) == Z_OK)
-        linked = link_deserialize(&job->executable->pool, inflated, size);
+        linked = link_deserialize(&job->executable->pool, inflated, size, &options);
     job->log = linked ? "" : DAMAGED;
     if (!linked)
         return;

@@ -128,8 +128,8 @@ const linked_program *reload(const linked_program *program)
     size_t size;
     const void *bytes = link_serialize(&pool, program, &size);
     assert_non_null(bytes);
-    assert_null(link_deserialize(&pool, bytes, size - 1));
-    const linked_program *copy = link_deserialize(&pool, bytes, size);
+    assert_null(link_deserialize(&pool, bytes, size - 1, &test_options));
+    const linked_program *copy = link_deserialize(&pool, bytes, size, &test_options);
     assert_non_null(copy);
     return copy;
 }
