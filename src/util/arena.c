@@ -4,6 +4,10 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 #include "util/stats.h"
 #include "util/text.h"
 
@@ -15,6 +19,10 @@
 
 typedef struct arena_chunk {
     struct arena_chunk *older;
+#ifdef __SANITIZE_ADDRESS__
+    /* The start of `memory` that is not yet given out. */
+    size_t poisoned_size;
+#endif
     char memory[];
 } arena_chunk;
 
@@ -59,28 +67,61 @@ void arena_release(arena *pool)
     }
 }
 
-void *arena_alloc_in_new_chunk(arena *pool, size_t size)
+static char *add_chunk(arena *pool, size_t size)
 {
     if (size > ARENA_SIZE_LIMIT || pool->total_size + size > ARENA_SIZE_LIMIT)
         arena_fail(ARENA_OUT_OF_MEMORY);
-
-    size = ALIGN_UP(size, ARENA_ALIGNMENT);
-    size_t usual_size = CLAMP(pool->total_size, SMALLEST_CHUNK, LARGEST_CHUNK);
-    bool is_dedicated = size > usual_size / 4;
-    size_t chunk_size = is_dedicated ? size : usual_size;
-    arena_chunk *chunk = calloc(1, sizeof(*chunk) + chunk_size);
+    arena_chunk *chunk = calloc(1, sizeof(*chunk) + size);
     if (!chunk)
         arena_fail(ARENA_OUT_OF_MEMORY);
-
     chunk->older = pool->chunks;
     pool->chunks = chunk;
-    pool->total_size += chunk_size;
-    if (!is_dedicated) {
-        pool->next = chunk->memory + size;
-        pool->end = chunk->memory + chunk_size;
-    }
+    pool->total_size += size;
     return chunk->memory;
 }
+
+static size_t usual_chunk_size(const arena *pool)
+{
+    return ALIGN_UP(CLAMP(pool->total_size, SMALLEST_CHUNK, LARGEST_CHUNK), ARENA_ALIGNMENT);
+}
+
+#ifdef __SANITIZE_ADDRESS__
+
+#define GAP_SIZE 16
+
+/* ASan sees an overrun only into poisoned bytes. The arena offers no unused part, so that every piece comes here. */
+void *arena_alloc_in_new_chunk(arena *pool, size_t size)
+{
+    size_t chunk_size = usual_chunk_size(pool);
+    if (size > chunk_size / 4)
+        return add_chunk(pool, size);
+
+    size_t stride = ALIGN_UP(size, ARENA_ALIGNMENT) + GAP_SIZE;
+    if (!pool->chunks || pool->chunks->poisoned_size < stride) {
+        ASAN_POISON_MEMORY_REGION(add_chunk(pool, chunk_size), chunk_size);
+        pool->chunks->poisoned_size = chunk_size;
+    }
+    pool->chunks->poisoned_size -= stride;
+    char *memory = pool->chunks->memory + pool->chunks->poisoned_size;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+#else
+
+void *arena_alloc_in_new_chunk(arena *pool, size_t size)
+{
+    size_t chunk_size = usual_chunk_size(pool);
+    if (size > chunk_size / 4)
+        return add_chunk(pool, size);
+
+    char *memory = add_chunk(pool, chunk_size);
+    pool->next = memory + ALIGN_UP(size, ARENA_ALIGNMENT);
+    pool->end = memory + chunk_size;
+    return memory;
+}
+
+#endif
 
 void *arena_copy(arena *pool, const void *data, size_t size)
 {

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "tests/gl/fixture.h"
+#include "tests/resource_limits.h"
 #include "util/macros.h"
 
 /* How many allocations succeed before one fails; negative for all. */
 static long allocations_left = -1;
 
 /* The sanitizers bring their own allocator. */
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if !IS_SANITIZED
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the C library's own names for its allocator. */
 void *__libc_malloc(size_t size);
@@ -111,9 +112,28 @@ static void each_allocation_may_fail(UNUSED void **state)
     assert_true(count > 20);
 }
 
+/* Each is within GL's limits, and beyond the 4 GB that the test has. */
+static void vast_objects_are_refused(UNUSED void **state)
+{
+    if (IS_SANITIZED)
+        skip();
+    enum {
+        SIDE = 16384
+    };
+    GLuint name;
+    glCreateBuffers(1, &name);
+    assert_gl_error(GL_OUT_OF_MEMORY, glNamedBufferData(name, (GLsizeiptr)1 << 40, NULL, GL_STATIC_DRAW));
+    glCreateTextures(GL_TEXTURE_2D_ARRAY, 1, &name);
+    assert_gl_error(GL_OUT_OF_MEMORY, glTextureStorage3D(name, 1, GL_RGBA32F, SIDE, SIDE, 2048));
+    glCreateRenderbuffers(1, &name);
+    assert_gl_error(GL_OUT_OF_MEMORY, glNamedRenderbufferStorageMultisample(name, 4, GL_RGBA32F, SIDE, SIDE));
+    assert_int_equal(draw_textured_rect(), GREEN);
+}
+
 int main(void)
 {
     setenv("EKA_THREADS", "1", true);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_allocation_may_fail)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_allocation_may_fail),
+                                       gl_test(vast_objects_are_refused, core)};
+    return !limit_resources() || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* What a host program may do around Eka: fork, exit, use threads, and keep its own floating-point mode and locale. */
 #include "tests/integration/pbuffer.h"
 
+#include <dirent.h>
 #include <fenv.h>
 #include <locale.h>
 #include <malloc.h>
@@ -9,6 +10,8 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "tests/resource_limits.h"
 
 #define THREAD_COUNT 8
 #define SMALL_STACK_SIZE (128 << 10)
@@ -123,7 +126,7 @@ static bool draws_in_both_contexts(void)
     return inherited_is_right && builds_and_draws_right();
 }
 
-static void test_a_forked_child_draws(void **state)
+static void host_a_forked_child_draws(void **state)
 {
     (void)state;
     draw(program);
@@ -139,13 +142,13 @@ static bool leaves_work_in_flight(void)
     return true;
 }
 
-static void test_exit_with_work_in_flight(void **state)
+static void host_exit_with_work_in_flight(void **state)
 {
     (void)state;
     assert_in_child(leaves_work_in_flight);
 }
 
-static void test_terminate_and_start_again(void **state)
+static void host_terminate_and_start_again(void **state)
 {
     for (int round = 0; round < 3; round++) {
         draw(program);
@@ -166,7 +169,7 @@ static void *draw_in_shared_context(void *is_right)
     return NULL;
 }
 
-static void test_threads_with_small_stacks_share_a_program(void **state)
+static void host_threads_with_small_stacks_share_a_program(void **state)
 {
     (void)state;
     pthread_attr_t attributes;
@@ -182,7 +185,7 @@ static void test_threads_with_small_stacks_share_a_program(void **state)
         assert_true(are_right[i]);
 }
 
-static void test_any_rounding_mode(void **state)
+static void host_any_rounding_mode(void **state)
 {
     (void)state;
     static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
@@ -204,14 +207,14 @@ static bool draws_with_traps_unmasked(void)
     return draws_in_both_contexts() && fegetexcept() == unmasked;
 }
 
-static void test_unmasked_traps(void **state)
+static void host_unmasked_traps(void **state)
 {
     (void)state;
     assert_in_child(draws_with_traps_unmasked);
 }
 
 /* The test that runs this client gives it a locale that writes a half as 0,5. */
-static void test_a_locale_with_a_decimal_comma(void **state)
+static void host_a_locale_with_a_decimal_comma(void **state)
 {
     (void)state;
     assert_non_null(setlocale(LC_NUMERIC, ""));
@@ -221,7 +224,7 @@ static void test_a_locale_with_a_decimal_comma(void **state)
     assert_true(is_right);
 }
 
-static void test_a_runaway_shader_resets_its_share_group(void **state)
+static void host_a_runaway_shader_resets_its_share_group(void **state)
 {
     (void)state;
     static const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
@@ -251,52 +254,109 @@ static void test_a_runaway_shader_resets_its_share_group(void **state)
     assert_true(draws_right(program));
 }
 
-static void cycle_context_and_program(int count)
+static size_t count_files(const char *path)
 {
-    for (int i = 0; i < count; i++) {
-        pbuffer own = pbuffer_open(EGL_NO_CONTEXT, NULL);
-        assert_true(builds_and_draws_right());
-        pbuffer_close(&own);
-        assert_true(eglMakeCurrent(target.display, target.surface, target.surface, target.context));
-        assert_true(builds_and_draws_right());
-    }
+    size_t count = 0;
+    DIR *folder = opendir(path);
+    assert_non_null(folder);
+    for (const struct dirent *item; (item = readdir(folder));)
+        count += item->d_name[0] != '.';
+    closedir(folder);
+    return count;
 }
 
-static size_t allocated_bytes(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
-static void test_cycles_leave_memory_flat(void **state)
+static void one_core_needs_no_thread(void **state)
 {
     (void)state;
-    /* The allocator counts what its per-thread caches hold as in use. */
+    assert_true(leaves_work_in_flight() && builds_and_draws_right());
+    assert_int_equal(count_files("/proc/self/task"), 1);
+}
+
+typedef struct footprint {
+    size_t heap_bytes;
+    /* This counts code pages, and all else that bypasses the allocator. */
+    size_t mapped_bytes;
+    size_t open_files;
+} footprint;
+
+static footprint measure_footprint(void)
+{
+    char pages[64] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    assert_true(file && fgets(pages, sizeof(pages), file));
+    fclose(file);
+    struct mallinfo2 heap = mallinfo2();
+    return (footprint){heap.uordblks + heap.hblkhd, strtoul(pages, NULL, 10) * getpagesize(),
+                       count_files("/proc/self/fd")};
+}
+
+static void assert_leaves_memory_flat(void (*cycle)(void))
+{
+    /* The allocator counts what its per-thread caches hold as in use. The slack is under 2 bytes a cycle. */
     enum {
-        WARM_UP = 50,
-        CYCLES = 500,
-        SLACK = 16 << 10
+        WARM_UP = 100,
+        CYCLES = IS_SANITIZED ? 100 : 10000,
+        HEAP_SLACK = 16 << 10,
+        MAPPED_SLACK = 1 << 20
     };
-    cycle_context_and_program(WARM_UP);
-    size_t before = allocated_bytes();
-    cycle_context_and_program(CYCLES);
-    assert_in_range(allocated_bytes(), 0, before + SLACK);
+    for (int i = 0; i < WARM_UP; i++)
+        cycle();
+    footprint before = measure_footprint();
+    for (int i = 0; i < CYCLES; i++)
+        cycle();
+    footprint after = measure_footprint();
+    print_message("in %d cycles, the heap grew by %zd bytes, and the mappings by %zd\n", CYCLES,
+                  after.heap_bytes - before.heap_bytes, after.mapped_bytes - before.mapped_bytes);
+    assert_in_range(after.heap_bytes, 0, before.heap_bytes + HEAP_SLACK);
+    assert_true(IS_SANITIZED || after.mapped_bytes <= before.mapped_bytes + MAPPED_SLACK);
+    assert_int_equal(after.open_files, before.open_files);
+}
+
+/* The program and its shaders are left for the context to destroy. */
+static void cycle_context(void)
+{
+    pbuffer own = pbuffer_open(EGL_NO_CONTEXT, NULL);
+    assert_true(draws_right(build_program()));
+    pbuffer_close(&own);
+}
+
+static void cycle_program(void)
+{
+    assert_true(builds_and_draws_right());
+}
+
+static void cycles_of_contexts(void **state)
+{
+    (void)state;
+    assert_leaves_memory_flat(cycle_context);
+}
+
+static void cycles_of_programs(void **state)
+{
+    (void)state;
+    assert_leaves_memory_flat(cycle_program);
 }
 
 #define host_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
-int main(void)
+/* The argument is a pattern of the cases to run. */
+int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        host_test(test_a_forked_child_draws),
-        host_test(test_exit_with_work_in_flight),
-        host_test(test_terminate_and_start_again),
-        host_test(test_threads_with_small_stacks_share_a_program),
-        host_test(test_any_rounding_mode),
-        host_test(test_unmasked_traps),
-        host_test(test_a_locale_with_a_decimal_comma),
-        host_test(test_a_runaway_shader_resets_its_share_group),
-        host_test(test_cycles_leave_memory_flat),
+        host_test(host_a_forked_child_draws),
+        host_test(host_exit_with_work_in_flight),
+        host_test(host_terminate_and_start_again),
+        host_test(host_threads_with_small_stacks_share_a_program),
+        host_test(host_any_rounding_mode),
+        host_test(host_unmasked_traps),
+        host_test(host_a_locale_with_a_decimal_comma),
+        host_test(host_a_runaway_shader_resets_its_share_group),
+        host_test(one_core_needs_no_thread),
+        host_test(cycles_of_contexts),
+        host_test(cycles_of_programs),
     };
+    if (count != 2 || !limit_resources())
+        return EXIT_FAILURE;
+    cmocka_set_test_filter(arguments[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

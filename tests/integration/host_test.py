@@ -1,4 +1,5 @@
 """Eka inside other people's programs. Most cases are in the client."""
+import os
 import subprocess
 import sys
 import unittest
@@ -35,18 +36,32 @@ for blue in (10, 20, 30):
 
 
 class HostTest(EkaTest):
+    def run_cases(self, pattern, *wrapper, **settings):
+        output = self.eka("run", *wrapper, BUILD / "tests/integration/host_client", pattern, DISPLAY=None,
+                          EKA_CACHE="0", **settings)
+        self.assertRegex(output, r"PASSED  \] [1-9]")
+
     def run_client(self, threads):
         # It warns of each category that the definition lacks, and so fails, but it writes the one that is there.
         subprocess.run(["localedef", "-c", "-f", self.write("charmap", ASCII_CHARMAP), "-i",
                         self.write("definition", COMMA_LOCALE), self.folder / "comma"], capture_output=True)
-        self.eka("run", BUILD / "tests/integration/host_client", DISPLAY=None, EKA_THREADS=threads, EKA_CACHE="0",
-                 EKA_RESET_SECONDS="1", LOCPATH=self.folder, LC_ALL=None, LC_NUMERIC="comma")
+        self.run_cases("host_*", EKA_THREADS=threads, EKA_RESET_SECONDS="1", LOCPATH=self.folder, LC_ALL=None,
+                       LC_NUMERIC="comma")
 
     def test_with_one_thread(self):
         self.run_client("1")
 
     def test_with_several_threads(self):
         self.run_client("4")
+
+    def test_a_process_that_is_bound_to_one_core(self):
+        self.run_cases("one_core_*", "taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), EKA_THREADS=None)
+
+    def test_cycles_of_contexts(self):
+        self.run_cases("cycles_of_contexts", EKA_THREADS="1")
+
+    def test_cycles_of_programs(self):
+        self.run_cases("cycles_of_programs", EKA_THREADS="1")
 
     def test_unloading(self):
         output = self.eka("run", sys.executable, "-c", UNLOADING, DISPLAY=None, EKA_THREADS="4")

@@ -89,7 +89,8 @@ void batch_end(gl_vertex_batch *batch)
     primitive_shape shape = primitive_shape_of(open->mode);
     uint32_t given = batch_vertex_count(batch) - open->first;
     open->count = given < shape.first_elements ? 0 : given - given % MAX(shape.step, 1);
-    batch->end -= (size_t)(given - open->count) * (batch->value_count + 1);
+    if (given > open->count)
+        batch->end -= (size_t)(given - open->count) * (batch->value_count + 1);
 
     bool continues_previous =
         batch->primitive_count > 1 && open[-1].mode == open->mode && shape.step && shape.first_elements == shape.step;

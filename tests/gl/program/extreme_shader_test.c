@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/gl/fixture.h"
+#include "tests/resource_limits.h"
 #include "util/macros.h"
 
 #define DOUBLINGS 40
@@ -111,5 +112,5 @@ int main(void)
         gl_test(functions_that_double, compatibility),      gl_test(a_vast_local_array, compatibility),
         gl_test(twenty_thousand_statements, compatibility), gl_test(a_million_iterations, compatibility),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return !limit_resources() || cmocka_run_group_tests(tests, NULL, NULL);
 }
