@@ -8,7 +8,7 @@ from .results import Scaling
 from .workloads import Kernel
 
 GROUPS = ("kernels", "legacy", "mujoco", "vtk")
-# Eka reports each second, and the first report after the first frame includes the saving of the picture.
+# Eka reports each second, and MuJoCo's and VTK's early reports include the saving of the picture.
 STATS_SECONDS = 1.5
 POOL_ACTIVITIES = ("geometry", "tiles", "compute", "copies")
 

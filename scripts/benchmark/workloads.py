@@ -25,7 +25,7 @@ class Turn:
 
 @dataclasses.dataclass
 class Kernel:
-    """A workload of tests/bench. It saves its first frame, and prints the median time of the others."""
+    """A workload of tests/bench. It prints the median time of its frames but the first, and saves a picture."""
     name: str
     # The workloads of a group share a geometric mean.
     group: str
@@ -133,8 +133,12 @@ class Glmark2(ProgramWithCache):
                      for number, (scene, milliseconds) in enumerate(scenes, 1)}, output.peak_bytes)
 
     def check(self, eka: Renderer, peers: list[Renderer], options: argparse.Namespace) -> list[str]:
-        lines = self.run_scenes(eka, options, "--validate").text.splitlines()
-        return [f"glmark2 {line}" for line in lines if "Validation: Failure" in line]
+        """glmark2 saves no picture. It probes one pixel of a scene, and knows no value for some scenes."""
+        text = self.run_scenes(eka, options, "--validate").text
+        complaints = [f"glmark2 {line}" for line in text.splitlines() if "Validation: Failure" in line]
+        if not options.scene and "Validation: Success" not in text:
+            complaints.append("glmark2 validated no scene")
+        return complaints
 
 
 class OpenArena(ProgramWithCache):

@@ -40,6 +40,9 @@ extern const workload startup_workload;
 extern const workload immediate_workload;
 extern const workload lists_workload;
 
+/* Makes the pixels that readback_workload has read the picture. */
+void show_what_was_read(void);
+
 /* What a workload draws to, and finds bound. */
 typedef struct bench_target {
     GLuint framebuffer;

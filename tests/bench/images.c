@@ -34,6 +34,11 @@ static void read_back(void)
     glReadPixels(0, 0, target.width, target.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }
 
+void show_what_was_read(void)
+{
+    upload();
+}
+
 /* A 5x5 box blur: a group loads its block and a border, sums along rows, then along columns. */
 static void prepare_compute(void)
 {

@@ -3,7 +3,8 @@
  *
  * Draws one frame, and then more for that many seconds. It prints the renderer, its version, the CLOCK_MONOTONIC time
  * at which the first frame was read back, and the median time of the other frames. The workload "idle" sleeps instead,
- * and prints the CPU time that the process used meanwhile. scripts/bench runs it.
+ * and prints the CPU time that the process used meanwhile. The picture is of the last frame, so that what is checked is
+ * what was timed. scripts/bench runs it.
  */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -148,12 +149,14 @@ int main(int count, char **arguments)
     printf("first_frame_at %.6f\n", seconds_now());
     printf("renderer %s\n", (const char *)glGetString(GL_RENDERER));
     printf("version %s\n", (const char *)glGetString(GL_VERSION));
-    if (count > 3)
-        save_picture(arguments[3], width, height);
     if (work == &idle_workload)
         printf("idle_cpu_seconds %.9f\n", measure_idling(work, duration, width, height));
     else if (duration > 0)
         printf("frame_seconds %.9f\n", time_frames(work, duration, width, height));
+    if (work == &readback_workload)
+        show_what_was_read();
+    if (count > 3)
+        save_picture(arguments[3], width, height);
     if (glGetError() != GL_NO_ERROR)
         fail("a GL call failed");
     return EXIT_SUCCESS;
