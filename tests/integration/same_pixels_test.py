@@ -24,6 +24,9 @@ class SamePixelsTest(EkaTest):
     def test_textures(self):
         self.check("texture")
 
+    def test_mipmaps(self):
+        self.check("trilinear")
+
     def test_divergent_loop(self):
         self.check("loop")
 
@@ -32,6 +35,12 @@ class SamePixelsTest(EkaTest):
 
     def test_costly_shader(self):
         self.check("pbr")
+
+    def test_several_samples(self):
+        self.check("pbr-msaa")
+
+    def test_shadow_map(self):
+        self.check("shadow")
 
     def test_small_draws(self):
         self.check("draws")
