@@ -34,7 +34,13 @@ void format_convert_in_parallel(const pixel_rows *destination, const pixel_rows 
     }
     unsigned block_rows =
         MAX(format_describe(destination->format)->block_height, format_describe(source->format)->block_height);
-    conversion job = {destination, source,   width,
-                      height,      swizzles, DIVIDE_ROUND_UP(BAND_PIXELS, width * block_rows) * block_rows};
+    conversion job = {
+        .destination = destination,
+        .source = source,
+        .width = width,
+        .height = height,
+        .swizzles = swizzles,
+        .band_rows = DIVIDE_ROUND_UP(BAND_PIXELS, width * block_rows) * block_rows,
+    };
     thread_pool_for(DIVIDE_ROUND_UP(height, job.band_rows), convert_band, &job);
 }

@@ -224,8 +224,7 @@ static void note_use(geometry_work *work, uint32_t place)
     work->first_used = is_first ? place : MIN(work->first_used, place);
 }
 
-/* A loop of its own, since each step of culling would otherwise wait for the one before. No branch depends on a lane.
- */
+/* A loop of its own, or each step of culling would wait for the one before. No branch depends on a lane. */
 static void append_survivors(geometry_work *work, const culled_group *end)
 {
     uint32_t count = work->triangle_count;
@@ -245,8 +244,7 @@ static void append_survivors(geometry_work *work, const culled_group *end)
     work->triangle_count = count;
 }
 
-/* Copying the set will be bound by memory, and culling is not, so culling fetches the lines that the copy will write.
- */
+/* Copying the set is bound by memory and culling is not, so culling fetches the lines that the copy will write. */
 static ALWAYS_INLINE uintptr_t prefetch_set_memory(uintptr_t next)
 {
 #pragma GCC unroll 4
@@ -255,8 +253,7 @@ static ALWAYS_INLINE uintptr_t prefetch_set_memory(uintptr_t next)
     return next + (uintptr_t)PREFETCHED_LINES * CACHE_LINE;
 }
 
-/* Bins the assembled triangles from `first` on, and returns where it stopped: at the end, or at one that needs
- * clipping. */
+/* Bins the assembled triangles from `first` up to the end, or to one that needs clipping. Returns where it stopped. */
 static uint32_t bin_until_crossing(geometry_work *work, uint32_t first)
 {
     uint32_t end = work->assembled.count;
