@@ -285,6 +285,9 @@ static bool reads_what_it_writes(const pipe_blit *blit)
 
 bool cpu_blit(pipe_context *pipe, const pipe_blit *blit)
 {
+    if (try_to_resolve_in_scene(pipe, blit))
+        return true;
+
     cpu_resource_synchronize(pipe, blit->destination.texture, true);
     cpu_resource_synchronize(pipe, blit->source.texture, false);
     image_stack targets = surface_images(&blit->destination);

@@ -118,6 +118,12 @@ void cpu_set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuffer
 /* Hands the parked scene over. */
 cpu_scene *cpu_unpark_scene(cpu_context *ctx);
 
+static inline bool same_surface(const pipe_surface *a, const pipe_surface *b)
+{
+    return a->texture == b->texture &&
+           (!a->texture || (a->format == b->format && a->level == b->level && a->first_layer == b->first_layer));
+}
+
 /* How the scenes that cpu_submit_scene() would submit use an object. */
 static inline uint32_t unsubmitted_access(const cpu_context *ctx, const void *object)
 {

@@ -8,12 +8,6 @@
 #include "drivers/cpu/context.h"
 #include "drivers/cpu/scheduler.h"
 
-static bool same_surface(const pipe_surface *a, const pipe_surface *b)
-{
-    return a->texture == b->texture &&
-           (!a->texture || (a->format == b->format && a->level == b->level && a->first_layer == b->first_layer));
-}
-
 static bool same_framebuffer(const pipe_framebuffer *a, const pipe_framebuffer *b)
 {
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {

@@ -45,6 +45,7 @@ static bool attach(cpu_scene *scene, unsigned index, const pipe_surface *surface
         .height = box.height,
         .layout = layout_of(format),
         .pixel_bytes = format->block_bytes,
+        .samples = index == RESOLVED_ATTACHMENT ? 1 : framebuffer->samples,
         .first_plane = framebuffer->plane_count,
         .planes_per_sample =
             index == DEPTH_STENCIL_ATTACHMENT ? DEPTH_STENCIL_WORDS : pixel_word_count(surface->format),
@@ -54,8 +55,10 @@ static bool attach(cpu_scene *scene, unsigned index, const pipe_surface *surface
                         : attachment->layout == LAYOUT_DEPTH24_STENCIL8 ? low_bits(DEPTH_STENCIL_WORDS)
                                                                         : low_bits(pixel_word_count(surface->format));
     resource->storage->has_memos |= attachment->memos != NULL;
-    framebuffer->attachment_mask |= BIT(index);
-    framebuffer->plane_count += attachment->planes_per_sample * framebuffer->samples;
+    if (index != RESOLVED_ATTACHMENT) {
+        framebuffer->attachment_mask |= BIT(index);
+        framebuffer->plane_count += attachment->planes_per_sample * framebuffer->samples;
+    }
     return scene_hold(scene, resource->storage, SCENE_WRITES);
 }
 
@@ -223,5 +226,18 @@ bool scene_add_clear(cpu_scene *scene, const scene_clear *clear)
         .clear = &record->clear,
     };
     chunk->sets = &record->set;
+    return true;
+}
+
+bool scene_add_resolve(cpu_scene *scene, unsigned target, const pipe_surface *destination, pipe_rect rect)
+{
+    /* A clear of nothing brings in the tiles that no draw reached. */
+    if (!attach(scene, RESOLVED_ATTACHMENT, destination) || !scene_add_clear(scene, &(scene_clear){.rect = rect}))
+        return false;
+
+    scene_framebuffer *framebuffer = &scene->framebuffer;
+    framebuffer->attachments[RESOLVED_ATTACHMENT].first_plane = framebuffer->attachments[target].first_plane;
+    framebuffer->resolved_target = target;
+    framebuffer->resolved_rect = rect;
     return true;
 }

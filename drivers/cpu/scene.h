@@ -15,6 +15,8 @@
 
 #define DEPTH_STENCIL_ATTACHMENT PIPE_MAX_COLOR_TARGETS
 #define ATTACHMENT_COUNT (PIPE_MAX_COLOR_TARGETS + 1)
+/* After those that draws reach, one that a colour target may be resolved to as the scene ends. */
+#define RESOLVED_ATTACHMENT ATTACHMENT_COUNT
 /* A tile keeps depth and stencil apart, whatever their format. */
 #define DEPTH_WORD 0
 #define STENCIL_WORD 1
@@ -54,6 +56,7 @@ typedef struct scene_attachment {
     uint32_t height;
     pixel_layout layout;
     uint8_t pixel_bytes;
+    uint8_t samples;
     /* A bit for each word that it has. */
     uint8_t words;
     uint16_t first_plane;
@@ -63,8 +66,11 @@ typedef struct scene_attachment {
 } scene_attachment;
 
 typedef struct scene_framebuffer {
-    scene_attachment attachments[ATTACHMENT_COUNT];
+    scene_attachment attachments[ATTACHMENT_COUNT + 1];
     uint32_t attachment_mask;
+    /* The target that is resolved, and its pixels, which are whole tiles of the result. They are none as a rule. */
+    uint32_t resolved_target;
+    pipe_rect resolved_rect;
     uint32_t samples;
     uint32_t layers;
     uint32_t plane_count;
@@ -209,6 +215,8 @@ uint32_t scene_access_of(const cpu_scene *scene, const void *object);
 /* `primitive_cost` is the share of a CHUNK_COST that each of its primitives takes. */
 bool scene_add_segment(cpu_scene *scene, const draw_segment *segment, uint32_t primitive_cost);
 bool scene_add_clear(cpu_scene *scene, const scene_clear *clear);
+/* Has the scene end by resolving a target whose pixels are four bytes, each a fraction. Submit it next. */
+bool scene_add_resolve(cpu_scene *scene, unsigned target, const pipe_surface *destination, pipe_rect rect);
 /* Whether it has reached its budget of memory, and should be submitted. */
 bool scene_is_full(const cpu_scene *scene);
 /* Allows for work whose memory is known only afterwards. When that may be too much, it waits to find out. */

@@ -14,6 +14,7 @@
 
 static inline void summarize_depth(raster_tile *tile)
 {
+    need_depth_stencil(tile);
     i32x8 reversal = simd_splat(tile->depth_reversal);
     for (unsigned block_row = 0; block_row < TILE_BLOCKS; block_row++) {
         i32x8 blocks[TILE_BLOCKS];

@@ -228,7 +228,11 @@ static bool needs_clamping(const sample_walk *walk, const triangle_setup *setup,
 /* Returns whether anything passed, if the draw has a shader. */
 static bool walk_samples(sample_walk *walk, const triangle_setup *setup, unsigned lane, block_sets blocks)
 {
-    const raster_tile *tile = walk->tile;
+    raster_tile *tile = walk->tile;
+    need_depth_stencil(tile);
+    tile->work_since_summary += __builtin_popcountll(blocks.whole) * WHOLE_BLOCK_WORK +
+                                __builtin_popcountll(blocks.touched & ~blocks.whole) * CROSSED_BLOCK_WORK;
+
     walk_function *special = choose_walk(tile);
     uint64_t are_special = special ? tile->inner_blocks : 0;
     block_sets general = {blocks.touched & ~are_special, blocks.whole & tile->inner_blocks & ~are_special};
@@ -252,13 +256,48 @@ static bool walk_samples(sample_walk *walk, const triangle_setup *setup, unsigne
     return passed;
 }
 
+/*
+ * For a triangle that covers the tile. While the tile's depth is one value, the corners can show that all samples
+ * pass; and if they are level, as a sprite's are, the depth stays one value, and no plane is touched.
+ */
+static bool try_to_pass_everywhere(raster_tile *tile, const triangle_setup *setup, unsigned lane)
+{
+    const tile_attachment *attachment = &tile->attachments[DEPTH_STENCIL_ATTACHMENT];
+    if (!HAS_SPECIAL_LOOPS || tile->mode != DEPTH_NEARER || !(attachment->constant_words & BIT(DEPTH_WORD)))
+        return tile->mode == DEPTH_OFF;
+
+    const sample_tests *tests = &tile->early_tests;
+    f32x8 x = (f32x8){0, 1, 0, 1} * (TILE_SIZE - 1);
+    f32x8 y = (f32x8){0, 0, 1, 1} * (TILE_SIZE - 1);
+    f32x8 corners =
+        depth_in_row(setup->depth_dx[lane], depth_of_row(setup->depth_dy[lane], setup->depth_origin[lane], y), x);
+    i32x8 stored = simd_splat((int32_t)attachment->constants[DEPTH_WORD]);
+    int32_t level = depth_bits(&tests->range, tests->is_float, clamp_depth(&tests->range, corners))[0];
+    for (unsigned sample = 0; sample < tile->framebuffer->samples; sample++) {
+        f32x8 depth = clamp_depth(&tests->range, corners + setup->sample_depths[sample][lane]);
+        i32x8 incoming = depth_bits(&tests->range, tests->is_float, depth);
+        if (simd_bits(~passes_comparison(&tests->depth, incoming, stored)) ||
+            (tests->writes_depth && simd_bits(incoming != level)))
+            return false;
+    }
+    if (tests->writes_depth)
+        make_word_constant(tile, DEPTH_STENCIL_ATTACHMENT, DEPTH_WORD, level);
+    return true;
+}
+
+static void cover_map(uint8_t *map, size_t size, unsigned samples)
+{
+    typedef uint64_t u64x4 __attribute__((vector_size(32)));
+    u64x4 covered = (u64x4){0} + (samples > 1 ? low_bits(8 * samples) : UINT64_MAX);
+    for (size_t i = 0; i < size; i += sizeof(covered))
+        simd_store(map + i, (i32x8)covered);
+}
+
 void walk_large_triangle(raster_tile *tile, const triangle_setup *setup, unsigned lane)
 {
     block_sets blocks = classify_blocks(tile, setup, lane);
     if (!blocks.touched)
         return;
-    tile->work_since_summary += __builtin_popcountll(blocks.whole) * WHOLE_BLOCK_WORK +
-                                __builtin_popcountll(blocks.touched & ~blocks.whole) * CROSSED_BLOCK_WORK;
 
     fragment_log *log = &tile->log;
     size_t first_row = (size_t)__builtin_ctzll(blocks.touched) / TILE_BLOCKS * BLOCK_ROWS;
@@ -278,9 +317,11 @@ void walk_large_triangle(raster_tile *tile, const triangle_setup *setup, unsigne
     uint32_t size = (end_row - first_row) * TILE_COLUMNS * walk.coverage_bytes;
     bool is_shaded = tile->state->variant;
     bool passes_everywhere =
-        tile->mode == DEPTH_OFF && (blocks.whole & tile->inner_blocks) == UINT64_MAX && walk.coverage_bytes == 1;
-    if (is_shaded)
-        memset(walk.map, passes_everywhere ? VECTOR_COVERED : 0, size);
+        (blocks.whole & tile->inner_blocks) == UINT64_MAX && try_to_pass_everywhere(tile, setup, lane);
+    if (is_shaded && passes_everywhere)
+        cover_map(walk.map, size, tile->framebuffer->samples);
+    else if (is_shaded)
+        memset(walk.map, 0, size);
     if (!(passes_everywhere || walk_samples(&walk, setup, lane, blocks)) || !is_shaded)
         return;
 

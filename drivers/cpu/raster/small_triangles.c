@@ -191,6 +191,9 @@ void walk_small_triangles(raster_tile *tile, const triangle_setup *setup, unsign
         .count = lanes & ~setup->tiny_lanes ? list_touched_vectors(tile, setup, lanes, visits)
                                             : list_boxes(tile, setup, lanes, visits),
     };
+    if (list.count == 0)
+        return;
+    need_depth_stencil(tile);
     tile->work_since_summary += list.count;
     prefetch_pieces(&tile->prefetch, 1 + list.count / SIMD_LANES);
     depth_mode mode = lanes & setup->cut_lanes ? DEPTH_GENERAL : tile->mode;

@@ -57,14 +57,10 @@ static void begin_state(raster_tile *tile, const fragment_state *state)
         tile->depth_reversal = reversal;
     }
     prepare_sample_tests(&tile->early_tests, &state->early);
-    if (must_shade_at_once(state))
+    tile->has_depth_stencil = !state->depth_stencil_words;
+    if (must_shade_at_once(state)) {
         prepare_sample_tests(&tile->late_tests, &state->late);
-
-    if (state->depth_stencil_words)
-        load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, state->depth_stencil_words);
-    if (state->writes_depth_stencil) {
-        tile->attachments[DEPTH_STENCIL_ATTACHMENT].is_changed = true;
-        prefetch_attachment(tile, DEPTH_STENCIL_ATTACHMENT);
+        need_depth_stencil(tile);
     }
 }
 

@@ -3,8 +3,8 @@
  *
  * tile.c walks the bins. triangle.c sets triangles up, and small_triangles.c and large_triangle.c log the samples that
  * they cover and that pass their tests. visibility.c strikes out of that log what later fragments hide, shading.c
- * gathers the rest into batches, and batch.c runs the kernels. attachment.c moves pixels between the tile and its
- * targets.
+ * gathers the rest into batches, and batch.c runs the kernels. attachment.c and tile_copy.c move pixels between the
+ * tile and its targets.
  */
 #pragma once
 
@@ -14,8 +14,10 @@
 #include "drivers/cpu/screen.h"
 
 #define begin_attachments SIMD_NAME(begin_attachments)
+#define copy_attachment SIMD_NAME(copy_attachment)
 #define load_attachment SIMD_NAME(load_attachment)
 #define prefetch_attachment SIMD_NAME(prefetch_attachment)
+#define make_word_constant SIMD_NAME(make_word_constant)
 #define clear_attachments SIMD_NAME(clear_attachments)
 #define store_attachments SIMD_NAME(store_attachments)
 #define draw_triangles SIMD_NAME(draw_triangles)
@@ -73,7 +75,8 @@ typedef struct raster_tile {
     /* Its first pixel. */
     int32_t x;
     int32_t y;
-    tile_attachment attachments[ATTACHMENT_COUNT];
+    uint32_t layer;
+    tile_attachment attachments[ATTACHMENT_COUNT + 1];
     /* The planes of the first sample's depth and stencil. */
     uint8_t *depth_stencil;
     /* All ones if greater depths are nearer, and otherwise 0. An exclusive or with it makes the nearer the less. */
@@ -88,6 +91,8 @@ typedef struct raster_tile {
     depth_mode mode;
     sample_tests early_tests;
     sample_tests late_tests;
+    /* Whether what it needs of depth and stencil is in the planes yet. */
+    bool has_depth_stencil;
     /* Its bounds within the tile, and the blocks that lie wholly inside them. */
     pipe_rect bounds;
     uint64_t inner_blocks;
@@ -128,16 +133,27 @@ static ALWAYS_INLINE f32x8 row_y(const raster_tile *tile, size_t row)
     return (f32x8)simd_load_twice(tile->work.quad_y[row]);
 }
 
+static inline uint8_t *plane_of(const raster_tile *tile, const scene_attachment *surface, unsigned sample,
+                                unsigned word)
+{
+    return tile->work.planes +
+           (size_t)(surface->first_plane + sample * surface->planes_per_sample + word) * PLANE_BYTES;
+}
+
 static inline uint8_t *depth_plane(const raster_tile *tile, size_t sample)
 {
     return tile->depth_stencil + sample * DEPTH_STENCIL_WORDS * PLANE_BYTES;
 }
 
+/* Copies `words` from or to their planes. The other words are stored as their constants, or loaded to nowhere. */
+void copy_attachment(raster_tile *tile, unsigned index, uint32_t words, bool is_store);
 void begin_attachments(raster_tile *tile, uint32_t layer);
 /* Brings these words of an attachment into the tile's planes. */
 void load_attachment(raster_tile *tile, unsigned index, uint32_t words);
 /* Has the memory of an attachment prefetched, since it will probably be stored. */
 void prefetch_attachment(raster_tile *tile, unsigned index);
+/* Gives one word of an attachment a value at every sample of the tile. */
+void make_word_constant(raster_tile *tile, unsigned index, unsigned word, uint32_t value);
 void clear_attachments(raster_tile *tile, const scene_clear *clear);
 /* Its stores may be streamed, so a thread must fence them before it says that its tiles are done. */
 void store_attachments(raster_tile *tile);
@@ -154,3 +170,16 @@ void shade_batch(raster_tile *tile);
 /* Makes the batch's triangles the kernel triangles. It writes whole groups of eight. */
 void build_kernel_triangles(raster_tile *tile);
 void run_late_test(const void *work, uint32_t values[][JIT_LANES]);
+
+/* Call this before the state in hand touches the planes of depth and stencil. */
+static ALWAYS_INLINE void need_depth_stencil(raster_tile *tile)
+{
+    if (LIKELY(tile->has_depth_stencil))
+        return;
+    tile->has_depth_stencil = true;
+    load_attachment(tile, DEPTH_STENCIL_ATTACHMENT, tile->state->depth_stencil_words);
+    if (tile->state->writes_depth_stencil) {
+        tile->attachments[DEPTH_STENCIL_ATTACHMENT].is_changed = true;
+        prefetch_attachment(tile, DEPTH_STENCIL_ATTACHMENT);
+    }
+}

@@ -171,6 +171,63 @@ static void shades_layers_together_as_it_does_one_by_one(UNUSED void **state)
     }
 }
 
+/* The last row of tiles has no draw, and one tile is left from an earlier scene. */
+static void draw_for_resolve(GLsizei samples, bool finishes, canvas_image *result)
+{
+    GLuint resolved = bind_samples(samples);
+    glClearColor(0.2f, 0.4f, 0.6f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 64, 64);
+    draw_random_triangles(1, 60, 90);
+    glFlush();
+    glScissor(64, 0, CANVAS_WIDTH, 128);
+    draw_random_triangles(2, 60, 90);
+    glDisable(GL_SCISSOR_TEST);
+    if (finishes)
+        glFinish();
+    glClearColor(0, 0, 0, 0);
+    resolve_and_read(resolved, result);
+}
+
+static void resolves_in_the_tiles_as_it_does_from_memory(UNUSED void **state)
+{
+    canvas_program("gl_FragColor = shade;");
+    for (GLsizei samples = 2; samples <= 8; samples *= 2) {
+        draw_for_resolve(samples, false, &image);
+        draw_for_resolve(samples, true, &expected);
+        assert_memory_equal(&image, &expected, sizeof(image));
+        assert_int_equal(fixture_pixel(200, 140), 0x336699ff);
+    }
+}
+
+static void draw_level_triangle(float z, float red)
+{
+    canvas_vertex corners[3] = {{-10, -10, z, {red}}, {900, -10, z, {red}}, {-10, 900, z, {red}}};
+    canvas_draw(GL_TRIANGLES, corners, 3);
+}
+
+/* Such a triangle leaves a tile's depth as one value, which later draws and later scenes must see. */
+static void keeps_the_depth_of_a_level_triangle(UNUSED void **state)
+{
+    canvas_bind();
+    canvas_program("gl_FragColor = shade;");
+    glEnable(GL_DEPTH_TEST);
+    for (int frame = 0; frame < 3; frame++) {
+        float z = frame < 2 ? 0 : -0.5f;
+        glClear(GL_DEPTH_BUFFER_BIT);
+        draw_level_triangle(0.5f, 0.2f);
+        draw_level_triangle(z, 0.4f);
+        if (frame == 1)
+            glFinish();
+        draw_level_triangle(0.25f, 0.6f);
+        float depth;
+        glReadPixels(70, 70, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+        assert_float_equal(depth, z / 2 + 0.5f, 1e-6);
+        assert_int_equal(fixture_pixel(70, 70) >> 24, 102);
+    }
+}
+
 /* The blocks that a scissor cuts take the general loop, and those inside it the fast ones. */
 static void cuts_triangles_exactly_at_the_scissor(UNUSED void **state)
 {
@@ -286,6 +343,8 @@ int main(void)
         gl_test(tests_depth_late_as_it_does_early, compatibility),
         gl_test(tests_depth_in_the_fast_loops_as_in_the_general_one, compatibility),
         gl_test(shades_layers_together_as_it_does_one_by_one, compatibility),
+        gl_test(resolves_in_the_tiles_as_it_does_from_memory, compatibility),
+        gl_test(keeps_the_depth_of_a_level_triangle, compatibility),
         gl_test(cuts_triangles_exactly_at_the_scissor, compatibility),
         gl_test(blends_triangles_on_one_quad_in_order, compatibility),
         gl_test(keeps_what_a_draw_saw_when_its_texture_changes, compatibility),
