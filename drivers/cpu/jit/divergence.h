@@ -30,5 +30,10 @@ enum {
     LOOP_HAS_SEVERAL_CONTINUES = BIT(2),
 };
 
+static inline bool is_only(const nir_block *block, nir_op jump)
+{
+    return block->instrs.next == block->instrs.previous && nir_block_jump(block)->op == jump;
+}
+
 /* Returns a value_spread for each value's index. Sources must be resolved. */
 const uint8_t *find_divergence(nir_shader *shader);

@@ -20,12 +20,9 @@ typedef struct strand {
     unsigned parameters[MAX_CARRIED_VALUES];
     /* Where it has the lanes that still run, and after those the results so far. */
     unsigned progress;
+    /* For each result: the plain counter that it is, whichever way a lane leaves; or NULL. */
+    nir_value *counters[MAX_CARRIED_VALUES];
 } strand;
-
-static bool is_only(const nir_block *block, nir_op jump)
-{
-    return block->instrs.next == block->instrs.previous && nir_block_jump(block)->op == jump;
-}
 
 /* The `break` of an `if` that does nothing else; or NULL. */
 static const nir_instr *break_of(const nir_instr *instr)
@@ -63,6 +60,26 @@ static bool is_plain_counter(const nir_instr *loop, unsigned index)
            next->sources[0] == &loop->parameters[index] && nir_is_constant(next->sources[1]);
 }
 
+static nir_value *counter_of_result(const nir_instr *loop, unsigned result)
+{
+    nir_value *common = NULL;
+    nir_foreach_instr (instr, loop->body) {
+        const nir_instr *jump = break_of(instr);
+        if (jump && common && jump->sources[result] != common)
+            return NULL;
+        common = jump ? jump->sources[result] : common;
+    }
+    bool is_counter = common && common->instr == loop && is_plain_counter(loop, common - loop->parameters);
+    return is_counter ? common : NULL;
+}
+
+/* A counter meets vectors in each round, so it is one from the start. */
+static nir_value *initial_parameter(nir_builder *b, const nir_instr *loop, const strand *own, unsigned index)
+{
+    nir_value *value = nir_cloned_value(&own->cloner, loop->sources[index]);
+    return is_plain_counter(loop, index) && value->bits == 32 ? emit_quad_broadcast(b, value, 0) : value;
+}
+
 /* Returns how many values the joint loop carries. */
 static unsigned lay_out(nir_builder *b, const nir_instr *loop, strand strands[VECTOR_COUNT], nir_value **initial)
 {
@@ -71,12 +88,15 @@ static unsigned lay_out(nir_builder *b, const nir_instr *loop, strand strands[VE
         for (uint32_t i = 0; i < loop->source_count; i++) {
             bool is_shared = own != strands && is_plain_counter(loop, i);
             own->parameters[i] = is_shared ? strands->parameters[i] : count++;
-            initial[own->parameters[i]] = nir_cloned_value(&own->cloner, loop->sources[i]);
+            initial[own->parameters[i]] = initial_parameter(b, loop, own, i);
         }
         own->progress = count;
         initial[count++] = nir_imm_bool(b, true);
-        for (uint32_t i = 0; i < loop->result_count; i++)
-            initial[count++] = nir_imm(b, 0, loop->results[i].bits);
+        for (uint32_t i = 0; i < loop->result_count; i++) {
+            const nir_value *counter = own->counters[i] = counter_of_result(loop, i);
+            initial[count++] =
+                counter ? loop->sources[counter - loop->parameters] : nir_imm(b, 0, loop->results[i].bits);
+        }
     }
     return count;
 }
@@ -87,11 +107,26 @@ static void pass_way_out(nir_builder *b, strand *own, const nir_instr *branch, n
     const nir_instr *jump = break_of(branch);
     nir_value **is_running = &carried[own->progress];
     nir_value **results = is_running + 1;
-    for (uint32_t i = 0; i < jump->source_count; i++)
-        results[i] = nir_select(b, *is_running, nir_cloned_value(&own->cloner, jump->sources[i]), results[i]);
+    for (uint32_t i = 0; i < jump->source_count; i++) {
+        if (!own->counters[i])
+            results[i] = nir_select(b, *is_running, nir_cloned_value(&own->cloner, jump->sources[i]), results[i]);
+    }
     nir_value *condition = nir_cloned_value(&own->cloner, branch->sources[0]);
     *is_running =
         nir_iand(b, *is_running, jump == nir_block_jump(branch->then_block) ? nir_inot(b, condition) : condition);
+}
+
+/* A result that is a counter steps with it while its lane runs, which costs less than a select. */
+static void step_counted_results(nir_builder *b, const nir_instr *loop, const strand *own, nir_value **carried)
+{
+    nir_value **results = &carried[own->progress + 1];
+    for (uint32_t i = 0; i < loop->result_count; i++) {
+        if (!own->counters[i])
+            continue;
+        nir_value *step = nir_block_jump(loop->body)->sources[own->counters[i] - loop->parameters]->instr->sources[1];
+        nir_value *steps = nir_b2i(b, carried[own->progress], step->bits);
+        results[i] = nir_iadd(b, results[i], nir_imul(b, steps, step));
+    }
 }
 
 static void emit_round(nir_builder *b, const nir_instr *loop, nir_instr *joint, strand *own, nir_value **carried)
@@ -106,6 +141,7 @@ static void emit_round(nir_builder *b, const nir_instr *loop, nir_instr *joint, 
     }
     for (uint32_t i = 0; i < loop->source_count; i++)
         carried[own->parameters[i]] = nir_cloned_value(&own->cloner, nir_block_jump(loop->body)->sources[i]);
+    step_counted_results(b, loop, own, carried);
 }
 
 /* Each strand's cloner then has its results. */

@@ -195,6 +195,15 @@ static void a_position_fuses_whoever_else_reads_the_product(arena *pool)
     assert_pass_keeps(pool, nir_fuse_multiply_add, arena_printf(pool, format, "vertex", "fsub.exact %a, %p"));
 }
 
+static void a_sum_fuses_the_product_of_its_own_block(arena *pool)
+{
+    const char *format =
+        "%%outer = fmul %%a, 3.0\n %%c = flt %%a, 0.0\n if %%c {\n %%inner = fmul %%a, 5.0\n %%s = %s\n"
+        "store_output %%s\n }";
+    assert_pass_gives(pool, nir_fuse_multiply_add, arena_printf(pool, format, "fadd %inner, %outer"),
+                      arena_printf(pool, format, "ffma %a, 5.0, %outer"));
+}
+
 static void divisions_that_are_rounded_stay(arena *pool)
 {
     assert_pass_gives(pool, nir_fuse_multiply_add, "%x = fdiv %a, 5.0\n store_output %x",
@@ -285,6 +294,7 @@ int main(void)
         GUARDED_TEST(invariant_work_leaves_loops),
         GUARDED_TEST(parameters_that_only_feed_themselves_die),
         GUARDED_TEST(a_position_fuses_whoever_else_reads_the_product),
+        GUARDED_TEST(a_sum_fuses_the_product_of_its_own_block),
         GUARDED_TEST(divisions_that_are_rounded_stay),
         GUARDED_TEST(a_squared_length_that_was_normalised_needs_no_division),
         GUARDED_TEST(uniform_factors_gather_unless_the_result_is_invariant),

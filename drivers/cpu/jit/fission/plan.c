@@ -328,11 +328,6 @@ static void narrow_cuts(planner *p)
     }
 }
 
-static bool is_only(const nir_block *block, nir_op jump)
-{
-    return block->instrs.next == block->instrs.previous && nir_block_jump(block)->op == jump;
-}
-
 /* Whether all lanes run it, and its only jump but the last is a plain way out. */
 static bool is_plain_loop(const nir_instr *loop)
 {

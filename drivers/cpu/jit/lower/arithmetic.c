@@ -303,6 +303,12 @@ lir_ref lower_vector_arithmetic(lowering *l, const nir_instr *instr)
     if (instr->op == NIR_OP_FABS)
         return lir_with_constant(&l->b, LIR_AND, as_vector(l, instr->sources[0]), low_bits(result_bits - 1));
 
+    /* True is -1. */
+    if (instr->op == NIR_OP_IADD && result_bits == 32 && instr->sources[1]->instr->op == NIR_OP_B2I) {
+        lir_ref sum = as_vector(l, instr->sources[0]);
+        return lir_binary(&l->b, LIR_ISUB, sum, as_vector(l, instr->sources[1]->instr->sources[0]));
+    }
+
     const nir_op_info *info = &nir_op_infos[instr->op];
     lir_ref sources[NIR_MAX_FIXED_SOURCES] = {0};
     for (uint32_t i = 0; i < instr->source_count; i++) {

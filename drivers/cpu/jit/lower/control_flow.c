@@ -160,11 +160,6 @@ static lir_ref *lower_arm(lowering *l, const nir_instr *branch, const nir_block 
     return values;
 }
 
-static bool is_only(const nir_block *arm, nir_op jump)
-{
-    return arm->instrs.next == arm->instrs.previous && nir_block_jump(arm)->op == jump;
-}
-
 /* An arm that only breaks or yields needs no code of its own: the branch carries its values. */
 static bool try_to_branch_past(lowering *l, const nir_instr *branch, bool is_then, nir_op jump, junction *end)
 {

@@ -17,12 +17,23 @@ static bool can_fuse(const value_facts *values, const nir_instr *sum, const nir_
     return product->uses == product->uses_in_sums && product->is_uniform == values[sum->results->index].is_uniform;
 }
 
+/* A product from an outer block may be made once for a whole loop, so the sum's own block has the better one. */
+static unsigned choose_side(const value_facts *values, const nir_instr *sum)
+{
+    const value_facts *own = &values[sum->results->index];
+    bool is_first_nearer = !own->must_repeat && values[sum->sources[0]->index].block == own->block &&
+                           values[sum->sources[1]->index].block != own->block;
+    if (is_first_nearer && can_fuse(values, sum, sum->sources[0]))
+        return 0;
+    return can_fuse(values, sum, sum->sources[1]);
+}
+
 static bool fuse(nir_builder *b, nir_instr *sum, void *data)
 {
     const value_facts *values = data;
     if ((sum->op != NIR_OP_FADD && sum->op != NIR_OP_FSUB) || sum->exact)
         return false;
-    unsigned side = can_fuse(values, sum, sum->sources[1]);
+    unsigned side = choose_side(values, sum);
     if (!can_fuse(values, sum, sum->sources[side]))
         return false;
 
