@@ -95,6 +95,7 @@ typedef struct cpu_context {
     const shader_variant *raw_variants[STAGE_FRAGMENT];
     /* NULL when no fragment needs shading. The key is valid even so. */
     const shader_variant *fragment_variant;
+    unsigned uniform_facts;
     fragment_key fragment_key;
     /* The last draw, whose parts the next one shares unless they are stale. */
     recorded_draw recorded;

@@ -70,7 +70,7 @@ static bool shader_sees_untested_samples(const cpu_context *ctx)
 static bool shader_decides_coverage(const cpu_context *ctx)
 {
     const nir_usage *usage = cpu_shader_usage(ctx->stages[STAGE_FRAGMENT].shader);
-    return usage->discards || ctx->fragment_key.alpha_to_coverage ||
+    return (usage->discards && !ctx->fragment_key.never_discards) || ctx->fragment_key.alpha_to_coverage ||
            (usage->output_slots & BIT(FRAGMENT_RESULT_SAMPLE_MASK));
 }
 
@@ -102,10 +102,13 @@ static unsigned components_of(pixel_format format)
     return components;
 }
 
-static bool replaces(pipe_blend_equation equation)
+static bool replaces(pipe_blend_equation equation, bool alpha_is_one)
 {
-    return equation.op == PIPE_BLEND_ADD && equation.source_factor == PIPE_FACTOR_ONE &&
-           equation.target_factor == PIPE_FACTOR_ZERO;
+    bool keeps_source = equation.source_factor == PIPE_FACTOR_ONE ||
+                        (alpha_is_one && equation.source_factor == PIPE_FACTOR_SOURCE_ALPHA);
+    bool drops_target = equation.target_factor == PIPE_FACTOR_ZERO ||
+                        (alpha_is_one && equation.target_factor == PIPE_FACTOR_ONE_MINUS_SOURCE_ALPHA);
+    return equation.op == PIPE_BLEND_ADD && keeps_source && drops_target;
 }
 
 static target_key make_target_key(const cpu_context *ctx, unsigned index)
@@ -121,7 +124,10 @@ static target_key make_target_key(const cpu_context *ctx, unsigned index)
     unsigned components = components_of(surface->format);
     if (!(blend.write_mask & components) && !(usage->system_values & BIT(SYSTEM_TARGET_COLOR)))
         return (target_key){0};
-    bool blends = blend.enabled && !(replaces(blend.color) && replaces(blend.alpha)) &&
+    /* Such a target clamps alpha, and holds no infinity that a factor of zero would turn into NaN. */
+    bool alpha_is_one = index == 0 && (ctx->uniform_facts & FACT_IS_OPAQUE) &&
+                        format_describe(surface->format)->channels[0].type == CHANNEL_UNORM;
+    bool blends = blend.enabled && !(replaces(blend.color, alpha_is_one) && replaces(blend.alpha, alpha_is_one)) &&
                   !format_describe(surface->format)->is_integer && !ctx->blend->desc.logic_op_enabled;
     if (!blends)
         blend = (pipe_target_blend){.write_mask = blend.write_mask};
@@ -152,6 +158,7 @@ bool choose_fragment_variant(cpu_context *ctx)
     key->alpha_to_coverage =
         blend->alpha_to_coverage && key->multisample && !format_describe(key->targets[0].format)->is_integer;
     key->alpha_to_one = blend->alpha_to_one && key->multisample;
+    key->never_discards = ctx->uniform_facts & FACT_NEVER_DISCARDS;
     key->tests_late = must_test_late(ctx);
     if (!writes_color && !key->tests_late && !has_side_effects(ctx, STAGE_FRAGMENT) &&
         !ctx->counters[PIPE_QUERY_FRAGMENT_INVOCATIONS])

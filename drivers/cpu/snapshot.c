@@ -195,8 +195,20 @@ static void wait_for_textures(cpu_context *ctx, shader_stage stage)
     }
 }
 
+static void update_uniform_facts(cpu_context *ctx)
+{
+    const stage_bindings *bindings = &ctx->stages[STAGE_FRAGMENT];
+    unsigned facts = 0;
+    if (bindings->shader && (bindings->shader->questions.discard_count || ctx->blend->desc.targets[0].enabled))
+        facts = answer_uniform_questions(&bindings->shader->questions, bindings->constants, bindings->constants_size);
+    ctx->stale |= facts != ctx->uniform_facts ? STALE_FRAGMENT_VARIANT : 0;
+    ctx->uniform_facts = facts;
+}
+
 static bool choose_variants(cpu_context *ctx)
 {
+    if (ctx->stale & (STALE_FRAGMENT_VARIANT | STALE_CONSTANTS << STAGE_FRAGMENT))
+        update_uniform_facts(ctx);
     if (ctx->stale & STALE_FRAGMENT_VARIANT) {
         if (!choose_fragment_variant(ctx))
             return false;

@@ -66,7 +66,7 @@ static void place_shader(fragment_builder *builder)
     emit_fragment_setup(builder);
     if (builder->key->tests_late && b->shader->layout.early_fragment_tests)
         emit_tests_before_shader(builder);
-    if (b->shader->usage.discards) {
+    if (b->shader->usage.discards && !builder->key->never_discards) {
         builder->is_discarded = new_flag(b, "is_discarded");
         builder->is_terminated = builder->kernel.source->demotes ? new_flag(b, "is_terminated") : builder->is_discarded;
     }
@@ -141,7 +141,6 @@ static void lower_discard(nir_builder *b, const fragment_builder *builder, nir_i
         set_where(b, builder->is_terminated, instr->sources[0]);
     if (builder->kernel.is_helper)
         set_where(b, builder->kernel.is_helper, instr->sources[0]);
-    nir_instr_remove(instr);
 }
 
 typedef struct fragment_lowering {
@@ -155,7 +154,9 @@ static bool lower_fragment_instr(nir_builder *b, nir_instr *instr, void *data)
     fragment_lowering *lowering = data;
     fragment_builder *builder = lowering->builder;
     if (instr->op == NIR_OP_DISCARD_IF || instr->op == NIR_OP_DEMOTE_IF) {
-        lower_discard(b, builder, instr);
+        if (builder->is_discarded)
+            lower_discard(b, builder, instr);
+        nir_instr_remove(instr);
         return true;
     }
     if (instr->op == NIR_OP_LOOP && lowering->loops_to_skip > 0) {

@@ -66,6 +66,8 @@ typedef struct fragment_key {
     uint8_t logic_op;
     bool alpha_to_coverage;
     bool alpha_to_one;
+    /* The shader has discards, but the draw's uniforms rule them out. */
+    bool never_discards;
     /* Whether the kernel calls late_test: after the shader, or, with several samples, before one that asks for early
      * tests. */
     bool tests_late;

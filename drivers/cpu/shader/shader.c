@@ -8,9 +8,8 @@
 #include "util/log.h"
 #include "util/settings.h"
 
-/* Both count the instructions of the kernel over quads. Beyond the first, the queue's overhead is small beside them. */
+/* In the kernel over quads. Beyond this, the queue's overhead is small beside them. */
 #define MAX_SPAN_KERNEL_INSTRS 700
-#define MIN_COSTLY_KERNEL_INSTRS 200
 
 static jit_kernel *compile_with(nir_shader *kernel, jit_options options)
 {
@@ -133,6 +132,8 @@ static void prepare_shader(void *data)
     if (creation->stream_layout)
         shader->stream_copies = plan_stream_copies(&shader->pool, creation->stream_layout, nir->usage.outputs);
 
+    if (nir->stage == STAGE_FRAGMENT)
+        shader->questions = find_uniform_questions(nir);
     nir_shader *preamble = extract_preamble(&creation->scratch, nir, &shader->source.preamble_size);
     if (preamble)
         shader->preamble = compile_kernel(preamble, "preamble");
@@ -191,8 +192,6 @@ static void compile_fragment_variant(void *data)
     nir_shader *quads = build_fragment_kernel(&creation->scratch, creation->source, key, LOOP_OVER_QUADS);
     nir_gather_usage(quads);
     uint32_t instr_count = quads->usage.instr_count;
-    bool has_loops = creation->source->nir->usage.has_loops;
-    variant->is_costly = instr_count >= MIN_COSTLY_KERNEL_INSTRS || has_loops;
     bool is_independent = !creation->source->nir->usage.has_side_effects;
     variant->kernel = compile_with(quads, (jit_options){.name = "quads", .has_independent_rounds = is_independent});
     variant->workspace_size = variant->kernel->workspace_size;

@@ -5,6 +5,7 @@
 
 #include "drivers/cpu/object.h"
 #include "drivers/cpu/shader/kernel.h"
+#include "drivers/cpu/shader/uniform_facts.h"
 #include "drivers/cpu/stream_output.h"
 #include "pipe/screen.h"
 
@@ -16,8 +17,6 @@ typedef struct shader_variant {
     /* NULL where a second copy of the shader would not pay. */
     jit_kernel *span_kernel;
     size_t workspace_size;
-    /* Whether it pays to find out what is visible before shading. */
-    bool is_costly;
     bool fetches_targets;
     /* Kept only so that it is not compiled, and complained of, at every draw. */
     bool is_refused;
@@ -40,6 +39,7 @@ struct pipe_shader {
     uint64_t linear_varyings[MAX_VARYING_COMPONENTS / 64];
     /* NULL unless transform feedback records it. */
     const stream_copies *stream_copies;
+    uniform_questions questions;
     bool has_centroid;
     /* Whether it has is_helper_invocation. */
     bool sees_helpers;

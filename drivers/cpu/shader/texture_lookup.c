@@ -176,7 +176,8 @@ static nir_value *implicit_squared_footprint(nir_builder *b, const lod_source *s
 /* Half of log2, within 0.004 and exact at powers of two: the float's bits as a line, plus a parabola. */
 static nir_value *half_log2(nir_builder *b, nir_value *value)
 {
-    nir_value *line = emit_ffma_imm(b, nir_i2f(b, emit_iand_imm(b, value, -LOG_BITS_STEP), 32), 0x1p-23f, -127);
+    nir_value *line =
+        emit_ffma_imm(b, nir_i2f(b, emit_iand_imm(b, value, INT32_MAX & -LOG_BITS_STEP), 32), 0x1p-23f, -127);
     nir_value *fraction = nir_ffract(b, line);
     return nir_ffma(b, fraction, emit_ffma_imm(b, fraction, -0.5f * LOG_BULGE, 0.5f * LOG_BULGE),
                     emit_fmul_imm(b, line, 0.5f));
@@ -245,8 +246,10 @@ static level_choice choose_levels_by_footprint(const texture_lookup *lookup, nir
     nir_builder *b = lookup->b;
     bool is_nearest = lookup->key->mip_filter == PIPE_FILTER_NEAREST;
     int64_t first_bits = is_nearest ? float_to_bits(0.5f) + LOG_BITS_STEP : float_to_bits(1);
-    nir_value *line = emit_iclamp(b, emit_iadd_imm(b, squared, -first_bits), nir_imm_int(b, 0),
-                                  emit_ishl_imm(b, TEXTURE_MEMBER(lookup, last_level), BITS_BELOW_LEVEL));
+    /* CPUs differ in the sign of a NaN. */
+    nir_value *line =
+        emit_iclamp(b, emit_iadd_imm(b, emit_iand_imm(b, squared, INT32_MAX), -first_bits), nir_imm_int(b, 0),
+                    emit_ishl_imm(b, TEXTURE_MEMBER(lookup, last_level), BITS_BELOW_LEVEL));
     nir_value *mantissa = nir_i2f(b, emit_iand_imm(b, line, low_bits(MANTISSA_BITS)), 32);
     nir_value *bulge = nir_fmul(b, mantissa, emit_ffma_imm(b, mantissa, -LOG_BULGE / BIT(MANTISSA_BITS), LOG_BULGE));
     nir_value *logarithm = nir_iadd(b, line, nir_f2i(b, bulge, 32));
@@ -267,6 +270,10 @@ static texel filter_levels(const texture_lookup *lookup, level_choice levels)
     level = load_level(lookup, levels.index, 1);
     texel smaller = texture_filter_level(lookup, &level);
     texel mixed = texture_mix_levels(lookup, &value, &smaller, levels.weight);
+    /* An infinite texel of no weight would give NaN, and only where another lane has some weight. */
+    bool may_be_infinite = format_describe(lookup->key->format)->channels[0].type == CHANNEL_FLOAT;
+    for (unsigned i = 0; may_be_infinite && i < value.count; i++)
+        mixed.values[i] = nir_select(b, has_weight, mixed.values[i], value.values[i]);
     emit_end_override(b, branch, mixed.values, value.values, value.count);
     return value;
 }

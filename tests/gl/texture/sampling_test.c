@@ -172,6 +172,15 @@ static void each_lane_reaches_any_level(UNUSED void **state)
         assert_int_equal(fixture_pixel(x, 0) >> 24, 128 >> x);
 }
 
+static void an_infinite_level_without_weight_does_not_count(UNUSED void **state)
+{
+    bind_reds(1, 1, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, 2, 1, 0, GL_RED, GL_FLOAT, (const float[]){0.2f, 0.2f});
+    glTexImage2D(GL_TEXTURE_2D, 1, GL_R32F, 1, 1, 0, GL_RED, GL_FLOAT, (const float[]){__builtin_inff()});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    assert_int_equal(evaluate("textureLod(image, vec2(0.5), floor(gl_FragCoord.x) / 2)") >> 24, 51);
+}
+
 /* Such sums stay on the scale of bytes, and are never divided by 255. */
 static void sums_of_texels_round_and_clamp(UNUSED void **state)
 {
@@ -194,6 +203,7 @@ int main(void)
         gl_test(a_fetch_always_decodes_srgb, compatibility),
         gl_test(upright_pictures_give_the_texels_of_the_general_code, compatibility),
         gl_test(each_lane_reaches_any_level, compatibility),
+        gl_test(an_infinite_level_without_weight_does_not_count, compatibility),
         gl_test(sums_of_texels_round_and_clamp, compatibility),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
