@@ -7,6 +7,8 @@
 #define MAX_BUFFER_RANGE (1u << 27)
 #define MAX_UNIFORM_BLOCK_SIZE (1u << 16)
 #define MAX_VARYING_COMPONENTS 128u
+/* Vulkan counts the position among a vertex shader's outputs, and GL does not. */
+#define POSITION_COMPONENTS 4u
 #define MAX_SAMPLES 8u
 #define MAX_SUBGROUP_SIZE 32u
 /* Constant buffer 0 holds GL's own state too, after the program's uniforms. */
@@ -32,7 +34,8 @@ static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage 
         uint32_t inputs;
         uint32_t outputs;
     } rows[STAGE_COUNT] = {
-        [STAGE_VERTEX] = {true, early_stores, MAX_VARYING_COMPONENTS, limits->maxVertexOutputComponents},
+        [STAGE_VERTEX] = {true, early_stores, MAX_VARYING_COMPONENTS,
+                          limits->maxVertexOutputComponents - POSITION_COMPONENTS},
         [STAGE_TESS_CONTROL] = {has->tessellationShader, early_stores,
                                 limits->maxTessellationControlPerVertexInputComponents,
                                 limits->maxTessellationControlPerVertexOutputComponents},
