@@ -208,7 +208,9 @@ bool vulkan_wait_for(vulkan_recorder *recorder, vulkan_object *object, bool only
 {
     if (is_in_open_batch(recorder, object, only_writes))
         vulkan_submit(recorder);
-    return vulkan_queue_wait(recorder->screen, last_serial_of(object, only_writes), timeout_nanoseconds);
+    bool is_done = vulkan_queue_wait(recorder->screen, last_serial_of(object, only_writes), timeout_nanoseconds);
+    retire_batches(recorder, UINT32_MAX);
+    return is_done;
 }
 
 bool vulkan_is_idle(vulkan_recorder *recorder, vulkan_object *object, bool only_writes)

@@ -53,6 +53,14 @@ static plane_layout lay_out_planes(const pipe_mapping *mapping)
     return layout;
 }
 
+/* format_convert() multiplies by a rounded reciprocal, after which some depths would read back one step off. */
+static void widen_depths(float *depths, const uint32_t *pixels, size_t count)
+{
+    const uint32_t maximum = BIT(24) - 1;
+    for (size_t i = 0; i < count; i++)
+        depths[i] = (float)((double)(pixels[i] & maximum) / maximum);
+}
+
 static void convert_planes(const pipe_mapping *mapping, const plane_layout *layout, bool to_device)
 {
     const pipe_box *box = &mapping->box;
@@ -60,7 +68,13 @@ static void convert_planes(const pipe_mapping *mapping, const plane_layout *layo
     for (const plane *part = layout->planes; part < layout->planes + layout->count; part++) {
         pixel_rows staged = {format_linear(part->format), staging_data(mapping->staging) + part->offset,
                              (ptrdiff_t)format_row_bytes(part->format, box->width)};
-        format_convert(to_device ? &staged : &own, to_device ? &own : &staged, box->width, box->height * box->depth);
+        unsigned rows = box->height * box->depth;
+        if (!to_device)
+            format_convert(&own, &staged, box->width, rows);
+        else if (without_stencil(own.format) == FORMAT_Z24X8_UNORM && staged.format == FORMAT_Z32_FLOAT)
+            widen_depths(staged.data, own.data, (size_t)box->width * rows);
+        else
+            format_convert(&staged, &own, box->width, rows);
     }
 }
 

@@ -119,6 +119,27 @@ static void every_format_keeps_what_is_written_and_copied(void **state)
     }
 }
 
+static void depths_of_24_bits_survive_being_stored_as_floats(void **state)
+{
+    rig *r = *state;
+    pipe_context *pipe = r->vulkan;
+    r->screen->formats[FORMAT_Z24_UNORM_S8_UINT] = r->screen->formats[FORMAT_Z32_FLOAT_S8X24_UINT];
+    pipe_resource *texture = create(pipe, PIPE_TARGET_2D, FORMAT_Z24_UNORM_S8_UINT, 1, 1);
+    uint32_t pixels[PIXELS];
+    for (uint32_t i = 0; i < PIXELS; i++)
+        pixels[i] = i * 0x9e3779b9u - 1;
+
+    pipe_mapping mapping = {.resource = texture, .box = pipe_level_box(texture, 0), .flags = PIPE_MAP_WRITE};
+    assert_true(pipe->map(pipe, &mapping));
+    memcpy(mapping.data, pixels, sizeof(pixels));
+    pipe->unmap(pipe, &mapping);
+    mapping.flags = PIPE_MAP_READ;
+    assert_true(pipe->map(pipe, &mapping));
+    assert_memory_equal(mapping.data, pixels, sizeof(pixels));
+    pipe->unmap(pipe, &mapping);
+    pipe_resource_release(texture);
+}
+
 static void mipmaps_are_averages(void **state)
 {
     rig *r = *state;
@@ -196,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(every_format_keeps_what_is_written_and_copied, rig_open, rig_close),
+        cmocka_unit_test_setup_teardown(depths_of_24_bits_survive_being_stored_as_floats, rig_open, rig_close),
         cmocka_unit_test_setup_teardown(mipmaps_are_averages, rig_open, rig_close),
         ON_BOTH_DEVICES(blits_clip_scale_convert_and_resolve),
     };
