@@ -1,4 +1,4 @@
-/* Fills a texture's levels by the device's blits. */
+/* Fills a texture's levels from the largest down. */
 #include "drivers/vulkan/transfer/blit.h"
 #include "drivers/vulkan/transfer/copy.h"
 
@@ -23,8 +23,7 @@ static bool halve_level(vulkan_recorder *recorder, pipe_resource *texture, unsig
         .dstSubresource = region_layers(&to, format->aspects),
         .dstOffsets[1] = far_corner(&to),
     };
-    bool filters = format->aspects == VK_IMAGE_ASPECT_COLOR_BIT &&
-                   format->image_features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    bool filters = format->image_features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     recorder->screen->vk.CmdBlitImage(recorder->commands, storage->image, VULKAN_IMAGE_LAYOUT, storage->image,
                                       VULKAN_IMAGE_LAYOUT, 1, &blit, filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
     return true;
@@ -52,13 +51,34 @@ static bool generate_in_other_format(pipe_context *pipe, pipe_resource *texture,
     return succeeded;
 }
 
+/* Few devices can blit depth, and all can draw it. */
+static bool draw_depth_level(pipe_context *pipe, pipe_resource *texture, unsigned level)
+{
+    pipe_box from = pipe_level_box(texture, level);
+    pipe_box to = pipe_level_box(texture, level + 1);
+    for (int32_t layer = 0; layer < to.depth; layer++) {
+        const pipe_blit blit = {
+            .source = {texture, texture->desc.format, level, layer, 1},
+            .destination = {texture, texture->desc.format, level + 1, layer, 1},
+            .source_rect = {0, 0, from.width, from.height},
+            .destination_rect = {0, 0, to.width, to.height},
+            .scissor = {0, 0, to.width, to.height},
+            .aspects = PIPE_ASPECT_DEPTH,
+        };
+        if (!vulkan_blit(pipe, &blit))
+            return false;
+    }
+    return true;
+}
+
 bool vulkan_generate_mipmaps(pipe_context *pipe, pipe_resource *texture, unsigned first_level, unsigned last_level)
 {
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
-    if ((vulkan_format_of(texture)->image_features & needed) != needed)
+    bool is_depth = format_describe(texture->desc.format)->has_depth;
+    if (!is_depth && (vulkan_format_of(texture)->image_features & needed) != needed)
         return generate_in_other_format(pipe, texture, first_level, last_level);
     for (unsigned level = first_level; level < last_level; level++) {
-        if (!halve_level(vulkan_recorder_of(pipe), texture, level))
+        if (is_depth ? !draw_depth_level(pipe, texture, level) : !halve_level(vulkan_recorder_of(pipe), texture, level))
             return false;
     }
     return true;
