@@ -33,13 +33,22 @@ static pipe_screen *create_driver(const char *name)
     return NULL;
 }
 
+static pipe_screen *wrap_in_model(pipe_screen *screen, const char *device)
+{
+    return screen && device ? model_screen_create(screen, device) : screen;
+}
+
 pipe_screen *drivers_create_screen(const char *driver, const char *device)
 {
-    pipe_screen *screen = create_driver(driver);
-    return screen && device ? model_screen_create(screen, device) : screen;
+    return wrap_in_model(create_driver(driver), device);
 }
 
 pipe_screen *target_create_screen(void)
 {
     return drivers_create_screen(settings_get()->driver, settings_get()->device);
+}
+
+pipe_screen *target_create_gpu_screen(int gpu)
+{
+    return wrap_in_model(vulkan_screen_create_on(gpu), settings_get()->device);
 }

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "drivers/model/model.h"
+#include "util/log.h"
 #include "util/settings.h"
 #include "winsys/winsys.h"
 
@@ -45,12 +45,7 @@ int target_find_gpu(const drm_device *device)
         if (!list[i].lack && gpu_is_drm_device(&list[i], device))
             return (int)i;
     }
+    log_message("no usable Vulkan device is %s, so the default one renders for it",
+                device->primary.path ? device->primary.path : device->render.path);
     return -1;
-}
-
-pipe_screen *target_create_gpu_screen(int gpu)
-{
-    const char *model = settings_get()->device;
-    pipe_screen *screen = vulkan_screen_create_on(gpu);
-    return screen && model ? model_screen_create(screen, model) : screen;
 }

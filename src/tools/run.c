@@ -80,8 +80,12 @@ static bool add_library_folder(const char *prefix, const char *library)
     return done;
 }
 
+/* A program that imports buffers needs its GPU's back end, so the user's own choice stands. */
 static bool select_gbm_backend(const char *prefix)
 {
+    if (getenv("GBM_BACKEND"))
+        return true;
+
     char *path = find_file(prefix, "lib/eka/run/eka_gbm.so");
     bool done =
         path && setenv("GBM_BACKENDS_PATH", dirname(path), true) == 0 && setenv("GBM_BACKEND", "eka", true) == 0;

@@ -24,6 +24,10 @@ class CommandTest(EkaTest):
                          "--standalone\n")
         self.assertIn("cannot run no-such-program", self.eka("run", "no-such-program", status=127))
 
+    def test_run_keeps_the_users_gbm_back_end(self):
+        self.assertEqual(self.eka("run", "printenv", "GBM_BACKEND", GBM_BACKEND=None), "eka\n")
+        self.assertEqual(self.eka("run", "printenv", "GBM_BACKEND", GBM_BACKEND="other"), "other\n")
+
     def test_info(self):
         output = self.eka("info", EKA_THREADS="3", DISPLAY=None)
         for pattern in [r"Renderer +Eka CPU", r"Threads +3\n", r"native_integers +yes", "gles2-float", "DRM devices"]:
