@@ -12,9 +12,10 @@
 static bool is_worth_streaming(const scene_attachment *surface)
 {
 #ifdef __AVX2__
-    bool is_xeon = __builtin_cpu_is("intel") && __builtin_cpu_supports("avx512f");
+    /* Of Intel's other CPUs, only a few have AVX-512. */
+    bool is_like_xeon = __builtin_cpu_is("intel") && __builtin_cpu_supports("avx512f");
     size_t size = (size_t)surface->sample_pitch * surface->samples;
-    return size >= (is_xeon ? MIN_STREAMED_BYTES_ON_XEON : MIN_STREAMED_BYTES) &&
+    return size >= (is_like_xeon ? MIN_STREAMED_BYTES_ON_XEON : MIN_STREAMED_BYTES) &&
            surface->pixel_bytes >= sizeof(uint32_t) && surface->layout != LAYOUT_128 &&
            ((uintptr_t)surface->data | surface->row_pitch) % sizeof(i32x8) == 0;
 #else

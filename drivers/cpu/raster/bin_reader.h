@@ -65,7 +65,8 @@ static ALWAYS_INLINE uint64_t find_wide_triangles(const bin_reader *reader, cons
 static ALWAYS_INLINE void add_bin(bin_reader *reader, const bin_set *set)
 {
     if (set->layer == ALL_LAYERS) {
-        reader->bins[reader->count++] = (tile_bin){.set = set};
+        static const uint16_t no_entries[1];
+        reader->bins[reader->count++] = (tile_bin){set, no_entries, no_entries};
     } else if (set->layer == reader->layer) {
         tile_rect tiles = set->tiles;
         const uint32_t *starts =

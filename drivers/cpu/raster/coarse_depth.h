@@ -15,6 +15,7 @@
 static inline void summarize_depth(raster_tile *tile)
 {
     need_depth_stencil(tile);
+    const tile_attachment *attachment = &tile->attachments[DEPTH_STENCIL_ATTACHMENT];
     i32x8 reversal = simd_splat(tile->depth_reversal);
     for (unsigned block_row = 0; block_row < TILE_BLOCKS; block_row++) {
         i32x8 blocks[TILE_BLOCKS];
@@ -37,7 +38,12 @@ static inline void summarize_depth(raster_tile *tile)
                                 __builtin_shufflevector(blocks[i], blocks[i + 4], 4, 5, 6, 7, 12, 13, 14, 15));
         }
         simd_transpose(quads);
-        tile->farthest_depths[block_row] = simd_max(simd_max(quads[0], quads[1]), simd_max(quads[2], quads[3]));
+        i32x8 farthest = simd_max(simd_max(quads[0], quads[1]), simd_max(quads[2], quads[3]));
+
+        /* Beyond the surface, the planes hold what the thread drew before, on which nothing may depend. */
+        i32x8 is_cut = ((SIMD_LANE_INDEX + 1) * BLOCK_SIZE > attachment->width) |
+                       -(int32_t)((int32_t)(block_row + 1) * BLOCK_SIZE > attachment->height);
+        tile->farthest_depths[block_row] = simd_select(is_cut, simd_splat(INT32_MAX), farthest);
     }
     tile->has_depth_summary = true;
     tile->work_since_summary = 0;

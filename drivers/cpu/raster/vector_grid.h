@@ -1,5 +1,4 @@
-/* How the rasteriser cuts a tile: into vectors, which it tests at once, and into blocks, which it can judge as wholes.
- */
+/* How the rasteriser cuts a tile: into vectors, which it tests at once, and blocks, which it judges as wholes. */
 #pragma once
 
 #include "drivers/cpu/shader/abi.h"
