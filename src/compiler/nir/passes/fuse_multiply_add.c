@@ -20,12 +20,12 @@ static bool can_fuse(const value_facts *values, const nir_instr *sum, const nir_
 /* A product from an outer block may be made once for a whole loop, so the sum's own block has the better one. */
 static unsigned choose_side(const value_facts *values, const nir_instr *sum)
 {
+    /* A term that is no product may be newer than the facts. */
+    bool second_fuses = can_fuse(values, sum, sum->sources[1]);
     const value_facts *own = &values[sum->results->index];
-    bool is_first_nearer = !own->must_repeat && values[sum->sources[0]->index].block == own->block &&
-                           values[sum->sources[1]->index].block != own->block;
-    if (is_first_nearer && can_fuse(values, sum, sum->sources[0]))
-        return 0;
-    return can_fuse(values, sum, sum->sources[1]);
+    if (!second_fuses || own->must_repeat || !can_fuse(values, sum, sum->sources[0]))
+        return second_fuses;
+    return values[sum->sources[1]->index].block == own->block || values[sum->sources[0]->index].block != own->block;
 }
 
 static bool fuse(nir_builder *b, nir_instr *sum, void *data)
