@@ -6,6 +6,7 @@
 #include "drivers/vulkan/spirv/lower.h"
 
 #define WORD_BYTES 4
+#define QUIET_BIT BIT(22)
 
 void vk_replace_with_zeros(nir_builder *b, nir_instr *instr)
 {
@@ -53,7 +54,20 @@ static void store_part_of_word(nir_builder *b, const nir_instr *store)
     nir_storage_atomic(b, buffer, offset, placed, placed, NIR_ATOMIC_OR);
 }
 
-/* As nir_atomic_result(), but a signalling NaN counts as a quiet one. */
+static nir_value *is_signalling_nan(nir_builder *b, nir_value *value)
+{
+    nir_value *is_loud = nir_ieq(b, nir_iand(b, value, nir_imm_int(b, QUIET_BIT)), nir_imm_int(b, 0));
+    return nir_iand(b, nir_fne(b, value, value), is_loud);
+}
+
+/* INTEL_shader_atomic_float_minmax: a signalling NaN wins, and a quiet one loses to a number. */
+static nir_value *choose_float(nir_builder *b, nir_value *old, nir_value *operand, nir_value *is_beyond)
+{
+    nir_value *wins = nir_ior(b, is_beyond, nir_ior(b, is_signalling_nan(b, operand), nir_fne(b, old, old)));
+    return nir_select(b, nir_iand(b, wins, nir_inot(b, is_signalling_nan(b, old))), operand, old);
+}
+
+/* As nir_atomic_result(). */
 static nir_value *float_atomic_result(nir_builder *b, const nir_instr *atomic, nir_value *old)
 {
     nir_value *operand = atomic->sources[2];
@@ -61,9 +75,9 @@ static nir_value *float_atomic_result(nir_builder *b, const nir_instr *atomic, n
     case NIR_ATOMIC_FADD:
         return nir_fadd(b, old, operand);
     case NIR_ATOMIC_FMIN:
-        return nir_select(b, nir_ior(b, nir_flt(b, operand, old), nir_fne(b, old, old)), operand, old);
+        return choose_float(b, old, operand, nir_flt(b, operand, old));
     case NIR_ATOMIC_FMAX:
-        return nir_select(b, nir_ior(b, nir_flt(b, old, operand), nir_fne(b, old, old)), operand, old);
+        return choose_float(b, old, operand, nir_flt(b, old, operand));
     default:
         return nir_select(b, nir_feq(b, old, atomic->sources[3]), operand, old);
     }

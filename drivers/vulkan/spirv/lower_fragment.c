@@ -80,6 +80,24 @@ static bool lower_interpolation(nir_builder *b, nir_instr *instr, void *data)
     return true;
 }
 
+static bool move_input_load(UNUSED nir_builder *b, nir_instr *instr, void *destination)
+{
+    if (instr->op != NIR_OP_LOAD_INPUT)
+        return false;
+    nir_value *value = nir_load_input(destination, instr->io);
+    nir_replace_instr(instr, &value);
+    return true;
+}
+
+/* On lavapipe 22, a variable that was interpolated explicitly keeps that value for the plain loads that follow. */
+static void load_inputs_first(nir_shader *shader)
+{
+    nir_builder start = nir_builder_at_start(shader, shader->entry);
+    /* The cursor needs an instruction that stays. */
+    start.cursor = &nir_imm_int(&start, 0)->instr->link;
+    nir_visit_instrs(shader, move_input_load, &start);
+}
+
 static void fetch_target(nir_builder *b, const vk_fragment_key *key, unsigned target, nir_value *color[COMPONENTS])
 {
     nir_tex_info info = {
@@ -162,7 +180,8 @@ void vk_lower_fragment(nir_shader *shader, vk_lowering *lowering)
 {
     vk_fragment_key key = lowering->key->fragment;
     nir_visit_instrs(shader, lower_input, &key);
-    nir_visit_instrs(shader, lower_interpolation, &key);
+    if (nir_visit_instrs(shader, lower_interpolation, &key))
+        load_inputs_first(shader);
     nir_visit_instrs(shader, lower_system_value_load, &key);
     if (key.advanced_blend && key.targets[0] != FORMAT_NONE)
         blend_with_target(shader, &key);

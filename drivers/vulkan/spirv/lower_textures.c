@@ -134,6 +134,15 @@ static void make_gradients_explicit(lookup *l)
     l->info.op = NIR_TEX_SAMPLE_GRADIENT;
 }
 
+/* Near 0, the neighbour is the first texel's mirror image, and not the border. It is exact on the first level. */
+static nir_value *mirror_coordinate(const lookup *l, unsigned axis)
+{
+    nir_builder *b = l->b;
+    nir_value *size[COMPONENTS];
+    query_size(l, size);
+    return nir_fmax(b, nir_fabs(b, l->args.coord[axis]), nir_fdiv(b, nir_imm_float(b, 0.5f), size[axis]));
+}
+
 static void wrap_coordinates(lookup *l)
 {
     nir_builder *b = l->b;
@@ -143,7 +152,7 @@ static void wrap_coordinates(lookup *l)
         unsigned steps = l->key->wraps >> axis * WRAP_STEP_BITS;
         nir_value **coord = &l->args.coord[axis];
         if (steps & WRAP_STEP_MIRROR)
-            *coord = nir_fabs(b, *coord);
+            *coord = mirror_coordinate(l, axis);
         if (steps & WRAP_STEP_SATURATE)
             *coord = nir_fmin(b, nir_fsat(b, *coord), nir_imm_float(b, JUST_BELOW_ONE));
     }

@@ -23,6 +23,17 @@ static void inputs_share_a_location_only_if_they_are_interpolated_alike(arena *p
     assert_int_equal(count_decorated(code, SpvDecorationCentroid, ANY_OPERAND), 1);
 }
 
+static void plain_loads_come_before_explicit_interpolation(arena *pool)
+{
+    const char *body = "%a = load_input slot=32\n %moved = interpolate_at_offset %a, 0.25, 0.25\n"
+                       "%b = load_input slot=32 component=1\n %sum = fadd %moved, %b\n store_output %sum slot=3";
+    const vk_shader_code *code = compile_valid(pool, parse_body(pool, "fragment", body));
+    vk_shader_code before = *code;
+    while (count_op(&before, SpvOpExtInst))
+        before.word_count--;
+    assert_int_equal(count_op(&before, SpvOpLoad), 2);
+}
+
 static void a_fragment_shader_has_every_built_in(arena *pool)
 {
     key.fragment = (vk_fragment_key){.samples = 4, .multisample = true, .point_coord = VK_POINT_COORD_FROM_TOP};
@@ -166,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         MODULE_TEST(inputs_share_a_location_only_if_they_are_interpolated_alike),
+        MODULE_TEST(plain_loads_come_before_explicit_interpolation),
         MODULE_TEST(a_fragment_shader_has_every_built_in),
         MODULE_TEST(one_colour_reaches_every_target),
         MODULE_TEST(advanced_blending_reads_the_target),
