@@ -1,5 +1,6 @@
 #include "util/float_text.h"
 
+#include <fenv.h>
 #include <float.h>
 #include <locale.h>
 #include <pthread.h>
@@ -21,18 +22,47 @@ static locale_t c_locale(void)
     return shared_c_locale;
 }
 
+/* On x86-64 the C library takes its rounding from the x87 unit, which Eka's floating-point mode leaves to the host. */
+typedef struct host_rounding {
+    bool is_directed;
+    fenv_t environment;
+} host_rounding;
+
+static host_rounding round_to_nearest(void)
+{
+    host_rounding host = {.is_directed = fegetround() != FE_TONEAREST};
+    if (host.is_directed) {
+        fegetenv(&host.environment);
+        fesetround(FE_TONEAREST);
+    }
+    return host;
+}
+
+static void restore_rounding(const host_rounding *host)
+{
+    if (host->is_directed)
+        fesetenv(&host->environment);
+}
+
 float float_from_text(const char *text, char **end)
 {
-    return strtof_l(text, end, c_locale());
+    host_rounding host = round_to_nearest();
+    float value = strtof_l(text, end, c_locale());
+    restore_rounding(&host);
+    return value;
 }
 
 double double_from_text(const char *text, char **end)
 {
-    return strtod_l(text, end, c_locale());
+    host_rounding host = round_to_nearest();
+    double value = strtod_l(text, end, c_locale());
+    restore_rounding(&host);
+    return value;
 }
 
 static const char *shortest_text(char *text, double value, bool is_single)
 {
+    host_rounding host = round_to_nearest();
     locale_t hosts = uselocale(c_locale());
     for (int digits = is_single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, FLOAT_TEXT_SIZE, "%.*g", digits, value);
@@ -40,6 +70,7 @@ static const char *shortest_text(char *text, double value, bool is_single)
             break;
     }
     uselocale(hosts);
+    restore_rounding(&host);
     size_t length = strspn(text, "-0123456789");
     if (!text[length])
         memcpy(text + length, ".0", sizeof(".0"));

@@ -1,6 +1,7 @@
 /* Calls that only convert a number give the same bits in any of the host's floating-point modes, and spring no trap. */
 #include <fenv.h>
 
+#include "tests/float_controls.h"
 #include "tests/gl/fixture.h"
 #include "util/macros.h"
 
@@ -61,16 +62,36 @@ static void conversions_ignore_the_hosts_mode(UNUSED void **state)
         fesetround(modes[i / 2]);
         feclearexcept(FE_ALL_EXCEPT);
         feenableexcept(modes[i / 2] == FE_TONEAREST ? FE_ALL_EXCEPT : 0);
+        uint64_t controls = float_controls();
         convert(i % 2, &result);
-        int kept = fegetround();
+        uint64_t kept = float_controls();
         fesetenv(FE_DFL_ENV);
-        assert_int_equal(kept, modes[i / 2]);
+        assert_int_equal(kept, controls);
         assert_memory_equal(&result, &expected, sizeof(result));
+    }
+}
+
+static void long_literals_ignore_the_hosts_rounding(UNUSED void **state)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD};
+    for (size_t i = 0; i < ARRAY_SIZE(modes); i++) {
+        fesetround(modes[i]);
+        GLuint program = fixture_program("#version 430\nlayout(location = 0) uniform float single = 3.14159265;\n"
+                                         "layout(location = 1) uniform double wide = 0.1lf;\n"
+                                         "void main() { gl_Position = vec4(single * wide); }",
+                                         NULL);
+        fesetround(FE_TONEAREST);
+        GLfloat single;
+        GLdouble wide;
+        glGetUniformfv(program, 0, &single);
+        glGetUniformdv(program, 1, &wide);
+        assert_true(single == 3.14159265f && wide == 0.1);
     }
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {gl_test(conversions_ignore_the_hosts_mode, compatibility)};
+    const struct CMUnitTest tests[] = {gl_test(conversions_ignore_the_hosts_mode, compatibility),
+                                       gl_test(long_literals_ignore_the_hosts_rounding, compatibility)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/glsl/compiler.h"
+#include "util/float_text.h"
 
 /* Any exponent beyond this gives infinity or zero, whatever the digits of a shader of legal size. */
 #define MAX_EXPONENT 1000000000
@@ -150,12 +151,12 @@ static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
     int64_t exponent = read_exponent(c, token, next, end) - (point ? next - point - 1 : 0);
     if (is_half) {
         glsl_require(c, token->position, FEATURE_FLOAT16);
-        return (glsl_number){TYPE_FLOAT16,
-                             nir_float_to_bits(strtod(without_point(c, token->text, next, exponent), NULL), 16)};
+        return (glsl_number){
+            TYPE_FLOAT16, nir_float_to_bits(double_from_text(without_point(c, token->text, next, exponent), NULL), 16)};
     }
     if (is_double) {
         glsl_require(c, token->position, FEATURE_DOUBLES);
-        double value = strtod(without_point(c, token->text, next, exponent), NULL);
+        double value = double_from_text(without_point(c, token->text, next, exponent), NULL);
         glsl_number number = {.base = TYPE_DOUBLE};
         memcpy(&number.bits, &value, sizeof(value));
         return number;
@@ -166,7 +167,7 @@ static glsl_number float_literal(glsl_compiler *c, const glsl_token *token)
     /* One division of two exact floats is correctly rounded. */
     bool is_simple = significand < exact_limit && exponent <= 0 && -exponent < (int64_t)ARRAY_SIZE(powers_of_ten);
     float value = is_simple ? (float)significand / powers_of_ten[-exponent]
-                            : strtof(without_point(c, token->text, next, exponent), NULL);
+                            : float_from_text(without_point(c, token->text, next, exponent), NULL);
     return (glsl_number){TYPE_FLOAT, float_to_bits(value)};
 }
 
