@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "util/fork_guard.h"
 #include "util/stats.h"
 
 #define CACHE_LINE 64
@@ -73,18 +74,21 @@ void *bin_alloc_from_heap(bin_memory *share, bin_heap *heap, size_t size)
 {
     size_t needed = ALIGN_UP(MAX(size, 1), CACHE_LINE);
     size_t wanted = needed + MAX(ALIGN_UP(share->total / 2, CACHE_LINE), MIN_SHARE_SIZE);
+    fork_guard_enter();
     pthread_mutex_lock(&heap->cache->lock);
     bool has_room = needed <= heap->rest.room || add_block(heap, needed);
     size_t taken = MIN(wanted, heap->rest.room);
     if (has_room)
         *share = (bin_memory){.next = bin_take(&heap->rest, taken), .room = taken, .total = share->total + taken};
     pthread_mutex_unlock(&heap->cache->lock);
+    fork_guard_leave();
     return has_room ? bin_take(share, size) : NULL;
 }
 
 void bin_heap_release(bin_heap *heap)
 {
     bin_cache *cache = heap->cache;
+    fork_guard_enter();
     pthread_mutex_lock(&cache->lock);
     while (heap->blocks) {
         bin_block *block = heap->blocks;
@@ -99,4 +103,5 @@ void bin_heap_release(bin_heap *heap)
         }
     }
     pthread_mutex_unlock(&cache->lock);
+    fork_guard_leave();
 }

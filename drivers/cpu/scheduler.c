@@ -1,6 +1,7 @@
 #include "drivers/cpu/scheduler.h"
 
 #include "drivers/cpu/screen.h"
+#include "util/fork_guard.h"
 
 static void unblock(cpu_scene *scene);
 
@@ -106,6 +107,8 @@ void scheduler_submit(cpu_scene *scene)
     stats_count(COUNTER_SCENES, 1);
     stats_count(COUNTER_DRAWS, scene->draw_count);
 
+    /* Later scenes wait for this one, so a child must not inherit it before it has started. */
+    fork_guard_enter();
     pthread_mutex_lock(&screen->order_lock);
     uint64_t number = atomic_fetch_add(&screen->submitted_scenes, 1) + 1;
     scene->number = number;
@@ -117,6 +120,7 @@ void scheduler_submit(cpu_scene *scene)
     screen->newest_scene = scene;
     pthread_mutex_unlock(&screen->order_lock);
     unblock(scene);
+    fork_guard_leave();
 
     /* One scene may run while the next is recorded; but a lone thread has nobody to leave it to. */
     scheduler_wait(screen, screen->base.thread_count > 1 ? number - 1 : number, THREAD_POOL_FOREVER);

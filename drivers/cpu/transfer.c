@@ -1,6 +1,7 @@
 /* The calling thread's access to resources that scenes may be using. */
 #include "drivers/cpu/context.h"
 #include "drivers/cpu/scheduler.h"
+#include "util/fork_guard.h"
 
 /* Copying this much takes about as long as finishing a light scene early does. */
 #define MAX_COPIED_RENAME ((size_t)1 << 20)
@@ -8,9 +9,11 @@
 void cpu_resource_change_user(pipe_context *pipe, cpu_resource *resource)
 {
     cpu_screen *screen = cpu_context_of(pipe)->screen;
+    fork_guard_enter();
     pthread_mutex_lock(&screen->rename_lock);
     atomic_store(&resource->user, atomic_load(&resource->user) ? (const void *)resource : pipe);
     pthread_mutex_unlock(&screen->rename_lock);
+    fork_guard_leave();
 }
 
 void cpu_resource_synchronize(pipe_context *pipe, pipe_resource *resource, bool writes)
@@ -58,9 +61,11 @@ static void rename_if_it_pays(cpu_context *ctx, const pipe_mapping *mapping)
         !is_only_read(ctx, resource->storage))
         return;
 
+    fork_guard_enter();
     pthread_mutex_lock(&ctx->screen->rename_lock);
     bool is_renamed = atomic_load(&resource->user) == ctx && cpu_resource_rename(resource, contents);
     pthread_mutex_unlock(&ctx->screen->rename_lock);
+    fork_guard_leave();
     if (!is_renamed)
         return;
 

@@ -1,5 +1,6 @@
 #include "drivers/cpu/watchdog.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,8 +24,8 @@ struct watchdog {
     uint64_t tick_nanoseconds;
     atomic_bool has_tripped;
     pthread_t thread;
-    /* The child of a fork lacks the thread. */
-    pid_t process;
+    /* The one that has the thread; negated while the child of a fork starts its own. */
+    _Atomic pid_t process;
 
     /* Guards all below. */
     pthread_mutex_t lock;
@@ -82,10 +83,42 @@ static void *keep_watch(void *data)
     return NULL;
 }
 
+static bool start_thread(watchdog *dog)
+{
+    pthread_mutex_init(&dog->lock, NULL);
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&dog->wake, &attributes);
+    pthread_condattr_destroy(&attributes);
+
+    /* The thread inherits this mask, so the host's signals go to the host's threads. */
+    sigset_t all_signals;
+    sigset_t saved_signals;
+    sigfillset(&all_signals);
+    pthread_sigmask(SIG_SETMASK, &all_signals, &saved_signals);
+    bool is_started = pthread_create(&dog->thread, NULL, keep_watch, dog) == 0;
+    pthread_sigmask(SIG_SETMASK, &saved_signals, NULL);
+    if (is_started)
+        pthread_setname_np(dog->thread, "eka-watchdog");
+    return is_started;
+}
+
+/* The first worker to come here in the child of a fork starts the thread again. Returns whether it runs. */
+static bool follow_fork(watchdog *dog)
+{
+    pid_t here = getpid();
+    pid_t process = atomic_load(&dog->process);
+    if (process != here && process != -here && atomic_compare_exchange_strong(&dog->process, &process, -here))
+        atomic_store(&dog->process, start_thread(dog) ? here : process);
+    while (atomic_load(&dog->process) == -here)
+        sched_yield();
+    return atomic_load(&dog->process) == here;
+}
+
 void watchdog_replace(watchdog *dog, const cpu_worker *worker, void *workspaces, size_t stride, uint32_t count)
 {
-    /* Its thread may have held the lock at a fork. */
-    if (dog->process != getpid())
+    if (!follow_fork(dog))
         return;
     watched_worker *watched = &dog->watched[worker - dog->workers];
     pthread_mutex_lock(&dog->lock);
@@ -105,20 +138,6 @@ bool watchdog_has_tripped(const watchdog *dog)
     return dog && atomic_load(&dog->has_tripped);
 }
 
-static bool start_thread(watchdog *dog)
-{
-    /* The thread inherits this mask, so the host's signals go to the host's threads. */
-    sigset_t all_signals;
-    sigset_t saved_signals;
-    sigfillset(&all_signals);
-    pthread_sigmask(SIG_SETMASK, &all_signals, &saved_signals);
-    bool is_started = pthread_create(&dog->thread, NULL, keep_watch, dog) == 0;
-    pthread_sigmask(SIG_SETMASK, &saved_signals, NULL);
-    if (is_started)
-        pthread_setname_np(dog->thread, "eka-watchdog");
-    return is_started;
-}
-
 watchdog *watchdog_create(const cpu_worker *workers, uint64_t limit_nanoseconds)
 {
     watchdog *dog = calloc(1, sizeof(*dog));
@@ -128,12 +147,6 @@ watchdog *watchdog_create(const cpu_worker *workers, uint64_t limit_nanoseconds)
     dog->workers = workers;
     dog->tick_nanoseconds = limit_nanoseconds / TICKS_PER_LIMIT;
     dog->process = getpid();
-    pthread_mutex_init(&dog->lock, NULL);
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&dog->wake, &attributes);
-    pthread_condattr_destroy(&attributes);
     if (start_thread(dog))
         return dog;
     free(dog);

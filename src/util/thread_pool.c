@@ -1,12 +1,14 @@
 #include "util/thread_pool.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 
 #include "util/clock.h"
 #include "util/cpu_count.h"
 #include "util/float_mode.h"
+#include "util/fork_guard.h"
 #include "util/settings.h"
 
 /* Waking a thread takes tens of microseconds, which is a whole frame of a light scene. So an idle one first spins. */
@@ -30,6 +32,9 @@ static struct {
     unsigned sleeping_workers;
     unsigned sleeping_waiters;
     bool waiter_slot_taken;
+    atomic_uint fork_guards;
+    /* Set only with the lock, which is then held until the fork is over. */
+    atomic_bool is_forking;
 } pool;
 
 static void relax_cpu(void)
@@ -157,11 +162,37 @@ static bool is_idle(UNUSED const void *data)
 static void before_fork(void)
 {
     pthread_mutex_lock(&pool.lock);
-    work_until(is_idle, NULL, THREAD_POOL_FOREVER);
+    for (;;) {
+        work_until(is_idle, NULL, THREAD_POOL_FOREVER);
+        atomic_store(&pool.is_forking, true);
+        if (!atomic_load(&pool.fork_guards))
+            return;
+        atomic_store(&pool.is_forking, false);
+        pthread_mutex_unlock(&pool.lock);
+        sched_yield();
+        pthread_mutex_lock(&pool.lock);
+    }
+}
+
+void fork_guard_enter(void)
+{
+    atomic_fetch_add(&pool.fork_guards, 1);
+    if (!atomic_load(&pool.is_forking))
+        return;
+    fork_guard_leave();
+    pthread_mutex_lock(&pool.lock);
+    atomic_fetch_add(&pool.fork_guards, 1);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+void fork_guard_leave(void)
+{
+    atomic_fetch_sub(&pool.fork_guards, 1);
 }
 
 static void after_fork_in_parent(void)
 {
+    atomic_store(&pool.is_forking, false);
     pthread_mutex_unlock(&pool.lock);
 }
 
@@ -172,6 +203,8 @@ static void reset_pool(void)
     pthread_cond_init(&pool.has_work, NULL);
     pthread_cond_init(&pool.has_changed, NULL);
     list_init(&pool.queue);
+    atomic_store(&pool.fork_guards, 0);
+    atomic_store(&pool.is_forking, false);
     pool.worker_count = 0;
     pool.sleeping_workers = 0;
     pool.sleeping_waiters = 0;

@@ -6,11 +6,13 @@
 #include <locale.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/float_controls.h"
 #include "tests/resource_limits.h"
 
 #define THREAD_COUNT 8
@@ -39,7 +41,8 @@ static GLuint build_program(void)
         "precision highp float;\n"
         "in vec2 place;\n"
         "out vec4 color;\n"
-        "void main() { color = vec4(fract(place * 1234.567), fract(sin(place.x + 1e-3) * 4e4 + exp(0.7)), 1.0); }\n",
+        "void main() { color = vec4(fract(place * 1234.56789012 * 3.14159265), fract(sin(place.x + 1e-3) * 4e4 + "
+        "exp(0.7)), 1.0); }\n",
     };
     GLuint built = glCreateProgram();
     for (int i = 0; i < 2; i++) {
@@ -111,6 +114,8 @@ static void assert_in_child(bool (*succeeds)(void))
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
+        /* A failed assert must not jump back into the runner. */
+        setenv("CMOCKA_TEST_ABORT", "1", true);
         alarm(CHILD_PATIENCE);
         exit(!succeeds());
     }
@@ -126,20 +131,47 @@ static bool draws_in_both_contexts(void)
     return inherited_is_right && builds_and_draws_right();
 }
 
-static void host_a_forked_child_draws(void **state)
-{
-    (void)state;
-    draw(program);
-    assert_in_child(draws_in_both_contexts);
-    assert_true(draws_right(program));
-}
-
 static bool leaves_work_in_flight(void)
 {
     glUseProgram(program);
     glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 20000);
     glFlush();
     return true;
+}
+
+static void host_a_forked_child_draws(void **state)
+{
+    (void)state;
+    leaves_work_in_flight();
+    assert_in_child(draws_in_both_contexts);
+    assert_true(draws_right(program));
+}
+
+static atomic_bool keeps_drawing;
+
+static void *draw_until_stopped(void *unused)
+{
+    pbuffer own = pbuffer_open(EGL_NO_CONTEXT, NULL);
+    GLuint built = build_program();
+    while (keeps_drawing)
+        draw(built);
+    pbuffer_close(&own);
+    return unused;
+}
+
+static void host_forks_while_another_thread_draws(void **state)
+{
+    (void)state;
+    /* A sanitizer's own locks do not survive that. */
+    if (IS_SANITIZED)
+        skip();
+    pthread_t thread;
+    keeps_drawing = true;
+    assert_int_equal(pthread_create(&thread, NULL, draw_until_stopped, NULL), 0);
+    for (int round = 0; round < 50; round++)
+        assert_in_child(draws_in_both_contexts);
+    keeps_drawing = false;
+    pthread_join(thread, NULL);
 }
 
 static void host_exit_with_work_in_flight(void **state)
@@ -191,11 +223,12 @@ static void host_any_rounding_mode(void **state)
     static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     for (size_t i = 0; i < sizeof(modes) / sizeof(modes[0]); i++) {
         fesetround(modes[i]);
+        uint64_t controls = float_controls();
         bool is_right = builds_and_draws_right();
-        int kept = fegetround();
+        uint64_t kept = float_controls();
         fesetround(FE_TONEAREST);
         assert_true(is_right);
-        assert_int_equal(kept, modes[i]);
+        assert_int_equal(kept, controls);
     }
 }
 
@@ -203,8 +236,9 @@ static bool draws_with_traps_unmasked(void)
 {
     feclearexcept(FE_ALL_EXCEPT);
     feenableexcept(FE_ALL_EXCEPT);
-    int unmasked = fegetexcept();
-    return draws_in_both_contexts() && fegetexcept() == unmasked;
+    flush_denormals();
+    uint64_t controls = float_controls();
+    return draws_in_both_contexts() && float_controls() == controls;
 }
 
 static void host_unmasked_traps(void **state)
@@ -224,6 +258,14 @@ static void host_a_locale_with_a_decimal_comma(void **state)
     assert_true(is_right);
 }
 
+static bool runs_away_and_is_reset(void)
+{
+    glDispatchCompute(1, 1, 1);
+    glFinish();
+    glFlush();
+    return glGetError() == GL_CONTEXT_LOST && glGetGraphicsResetStatus() == GL_GUILTY_CONTEXT_RESET;
+}
+
 static void host_a_runaway_shader_resets_its_share_group(void **state)
 {
     (void)state;
@@ -239,11 +281,9 @@ static void host_a_runaway_shader_resets_its_share_group(void **state)
     assert_int_equal(glGetGraphicsResetStatus(), GL_NO_ERROR);
 
     glUseProgram(glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source));
-    glDispatchCompute(1, 1, 1);
-    glFinish();
-    glFlush();
-    assert_int_equal(glGetError(), GL_CONTEXT_LOST);
-    assert_int_equal(glGetGraphicsResetStatus(), GL_GUILTY_CONTEXT_RESET);
+    if (!IS_SANITIZED)
+        assert_in_child(runs_away_and_is_reset);
+    assert_true(runs_away_and_is_reset());
     assert_int_equal(glGetGraphicsResetStatus(), GL_NO_ERROR);
     pbuffer_close(&culprit);
 
@@ -344,6 +384,7 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         host_test(host_a_forked_child_draws),
+        host_test(host_forks_while_another_thread_draws),
         host_test(host_exit_with_work_in_flight),
         host_test(host_terminate_and_start_again),
         host_test(host_threads_with_small_stacks_share_a_program),

@@ -61,7 +61,7 @@ class HostTest(EkaTest):
         self.run_cases("cycles_of_contexts", EKA_THREADS="1")
 
     def test_cycles_of_programs(self):
-        self.run_cases("cycles_of_programs", EKA_THREADS="1")
+        self.run_cases("cycles_of_programs", EKA_THREADS="2")
 
     def test_unloading(self):
         output = self.eka("run", sys.executable, "-c", UNLOADING, DISPLAY=None, EKA_THREADS="4")
