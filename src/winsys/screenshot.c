@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "util/log.h"
 #include "util/settings.h"
@@ -10,6 +12,11 @@
 
 static bool write_file(const char *path, const screenshot_header *header, const void *pixels, size_t size)
 {
+    /* A write beyond this limit would end the host with SIGXFSZ. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || sizeof(*header) + size > limit.rlim_cur)
+        return false;
+
     char *unfinished;
     if (asprintf(&unfinished, "%s.part", path) < 0)
         return false;
@@ -44,7 +51,10 @@ void screenshot_count_frame(winsys_surface *surface, gl_drawable_buffer buffer)
     if (!wanted->path || atomic_fetch_add(&frame_count, 1) + 1 != wanted->frame)
         return;
     pthread_mutex_lock(&surface->mutex);
-    if (!save(surface, buffer, wanted->path))
+    if (!save(surface, buffer, wanted->path)) {
         log_message("cannot save the frame");
+        /* An empty file tells the command to wait no longer. */
+        mknod(wanted->path, S_IFREG | S_IRUSR | S_IWUSR, 0);
+    }
     pthread_mutex_unlock(&surface->mutex);
 }

@@ -26,6 +26,11 @@ class ScreenshotTest(EkaTest):
         self.assertIn("ended before frame 1", self.eka("run", "--screenshot", "frame.png", "true", status=1))
         self.assertEqual(kept.read_text(), "an earlier picture")
 
+    def test_a_frame_that_cannot_be_saved(self):
+        output = self.eka("run", "--screenshot", "frame.png", "prlimit", "--fsize=100", FRAMES, status=2, DISPLAY=None)
+        self.assertIn("cannot save the frame", output)
+        self.assertEqual(list(self.folder.iterdir()), [])
+
     def test_bad_options(self):
         self.assertIn("cannot write to no/such.png", self.eka("run", "--screenshot", "no/such.png", "true", status=2))
         self.assertIn("needs --screenshot", self.eka("run", "--frame", "2", "true", status=2))
