@@ -22,13 +22,42 @@ static void read_numbers(const char *path, long numbers[2])
     numbers[1] = strtol(rest, NULL, 10);
 }
 
-/* A container sees its own cgroup at the root of the hierarchy. */
+/* The group is a path from the root of the hierarchy. It is held to the quota of each group above it too. */
+static long version2_limit(char *group)
+{
+    long limit = LONG_MAX;
+    for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[PATH_MAX];
+        long numbers[2] = {0};
+        if (snprintf(path, sizeof(path), "/sys/fs/cgroup%s/cpu.max", group) < PATH_MAX)
+            read_numbers(path, numbers);
+        if (numbers[0] > 0 && numbers[1] > 0)
+            limit = MIN(limit, DIVIDE_ROUND_UP(numbers[0], numbers[1]));
+    }
+    return limit;
+}
+
+static long own_group_limit(void)
+{
+    static const char prefix[] = "0::";
+    char line[PATH_MAX] = "";
+    bool is_found = false;
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    while (file && !is_found && fgets(line, sizeof(line), file))
+        is_found = strncmp(line, prefix, strlen(prefix)) == 0;
+    if (file)
+        fclose(file);
+    line[is_found ? strcspn(line, "\n") : 0] = '\0';
+    return version2_limit(is_found ? &line[strlen(prefix)] : line);
+}
+
+/* Of version 1, only the root of the hierarchy is read, where a container sees its own group. */
 static long cgroup_cpu_limit(void)
 {
-    long version2[2];
-    read_numbers("/sys/fs/cgroup/cpu.max", version2);
-    if (version2[0] > 0 && version2[1] > 0)
-        return DIVIDE_ROUND_UP(version2[0], version2[1]);
+    long limit = own_group_limit();
+    if (limit != LONG_MAX)
+        return limit;
 
     long quota[2];
     long period[2];
