@@ -93,10 +93,13 @@ static bool fail_allocation(long number)
     bool has_failed = allocations_left < 0;
     allocations_left = -1;
 
-    /* Work is asynchronous, so a failure may be told only with the next. A failed link tells of it in its log. */
+    /* Work is asynchronous, so a failure may be told only with the next. */
     if (draw_textured_rect() != GREEN)
         fail_msg("the context draws wrongly after allocation %ld failed", number);
-    if (glGetError() == GL_NO_ERROR && pixel != GREEN)
+    GLenum error = glGetError();
+    if (error != GL_NO_ERROR && error != GL_OUT_OF_MEMORY)
+        fail_msg("the first error after allocation %ld failed is %#x", number, error);
+    if (error == GL_NO_ERROR && pixel != GREEN)
         fail_msg("allocation %ld failed without an error, and spoilt the picture", number);
     fixture_tear_down(&state);
     return has_failed;
@@ -104,11 +107,11 @@ static bool fail_allocation(long number)
 
 static void each_allocation_may_fail(UNUSED void **state)
 {
+    if (IS_SANITIZED)
+        skip();
     long count = 0;
     while (fail_allocation(count))
         count++;
-    if (count == 0)
-        skip();
     assert_true(count > 20);
 }
 

@@ -235,6 +235,8 @@ static GLenum set_up_default(gl_context *ctx, gl_framebuffer *framebuffer)
     framebuffer->setup.samples = drawable->visual.samples > 1 ? drawable->visual.samples : 0;
     bool succeeded = get_surfaces(ctx, framebuffer);
     pthread_mutex_unlock(&drawable->lock);
+    if (!succeeded)
+        gl_error_out_of_memory(ctx);
     return succeeded ? GL_FRAMEBUFFER_COMPLETE : GL_FRAMEBUFFER_UNSUPPORTED;
 }
 
