@@ -11,9 +11,9 @@
 /* A file in the user's folder of models, by the XDG base directory specification. The caller frees the path. */
 static char *user_path(const char *name, const char *extension)
 {
-    const char *config = getenv("XDG_CONFIG_HOME");
+    const char *config = secure_getenv("XDG_CONFIG_HOME");
     bool has_config = config && *config;
-    const char *base = has_config ? config : getenv("HOME");
+    const char *base = has_config ? config : secure_getenv("HOME");
     char *path;
     if (!base || asprintf(&path, "%s%s/eka/devices/%s%s", base, has_config ? "" : "/.config", name, extension) < 0)
         return NULL;

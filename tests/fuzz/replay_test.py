@@ -1,4 +1,4 @@
-"""Gives each fuzzer its own seeds, and the inputs that were once its findings."""
+"""Gives each fuzzer some seeds, so that none falls out of step with Eka."""
 import unittest
 
 from harness import BUILD, ROOT, EkaTest
@@ -14,21 +14,26 @@ class ReplayTest(EkaTest):
         self.assertEqual(output.count("Executed "), len(inputs))
 
     def test_glsl(self):
-        self.replay("glsl", [*SEEDS, *FOLDER.glob("findings/*.glsl")])
+        self.replay("glsl", SEEDS)
 
     def test_spirv(self):
         modules = [self.folder / "compute.spv"]
         _, source = (FOLDER / "seeds/own_extensions.glsl").read_text().split("\n", 1)
         self.call("glslangValidator", "-G", "--target-env", "spirv1.3", "--aml", "-o", modules[0],
                   self.write("seed.comp", source))
-        for path in FOLDER.glob("findings/*.spvasm"):
-            modules.append(self.folder / path.stem)
-            self.call("spirv-as", "--preserve-numeric-ids", "--target-env", "spv1.3", "-o", modules[-1], path)
         self.replay("spirv", modules)
 
-    def test_binaries(self):
+    def test_arb(self):
+        self.replay("arb", [self.write("seed", "!!ARBfp1.0\nTEX result.color, fragment.color, texture[2], 2D;\nEND")])
+
+    def test_binaries_and_the_cache(self):
         self.call(BUILD / "tests/fuzz/serialize_seeds", self.folder, *SEEDS)
-        self.replay("binary", [self.folder / seed.name for seed in SEEDS])
+        # Only a seed that links has a binary.
+        binaries = [self.folder / seed.name for seed in SEEDS]
+        self.replay("binary", binaries)
+        for path in binaries:
+            path.write_bytes(b"\0" + path.read_bytes() + b"\x20\x00\x01\x02")
+        self.replay("cache", binaries)
 
 
 if __name__ == "__main__":

@@ -160,8 +160,8 @@ static void validate_tex(const linked_stage *stage, const nir_instr *instr)
     REQUIRE(info->format < FORMAT_COUNT);
 
     tex_members members = members_of(instr);
-    REQUIRE((info->present & ~members.optional) == (members.needed & ~members.optional));
-    REQUIRE((info->present & members.needed) == members.needed);
+    REQUIRE(!(members.needed & ~info->present));
+    REQUIRE(!(info->present & ~(members.needed | members.optional)));
     for (uint32_t i = 0; i < instr->source_count; i++) {
         bool is_data = MEMBERS(data, NIR_MAX_COMPONENTS) & BIT(nir_tex_member(instr, i));
         REQUIRE(instr->sources[i]->bits == 32 || (is_data && instr->sources[i]->bits == 16));
