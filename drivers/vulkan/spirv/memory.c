@@ -2,7 +2,7 @@
 #include "drivers/vulkan/spirv/emitter.h"
 
 #define VECTOR_BYTES 16
-/* A block's length only has to reach the greatest offset. Beyond the bound range, robust access gives zeros. */
+/* A block's length only has to reach the greatest offset. Beyond the bound range, robustness2 gives zeros. */
 #define CONSTANT_BUFFER_VECTORS 4096
 
 static spv_id word_type(spv_emitter *e)
