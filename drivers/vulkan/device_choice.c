@@ -49,5 +49,9 @@ int vulkan_choose_device(const vulkan_device_info *devices, unsigned count, cons
     }
     if (best < 0)
         explain(devices, count, wish);
+    for (unsigned i = 0; best >= 0 && !wish && devices[best].is_cpu && i < count; i++) {
+        if (!devices[i].is_cpu)
+            log_message("%s lacks %s, so %s draws, on the CPU", devices[i].name, devices[i].lack, devices[best].name);
+    }
     return best;
 }

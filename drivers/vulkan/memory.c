@@ -97,15 +97,16 @@ static bool allocate_of_kind(vulkan_screen *screen, block_kind kind, const VkMem
     return block && take_from(block, needs, allocation);
 }
 
-/* Vulkan lists a type before those that have more properties, so the first that has these is the plainest. */
+/* Vulkan lists a type before those that have more properties, so the plainest is tried first. */
 static bool allocate_with(vulkan_screen *screen, VkMemoryPropertyFlags wanted, bool is_image,
                           const VkMemoryRequirements *needs, vulkan_allocation *allocation)
 {
     bits_foreach (type, needs->memoryTypeBits) {
-        if ((screen->properties.memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
-            block_kind kind = {.type = type, .is_mapped = wanted & MAPPED, .holds_images = is_image};
-            return allocate_of_kind(screen, kind, needs, allocation);
-        }
+        VkMemoryPropertyFlags flags = screen->properties.memory.memoryTypes[type].propertyFlags;
+        bool suits = (flags & wanted) == wanted && !(flags & ~(LOCAL | CACHED));
+        block_kind kind = {.type = type, .is_mapped = wanted & MAPPED, .holds_images = is_image};
+        if (suits && allocate_of_kind(screen, kind, needs, allocation))
+            return true;
     }
     return false;
 }
