@@ -26,7 +26,9 @@ def list_commands(build):
 
 def run(command, build):
     """Returns the counts of cases that passed and failed, the output, and the seconds taken."""
-    environment = {**os.environ, "EKA_TEST_BUILD": str(build), "PYTHONPATH": str(TESTS)}
+    # TSan would end a forked child that starts a thread.
+    environment = {"TSAN_OPTIONS": "die_after_fork=0", **os.environ,
+                   "EKA_TEST_BUILD": str(build), "PYTHONPATH": str(TESTS)}
     start = time.monotonic()
     done = subprocess.run(["timeout", str(TIME_LIMIT), *command], env=environment, cwd=TESTS.parent, text=True,
                           errors="replace", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)

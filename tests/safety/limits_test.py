@@ -32,7 +32,8 @@ CASES = {
     "inlined_branches": ("control flow is nested too deeply", lambda: shader(
         "void f0() { discard; }\n" + lines("void f{0}() {{ if (one > {0}) f{1}(); }}", 190), "f190();")),
     "array": ("too large", lambda: shader("", "float[1 << 30] items; items[one] = 2.0; result.x = items[2 * one];")),
-    "locals": ("arrays are too large", lambda: shader("", "float[1 << 21] items; items[one] = 2.0; result.x = items[2 * one];")),
+    "locals": ("arrays are too large", lambda: shader(
+        "", "float[1 << 21] items; items[one] = 2.0; result.x = items[2 * one];")),
     "uniform": ("scalars|large|limit", lambda: shader("uniform float items[1 << 21];", "result.x = items[one];")),
     "values": ("too large", lambda: shader("vec4 items[1000000];", "result.x = float(items == items);")),
     "structures": ("too large", lambda: shader(
