@@ -37,6 +37,16 @@ static void hidden_extensions_lose_their_commands_and_enums(UNUSED void **state)
     assert_gl_error(GL_NO_ERROR, glBlendEquation(GL_MAX));
 }
 
+/* gl.xml omits these two from ARB_texture_rg. */
+static void an_extension_brings_all_of_its_enums(UNUSED void **state)
+{
+    assert_true(offers("GL_ARB_texture_rg "));
+    assert_gl_error(GL_NO_ERROR,
+                    glTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RED, 4, 4, 0, GL_RED, GL_UNSIGNED_BYTE, NULL));
+    assert_gl_error(GL_NO_ERROR,
+                    glTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RG, 4, 4, 0, GL_RG, GL_UNSIGNED_BYTE, NULL));
+}
+
 int main(void)
 {
     setenv("EKA_GL_VERSION", "2.0", true);
@@ -46,6 +56,7 @@ int main(void)
         gl_test(the_desktop_version_is_lowered, compatibility),
         gl_test(the_es_version_is_lowered, es2),
         gl_test(hidden_extensions_lose_their_commands_and_enums, compatibility),
+        gl_test(an_extension_brings_all_of_its_enums, compatibility),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
