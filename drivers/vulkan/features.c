@@ -14,11 +14,9 @@ static const struct extension {
     /* Of the struct at that offset, or 0 for a bool. */
     VkStructureType type;
 } known_extensions[] = {
-    FEATURES("VK_EXT_4444_formats", formats_4444, 4444_FORMATS_FEATURES_EXT),
     FEATURES("VK_EXT_border_color_swizzle", border_swizzle, BORDER_COLOR_SWIZZLE_FEATURES_EXT),
     FEATURES("VK_EXT_custom_border_color", custom_border, CUSTOM_BORDER_COLOR_FEATURES_EXT),
     FEATURES("VK_EXT_depth_clip_control", depth_clip_control, DEPTH_CLIP_CONTROL_FEATURES_EXT),
-    FEATURES("VK_EXT_depth_clip_enable", depth_clip, DEPTH_CLIP_ENABLE_FEATURES_EXT),
     FEATURES("VK_EXT_image_2d_view_of_3d", slice_views, IMAGE_2D_VIEW_OF_3D_FEATURES_EXT),
     FEATURES("VK_EXT_index_type_uint8", byte_indices, INDEX_TYPE_UINT8_FEATURES_EXT),
     FEATURES("VK_EXT_line_rasterization", lines, LINE_RASTERIZATION_FEATURES_EXT),
@@ -30,15 +28,12 @@ static const struct extension {
     FEATURES("VK_EXT_shader_atomic_float", atomic_float, SHADER_ATOMIC_FLOAT_FEATURES_EXT),
     FEATURES("VK_EXT_transform_feedback", transform_feedback, TRANSFORM_FEEDBACK_FEATURES_EXT),
     FEATURES("VK_EXT_vertex_attribute_divisor", divisor, VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT),
-    FEATURES("VK_EXT_vertex_input_dynamic_state", dynamic_vertex_input, VERTEX_INPUT_DYNAMIC_STATE_FEATURES_EXT),
     FEATURES("VK_KHR_shader_clock", clock, SHADER_CLOCK_FEATURES_KHR),
-    FLAG("VK_EXT_calibrated_timestamps", calibrated_timestamps),
     FLAG("VK_EXT_depth_range_unrestricted", depth_range_unrestricted),
     FLAG("VK_EXT_pci_bus_info", pci),
     FLAG("VK_EXT_physical_device_drm", drm),
     FLAG("VK_EXT_post_depth_coverage", post_depth_coverage),
     FLAG("VK_EXT_shader_stencil_export", stencil_export),
-    FLAG("VK_KHR_push_descriptor", push_descriptor),
 };
 
 _Static_assert(ARRAY_SIZE(known_extensions) <= VULKAN_MAX_EXTENSIONS, "a device may have them all");
@@ -94,8 +89,6 @@ static void query_properties(const vulkan_functions *vk, VkPhysicalDevice device
         chain(&last, &properties->drm, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT);
     if (features->pci)
         chain(&last, &properties->pci, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT);
-    if (features->push_descriptor)
-        chain(&last, &properties->push_descriptor, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PUSH_DESCRIPTOR_PROPERTIES_KHR);
     if (features->transform_feedback.transformFeedback) {
         chain(&last, &properties->transform_feedback,
               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_PROPERTIES_EXT);

@@ -11,11 +11,9 @@ typedef struct vulkan_features {
     VkPhysicalDeviceVulkan11Features v11;
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;
-    VkPhysicalDevice4444FormatsFeaturesEXT formats_4444;
     VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_swizzle;
     VkPhysicalDeviceCustomBorderColorFeaturesEXT custom_border;
     VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control;
-    VkPhysicalDeviceDepthClipEnableFeaturesEXT depth_clip;
     VkPhysicalDeviceImage2DViewOf3DFeaturesEXT slice_views;
     VkPhysicalDeviceIndexTypeUint8FeaturesEXT byte_indices;
     VkPhysicalDeviceLineRasterizationFeaturesEXT lines;
@@ -27,15 +25,12 @@ typedef struct vulkan_features {
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback;
     VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor;
-    VkPhysicalDeviceVertexInputDynamicStateFeaturesEXT dynamic_vertex_input;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
     /* Extensions that have no struct of features. */
-    bool calibrated_timestamps;
     bool depth_range_unrestricted;
     bool drm;
     bool pci;
     bool post_depth_coverage;
-    bool push_descriptor;
     bool stencil_export;
 } vulkan_features;
 
@@ -46,7 +41,6 @@ typedef struct vulkan_properties {
     VkPhysicalDeviceVulkan13Properties v13;
     VkPhysicalDeviceDrmPropertiesEXT drm;
     VkPhysicalDevicePCIBusInfoPropertiesEXT pci;
-    VkPhysicalDevicePushDescriptorPropertiesKHR push_descriptor;
     VkPhysicalDeviceTransformFeedbackPropertiesEXT transform_feedback;
     VkPhysicalDeviceMemoryProperties memory;
 } vulkan_properties;

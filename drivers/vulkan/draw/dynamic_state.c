@@ -22,8 +22,7 @@ static void record_rasterizer(const vulkan_context *ctx, unsigned cull_faces)
     bool has_offset =
         ctx->primitive.rasterized == PRIMITIVE_TRIANGLES && raster->offset_modes & BIT(ctx->primitive.fill_mode);
     screen->vk.CmdSetDepthBiasEnable(commands, has_offset);
-    screen->vk.CmdSetDepthBias(commands, raster->offset_units,
-                               screen->features.core.depthBiasClamp ? raster->offset_clamp : 0, raster->offset_factor);
+    screen->vk.CmdSetDepthBias(commands, raster->offset_units, raster->offset_clamp, raster->offset_factor);
 }
 
 static void record_depth_stencil(const vulkan_context *ctx)

@@ -32,11 +32,11 @@ static void describe_rasterizer(const vulkan_context *ctx, vulkan_pipeline_key *
     const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
     const pipe_blend_desc *blend = &ctx->bound.blend->desc;
     key->discards = raster->discard_all;
-    key->clamps_depth = raster->depth_clamp && features->core.depthClamp;
+    key->clamps_depth = raster->depth_clamp;
     key->depth_from_minus_one = !raster->depth_zero_to_one && features->depth_clip_control.depthClipControl;
     key->provoking_last = !vulkan_provokes_first(ctx);
     /* Vulkan numbers fill modes as the pipe does. */
-    key->polygon_mode = features->core.fillModeNonSolid ? ctx->primitive.fill_mode : VK_POLYGON_MODE_FILL;
+    key->polygon_mode = ctx->primitive.fill_mode;
 
     key->samples = MAX(ctx->bound.framebuffer.samples, 1);
     key->sample_mask = ctx->bound.dynamic.sample_mask;

@@ -55,8 +55,7 @@ static VkSamplerAddressMode address_mode(const pipe_sampler *sampler, unsigned a
     case PIPE_WRAP_CLAMP_TO_BORDER:
         return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
     case PIPE_WRAP_MIRROR_CLAMP_TO_EDGE:
-        return sampler->screen->features.v12.samplerMirrorClampToEdge ? VK_SAMPLER_ADDRESS_MODE_MIRROR_CLAMP_TO_EDGE
-                                                                      : VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+        return VK_SAMPLER_ADDRESS_MODE_MIRROR_CLAMP_TO_EDGE;
     default:
         return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     }
@@ -140,7 +139,7 @@ static VkSamplerCreateInfo describe_sampler(const pipe_sampler *sampler, const s
         .addressModeV = address_mode(sampler, 1),
         .addressModeW = address_mode(sampler, 2),
         .mipLodBias = CLAMP(desc->lod_bias, -limits->maxSamplerLodBias, limits->maxSamplerLodBias),
-        .anisotropyEnable = features->core.samplerAnisotropy && desc->max_anisotropy > 1 && minifies_linearly,
+        .anisotropyEnable = desc->max_anisotropy > 1 && minifies_linearly,
         .maxAnisotropy = CLAMP((float)desc->max_anisotropy, 1, limits->maxSamplerAnisotropy),
         .compareEnable = key->compares,
         /* Vulkan numbers comparisons as the pipe does. */
