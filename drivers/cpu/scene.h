@@ -13,6 +13,9 @@
 #include "util/settings.h"
 #include "util/thread_pool.h"
 
+/* With more threads than this, several start in each band of tiles. */
+#define SCENE_MAX_BANDS 16u
+
 #define DEPTH_STENCIL_ATTACHMENT PIPE_MAX_COLOR_TARGETS
 #define ATTACHMENT_COUNT (PIPE_MAX_COLOR_TARGETS + 1)
 /* After those that draws reach, one that a colour target may be resolved to as the scene ends. */
@@ -200,7 +203,9 @@ typedef struct cpu_scene {
     tile_rect *set_tiles;
     uint32_t set_count;
     tile_rect tiles;
-    _Alignas(64) atomic_uint next_tile;
+    struct {
+        _Alignas(64) atomic_uint taken_tiles;
+    } bands[SCENE_MAX_BANDS];
     atomic_uint unfinished_runs;
     bin_memory slot_memory[SETTINGS_MAX_THREADS];
 } cpu_scene;

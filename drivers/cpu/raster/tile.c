@@ -219,14 +219,35 @@ static raster_tile *prepare_tile(const cpu_scene *scene, cpu_worker *worker)
     return tile;
 }
 
+/*
+ * The tiles are cut into bands. A thread starts in its own, so that from frame to frame its cache keeps the texels of
+ * one part of the picture, and then helps with the others.
+ */
+typedef struct tile_taker {
+    unsigned tile_count;
+    unsigned band_count;
+    unsigned band;
+    unsigned bands_left;
+} tile_taker;
+
 /* Takes a run of tiles, and returns its end. Runs are longer while there is plenty left for the other threads. */
-static unsigned take_tiles(cpu_scene *scene, unsigned tile_count, unsigned *first)
+static unsigned take_tiles(cpu_scene *scene, tile_taker *taker, unsigned *first)
 {
-    unsigned taken = MIN(atomic_load_explicit(&scene->next_tile, memory_order_relaxed), tile_count);
-    unsigned share = (tile_count - taken) / scene->screen->base.thread_count;
-    unsigned length = CLAMP(share / RUNS_IN_SHARE, 1, MAX_RUN_TILES);
-    *first = atomic_fetch_add_explicit(&scene->next_tile, length, memory_order_relaxed);
-    return MIN(*first + length, tile_count);
+    for (; taker->bands_left; taker->bands_left--, taker->band = (taker->band + 1) % taker->band_count) {
+        unsigned start = (uint64_t)taker->tile_count * taker->band / taker->band_count;
+        unsigned end = (uint64_t)taker->tile_count * (taker->band + 1) / taker->band_count;
+        atomic_uint *taken = &scene->bands[taker->band].taken_tiles;
+        unsigned next = start + atomic_load_explicit(taken, memory_order_relaxed);
+        if (next >= end)
+            continue;
+        unsigned share = (end - next) / scene->screen->base.thread_count;
+        unsigned length = CLAMP(share / RUNS_IN_SHARE, 1, MAX_RUN_TILES);
+        *first = start + atomic_fetch_add_explicit(taken, length, memory_order_relaxed);
+        if (*first < end)
+            return MIN(*first + length, end);
+    }
+    *first = taker->tile_count;
+    return taker->tile_count;
 }
 
 bool SIMD_NAME(render_tiles)(cpu_scene *scene, cpu_worker *worker)
@@ -237,14 +258,20 @@ bool SIMD_NAME(render_tiles)(cpu_scene *scene, cpu_worker *worker)
 
     unsigned columns = scene->tiles.x1 - scene->tiles.x0 + 1;
     unsigned rows = scene->tiles.y1 - scene->tiles.y0 + 1;
-    unsigned tile_count = columns * rows * scene->framebuffer.layers;
+    unsigned band_count = MIN(scene->screen->base.thread_count, SCENE_MAX_BANDS);
+    tile_taker taker = {
+        .tile_count = columns * rows * scene->framebuffer.layers,
+        .band_count = band_count,
+        .band = (worker - scene->screen->workers) % band_count,
+        .bands_left = band_count,
+    };
     watchdog_watch(scene->watchdog, worker, tile->workspace, 0, 1);
-    for (unsigned index, end = take_tiles(scene, tile_count, &index); index < end; note_progress(worker)) {
+    for (unsigned index, end = take_tiles(scene, &taker, &index); index < end; note_progress(worker)) {
         draw_tile(tile, scene, scene->tiles.x0 + index % columns, scene->tiles.y0 + index / columns % rows,
                   index / columns / rows);
         /* Taking tiles waits for all earlier streamed stores, so it comes before them. */
         if (++index == end)
-            end = take_tiles(scene, tile_count, &index);
+            end = take_tiles(scene, &taker, &index);
         store_attachments(tile);
     }
     /* Only a full fence orders streamed stores before what tells other threads of them. */
