@@ -9,6 +9,7 @@
 #define MAX_VARYING_COMPONENTS 128u
 /* Vulkan counts the position among a vertex shader's outputs, and GL does not. */
 #define POSITION_COMPONENTS 4u
+#define LOCATION_COMPONENTS 4u
 #define MAX_SAMPLES 8u
 #define MAX_SUBGROUP_SIZE 32u
 /* Constant buffer 0 holds GL's own state too, after the program's uniforms. */
@@ -82,9 +83,16 @@ static uint32_t stages_with_subgroups(const VkPhysicalDeviceVulkan11Properties *
 static vk_shader_features describe_shader_features(const vulkan_features *has, const vulkan_properties *properties)
 {
     uint32_t subgroup_stages = stages_with_subgroups(&properties->v11);
+    const VkPhysicalDeviceLimits *limits = &properties->core.limits;
     return (vk_shader_features){
         .subgroup_stages = subgroup_stages,
         .subgroup_size = subgroup_stages ? properties->v11.subgroupSize : 1,
+        .output_locations =
+            {
+                [STAGE_VERTEX] = limits->maxVertexOutputComponents / LOCATION_COMPONENTS,
+                [STAGE_TESS_EVALUATION] = limits->maxTessellationEvaluationOutputComponents / LOCATION_COMPONENTS,
+                [STAGE_GEOMETRY] = limits->maxGeometryOutputComponents / LOCATION_COMPONENTS,
+            },
         .subgroup_arithmetic = properties->v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT,
         .int64 = has->core.shaderInt64,
         .int16 = has->core.shaderInt16,

@@ -19,6 +19,8 @@ typedef struct vk_shader_features {
     /* A bit for each shader_stage that has ballots and shuffles. Elsewhere an invocation is alone in its subgroup. */
     uint32_t subgroup_stages;
     uint32_t subgroup_size;
+    /* Of a vertex, evaluation or geometry shader. */
+    uint32_t output_locations[STAGE_COUNT];
     /* VK_SUBGROUP_FEATURE_ARITHMETIC_BIT */
     bool subgroup_arithmetic;
     bool int64;

@@ -53,6 +53,14 @@ static const spv_output_run *take_equal_run(const spv_emitter *e, const spv_outp
     return NULL;
 }
 
+/* Mixed interpolations and transform feedback can take a program within GL's limits past the device's. */
+static spv_id declare_output(spv_emitter *e, spv_id type, unsigned location)
+{
+    if (location >= e->features->output_locations[e->shader->stage])
+        arena_fail("its outputs need more locations than the device has");
+    return spv_located_variable(e, SpvStorageClassOutput, type, location);
+}
+
 static spv_id add_spare_run(spv_emitter *e, spv_output_run run, spare_place *place)
 {
     if (place->component && (place->component + run.count > SLOT_COMPONENTS || place->stream != run.stream)) {
@@ -60,7 +68,7 @@ static spv_id add_spare_run(spv_emitter *e, spv_output_run run, spare_place *pla
         place->component = 0;
     }
     spv_id type = spv_vector_type(e, KIND_FLOAT, run.count);
-    run.variable = spv_located_variable(e, SpvStorageClassOutput, type, place->location);
+    run.variable = declare_output(e, type, place->location);
     if (place->component)
         spv_decorate(&e->module, run.variable, SpvDecorationComponent, WORDS(place->component));
     place->component += run.count;
@@ -91,7 +99,7 @@ void spv_declare_outputs(spv_emitter *e)
     spv_id type = spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS);
     for (unsigned location = 0; location < spv_interface_locations(next); location++) {
         spv_output_run run = {
-            .variable = spv_located_variable(e, SpvStorageClassOutput, type, location),
+            .variable = declare_output(e, type, location),
             .count = SLOT_COMPONENTS,
         };
         memcpy(run.outputs, next->varyings[location], SLOT_COMPONENTS);

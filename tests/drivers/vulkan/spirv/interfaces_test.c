@@ -144,6 +144,17 @@ static void each_stream_has_its_own_locations(arena *pool)
     assert_int_equal(count_decorated(code, SpvDecorationLocation, 1), 1);
 }
 
+static void outputs_beyond_the_devices_locations_are_refused(arena *pool)
+{
+    nir_shader *shader = parse_body(pool, "vertex", "store_output 1.0 slot=32\n store_output 2.0 slot=33");
+    key.next.varyings[0][0] = 32 * 4;
+    key.next.varyings[1][0] = 33 * 4;
+    features.output_locations[STAGE_VERTEX] = 1;
+    assert_null(vk_compile_shader(&features, shader, NULL, &key));
+    features.output_locations[STAGE_VERTEX] = 2;
+    assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationLocation, 1), 1);
+}
+
 static void a_control_shader_writes_all_that_is_evaluated(arena *pool)
 {
     nir_shader *evaluation = parse_body(pool, "tess_evaluation",
@@ -184,6 +195,7 @@ int main(void)
         MODULE_TEST(only_the_last_stage_writes_what_the_rasteriser_takes),
         MODULE_TEST(a_location_that_is_recorded_whole_is_not_written_twice),
         MODULE_TEST(each_stream_has_its_own_locations),
+        MODULE_TEST(outputs_beyond_the_devices_locations_are_refused),
         MODULE_TEST(a_control_shader_writes_all_that_is_evaluated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

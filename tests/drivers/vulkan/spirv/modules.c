@@ -25,6 +25,7 @@ void run_module_test(void **state)
     features = (vk_shader_features){
         .subgroup_stages = low_bits(STAGE_COUNT),
         .subgroup_size = 8,
+        .output_locations = {[STAGE_VERTEX] = 32, [STAGE_TESS_EVALUATION] = 32, [STAGE_GEOMETRY] = 32},
         .subgroup_arithmetic = true,
         .int64 = true,
         .int16 = true,
