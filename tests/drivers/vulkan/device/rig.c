@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -11,6 +12,14 @@
 /* Files in memory, which the layers open by name. */
 static int messages;
 static int layer_settings;
+
+/* The validation layer leaks cycles of C++ objects. Eka has no C++, so this hides none of its own leaks. */
+__attribute__((visibility("default"))) const char *leak_suppressions(void) __asm__("__lsan_default_suppressions");
+
+const char *leak_suppressions(void)
+{
+    return "leak:operator new";
+}
 
 static void enable_validation(void)
 {
@@ -27,6 +36,8 @@ static void enable_validation(void)
 
 int rig_open(void **state)
 {
+    /* What lavapipe keeps in its globals would look leaked once it was unloaded. */
+    dlopen("libvulkan_lvp.so", RTLD_NOW | RTLD_NODELETE);
     enable_validation();
     pipe_screen *vulkan = vulkan_screen_create();
     pipe_screen *cpu = cpu_screen_create();
