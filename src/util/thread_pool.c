@@ -210,12 +210,19 @@ static void reset_pool(void)
     pool.sleeping_waiters = 0;
 }
 
+/* TSan does not see a lock being made anew, and would take it to be held for ever. */
+static void after_fork_in_child(void)
+{
+    pthread_mutex_unlock(&pool.lock);
+    reset_pool();
+}
+
 static void create_pool(void)
 {
     unsigned size = settings_get()->threads ? settings_get()->threads : usable_cpu_count();
     pool.size = MIN(size, SETTINGS_MAX_THREADS);
     reset_pool();
-    pthread_atfork(before_fork, after_fork_in_parent, reset_pool);
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
 unsigned thread_pool_size(void)
