@@ -1,6 +1,7 @@
 /*
- * An entry is a file named by its key's hash, in one of 256 shards. Each shard gets an equal share of the capacity, so
- * making room reads one small folder, and needs no index or lock. A file appears whole, by being renamed.
+ * An entry is a file named by its key's hash, in one of 256 shards. Each shard gets a fixed share of the capacity, so
+ * making room reads one small folder, and needs no index or lock. Entries that outgrow such a share, as a GPU's
+ * pipelines do, have one more shard between them. A file appears whole, by being renamed.
  */
 #include "util/disk_cache.h"
 
@@ -20,6 +21,8 @@
 #include "util/settings.h"
 
 #define SHARD_COUNT 256
+/* The shard of large entries has the capacity over this. */
+#define LARGE_SHARE_DIVISOR 4
 #define NAME_LENGTH (2 * sizeof(wide_hash))
 /* What a file takes is rounded up to this, as most file systems do. */
 #define DISK_BLOCK_SIZE 4096
@@ -35,16 +38,30 @@ typedef struct entry {
     uint8_t deflated[];
 } entry;
 
+typedef enum size_class {
+    SMALL,
+    LARGE,
+} size_class;
+
 disk_cache disk_cache_from_settings(void)
 {
     const cache_settings *chosen = &settings_get()->cache;
     return (disk_cache){.folder = chosen->is_on ? chosen->folder : NULL, .capacity = chosen->megabytes * MEGABYTE};
 }
 
-static bool find_path(const disk_cache *cache, wide_hash key, const char *suffix, char path[PATH_MAX])
+static uint64_t shard_capacity(const disk_cache *cache, size_class class)
 {
-    return snprintf(path, PATH_MAX, "%s/%02x/%016" PRIx64 "%016" PRIx64 "%s", cache->folder,
-                    (unsigned)(key.halves[0] % SHARD_COUNT), key.halves[0], key.halves[1], suffix) < PATH_MAX;
+    uint64_t large = cache->capacity / LARGE_SHARE_DIVISOR;
+    return class == LARGE ? large : (cache->capacity - large) / SHARD_COUNT;
+}
+
+static bool find_path(const disk_cache *cache, size_class class, wide_hash key, const char *suffix, char path[PATH_MAX])
+{
+    char shard[] = "large";
+    if (class == SMALL)
+        snprintf(shard, sizeof(shard), "%02x", (unsigned)(key.halves[0] % SHARD_COUNT));
+    return snprintf(path, PATH_MAX, "%s/%s/%016" PRIx64 "%016" PRIx64 "%s", cache->folder, shard, key.halves[0],
+                    key.halves[1], suffix) < PATH_MAX;
 }
 
 static uint64_t checksum_of(const entry *stored, size_t size)
@@ -80,16 +97,15 @@ static void *inflate_entry(const entry *stored, size_t stored_size, size_t *size
     return NULL;
 }
 
-void *disk_cache_load(const disk_cache *cache, const void *key, size_t key_size, size_t *size)
+static void *load_value(const disk_cache *cache, size_class class, wide_hash key, size_t *size)
 {
     char path[PATH_MAX];
-    wide_hash hash = hash_bytes_widely(key, key_size);
-    int file = cache->folder && find_path(cache, hash, "", path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    int file = find_path(cache, class, key, "", path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (file < 0)
         return NULL;
 
     size_t stored_size;
-    entry *stored = read_entry(file, hash, cache->capacity / SHARD_COUNT, &stored_size);
+    entry *stored = read_entry(file, key, shard_capacity(cache, class), &stored_size);
     void *value = stored ? inflate_entry(stored, stored_size, size) : NULL;
     /* Many file systems keep no time of access, so the time of change stands for it. */
     if (value)
@@ -97,6 +113,15 @@ void *disk_cache_load(const disk_cache *cache, const void *key, size_t key_size,
     free(stored);
     close(file);
     return value;
+}
+
+void *disk_cache_load(const disk_cache *cache, const void *key, size_t key_size, size_t *size)
+{
+    if (!cache->folder)
+        return NULL;
+    wide_hash hash = hash_bytes_widely(key, key_size);
+    void *value = load_value(cache, SMALL, hash, size);
+    return value ? value : load_value(cache, LARGE, hash, size);
 }
 
 /* Makes each folder on the way to a file. */
@@ -163,10 +188,11 @@ static bool may_write(size_t size)
 
 static void write_entry(const disk_cache *cache, const entry *stored, size_t size)
 {
-    uint64_t share = cache->capacity / SHARD_COUNT;
     uint64_t needed = ALIGN_UP((uint64_t)size, DISK_BLOCK_SIZE);
+    size_class class = needed > shard_capacity(cache, SMALL) ? LARGE : SMALL;
+    uint64_t share = shard_capacity(cache, class);
     char path[PATH_MAX];
-    if (needed > share || !may_write(size) || !find_path(cache, stored->key, ".XXXXXX", path) ||
+    if (needed > share || !may_write(size) || !find_path(cache, class, stored->key, ".XXXXXX", path) ||
         !make_room(path, share - needed))
         return;
     int file = mkostemp(path, O_CLOEXEC);
@@ -179,6 +205,10 @@ static void write_entry(const disk_cache *cache, const entry *stored, size_t siz
     if (!is_whole || !final_path || rename(path, final_path) != 0)
         unlink(path);
     free(final_path);
+
+    /* An earlier, smaller value of this key would be found first. */
+    if (class == LARGE && find_path(cache, SMALL, stored->key, "", path))
+        unlink(path);
 }
 
 void disk_cache_store(const disk_cache *cache, const void *key, size_t key_size, const void *value, size_t size)

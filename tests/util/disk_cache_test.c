@@ -14,8 +14,8 @@
 
 #include "util/disk_cache.h"
 
-/* Two small entries for each shard. */
-#define CAPACITY (2 << 20)
+/* Three small entries for each shard, and 1 MB of large ones. */
+#define CAPACITY (4 << 20)
 #define MAX_OPEN_FOLDERS 8
 
 static char root[64];
@@ -104,8 +104,8 @@ static void damage_is_a_miss(UNUSED void **state)
 static void the_size_is_bounded(UNUSED void **state)
 {
     enum {
-        STORED = 2000,
-        ROOM = CAPACITY / 4096
+        STORED = 2500,
+        ROOM = CAPACITY * 3 / 4 / 4096
     };
     for (unsigned key = 0; key < STORED; key++) {
         store(key);
@@ -115,6 +115,40 @@ static void the_size_is_bounded(UNUSED void **state)
     for (unsigned key = 0; key < STORED; key++)
         kept += load(key);
     assert_in_range(kept, ROOM * 9 / 10, ROOM);
+}
+
+/* Stores bytes that do not compress, and returns whether they then load. */
+static bool keeps_noise(unsigned key, size_t size)
+{
+    unsigned char *noise = malloc(size);
+    unsigned seed = key;
+    for (size_t i = 0; i < size; i++)
+        noise[i] = rand_r(&seed) >> 8;
+    disk_cache_store(&cache, &key, sizeof(key), noise, size);
+    size_t loaded_size = 0;
+    void *value = disk_cache_load(&cache, &key, sizeof(key), &loaded_size);
+    bool is_kept = value && loaded_size == size && memcmp(value, noise, size) == 0;
+    free(value);
+    free(noise);
+    return is_kept;
+}
+
+static void a_value_may_grow_large_and_shrink(UNUSED void **state)
+{
+    store(1);
+    assert_true(keeps_noise(1, CAPACITY / 5));
+    store(1);
+    assert_true(load(1));
+}
+
+static void large_values_share_a_quarter(UNUSED void **state)
+{
+    store(1);
+    assert_true(keeps_noise(2, CAPACITY / 5));
+    assert_true(keeps_noise(3, CAPACITY / 5));
+    assert_false(load(2));
+    assert_true(load(1));
+    assert_false(keeps_noise(4, CAPACITY / 4));
 }
 
 static void a_cache_that_cannot_be_written_stays_empty(UNUSED void **state)
@@ -156,7 +190,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cache_test(a_value_comes_back_by_its_key), cache_test(damage_is_a_miss),
         cache_test(the_size_is_bounded),           cache_test(a_cache_that_cannot_be_written_stays_empty),
-        cache_test(processes_share_a_folder),
+        cache_test(processes_share_a_folder),      cache_test(a_value_may_grow_large_and_shrink),
+        cache_test(large_values_share_a_quarter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
