@@ -1,4 +1,7 @@
-/* What a physical device has. The screen enables all that is true here; a missing extension's struct holds zeros. */
+/*
+ * What a physical device has, of all that features.c lists and the user has not hidden. The screen enables all that is
+ * true here; a missing extension's struct holds zeros.
+ */
 #pragma once
 
 #include "drivers/vulkan/functions.h"
@@ -56,3 +59,6 @@ typedef struct vulkan_extension_list {
  */
 bool vulkan_query_device(const vulkan_functions *vk, VkPhysicalDevice device, vulkan_features *features,
                          vulkan_properties *properties, vulkan_extension_list *extensions);
+
+/* Whether EKA_GPU_WITHOUT takes this name, as that of an extension or a feature. */
+bool vulkan_can_hide_feature(const char *name);

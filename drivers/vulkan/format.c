@@ -1,5 +1,6 @@
 #include "drivers/vulkan/format.h"
 
+#include "drivers/vulkan/hidden.h"
 #include "drivers/vulkan/screen.h"
 
 // clang-format off
@@ -52,6 +53,22 @@ static const VkFormat equal_formats[FORMAT_COUNT] = {
 };
 // clang-format on
 
+/* Those that some GPUs lack, and that have a substitute. */
+static const char *const optional_names[FORMAT_COUNT] = {
+    [FORMAT_Z24X8_UNORM] = "X8_D24_UNORM_PACK32",
+    [FORMAT_Z24_UNORM_S8_UINT] = "D24_UNORM_S8_UINT",
+    [FORMAT_S8_UINT] = "S8_UINT",
+};
+
+bool vulkan_can_hide_format(const char *name)
+{
+    for (pixel_format format = 0; format < FORMAT_COUNT; format++) {
+        if (optional_names[format] && strcmp(optional_names[format], name) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A format of one or two channels, the last of which is alpha. No image of Vulkan's blends so. */
 static bool has_early_alpha(const format_info *info)
 {
@@ -100,7 +117,7 @@ static VkImageAspectFlags aspects_of(const format_info *info)
 static VkFormatProperties query_format(const vulkan_screen *screen, pixel_format format)
 {
     VkFormatProperties properties = {0};
-    if (equal_formats[format])
+    if (equal_formats[format] && !(optional_names[format] && vulkan_is_hidden(optional_names[format])))
         screen->vk.GetPhysicalDeviceFormatProperties(screen->physical_device, equal_formats[format], &properties);
     return properties;
 }

@@ -24,6 +24,9 @@ typedef struct vulkan_format {
 
 void vulkan_init_formats(vulkan_screen *screen);
 
+/* Whether EKA_GPU_WITHOUT takes this name, as that of a format. */
+bool vulkan_can_hide_format(const char *name);
+
 bool vulkan_supports_format(pipe_screen *screen, pixel_format format, uint32_t usage, unsigned samples);
 
 /* All that images of this format are made for. */

@@ -5,6 +5,7 @@
 
 #include "drivers/vulkan/caps.h"
 #include "drivers/vulkan/device_choice.h"
+#include "drivers/vulkan/hidden.h"
 #include "drivers/vulkan/instance.h"
 #include "drivers/vulkan/process_exit.h"
 #include "drivers/vulkan/view.h"
@@ -105,8 +106,14 @@ static bool choose_device(vulkan_screen *screen, const char *wish)
     return true;
 }
 
+static bool can_hide(const char *name)
+{
+    return vulkan_can_hide_feature(name) || vulkan_can_hide_format(name);
+}
+
 static bool start_device(vulkan_screen *screen)
 {
+    vulkan_check_hidden_names(can_hide);
     if (!create_device(screen) || !vulkan_queue_init(screen))
         return false;
     vulkan_watch_screen(screen);

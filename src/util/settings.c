@@ -133,6 +133,7 @@ static const struct setting {
     {"EKA_DRIVER", parse_string, offsetof(settings, driver)},
     {"EKA_DEVICE", parse_string, offsetof(settings, device)},
     {"EKA_GPU", parse_string, offsetof(settings, gpu)},
+    {"EKA_GPU_WITHOUT", parse_string, offsetof(settings, gpu_without)},
     {"EKA_THREADS", parse_thread_count, offsetof(settings, threads)},
     {"EKA_DEBUG", parse_debug_words, offsetof(settings, debug)},
     {"EKA_GL_VERSION", parse_version, offsetof(settings, gl_version)},

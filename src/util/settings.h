@@ -58,6 +58,7 @@ typedef struct settings {
     const char *driver;
     const char *device;
     const char *gpu;
+    const char *gpu_without;
     /* All rendering threads, the caller's included; 0 leaves it to the machine. */
     unsigned threads;
     uint32_t debug;

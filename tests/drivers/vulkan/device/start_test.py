@@ -21,6 +21,15 @@ class StartTest(EkaTest):
         output = self.eka("info", status=2, EKA_DRIVER="vulkan", EKA_GPU="none such")
         self.assertRegex(output, r'matches "none such".*\n(.*\n)*.*\d: llvmpipe')
 
+    def test_hidden_features_are_absent_and_unknown_names_get_a_message(self):
+        output = self.eka("run", "--driver", "vulkan", "wflinfo", "-p", "surfaceless_egl", "-a", "gl", "-v",
+                          EKA_GPU="llvmpipe", EKA_GPU_WITHOUT="shaderFloat64, VK_EXT_shader_stencil_export,logicOps")
+        self.assertIn("version string: 3.3", output)
+        self.assertIn("GL_ARB_sync", output)
+        self.assertNotIn("GL_ARB_shader_stencil_export", output)
+        self.assertEqual(output.count("ignoring"), output.count("ignoring logicOps in EKA_GPU_WITHOUT"))
+        self.assertIn("ignoring logicOps", output)
+
     def test_the_cpu_driver_does_not_load_vulkan(self):
         libraries, output = self.loaded_libraries(EKA, "run", "wflinfo", "-p", "surfaceless_egl", "-a", "gl")
         self.assertIn("Eka CPU", output)
