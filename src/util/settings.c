@@ -23,7 +23,7 @@ static const struct {
     {"unfinished", DEBUG_UNFINISHED, "offer the extensions that are not finished"},
     {"nodefer", DEBUG_NO_DEFER, "shade every fragment, hidden or not"},
     {"staging", DEBUG_STAGING, "treat a Vulkan device's memory as out of the host's reach"},
-    {"spirv", DEBUG_SPIRV, "save the Vulkan driver's SPIR-V in the current folder"},
+    {"spirv", DEBUG_SPIRV, "save the Vulkan driver's SPIR-V, in EKA_SAVE_SHADERS or the current folder"},
     {"perf", DEBUG_PERF, "name kernels for perf, and save their code, in /tmp/perf-*"},
     {"stats", DEBUG_STATS, "print where the time of a frame went, each second"},
 };

@@ -49,7 +49,9 @@ static void print_shader(const nir_shader *shader)
 static void save_module(const nir_shader *shader, spv_words words)
 {
     size_t size = words.count * sizeof(uint32_t);
-    const char *path = arena_printf(shader->pool, "eka-%016" PRIx64 ".spv", hash_bytes(words.items, size));
+    const char *folder = settings_get()->trace.shader_folder;
+    const char *path =
+        arena_printf(shader->pool, "%s/eka-%016" PRIx64 ".spv", folder ? folder : ".", hash_bytes(words.items, size));
     FILE *file = fopen(path, "wbe");
     bool is_saved = file && fwrite(words.items, size, 1, file) == 1;
     if (file)
