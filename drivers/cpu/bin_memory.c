@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "drivers/cpu/tile_size.h"
 #include "util/fork_guard.h"
 #include "util/stats.h"
 
-#define CACHE_LINE 64
 /* One huge page. */
 #define BLOCK_SIZE ((size_t)2 << 20)
 #define MIN_SHARE_SIZE ((size_t)64 << 10)

@@ -9,6 +9,7 @@
 
 #include "drivers/cpu/blit_filter.h"
 #include "drivers/cpu/resource.h"
+#include "pipe/rect.h"
 #include "util/thread_pool.h"
 
 /* Enough that waking a thread pays. */
@@ -22,23 +23,11 @@ typedef struct image_stack {
     size_t image_pitch;
 } image_stack;
 
-/* The centre of destination pixel `i` is at `source_start + (i + 0.5 - start) * source_length / length`. */
-typedef struct axis_map {
-    double start;
-    double length;
-    double source_start;
-    double source_length;
-    int32_t source_size;
-    /* The pixels to write. */
-    int32_t first;
-    int32_t end;
-} axis_map;
-
 typedef struct blit_job {
     image_stack source;
     pixel_rows destination;
-    axis_map x;
-    axis_map y;
+    blit_axis x;
+    blit_axis y;
     uint32_t aspects;
     bool filters;
     int32_t band_rows;
@@ -51,48 +40,15 @@ typedef struct taps {
     uint16_t weights[BLIT_SPAN];
 } taps;
 
-static double map_center(const axis_map *axis, int32_t pixel)
-{
-    return axis->source_start + (pixel + 0.5 - axis->start) * axis->source_length / axis->length;
-}
-
-static bool has_source(const axis_map *axis, int32_t pixel)
-{
-    double position = map_center(axis, pixel);
-    return position >= 0 && position < axis->source_size;
-}
-
-/* Writes the pixels from `low` up to `high` whose centres lie in the destination range, and map into the source. */
-static axis_map map_axis(int32_t from_start, int32_t from_end, int32_t source_size, int32_t to_start, int32_t to_end,
-                         int32_t low, int32_t high)
-{
-    axis_map axis = {
-        .start = to_start,
-        .length = (double)to_end - to_start,
-        .source_start = from_start,
-        .source_length = (double)from_end - from_start,
-        .source_size = source_size,
-        .first = MAX(MIN(to_start, to_end), low),
-        .end = MIN(MAX(to_start, to_end), high),
-    };
-    if (from_start == from_end || axis.end < axis.first)
-        axis.end = axis.first;
-    while (axis.first < axis.end && !has_source(&axis, axis.first))
-        axis.first++;
-    while (axis.first < axis.end && !has_source(&axis, axis.end - 1))
-        axis.end--;
-    return axis;
-}
-
-static bool is_unscaled(const axis_map *axis)
+static bool is_unscaled(const blit_axis *axis)
 {
     return fabs(axis->source_length) == fabs(axis->length);
 }
 
-static void find_taps(taps *found, const axis_map *axis, int32_t first, size_t count, bool filters)
+static void find_taps(taps *found, const blit_axis *axis, int32_t first, size_t count, bool filters)
 {
     for (size_t i = 0; i < count; i++) {
-        double position = map_center(axis, first + (int32_t)i);
+        double position = blit_source_position(axis, first + (int32_t)i);
         if (!filters) {
             found->first[i] = (int32_t)position;
             continue;
@@ -192,8 +148,8 @@ static void sample_rows(const blit_job *job, int32_t first_row, int32_t end_row)
 
 static void copy_rows(const blit_job *job, int32_t first_row, int32_t end_row)
 {
-    pixel_rows rows = pixel_rows_offset(&job->source.rows, (unsigned)map_center(&job->x, job->x.first),
-                                        (unsigned)map_center(&job->y, first_row));
+    pixel_rows rows = pixel_rows_offset(&job->source.rows, (unsigned)blit_source_position(&job->x, job->x.first),
+                                        (unsigned)blit_source_position(&job->y, first_row));
     if (job->y.source_length != job->y.length)
         rows.stride = -rows.stride;
     store_rows(job, job->x.first, first_row, &rows, job->x.end - job->x.first, end_row - first_row);
@@ -204,15 +160,16 @@ static bool is_halving(const blit_job *job)
     pixel_format format = job->source.rows.format;
     return job->filters && job->source.count == 1 && format == job->destination.format && blit_is_bytewise(format) &&
            format_describe(format)->block_bytes == 4 && job->x.source_length == 2 * job->x.length &&
-           job->y.source_length == 2 * job->y.length && map_center(&job->x, job->x.first) >= 1 &&
-           map_center(&job->y, job->y.first) >= 1;
+           job->y.source_length == 2 * job->y.length && blit_source_position(&job->x, job->x.first) >= 1 &&
+           blit_source_position(&job->y, job->y.first) >= 1;
 }
 
 static void halve_rows(const blit_job *job, int32_t first_row, int32_t end_row)
 {
-    unsigned left = (unsigned)map_center(&job->x, job->x.first) - 1;
+    unsigned left = (unsigned)blit_source_position(&job->x, job->x.first) - 1;
     for (int32_t y = first_row; y < end_row; y++) {
-        const uint8_t *lower = pixel_rows_offset(&job->source.rows, left, (unsigned)map_center(&job->y, y) - 1).data;
+        const uint8_t *lower =
+            pixel_rows_offset(&job->source.rows, left, (unsigned)blit_source_position(&job->y, y) - 1).data;
         blit_halve_row(pixel_rows_offset(&job->destination, job->x.first, y).data, lower,
                        lower + job->source.rows.stride, job->x.end - job->x.first);
     }
@@ -291,18 +248,13 @@ bool cpu_blit(pipe_context *pipe, const pipe_blit *blit)
     cpu_resource_synchronize(pipe, blit->destination.texture, true);
     cpu_resource_synchronize(pipe, blit->source.texture, false);
     image_stack targets = surface_images(&blit->destination);
-    const pipe_rect *from = &blit->source_rect;
-    const pipe_rect *to = &blit->destination_rect;
     blit_job job = {
         .source = resolved_images(&blit->source),
         .destination = targets.rows,
         .aspects = blit->aspects,
         .filters = blit->filter == PIPE_FILTER_LINEAR,
     };
-    job.x = map_axis(from->x0, from->x1, job.source.size[0], to->x0, to->x1, MAX(blit->scissor.x0, 0),
-                     MIN(blit->scissor.x1, targets.size[0]));
-    job.y = map_axis(from->y0, from->y1, job.source.size[1], to->y0, to->y1, MAX(blit->scissor.y0, 0),
-                     MIN(blit->scissor.y1, targets.size[1]));
+    blit_map_axes(blit, &job.x, &job.y);
 
     /* GL leaves an overlap undefined, but programs scroll this way, and the result must not depend on timing. */
     void *snapshot = NULL;
@@ -339,16 +291,16 @@ bool cpu_read_pixels(pipe_context *pipe, const pipe_surface *surface, const pipe
         .destination = *destination,
         .aspects = info->has_depth || info->has_stencil ? PIPE_ASPECT_DEPTH | PIPE_ASPECT_STENCIL : PIPE_ASPECT_COLOR,
     };
-    job.x = map_axis(rect->x0, rect->x1, job.source.size[0], 0, width, 0, width);
-    job.y = map_axis(rect->y0, rect->y1, job.source.size[1], 0, height, 0, height);
+    job.x = blit_map_axis(rect->x0, rect->x1, job.source.size[0], 0, width, 0, width);
+    job.y = blit_map_axis(rect->y0, rect->y1, job.source.size[1], 0, height, 0, height);
     run_job(&job);
     return true;
 }
 
-static void generate_layer(pipe_resource *texture, unsigned level, unsigned layer)
+static void generate_layer(pipe_resource *texture, pixel_format format, unsigned level, unsigned layer)
 {
-    pipe_surface from = {texture, texture->desc.format, level - 1, layer, 1};
-    pipe_surface to = {texture, texture->desc.format, level, layer, 1};
+    pipe_surface from = {texture, format, level - 1, layer, 1};
+    pipe_surface to = {texture, format, level, layer, 1};
     bool halves_depth = pipe_level_box(texture, level - 1).depth > pipe_level_box(texture, level).depth;
     if (halves_depth)
         from.first_layer *= 2;
@@ -356,17 +308,19 @@ static void generate_layer(pipe_resource *texture, unsigned level, unsigned laye
     blit_job job = {
         .source = surface_images(&from), .destination = target.rows, .aspects = PIPE_ASPECT_COLOR, .filters = true};
     job.source.count = halves_depth ? 2 : 1;
-    job.x = map_axis(0, job.source.size[0], job.source.size[0], 0, target.size[0], 0, target.size[0]);
-    job.y = map_axis(0, job.source.size[1], job.source.size[1], 0, target.size[1], 0, target.size[1]);
+    job.x = blit_map_axis(0, job.source.size[0], job.source.size[0], 0, target.size[0], 0, target.size[0]);
+    job.y = blit_map_axis(0, job.source.size[1], job.source.size[1], 0, target.size[1], 0, target.size[1]);
     run_job(&job);
 }
 
-bool cpu_generate_mipmaps(pipe_context *pipe, pipe_resource *texture, unsigned first_level, unsigned last_level)
+bool cpu_generate_mipmaps(pipe_context *pipe, const pipe_surface *base, unsigned last_level)
 {
+    pipe_resource *texture = base->texture;
     cpu_resource_synchronize(pipe, texture, true);
-    for (unsigned level = first_level + 1; level <= last_level; level++) {
-        for (int32_t layer = 0; layer < pipe_level_box(texture, level).depth; layer++)
-            generate_layer(texture, level, layer);
+    for (unsigned level = base->level + 1; level <= last_level; level++) {
+        pipe_box box = pipe_mipmap_box(base, level);
+        for (int32_t layer = box.z; layer < box.z + box.depth; layer++)
+            generate_layer(texture, base->format, level, layer);
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "drivers/cpu/blit.h"
 #include "drivers/cpu/handles.h"
 #include "drivers/cpu/scheduler.h"
+#include "pipe/bindings.h"
 
 cpu_scene *cpu_open_scene(cpu_context *ctx)
 {
@@ -71,7 +72,7 @@ static void bind_blend(pipe_context *pipe, pipe_blend *blend)
     cpu_context *ctx = cpu_context_of(pipe);
     if (ctx->blend == blend)
         return;
-    ctx->blend = cpu_object_exchange(ctx->blend, blend);
+    ctx->blend = pipe_object_exchange(ctx->blend, blend);
     ctx->stale |= STALE_FRAGMENT_VARIANT;
 }
 
@@ -80,7 +81,7 @@ static void bind_depth_stencil(pipe_context *pipe, pipe_depth_stencil *depth_ste
     cpu_context *ctx = cpu_context_of(pipe);
     if (ctx->depth_stencil == depth_stencil)
         return;
-    ctx->depth_stencil = cpu_object_exchange(ctx->depth_stencil, depth_stencil);
+    ctx->depth_stencil = pipe_object_exchange(ctx->depth_stencil, depth_stencil);
     ctx->stale |= STALE_FRAGMENT_VARIANT;
 }
 
@@ -89,7 +90,7 @@ static void bind_rasterizer(pipe_context *pipe, pipe_rasterizer *rasterizer)
     cpu_context *ctx = cpu_context_of(pipe);
     if (ctx->rasterizer == rasterizer)
         return;
-    ctx->rasterizer = cpu_object_exchange(ctx->rasterizer, rasterizer);
+    ctx->rasterizer = pipe_object_exchange(ctx->rasterizer, rasterizer);
     ctx->stale |= STALE_FRAGMENT_VARIANT;
 }
 
@@ -98,7 +99,7 @@ static void bind_vertex_layout(pipe_context *pipe, pipe_vertex_layout *layout)
     cpu_context *ctx = cpu_context_of(pipe);
     if (ctx->vertex_layout == layout)
         return;
-    ctx->vertex_layout = cpu_object_exchange(ctx->vertex_layout, layout);
+    ctx->vertex_layout = pipe_object_exchange(ctx->vertex_layout, layout);
     ctx->stale |= STALE_VERTEX_VARIANT | STALE_ATTRIBUTES;
 }
 
@@ -113,7 +114,7 @@ static void bind_shader(pipe_context *pipe, shader_stage stage, pipe_shader *sha
     stage_bindings *bindings = &ctx->stages[stage];
     if (bindings->shader == shader)
         return;
-    bindings->shader = cpu_object_exchange(bindings->shader, shader);
+    bindings->shader = pipe_object_exchange(bindings->shader, shader);
     bool stores = shader && cpu_shader_usage(shader)->has_side_effects;
     ctx->bound_stages = (ctx->bound_stages & ~BIT(stage)) | (shader ? BIT(stage) : 0);
     ctx->storing_stages = (ctx->storing_stages & ~BIT(stage)) | (stores ? BIT(stage) : 0);
@@ -138,8 +139,8 @@ static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned unit, 
     if (bindings->views[unit] == view && bindings->samplers[unit] == sampler)
         return;
     cpu_resource_use(pipe, view ? view->resource : NULL);
-    bindings->views[unit] = cpu_object_exchange(bindings->views[unit], view);
-    bindings->samplers[unit] = cpu_object_exchange(bindings->samplers[unit], sampler);
+    bindings->views[unit] = pipe_object_exchange(bindings->views[unit], view);
+    bindings->samplers[unit] = pipe_object_exchange(bindings->samplers[unit], sampler);
     update_key(ctx, stage, &bindings->sampler_keys[unit], make_sampler_key(view, sampler));
 }
 
@@ -150,7 +151,7 @@ static void bind_image(pipe_context *pipe, shader_stage stage, unsigned unit, pi
     if (bindings->images[unit] == view)
         return;
     cpu_resource_use(pipe, view ? view->resource : NULL);
-    bindings->images[unit] = cpu_object_exchange(bindings->images[unit], view);
+    bindings->images[unit] = pipe_object_exchange(bindings->images[unit], view);
     update_key(ctx, stage, &bindings->image_keys[unit], make_sampler_key(view, NULL));
 }
 
@@ -164,10 +165,8 @@ static void set_constants(pipe_context *pipe, shader_stage stage, const void *da
 
 static void bind_range(pipe_context *pipe, shader_stage stage, pipe_buffer_range *bound, const pipe_buffer_range *range)
 {
-    pipe_buffer_range wanted = range ? *range : (pipe_buffer_range){0};
-    cpu_resource_use(pipe, wanted.buffer);
-    pipe_resource_assign(&bound->buffer, wanted.buffer);
-    *bound = wanted;
+    pipe_range_assign(bound, range);
+    cpu_resource_use(pipe, bound->buffer);
     cpu_context_of(pipe)->stale |= STALE_RESOURCES << stage;
 }
 
@@ -214,17 +213,17 @@ static void set_dynamic_state(pipe_context *pipe, const pipe_dynamic_state *stat
 
 static void release_stage(stage_bindings *bindings)
 {
-    cpu_object_release(bindings->shader);
+    pipe_object_release(bindings->shader);
     for (unsigned i = 0; i < PIPE_MAX_CONSTANT_BUFFERS; i++)
         pipe_resource_release(bindings->buffers[i].buffer);
     for (unsigned i = 0; i < PIPE_MAX_STORAGE_BUFFERS; i++)
         pipe_resource_release(bindings->storage[i].buffer);
     for (unsigned unit = 0; unit < PIPE_MAX_SAMPLERS; unit++) {
-        cpu_object_release(bindings->views[unit]);
-        cpu_object_release(bindings->samplers[unit]);
+        pipe_object_release(bindings->views[unit]);
+        pipe_object_release(bindings->samplers[unit]);
     }
     for (unsigned unit = 0; unit < PIPE_MAX_IMAGES; unit++)
-        cpu_object_release(bindings->images[unit]);
+        pipe_object_release(bindings->images[unit]);
 }
 
 static void destroy_context(pipe_context *pipe)
@@ -237,12 +236,12 @@ static void destroy_context(pipe_context *pipe)
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
         release_stage(&ctx->stages[stage]);
     for (unsigned type = 0; type < PIPE_QUERY_TYPE_COUNT; type++)
-        cpu_object_release(ctx->counters[type]);
-    cpu_object_release(ctx->blend);
-    cpu_object_release(ctx->depth_stencil);
-    cpu_object_release(ctx->rasterizer);
-    cpu_object_release(ctx->vertex_layout);
-    cpu_object_release(ctx->handles);
+        pipe_object_release(ctx->counters[type]);
+    pipe_object_release(ctx->blend);
+    pipe_object_release(ctx->depth_stencil);
+    pipe_object_release(ctx->rasterizer);
+    pipe_object_release(ctx->vertex_layout);
+    pipe_object_release(ctx->handles);
     watchdog_destroy(ctx->watchdog);
     work_area_release(&ctx->jit_area);
     free(ctx);

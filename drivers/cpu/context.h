@@ -6,7 +6,8 @@
 #pragma once
 
 #include "drivers/cpu/screen.h"
-#include "drivers/cpu/state_objects.h"
+#include "drivers/cpu/view.h"
+#include "pipe/state_objects.h"
 
 /* The parts of a recorded_draw that must be made anew. */
 typedef enum stale_part {
@@ -45,7 +46,7 @@ typedef struct stage_bindings {
 
 /* What a query adds up. Scenes hold it while they may still add to it. */
 typedef struct query_counter {
-    cpu_object object;
+    pipe_object object;
     atomic_uint_fast64_t value;
 } query_counter;
 

@@ -2,6 +2,7 @@
 #include "drivers/cpu/context.h"
 #include "drivers/cpu/scheduler.h"
 #include "drivers/cpu/tessellator.h"
+#include "pipe/indices.h"
 
 /* A segment of several instances holds about this many primitives, each instance counting a few more. */
 #define SEGMENT_INSTANCED_PRIMITIVES 1024
@@ -212,15 +213,7 @@ static bool add_run(draw_recorder *recorder, draw_segment run)
 /* The length of the run of elements that starts here. */
 static uint32_t find_run(const draw_recorder *recorder, uint32_t start)
 {
-    const pipe_draw *draw = recorder->draw;
-    if (!draw->primitive_restart || !recorder->index_storage)
-        return recorder->element_count - start;
-
-    const uint8_t *indices = indices_of(recorder);
-    uint32_t end = start;
-    while (end < recorder->element_count && read_index(indices, draw->index_size, end) != draw->restart_index)
-        end++;
-    return end - start;
+    return pipe_run_length(recorder->draw, indices_of(recorder), start, recorder->element_count);
 }
 
 /* Instances must stay in order, so several share a segment only if each fits one whole. */
@@ -282,7 +275,7 @@ static bool add_recorded_draw(draw_recorder *recorder, unsigned corners)
     return is_added;
 }
 
-/* Notes what the stages after the vertex shader do, and returns the mode of the last one's primitives. */
+/* Notes what the stages after the vertex shader do, and returns the class of the last one's primitives. */
 static primitive_mode describe_amplification(draw_recorder *recorder)
 {
     const pipe_shader *last = last_vertex_shader(recorder->ctx);
@@ -292,10 +285,9 @@ static primitive_mode describe_amplification(draw_recorder *recorder)
         recorder->ctx->patch_vertices = recorder->draw->patch_vertices;
         recorder->ctx->stale |= STALE_VERTEX_VARIANT;
     }
-    if (last->source.nir->stage != STAGE_GEOMETRY)
-        return tess_output_mode(layout);
-    recorder->emitted_vertices = MAX(layout->max_vertices, 1) * MAX(layout->invocations, 1);
-    return layout->output_primitive;
+    if (last->source.nir->stage == STAGE_GEOMETRY)
+        recorder->emitted_vertices = MAX(layout->max_vertices, 1) * MAX(layout->invocations, 1);
+    return shaded_primitive_class(last->source.nir);
 }
 
 static bool add_any_draw(draw_recorder *recorder, unsigned corners)
@@ -323,14 +315,12 @@ bool cpu_draw(pipe_context *pipe, const pipe_draw *draw)
         .ctx = ctx,
         .draw = draw,
         .shape = draw_shape(draw->mode, draw->patch_vertices),
-        .element_count = draw->count,
+        .element_count = pipe_element_count(draw),
         .is_recording = is_recording(ctx),
     };
     if (draw->index_size) {
         cpu_resource_use(pipe, draw->index_buffer);
-        uint32_t size = draw->index_buffer->desc.width;
         recorder.index_storage = cpu_resource_of(draw->index_buffer)->storage;
-        recorder.element_count = MIN(draw->count, (size - MIN(draw->index_offset, size)) / draw->index_size);
     }
 
     unsigned corners = recorder.shape.corners;

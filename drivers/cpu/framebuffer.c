@@ -7,6 +7,7 @@
  */
 #include "drivers/cpu/context.h"
 #include "drivers/cpu/scheduler.h"
+#include "pipe/bindings.h"
 
 static bool same_framebuffer(const pipe_framebuffer *a, const pipe_framebuffer *b)
 {
@@ -16,14 +17,6 @@ static bool same_framebuffer(const pipe_framebuffer *a, const pipe_framebuffer *
     }
     return same_surface(&a->depth_stencil, &b->depth_stencil) && a->width == b->width && a->height == b->height &&
            a->layers == b->layers && a->samples == b->samples;
-}
-
-static void assign_framebuffer(pipe_framebuffer *held, const pipe_framebuffer *framebuffer)
-{
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
-        pipe_resource_assign(&held->colors[i].texture, framebuffer->colors[i].texture);
-    pipe_resource_assign(&held->depth_stencil.texture, framebuffer->depth_stencil.texture);
-    *held = *framebuffer;
 }
 
 static bool has_depth_alone(const pipe_framebuffer *framebuffer)
@@ -51,7 +44,7 @@ cpu_scene *cpu_unpark_scene(cpu_context *ctx)
 {
     cpu_scene *scene = ctx->parked_scene;
     ctx->parked_scene = NULL;
-    assign_framebuffer(&ctx->parked_framebuffer, &(pipe_framebuffer){0});
+    pipe_framebuffer_assign(&ctx->parked_framebuffer, &(pipe_framebuffer){0});
     return scene;
 }
 
@@ -66,7 +59,7 @@ static void leave_framebuffer(cpu_context *ctx, const pipe_framebuffer *next)
             scheduler_submit(ctx->scene);
         ctx->scene = resumes ? cpu_unpark_scene(ctx) : NULL;
     } else if (parks) {
-        assign_framebuffer(&ctx->parked_framebuffer, &ctx->framebuffer);
+        pipe_framebuffer_assign(&ctx->parked_framebuffer, &ctx->framebuffer);
         ctx->parked_scene = ctx->scene;
         ctx->scene = NULL;
     } else {
@@ -85,6 +78,6 @@ void cpu_set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuffer
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
         cpu_resource_use(pipe, framebuffer->colors[i].texture);
     cpu_resource_use(pipe, framebuffer->depth_stencil.texture);
-    assign_framebuffer(&ctx->framebuffer, framebuffer);
+    pipe_framebuffer_assign(&ctx->framebuffer, framebuffer);
     ctx->stale |= STALE_FRAGMENT_VARIANT;
 }

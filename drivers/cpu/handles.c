@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-static void destroy_handle(cpu_object *object)
+static void destroy_handle(void *object)
 {
-    resident_handle *handle = CONTAINER_OF(object, resident_handle, object);
+    resident_handle *handle = object;
     atomic_fetch_sub(&cpu_resource_of(handle->view->resource)->mappings, 1);
-    cpu_object_release(handle->view);
-    cpu_object_release(handle->sampler);
+    pipe_object_release(handle->view);
+    pipe_object_release(handle->sampler);
     free(handle);
 }
 
@@ -20,21 +20,21 @@ static resident_handle *create_handle(pipe_context *pipe, pipe_view *view, pipe_
     /* The handle keeps the address of the texels, as a mapping does. */
     cpu_resource_use(pipe, view->resource);
     atomic_fetch_add(&cpu_resource_of(view->resource)->mappings, 1);
-    cpu_object_init(&handle->object, destroy_handle);
-    handle->view = cpu_object_exchange(NULL, view);
-    handle->sampler = cpu_object_exchange(NULL, sampler);
+    pipe_object_init(&handle->object, destroy_handle);
+    handle->view = pipe_object_exchange(NULL, view);
+    handle->sampler = pipe_object_exchange(NULL, sampler);
     handle->is_written = is_written;
     handle->key = make_sampler_key(view, sampler);
     describe_texture(view, sampler, &handle->texture);
     return handle;
 }
 
-static void destroy_table(cpu_object *object)
+static void destroy_table(void *object)
 {
-    handle_table *table = CONTAINER_OF(object, handle_table, object);
+    handle_table *table = object;
     for (uint32_t i = 0; i < table->capacity; i++)
-        cpu_object_release(table->handles[i]);
-    cpu_object_release(table->kernels);
+        pipe_object_release(table->handles[i]);
+    pipe_object_release(table->kernels);
     free(table);
 }
 
@@ -50,16 +50,16 @@ static bool own_table(cpu_context *ctx, uint32_t count)
     handle_table *table = calloc(1, sizeof(*table) + capacity * sizeof(resident_handle *));
     if (!table)
         return false;
-    table->kernels = old ? cpu_object_exchange(NULL, old->kernels) : lookup_kernels_create();
+    table->kernels = old ? pipe_object_exchange(NULL, old->kernels) : lookup_kernels_create();
     if (!table->kernels) {
         free(table);
         return false;
     }
-    cpu_object_init(&table->object, destroy_table);
+    pipe_object_init(&table->object, destroy_table);
     table->capacity = capacity;
     for (uint32_t i = 0; i < old_capacity; i++)
-        table->handles[i] = cpu_object_exchange(NULL, old->handles[i]);
-    cpu_object_release(old);
+        table->handles[i] = pipe_object_exchange(NULL, old->handles[i]);
+    pipe_object_release(old);
     ctx->handles = table;
     return true;
 }
@@ -73,10 +73,10 @@ bool cpu_set_handle(pipe_context *pipe, uint32_t index, pipe_view *view, pipe_sa
 
     resident_handle *handle = view ? create_handle(pipe, view, sampler, is_written) : NULL;
     if ((view && !handle) || !own_table(ctx, index + 1)) {
-        cpu_object_release(handle);
+        pipe_object_release(handle);
         return false;
     }
-    cpu_object_release(ctx->handles->handles[index]);
+    pipe_object_release(ctx->handles->handles[index]);
     ctx->handles->handles[index] = handle;
     ctx->stale |= STALE_ALL_RESOURCES;
     return true;

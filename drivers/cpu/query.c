@@ -22,7 +22,7 @@ static pipe_query *create_query(UNUSED pipe_context *pipe, pipe_query_type type)
 
 static void set_active_counter(cpu_context *ctx, pipe_query_type type, query_counter *counter)
 {
-    ctx->counters[type] = cpu_object_exchange(ctx->counters[type], counter);
+    ctx->counters[type] = pipe_object_exchange(ctx->counters[type], counter);
     ctx->active_queries = (ctx->active_queries & ~BIT(type)) | (counter ? BIT(type) : 0);
     if (type == PIPE_QUERY_SAMPLES_PASSED || type == PIPE_QUERY_FRAGMENT_INVOCATIONS)
         ctx->stale |= STALE_FRAGMENT_VARIANT;
@@ -35,21 +35,14 @@ static void destroy_query(pipe_context *pipe, pipe_query *query)
     cpu_context *ctx = cpu_context_of(pipe);
     if (ctx->counters[query->type] == query->counter)
         set_active_counter(ctx, query->type, NULL);
-    cpu_object_release(query->counter);
+    pipe_object_release(query->counter);
     free(query);
-}
-
-static void free_counter(cpu_object *object)
-{
-    free(object);
 }
 
 static void restart(pipe_query *query)
 {
-    cpu_object_release(query->counter);
-    query->counter = calloc(1, sizeof(query_counter));
-    if (query->counter)
-        cpu_object_init(&query->counter->object, free_counter);
+    pipe_object_release(query->counter);
+    query->counter = pipe_object_create(sizeof(query_counter));
 }
 
 static uint64_t time_when_finished(pipe_context *pipe)

@@ -1,8 +1,8 @@
 /* A draw as a scene keeps it. All of this is immutable, lives in the scene's memory, and is shared between draws. */
 #pragma once
 
-#include "drivers/cpu/primitive.h"
 #include "drivers/cpu/shader/shader.h"
+#include "pipe/primitive.h"
 
 #define NO_VARYING (-1)
 

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define CACHE_LINE 64
+#include "drivers/cpu/tile_size.h"
+
 #define HUGE_PAGE ((size_t)2 << 20)
 /* Rows that lie a multiple of this apart would crowd into a few sets of the cache. */
 #define CACHE_CONFLICT_PITCH 512
@@ -38,9 +39,9 @@ static uint64_t lay_out(cpu_resource *resource)
     return size;
 }
 
-static void destroy_storage(cpu_object *object)
+static void destroy_storage(void *object)
 {
-    cpu_storage *storage = CONTAINER_OF(object, cpu_storage, object);
+    cpu_storage *storage = object;
     free(storage->allocation);
     free(storage->memos);
     free(storage);
@@ -86,7 +87,7 @@ static cpu_storage *create_storage(const cpu_resource *resource, bool zeroed)
     if (!storage)
         return NULL;
 
-    cpu_object_init(&storage->object, destroy_storage);
+    pipe_object_init(&storage->object, destroy_storage);
     if (!allocate_bytes(storage, resource, zeroed) || !allocate_memos(storage, &resource->base.desc, zeroed)) {
         destroy_storage(&storage->object);
         return NULL;
@@ -115,7 +116,7 @@ pipe_resource *cpu_resource_create(pipe_screen *screen, const pipe_resource_desc
 
 void cpu_resource_destroy(UNUSED pipe_screen *screen, pipe_resource *resource)
 {
-    cpu_object_release(cpu_resource_of(resource)->storage);
+    pipe_object_release(cpu_resource_of(resource)->storage);
     free(resource);
 }
 
@@ -129,6 +130,6 @@ bool cpu_resource_rename(cpu_resource *resource, rename_contents contents)
     if (contents == RENAME_TO_COPY)
         memcpy(storage->data, old->data, resource->size);
     resource->storage = storage;
-    cpu_object_release(old);
+    pipe_object_release(old);
     return true;
 }

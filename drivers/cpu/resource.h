@@ -10,9 +10,9 @@
  */
 #pragma once
 
-#include "drivers/cpu/object.h"
 #include "drivers/cpu/tile_size.h"
 #include "pipe/context.h"
+#include "pipe/object.h"
 
 /* The words that all pixels of a tile are known to hold. Such a tile need not be read, nor cleared again. */
 typedef struct tile_memo {
@@ -21,7 +21,7 @@ typedef struct tile_memo {
 } tile_memo;
 
 typedef struct cpu_storage {
-    cpu_object object;
+    pipe_object object;
     uint8_t *data;
     void *allocation;
     size_t size;

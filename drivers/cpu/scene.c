@@ -89,7 +89,7 @@ cpu_scene *scene_create(cpu_screen *screen, const pipe_framebuffer *framebuffer)
 void scene_destroy(cpu_scene *scene)
 {
     for (uint32_t i = 0; i < scene->reference_capacity; i++)
-        cpu_object_release(scene->references[i].object);
+        pipe_object_release(scene->references[i].object);
     free(scene->references);
     bin_heap_release(&scene->heap);
     free(scene);
@@ -154,7 +154,7 @@ bool scene_hold(cpu_scene *scene, void *object, scene_access access)
 
     scene_reference *reference = find_reference(scene->references, scene->reference_capacity, object);
     if (!reference->object) {
-        reference->object = cpu_object_exchange(NULL, object);
+        reference->object = pipe_object_exchange(NULL, object);
         scene->reference_count++;
         const cpu_storage *storage = access == SCENE_READS ? object : NULL;
         if (storage && atomic_load_explicit(&storage->last_use, memory_order_relaxed) == 0)

@@ -10,6 +10,7 @@
 #include "drivers/cpu/bin_memory.h"
 #include "drivers/cpu/recorded_draw.h"
 #include "drivers/cpu/resource.h"
+#include "pipe/rect.h"
 #include "util/settings.h"
 #include "util/thread_pool.h"
 
@@ -157,7 +158,7 @@ typedef enum scene_access {
 } scene_access;
 
 typedef struct scene_reference {
-    cpu_object *object;
+    pipe_object *object;
     uint32_t access;
 } scene_reference;
 
@@ -194,7 +195,7 @@ typedef struct cpu_scene {
     uint64_t number;
     struct cpu_scene *successor;
     /* What its tiles wait for: its submission, its unbinned chunks and its predecessor. */
-    _Alignas(64) atomic_uint blockers;
+    _Alignas(CACHE_LINE) atomic_uint blockers;
     /* What its binned chunks took. */
     atomic_size_t binned_bytes;
     pool_task raster_task;
@@ -204,7 +205,7 @@ typedef struct cpu_scene {
     uint32_t set_count;
     tile_rect tiles;
     struct {
-        _Alignas(64) atomic_uint taken_tiles;
+        _Alignas(CACHE_LINE) atomic_uint taken_tiles;
     } bands[SCENE_MAX_BANDS];
     atomic_uint unfinished_runs;
     bin_memory slot_memory[SETTINGS_MAX_THREADS];
@@ -213,7 +214,7 @@ typedef struct cpu_scene {
 /* Recording. What allocates returns NULL or false when memory runs out. */
 cpu_scene *scene_create(cpu_screen *screen, const pipe_framebuffer *framebuffer);
 void *scene_alloc(cpu_scene *scene, size_t size);
-/* `object` is any struct that starts with a cpu_object. */
+/* `object` is any struct that starts with a pipe_object. */
 bool scene_hold(cpu_scene *scene, void *object, scene_access access);
 /* How the scene uses an object; 0 if not at all. */
 uint32_t scene_access_of(const cpu_scene *scene, const void *object);
@@ -241,14 +242,4 @@ static inline bool tile_rect_contains(tile_rect rect, unsigned x, unsigned y)
 static inline tile_rect tile_rect_union(tile_rect a, tile_rect b)
 {
     return (tile_rect){MIN(a.x0, b.x0), MIN(a.y0, b.y0), MAX(a.x1, b.x1), MAX(a.y1, b.y1)};
-}
-
-static inline pipe_rect rect_intersection(pipe_rect a, pipe_rect b)
-{
-    return (pipe_rect){MAX(a.x0, b.x0), MAX(a.y0, b.y0), MIN(a.x1, b.x1), MIN(a.y1, b.y1)};
-}
-
-static inline bool rect_is_empty(pipe_rect rect)
-{
-    return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "drivers/cpu/context.h"
-#include "drivers/cpu/samples.h"
 #include "drivers/cpu/scheduler.h"
 #include "drivers/cpu/tessellator.h"
+#include "pipe/samples.h"
 
 /* 16-bit arithmetic is no quicker here, so mediump stays at 32 bits. */
 #define STAGE_CAPS                                                                                                     \
@@ -98,13 +98,6 @@ static bool supports_format(UNUSED pipe_screen *screen, pixel_format format, uin
     return !(usage & ~supported);
 }
 
-static void get_sample_position(UNUSED pipe_screen *screen, unsigned samples, unsigned index, float position[2])
-{
-    sample_offset offset = sample_pattern(samples)[index];
-    position[0] = 0.5f + (float)offset.x / SAMPLE_GRID;
-    position[1] = 0.5f + (float)offset.y / SAMPLE_GRID;
-}
-
 static bool wait_fence(pipe_screen *screen, pipe_fence *fence, uint64_t timeout_nanoseconds)
 {
     return scheduler_wait(cpu_screen_of(screen), fence->scene_number, timeout_nanoseconds);
@@ -147,14 +140,17 @@ pipe_screen *cpu_screen_create(void)
         .thread_count = thread_pool_size(),
         .destroy = destroy_screen,
         .supports_format = supports_format,
-        .get_sample_position = get_sample_position,
+        .get_sample_position = pipe_get_standard_sample_position,
         .create_resource = cpu_resource_create,
         .destroy_resource = cpu_resource_destroy,
         .create_context = cpu_context_create,
+        .create_sampler = cpu_sampler_create,
+        .create_view = cpu_view_create,
+        .create_shader = cpu_shader_create,
         .wait_fence = wait_fence,
         .destroy_fence = destroy_fence,
     };
-    cpu_init_state_functions(&screen->base);
+    pipe_init_state_functions(&screen->base);
     screen->jobs = worker_choose_jobs();
     screen->order_lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     screen->rename_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;

@@ -54,24 +54,6 @@ static ALWAYS_INLINE f32x8 simd_to_float(i32x8 value)
     return __builtin_convertvector(value, f32x8);
 }
 
-/* For each set of lanes: its members in order, and how many it has up to and including each lane. */
-typedef struct simd_packing {
-    uint8_t lanes[1 << SIMD_LANES][SIMD_LANES];
-    uint8_t counts[1 << SIMD_LANES][SIMD_LANES];
-} simd_packing;
-
-static inline void simd_prepare_packing(simd_packing *packing)
-{
-    for (unsigned set = 0; set < ARRAY_SIZE(packing->lanes); set++) {
-        unsigned count = 0;
-        for (unsigned lane = 0; lane < SIMD_LANES; lane++) {
-            packing->lanes[set][count] = lane;
-            count += set >> lane & 1;
-            packing->counts[set][lane] = count;
-        }
-    }
-}
-
 #ifdef __AVX2__
 
 /* Eight bytes, one in each lane. */
@@ -80,10 +62,10 @@ static ALWAYS_INLINE i32x8 simd_load_bytes(const uint8_t *bytes)
     return (i32x8)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
 }
 
-/* Moves the lanes of a set to the front. The rest of the result is undefined. */
-static ALWAYS_INLINE i32x8 simd_pack(const simd_packing *packing, i32x8 value, unsigned set)
+/* Each lane takes the one that `order` names, from 0 to 7. */
+static ALWAYS_INLINE i32x8 simd_permute(i32x8 value, i32x8 order)
 {
-    return (i32x8)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)simd_load_bytes(packing->lanes[set]));
+    return (i32x8)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)order);
 }
 
 /* A bit for each byte, or for each pair of lanes, that equals `wanted`. */
@@ -181,12 +163,12 @@ static ALWAYS_INLINE i32x8 simd_load_twice(const void *address)
     return simd_load_halves(address, address);
 }
 
-static ALWAYS_INLINE i32x8 simd_pack(const simd_packing *packing, i32x8 value, unsigned set)
+static ALWAYS_INLINE i32x8 simd_permute(i32x8 value, i32x8 order)
 {
-    int32_t packed[SIMD_LANES];
+    int32_t permuted[SIMD_LANES];
     for (unsigned lane = 0; lane < SIMD_LANES; lane++)
-        packed[lane] = value[packing->lanes[set][lane]];
-    return simd_load(packed);
+        permuted[lane] = value[order[lane]];
+    return simd_load(permuted);
 }
 
 static ALWAYS_INLINE uint32_t simd_find_bytes(i32x8 value, uint8_t wanted)
@@ -259,11 +241,6 @@ static ALWAYS_INLINE i32x8 simd_round(f32x8 value)
 }
 
 #endif
-
-static ALWAYS_INLINE i32x8 simd_count_members(const simd_packing *packing, unsigned set)
-{
-    return simd_load_bytes(packing->counts[set]);
-}
 
 static ALWAYS_INLINE f32x8 simd_abs_float(f32x8 value)
 {

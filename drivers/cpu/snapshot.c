@@ -1,5 +1,6 @@
 /* Copies the stale parts of the bound state into the open scene, in the form that kernels and threads read. */
 #include "drivers/cpu/handles.h"
+#include "pipe/bindings.h"
 
 /* Stands in for a buffer that is not there. */
 static const _Alignas(16) uint8_t zeros[64];
@@ -88,11 +89,10 @@ static bool hold_for_stage(const resource_snapshot *snapshot, pipe_resource *res
 static bool snapshot_buffer(const resource_snapshot *snapshot, const pipe_buffer_range *range, bool stores,
                             kernel_buffer *buffer)
 {
-    *buffer = (kernel_buffer){.data = zeros};
-    if (!range->buffer || range->offset >= range->buffer->desc.width)
+    *buffer = (kernel_buffer){.data = zeros, .size = pipe_range_size(range)};
+    if (!buffer->size)
         return true;
     buffer->data = cpu_resource_of(range->buffer)->storage->data + range->offset;
-    buffer->size = MIN(range->size, range->buffer->desc.width - range->offset);
     return hold_for_stage(snapshot, range->buffer, NULL, stores);
 }
 

@@ -1,6 +1,7 @@
 #include "drivers/cpu/stream_output.h"
 
 #include "drivers/cpu/context.h"
+#include "pipe/bindings.h"
 
 stream_copies *plan_stream_copies(arena *pool, const pipe_stream_layout *layout, const uint8_t *outputs)
 {
@@ -32,10 +33,8 @@ pipe_stream_progress cpu_bind_stream_targets(pipe_context *pipe, const pipe_buff
     cpu_context *ctx = cpu_context_of(pipe);
     stream_output *output = &ctx->stream;
     for (unsigned i = 0; i < PIPE_MAX_STREAM_TARGETS; i++) {
-        pipe_buffer_range wanted = i < count ? targets[i] : (pipe_buffer_range){0};
-        cpu_resource_use(pipe, wanted.buffer);
-        pipe_resource_assign(&output->targets[i].buffer, wanted.buffer);
-        output->targets[i] = wanted;
+        pipe_range_assign(&output->targets[i], i < count ? &targets[i] : NULL);
+        cpu_resource_use(pipe, output->targets[i].buffer);
     }
     pipe_stream_progress reached = output->progress;
     output->target_count = count;
@@ -49,11 +48,12 @@ static uint32_t prepare_target(pipe_context *pipe, unsigned target, uint32_t str
 {
     stream_output *output = &cpu_context_of(pipe)->stream;
     const pipe_buffer_range *range = &output->targets[target];
-    if (!range->buffer || range->offset >= range->buffer->desc.width)
+    uint32_t size = pipe_range_size(range);
+    if (!size)
         return 0;
     cpu_resource_synchronize(pipe, range->buffer, true);
     output->data[target] = cpu_resource_of(range->buffer)->storage->data + range->offset;
-    return MIN(range->size, range->buffer->desc.width - range->offset) / stride;
+    return size / stride;
 }
 
 void prepare_stream_targets(pipe_context *pipe, const stream_copies *copies)

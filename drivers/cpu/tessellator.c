@@ -22,13 +22,6 @@ typedef struct side {
     uint16_t points[TESS_MAX_LEVEL + 1];
 } side;
 
-primitive_mode tess_output_mode(const nir_stage_layout *layout)
-{
-    if (layout->tess_point_mode)
-        return PRIMITIVE_POINTS;
-    return layout->tess_primitive == PRIMITIVE_LINES ? PRIMITIVE_LINES : PRIMITIVE_TRIANGLES;
-}
-
 /* A NaN gives the least. */
 static float clamp_level(float level, tess_spacing spacing)
 {

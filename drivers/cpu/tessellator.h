@@ -29,8 +29,5 @@ typedef struct tess_pattern {
     uint16_t primitives[TESS_MAX_PRIMITIVES][3];
 } tess_pattern;
 
-/* PRIMITIVE_POINTS, PRIMITIVE_LINES or PRIMITIVE_TRIANGLES, from an evaluation shader's layout. */
-primitive_mode tess_output_mode(const nir_stage_layout *layout);
-
 /* Makes `pattern` that of these levels, unless it is so already. A patch that is discarded has an empty one. */
 void tessellate(const nir_stage_layout *layout, const float outer[4], const float inner[2], tess_pattern *pattern);

@@ -3,7 +3,7 @@
 
 #define TILE_SHIFT 6
 #define TILE_SIZE (1 << TILE_SHIFT)
-#define TILE_PIXELS (TILE_SIZE * TILE_SIZE)
 /* A pixel has at most this many 32-bit words. */
 #define PIXEL_MAX_WORDS 4
 #define CPU_MAX_SAMPLES 8
+#define CACHE_LINE 64

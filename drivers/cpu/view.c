@@ -2,12 +2,19 @@
 
 #include <stdlib.h>
 
-#include "drivers/cpu/state_objects.h"
-
-static void free_view(cpu_object *object)
+pipe_sampler *cpu_sampler_create(UNUSED pipe_screen *screen, const pipe_sampler_desc *desc)
 {
-    pipe_resource_release(CONTAINER_OF(object, pipe_view, object)->resource);
-    free(object);
+    pipe_sampler *sampler = pipe_object_create(sizeof(*sampler));
+    if (sampler)
+        sampler->desc = *desc;
+    return sampler;
+}
+
+static void free_view(void *object)
+{
+    pipe_view *view = object;
+    pipe_resource_release(view->resource);
+    free(view);
 }
 
 /* `index` counts from the view's first level, and `offset` from the resource's start. */
@@ -51,7 +58,7 @@ pipe_view *cpu_view_create(UNUSED pipe_screen *screen, pipe_resource *resource, 
     if (!view)
         return NULL;
 
-    cpu_object_init(&view->object, free_view);
+    pipe_object_init(&view->object, free_view);
     view->desc = *desc;
     pipe_resource_assign(&view->resource, resource);
     if (resource->desc.target != PIPE_TARGET_BUFFER) {

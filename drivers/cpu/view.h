@@ -1,11 +1,11 @@
-/* Views, through which kernels reach textures and images. A view is immutable. */
+/* Views and samplers, through which kernels reach textures and images. Both are immutable. */
 #pragma once
 
 #include "drivers/cpu/resource.h"
 #include "drivers/cpu/shader/texture_abi.h"
 
 struct pipe_view {
-    cpu_object object;
+    pipe_object object;
     pipe_resource *resource;
     pipe_view_desc desc;
     /* Where its first level starts in the resource. The levels' offsets count from there. */
@@ -15,7 +15,13 @@ struct pipe_view {
     kernel_levels levels[];
 };
 
+struct pipe_sampler {
+    pipe_object object;
+    pipe_sampler_desc desc;
+};
+
 /* NULL without memory. */
+pipe_sampler *cpu_sampler_create(pipe_screen *screen, const pipe_sampler_desc *desc);
 pipe_view *cpu_view_create(pipe_screen *screen, pipe_resource *resource, const pipe_view_desc *desc);
 
 /* What a kernel is compiled for, and what it reads, for a view through a sampler. An image has no sampler. */

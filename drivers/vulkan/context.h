@@ -7,10 +7,10 @@
 #include "drivers/vulkan/draw/descriptors.h"
 #include "drivers/vulkan/draw/program.h"
 #include "drivers/vulkan/draw/query.h"
-#include "drivers/vulkan/draw/state_objects.h"
 #include "drivers/vulkan/draw/stream_output.h"
 #include "drivers/vulkan/draw/vertices.h"
 #include "drivers/vulkan/recorder.h"
+#include "pipe/state_objects.h"
 #include "pipe/upload.h"
 
 /* What the next draw must work out, or record, again. */

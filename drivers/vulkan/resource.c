@@ -7,9 +7,9 @@
 /* Uniform buffers are read in whole units of this. */
 #define BUFFER_UNIT 16
 
-static void destroy_storage(vulkan_object *object)
+static void destroy_storage(void *object)
 {
-    vulkan_storage *storage = CONTAINER_OF(object, vulkan_storage, object);
+    vulkan_storage *storage = object;
     vulkan_screen *screen = storage->screen;
     vulkan_destroy_attachment_views(storage);
     if (storage->image)

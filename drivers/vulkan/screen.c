@@ -9,20 +9,9 @@
 #include "drivers/vulkan/instance.h"
 #include "drivers/vulkan/process_exit.h"
 #include "drivers/vulkan/view.h"
+#include "pipe/samples.h"
 #include "util/log.h"
 #include "util/settings.h"
-
-/* Vulkan's standard sample locations, in sixteenths of a pixel. Those of N samples begin at index N - 1. */
-static const uint8_t sample_locations[][2] = {
-    {8, 8},  {12, 12}, {4, 4}, {6, 2},  {14, 6}, {2, 10},  {10, 14}, {9, 5},
-    {7, 11}, {13, 9},  {5, 3}, {3, 13}, {1, 7},  {11, 15}, {15, 1},
-};
-
-static void get_sample_position(UNUSED pipe_screen *screen, unsigned samples, unsigned index, float position[2])
-{
-    for (unsigned axis = 0; axis < 2; axis++)
-        position[axis] = (float)sample_locations[samples - 1 + index][axis] / 16;
-}
 
 static bool wait_fence(pipe_screen *screen, pipe_fence *fence, uint64_t timeout_nanoseconds)
 {
@@ -133,11 +122,10 @@ static pipe_screen *create_screen(const char *wish)
         .thread_count = 1,
         .destroy = destroy_screen,
         .supports_format = vulkan_supports_format,
-        .get_sample_position = get_sample_position,
+        .get_sample_position = pipe_get_standard_sample_position,
         .create_resource = vulkan_resource_create,
         .destroy_resource = vulkan_resource_destroy,
         .create_view = vulkan_view_create,
-        .destroy_view = vulkan_view_destroy,
         .wait_fence = wait_fence,
         .destroy_fence = destroy_fence,
     };

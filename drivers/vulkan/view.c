@@ -136,9 +136,9 @@ static bool create_buffer_view(pipe_view *view)
     return true;
 }
 
-static void free_view(vulkan_object *object)
+static void free_view(void *object)
 {
-    pipe_view *view = CONTAINER_OF(object, pipe_view, object);
+    pipe_view *view = object;
     const vulkan_screen *screen = view->storage->screen;
     screen->vk.DestroyImageView(screen->device, view->sampled, NULL);
     screen->vk.DestroyImageView(screen->device, view->stored, NULL);
@@ -163,11 +163,6 @@ pipe_view *vulkan_view_create(UNUSED pipe_screen *screen, pipe_resource *resourc
         return view;
     vulkan_object_release(view);
     return NULL;
-}
-
-void vulkan_view_destroy(UNUSED pipe_screen *screen, pipe_view *view)
-{
-    vulkan_object_release(view);
 }
 
 static bool create_attachment_view(vulkan_storage *storage, const pipe_surface *surface, VkImageView *view)

@@ -20,7 +20,6 @@ struct pipe_view {
 };
 
 pipe_view *vulkan_view_create(pipe_screen *screen, pipe_resource *resource, const pipe_view_desc *desc);
-void vulkan_view_destroy(pipe_screen *screen, pipe_view *view);
 
 /* All aspects of a surface, to draw to. It lives as long as the texture's storage. VK_NULL_HANDLE on failure. */
 VkImageView vulkan_attachment_view(const pipe_surface *surface);

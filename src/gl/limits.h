@@ -14,7 +14,6 @@
 #define MAX_ATOMIC_COUNTER_BUFFER_BINDINGS 16
 #define MAX_IMAGE_UNITS 32
 #define MAX_PATCH_VERTICES PIPE_MAX_PATCH_VERTICES
-#define MAX_VERTEX_STREAMS PIPE_MAX_STREAMS
 #define MAP_BUFFER_ALIGNMENT 64
 #define MAX_FEEDBACK_BUFFERS PIPE_MAX_STREAM_TARGETS
 /* In one buffer. It is what a stage can write, and programs take it for a promise of that. */

@@ -179,8 +179,11 @@ struct pipe_context {
     bool (*copy)(pipe_context *pipe, pipe_resource *destination, unsigned destination_level,
                  const int32_t destination_origin[3], pipe_resource *source, unsigned source_level,
                  const pipe_box *source_box);
-    /* Fills each level after `first_level`, up to `last_level`, from the one before it. */
-    bool (*generate_mipmaps)(pipe_context *pipe, pipe_resource *texture, unsigned first_level, unsigned last_level);
+    /*
+     * Fills each level after the surface's, up to `last_level`, from the one before it. That is done in the surface's
+     * format, and for its layers, which are all the slices if the texture is 3D.
+     */
+    bool (*generate_mipmaps)(pipe_context *pipe, const pipe_surface *base, unsigned last_level);
 
     bool (*map)(pipe_context *pipe, pipe_mapping *mapping);
     void (*unmap)(pipe_context *pipe, pipe_mapping *mapping);

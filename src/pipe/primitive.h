@@ -1,8 +1,7 @@
 /* Facts about primitive modes. */
 #pragma once
 
-#include "compiler/nir/shader_enums.h"
-#include "util/macros.h"
+#include "compiler/nir/nir.h"
 
 /* PRIMITIVE_POINTS, PRIMITIVE_LINES or PRIMITIVE_TRIANGLES: what the mode's vertices are rasterised as. */
 static inline primitive_mode primitive_class(primitive_mode mode)
@@ -22,6 +21,20 @@ static inline primitive_mode primitive_input_class(primitive_mode mode)
     if (mode == PRIMITIVE_LINE_STRIP_ADJACENCY)
         return PRIMITIVE_LINES_ADJACENCY;
     return mode == PRIMITIVE_TRIANGLE_STRIP_ADJACENCY ? PRIMITIVE_TRIANGLES_ADJACENCY : mode;
+}
+
+/* The points, lines or triangles that an evaluation shader makes. */
+static inline primitive_mode tessellated_primitive_class(const nir_stage_layout *layout)
+{
+    return layout->tess_point_mode ? PRIMITIVE_POINTS : primitive_class(layout->tess_primitive);
+}
+
+/* The same, of a geometry shader or an evaluation shader. */
+static inline primitive_mode shaded_primitive_class(const nir_shader *shader)
+{
+    if (shader->stage == STAGE_GEOMETRY)
+        return primitive_class(shader->layout.output_primitive);
+    return tessellated_primitive_class(&shader->layout);
 }
 
 /* How a mode takes its vertices (GL 4.6, 10.1). All of it is 0 for patches. */
@@ -54,4 +67,21 @@ static inline primitive_shape primitive_shape_of(primitive_mode mode)
         [PRIMITIVE_TRIANGLE_STRIP_ADJACENCY] = {6, 2, 3, false},
     };
     return shapes[mode];
+}
+
+/* Patches have no corners. */
+static inline primitive_shape draw_shape(primitive_mode mode, uint32_t patch_vertices)
+{
+    if (mode == PRIMITIVE_PATCHES)
+        return (primitive_shape){.first_elements = patch_vertices, .step = patch_vertices};
+    return primitive_shape_of(mode);
+}
+
+/* Of a run without a restart. A polygon counts as its triangles, and a quad as one. */
+static inline uint32_t primitive_count_of(primitive_shape shape, uint32_t element_count)
+{
+    if (shape.step == 0 || element_count < shape.first_elements)
+        return 0;
+    bool is_loop = shape.has_hub && shape.corners == 2;
+    return (element_count - shape.first_elements) / shape.step + 1 + is_loop;
 }

@@ -370,7 +370,7 @@ typedef struct pipe_stream_progress {
     uint32_t vertices[PIPE_MAX_STREAMS];
 } pipe_stream_progress;
 
-/* Each driver defines these for itself. All are immutable. */
+/* Each driver defines these for itself, or takes them from state_objects.h. All are immutable. */
 typedef struct pipe_blend pipe_blend;
 typedef struct pipe_depth_stencil pipe_depth_stencil;
 typedef struct pipe_rasterizer pipe_rasterizer;

@@ -4,7 +4,7 @@
  * Neighbours in a mesh mostly lie in the same tiles, so what is sorted is runs of triangles whose tiles are equal.
  */
 #include "drivers/cpu/geometry/geometry.h"
-#include "drivers/cpu/geometry/lane_packing.h"
+#include "drivers/cpu/lane_packing.h"
 
 /* A triangle whose box has more tiles than this is wide. That bounds the memory of a set. */
 #define MAX_BINS_OF_TRIANGLE 16
@@ -34,7 +34,7 @@ static uint32_t find_runs(geometry_work *work)
     for (uint32_t first = 1; first < triangle_count; first += SIMD_LANES) {
         unsigned starts = ~simd_bits(simd_load(&tiles[first]) == simd_load(&tiles[first - 1])) &
                           low_bits(MIN(triangle_count - first, SIMD_LANES));
-        simd_store(&work->run_starts[count], (lanes_in_order(starts) & (SIMD_LANES - 1)) + (int32_t)first);
+        simd_store(&work->run_starts[count], lanes_in_order(starts) + (int32_t)first);
         count += __builtin_popcount(starts);
     }
     work->run_starts[count] = triangle_count;

@@ -1,12 +1,11 @@
 /* Drops the triangles that face away or cover no sample, eight at a time, and adds the rest to the set. */
 #include "drivers/cpu/geometry/geometry.h"
-#include "drivers/cpu/geometry/lane_packing.h"
+#include "drivers/cpu/lane_packing.h"
 
 /* Products of edges up to this long, in subpixels, fit 32 bits. */
 #define SHORT_EDGE 32767
 /* A box of two pixels is shorter than this, unless the draw's bounds cut it. */
 #define TINY_EXTENT (3 * SUBPIXEL_SCALE)
-#define CACHE_LINE 64
 /* About what eight triangles of a mesh take in the bins. */
 #define PREFETCHED_LINES 4
 
@@ -231,12 +230,12 @@ static void append_survivors(geometry_work *work, const culled_group *end)
     for (const culled_group *culled = work->culled; culled < end; culled++) {
         unsigned survivors = culled->survivors;
         i32x8 order = lanes_in_order(survivors);
-        i32x8 low = permute_lanes(culled->records[0], order);
-        i32x8 high = permute_lanes(culled->records[1], order);
+        i32x8 low = simd_permute(culled->records[0], order);
+        i32x8 high = simd_permute(culled->records[1], order);
         bin_triangle *triangles = &work->triangles[count];
         simd_store_halves(triangles, triangles + 4, __builtin_shufflevector(low, high, 0, 8, 1, 9, 4, 12, 5, 13));
         simd_store_halves(triangles + 2, triangles + 6, __builtin_shufflevector(low, high, 2, 10, 3, 11, 6, 14, 7, 15));
-        simd_store(&work->triangle_tiles[count], permute_lanes(culled->tiles, order));
+        simd_store(&work->triangle_tiles[count], simd_permute(culled->tiles, order));
         count += __builtin_popcount(survivors);
     }
     work->is_batch_used |= count > work->triangle_count;

@@ -8,9 +8,9 @@
  */
 #pragma once
 
-#include "drivers/cpu/primitive.h"
 #include "drivers/cpu/screen.h"
 #include "drivers/cpu/simd.h"
+#include "pipe/primitive.h"
 
 #define find_vertices SIMD_NAME(find_vertices)
 #define find_shared_vertices SIMD_NAME(find_shared_vertices)
@@ -121,8 +121,8 @@ typedef struct geometry_work {
     tile_rect triangle_tiles[SET_MAX_TRIANGLES + SIMD_LANES];
     uint32_t run_starts[SET_MAX_TRIANGLES + SIMD_LANES];
 
-    _Alignas(64) clip_positions positions;
-    _Alignas(64) uint8_t vertices[SET_VERTEX_BYTES];
+    _Alignas(CACHE_LINE) clip_positions positions;
+    _Alignas(CACHE_LINE) uint8_t vertices[SET_VERTEX_BYTES];
     vertex_extras extras[BATCH_MAX_VERTICES];
     loose_vertex polygon[POLYGON_MAX_CORNERS];
 } geometry_work;

@@ -19,7 +19,7 @@ typedef struct tessellation_memory {
     patch_run runs[SEGMENT_MAX_PATCHES];
     kernel_primitive primitives[SEGMENT_MAX_TRIANGLES];
     /* The patches, then the evaluation shader's raw vertices. */
-    _Alignas(64) uint8_t bytes[];
+    _Alignas(CACHE_LINE) uint8_t bytes[];
 } tessellation_memory;
 
 typedef struct patch_batch {
@@ -228,7 +228,7 @@ void draw_patches(geometry_work *work, const uint8_t *vertices)
         .patch_vertices = patch_vertices,
         .patch_size = patch_size,
         .outputs = memory->bytes + patches_size,
-        .mode = tess_output_mode(evaluation->layout),
+        .mode = tessellated_primitive_class(evaluation->layout),
     };
     /* What no shader writes must not depend on what ran here before. */
     memset(memory->bytes, 0, patches_size);

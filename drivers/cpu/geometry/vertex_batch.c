@@ -1,5 +1,6 @@
 /* Finds the distinct vertices of a segment, and shades them. */
 #include "drivers/cpu/geometry/geometry.h"
+#include "pipe/indices.h"
 
 /* With fewer, looking for two ranges of IDs costs more than it can save. */
 #define MIN_ELEMENTS_FOR_GAP 96
@@ -253,7 +254,7 @@ uint32_t find_vertices(geometry_work *work, uint32_t margin)
     work->hub_vertex = work->element_vertices[0];
     if (shape.has_hub && skipped) {
         uint32_t index =
-            draw->indices ? read_index(draw->indices, draw->index_size, segment->run_start) : segment->run_start;
+            draw->indices ? pipe_read_index(draw->indices, draw->index_size, segment->run_start) : segment->run_start;
         work->hub_vertex = work->vertex_count++;
         work->vertex_ids[work->hub_vertex] = draw->first_vertex + index;
     }

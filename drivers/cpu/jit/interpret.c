@@ -7,8 +7,6 @@
 
 #include "util/half.h"
 
-#define QUAD_LANES 4
-
 typedef union cell {
     uint32_t u[LIR_LANES];
     int32_t i[LIR_LANES];

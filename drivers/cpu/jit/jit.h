@@ -15,6 +15,7 @@
 #include "compiler/nir/nir.h"
 
 #define JIT_LANES 8
+#define QUAD_LANES 4
 #define JIT_WORKSPACE_ALIGNMENT 32
 
 typedef struct jit_options {

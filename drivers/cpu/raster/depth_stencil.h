@@ -2,8 +2,8 @@
 #pragma once
 
 #include "drivers/cpu/raster/vector_grid.h"
-#include "drivers/cpu/samples.h"
 #include "drivers/cpu/scene.h"
+#include "pipe/samples.h"
 
 /* Masks, of which the first is the result for equal values, and the others say where the result differs from that. */
 typedef struct comparison {

@@ -1,8 +1,6 @@
 /* The depth and stencil tests of a shader that decides its coverage or its depth. Its kernel calls this. */
 #include "drivers/cpu/raster/tile.h"
 
-#define QUAD_LANES 4
-
 typedef struct late_quads {
     f32x8 center_depth;
     f32x8 depth_dx;

@@ -4,6 +4,7 @@
  * A batch's quads are shaded before its spans. So unless a state's fragments cannot overlap, a batch ends with the
  * first triangle that gives it a span.
  */
+#include "drivers/cpu/lane_packing.h"
 #include "drivers/cpu/raster/tile.h"
 
 #define TRIANGLE_SHIFT 16
@@ -43,11 +44,11 @@ static ALWAYS_INLINE size_t append_quads(kernel_item *quads, size_t count, uint3
 }
 
 /* Writes the lanes of `set` as items, and returns their number. It may write eight. */
-static ALWAYS_INLINE size_t append_items(const raster_tile *tile, kernel_item *items, i32x8 places, unsigned set,
-                                         i32x8 values, unsigned value_set)
+static ALWAYS_INLINE size_t append_items(kernel_item *items, i32x8 places, unsigned set, i32x8 values,
+                                         unsigned value_set)
 {
-    places = simd_pack(&tile->packing, places, set);
-    values = simd_pack(&tile->packing, values, value_set);
+    places = pack_lanes(places, set);
+    values = pack_lanes(values, value_set);
     i32x8 low = __builtin_shufflevector(places, values, 0, 8, 1, 9, 4, 12, 5, 13);
     i32x8 high = __builtin_shufflevector(places, values, 2, 10, 3, 11, 6, 14, 7, 15);
     simd_store_halves(&items[0], &items[4], low);
@@ -68,8 +69,8 @@ static ALWAYS_INLINE void add_quads(raster_tile *tile, i32x8 places, i32x8 cover
     for (unsigned half = 0; half < 2; half++) {
         i32x8 coverage = coverage_pairs[half] >> is_second * 4 & QUAD_COVERED;
         unsigned covering = simd_bits(coverage > 0);
-        count += append_items(tile, &tile->batch.quads[count], place_pairs[half] + is_second * QUAD_BYTES, covering,
-                              coverage, covering);
+        count += append_items(&tile->batch.quads[count], place_pairs[half] + is_second * QUAD_BYTES, covering, coverage,
+                              covering);
     }
     tile->batch.quad_count = count;
 }
@@ -85,8 +86,8 @@ static ALWAYS_INLINE void add_eight_vectors(raster_tile *tile, size_t first, siz
 
     i32x8 triangles = logged >> TRIANGLE_SHIFT;
     unsigned are_new = simd_bits((triangles != earlier >> TRIANGLE_SHIFT) & is_there) | (batch->triangle_count == 0);
-    i32x8 numbers = simd_count_members(&tile->packing, are_new) + (int32_t)(batch->triangle_count - 1);
-    simd_store(&batch->triangles[batch->triangle_count], simd_pack(&tile->packing, triangles, are_new));
+    i32x8 numbers = count_members(are_new) + (int32_t)(batch->triangle_count - 1);
+    simd_store(&batch->triangles[batch->triangle_count], pack_lanes(triangles, are_new));
     batch->triangle_count += __builtin_popcount(are_new);
 
     i32x8 offsets = logged & OFFSET_MASK;
@@ -96,7 +97,7 @@ static ALWAYS_INLINE void add_eight_vectors(raster_tile *tile, size_t first, siz
         unsigned whole = simd_bits(is_whole);
         i32x8 is_next_in_row = (logged == earlier + VECTOR_BYTES) & ((offsets & (QUAD_ROW_BYTES - 1)) != 0);
         unsigned extending = whole & whole << 1 & simd_bits(is_next_in_row);
-        batch->span_count += append_items(tile, &batch->spans[batch->span_count], places, whole & ~extending,
+        batch->span_count += append_items(&batch->spans[batch->span_count], places, whole & ~extending,
                                           offsets + VECTOR_BYTES, whole & ~(extending >> 1));
         coverages &= ~is_whole;
     }
@@ -147,8 +148,8 @@ static ALWAYS_INLINE size_t list_visible_vectors(raster_tile *tile, const fragme
                                     : simd_find_pairs(simd_load(coverages), 0) |
                                           simd_find_pairs(simd_load(coverages + sizeof(i32x8)), 0) << SIMD_LANES / 2;
         unsigned covering = ~empty & (BIT(MIN(end - i, SIMD_LANES)) - 1);
-        simd_store(&visible->places[1 + count], simd_pack(&tile->packing, simd_load(&tile->log.vectors[i]), covering));
-        simd_store(&visible->details[count], simd_pack(&tile->packing, details, covering));
+        simd_store(&visible->places[1 + count], pack_lanes(simd_load(&tile->log.vectors[i]), covering));
+        simd_store(&visible->details[count], pack_lanes(details, covering));
         count += __builtin_popcount(covering);
     }
     return count;

@@ -1,4 +1,5 @@
 /* Walks small triangles. The vectors of several go into one list, so that no branch depends on a triangle's shape. */
+#include "drivers/cpu/lane_packing.h"
 #include "drivers/cpu/raster/walk.h"
 
 /* A visit is the offset of a vector, with a lane above it. Adding the first lane's number makes it a logged_vector. */
@@ -51,7 +52,7 @@ static uint32_t list_touched_vectors(const raster_tile *tile, const triangle_set
             for (unsigned i = 0; i < 3; i++)
                 outside |= simd_dot_halves(simd_splat(setup->ab[i][lane]), (i32x8)(x | y << 16)) + greatest[i][lane];
             unsigned touched = simd_bits(outside) ^ VECTOR_COVERED;
-            simd_store(&visits[count], simd_pack(&tile->packing, (i32x8)candidates, touched));
+            simd_store(&visits[count], pack_lanes((i32x8)candidates, touched));
             count += __builtin_popcount(touched);
         }
     }

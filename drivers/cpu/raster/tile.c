@@ -181,7 +181,6 @@ static void draw_tile(raster_tile *tile, const cpu_scene *scene, unsigned column
 static void fill_in_constants(raster_tile *tile)
 {
     tile->work.late_test = run_late_test;
-    simd_prepare_packing(&tile->packing);
     for (int32_t quad = 0; quad < TILE_QUADS; quad++) {
         for (unsigned lane = 0; lane < 4; lane++) {
             tile->work.quad_x[quad][lane] = (float)(2 * quad + VECTOR_X[lane]);

@@ -102,7 +102,6 @@ typedef struct raster_tile {
     i32x8 column_halves[TILE_COLUMNS];
     i32x8 row_halves[TILE_ROWS];
     int32_t box_offsets[TILE_COLUMNS][MAX_SMALL_VECTORS];
-    simd_packing packing;
 
     uint8_t *kernel_triangles;
     store_prefetch prefetch;

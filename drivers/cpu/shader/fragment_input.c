@@ -1,7 +1,7 @@
 /* Interpolates a fragment shader's inputs (GL 4.6, 14.6.1). */
-#include "drivers/cpu/samples.h"
 #include "drivers/cpu/shader/fragment.h"
 #include "drivers/cpu/shader/pixel.h"
+#include "pipe/samples.h"
 
 /* A sample's offset along one axis fits these. */
 #define OFFSET_BITS 4

@@ -1,8 +1,6 @@
 /* The two loops that a fragment shader runs in: over a queue of quads of any triangles, and over spans of one. */
 #include "drivers/cpu/shader/fragment.h"
 
-#define QUAD_LANES 4
-
 /* `first_item` is in bytes. */
 static nir_value *item_member(nir_builder *b, nir_value *first_item, unsigned item, size_t offset, unsigned size)
 {

@@ -3,7 +3,6 @@
 #include "drivers/cpu/shader/fragment.h"
 
 #define ALPHA 3
-#define QUAD_LANES 4
 
 static unsigned color_slot(const fragment_builder *builder, unsigned target)
 {

@@ -1,6 +1,6 @@
 /* Runs a geometry shader on eight invocations at once. Each lane emits into a run of raw vertices of its own. */
-#include "drivers/cpu/primitive.h"
 #include "drivers/cpu/shader/kernel.h"
+#include "pipe/primitive.h"
 
 typedef struct geometry_builder {
     kernel_builder kernel;

@@ -51,13 +51,13 @@ typedef struct lookup_kernel {
 
 /* Kernels are only ever added, so readers need no lock. */
 struct lookup_kernels {
-    cpu_object object;
+    pipe_object object;
     _Atomic(lookup_kernel *) buckets[BUCKET_COUNT];
 };
 
-static void destroy_kernels(cpu_object *object)
+static void destroy_kernels(void *object)
 {
-    lookup_kernels *kernels = CONTAINER_OF(object, lookup_kernels, object);
+    lookup_kernels *kernels = object;
     for (unsigned i = 0; i < BUCKET_COUNT; i++) {
         for (lookup_kernel *entry = kernels->buckets[i], *next; entry; entry = next) {
             next = entry->next;
@@ -72,7 +72,7 @@ lookup_kernels *lookup_kernels_create(void)
 {
     lookup_kernels *kernels = calloc(1, sizeof(*kernels));
     if (kernels)
-        cpu_object_init(&kernels->object, destroy_kernels);
+        pipe_object_init(&kernels->object, destroy_kernels);
     return kernels;
 }
 

@@ -8,7 +8,7 @@
 
 /* Immutable. Its resource is not renamed. */
 typedef struct resident_handle {
-    cpu_object object;
+    pipe_object object;
     pipe_view *view;
     /* NULL for an image. */
     pipe_sampler *sampler;
@@ -17,12 +17,12 @@ typedef struct resident_handle {
     kernel_texture texture;
 } resident_handle;
 
-/* Starts with a cpu_object. */
+/* Starts with a pipe_object. */
 typedef struct lookup_kernels lookup_kernels;
 
 /* Immutable while a scene holds it. */
 typedef struct handle_table {
-    cpu_object object;
+    pipe_object object;
     lookup_kernels *kernels;
     uint32_t capacity;
     resident_handle *handles[];

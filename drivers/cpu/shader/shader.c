@@ -59,9 +59,9 @@ static void destroy_variant(shader_variant *variant)
     free(variant);
 }
 
-static void destroy_shader(cpu_object *object)
+static void destroy_shader(void *object)
 {
-    pipe_shader *shader = CONTAINER_OF(object, pipe_shader, object);
+    pipe_shader *shader = object;
     while (shader->variants) {
         shader_variant *variant = shader->variants;
         shader->variants = variant->next;
@@ -146,7 +146,7 @@ pipe_shader *cpu_shader_create(UNUSED pipe_screen *screen, const nir_shader *nir
     if (!shader)
         return NULL;
 
-    cpu_object_init(&shader->object, destroy_shader);
+    pipe_object_init(&shader->object, destroy_shader);
     pthread_mutex_init(&shader->variants_lock, NULL);
     shader_creation creation = {.shader = shader, .original = nir, .stream_layout = stream_layout};
     if (run_compile_step(prepare_shader, &creation, &creation.scratch) != COMPILED) {

@@ -3,10 +3,10 @@
 
 #include <pthread.h>
 
-#include "drivers/cpu/object.h"
 #include "drivers/cpu/shader/kernel.h"
 #include "drivers/cpu/shader/uniform_facts.h"
 #include "drivers/cpu/stream_output.h"
+#include "pipe/object.h"
 #include "pipe/screen.h"
 
 /* The kernels for one key. They live as long as their shader. */
@@ -24,7 +24,7 @@ typedef struct shader_variant {
 } shader_variant;
 
 struct pipe_shader {
-    cpu_object object;
+    pipe_object object;
     arena pool;
     kernel_source source;
     /* NULL if it has none. */

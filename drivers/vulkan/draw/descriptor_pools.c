@@ -16,9 +16,9 @@ typedef struct descriptor_pool {
     uint32_t used_descriptors;
 } descriptor_pool;
 
-static void destroy_pool(vulkan_object *object)
+static void destroy_pool(void *object)
 {
-    descriptor_pool *pool = CONTAINER_OF(object, descriptor_pool, object);
+    descriptor_pool *pool = object;
     pool->screen->vk.DestroyDescriptorPool(pool->screen->device, pool->handle, NULL);
     free(pool);
 }

@@ -17,9 +17,9 @@ static const VkDescriptorType descriptor_types[] = {
     [VK_BINDING_TARGET] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
 };
 
-static void destroy_program(vulkan_object *object)
+static void destroy_program(void *object)
 {
-    vulkan_program *program = CONTAINER_OF(object, vulkan_program, object);
+    vulkan_program *program = object;
     vulkan_screen *screen = program->screen;
     vulkan_destroy_pipelines(program);
     screen->vk.DestroyPipelineLayout(screen->device, program->layout, NULL);

@@ -23,9 +23,9 @@ typedef struct sampler_variant {
     VkSampler handle;
 } sampler_variant;
 
-static void destroy_sampler(vulkan_object *object)
+static void destroy_sampler(void *object)
 {
-    pipe_sampler *sampler = CONTAINER_OF(object, pipe_sampler, object);
+    pipe_sampler *sampler = object;
     for (sampler_variant *variant = sampler->variants, *next; variant; variant = next) {
         next = variant->next;
         sampler->screen->vk.DestroySampler(sampler->screen->device, variant->handle, NULL);

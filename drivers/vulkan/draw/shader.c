@@ -5,17 +5,17 @@
 #include "drivers/vulkan/draw/shared.h"
 #include "util/float_mode.h"
 
-static void destroy_variant(vulkan_object *object)
+static void destroy_variant(void *object)
 {
-    vulkan_variant *variant = CONTAINER_OF(object, vulkan_variant, object);
+    vulkan_variant *variant = object;
     variant->screen->vk.DestroyShaderModule(variant->screen->device, variant->module, NULL);
     free(variant->code);
     free(variant);
 }
 
-static void destroy_shader(vulkan_object *object)
+static void destroy_shader(void *object)
 {
-    pipe_shader *shader = CONTAINER_OF(object, pipe_shader, object);
+    pipe_shader *shader = object;
     for (vulkan_variant *variant = shader->variants, *next; variant; variant = next) {
         next = variant->next;
         variant->is_orphan = true;

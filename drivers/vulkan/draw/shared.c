@@ -61,24 +61,12 @@ void vulkan_save_pipeline_cache(vulkan_screen *screen)
     free(data);
 }
 
-static void destroy_sampler(UNUSED pipe_screen *screen, pipe_sampler *sampler)
-{
-    vulkan_object_release(sampler);
-}
-
-static void destroy_shader(UNUSED pipe_screen *screen, pipe_shader *shader)
-{
-    vulkan_object_release(shader);
-}
-
 bool vulkan_init_drawing(vulkan_screen *screen)
 {
     screen->base.create_context = vulkan_context_create;
     screen->base.create_sampler = vulkan_sampler_create;
-    screen->base.destroy_sampler = destroy_sampler;
     screen->base.create_shader = vulkan_shader_create;
-    screen->base.destroy_shader = destroy_shader;
-    vulkan_init_state_functions(&screen->base);
+    pipe_init_state_functions(&screen->base);
     screen->draw_shared = calloc(1, sizeof(*screen->draw_shared));
     return screen->draw_shared && load_pipeline_cache(screen);
 }

@@ -31,9 +31,9 @@ static unsigned stream_of(vulkan_counter counter)
     return counter >= VULKAN_COUNT_GENERATED ? (counter - VULKAN_COUNT_GENERATED) % PIPE_MAX_STREAMS : 0;
 }
 
-static void destroy_pool(vulkan_object *object)
+static void destroy_pool(void *object)
 {
-    vulkan_span_pool *pool = CONTAINER_OF(object, vulkan_span_pool, object);
+    vulkan_span_pool *pool = object;
     pool->screen->vk.DestroyQueryPool(pool->screen->device, pool->handle, NULL);
     free(pool);
 }
@@ -56,11 +56,6 @@ static vulkan_span_pool *create_pool(vulkan_screen *screen, vulkan_counter count
     pool->screen = screen;
     pool->counter = counter;
     return pool;
-}
-
-static void free_mark(vulkan_object *mark)
-{
-    free(mark);
 }
 
 void vulkan_end_span_batch(vulkan_span_source *source)
@@ -87,7 +82,7 @@ bool vulkan_reserve_span(vulkan_context *ctx, vulkan_counter counter)
     if (!source->batch_mark) {
         source->batch_mark = malloc(sizeof(vulkan_object));
         if (source->batch_mark)
-            vulkan_object_init(source->batch_mark, free_mark);
+            vulkan_object_init(source->batch_mark, free);
     }
     if (!*pool || !source->batch_mark)
         return false;

@@ -4,47 +4,16 @@
 #include <stdlib.h>
 
 #include "drivers/vulkan/transfer/copy.h"
-
-/* One axis of a blit. */
-typedef struct blit_axis {
-    int32_t source_start;
-    int32_t source_end;
-    int32_t source_size;
-    int32_t start;
-    int32_t end;
-} blit_axis;
-
-static bool has_source(const blit_axis *axis, int32_t pixel)
-{
-    double scale = ((double)axis->source_end - axis->source_start) / ((double)axis->end - axis->start);
-    double position = axis->source_start + (pixel + 0.5 - axis->start) * scale;
-    return position >= 0 && position < axis->source_size;
-}
-
-/* Narrows a range to the pixels that are in the destination, and whose centres map into the source. */
-static bool clip_axis(blit_axis axis, int32_t size, int32_t *first, int32_t *end)
-{
-    *first = MAX(MAX(*first, 0), MIN(axis.start, axis.end));
-    *end = MIN(MIN(*end, size), MAX(axis.start, axis.end));
-    while (*first < *end && !has_source(&axis, *first))
-        ++*first;
-    while (*first < *end && !has_source(&axis, *end - 1))
-        --*end;
-    return *first < *end && axis.source_start != axis.source_end;
-}
+#include "pipe/rect.h"
 
 /* Makes the scissor just the pixels to write, and returns whether there are any. */
 static bool clip(pipe_blit *blit)
 {
-    const pipe_rect *from = &blit->source_rect;
-    const pipe_rect *to = &blit->destination_rect;
-    pipe_box source = pipe_level_box(blit->source.texture, blit->source.level);
-    pipe_box destination = pipe_level_box(blit->destination.texture, blit->destination.level);
-    pipe_rect *scissor = &blit->scissor;
-    return clip_axis((blit_axis){from->x0, from->x1, source.width, to->x0, to->x1}, destination.width, &scissor->x0,
-                     &scissor->x1) &&
-           clip_axis((blit_axis){from->y0, from->y1, source.height, to->y0, to->y1}, destination.height, &scissor->y0,
-                     &scissor->y1);
+    blit_axis x;
+    blit_axis y;
+    blit_map_axes(blit, &x, &y);
+    blit->scissor = (pipe_rect){x.first, y.first, x.end, y.end};
+    return !rect_is_empty(blit->scissor);
 }
 
 static int64_t width_of(const pipe_rect *rect)
@@ -76,12 +45,6 @@ static uint32_t aspects_of(pixel_format format)
     const format_info *info = format_describe(format);
     uint32_t aspects = (info->has_depth ? PIPE_ASPECT_DEPTH : 0) | (info->has_stencil ? PIPE_ASPECT_STENCIL : 0);
     return aspects ? aspects : PIPE_ASPECT_COLOR;
-}
-
-static pipe_rect whole_of(const pipe_surface *surface)
-{
-    pipe_box box = pipe_level_box(surface->texture, surface->level);
-    return (pipe_rect){0, 0, box.width, box.height};
 }
 
 /* Its texture is NULL when out of memory. */
@@ -119,7 +82,7 @@ static pipe_surface copy_to_new_surface(pipe_context *pipe, const pipe_surface *
 
 static bool blit_from_copy(pipe_context *pipe, pipe_blit blit, unsigned samples)
 {
-    blit.source = copy_to_new_surface(pipe, &blit.source, whole_of(&blit.source), samples);
+    blit.source = copy_to_new_surface(pipe, &blit.source, rect_of_surface(&blit.source), samples);
     bool succeeded = blit.source.texture && vulkan_blit(pipe, &blit);
     pipe_resource_release(blit.source.texture);
     return succeeded;
@@ -128,7 +91,7 @@ static bool blit_from_copy(pipe_context *pipe, pipe_blit blit, unsigned samples)
 static bool blit_through_host(pipe_context *pipe, pipe_blit blit)
 {
     const texture_region to = region_of_surface(&blit.destination, blit.scissor);
-    blit.destination = create_surface(pipe->screen, BLIT_DETOUR_FORMAT, whole_of(&blit.destination), 1);
+    blit.destination = create_surface(pipe->screen, BLIT_DETOUR_FORMAT, rect_of_surface(&blit.destination), 1);
     const texture_region drawn = region_of_surface(&blit.destination, blit.scissor);
     bool succeeded = drawn.texture && vulkan_draw_blit(pipe, &blit) && vulkan_convert_on_host(pipe, &to, &drawn);
     pipe_resource_release(drawn.texture);
@@ -223,16 +186,15 @@ static bool read_one_sample(pipe_context *pipe, const pipe_surface *surface, pip
 bool vulkan_read_pixels(pipe_context *pipe, const pipe_surface *surface, const pipe_rect *rect,
                         const pixel_rows *destination)
 {
-    pipe_rect whole = whole_of(surface);
-    pipe_rect inner = {MAX(rect->x0, 0), MAX(rect->y0, 0), MIN(rect->x1, whole.x1), MIN(rect->y1, whole.y1)};
-    if (inner.x0 >= inner.x1 || inner.y0 >= inner.y1)
+    pipe_rect inner = rect_intersection(*rect, rect_of_surface(surface));
+    if (rect_is_empty(inner))
         return true;
     const pixel_rows rows = pixel_rows_offset(destination, inner.x0 - rect->x0, inner.y0 - rect->y0);
     if (surface->texture->desc.samples == 1)
         return read_one_sample(pipe, surface, inner, &rows);
 
     pipe_surface resolved = copy_to_new_surface(pipe, surface, inner, 1);
-    bool succeeded = resolved.texture && read_one_sample(pipe, &resolved, whole_of(&resolved), &rows);
+    bool succeeded = resolved.texture && read_one_sample(pipe, &resolved, rect_of_surface(&resolved), &rows);
     pipe_resource_release(resolved.texture);
     return succeeded;
 }

@@ -9,7 +9,7 @@
 bool vulkan_blit(pipe_context *pipe, const pipe_blit *blit);
 bool vulkan_read_pixels(pipe_context *pipe, const pipe_surface *surface, const pipe_rect *rect,
                         const pixel_rows *destination);
-bool vulkan_generate_mipmaps(pipe_context *pipe, pipe_resource *texture, unsigned first_level, unsigned last_level);
+bool vulkan_generate_mipmaps(pipe_context *pipe, const pipe_surface *base, unsigned last_level);
 
 /*
  * Draws a blit whose scissor is just the pixels to write. The surfaces differ, and the device can draw to the

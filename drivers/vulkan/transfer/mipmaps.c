@@ -1,6 +1,7 @@
 /* Fills a texture's levels from the largest down. */
 #include "drivers/vulkan/transfer/blit.h"
 #include "drivers/vulkan/transfer/copy.h"
+#include "pipe/rect.h"
 
 static VkOffset3D far_corner(const texture_region *region)
 {
@@ -8,11 +9,16 @@ static VkOffset3D far_corner(const texture_region *region)
     return (VkOffset3D){(int32_t)extent.width, (int32_t)extent.height, (int32_t)extent.depth};
 }
 
-static bool halve_level(vulkan_recorder *recorder, pipe_resource *texture, unsigned level)
+static texture_region region_of_mipmap(const pipe_surface *base, unsigned level)
 {
-    const vulkan_format *format = vulkan_format_of(texture);
-    const texture_region from = region_of_level(texture, level);
-    const texture_region to = region_of_level(texture, level + 1);
+    return (texture_region){base->texture, base->format, level, pipe_mipmap_box(base, level)};
+}
+
+static bool halve_level(vulkan_recorder *recorder, const pipe_surface *base, unsigned level)
+{
+    const vulkan_format *format = vulkan_format_of(base->texture);
+    const texture_region from = region_of_mipmap(base, level);
+    const texture_region to = region_of_mipmap(base, level + 1);
     vulkan_storage *storage = region_storage(&from);
     if (!begin_transfer(recorder, storage, storage))
         return false;
@@ -29,37 +35,41 @@ static bool halve_level(vulkan_recorder *recorder, pipe_resource *texture, unsig
     return true;
 }
 
-static bool convert_level(pipe_context *pipe, pipe_resource *destination, pipe_resource *source, unsigned level)
+static bool move_level(pipe_context *pipe, const pipe_surface *destination, const pipe_surface *source, unsigned level)
 {
-    const texture_region to = region_of_level(destination, level);
-    const texture_region from = region_of_level(source, level);
+    const texture_region to = region_of_mipmap(destination, level);
+    const texture_region from = region_of_mipmap(source, level);
+    if (to.format == from.format && vulkan_can_copy_texels(&to, &from))
+        return vulkan_copy_texels(vulkan_recorder_of(pipe), &to, &from, VK_IMAGE_ASPECT_COLOR_BIT);
     return vulkan_convert_on_host(pipe, &to, &from);
 }
 
-static bool generate_in_other_format(pipe_context *pipe, pipe_resource *texture, unsigned first_level,
-                                     unsigned last_level)
+/* The device blits an image only in the format that it was made with, and not in every format. */
+static bool generate_in_other_texture(pipe_context *pipe, const pipe_surface *base, unsigned last_level,
+                                      pixel_format format)
 {
-    pipe_resource_desc desc = texture->desc;
-    desc.format = BLIT_DETOUR_FORMAT;
+    pipe_resource_desc desc = base->texture->desc;
+    desc.format = format;
     desc.usage = 0;
-    pipe_resource *detour = pipe->screen->create_resource(pipe->screen, &desc);
-    bool succeeded = detour && convert_level(pipe, detour, texture, first_level);
-    for (unsigned level = first_level; succeeded && level < last_level; level++)
-        succeeded =
-            halve_level(vulkan_recorder_of(pipe), detour, level) && convert_level(pipe, texture, detour, level + 1);
-    pipe_resource_release(detour);
+    pipe_surface detour = *base;
+    detour.format = format;
+    detour.texture = pipe->screen->create_resource(pipe->screen, &desc);
+    bool succeeded = detour.texture && move_level(pipe, &detour, base, base->level);
+    for (unsigned level = base->level; succeeded && level < last_level; level++)
+        succeeded = halve_level(vulkan_recorder_of(pipe), &detour, level) && move_level(pipe, base, &detour, level + 1);
+    pipe_resource_release(detour.texture);
     return succeeded;
 }
 
 /* Few devices can blit depth, and all can draw it. */
-static bool draw_depth_level(pipe_context *pipe, pipe_resource *texture, unsigned level)
+static bool draw_depth_level(pipe_context *pipe, const pipe_surface *base, unsigned level)
 {
-    pipe_box from = pipe_level_box(texture, level);
-    pipe_box to = pipe_level_box(texture, level + 1);
-    for (int32_t layer = 0; layer < to.depth; layer++) {
+    pipe_box from = pipe_mipmap_box(base, level);
+    pipe_box to = pipe_mipmap_box(base, level + 1);
+    for (int32_t layer = to.z; layer < to.z + to.depth; layer++) {
         const pipe_blit blit = {
-            .source = {texture, texture->desc.format, level, layer, 1},
-            .destination = {texture, texture->desc.format, level + 1, layer, 1},
+            .source = {base->texture, base->format, level, layer, 1},
+            .destination = {base->texture, base->format, level + 1, layer, 1},
             .source_rect = {0, 0, from.width, from.height},
             .destination_rect = {0, 0, to.width, to.height},
             .scissor = {0, 0, to.width, to.height},
@@ -71,14 +81,15 @@ static bool draw_depth_level(pipe_context *pipe, pipe_resource *texture, unsigne
     return true;
 }
 
-bool vulkan_generate_mipmaps(pipe_context *pipe, pipe_resource *texture, unsigned first_level, unsigned last_level)
+bool vulkan_generate_mipmaps(pipe_context *pipe, const pipe_surface *base, unsigned last_level)
 {
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
-    bool is_depth = format_describe(texture->desc.format)->has_depth;
-    if (!is_depth && (vulkan_format_of(texture)->image_features & needed) != needed)
-        return generate_in_other_format(pipe, texture, first_level, last_level);
-    for (unsigned level = first_level; level < last_level; level++) {
-        if (is_depth ? !draw_depth_level(pipe, texture, level) : !halve_level(vulkan_recorder_of(pipe), texture, level))
+    bool can_blit = (vulkan_screen_of(pipe->screen)->formats[base->format].image_features & needed) == needed;
+    bool is_depth = format_describe(base->format)->has_depth;
+    if (!is_depth && (!can_blit || base->format != base->texture->desc.format))
+        return generate_in_other_texture(pipe, base, last_level, can_blit ? base->format : BLIT_DETOUR_FORMAT);
+    for (unsigned level = base->level; level < last_level; level++) {
+        if (is_depth ? !draw_depth_level(pipe, base, level) : !halve_level(vulkan_recorder_of(pipe), base, level))
             return false;
     }
     return true;

@@ -22,11 +22,6 @@ static inline const vulkan_format *vulkan_format_of(const pipe_resource *texture
     return &vulkan_screen_of(texture->screen)->formats[texture->desc.format];
 }
 
-static inline texture_region region_of_level(pipe_resource *texture, unsigned level)
-{
-    return (texture_region){texture, texture->desc.format, level, pipe_level_box(texture, level)};
-}
-
 static inline texture_region region_of_surface(const pipe_surface *surface, pipe_rect rect)
 {
     pipe_box box = {rect.x0, rect.y0, (int32_t)surface->first_layer, rect.x1 - rect.x0, rect.y1 - rect.y0, 1};

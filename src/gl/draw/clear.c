@@ -5,6 +5,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state/setters.h"
 #include "gl/state_tracker/state_tracker.h"
+#include "pipe/rect.h"
 
 #define ALL_DRAW_BUFFERS UINT32_MAX
 
@@ -48,8 +49,7 @@ static bool clear_buffers(gl_context *ctx, GLbitfield buffers, uint32_t draw_buf
         clear.stencil_mask = (uint8_t)ctx->stencil.faces[PIPE_FACE_FRONT].write_mask;
 
     clear.rect = gl_draw_bounds(ctx);
-    bool has_area = clear.rect.x0 < clear.rect.x1 && clear.rect.y0 < clear.rect.y1;
-    if (has_area && (clears_color || clear.clears_depth || clear.stencil_mask))
+    if (!rect_is_empty(clear.rect) && (clears_color || clear.clears_depth || clear.stencil_mask))
         st_clear(ctx, &clear);
     return true;
 }

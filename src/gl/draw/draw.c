@@ -26,14 +26,6 @@ bool gl_check_primitive_mode(gl_context *ctx, GLenum mode)
     return is_valid;
 }
 
-primitive_mode gl_shaded_primitive(const nir_shader *shader)
-{
-    const nir_stage_layout *layout = &shader->layout;
-    if (shader->stage == STAGE_GEOMETRY)
-        return primitive_class(layout->output_primitive);
-    return layout->tess_point_mode ? PRIMITIVE_POINTS : primitive_class(layout->tess_primitive);
-}
-
 /* Follows the draw's primitives through the stages that may change them (GL 4.6, 10.1.15, 11.3.1 and 13.3.2). */
 static const char *find_mode_fault(const gl_context *ctx, primitive_mode mode)
 {
@@ -44,7 +36,7 @@ static const char *find_mode_fault(const gl_context *ctx, primitive_mode mode)
     if (mode == PRIMITIVE_PATCHES && !evaluation)
         return "GL_PATCHES needs a tessellation evaluation shader";
     if (evaluation)
-        mode = gl_shaded_primitive(evaluation);
+        mode = shaded_primitive_class(evaluation);
     if (geometry && (int32_t)primitive_input_class(mode) != geometry->layout.input_primitive)
         return "the geometry shader takes another kind of primitive";
     if (geometry)

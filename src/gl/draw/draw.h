@@ -8,9 +8,6 @@
 
 #define TESSELLATION_STAGES (BIT(STAGE_TESS_CONTROL) | BIT(STAGE_TESS_EVALUATION))
 
-/* The points, lines or triangles that come from a geometry shader, or an evaluation shader. */
-primitive_mode gl_shaded_primitive(const nir_shader *shader);
-
 /* In bytes, or 0 for what is not a type of index. */
 static inline unsigned gl_index_size(GLenum type)
 {

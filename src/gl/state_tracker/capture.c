@@ -92,7 +92,7 @@ static capture plan_capture(const gl_context *ctx, const pipe_draw *draw)
     uint64_t inputs = MIN((uint64_t)draw->count * draw->instance_count, INT32_MAX);
     capture plan = {.draw = *draw, .mode = primitive_class(draw->mode), .room = inputs * MAX_EXPANSION};
     if (stage != STAGE_VERTEX)
-        plan.mode = gl_shaded_primitive(last);
+        plan.mode = shaded_primitive_class(last);
 
     if (draw->mode == PRIMITIVE_PATCHES) {
         plan.room = MAX(inputs / draw->patch_vertices, 1) * FIRST_ROOM_PER_PATCH;

@@ -67,9 +67,9 @@ bool st_blit(gl_context *ctx, const pipe_blit *blit)
     return st_check_memory(ctx, ctx->st->pipe->blit(ctx->st->pipe, blit));
 }
 
-bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level)
+bool st_generate_mipmaps(gl_context *ctx, const pipe_surface *base, unsigned last_level)
 {
-    return st_check_memory(ctx, ctx->st->pipe->generate_mipmaps(ctx->st->pipe, texture, first_level, last_level));
+    return st_check_memory(ctx, ctx->st->pipe->generate_mipmaps(ctx->st->pipe, base, last_level));
 }
 
 bool st_read_pixels(gl_context *ctx, const pipe_surface *surface, const pipe_rect *rect, const pixel_rows *destination)

@@ -28,7 +28,7 @@ bool st_image_move(gl_context *ctx, gl_image *image, pipe_resource *resource, un
 bool st_copy_overlap(gl_context *ctx, pipe_resource *destination, pipe_resource *source);
 
 bool st_blit(gl_context *ctx, const pipe_blit *blit);
-bool st_generate_mipmaps(gl_context *ctx, pipe_resource *texture, unsigned first_level, unsigned last_level);
+bool st_generate_mipmaps(gl_context *ctx, const pipe_surface *base, unsigned last_level);
 
 /* After a clear: clears the layers that some attachments have beyond the framebuffer's. Raises no error. */
 bool st_clear_extra_layers(gl_context *ctx, const pipe_clear *clear);

@@ -6,6 +6,7 @@
 #include "gl/state_tracker/shader_builder.h"
 #include "gl/state_tracker/state_tracker.h"
 #include "gl/state_tracker/variant.h"
+#include "pipe/primitive.h"
 
 #define SLOT_RANGE(first, count) (low_bits(count) << (first))
 #define COLOR_SLOTS SLOT_RANGE(VARYING_COLOR0, 4)
@@ -24,7 +25,7 @@ static st_primitive_class assembled_class(const gl_context *ctx)
     shader_stage last = st_last_vertex_stage(ctx);
     if (last == STAGE_VERTEX)
         return ctx->st->primitive_class;
-    primitive_mode mode = gl_shaded_primitive(program_shader(ctx, last));
+    primitive_mode mode = shaded_primitive_class(program_shader(ctx, last));
     if (mode == PRIMITIVE_POINTS)
         return ST_CLASS_POINTS;
     return mode == PRIMITIVE_LINES ? ST_CLASS_LINES : ST_CLASS_TRIANGLES;

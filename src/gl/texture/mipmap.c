@@ -3,30 +3,6 @@
 #include "gl/texture/commands.h"
 #include "gl/texture/handle.h"
 
-/* The driver's own routine would use the original's format, and all of its layers. */
-static bool blit_view_levels(gl_context *ctx, const gl_texture *texture, unsigned base, unsigned top)
-{
-    for (unsigned level = base + 1; level <= top; level++) {
-        const gl_image *from = gl_texture_image(texture, 0, level - 1);
-        const gl_image *to = gl_texture_image(texture, 0, level);
-        for (unsigned layer = 0; layer < texture->range.layers; layer++) {
-            pipe_blit blit = {
-                .source = gl_image_surface(from, layer),
-                .destination = gl_image_surface(to, layer),
-                .source_rect = {0, 0, from->shape.width, from->shape.height},
-                .destination_rect = {0, 0, to->shape.width, to->shape.height},
-                .scissor = {0, 0, to->shape.width, to->shape.height},
-                .aspects = PIPE_ASPECT_COLOR,
-                .filter = PIPE_FILTER_LINEAR,
-            };
-            blit.source.format = blit.destination.format = gl_image_format(to);
-            if (!st_blit(ctx, &blit))
-                return false;
-        }
-    }
-    return true;
-}
-
 static void generate_levels(gl_context *ctx, gl_texture *texture)
 {
     unsigned base = gl_texture_base_level(texture);
@@ -35,10 +11,15 @@ static void generate_levels(gl_context *ctx, gl_texture *texture)
     if (top == base || (adds_levels && !gl_check_has_no_handles(ctx, &texture->object, &texture->handles)) ||
         !gl_texture_gather(ctx, texture, base, top))
         return;
-    unsigned first = gl_texture_image(texture, 0, base)->level;
-    if (texture->original && texture->target != TEXTURE_3D
-            ? !blit_view_levels(ctx, texture, base, top)
-            : !st_generate_mipmaps(ctx, texture->resource, first, first + top - base))
+    const gl_image *largest = gl_texture_image(texture, 0, base);
+    const pipe_surface surface = {
+        .texture = largest->resource,
+        .format = gl_image_format(largest),
+        .level = largest->level,
+        .first_layer = largest->first_layer,
+        .layer_count = largest->shape.depth * gl_texture_face_count(texture),
+    };
+    if (!st_generate_mipmaps(ctx, &surface, surface.level + top - base))
         return;
     for (unsigned level = base + 1; level <= top; level++) {
         for (unsigned face = 0; face < gl_texture_face_count(texture); face++) {

@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "drivers/cpu/samples.h"
 #include "drivers/cpu/shader/kernel.h"
+#include "pipe/samples.h"
 
 #define SAMPLES 4
 #define COVERED_SAMPLE 2

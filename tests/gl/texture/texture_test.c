@@ -120,6 +120,33 @@ static void mipmaps_are_box_filtered(UNUSED void **state)
     }
 }
 
+static void mipmaps_of_a_view_have_its_format_and_layers(UNUSED void **state)
+{
+    /* Half of white is 188 in sRGB. The array's view has only the second of the layers. */
+    static const struct {
+        GLenum target;
+        GLuint first_layer;
+        GLsizei halved_depth;
+        uint8_t reds[2];
+    } cases[] = {{GL_TEXTURE_3D, 0, 1, {188}}, {GL_TEXTURE_2D_ARRAY, 1, 2, {7, 188}}};
+    static const uint32_t stripes[] = {0, UINT32_MAX, 0, UINT32_MAX, 0, UINT32_MAX, 0, UINT32_MAX};
+    for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+        GLuint original = bind_new_texture(cases[i].target);
+        glTextureStorage3D(original, 2, GL_RGBA8, 2, 2, 2);
+        glTextureSubImage3D(original, 0, 0, 0, 0, 2, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, stripes);
+        glClearTexImage(original, 1, GL_RED, GL_UNSIGNED_BYTE, &(uint8_t){7});
+        GLuint view;
+        glGenTextures(1, &view);
+        glTextureView(view, cases[i].target, original, GL_SRGB8_ALPHA8, 0, 2, cases[i].first_layer, 1);
+        glGenerateTextureMipmap(view);
+
+        uint8_t texels[2][4];
+        glGetTextureImage(original, 1, GL_RGBA, GL_UNSIGNED_BYTE, sizeof(texels), texels);
+        for (GLsizei layer = 0; layer < cases[i].halved_depth; layer++)
+            assert_in_range(texels[layer][0], cases[i].reds[layer] - 1, cases[i].reds[layer] + 1);
+    }
+}
+
 static void compressed_blocks_read_back_as_given(UNUSED void **state)
 {
     static const uint8_t green_block[8] = {0xe0, 0x07, 0x12, 0x03};
@@ -214,6 +241,7 @@ int main(void)
         gl_test(earlier_draws_keep_the_old_texels, compatibility),
         gl_test(legacy_formats_spread_their_channels, compatibility),
         gl_test(mipmaps_are_box_filtered, core),
+        gl_test(mipmaps_of_a_view_have_its_format_and_layers, core),
         gl_test(compressed_blocks_read_back_as_given, compatibility),
         gl_test(a_border_is_reported_and_skipped, compatibility),
         gl_test(proxies_say_what_fits, core),

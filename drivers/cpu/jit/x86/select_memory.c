@@ -4,8 +4,6 @@
  */
 #include "drivers/cpu/jit/x86/select.h"
 
-#define QUAD_LANES 4
-
 /* Immediates of VSHUFPS: two words of each quad of the first source, then two of the second. */
 #define SHUFFLE_LOW_PAIRS 0x44
 #define SHUFFLE_HIGH_PAIRS 0xee

@@ -11,7 +11,6 @@ enum {
     GREATER = 0x0e
 };
 
-#define QUAD_LANES 4
 #define ROUND_WITHOUT_EXCEPTION 0x08
 #define ZERO_BYTE 0x80
 /* Shuffles that take elements 0, 2, 0, 2 or 1, 3, 1, 3. */

@@ -150,10 +150,30 @@ static void mipmaps_are_averages(void **state)
         picture pictures[2];
         for (unsigned i = 0; i < 2; i++) {
             pipe_resource *texture = create_filled(pipes[i], targets[row], formats[row], 3);
-            assert_true(pipes[i]->generate_mipmaps(pipes[i], texture, 0, 2));
+            const pipe_surface base = {texture, formats[row], 0, 0, texture->desc.depth};
+            assert_true(pipes[i]->generate_mipmaps(pipes[i], &base, 2));
             take_picture(pipes[i], texture, 2, &pictures[i]);
         }
         expect_alike(pictures, 0.02f, format_describe(formats[row])->name);
+    }
+}
+
+static void mipmaps_take_the_format_of_a_view(void **state)
+{
+    rig *r = *state;
+    pipe_context *pipes[] = {r->vulkan, r->cpu};
+    const pipe_target targets[] = {PIPE_TARGET_2D_ARRAY, PIPE_TARGET_3D};
+    for (unsigned row = 0; row < ARRAY_SIZE(targets); row++) {
+        picture pictures[2];
+        for (unsigned i = 0; i < 2; i++) {
+            pipe_resource *texture = create_filled(pipes[i], targets[row], FORMAT_R8G8B8A8_UNORM, 2);
+            uint32_t first_layer = targets[row] == PIPE_TARGET_2D_ARRAY;
+            const pipe_surface base = {texture, FORMAT_R8G8B8A8_SRGB, 0, first_layer,
+                                       texture->desc.depth - first_layer};
+            assert_true(pipes[i]->generate_mipmaps(pipes[i], &base, 1));
+            take_picture(pipes[i], texture, 1, &pictures[i]);
+        }
+        expect_alike(pictures, 0.02f, "sRGB view");
     }
 }
 
@@ -219,6 +239,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(every_format_keeps_what_is_written_and_copied, rig_open, rig_close),
         cmocka_unit_test_setup_teardown(depths_of_24_bits_survive_being_stored_as_floats, rig_open, rig_close),
         cmocka_unit_test_setup_teardown(mipmaps_are_averages, rig_open, rig_close),
+        cmocka_unit_test_setup_teardown(mipmaps_take_the_format_of_a_view, rig_open, rig_close),
         ON_BOTH_DEVICES(blits_clip_scale_convert_and_resolve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
