@@ -19,13 +19,6 @@ void blob_write_uint(blob_writer *blob, uint64_t value)
     text_append(&blob->bytes, digits, count);
 }
 
-/* The sign goes in the lowest bit. */
-void blob_write_int(blob_writer *blob, int64_t value)
-{
-    uint64_t doubled = (uint64_t)value << 1;
-    blob_write_uint(blob, value < 0 ? ~doubled : doubled);
-}
-
 void blob_write_string(blob_writer *blob, const char *string)
 {
     size_t size = string ? strlen(string) + 1 : 0;
@@ -85,12 +78,6 @@ uint64_t blob_read_uint(blob_reader *blob)
             return value;
     }
     arena_fail(BLOB_DAMAGED);
-}
-
-int64_t blob_read_int(blob_reader *blob)
-{
-    uint64_t value = blob_read_uint(blob);
-    return (int64_t)(value & 1 ? ~(value >> 1) : value >> 1);
 }
 
 uint32_t blob_read_below(blob_reader *blob, uint32_t limit)

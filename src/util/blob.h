@@ -18,7 +18,6 @@ typedef struct blob_writer {
 
 /* Small numbers take one byte. */
 void blob_write_uint(blob_writer *blob, uint64_t value);
-void blob_write_int(blob_writer *blob, int64_t value);
 /* The string may be NULL. */
 void blob_write_string(blob_writer *blob, const char *string);
 /* Any memory whose size the reader knows, such as a struct with its pointers cleared. Zeros take little room. */
@@ -49,7 +48,6 @@ static inline void blob_require(bool condition)
 bool blob_are_flags(const bool *const *flags);
 
 uint64_t blob_read_uint(blob_reader *blob);
-int64_t blob_read_int(blob_reader *blob);
 /* A number that must be below `limit`: an index, or an enum. */
 uint32_t blob_read_below(blob_reader *blob, uint32_t limit);
 /* The number of things that follow, each of at least a byte. So it is safe to allocate that many. */

@@ -142,6 +142,10 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
 {
     body_lowering *lowering = data;
     kernel_builder *kernel = lowering->kernel;
+    if (nir_op_infos[instr->op].reaches_storage) {
+        lowering->has_storage = true;
+        return false;
+    }
     switch (instr->op) {
     case NIR_OP_LOAD_CONSTANT: {
         nir_value *value = emit_constant_load(b, instr, instr->sources[0], kernel->source->preamble_size);
@@ -165,14 +169,6 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
     case NIR_OP_IMAGE_QUERY:
         emit_image_op(b, instr, kernel->samplers, kernel->source->first_image_slot, kernel_may_write(b, kernel));
         return true;
-    case NIR_OP_LOAD_STORAGE:
-    case NIR_OP_STORE_STORAGE:
-    case NIR_OP_LOAD_NARROW_STORAGE:
-    case NIR_OP_STORE_NARROW_STORAGE:
-    case NIR_OP_STORAGE_ATOMIC:
-    case NIR_OP_STORAGE_SIZE:
-        lowering->has_storage = true;
-        return false;
     case NIR_OP_MEMORY_BARRIER:
         lower_memory_barrier(b, instr);
         return true;

@@ -322,11 +322,6 @@ static void access_buffer(access_builder *builder, nir_value *index)
         access_with_checks(builder, offset);
 }
 
-static nir_value *resize(nir_builder *b, nir_value *value, unsigned bits)
-{
-    return value->bits == bits ? value : nir_u2u(b, value, bits);
-}
-
 static void lower_access(const kernel_builder *kernel, storage_access *access)
 {
     nir_builder *b = &access->b;
@@ -338,7 +333,7 @@ static void lower_access(const kernel_builder *kernel, storage_access *access)
         .may_write = kernel_may_write(b, kernel),
     };
     for (unsigned i = 0; i < access->count && first->source_count > 2; i++)
-        builder.values[i] = resize(b, nir_resolve(access->instrs[i]->sources[2]), 32);
+        builder.values[i] = nir_resize_uint(b, nir_resolve(access->instrs[i]->sources[2]), 32);
 
     nir_value *index = nir_resolve(first->sources[0]);
     if (!nir_is_shared_memory(b->shader, index))
@@ -348,7 +343,7 @@ static void lower_access(const kernel_builder *kernel, storage_access *access)
     else
         access_shared_memory(&builder);
     for (unsigned i = 0; i < access->count && builder.is_load; i++)
-        builder.values[i] = resize(b, builder.values[i], 8 * access->size);
+        builder.values[i] = nir_resize_uint(b, builder.values[i], 8 * access->size);
     for (unsigned i = 0; i < access->count; i++)
         nir_replace_instr(access->instrs[i], &builder.values[i]);
 }

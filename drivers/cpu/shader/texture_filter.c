@@ -32,14 +32,9 @@ static unsigned texel_bytes(const texture_lookup *lookup)
     return format_describe(lookup->key->format)->block_bytes;
 }
 
-static bool is_always(const nir_value *condition, bool expected)
-{
-    return nir_is_constant(condition) && nir_constant_uint(condition) == expected;
-}
-
 static bool is_seamless(const texture_lookup *lookup)
 {
-    return lookup->face && lookup->key->seamless_cube && !is_always(lookup->is_linear, false);
+    return lookup->face && lookup->key->seamless_cube && !nir_is_always(lookup->is_linear, false);
 }
 
 static pipe_wrap wrap_of_axis(const texture_lookup *lookup, unsigned axis)
@@ -108,12 +103,12 @@ static nir_value *tap_position(const texture_lookup *lookup, const folded_coordi
     nir_value *scale = folded->scale;
     nir_value *coord = folded->value;
     nir_value *linear = NULL;
-    if (!is_always(lookup->is_linear, false))
+    if (!nir_is_always(lookup->is_linear, false))
         linear = nir_ffma(b, coord, scale, nir_imm_float(b, -0.5f * WEIGHT_SCALE));
     /* From a texel's very centre, the footprint goes on in the direction of the original coordinate. */
     if (linear && folded->is_reversed)
         linear = nir_fsub(b, linear, nir_b2f(b, folded->is_reversed, 32));
-    if (is_always(lookup->is_linear, true))
+    if (nir_is_always(lookup->is_linear, true))
         return linear;
 
     nir_value *nearest = nir_fmul(b, coord, whole_texels(b, scale));
@@ -390,7 +385,7 @@ static void substitute_border(const texture_lookup *lookup, footprint *taps, uns
 
 static void load_footprint(const texture_lookup *lookup, const texture_level *level, footprint *taps)
 {
-    bool has_two_taps = !is_always(lookup->is_linear, false);
+    bool has_two_taps = !nir_is_always(lookup->is_linear, false);
     taps->tap_count = has_two_taps ? BIT(lookup->dimensions) : 1;
     for (unsigned axis = 0; axis < lookup->dimensions; axis++)
         taps->axes[axis] = find_axis_taps(lookup, level, axis, has_two_taps);

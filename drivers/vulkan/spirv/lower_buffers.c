@@ -109,7 +109,7 @@ static bool is_unbound(const nir_shader *shader, const vk_shader_key *key, const
         uint32_t buffer = instr->immediates[0];
         return buffer != 0 && buffer != VK_PUSH_CONSTANT_BUFFER && !(key->constant_buffers & BIT(buffer));
     }
-    if (!nir_accesses_storage(instr) || nir_is_shared_memory(shader, instr->sources[0]))
+    if (!nir_op_infos[instr->op].reaches_storage || nir_is_shared_memory(shader, instr->sources[0]))
         return false;
     uint64_t buffer = nir_constant_uint(instr->sources[0]);
     return buffer >= PIPE_MAX_STORAGE_BUFFERS || !(key->storage_buffers & BIT(buffer));
@@ -143,7 +143,7 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
 static bool skip_skew(nir_builder *b, nir_instr *instr, void *data)
 {
     const vk_lowering *lowering = data;
-    if (!nir_accesses_storage(instr) || nir_is_shared_memory(b->shader, instr->sources[0]))
+    if (!nir_op_infos[instr->op].reaches_storage || nir_is_shared_memory(b->shader, instr->sources[0]))
         return false;
     uint32_t bytes = lowering->key->storage_skews[nir_constant_uint(instr->sources[0])] * WORD_BYTES;
     if (!bytes)

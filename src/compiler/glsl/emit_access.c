@@ -11,19 +11,6 @@ nir_value **glsl_new_scalars(glsl_emitter *e, uint32_t count)
     return ARENA_NEW_ARRAY(e->compiler->pool, nir_value *, count);
 }
 
-/* A matrix's parts are its columns. */
-static uint32_t part_count(const shader_type *type)
-{
-    return type_has_fields(type) ? type->length : type_index_count(type);
-}
-
-static nir_value *part_deref(nir_builder *b, nir_value *deref, uint32_t index)
-{
-    if (type_has_fields(deref->instr->deref.type))
-        return nir_deref_field(b, deref, index);
-    return nir_deref_element(b, deref, nir_imm_int(b, index));
-}
-
 /* These three return how many scalars they handled. */
 static uint32_t load_parts(nir_builder *b, nir_value *deref, nir_value **scalars)
 {
@@ -33,8 +20,8 @@ static uint32_t load_parts(nir_builder *b, nir_value *deref, nir_value **scalars
         return type->scalar_count;
     }
     uint32_t count = 0;
-    for (uint32_t i = 0; i < part_count(type); i++)
-        count += load_parts(b, part_deref(b, deref, i), scalars + count);
+    for (uint32_t i = 0; i < type_part_count(type); i++)
+        count += load_parts(b, nir_deref_part(b, deref, i), scalars + count);
     return count;
 }
 
@@ -46,8 +33,8 @@ static uint32_t store_parts(nir_builder *b, nir_value *deref, glsl_scalars scala
         return type->scalar_count;
     }
     uint32_t count = 0;
-    for (uint32_t i = 0; i < part_count(type); i++)
-        count += store_parts(b, part_deref(b, deref, i), scalars + count);
+    for (uint32_t i = 0; i < type_part_count(type); i++)
+        count += store_parts(b, nir_deref_part(b, deref, i), scalars + count);
     return count;
 }
 
@@ -138,7 +125,7 @@ static glsl_value read_variable(glsl_emitter *e, const glsl_expression *expressi
 static glsl_value constant_part(glsl_emitter *e, glsl_value whole, uint32_t index, uint32_t scalars_before)
 {
     if (whole.deref)
-        return (glsl_value){.deref = part_deref(&e->b, whole.deref, index)};
+        return (glsl_value){.deref = nir_deref_part(&e->b, whole.deref, index)};
     if (whole.bits)
         return (glsl_value){.bits = whole.bits + scalars_before};
     return (glsl_value){.scalars = whole.scalars + scalars_before};

@@ -16,7 +16,7 @@ bool link_lower_counter_access(link_stage *stage, nir_builder *b, nir_instr *acc
     pending_address address;
     const pending_region *region = link_resolve_uniform(stage, b, access->sources[0], &address);
     const program_uniform *uniform = region->owner;
-    nir_value *buffer = pending_load(b, region, &(pending_address){0}, 32);
+    nir_value *buffer = pending_load(b, region, &(pending_address){0});
     nir_value *offset = nir_imm_int(b, uniform->declaration.offset + address.first * COUNTER_BYTES);
     if (address.index)
         offset = nir_iadd(b, nir_imul(b, address.index, nir_imm_int(b, COUNTER_BYTES)), offset);

@@ -184,7 +184,7 @@ bool link_lower_memory_access(link_stage *stage, nir_builder *b, nir_instr *acce
     nir_value *buffer;
     if (role.block) {
         pending_address choice = {.selector = place.address.selector};
-        buffer = pending_load(b, block_region(stage, role.block, place_buffer_index), &choice, 32);
+        buffer = pending_load(b, block_region(stage, role.block, place_buffer_index), &choice);
     } else {
         buffer = nir_imm(b, NIR_SHARED_MEMORY, 32);
         place.address.first += role.shared->offset;

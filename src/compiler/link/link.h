@@ -282,12 +282,6 @@ typedef struct link_result {
     bool out_of_memory;
 } link_result;
 
-/* Whether a device with 16-bit numbers may use them for it. */
-static inline bool link_precision_is_narrow(shader_precision precision)
-{
-    return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
-}
-
 /* Call it under Eka's floating-point mode. It needs no guard, and all of the result lives in `pool`. */
 link_result link_program(arena *pool, const link_request *request);
 

@@ -85,7 +85,7 @@ bool link_lower_input_load(link_stage *stage, nir_builder *b, nir_instr *load)
     const interface_scalar like = {.base = load->sources[0]->instr->deref.type->base};
     nir_value *components[NIR_MAX_COMPONENTS];
     for (unsigned i = 0; i < load->result_count; i++, address.first++)
-        components[i] = scalar_resize(b, &like, pending_load(b, input->region, &address, 32), bits);
+        components[i] = scalar_resize(b, &like, pending_load(b, input->region, &address), bits);
     nir_replace_instr(load, components);
     return true;
 }

@@ -160,18 +160,13 @@ static void reach_function(merge_state *state, nir_function *function)
     array_push(&state->link->scratch, &state->reached, function);
 }
 
-static bool is_constantly(const nir_value *condition, bool value)
-{
-    return nir_is_constant(condition) && nir_constant_uint(condition) == value;
-}
-
 /* A call behind a condition that is constantly false needs no definition, and goes. */
 static void resolve_calls(merge_state *state, nir_block *block, bool is_dead)
 {
     nir_foreach_instr (instr, block) {
         if (instr->op == NIR_OP_IF) {
-            resolve_calls(state, instr->then_block, is_dead || is_constantly(instr->sources[0], false));
-            resolve_calls(state, instr->else_block, is_dead || is_constantly(instr->sources[0], true));
+            resolve_calls(state, instr->then_block, is_dead || nir_is_always(instr->sources[0], false));
+            resolve_calls(state, instr->else_block, is_dead || nir_is_always(instr->sources[0], true));
         } else if (instr->op == NIR_OP_LOOP) {
             resolve_calls(state, instr->body, is_dead);
         } else if (instr->op == NIR_OP_CALL && is_dead && !instr->callee->body) {

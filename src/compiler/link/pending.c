@@ -78,9 +78,9 @@ static nir_value *build_load(nir_builder *b, const pending_region *region, const
                             region->id, address->first, address->stride, address->span, bits);
 }
 
-nir_value *pending_load(nir_builder *b, const pending_region *region, const pending_address *address, unsigned bits)
+nir_value *pending_load(nir_builder *b, const pending_region *region, const pending_address *address)
 {
-    return build_load(b, region, address, nir_imm_int(b, 0), bits);
+    return build_load(b, region, address, nir_imm_int(b, 0), 32);
 }
 
 void pending_replace_load(nir_builder *b, nir_instr *load, const pending_region *region, pending_address address,

@@ -60,7 +60,7 @@ pending_region *pending_region_create(struct link_stage *stage, uint32_t size, p
 
 /* Moves an address on by an element deref's index times `stride`. */
 void pending_address_add(nir_builder *b, pending_address *address, const nir_instr *step, uint32_t stride);
-nir_value *pending_load(nir_builder *b, const pending_region *region, const pending_address *address, unsigned bits);
+nir_value *pending_load(nir_builder *b, const pending_region *region, const pending_address *address);
 /* Replaces a load_deref by a load_pending for each component. */
 void pending_replace_load(nir_builder *b, nir_instr *load, const pending_region *region, pending_address address,
                           uint32_t component_stride);

@@ -27,7 +27,7 @@ static uniform_format choose_format(const nir_abilities *device, const uniform_m
     if (kind == TYPE_KIND_BOOL)
         return UNIFORM_FORMAT_BOOLEAN;
 
-    bool is_narrow = link_precision_is_narrow(member->precision) && type_bits(member->type) == 32;
+    bool is_narrow = precision_is_narrow(member->precision) && type_bits(member->type) == 32;
     if (is_narrow && device->constant_buffers_16bit && (kind == TYPE_KIND_FLOAT || (is_integer && device->int16)))
         return UNIFORM_FORMAT_PACKED_16;
     return UNIFORM_FORMAT_NATIVE;

@@ -216,7 +216,7 @@ bool link_lower_unit(link_stage *stage, nir_builder *b, nir_instr *instr)
     pending_address address;
     const pending_region *region = link_resolve_uniform(stage, b, args.sampler, &address);
     args.sampler = NULL;
-    args.unit_offset = pending_load(b, region, &address, 32);
+    args.unit_offset = pending_load(b, region, &address);
 
     nir_tex_info info = instr->tex;
     info.access = variable->access;

@@ -2,9 +2,6 @@
 #include "compiler/link/validate.h"
 #include "format/format.h"
 
-/* The most that nir_lower_locals_to_scratch() gives out. */
-#define MAX_SCRATCH_WORDS BIT(18)
-
 #define VERTEX BIT(STAGE_VERTEX)
 #define CONTROL BIT(STAGE_TESS_CONTROL)
 #define EVALUATION BIT(STAGE_TESS_EVALUATION)
@@ -228,28 +225,13 @@ static void validate_arithmetic(const nir_instr *instr)
 
 static void validate_details(const linked_stage *stage, const nir_instr *instr)
 {
+    if (nir_op_infos[instr->op].reaches_varying)
+        validate_varying(stage->shader, instr);
+    if (nir_op_infos[instr->op].reaches_storage)
+        validate_storage(stage, instr);
     switch (instr->op) {
     case NIR_OP_LOAD_SYSTEM_VALUE:
         validate_system_value(stage->shader, instr);
-        break;
-    case NIR_OP_LOAD_INPUT:
-    case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_STORE_OUTPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
-    case NIR_OP_LOAD_PATCH_INPUT:
-    case NIR_OP_LOAD_VERTEX_OUTPUT:
-    case NIR_OP_STORE_VERTEX_OUTPUT:
-    case NIR_OP_LOAD_PATCH_OUTPUT:
-    case NIR_OP_STORE_PATCH_OUTPUT:
-        validate_varying(stage->shader, instr);
-        break;
-    case NIR_OP_LOAD_STORAGE:
-    case NIR_OP_STORE_STORAGE:
-    case NIR_OP_LOAD_NARROW_STORAGE:
-    case NIR_OP_STORE_NARROW_STORAGE:
-    case NIR_OP_STORAGE_ATOMIC:
-    case NIR_OP_STORAGE_SIZE:
-        validate_storage(stage, instr);
         break;
     case NIR_OP_LOAD_CONSTANT:
         REQUIRE(instr->immediates[0] <= stage->block_count && instr->results->bits > 1);
@@ -357,7 +339,7 @@ void link_validate_shader(const linked_stage *stage, const link_options *options
     const nir_shader *shader = stage->shader;
     REQUIRE_FLAGS(&shader->is_es, &shader->is_spirv, &shader->is_compatibility, &shader->invariant_all,
                   &shader->lacks_integers);
-    REQUIRE(shader->scratch_words <= MAX_SCRATCH_WORDS && shader->shared_size <= options->max_shared_size);
+    REQUIRE(shader->scratch_words <= NIR_MAX_SCRATCH_WORDS && shader->shared_size <= options->max_shared_size);
     validate_layout(shader, options);
 
     const nir_function *entry = shader->entry;

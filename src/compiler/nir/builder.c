@@ -95,6 +95,11 @@ nir_value *nir_resize_float(nir_builder *b, nir_value *value, unsigned bits)
     return value->bits == bits ? value : nir_f2f(b, value, bits);
 }
 
+nir_value *nir_resize_uint(nir_builder *b, nir_value *value, unsigned bits)
+{
+    return value->bits == bits ? value : nir_u2u(b, value, bits);
+}
+
 void nir_call(nir_builder *b, nir_function *callee, nir_value *const *argument_derefs)
 {
     build(b, NIR_OP_CALL, argument_derefs, callee->parameter_count, 0, 0)->callee = callee;
@@ -123,6 +128,13 @@ nir_value *nir_deref_field(nir_builder *b, nir_value *parent, unsigned field)
     instr->deref.variable = parent->instr->deref.variable;
     instr->deref.field = field;
     return instr->results;
+}
+
+nir_value *nir_deref_part(nir_builder *b, nir_value *parent, uint32_t part)
+{
+    if (type_has_fields(parent->instr->deref.type))
+        return nir_deref_field(b, parent, part);
+    return nir_deref_element(b, parent, nir_imm_int(b, part));
 }
 
 void nir_load_deref(nir_builder *b, nir_value *deref, nir_value **components)
@@ -245,11 +257,6 @@ static nir_value *build_tess_io(nir_builder *b, nir_op op, nir_value **sources, 
     nir_instr *instr = build(b, op, sources, info->source_count, info->result_count, 32);
     instr->io = io;
     return instr->results;
-}
-
-nir_value *nir_load_indexed_input(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io)
-{
-    return build_tess_io(b, NIR_OP_LOAD_INDEXED_INPUT, (nir_value *[]){vertex, slot_offset}, io);
 }
 
 nir_value *nir_load_patch_input(nir_builder *b, nir_value *slot_offset, nir_io io)

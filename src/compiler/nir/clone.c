@@ -145,7 +145,8 @@ void nir_clone_block_before(nir_cloner *cloner, const nir_block *block, list_lin
     }
 }
 
-nir_function *nir_clone_function(nir_cloner *cloner, const nir_function *function)
+/* Defines the destination's function of that name, which has no body yet or does not exist. */
+static nir_function *clone_function(nir_cloner *cloner, const nir_function *function)
 {
     bool was_declared = map_find_string(&cloner->functions, function->name);
     nir_function *copy = declare_function(cloner, function);
@@ -178,7 +179,7 @@ nir_shader *nir_shader_clone(arena *pool, const nir_shader *shader)
     nir_foreach_variable (variable, &shader->variables)
         nir_clone_variable(&cloner, NULL, variable);
     nir_foreach_function (function, shader) {
-        nir_function *function_copy = nir_clone_function(&cloner, function);
+        nir_function *function_copy = clone_function(&cloner, function);
         if (function == shader->entry)
             copy->entry = function_copy;
     }

@@ -40,6 +40,8 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     nir_usage *usage = data;
     usage->instr_count += instr->op != NIR_OP_CONSTANT;
     usage->uses_handles |= nir_has_tex_info(instr) && has_handle(instr);
+    if (nir_op_infos[instr->op].reaches_storage)
+        note_storage(b->shader, usage, instr);
     switch (instr->op) {
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
@@ -67,8 +69,6 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     case NIR_OP_TEX:
         usage->texture_units |= units_of(instr);
         usage->fetched_texture_units |= instr->tex.op == NIR_TEX_FETCH ? units_of(instr) : 0;
-        usage->has_derivatives |= b->shader->stage == STAGE_FRAGMENT &&
-                                  (instr->tex.op == NIR_TEX_SAMPLE || instr->tex.op == NIR_TEX_QUERY_LOD);
         break;
     case NIR_OP_IMAGE_LOAD:
     case NIR_OP_IMAGE_QUERY:
@@ -90,26 +90,12 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     case NIR_OP_EMIT_VERTEX:
         usage->streams |= BIT(instr->immediates[0] % SHADER_MAX_STREAMS);
         break;
-    case NIR_OP_DDX:
-    case NIR_OP_DDY:
-    case NIR_OP_DDX_COARSE:
-    case NIR_OP_DDY_COARSE:
-        usage->has_derivatives = true;
-        break;
     case NIR_OP_DISCARD_IF:
     case NIR_OP_DEMOTE_IF:
         usage->discards = true;
         break;
     case NIR_OP_LOOP:
         usage->has_loops = true;
-        break;
-    case NIR_OP_LOAD_STORAGE:
-    case NIR_OP_STORE_STORAGE:
-    case NIR_OP_LOAD_NARROW_STORAGE:
-    case NIR_OP_STORE_NARROW_STORAGE:
-    case NIR_OP_STORAGE_ATOMIC:
-    case NIR_OP_STORAGE_SIZE:
-        note_storage(b->shader, usage, instr);
         break;
     case NIR_OP_IS_HELPER_INVOCATION:
         usage->system_values |= BIT(SYSTEM_HELPER_INVOCATION);

@@ -7,7 +7,7 @@ import sys
 
 import opcode_table
 import opcode_table_kernel
-from opcode_row import Operand, Row
+from opcode_row import STORAGE, VARYING, Operand, Row
 
 ROWS: list[Row] = opcode_table.ROWS + opcode_table_kernel.ROWS
 KINDS = {"f": "FLOAT", "i": "SIGNED", "u": "UNSIGNED", "b": "BOOL", "x": "ANY"}
@@ -41,6 +41,7 @@ def info_entry(row: Row) -> str:
     flags = {
         "is_alu": bool(row.fold), "is_pure": row.pure, "is_removable": row.removable, "is_jump": row.jump,
         "is_convergent": row.convergent, "is_commutative": row.commutative,
+        "reaches_varying": row.reaches == VARYING, "reaches_storage": row.reaches == STORAGE,
         "has_more_sources": row.has_more_sources, "has_many_results": row.has_many_results,
         "result_has_own_size": bool(row.result and row.result.has_own_size),
     }

@@ -29,6 +29,8 @@
 
 /* Blocks nest no deeper than this, so passes may recurse over them. The builder fails the compile beyond it. */
 #define NIR_MAX_NESTING 200
+/* The most scratch of a shader. A driver may keep this much for each lane of each thread. */
+#define NIR_MAX_SCRATCH_WORDS BIT(18)
 
 /* Of a vector, and so of a load or a store. */
 #define NIR_MAX_COMPONENTS 4
@@ -362,7 +364,6 @@ typedef struct nir_usage {
     bool writes_handles;
     /* It has discard_if or demote_if. */
     bool discards;
-    bool has_derivatives;
     bool has_loops;
     bool has_barriers;
     /* It has an opcode that reads the other invocations of its subgroup. */
@@ -509,6 +510,11 @@ static inline unsigned nir_result_bits(nir_op op, nir_value *const *sources, uns
 uint64_t nir_constant_uint(const nir_value *value);
 int64_t nir_constant_int(const nir_value *value);
 double nir_constant_float(const nir_value *value);
+
+static inline bool nir_is_always(const nir_value *condition, bool expected)
+{
+    return nir_is_constant(condition) && nir_constant_uint(condition) == expected;
+}
 
 void nir_gather_usage(nir_shader *shader);
 

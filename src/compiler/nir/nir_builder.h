@@ -43,8 +43,9 @@ nir_value *nir_imm_float_like(nir_builder *b, double value, const nir_value *lik
 /* Any arithmetic opcode. Only conversions look at `result_bits`. */
 nir_value *nir_alu(nir_builder *b, nir_op op, nir_value *const *sources, unsigned result_bits);
 
-/* f2f, unless the float has that size already. */
+/* f2f and u2u, unless the value has that size already. */
 nir_value *nir_resize_float(nir_builder *b, nir_value *value, unsigned bits);
+nir_value *nir_resize_uint(nir_builder *b, nir_value *value, unsigned bits);
 
 /*
  * Control flow. A block is built by pushing into it. One that does not end in a jump falls through: it yields, or
@@ -74,6 +75,8 @@ nir_value *nir_deref_variable(nir_builder *b, nir_variable *variable);
 /* Indexes an array, a matrix or a vector. An index out of range reaches some place within the variable. */
 nir_value *nir_deref_element(nir_builder *b, nir_value *parent, nir_value *index);
 nir_value *nir_deref_field(nir_builder *b, nir_value *parent, unsigned field);
+/* Whichever of those two suits the type, for a part below type_part_count(). */
+nir_value *nir_deref_part(nir_builder *b, nir_value *parent, uint32_t part);
 
 /* Loads and stores take a scalar or a vector. A NULL component is not stored. */
 void nir_load_deref(nir_builder *b, nir_value *deref, nir_value **components);
@@ -100,7 +103,6 @@ void nir_store_output(nir_builder *b, nir_value *value, nir_io io);
 nir_value *nir_read_system_value(nir_builder *b, system_value value, unsigned component, unsigned bits);
 
 /* Tessellation's inputs and outputs. A `slot_offset` of NULL is 0. */
-nir_value *nir_load_indexed_input(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io);
 nir_value *nir_load_patch_input(nir_builder *b, nir_value *slot_offset, nir_io io);
 nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io);
 void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_value *slot_offset, nir_io io);

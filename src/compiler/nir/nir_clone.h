@@ -23,9 +23,6 @@ nir_cloner nir_cloner_create(nir_shader *destination, const nir_shader *original
 /* Makes the copy, and enters it in the cloner. `function` owns a local, and is NULL otherwise. */
 nir_variable *nir_clone_variable(nir_cloner *cloner, nir_function *function, const nir_variable *variable);
 
-/* Defines the destination's function of that name, which has no body yet or does not exist. */
-nir_function *nir_clone_function(nir_cloner *cloner, const nir_function *function);
-
 /* Returns a copy, with its blocks, that is in no block. */
 nir_instr *nir_clone_instr(nir_cloner *cloner, const nir_instr *instr);
 

@@ -46,6 +46,10 @@ typedef struct nir_op_info {
     /* It reads other lanes, so it never moves into or out of control flow. */
     bool is_convergent;
     bool is_jump;
+    /* Its `io` names an input or an output of a linked shader. */
+    bool reaches_varying;
+    /* Its first source is a storage buffer's index, or NIR_SHARED_MEMORY. */
+    bool reaches_storage;
     /* It has an `is_fixed` immediate, and which one that is. */
     bool can_be_fixed;
     uint8_t fixed_immediate;

@@ -32,9 +32,6 @@ bool nir_lower_locals_to_ssa(nir_shader *shader);
  */
 bool nir_inline_functions(nir_shader *shader);
 
-/* Removes the variables of these modes that no instruction names. */
-bool nir_remove_unused_variables(nir_shader *shader, nir_variable_mode modes);
-
 /*
  * Makes each texture or image instruction whose deref holds a handle load that handle. It runs after inlining, and
  * before the loads of variables are lowered.

@@ -3,9 +3,6 @@
 
 #include "compiler/nir/nir.h"
 
-/* Whether its first source is a storage buffer's index, or NIR_SHARED_MEMORY. */
-bool nir_accesses_storage(const nir_instr *instr);
-
 /*
  * Turns each variable offset among texture units, image units or slots, and each variable index of a storage buffer,
  * into a branch for every value that it can have. An index that is not in `storage_buffers` reads as zero.

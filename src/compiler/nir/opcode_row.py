@@ -3,6 +3,8 @@ from dataclasses import dataclass
 from typing import Sequence
 
 MANY = "..."
+VARYING = "varying"
+STORAGE = "storage"
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Row:
     jump: bool = False
     # It has a hand-written builder function.
     custom: bool = False
+    # VARYING or STORAGE, if it reaches either.
+    reaches: str = ""
 
     def _words(self, side: int) -> list[str]:
         return self.signature.split("->")[side].split()
@@ -66,15 +70,16 @@ def alu(name: str, signature: str, fold: str, commutative: bool = False, bitwise
 
 
 def pure(name: str, signature: str, immediates: Sequence[str] = (), convergent: bool = False,
-         custom: bool = False) -> Row:
+         custom: bool = False, reaches: str = "") -> Row:
     """Equal sources give equal results. A convergent opcode reads other lanes, so it stays in its block."""
-    return Row(name, signature, immediates, pure=True, removable=True, convergent=convergent, custom=custom)
+    return Row(name, signature, immediates, pure=True, removable=True, convergent=convergent, custom=custom,
+               reaches=reaches)
 
 
 def effect(name: str, signature: str, immediates: Sequence[str] = (), removable: bool = False,
-           convergent: bool = False, custom: bool = False) -> Row:
+           convergent: bool = False, custom: bool = False, reaches: str = "") -> Row:
     """Keeps its order among other effects. A removable one only reads, so it may go if nothing uses its results."""
-    return Row(name, signature, immediates, removable=removable, convergent=convergent, custom=custom)
+    return Row(name, signature, immediates, removable=removable, convergent=convergent, custom=custom, reaches=reaches)
 
 
 def control(name: str, signature: str, jump: bool = False) -> Row:

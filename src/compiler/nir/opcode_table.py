@@ -8,7 +8,7 @@ its own, which the builder takes as its last argument. "..." stands for any numb
 nearest even, and denormals flush to zero except in 16 bits. A 16-bit operation computes in 32 bits and rounds the
 result. `bits` is the shared size.
 """
-from opcode_row import alu, control, effect, pure
+from opcode_row import STORAGE, VARYING, alu, control, effect, pure
 
 COMMUTATIVE = True
 
@@ -161,24 +161,24 @@ ROWS = [
 
     # What variables become. A linked shader stores each output once, in its outermost block, at its end;
     # a geometry shader does so before each emit_vertex.
-    pure("load_input", "-> x*", custom=True),
-    pure("load_vertex_input", "u32 -> x*", custom=True),
+    pure("load_input", "-> x*", custom=True, reaches=VARYING),
+    pure("load_vertex_input", "u32 -> x*", custom=True, reaches=VARYING),
     pure("load_system_value", "-> x*", custom=True),
     # The first source is a load of a fragment shader's input, before linking too, or a select among such loads.
     # Any other value comes back as it is. An offset is in pixels from the centre, along SYSTEM_FRAG_COORD's axes.
     pure("interpolate_at_centroid", "x32 -> x32"),
     pure("interpolate_at_sample", "x32 u32 -> x32"),
     pure("interpolate_at_offset", "x32 f32 f32 -> x32"),
-    effect("store_output", "x ->", custom=True),
+    effect("store_output", "x ->", custom=True, reaches=VARYING),
     # Tessellation. The sources are the value to store, the vertex, and an offset that is added to the slot, where each
     # applies. A vertex beyond the patch reaches one within it. A control shader has no store_output: its outputs are
     # memory, which all invocations of the patch share.
-    pure("load_indexed_input", "u32 u32 -> x32", custom=True),
-    pure("load_patch_input", "u32 -> x32", custom=True),
-    effect("load_vertex_output", "u32 u32 -> x32", removable=True, custom=True),
-    effect("store_vertex_output", "x32 u32 u32 ->", custom=True),
-    effect("load_patch_output", "u32 -> x32", removable=True, custom=True),
-    effect("store_patch_output", "x32 u32 ->", custom=True),
+    pure("load_indexed_input", "u32 u32 -> x32", custom=True, reaches=VARYING),
+    pure("load_patch_input", "u32 -> x32", custom=True, reaches=VARYING),
+    effect("load_vertex_output", "u32 u32 -> x32", removable=True, custom=True, reaches=VARYING),
+    effect("store_vertex_output", "x32 u32 u32 ->", custom=True, reaches=VARYING),
+    effect("load_patch_output", "u32 -> x32", removable=True, custom=True, reaches=VARYING),
+    effect("store_patch_output", "x32 u32 ->", custom=True, reaches=VARYING),
     # From a byte offset. Buffer 0 holds the stage's uniforms, and the rest are uniform blocks. Beyond its end: zero.
     pure("load_constant", "u32 -> x*", ["buffer"]),
     # The source is an index of words, clamped to the `count` words from `first`.
@@ -189,14 +189,14 @@ ROWS = [
 
     # The sources are a storage buffer's index, or the constant NIR_SHARED_MEMORY, and the byte offset of a word.
     # Beyond the end, a word reads as zero and is not written. Helper invocations write nothing.
-    effect("load_storage", "u32 u32 -> x32", removable=True),
-    effect("store_storage", "u32 u32 x32 ->"),
+    effect("load_storage", "u32 u32 -> x32", removable=True, reaches=STORAGE),
+    effect("store_storage", "u32 u32 x32 ->", reaches=STORAGE),
     # The same, for 8 or 16 bits at a multiple of their size.
-    effect("load_narrow_storage", "u32 u32 -> x*", removable=True),
-    effect("store_narrow_storage", "u32 u32 x ->"),
+    effect("load_narrow_storage", "u32 u32 -> x*", removable=True, reaches=STORAGE),
+    effect("store_narrow_storage", "u32 u32 x ->", reaches=STORAGE),
     # Then come the operand and, for a nir_atomic_op that compares, what it expects. The result is the old word.
-    effect("storage_atomic", "u32 u32 x32 x32 -> x32", ["op"]),
-    pure("storage_size", "u32 -> u32"),
+    effect("storage_atomic", "u32 u32 x32 x32 -> x32", ["op"], reaches=STORAGE),
+    pure("storage_size", "u32 -> u32", reaches=STORAGE),
     # Waits for all invocations of the workgroup or the patch, which then see what each wrote before.
     effect("control_barrier", "->", convergent=True),
     # Other workgroups see the accesses before it no later than those after it.

@@ -51,19 +51,12 @@ static const nir_attribute tex_attributes[] = {
 
 unsigned nir_attributes_of(nir_op op, nir_attribute attributes[NIR_MAX_ATTRIBUTES])
 {
-    switch (op) {
-    case NIR_OP_LOAD_INPUT:
-    case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_LOAD_SYSTEM_VALUE:
-    case NIR_OP_STORE_OUTPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
-    case NIR_OP_LOAD_PATCH_INPUT:
-    case NIR_OP_LOAD_VERTEX_OUTPUT:
-    case NIR_OP_STORE_VERTEX_OUTPUT:
-    case NIR_OP_LOAD_PATCH_OUTPUT:
-    case NIR_OP_STORE_PATCH_OUTPUT:
+    const nir_op_info *info = &nir_op_infos[op];
+    if (info->reaches_varying || op == NIR_OP_LOAD_SYSTEM_VALUE) {
         memcpy(attributes, io_attributes, sizeof(io_attributes));
         return ARRAY_SIZE(io_attributes);
+    }
+    switch (op) {
     case NIR_OP_TEX:
     case NIR_OP_IMAGE_LOAD:
     case NIR_OP_IMAGE_STORE:
@@ -77,7 +70,6 @@ unsigned nir_attributes_of(nir_op op, nir_attribute attributes[NIR_MAX_ATTRIBUTE
     default:
         break;
     }
-    const nir_op_info *info = &nir_op_infos[op];
     for (unsigned i = 0; i < info->immediate_count; i++) {
         size_t offset = offsetof(nir_instr, immediates) + i * sizeof(uint32_t);
         attributes[i] = (nir_attribute){.name = info->immediates[i], .offset = offset, .size = sizeof(uint32_t)};

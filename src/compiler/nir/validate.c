@@ -175,6 +175,10 @@ static void validate_details(const validator *v, const nir_instr *instr)
 {
     if (nir_has_tex_info(instr))
         validate_tex(instr);
+    if (nir_op_infos[instr->op].reaches_varying) {
+        require(instr->io.slot + instr->io.extra_slots < SHADER_MAX_SLOTS && instr->io.component < NIR_MAX_COMPONENTS,
+                "there is no such slot");
+    }
     switch (instr->op) {
     case NIR_OP_CONSTANT:
         require(instr->constant <= low_bits(instr->results->bits), "it has bits beyond its size");
@@ -218,18 +222,6 @@ static void validate_details(const validator *v, const nir_instr *instr)
     case NIR_OP_LOAD_TABLE:
         require(instr->immediates[1] && (uint64_t)instr->immediates[0] + instr->immediates[1] <= v->shader->table_words,
                 "it reaches beyond the shader's table");
-        break;
-    case NIR_OP_LOAD_INPUT:
-    case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_STORE_OUTPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
-    case NIR_OP_LOAD_PATCH_INPUT:
-    case NIR_OP_LOAD_VERTEX_OUTPUT:
-    case NIR_OP_STORE_VERTEX_OUTPUT:
-    case NIR_OP_LOAD_PATCH_OUTPUT:
-    case NIR_OP_STORE_PATCH_OUTPUT:
-        require(instr->io.slot + instr->io.extra_slots < SHADER_MAX_SLOTS && instr->io.component < NIR_MAX_COMPONENTS,
-                "there is no such slot");
         break;
     default:
         break;

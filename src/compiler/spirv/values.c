@@ -28,17 +28,10 @@ nir_variable *spirv_temporary(spirv_reader *r, const spirv_type *type, const cha
     return nir_variable_create(r->shader, r->b.function, NIR_MODE_LOCAL, type->bare, name);
 }
 
-static uint32_t part_count(const shader_type *type)
-{
-    return type_has_fields(type) ? type->length : type_index_count(type);
-}
-
 static nir_value *deref_part(spirv_reader *r, nir_builder *b, nir_value *whole, uint32_t part)
 {
     spirv_spend(r, 2);
-    if (type_has_fields(whole->instr->deref.type))
-        return nir_deref_field(b, whole, part);
-    return nir_deref_element(b, whole, nir_imm_int(b, part));
+    return nir_deref_part(b, whole, part);
 }
 
 void spirv_load_scalars(spirv_reader *r, nir_builder *b, nir_value *deref, nir_value **scalars)
@@ -48,7 +41,7 @@ void spirv_load_scalars(spirv_reader *r, nir_builder *b, nir_value *deref, nir_v
         nir_load_deref(b, deref, scalars);
         return;
     }
-    for (uint32_t i = 0; i < part_count(type); i++) {
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
         nir_value *part = deref_part(r, b, deref, i);
         spirv_load_scalars(r, b, part, scalars);
         scalars += part->instr->deref.type->scalar_count;
@@ -64,7 +57,7 @@ void spirv_store_scalars(spirv_reader *r, nir_builder *b, nir_value *deref, nir_
         nir_store_deref(b, deref, scalars);
         return;
     }
-    for (uint32_t i = 0; i < part_count(type); i++) {
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
         nir_value *part = deref_part(r, b, deref, i);
         spirv_store_scalars(r, b, part, scalars);
         scalars += part->instr->deref.type->scalar_count;

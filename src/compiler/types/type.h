@@ -93,6 +93,12 @@ typedef enum shader_precision {
     PRECISION_HIGH,
 } shader_precision;
 
+/* Whether a device with 16-bit numbers may use them for it. */
+static inline bool precision_is_narrow(shader_precision precision)
+{
+    return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
+}
+
 typedef enum interpolation_mode {
     /* Not qualified: smooth, except that the legacy colours follow glShadeModel. */
     INTERPOLATE_DEFAULT,
@@ -313,4 +319,10 @@ static inline uint32_t type_index_count(const shader_type *type)
 static inline bool type_has_fields(const shader_type *type)
 {
     return type->base == TYPE_STRUCT || type->base == TYPE_BLOCK;
+}
+
+/* Its fields, or else the things that an index can name. */
+static inline uint32_t type_part_count(const shader_type *type)
+{
+    return type_has_fields(type) ? type->length : type_index_count(type);
 }

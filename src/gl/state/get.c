@@ -20,7 +20,7 @@ bool gl_switch_is_on(const gl_switch *found)
     return found->flag ? *found->flag : (*found->mask & found->bits & -found->bits) != 0;
 }
 
-void gl_switch_set(gl_context *ctx, const gl_switch *found, bool on)
+static void set_switch(gl_context *ctx, const gl_switch *found, bool on)
 {
     if (found->flag)
         gl_update(ctx, *found->flag, on, found->dirty);
@@ -46,7 +46,7 @@ void gl_set_enabled(gl_context *ctx, GLenum name, bool indexed, GLuint index, bo
 {
     gl_switch found;
     if (find_switch(ctx, name, indexed, index, &found))
-        gl_switch_set(ctx, &found, on);
+        set_switch(ctx, &found, on);
 }
 
 GLboolean gl_get_enabled(gl_context *ctx, GLenum name, bool indexed, GLuint index)

@@ -69,7 +69,6 @@ extern const size_t gl_switch_name_count;
 
 /* Of several bits, this reads the lowest. */
 bool gl_switch_is_on(const gl_switch *found);
-void gl_switch_set(gl_context *ctx, const gl_switch *found, bool on);
 
 /* The whole of glGet, glEnable and glIsEnabled, in their plain and indexed forms. */
 void gl_get_state(gl_context *ctx, GLenum name, bool indexed, GLuint index, GLenum type, void *destination);

@@ -33,17 +33,17 @@ static void assert_survives(arena *pool, const nir_shader *shader)
 
 static void numbers_and_strings_survive(arena *pool)
 {
-    static const int64_t numbers[] = {0, -1, 63, 64, -65, INT64_MAX, INT64_MIN};
+    static const uint64_t numbers[] = {0, 127, 128, INT64_MAX, UINT64_MAX};
     blob_writer writer = {.bytes.pool = pool};
     for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-        blob_write_int(&writer, numbers[i]);
+        blob_write_uint(&writer, numbers[i]);
     blob_write_string(&writer, NULL);
     blob_write_string(&writer, "");
     blob_write_array(&writer, "a\0\0\0\0\0\0\0\0b", 11, 1);
 
     blob_reader reader = blob_reader_create(pool, writer.bytes.data, writer.bytes.length);
     for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-        assert_int_equal(blob_read_int(&reader), numbers[i]);
+        assert_int_equal(blob_read_uint(&reader), numbers[i]);
     assert_null(blob_read_string(&reader));
     assert_string_equal(blob_read_string(&reader), "");
     assert_memory_equal(blob_read_array(&reader, 11, 1), "a\0\0\0\0\0\0\0\0b", 11);

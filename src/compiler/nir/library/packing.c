@@ -105,11 +105,6 @@ void nir_build_unpack_half(nir_library_call *call)
     unpack(call, decode_half);
 }
 
-static nir_value *resized(nir_builder *b, nir_value *value, unsigned bits)
-{
-    return value->bits == bits ? value : nir_u2u(b, value, bits);
-}
-
 static nir_value *join_fields(nir_builder *b, nir_scalars fields, unsigned count)
 {
     unsigned bits = count * fields[0]->bits;
@@ -119,8 +114,8 @@ static nir_value *join_fields(nir_builder *b, nir_scalars fields, unsigned count
     nir_value *high = join_fields(b, fields + count / 2, count / 2);
     if (bits == 64)
         return nir_pack_64(b, low, high);
-    low = resized(b, low, bits);
-    high = resized(b, high, bits);
+    low = nir_resize_uint(b, low, bits);
+    high = nir_resize_uint(b, high, bits);
     return nir_ior(b, low, nir_ishl(b, high, nir_imm_int(b, bits / 2)));
 }
 
@@ -137,6 +132,6 @@ void nir_build_unpack_bits(nir_library_call *call)
         nir_value *word = call->arguments[0][0];
         if (word->bits == 64)
             word = i * bits < WORD_BITS ? nir_unpack_64_low(b, word) : nir_unpack_64_high(b, word);
-        call->result[i] = resized(b, nir_ushr(b, word, nir_imm_int(b, i * bits % WORD_BITS)), bits);
+        call->result[i] = nir_resize_uint(b, nir_ushr(b, word, nir_imm_int(b, i * bits % WORD_BITS)), bits);
     }
 }

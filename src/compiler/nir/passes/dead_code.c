@@ -142,11 +142,6 @@ static uint32_t drop_dead_values(liveness *l, nir_instr *owner, nir_value **valu
 
 static void sweep_block(liveness *l, nir_block *block, jump_targets around);
 
-static bool only_yields(const nir_block *arm)
-{
-    return nir_block_is_only_jump(arm) && nir_block_jump(arm)->op == NIR_OP_YIELD;
-}
-
 /* These two return whether the instruction stays. */
 static bool sweep_if(liveness *l, nir_instr *branch, jump_targets around)
 {
@@ -154,7 +149,7 @@ static bool sweep_if(liveness *l, nir_instr *branch, jump_targets around)
     sweep_block(l, branch->then_block, around);
     sweep_block(l, branch->else_block, around);
     branch->result_count = drop_dead_values(l, branch, &branch->results, branch->result_count);
-    return branch->result_count || !only_yields(branch->then_block) || !only_yields(branch->else_block);
+    return branch->result_count || !nir_arm_only_yields(branch->then_block) || !nir_arm_only_yields(branch->else_block);
 }
 
 static bool sweep_loop(liveness *l, nir_instr *loop)

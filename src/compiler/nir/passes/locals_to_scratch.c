@@ -5,8 +5,6 @@
  */
 #include "compiler/nir/passes/pass.h"
 
-/* A driver keeps this much for each lane of each thread. */
-#define MAX_SCRATCH_WORDS BIT(18)
 #define MAX_UNROLLED_CLEAR 64
 #define TOO_LARGE "the shader's arrays are too large"
 
@@ -169,7 +167,7 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
 static scratch_run describe_local(const nir_pass *pass, const nir_variable *local)
 {
     uint32_t scalars = MAX(local->type->scalar_count, 1);
-    if (scalars > MAX_SCRATCH_WORDS)
+    if (scalars > NIR_MAX_SCRATCH_WORDS)
         arena_fail(TOO_LARGE);
     scratch_run run = {.words_per_scalar = has_wide_scalars(local->type) ? 2 : 1};
     run.count = scalars * run.words_per_scalar;
@@ -196,7 +194,7 @@ static void place_locals(const nir_pass *pass, scratch_run *runs)
         uint32_t *end = run->constants ? &shader->table_words : &shader->scratch_words;
         run->first = *end;
         *end += run->count;
-        if (*end > MAX_SCRATCH_WORDS)
+        if (*end > NIR_MAX_SCRATCH_WORDS)
             arena_fail(TOO_LARGE);
         if (local->initializer && !run->constants)
             nir_emit_initializer(&b, local);

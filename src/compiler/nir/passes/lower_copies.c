@@ -1,18 +1,6 @@
 /* Copies and initialisers name whole aggregates. The passes that place variables want loads and stores of vectors. */
 #include "compiler/nir/passes/pass.h"
 
-static uint32_t part_count(const shader_type *type)
-{
-    return type_has_fields(type) ? type->length : type_index_count(type);
-}
-
-static nir_value *deref_part(nir_builder *b, nir_value *whole, uint32_t part)
-{
-    if (type_has_fields(whole->instr->deref.type))
-        return nir_deref_field(b, whole, part);
-    return nir_deref_element(b, whole, nir_imm_int(b, part));
-}
-
 void nir_emit_copy(nir_builder *b, nir_value *destination, nir_value *source)
 {
     const shader_type *type = nir_loaded_type(destination->instr);
@@ -22,9 +10,9 @@ void nir_emit_copy(nir_builder *b, nir_value *destination, nir_value *source)
         nir_store_deref(b, destination, components);
         return;
     }
-    for (uint32_t part = 0; part < part_count(type); part++) {
-        nir_value *destination_part = deref_part(b, destination, part);
-        nir_emit_copy(b, destination_part, deref_part(b, source, part));
+    for (uint32_t part = 0; part < type_part_count(type); part++) {
+        nir_value *destination_part = nir_deref_part(b, destination, part);
+        nir_emit_copy(b, destination_part, nir_deref_part(b, source, part));
     }
 }
 
@@ -38,8 +26,8 @@ static void store_constants(nir_builder *b, nir_value *deref, const uint64_t *sc
         nir_store_deref(b, deref, components);
         return;
     }
-    for (uint32_t part = 0; part < part_count(type); part++) {
-        nir_value *inner = deref_part(b, deref, part);
+    for (uint32_t part = 0; part < type_part_count(type); part++) {
+        nir_value *inner = nir_deref_part(b, deref, part);
         store_constants(b, inner, scalars);
         scalars += inner->instr->deref.type->scalar_count;
     }

@@ -75,20 +75,15 @@ static nir_value *emit_function(nir_builder *b, nir_op op, nir_value *x, nir_val
     return emit_reduced_sine(b, x, add(b, add(b, rounded, -ROUNDING_OFFSET), -0.5f), rounded);
 }
 
-static nir_value *resize(nir_builder *b, nir_value *x, unsigned bits)
-{
-    return x->bits == bits ? x : nir_f2f(b, x, bits);
-}
-
 static bool lower_transcendental(nir_builder *b, nir_instr *instr, UNUSED void *data)
 {
     nir_op op = instr->op;
     if (op != NIR_OP_FEXP2 && op != NIR_OP_FLOG2 && op != NIR_OP_FPOW && op != NIR_OP_FSIN && op != NIR_OP_FCOS)
         return false;
     b->exact = true;
-    nir_value *x = resize(b, instr->sources[0], 32);
-    nir_value *y = op == NIR_OP_FPOW ? resize(b, instr->sources[1], 32) : NULL;
-    nir_value *result = resize(b, emit_function(b, op, x, y), instr->results->bits);
+    nir_value *x = nir_resize_float(b, instr->sources[0], 32);
+    nir_value *y = op == NIR_OP_FPOW ? nir_resize_float(b, instr->sources[1], 32) : NULL;
+    nir_value *result = nir_resize_float(b, emit_function(b, op, x, y), instr->results->bits);
     nir_replace_instr(instr, &result);
     return true;
 }

@@ -6,21 +6,6 @@
 /* Builds the access for one value of its index. */
 typedef void case_builder(nir_builder *b, const nir_instr *access, unsigned index, nir_value **results);
 
-bool nir_accesses_storage(const nir_instr *instr)
-{
-    switch (instr->op) {
-    case NIR_OP_LOAD_STORAGE:
-    case NIR_OP_STORE_STORAGE:
-    case NIR_OP_LOAD_NARROW_STORAGE:
-    case NIR_OP_STORE_NARROW_STORAGE:
-    case NIR_OP_STORAGE_ATOMIC:
-    case NIR_OP_STORAGE_SIZE:
-        return true;
-    default:
-        return false;
-    }
-}
-
 /* Its last source is that offset. */
 static bool has_slot_offset(const nir_instr *instr)
 {
@@ -113,7 +98,7 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
         replace_offset(b, instr, unit_offset, MAX(instr->tex.unit_count, 1), build_for_unit);
     else if (has_slot_offset(instr))
         replace_offset(b, instr, instr->sources[instr->source_count - 1], instr->io.extra_slots + 1, build_for_slot);
-    else if (nir_accesses_storage(instr) && !nir_is_constant(instr->sources[0]))
+    else if (nir_op_infos[instr->op].reaches_storage && !nir_is_constant(instr->sources[0]))
         replace_with_branches(b, instr, instr->sources[0], *storage_buffers, build_for_buffer);
     else
         return false;

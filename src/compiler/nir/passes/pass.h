@@ -62,13 +62,17 @@ static inline nir_instr *nir_instr_at(list_link *link)
 
 static inline bool nir_stores_output(const nir_instr *instr)
 {
-    return instr->op == NIR_OP_STORE_OUTPUT || instr->op == NIR_OP_STORE_VERTEX_OUTPUT ||
-           instr->op == NIR_OP_STORE_PATCH_OUTPUT;
+    return nir_op_infos[instr->op].reaches_varying && !instr->result_count;
 }
 
 static inline bool nir_block_is_only_jump(const nir_block *block)
 {
     return block->instrs.next == block->instrs.previous;
+}
+
+static inline bool nir_arm_only_yields(const nir_block *arm)
+{
+    return nir_block_is_only_jump(arm) && nir_block_jump(arm)->op == NIR_OP_YIELD;
 }
 
 /* Removes the instructions of the block that follow `last`. */

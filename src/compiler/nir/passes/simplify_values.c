@@ -139,11 +139,6 @@ static bool computes_the_same(const nir_instr *a, const nir_instr *b)
     return true;
 }
 
-static bool is_reduced(shader_precision precision)
-{
-    return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
-}
-
 static void merge_with_equal(simplifier *s, nir_instr *instr, uint32_t memory_epoch)
 {
     uint32_t hash = hash_instr(instr) + memory_epoch;
@@ -154,7 +149,7 @@ static void merge_with_equal(simplifier *s, nir_instr *instr, uint32_t memory_ep
         nir_instr *earlier = entry->instr;
         if (entry->hash == hash && entry->memory_epoch == memory_epoch && computes_the_same(earlier, instr)) {
             earlier->exact |= instr->exact;
-            if (is_reduced(earlier->precision) && !is_reduced(instr->precision))
+            if (precision_is_narrow(earlier->precision) && !precision_is_narrow(instr->precision))
                 earlier->precision = instr->precision;
             replace(s, instr, earlier->results);
             return;

@@ -151,11 +151,6 @@ static trip_count count_trips(const unroller *u, const nir_instr *loop, uint32_t
     return (trip_count){0};
 }
 
-static bool is_empty_arm(const nir_block *arm)
-{
-    return nir_block_is_only_jump(arm) && nir_block_jump(arm)->op == NIR_OP_YIELD;
-}
-
 /* Copies the body up to `end`, without the exit that is known not to be taken. */
 static void copy_trip(unroller *u, const nir_instr *loop, const nir_instr *skipped, const nir_instr *end,
                       nir_block *copy)
@@ -198,8 +193,8 @@ static void write_out_trips(unroller *u, nir_instr *loop, trip_count count, bool
 
 static bool is_plain_exit(const nir_instr *way_out)
 {
-    return way_out->op == NIR_OP_BREAK ||
-           (!way_out->result_count && (is_empty_arm(way_out->then_block) || is_empty_arm(way_out->else_block)));
+    return way_out->op == NIR_OP_BREAK || (!way_out->result_count && (nir_arm_only_yields(way_out->then_block) ||
+                                                                      nir_arm_only_yields(way_out->else_block)));
 }
 
 static bool unroll(unroller *u, nir_instr *loop)

@@ -206,7 +206,7 @@ static const char *find_misfit(const gl_context *ctx, const linked_uniform *unif
 {
     const pipe_stage_caps *caps = &ctx->caps->stages[association->stage];
     type_base base = uniform->type->base;
-    bool is_narrow = link_precision_is_narrow(uniform->precision);
+    bool is_narrow = precision_is_narrow(uniform->precision);
     bool is_packed = association->format == UNIFORM_FORMAT_PACKED_16;
     int64_t integer = base == TYPE_INT ? (int64_t)(int32_t)word : (int64_t)word;
 
