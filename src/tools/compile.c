@@ -6,13 +6,11 @@
 #include "util/text.h"
 
 enum {
-    OPTION_ES = 0x100,
-    OPTION_UNLINKED,
+    OPTION_UNLINKED = 0x100,
     OPTION_QUIET = 'q',
 };
 
 typedef struct compile_job {
-    char **paths;
     bool unlinked;
     bool quiet;
     shader_files files;
@@ -20,7 +18,7 @@ typedef struct compile_job {
 } compile_job;
 
 static const struct argp_option options[] = {
-    {"es", OPTION_ES, NULL, 0, "Take shaders without a #version for GLSL ES 1.00", 0},
+    SHADER_FILES_ES_OPTION,
     {"unlinked", OPTION_UNLINKED, NULL, 0, "Stop after compiling, and show each shader as the front end left it", 0},
     {"quiet", OPTION_QUIET, NULL, 0, "Show only errors and warnings", 0},
     {0},
@@ -30,23 +28,14 @@ static error_t parse_option(int key, UNUSED char *value, struct argp_state *stat
 {
     compile_job *job = state->input;
     switch (key) {
-    case OPTION_ES:
-        job->files.is_es = true;
-        return 0;
     case OPTION_UNLINKED:
         job->unlinked = true;
         return 0;
     case OPTION_QUIET:
         job->quiet = true;
         return 0;
-    case ARGP_KEY_ARGS:
-        job->paths = &state->argv[state->next];
-        return 0;
-    case ARGP_KEY_NO_ARGS:
-        argp_error(state, "name the files of a program's shaders");
-        return EINVAL;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return shader_files_parse_option(&job->files, key, state);
     }
 }
 
@@ -54,7 +43,7 @@ static void run_job(void *data)
 {
     compile_job *job = data;
     const linked_program *program = NULL;
-    job->status = shader_files_build(&job->files, job->paths, job->unlinked ? NULL : &program);
+    job->status = shader_files_build(&job->files, job->unlinked ? NULL : &program);
     if (job->status != EXIT_SUCCESS || job->quiet)
         return;
 

@@ -149,7 +149,8 @@ static bool add_text(shader_files *files, const char *path, const char *text)
     return true;
 }
 
-int shader_files_add(shader_files *files, const char *path)
+/* Adds one stage, which the file's extension names, or all those of a SPIR-V module or a piglit .shader_test. */
+static int add_file(shader_files *files, const char *path)
 {
     size_t length;
     char *contents = read_file(path, &length);
@@ -212,7 +213,7 @@ static const char *compile_source(const shader_files *files, shader_source *sour
     return result.log;
 }
 
-int shader_files_compile(shader_files *files)
+static int compile_sources(shader_files *files)
 {
     glsl_options options;
     if (!choose_options(files, &options))
@@ -230,7 +231,7 @@ int shader_files_compile(shader_files *files)
     return status;
 }
 
-int shader_files_link(shader_files *files, const linked_program **program)
+static int link_sources(shader_files *files, const linked_program **program)
 {
     const nir_shader **shaders = ARENA_NEW_ARRAY(files->pool, const nir_shader *, files->sources.count);
     for (uint32_t i = 0; i < files->sources.count; i++) {
@@ -256,12 +257,29 @@ int shader_files_link(shader_files *files, const linked_program **program)
     return result.program ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int shader_files_build(shader_files *files, char *const *paths, const linked_program **program)
+int shader_files_build(shader_files *files, const linked_program **program)
 {
     int status = EXIT_SUCCESS;
-    for (; *paths && status == EXIT_SUCCESS; paths++)
-        status = shader_files_add(files, *paths);
+    for (char **path = files->paths; *path && status == EXIT_SUCCESS; path++)
+        status = add_file(files, *path);
     if (status == EXIT_SUCCESS)
-        status = shader_files_compile(files);
-    return status == EXIT_SUCCESS && program ? shader_files_link(files, program) : status;
+        status = compile_sources(files);
+    return status == EXIT_SUCCESS && program ? link_sources(files, program) : status;
+}
+
+error_t shader_files_parse_option(shader_files *files, int key, struct argp_state *state)
+{
+    switch (key) {
+    case SHADER_FILES_ES_KEY:
+        files->is_es = true;
+        return 0;
+    case ARGP_KEY_ARGS:
+        files->paths = &state->argv[state->next];
+        return 0;
+    case ARGP_KEY_NO_ARGS:
+        argp_error(state, "name the files of a program's shaders");
+        return EINVAL;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
 }

@@ -10,11 +10,9 @@
 
 enum {
     OPTION_JSON = 0x100,
-    OPTION_ES,
 };
 
 typedef struct uniforms_job {
-    char **paths;
     bool as_json;
     shader_files files;
     json_t *report;
@@ -23,7 +21,7 @@ typedef struct uniforms_job {
 
 static const struct argp_option options[] = {
     {"json", OPTION_JSON, NULL, 0, "Print JSON, and not tables", 0},
-    {"es", OPTION_ES, NULL, 0, "Take shaders without a #version for GLSL ES 1.00", 0},
+    SHADER_FILES_ES_OPTION,
     {0},
 };
 
@@ -34,17 +32,8 @@ static error_t parse_option(int key, UNUSED char *value, struct argp_state *stat
     case OPTION_JSON:
         job->as_json = true;
         return 0;
-    case OPTION_ES:
-        job->files.is_es = true;
-        return 0;
-    case ARGP_KEY_ARGS:
-        job->paths = &state->argv[state->next];
-        return 0;
-    case ARGP_KEY_NO_ARGS:
-        argp_error(state, "name the files of a program's shaders");
-        return EINVAL;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return shader_files_parse_option(&job->files, key, state);
     }
 }
 
@@ -52,7 +41,7 @@ static void run_job(void *data)
 {
     uniforms_job *job = data;
     const linked_program *program;
-    job->status = shader_files_build(&job->files, job->paths, &program);
+    job->status = shader_files_build(&job->files, &program);
     if (job->status != EXIT_SUCCESS)
         return;
 

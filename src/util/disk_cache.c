@@ -17,6 +17,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "util/deflate.h"
 #include "util/hash.h"
 #include "util/settings.h"
 
@@ -26,8 +27,6 @@
 #define NAME_LENGTH (2 * sizeof(wide_hash))
 /* What a file takes is rounded up to this, as most file systems do. */
 #define DISK_BLOCK_SIZE 4096
-/* No stream of zlib's grows by more than this. */
-#define MAX_DEFLATE_RATIO 1032
 #define MEGABYTE (UINT64_C(1) << 20)
 
 typedef struct entry {
@@ -79,7 +78,7 @@ static entry *read_entry(int file, wide_hash key, uint64_t size_limit, size_t *s
     *size = status.st_size;
     entry *stored = malloc(*size);
     if (stored && read(file, stored, *size) == status.st_size && stored->checksum == checksum_of(stored, *size) &&
-        memcmp(&stored->key, &key, sizeof(key)) == 0 && stored->inflated_size / MAX_DEFLATE_RATIO <= *size)
+        memcmp(&stored->key, &key, sizeof(key)) == 0 && could_inflate_to(*size, stored->inflated_size))
         return stored;
     free(stored);
     return NULL;

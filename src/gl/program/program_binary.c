@@ -13,10 +13,8 @@
 #include "gl/program/program.h"
 #include "gl/program/trace/trace.h"
 #include "gl/texture/texture.h"
+#include "util/deflate.h"
 #include "util/hash.h"
-
-/* No stream of zlib's grows by more than this. */
-#define MAX_DEFLATE_RATIO 1032
 
 /* The caps and the API decide how a program is linked. */
 static uint64_t device_identity(const gl_context *ctx)
@@ -115,7 +113,7 @@ static const char *read_header(const load_job *job, program_binary_header *heade
     memcpy(header, job->bytes, sizeof(*header));
     if (header->checksum != gl_program_binary_checksum(job->bytes, job->size))
         return DAMAGED;
-    if (header->inflated_size / MAX_DEFLATE_RATIO > job->size)
+    if (!could_inflate_to(job->size, header->inflated_size))
         return DAMAGED;
     if (header->build != build_identity())
         return "error: the program binary comes from another build of Eka\n";

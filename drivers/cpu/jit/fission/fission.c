@@ -76,11 +76,6 @@ typedef struct fission {
 
 static nir_value *value_in_slice(fission *f, const split_if *split, unsigned number, nir_value *value);
 
-static unsigned real_slice(const fission *f, unsigned number)
-{
-    return MIN(number, f->plan.slice_count - 1);
-}
-
 static nir_builder builder_before(const fission *f, list_link *cursor)
 {
     return (nir_builder){.shader = f->shader, .function = f->shader->entry, .cursor = cursor, .depth = 1};
@@ -127,7 +122,7 @@ static void note_access(fission *f, const nir_builder *b, const kept_value *kept
 
 static kept_value *store_in_frame(fission *f, nir_value *value)
 {
-    slice *own = &f->slices[real_slice(f, f->plan.values[value->index].slice)];
+    slice *own = &f->slices[real_slice(&f->plan, f->plan.values[value->index].slice)];
     kept_value *kept = ARENA_NEW(f->shader->pool, kept_value);
     kept->next_of_first_slice = own->first_of;
     own->first_of = kept;
@@ -184,7 +179,7 @@ static nir_value *value_in_slice(fission *f, const split_if *split, unsigned num
 {
     value = nir_resolve(value);
     const planned_value *planned = &f->plan.values[value->index];
-    if (!planned->is_in_loop || (!planned->repeat_depth && real_slice(f, planned->slice) == number))
+    if (!planned->is_in_loop || (!planned->repeat_depth && real_slice(&f->plan, planned->slice) == number))
         return value;
 
     value_copy *copy = &f->copies[value->index];
@@ -254,9 +249,9 @@ static void move_block(fission *f, nir_block *block)
         if (!is_planned(instr))
             continue;
         planned_instr planned = *f->next_planned++;
-        unsigned number = real_slice(f, planned.slice);
+        unsigned number = real_slice(&f->plan, planned.slice);
         if (planned.is_split) {
-            move_split_if(f, instr, number, real_slice(f, planned.last_slice));
+            move_split_if(f, instr, number, real_slice(&f->plan, planned.last_slice));
         } else if (!instr->result_count || !f->plan.values[instr->results->index].repeat_depth) {
             bring_sources(f, instr, number);
             list_append(&open_block(f, f->split, number)->instrs, &instr->link);

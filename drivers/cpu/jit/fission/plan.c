@@ -250,11 +250,6 @@ static unsigned plan_instr(planner *p, const nir_instr *instr, unsigned earliest
     return is_split ? plan_split_if(p, instr, earliest) : plan_whole(p, instr, earliest);
 }
 
-static unsigned real_slice(const planner *p, unsigned slice)
-{
-    return MIN(slice, p->plan.slice_count - 1);
-}
-
 static void note_reads(planner *p, const nir_instr *instr, unsigned slice, unsigned cycles_put_off)
 {
     for (uint32_t i = 0; i < instr->source_count; i++) {
@@ -307,11 +302,11 @@ static void narrow_cuts(planner *p)
 {
     array_foreach (planned, &p->plan.instrs) {
         if (planned->is_split) {
-            note_reads(p, planned->instr, real_slice(p, planned->slice), 0);
-            note_reads(p, nir_block_jump(planned->instr->then_block), real_slice(p, planned->last_slice), 0);
-            note_reads(p, nir_block_jump(planned->instr->else_block), real_slice(p, planned->last_slice), 0);
+            note_reads(p, planned->instr, real_slice(&p->plan, planned->slice), 0);
+            note_reads(p, nir_block_jump(planned->instr->then_block), real_slice(&p->plan, planned->last_slice), 0);
+            note_reads(p, nir_block_jump(planned->instr->else_block), real_slice(&p->plan, planned->last_slice), 0);
         } else if (!can_be_put_off(p, planned)) {
-            note_all_reads(p, planned->instr, real_slice(p, planned->slice));
+            note_all_reads(p, planned->instr, real_slice(&p->plan, planned->slice));
         }
     }
     for (uint32_t i = p->plan.instrs.count; i-- > 0;) {
@@ -324,7 +319,7 @@ static void narrow_cuts(planner *p)
                      count_new_crossings(p, planned) <= 1;
         if (moves)
             planned->slice = result->slice = result->first_reader;
-        note_reads(p, planned->instr, real_slice(p, planned->slice), moves ? cycles : 0);
+        note_reads(p, planned->instr, real_slice(&p->plan, planned->slice), moves ? cycles : 0);
     }
 }
 

@@ -42,6 +42,11 @@ typedef struct fission_plan {
     ARRAY_OF(planned_instr) instrs;
 } fission_plan;
 
+static inline unsigned real_slice(const fission_plan *plan, unsigned number)
+{
+    return MIN(number, plan->slice_count - 1);
+}
+
 /*
  * Has one slice for a loop that cannot be cut, or should not be. `outer` is that loop itself, or else the one around
  * it. A loop that is cut ends in a way out and `continue`, as does `outer`, and the first slice computes what those
