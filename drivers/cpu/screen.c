@@ -42,6 +42,7 @@ static const pipe_caps caps = {
     .max_emitted_vertices = 256,
     .max_tess_level = TESS_MAX_LEVEL,
     .max_workgroup_size = 1024,
+    .max_workgroup_depth = 1024,
     .max_shared_size = 1 << 16,
     .subgroup_size = JIT_LANES,
     .explicit_float16 = true,

@@ -137,6 +137,7 @@ static void set_sizes(pipe_caps *caps, const VkPhysicalDeviceLimits *limits)
     caps->max_tess_level = MIN(limits->maxTessellationGenerationLevel, 64);
     caps->max_workgroup_size =
         MIN(MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[1]), 1024);
+    caps->max_workgroup_depth = MIN(limits->maxComputeWorkGroupSize[2], caps->max_workgroup_size);
     caps->max_shared_size = MIN(limits->maxComputeSharedMemorySize, 1u << 16);
     caps->subpixel_bits = limits->subPixelPrecisionBits;
     caps->max_point_size = limits->pointSizeRange[1];

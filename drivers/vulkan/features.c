@@ -17,6 +17,7 @@ static const struct extension {
     VkStructureType type;
 } known_extensions[] = {
     FEATURES("VK_EXT_border_color_swizzle", border_swizzle, BORDER_COLOR_SWIZZLE_FEATURES_EXT),
+    FEATURES("VK_EXT_conditional_rendering", conditions, CONDITIONAL_RENDERING_FEATURES_EXT),
     FEATURES("VK_EXT_custom_border_color", custom_border, CUSTOM_BORDER_COLOR_FEATURES_EXT),
     FEATURES("VK_EXT_depth_clip_control", depth_clip_control, DEPTH_CLIP_CONTROL_FEATURES_EXT),
     FEATURES("VK_EXT_image_2d_view_of_3d", slice_views, IMAGE_2D_VIEW_OF_3D_FEATURES_EXT),
@@ -31,6 +32,7 @@ static const struct extension {
     FEATURES("VK_EXT_transform_feedback", transform_feedback, TRANSFORM_FEEDBACK_FEATURES_EXT),
     FEATURES("VK_EXT_vertex_attribute_divisor", divisor, VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT),
     FEATURES("VK_KHR_shader_clock", clock, SHADER_CLOCK_FEATURES_KHR),
+    FLAG("VK_EXT_calibrated_timestamps", calibrated_timestamps),
     FLAG("VK_EXT_depth_range_unrestricted", depth_range_unrestricted),
     FLAG("VK_EXT_pci_bus_info", pci),
     FLAG("VK_EXT_physical_device_drm", drm),
@@ -240,6 +242,8 @@ static void query_properties(const vulkan_functions *vk, VkPhysicalDevice device
         chain(&last, &properties->transform_feedback,
               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_PROPERTIES_EXT);
     }
+    if (features->divisor.vertexAttributeInstanceRateDivisor)
+        chain(&last, &properties->divisor, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT);
     vk->GetPhysicalDeviceProperties2(device, &all);
     properties->core = all.properties;
     limit_by_features(&properties->core.limits, &features->core);

@@ -15,6 +15,7 @@ typedef struct vulkan_features {
     VkPhysicalDeviceVulkan12Features v12;
     VkPhysicalDeviceVulkan13Features v13;
     VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_swizzle;
+    VkPhysicalDeviceConditionalRenderingFeaturesEXT conditions;
     VkPhysicalDeviceCustomBorderColorFeaturesEXT custom_border;
     VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control;
     VkPhysicalDeviceImage2DViewOf3DFeaturesEXT slice_views;
@@ -30,6 +31,7 @@ typedef struct vulkan_features {
     VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
     /* Extensions that have no struct of features. */
+    bool calibrated_timestamps;
     bool depth_range_unrestricted;
     bool drm;
     bool pci;
@@ -45,6 +47,7 @@ typedef struct vulkan_properties {
     VkPhysicalDeviceDrmPropertiesEXT drm;
     VkPhysicalDevicePCIBusInfoPropertiesEXT pci;
     VkPhysicalDeviceTransformFeedbackPropertiesEXT transform_feedback;
+    VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisor;
     VkPhysicalDeviceMemoryProperties memory;
 } vulkan_properties;
 

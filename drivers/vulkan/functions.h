@@ -10,7 +10,7 @@
     X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) \
     X(GetPhysicalDeviceProperties) \
     X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties2) \
-    X(GetPhysicalDeviceQueueFamilyProperties)
+    X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCalibrateableTimeDomainsEXT)
 
 /* Those of an extension that the device lacks are NULL. */
 #define VULKAN_DEVICE_FUNCTIONS(X) \
@@ -35,7 +35,9 @@
     X(CmdBlitImage) X(CmdResolveImage) X(CmdClearColorImage) X(CmdClearDepthStencilImage) X(CmdClearAttachments) \
     X(CmdBindPipeline) X(CmdBindDescriptorSets) X(CmdPushDescriptorSetKHR) X(CmdPushConstants) \
     X(CmdBindVertexBuffers2) X(CmdBindIndexBuffer) X(CmdSetVertexInputEXT) \
-    X(CmdDraw) X(CmdDrawIndexed) X(CmdDispatch) \
+    X(CmdDraw) X(CmdDrawIndexed) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdDrawIndirectByteCountEXT) \
+    X(CmdDrawIndirect) X(CmdDrawIndexedIndirect) X(CmdDrawIndirectCount) X(CmdDrawIndexedIndirectCount) \
+    X(CmdBeginConditionalRenderingEXT) X(CmdEndConditionalRenderingEXT) X(CmdCopyQueryPoolResults) \
     X(CmdSetViewportWithCount) X(CmdSetScissorWithCount) X(CmdSetLineWidth) X(CmdSetLineStippleEXT) \
     X(CmdSetDepthBias) X(CmdSetDepthBiasEnable) X(CmdSetBlendConstants) X(CmdSetCullMode) X(CmdSetFrontFace) \
     X(CmdSetPrimitiveTopology) X(CmdSetPrimitiveRestartEnable) X(CmdSetRasterizerDiscardEnable) \

@@ -29,6 +29,8 @@ typedef struct vulkan_resource {
     /* The one recorder that has used it; or the resource itself, once its storage must stay. */
     _Atomic(const void *) user;
     atomic_uint mappings;
+    /* Names a buffer's contents for draw/conversions.c. Whatever lets the host write to it sets this to 0. */
+    _Atomic uint64_t version;
 } vulkan_resource;
 
 static inline vulkan_resource *vulkan_resource_of(pipe_resource *resource)

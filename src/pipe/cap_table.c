@@ -24,6 +24,7 @@ const cap_info pipe_cap_table[] = {
     CAP(pipe_caps, max_emitted_vertices, CAP_COUNT),
     CAP(pipe_caps, max_tess_level, CAP_COUNT),
     CAP(pipe_caps, max_workgroup_size, CAP_COUNT),
+    CAP(pipe_caps, max_workgroup_depth, CAP_COUNT),
     CAP(pipe_caps, max_shared_size, CAP_COUNT),
     CAP(pipe_caps, explicit_float16, CAP_BOOLEAN),
     CAP(pipe_caps, explicit_int16, CAP_BOOLEAN),

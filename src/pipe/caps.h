@@ -54,8 +54,9 @@ typedef struct pipe_caps {
     uint32_t max_geometry_invocations;
     uint32_t max_emitted_vertices;
     uint32_t max_tess_level;
-    /* In invocations: along each axis, and in all. */
+    /* In invocations: along x, along y, and in all. Then along z. */
     uint32_t max_workgroup_size;
+    uint32_t max_workgroup_depth;
     uint32_t max_shared_size;
     /* The invocations that the subgroup opcodes span, in every stage. */
     uint32_t subgroup_size;
@@ -86,6 +87,11 @@ typedef struct pipe_caps {
     float max_point_size;
     float max_line_width;
 } pipe_caps;
+
+static inline uint32_t pipe_workgroup_limit(const pipe_caps *caps, unsigned axis)
+{
+    return axis == 2 ? MIN(caps->max_workgroup_depth, caps->max_workgroup_size) : caps->max_workgroup_size;
+}
 
 /* Lowers the versions to those that the other caps can carry. */
 void pipe_caps_limit_versions(pipe_caps *caps);

@@ -32,6 +32,20 @@ typedef struct pipe_draw {
     uint32_t draw_id;
 } pipe_draw;
 
+/* Where the device finds the parameters of draws. Offsets and the stride are multiples of 4. */
+typedef struct pipe_indirect {
+    /* Records as GL lays them out (GL 4.6, 10.4), which lie within the buffer. */
+    pipe_resource *buffer;
+    uint32_t offset;
+    uint32_t stride;
+    uint32_t draw_count;
+    /* If it is not NULL, a word in this is the number of draws, which `draw_count` limits. */
+    pipe_resource *count_buffer;
+    uint32_t count_offset;
+    /* If it is not 0, `buffer` has no record, but one of the counters of a pipe_stream_progress. */
+    uint32_t vertex_size;
+} pipe_indirect;
+
 /* Clears every layer and sample of the bound framebuffer, within `rect`. Bound state has no effect on it. */
 typedef struct pipe_clear {
     pipe_rect rect;
@@ -163,7 +177,8 @@ struct pipe_context {
     void (*set_dynamic_state)(pipe_context *pipe, const pipe_dynamic_state *state);
     /*
      * Transform feedback records into these, and each stream goes on from its vertex in `start`, or from 0 if that is
-     * NULL. A count of 0 stops it. Returns how far the targets which it replaces had come.
+     * NULL. A count of 0 stops it. Returns how far the targets which it replaces had come; the caller releases the
+     * `counters` of that.
      */
     pipe_stream_progress (*bind_stream_targets)(pipe_context *pipe, const pipe_buffer_range *targets, unsigned count,
                                                 const pipe_stream_progress *start);
@@ -198,6 +213,19 @@ struct pipe_context {
     void (*end_query)(pipe_context *pipe, pipe_query *query);
     /* Returns whether the result was ready. Asking again and again makes it so. */
     bool (*get_query_result)(pipe_context *pipe, pipe_query *query, bool wait, uint64_t *result);
+
+    /*
+     * These four spare the host a wait for the device, and a driver may leave them NULL. One that returns false has
+     * done nothing: the caller then reads the buffer or the result, and uses the calls above.
+     *
+     * Of `draw`, the counts, firsts and bases do not apply, but for the instances of a draw from a counter.
+     */
+    bool (*draw_indirect)(pipe_context *pipe, const pipe_draw *draw, const pipe_indirect *indirect);
+    bool (*dispatch_indirect)(pipe_context *pipe, pipe_resource *buffer, uint32_t offset);
+    /* Draws do nothing if the result is 0; or with `is_inverted`, if it is not. A NULL query ends that. */
+    bool (*set_condition)(pipe_context *pipe, pipe_query *query, bool is_inverted);
+    /* Writes the result once it is ready, into a range of 4 or 8 bytes. */
+    bool (*store_query_result)(pipe_context *pipe, pipe_query *query, const pipe_buffer_range *range);
 
     /* Starts all recorded work. Where `fence` is not NULL, it gets a fence behind that work, or NULL on failure. */
     void (*flush)(pipe_context *pipe, pipe_fence **fence);

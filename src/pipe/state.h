@@ -368,6 +368,10 @@ typedef struct pipe_stream_layout {
 /* The vertices that each stream has recorded. All of a stream's targets hold that many. */
 typedef struct pipe_stream_progress {
     uint32_t vertices[PIPE_MAX_STREAMS];
+    /* Or NULL. The device counts further vertices here: for each stream that has a vertex size, as a word of bytes. */
+    pipe_resource *counters;
+    uint16_t counter_offsets[PIPE_MAX_STREAMS];
+    uint16_t vertex_sizes[PIPE_MAX_STREAMS];
 } pipe_stream_progress;
 
 /* Each driver defines these for itself, or takes them from state_objects.h. All are immutable. */

@@ -65,6 +65,7 @@ nir_shader *vulkan_build_polygon_shader(arena *pool, const nir_shader *source)
     const nir_usage *usage = &source->usage;
     nir_value *triangle = nir_load_system_value(b, SYSTEM_PRIMITIVE_ID, 0);
     nir_value *polygon = nir_udiv(b, triangle, LOAD_PUSHED(b, polygon_triangles));
+    polygon = nir_iadd(b, polygon, LOAD_PUSHED(b, first_polygon));
     nir_value *visible[3];
     find_visible_edges(b, usage, triangle, visible);
 

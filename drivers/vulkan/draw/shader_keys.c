@@ -31,6 +31,7 @@ static void describe_resources(const vulkan_context *ctx, shader_stage stage, co
 /* The device converts attributes, so a shader needs to know only what type they arrive as. */
 static void describe_vertices(const vulkan_context *ctx, const nir_usage *usage, vk_vertex_key *key)
 {
+    key->indirection = ctx->vertex_formats.indirection;
     bits_foreach (slot, usage->input_slots) {
         pixel_format format = ctx->vertex_formats.formats[slot];
         key->formats[slot] = format == FORMAT_NONE ? FORMAT_NONE : vulkan_wide_vertex_format(format);

@@ -13,6 +13,8 @@ typedef struct vulkan_vertex_formats {
     /* FORMAT_NONE for an attribute that is not fetched. */
     uint8_t formats[ATTRIBUTE_SLOT_COUNT];
     uint32_t divisors[ATTRIBUTE_SLOT_COUNT];
+    /* A vk_indirection, if the vertex shader can tell. */
+    uint32_t indirection;
 } vulkan_vertex_formats;
 
 typedef struct vulkan_vertex_fetch {

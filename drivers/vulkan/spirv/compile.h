@@ -54,7 +54,7 @@ typedef struct vk_shader_features {
 typedef struct vk_push_constants {
     /* 0 in a draw without indices. */
     int32_t base_vertex;
-    /* Added to VertexIndex. A draw's firstInstance is always 0. */
+    /* Added to VertexIndex. A direct draw's firstInstance is always 0. */
     uint32_t vertex_shift;
     uint32_t base_instance;
     uint32_t draw_id;
@@ -64,6 +64,8 @@ typedef struct vk_push_constants {
     /* For draw/polygon_shaders.c: how many triangles each polygon became, and its vulkan_polygon_flags. */
     uint32_t polygon_triangles;
     uint32_t polygon_flags;
+    /* The number of the draw's first polygon. */
+    uint32_t first_polygon;
 } vk_push_constants;
 
 typedef enum vk_binding_kind {

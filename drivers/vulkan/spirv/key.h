@@ -47,9 +47,21 @@ vk_texture_key vk_texture_key_of(const pipe_resource_desc *resource, const pipe_
 /* The mode that the device's sampler must have along an axis. It is one of those that Vulkan has. */
 pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis);
 
+/* Whether the device reads a draw's parameters from a buffer, so that they are not among the push constants. */
+typedef enum vk_indirection {
+    VK_DRAWN_DIRECTLY,
+    VK_DRAWN_INDIRECTLY,
+    VK_DRAWN_INDIRECTLY_WITH_INDICES,
+} vk_indirection;
+
+/* The system values that depend on it. */
+#define VK_DRAW_PARAMETERS                                                                                             \
+    (BIT(SYSTEM_INSTANCE_ID) | BIT(SYSTEM_BASE_VERTEX) | BIT(SYSTEM_BASE_INSTANCE) | BIT(SYSTEM_DRAW_ID))
+
 typedef struct vk_vertex_key {
     /* The pixel_format of each attribute_slot's element. FORMAT_NONE is not fetched. */
     uint8_t formats[ATTRIBUTE_SLOT_COUNT];
+    uint32_t indirection; /* vk_indirection */
 } vk_vertex_key;
 
 typedef enum vk_point_size {

@@ -3,17 +3,26 @@
 
 static nir_value *lower_system_value(nir_builder *b, const vk_lowering *lowering, nir_io io)
 {
+    vk_indirection indirection = lowering->key->vertex.indirection;
     switch (io.slot) {
     case SYSTEM_VERTEX_ID: {
         nir_value *index = nir_load_system_value(b, SYSTEM_VERTEX_ID, 0);
         return nir_iadd(b, index, vk_load_pushed(b, offsetof(vk_push_constants, vertex_shift)));
     }
+    case SYSTEM_INSTANCE_ID: {
+        if (indirection == VK_DRAWN_DIRECTLY)
+            return NULL;
+        nir_value *index = nir_load_system_value(b, SYSTEM_INSTANCE_ID, 0);
+        return nir_isub(b, index, nir_load_system_value(b, SYSTEM_BASE_INSTANCE, 0));
+    }
     case SYSTEM_BASE_VERTEX:
+        if (indirection == VK_DRAWN_INDIRECTLY_WITH_INDICES)
+            return NULL;
         return vk_load_pushed(b, offsetof(vk_push_constants, base_vertex));
     case SYSTEM_BASE_INSTANCE:
-        return vk_load_pushed(b, offsetof(vk_push_constants, base_instance));
+        return indirection ? NULL : vk_load_pushed(b, offsetof(vk_push_constants, base_instance));
     case SYSTEM_DRAW_ID:
-        return vk_load_pushed(b, offsetof(vk_push_constants, draw_id));
+        return indirection ? NULL : vk_load_pushed(b, offsetof(vk_push_constants, draw_id));
     case SYSTEM_WORKGROUP_SIZE:
         return nir_imm_int(b, b->shader->layout.local_size[io.component]);
     case SYSTEM_SUBGROUP_SIZE:

@@ -13,6 +13,9 @@ typedef struct builtin_input {
 static const builtin_input builtin_inputs[SYSTEM_VALUE_COUNT] = {
     [SYSTEM_VERTEX_ID] = {SpvBuiltInVertexIndex, KIND_UINT, 1, 0},
     [SYSTEM_INSTANCE_ID] = {SpvBuiltInInstanceIndex, KIND_UINT, 1, 0},
+    [SYSTEM_BASE_VERTEX] = {SpvBuiltInBaseVertex, KIND_UINT, 1, SpvCapabilityDrawParameters},
+    [SYSTEM_BASE_INSTANCE] = {SpvBuiltInBaseInstance, KIND_UINT, 1, SpvCapabilityDrawParameters},
+    [SYSTEM_DRAW_ID] = {SpvBuiltInDrawIndex, KIND_UINT, 1, SpvCapabilityDrawParameters},
     [SYSTEM_PRIMITIVE_ID] = {SpvBuiltInPrimitiveId, KIND_UINT, 1, 0},
     [SYSTEM_INVOCATION_ID] = {SpvBuiltInInvocationId, KIND_UINT, 1, 0},
     [SYSTEM_FRAG_COORD] = {SpvBuiltInFragCoord, KIND_FLOAT, 4, 0},

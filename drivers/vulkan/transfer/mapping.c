@@ -50,6 +50,8 @@ bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping)
         return false;
     }
     atomic_fetch_add(&vulkan_resource_of(mapping->resource)->mappings, 1);
+    if (mapping->flags & PIPE_MAP_WRITE)
+        atomic_store_explicit(&vulkan_resource_of(mapping->resource)->version, 0, memory_order_relaxed);
     return true;
 }
 

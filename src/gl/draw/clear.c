@@ -32,7 +32,7 @@ void gl_clear_stencil(gl_context *ctx, GLint stencil)
 /* `clear` has the values. Returns whether clears have any effect at the moment. */
 static bool clear_buffers(gl_context *ctx, GLbitfield buffers, uint32_t draw_buffers, pipe_clear clear)
 {
-    if (!gl_check_draw_framebuffer(ctx) || ctx->raster.discard || ctx->queries.condition_discards ||
+    if (!gl_check_draw_framebuffer(ctx) || ctx->raster.discard || gl_condition_discards(ctx) ||
         (gl_has_fixed_function(ctx) && ctx->legacy.feedback.render_mode != GL_RENDER))
         return false;
 

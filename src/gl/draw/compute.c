@@ -29,7 +29,7 @@ static bool are_within_limit(const GLuint counts[3])
 
 static void dispatch(gl_context *ctx, const GLuint counts[3])
 {
-    if (!counts[0] || !counts[1] || !counts[2] || ctx->queries.condition_discards)
+    if (!counts[0] || !counts[1] || !counts[2] || gl_condition_discards(ctx))
         return;
     if (ctx->program.is_traced)
         gl_trace_dispatch(ctx);
@@ -47,13 +47,15 @@ void gl_dispatch_compute(gl_context *ctx, GLuint x, GLuint y, GLuint z)
         gl_error(ctx, GL_INVALID_VALUE, "there may be at most %d workgroups along each axis", MAX_WORK_GROUP_COUNT);
 }
 
-/* Counts beyond the limit are no error here. Their result is undefined, and Eka runs nothing. */
+/* Counts beyond the limit are no error here. Their result is undefined: where the host reads them, nothing runs. */
 void gl_dispatch_compute_indirect(gl_context *ctx, GLintptr offset)
 {
     gl_buffer *buffer = ctx->buffers.bound[BUFFER_DISPATCH_INDIRECT];
     GLuint counts[3] = {0};
     if (!gl_check_not_negative(ctx, offset, "the offset") || !gl_check_word_aligned(ctx, offset, "the offset") ||
         !check_program(ctx) || !gl_check_indirect_range(ctx, buffer, offset, sizeof(counts)))
+        return;
+    if (gl_condition_discards(ctx) || (!ctx->program.is_traced && st_dispatch_indirect(ctx, buffer->resource, offset)))
         return;
     gl_buffer_read(ctx, buffer, offset, sizeof(counts), counts);
     if (are_within_limit(counts))

@@ -199,22 +199,16 @@ bool gl_check_array_draw(gl_context *ctx, GLenum mode, bool is_indexed, GLenum i
     return is_indexed ? check_indexed(ctx, mode, index_type) : check_arrays(ctx, mode, false);
 }
 
-static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
+static ALWAYS_INLINE pipe_draw describe_indexed(const gl_context *ctx, const gl_draw_request *request)
 {
     const gl_array_state *arrays = &ctx->arrays;
     const gl_buffer *buffer = arrays->bound->element_buffer;
     uint32_t index_size = gl_index_size(request->index_type);
-    uintptr_t offset = (uintptr_t)request->indices;
-    /* A misaligned offset has no defined result (GL 4.6, 6), and its indices could reach far outside client arrays. */
-    bool has_indices = buffer ? offset < (size_t)buffer->size && !(offset & (index_size - 1)) : offset != 0;
-    if (request->count == 0 || request->instance_count == 0 || !has_indices || !makes_vertices(ctx))
-        return;
-
-    pipe_draw draw = {
+    return (pipe_draw){
         .mode = request->mode,
         .index_size = index_size,
         .index_buffer = buffer ? buffer->resource : NULL,
-        .index_offset = buffer ? offset : 0,
+        .index_offset = buffer ? (uintptr_t)request->indices : 0,
         .count = request->count,
         .base_vertex = request->base_vertex,
         .base_instance = request->base_instance,
@@ -226,6 +220,19 @@ static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
             (arrays->primitive_restart || arrays->primitive_restart_fixed_index) && request->mode != GL_PATCHES,
         .restart_index = arrays->primitive_restart_fixed_index ? low_bits(index_size * 8) : arrays->restart_index,
     };
+}
+
+static void draw_indexed(gl_context *ctx, const gl_draw_request *request)
+{
+    const gl_buffer *buffer = ctx->arrays.bound->element_buffer;
+    uint32_t index_size = gl_index_size(request->index_type);
+    uintptr_t offset = (uintptr_t)request->indices;
+    /* A misaligned offset has no defined result (GL 4.6, 6), and its indices could reach far outside client arrays. */
+    bool has_indices = buffer ? offset < (size_t)buffer->size && !(offset & (index_size - 1)) : offset != 0;
+    if (request->count == 0 || request->instance_count == 0 || !has_indices || !makes_vertices(ctx))
+        return;
+
+    pipe_draw draw = describe_indexed(ctx, request);
     trace_draw(ctx);
     st_draw_arrays(ctx, &draw, buffer ? NULL : request->indices);
 }
@@ -239,6 +246,26 @@ void gl_draw_indexed(gl_context *ctx, const gl_draw_request *request)
     if (check_counts(ctx, request->count, request->instance_count) &&
         check_indexed(ctx, request->mode, request->index_type))
         draw_indexed(ctx, request);
+}
+
+bool gl_arrays_lie_in_buffers(const gl_vertex_array *array)
+{
+    bits_foreach (slot, array->enabled) {
+        if (!array->bindings[array->attributes[slot].binding].buffer)
+            return false;
+    }
+    return true;
+}
+
+bool gl_draw_on_device(gl_context *ctx, const gl_draw_request *request, const pipe_indirect *indirect)
+{
+    if (!makes_vertices(ctx) || ctx->program.is_traced || !gl_arrays_lie_in_buffers(ctx->arrays.bound))
+        return false;
+    pipe_draw draw = {
+        .mode = request->mode, .instance_count = request->instance_count, .patch_vertices = ctx->patch.vertex_count};
+    if (request->index_type)
+        draw = describe_indexed(ctx, request);
+    return (!draw.index_size || draw.index_buffer) && st_draw_indirect(ctx, &draw, indirect);
 }
 
 static bool check_each(gl_context *ctx, const GLint *values, GLsizei count, const char *what)
@@ -281,6 +308,21 @@ void gl_multi_draw_elements_base_vertex(gl_context *ctx, GLenum mode, const GLsi
     }
 }
 
+static void draw_recorded(gl_context *ctx, gl_draw_request *request, const pipe_stream_progress *progress,
+                          unsigned stream)
+{
+    if (!check_counts(ctx, 0, request->instance_count) || !check_arrays(ctx, request->mode, false))
+        return;
+    const pipe_indirect counter = {.buffer = progress->counters,
+                                   .offset = progress->counter_offsets[stream],
+                                   .draw_count = 1,
+                                   .vertex_size = progress->vertex_sizes[stream]};
+    if (counter.vertex_size && !progress->vertices[stream] && gl_draw_on_device(ctx, request, &counter))
+        return;
+    request->count = (GLsizei)st_recorded_vertices(ctx, progress, stream);
+    draw_consecutive(ctx, request);
+}
+
 void gl_draw_transform_feedback_stream_instanced(gl_context *ctx, GLenum mode, GLuint name, GLuint stream,
                                                  GLsizei instance_count)
 {
@@ -293,8 +335,6 @@ void gl_draw_transform_feedback_stream_instanced(gl_context *ctx, GLenum mode, G
     } else if (!object->has_ended) {
         gl_error(ctx, GL_INVALID_OPERATION, "glEndTransformFeedback was never called for object %u", name);
     } else {
-        gl_draw_request request = {
-            .mode = mode, .count = (GLsizei)object->ended.vertices[stream], .instance_count = instance_count};
-        gl_draw_consecutive(ctx, &request);
+        draw_recorded(ctx, &(gl_draw_request){.mode = mode, .instance_count = instance_count}, &object->ended, stream);
     }
 }

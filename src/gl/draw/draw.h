@@ -46,6 +46,11 @@ void gl_draw_indexed(gl_context *ctx, const gl_draw_request *request);
 /* All that a draw from the vertex arrays must satisfy, apart from its counts. Raises the error if it does not. */
 bool gl_check_array_draw(gl_context *ctx, GLenum mode, bool is_indexed, GLenum index_type);
 
+bool gl_arrays_lie_in_buffers(const gl_vertex_array *array);
+
+/* Has the driver read the parameters of a request that was checked. False if it cannot, and nothing was drawn. */
+bool gl_draw_on_device(gl_context *ctx, const gl_draw_request *request, const pipe_indirect *indirect);
+
 typedef struct gl_indirect_request {
     GLenum mode;
     bool is_indexed;

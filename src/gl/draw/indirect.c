@@ -1,4 +1,4 @@
-/* Draws whose parameters lie in a buffer (GL 4.6, 10.4). They are read back, and drawn as any others. */
+/* Draws whose parameters lie in a buffer (GL 4.6, 10.4). Where the driver cannot take them, they are read back. */
 #include <stdlib.h>
 
 #include "gl/buffer/storage.h"
@@ -58,10 +58,8 @@ static const char *find_es_fault(const gl_context *ctx)
     const gl_vertex_array *array = ctx->arrays.bound;
     if (array == ctx->arrays.default_array)
         return "an indirect draw needs a vertex array object to be bound";
-    bits_foreach (slot, array->enabled) {
-        if (!array->bindings[array->attributes[slot].binding].buffer)
-            return "an indirect draw's arrays must lie in buffers";
-    }
+    if (!gl_arrays_lie_in_buffers(array))
+        return "an indirect draw's arrays must lie in buffers";
     if (gl_transform_feedback_is_recording(&ctx->transform_feedback) && gl_transform_feedback_is_strict(ctx))
         return "in ES 3.1, transform feedback records no indirect draws";
     return NULL;
@@ -83,18 +81,33 @@ static bool check_request(gl_context *ctx, const gl_indirect_request *request)
     return !fault;
 }
 
-/* Returns the number of draws, or -1 with an error. */
+static bool check_count_offset(gl_context *ctx, GLintptr offset)
+{
+    return gl_check_word_aligned(ctx, offset, "the count's offset") &&
+           gl_check_indirect_range(ctx, ctx->buffers.bound[BUFFER_PARAMETER], offset, sizeof(GLuint));
+}
+
 static GLsizei read_draw_count(gl_context *ctx, const gl_indirect_request *request)
 {
     if (!request->has_count_offset)
         return request->draw_count;
-    gl_buffer *buffer = ctx->buffers.bound[BUFFER_PARAMETER];
     GLuint count = 0;
-    if (!gl_check_word_aligned(ctx, request->count_offset, "the count's offset") ||
-        !gl_check_indirect_range(ctx, buffer, request->count_offset, sizeof(count)))
-        return -1;
-    gl_buffer_read(ctx, buffer, request->count_offset, sizeof(count), &count);
+    gl_buffer_read(ctx, ctx->buffers.bound[BUFFER_PARAMETER], request->count_offset, sizeof(count), &count);
     return (GLsizei)MIN(count, (GLuint)request->draw_count);
+}
+
+static bool draw_on_device(gl_context *ctx, const gl_indirect_request *request, size_t stride)
+{
+    const pipe_indirect indirect = {
+        .buffer = ctx->buffers.bound[BUFFER_DRAW_INDIRECT]->resource,
+        .offset = (uintptr_t)request->records,
+        .stride = stride,
+        .draw_count = request->draw_count,
+        .count_buffer = request->has_count_offset ? ctx->buffers.bound[BUFFER_PARAMETER]->resource : NULL,
+        .count_offset = request->count_offset,
+    };
+    const gl_draw_request shared = {.mode = request->mode, .index_type = request->is_indexed ? request->index_type : 0};
+    return gl_draw_on_device(ctx, &shared, &indirect);
 }
 
 void gl_draw_indirect(gl_context *ctx, const gl_indirect_request *request)
@@ -110,9 +123,10 @@ void gl_draw_indirect(gl_context *ctx, const gl_indirect_request *request)
     bool is_in_memory = !buffer && ctx->api == GL_API_COMPATIBILITY && request->records && !request->has_count_offset;
     if (!is_in_memory && !gl_check_indirect_range(ctx, buffer, (uintptr_t)request->records, size))
         return;
-    GLsizei count = read_draw_count(ctx, request);
-    if (count <= 0)
+    if ((request->has_count_offset && !check_count_offset(ctx, request->count_offset)) || !request->draw_count ||
+        (!is_in_memory && draw_on_device(ctx, request, stride)))
         return;
+    GLsizei count = read_draw_count(ctx, request);
 
     /* A pipe may not draw from a buffer that is mapped, and this one may hold vertices too. */
     char *copy = is_in_memory ? NULL : calloc(size, 1);

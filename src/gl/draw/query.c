@@ -262,6 +262,17 @@ static bool read_query(gl_context *ctx, GLuint name, GLenum parameter, GLenum ty
            stores;
 }
 
+/* Of all that can be asked, only the result would make the host wait. */
+static bool store_on_device(gl_context *ctx, GLuint name, gl_buffer *buffer, GLintptr offset, GLsizeiptr size)
+{
+    const gl_query *query = gl_object_find(ctx, &gl_query_class, name);
+    if (!query || !query->is_pending || query->target->is_boolean ||
+        !st_store_query_result(ctx, query->pipe, &(pipe_buffer_range){buffer->resource, offset, size}))
+        return false;
+    gl_buffer_note_device_write(buffer);
+    return true;
+}
+
 void gl_store_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenum type, gl_buffer *buffer,
                            GLintptr offset)
 {
@@ -272,6 +283,8 @@ void gl_store_query_object(gl_context *ctx, GLuint name, GLenum parameter, GLenu
         gl_error(ctx, GL_INVALID_OPERATION, "buffer %u is mapped, or has no room at that offset", buffer->object.name);
         return;
     }
+    if (parameter == GL_QUERY_RESULT && store_on_device(ctx, name, buffer, offset, size))
+        return;
     union {
         GLint narrow;
         GLint64 wide;
@@ -293,6 +306,29 @@ static bool may_be_condition(const query_target *target)
     return target->is_boolean || target->type == PIPE_QUERY_SAMPLES_PASSED;
 }
 
+static void stop_deferring(gl_context *ctx)
+{
+    if (ctx->queries.condition_is_deferred)
+        st_set_condition(ctx, NULL, false);
+    ctx->queries.condition_is_deferred = false;
+}
+
+void gl_settle_condition(gl_context *ctx)
+{
+    gl_query_state *state = &ctx->queries;
+    if (!state->condition)
+        return;
+    stop_deferring(ctx);
+    fetch_result(ctx, state->condition, true);
+    state->condition_discards = (state->condition->result == 0) != state->condition_is_inverted;
+}
+
+bool gl_condition_discards(gl_context *ctx)
+{
+    gl_settle_condition(ctx);
+    return ctx->queries.condition_discards;
+}
+
 /* Even the modes that need not wait do, so that the picture does not depend on timing. */
 void gl_begin_conditional_render(gl_context *ctx, GLuint name, GLenum mode)
 {
@@ -306,9 +342,13 @@ void gl_begin_conditional_render(gl_context *ctx, GLuint name, GLenum mode)
     } else if (!may_be_condition(query->target) || is_active(ctx, query)) {
         gl_error(ctx, GL_INVALID_OPERATION, "query %u is active, or watches neither samples nor overflow", name);
     } else {
-        fetch_result(ctx, query, true);
-        ctx->queries.condition = gl_object_acquire(query);
-        ctx->queries.condition_discards = (query->result == 0) != (mode >= GL_QUERY_WAIT_INVERTED);
+        gl_query_state *state = &ctx->queries;
+        state->condition = gl_object_acquire(query);
+        state->condition_is_inverted = mode >= GL_QUERY_WAIT_INVERTED;
+        state->condition_is_deferred =
+            query->is_pending && st_set_condition(ctx, query->pipe, state->condition_is_inverted);
+        if (!state->condition_is_deferred)
+            gl_settle_condition(ctx);
     }
 }
 
@@ -316,6 +356,7 @@ void gl_end_conditional_render(gl_context *ctx)
 {
     if (!ctx->queries.condition)
         gl_error(ctx, GL_INVALID_OPERATION, "conditional rendering has not begun");
+    stop_deferring(ctx);
     gl_object_assign(ctx, &ctx->queries.condition, NULL);
     ctx->queries.condition_discards = false;
 }

@@ -16,6 +16,8 @@ static void destroy_feedback(gl_context *ctx, gl_object *object)
     for (unsigned i = 0; i < MAX_FEEDBACK_BUFFERS; i++)
         gl_object_release(ctx, feedback->bindings[i].buffer);
     gl_executable_release(feedback->executable);
+    pipe_resource_release(feedback->paused.counters);
+    pipe_resource_release(feedback->ended.counters);
 }
 
 const gl_object_class gl_transform_feedback_class = {
@@ -162,7 +164,9 @@ void gl_end_transform_feedback(gl_context *ctx)
         gl_error(ctx, GL_INVALID_OPERATION, "transform feedback is not active");
         return;
     }
+    pipe_resource_release(feedback->ended.counters);
     feedback->ended = feedback->is_paused ? feedback->paused : stop_recording(ctx);
+    feedback->paused.counters = NULL;
     feedback->is_active = false;
     feedback->is_paused = false;
     feedback->has_ended = true;
@@ -190,6 +194,7 @@ void gl_resume_transform_feedback(gl_context *ctx)
     } else {
         feedback->is_paused = false;
         start_recording(ctx, feedback, &feedback->paused);
+        pipe_resource_assign(&feedback->paused.counters, NULL);
     }
 }
 

@@ -171,7 +171,7 @@ void gl_accum(gl_context *ctx, GLenum op, GLfloat value)
 {
     gl_surface buffer;
     pipe_box box;
-    if (!check_accumulation(ctx, op) || ctx->raster.discard || ctx->queries.condition_discards ||
+    if (!check_accumulation(ctx, op) || ctx->raster.discard || gl_condition_discards(ctx) ||
         ctx->legacy.feedback.render_mode != GL_RENDER || !open_buffer(ctx, &buffer, &box))
         return;
     pipe_resource *sums = buffer.pipe.texture;

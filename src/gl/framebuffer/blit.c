@@ -105,7 +105,7 @@ static void blit_buffers(gl_context *ctx, const gl_framebuffer_setup *read, cons
         if (!check_colors(ctx, &read->read_color, &draw->colors[i], blit->filter))
             return;
     }
-    if ((aspects && !check_depth_stencil(ctx, from, to)) || ctx->queries.condition_discards)
+    if ((aspects && !check_depth_stencil(ctx, from, to)) || gl_condition_discards(ctx))
         return;
 
     bits_foreach (i, colors) {

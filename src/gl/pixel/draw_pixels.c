@@ -202,7 +202,7 @@ static bool check_call(gl_context *ctx, GLsizei width, GLsizei height)
 static bool reaches_framebuffer(gl_context *ctx, GLenum feedback_token)
 {
     return ctx->legacy.raster.valid && !ctx->raster.discard && gl_report_pixels(ctx, feedback_token) &&
-           !ctx->queries.condition_discards;
+           !gl_condition_discards(ctx);
 }
 
 void gl_draw_pixels(gl_context *ctx, GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels)

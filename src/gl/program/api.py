@@ -111,7 +111,7 @@ QUERIES = [
     Query("GL_MAX_GEOMETRY_SHADER_INVOCATIONS", "ctx->caps->max_geometry_invocations"),
     Query("GL_MAX_COMPUTE_SHARED_MEMORY_SIZE", "ctx->caps->max_shared_size"),
     Query("GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS", "ctx->caps->max_workgroup_size"),
-    Query("GL_MAX_COMPUTE_WORK_GROUP_SIZE", "ctx->caps->max_workgroup_size", indices="3", only_indexed=True),
+    Query("GL_MAX_COMPUTE_WORK_GROUP_SIZE", "pipe_workgroup_limit(ctx->caps, index)", indices="3", only_indexed=True),
     Query("GL_MAX_COMPUTE_WORK_GROUP_COUNT", "MAX_WORK_GROUP_COUNT", indices="3", only_indexed=True),
     *(Query(f"GL_{limit}", limit)
       for limit in ("MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS", "MAX_TESS_PATCH_COMPONENTS", "MAX_UNIFORM_LOCATIONS",

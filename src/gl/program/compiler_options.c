@@ -95,7 +95,7 @@ static void set_glsl_limits(gl_context *ctx, glsl_limits *limits)
     limits->max_subroutine_uniform_locations = LINK_MAX_SUBROUTINE_LOCATIONS;
     for (size_t axis = 0; axis < ARRAY_SIZE(limits->max_compute_work_group_size); axis++) {
         limits->max_compute_work_group_count[axis] = MAX_WORK_GROUP_COUNT;
-        limits->max_compute_work_group_size[axis] = caps->max_workgroup_size;
+        limits->max_compute_work_group_size[axis] = pipe_workgroup_limit(caps, axis);
     }
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
         set_glsl_stage_limits(ctx, stage, limits);
@@ -216,7 +216,7 @@ link_options gl_link_options(gl_context *ctx)
         .max_tess_control_total_output_components = MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS,
         .max_geometry_output_vertices = ctx->caps->max_emitted_vertices,
         .max_geometry_invocations = ctx->caps->max_geometry_invocations,
-        .max_workgroup_sides = {side, side, side},
+        .max_workgroup_sides = {side, side, pipe_workgroup_limit(ctx->caps, 2)},
         .max_workgroup_invocations = ctx->caps->max_workgroup_size,
         .texture_units = gl_texture_unit_count(ctx),
         .image_units = query_limit(ctx, GL_MAX_IMAGE_UNITS, 0),

@@ -69,7 +69,9 @@ static bool record(gl_context *ctx, const pipe_draw *draw, pipe_resource *buffer
 
     st_bind_stream_targets(ctx, &(pipe_buffer_range){.buffer = buffer, .size = buffer->desc.width}, 1, NULL);
     bool is_drawn = pipe->draw(pipe, draw);
-    *count = st_bind_stream_targets(ctx, NULL, 0, NULL).vertices[0];
+    pipe_stream_progress progress = st_bind_stream_targets(ctx, NULL, 0, NULL);
+    *count = st_recorded_vertices(ctx, &progress, 0);
+    pipe_resource_release(progress.counters);
     return is_drawn;
 }
 

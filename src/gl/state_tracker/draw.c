@@ -99,6 +99,17 @@ void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices
     st_check_memory(ctx, is_ready && submit(ctx, draw));
 }
 
+bool st_draw_indirect(gl_context *ctx, const pipe_draw *draw, const pipe_indirect *indirect)
+{
+    st_context *st = ctx->st;
+    if (!st->pipe->draw_indirect || ctx->legacy.feedback.render_mode != GL_RENDER)
+        return false;
+    if (ctx->queries.condition_discards || !st_prepare(ctx, draw->mode) || !has_vertex_shader(st))
+        return true;
+    return (!st->vertices.stale || st_bind_arrays(ctx, draw, NULL)) &&
+           st->pipe->draw_indirect(st->pipe, draw, indirect);
+}
+
 void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
                       unsigned buffer_count, const pipe_draw *draws, unsigned draw_count)
 {
@@ -128,6 +139,13 @@ void st_dispatch(gl_context *ctx, const uint32_t group_counts[3])
     pipe_context *pipe = ctx->st->pipe;
     st_check_memory(ctx, st_update_compute_shader(ctx) && st_update_compute_textures(ctx) &&
                              pipe->dispatch(pipe, group_counts));
+}
+
+bool st_dispatch_indirect(gl_context *ctx, pipe_resource *buffer, uint32_t offset)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    return pipe->dispatch_indirect && st_update_compute_shader(ctx) && st_update_compute_textures(ctx) &&
+           pipe->dispatch_indirect(pipe, buffer, offset);
 }
 
 void st_clear(gl_context *ctx, const pipe_clear *clear)

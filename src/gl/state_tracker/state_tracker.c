@@ -82,6 +82,19 @@ pipe_stream_progress st_bind_stream_targets(gl_context *ctx, const pipe_buffer_r
     return ctx->st->pipe->bind_stream_targets(ctx->st->pipe, targets, count, start);
 }
 
+uint32_t st_recorded_vertices(gl_context *ctx, const pipe_stream_progress *progress, unsigned stream)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    uint32_t bytes;
+    pipe_mapping mapping =
+        pipe_buffer_mapping(progress->counters, progress->counter_offsets[stream], sizeof(bytes), PIPE_MAP_READ);
+    if (!progress->vertex_sizes[stream] || !st_check_memory(ctx, pipe->map(pipe, &mapping)))
+        return progress->vertices[stream];
+    memcpy(&bytes, mapping.data, sizeof(bytes));
+    pipe->unmap(pipe, &mapping);
+    return progress->vertices[stream] + bytes / progress->vertex_sizes[stream];
+}
+
 void st_barrier(gl_context *ctx, uint32_t kinds)
 {
     ctx->st->pipe->barrier(ctx->st->pipe, kinds);
@@ -110,6 +123,18 @@ void st_end_query(gl_context *ctx, pipe_query *query)
 bool st_get_query_result(gl_context *ctx, pipe_query *query, bool wait, uint64_t *result)
 {
     return ctx->st->pipe->get_query_result(ctx->st->pipe, query, wait, result);
+}
+
+bool st_set_condition(gl_context *ctx, pipe_query *query, bool is_inverted)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    return pipe->set_condition && pipe->set_condition(pipe, query, is_inverted);
+}
+
+bool st_store_query_result(gl_context *ctx, pipe_query *query, const pipe_buffer_range *range)
+{
+    pipe_context *pipe = ctx->st->pipe;
+    return pipe->store_query_result && pipe->store_query_result(pipe, query, range);
 }
 
 bool st_limit_time(gl_context *ctx, uint64_t nanoseconds)

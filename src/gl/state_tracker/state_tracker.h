@@ -61,6 +61,15 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
 /* For a draw of the vertex arrays, whose indices are at `client_indices` if it has some and no buffer. */
 void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices);
 
+/* These return false if the driver cannot, as the pipe context's calls of the same names do. Arrays lie in buffers. */
+bool st_draw_indirect(gl_context *ctx, const pipe_draw *draw, const pipe_indirect *indirect);
+bool st_dispatch_indirect(gl_context *ctx, pipe_resource *buffer, uint32_t offset);
+bool st_set_condition(gl_context *ctx, pipe_query *query, bool is_inverted);
+bool st_store_query_result(gl_context *ctx, pipe_query *query, const pipe_buffer_range *range);
+
+/* It waits for those that the device counted. */
+uint32_t st_recorded_vertices(gl_context *ctx, const pipe_stream_progress *progress, unsigned stream);
+
 /* These raise GL_OUT_OF_MEMORY when they fail. */
 void st_dispatch(gl_context *ctx, const uint32_t group_counts[3]);
 void st_clear(gl_context *ctx, const pipe_clear *clear);

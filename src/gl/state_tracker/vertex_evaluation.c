@@ -113,7 +113,7 @@ static bool record_point(const evaluation *run, pipe_shader *shader, pipe_resour
     pipe->set_constants(pipe, STAGE_VERTEX, run->constants, run->variant->constant_size);
     st_bind_stream_targets(ctx, &(pipe_buffer_range){.buffer = record, .size = RECORD_BYTES}, 1, NULL);
     bool is_drawn = pipe->draw(pipe, &(pipe_draw){.mode = PRIMITIVE_POINTS, .count = 1, .instance_count = 1});
-    st_bind_stream_targets(ctx, NULL, 0, NULL);
+    pipe_resource_release(st_bind_stream_targets(ctx, NULL, 0, NULL).counters);
     st_forget_shaders(ctx);
     ctx->dirty |= DIRTY_RASTERIZER | DIRTY_VERTEX_INPUT;
     return is_drawn;
@@ -122,6 +122,8 @@ static bool record_point(const evaluation *run, pipe_shader *shader, pipe_resour
 static bool run_on_driver(evaluation *run)
 {
     gl_context *ctx = run->ctx;
+    /* The raster position does not obey conditional rendering. */
+    gl_settle_condition(ctx);
     pipe_shader *shader = create_recording_shader(run);
     pipe_resource *position = pipe_buffer_create(ctx->screen, POSITION_BYTES, PIPE_USAGE_VERTEX);
     pipe_resource *record = pipe_buffer_create(ctx->screen, RECORD_BYTES, PIPE_USAGE_VERTEX);
