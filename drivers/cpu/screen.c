@@ -45,6 +45,7 @@ static const pipe_caps caps = {
     .max_workgroup_depth = 1024,
     .max_shared_size = 1 << 16,
     .subgroup_size = JIT_LANES,
+    .subgroup_stages = BIT(STAGE_COUNT) - 1,
     .explicit_float16 = true,
     .explicit_int16 = true,
     .explicit_int8 = true,

@@ -151,6 +151,7 @@ static void set_abilities(pipe_caps *caps, const vulkan_screen *screen)
     uint32_t streams = screen->properties.transform_feedback.maxTransformFeedbackStreams;
     caps->max_streams = has->transform_feedback.geometryStreams ? CLAMP(streams, 1, PIPE_MAX_STREAMS) : 1;
     caps->subgroup_size = shaders->subgroup_size;
+    caps->subgroup_stages = shaders->subgroup_stages;
     caps->explicit_float16 = has->v12.shaderFloat16;
     caps->explicit_int16 = has->core.shaderInt16;
     caps->explicit_int8 = has->v12.shaderInt8;

@@ -1,6 +1,7 @@
 /* What a device can do. Caps are constant for the life of a screen. */
 #pragma once
 
+#include "compiler/nir/matrix_products.h"
 #include "compiler/nir/shader_enums.h"
 #include "util/macros.h"
 
@@ -58,8 +59,11 @@ typedef struct pipe_caps {
     uint32_t max_workgroup_size;
     uint32_t max_workgroup_depth;
     uint32_t max_shared_size;
-    /* The invocations that the subgroup opcodes span, in every stage. */
+    /* The invocations that the subgroup opcodes span, and a bit for each stage in which more than one is active. */
     uint32_t subgroup_size;
+    uint32_t subgroup_stages;
+    /* The products of cooperative matrices that the device has. All that they do not tile reach it as arithmetic. */
+    matrix_products matrix_products;
     /* Whether shaders may declare such types, in arithmetic, interfaces and buffers. mediump is a matter of the stage.
      */
     bool explicit_float16;

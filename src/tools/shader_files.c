@@ -207,6 +207,7 @@ static const char *compile_source(const shader_files *files, shader_source *sour
         .stage = source->stage,
         .entry_point = source->entry_point,
         .missing_features = files->missing_spirv_features,
+        .subgroup_size = files->options.subgroup_size,
     };
     spirv_result result = spirv_compile(files->pool, &request);
     source->compiled = result.shader;

@@ -170,6 +170,7 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
         emit_image_op(b, instr, kernel->samplers, kernel->source->first_image_slot, kernel_may_write(b, kernel));
         return true;
     case NIR_OP_MEMORY_BARRIER:
+    case NIR_OP_SUBGROUP_BARRIER:
         lower_memory_barrier(b, instr);
         return true;
     case NIR_OP_CLOCK:

@@ -79,6 +79,16 @@ static void emit_control_barrier(spv_emitter *e)
     spv_do(&e->module, SpvOpControlBarrier, WORDS(workgroup, scope, semantics));
 }
 
+/* An invocation that is alone in its subgroup has none to wait for. */
+static void emit_memory_barrier(spv_emitter *e, bool waits_for_subgroup)
+{
+    spv_id device = spv_uint(e, SpvScopeDevice);
+    if (waits_for_subgroup && e->features->subgroup_stages & BIT(e->shader->stage))
+        spv_do(&e->module, SpvOpControlBarrier, WORDS(spv_uint(e, SpvScopeSubgroup), device, barrier_semantics(e)));
+    else
+        spv_do(&e->module, SpvOpMemoryBarrier, WORDS(device, barrier_semantics(e)));
+}
+
 static void emit_clock(spv_emitter *e, const nir_instr *instr)
 {
     if (!e->features->clock)
@@ -125,7 +135,8 @@ bool spv_emit_invocation_op(spv_emitter *e, const nir_instr *instr)
         emit_control_barrier(e);
         return true;
     case NIR_OP_MEMORY_BARRIER:
-        spv_do(&e->module, SpvOpMemoryBarrier, WORDS(spv_uint(e, SpvScopeDevice), barrier_semantics(e)));
+    case NIR_OP_SUBGROUP_BARRIER:
+        emit_memory_barrier(e, instr->op == NIR_OP_SUBGROUP_BARRIER);
         return true;
     case NIR_OP_CLOCK:
         emit_clock(e, instr);

@@ -133,14 +133,22 @@ void glsl_build_barrier(glsl_builtin_call *call)
     nir_control_barrier(call->b);
 }
 
-/* A subgroup runs in step already, and only two stages have anything larger to wait for. */
+/* Only two stages have anything larger than a subgroup to wait for. */
 void glsl_build_control_barrier(glsl_builtin_call *call)
 {
     shader_stage stage = call->b->shader->stage;
-    nir_memory_barrier(call->b);
     if (nir_constant_uint(call->arguments[0][0]) == SCOPE_WORKGROUP &&
-        (stage == STAGE_COMPUTE || stage == STAGE_TESS_CONTROL))
+        (stage == STAGE_COMPUTE || stage == STAGE_TESS_CONTROL)) {
+        nir_memory_barrier(call->b);
         nir_control_barrier(call->b);
+    } else {
+        nir_subgroup_barrier(call->b);
+    }
+}
+
+void glsl_build_subgroup_barrier(glsl_builtin_call *call)
+{
+    nir_subgroup_barrier(call->b);
 }
 
 void glsl_build_memory_barrier(glsl_builtin_call *call)

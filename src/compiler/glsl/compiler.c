@@ -117,6 +117,7 @@ glsl_options glsl_default_options(glsl_api api)
         .api = api,
         .max_desktop_version = api == GLSL_API_ES ? 0 : 460,
         .max_es_version = 320,
+        .subgroup_size = 8,
         .limits =
             {
                 .max_lights = 8,

@@ -120,6 +120,8 @@ typedef struct glsl_options {
     /* Those that a shader may enable. */
     bool extensions[GLSL_EXTENSION_COUNT];
     glsl_limits limits;
+    /* The invocations over which a cooperative matrix is spread. */
+    uint32_t subgroup_size;
     glsl_includes includes;
 } glsl_options;
 

@@ -134,12 +134,13 @@ static const shader_type *parse_cooperative_matrix(glsl_compiler *c)
     uint32_t use = parse_shape_argument(c, "a matrix's use");
     glsl_expect(c, '>');
 
-    const shader_type *type = type_cooperative_matrix(&c->shader->types, element, scope, rows, columns, use);
+    const shader_type *type =
+        type_cooperative_matrix(&c->shader->types, element, scope, rows, columns, use, c->options->subgroup_size);
     if (!type)
         glsl_error(c, position,
                    "a cooperative matrix needs float or float16_t, gl_ScopeSubgroup, sides that are multiples of %d "
                    "up to %d, and a gl_MatrixUse constant",
-                   COOPERATIVE_LANES, COOPERATIVE_MAX_SIDE);
+                   COOPERATIVE_MIN_SIDE, COOPERATIVE_MAX_SIDE);
     return type;
 }
 

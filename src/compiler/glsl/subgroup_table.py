@@ -37,8 +37,9 @@ BARRIER = whole("memory_barrier", "EFFECT")
 
 BASIC = [
     Function("bool subgroupElect()", library("elect", "EFFECT"), part("basic")),
+    Function("void subgroupBarrier()", whole("subgroup_barrier", "EFFECT"), part("basic")),
     *(Function(f"void subgroup{name}()", BARRIER, part("basic"))
-      for name in ("Barrier", "MemoryBarrier", "MemoryBarrierBuffer", "MemoryBarrierImage")),
+      for name in ("MemoryBarrier", "MemoryBarrierBuffer", "MemoryBarrierImage")),
     Function("void subgroupMemoryBarrierShared()", BARRIER, only_in("COMPUTE", part("basic"))),
 ]
 

@@ -11,6 +11,7 @@
 #include "compiler/link/feedback.h"
 #include "compiler/link/uniforms.h"
 #include "compiler/link/validate.h"
+#include "compiler/nir/nir_cooperative.h"
 #include "compiler/nir/nir_passes.h"
 #include "util/log.h"
 
@@ -222,6 +223,7 @@ static bool make_reads_pending(nir_builder *b, nir_instr *instr, void *stage)
 static void flatten_stage(link_stage *stage)
 {
     stage->shader->lacks_integers = !stage->options->abilities.native_integers;
+    nir_lower_matrix_products(stage->shader, &stage->linker->options->matrix_products);
     nir_inline_functions(stage->shader);
     nir_lower_copies(stage->shader);
 }

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "compiler/link/linked_uniform.h"
+#include "compiler/nir/matrix_products.h"
 #include "compiler/nir/nir_abilities.h"
 
 #define LINK_MAX_SAMPLERS 32
@@ -79,6 +80,9 @@ typedef struct link_options {
     uint32_t uniform_buffer_bindings;
     uint32_t storage_buffer_bindings;
     uint32_t atomic_buffer_bindings;
+    /* Other products of cooperative matrices are lowered. */
+    matrix_products matrix_products;
+    uint32_t subgroup_size;
 } link_options;
 
 /* A location that the application chose for a name. `index` is a fragment output's blend source. */

@@ -1,5 +1,6 @@
 /* Checks that a shader is in the linked form of opcode_table.py, and reaches only what its stage has. */
 #include "compiler/link/validate.h"
+#include "compiler/nir/nir_cooperative.h"
 #include "format/format.h"
 
 #define VERTEX BIT(STAGE_VERTEX)
@@ -26,6 +27,7 @@ static const uint8_t opcode_stages[NIR_OP_KERNEL_ARGUMENT] = {
     [NIR_OP_READ_FIRST_LANE] = ANY_STAGE,
     [NIR_OP_SHUFFLE] = ANY_STAGE,
     [NIR_OP_SUBGROUP_REDUCE] = ANY_STAGE,
+    [NIR_OP_MATRIX_PRODUCT] = COMPUTE,
     [NIR_OP_CLOCK] = ANY_STAGE,
     [NIR_OP_IF] = ANY_STAGE,
     [NIR_OP_LOOP] = ANY_STAGE,
@@ -58,6 +60,7 @@ static const uint8_t opcode_stages[NIR_OP_KERNEL_ARGUMENT] = {
     [NIR_OP_STORAGE_SIZE] = ANY_STAGE,
     [NIR_OP_CONTROL_BARRIER] = CONTROL | COMPUTE,
     [NIR_OP_MEMORY_BARRIER] = ANY_STAGE,
+    [NIR_OP_SUBGROUP_BARRIER] = ANY_STAGE,
     [NIR_OP_DISCARD_IF] = FRAGMENT,
     [NIR_OP_DEMOTE_IF] = FRAGMENT,
     [NIR_OP_IS_HELPER_INVOCATION] = FRAGMENT,
@@ -223,6 +226,25 @@ static void validate_arithmetic(const nir_instr *instr)
     REQUIRE(instr->results->bits > 1 || !info->result_has_own_size);
 }
 
+static void validate_product(const nir_instr *instr, const link_options *options)
+{
+    uint32_t rows = instr->immediates[0];
+    uint32_t columns = instr->immediates[1];
+    uint32_t depth = instr->immediates[2];
+    uint64_t lanes = options->subgroup_size;
+    REQUIRE(type_is_cooperative_side(rows) && type_is_cooperative_side(columns) && type_is_cooperative_side(depth));
+    REQUIRE(instr->result_count * lanes == (uint64_t)rows * columns);
+    REQUIRE(instr->source_count * lanes == (uint64_t)(rows + columns) * depth + (uint64_t)rows * columns);
+
+    matrix_product shape = nir_product_of(instr).shape;
+    REQUIRE(nir_find_matrix_tile(&options->matrix_products, shape));
+    uint32_t factor_count = instr->source_count - instr->result_count;
+    for (uint32_t i = 0; i < instr->source_count; i++)
+        REQUIRE(instr->sources[i]->bits == (i < factor_count ? shape.factor_bits : shape.sum_bits));
+    for (uint32_t i = 0; i < instr->result_count; i++)
+        REQUIRE(instr->results[i].bits == shape.sum_bits);
+}
+
 static void validate_details(const linked_stage *stage, const nir_instr *instr)
 {
     if (nir_op_infos[instr->op].reaches_varying)
@@ -267,20 +289,22 @@ static void validate_instr(const linked_stage *stage, const nir_instr *instr)
         validate_details(stage, instr);
 }
 
-static void validate_block(const linked_stage *stage, const nir_block *block)
+static void validate_block(const linked_stage *stage, const nir_block *block, const link_options *options)
 {
     bool is_outermost = block == stage->shader->entry->body;
     bool has_unsent_outputs = false;
     nir_foreach_instr (instr, block) {
         validate_instr(stage, instr);
+        if (instr->op == NIR_OP_MATRIX_PRODUCT)
+            validate_product(instr, options);
         REQUIRE(instr->op != NIR_OP_RETURN || is_outermost);
         if (instr->op == NIR_OP_STORE_OUTPUT || instr->op == NIR_OP_EMIT_VERTEX)
             has_unsent_outputs = instr->op == NIR_OP_STORE_OUTPUT;
         if (instr->op == NIR_OP_IF) {
-            validate_block(stage, instr->then_block);
-            validate_block(stage, instr->else_block);
+            validate_block(stage, instr->then_block, options);
+            validate_block(stage, instr->else_block, options);
         } else if (instr->op == NIR_OP_LOOP) {
-            validate_block(stage, instr->body);
+            validate_block(stage, instr->body, options);
         }
     }
     /* A driver takes an output's value where the vertex or the invocation ends, so it must be visible there. */
@@ -346,5 +370,5 @@ void link_validate_shader(const linked_stage *stage, const link_options *options
     REQUIRE(entry && entry->body && shader->functions.next == &entry->link &&
             shader->functions.previous == &entry->link);
     REQUIRE(!entry->parameter_count && list_is_empty(&entry->locals) && list_is_empty(&shader->variables));
-    validate_block(stage, entry->body);
+    validate_block(stage, entry->body, options);
 }

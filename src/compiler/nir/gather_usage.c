@@ -85,6 +85,7 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     case NIR_OP_READ_FIRST_LANE:
     case NIR_OP_SHUFFLE:
     case NIR_OP_SUBGROUP_REDUCE:
+    case NIR_OP_MATRIX_PRODUCT:
         usage->has_subgroup_ops = true;
         break;
     case NIR_OP_EMIT_VERTEX:

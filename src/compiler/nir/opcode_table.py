@@ -132,6 +132,9 @@ ROWS = [
     pure("shuffle", "x32 u32 -> x32", convergent=True),
     # `op` is an associative opcode, and `scan` a nir_scan. A cluster is that many neighbours; 0 is the whole subgroup.
     effect("subgroup_reduce", "x -> x", ["op", "scan", "cluster_size"], removable=True, convergent=True),
+    # A * B + C, from the segments of those three matrices, as nir_cooperative.h has them. A and B have one size of
+    # float, and C and the result one. A driver sees only those that the products of its caps tile.
+    effect("matrix_product", "... -> ...", ["rows", "columns", "depth"], removable=True, convergent=True, custom=True),
     # The low and the high word of a counter that never runs backwards.
     effect("clock", "-> ...", removable=True),
 
@@ -201,6 +204,8 @@ ROWS = [
     effect("control_barrier", "->", convergent=True),
     # Other workgroups see the accesses before it no later than those after it.
     effect("memory_barrier", "->"),
+    # The same, and it waits for the active invocations of the subgroup.
+    effect("subgroup_barrier", "->", convergent=True),
 
     # Where the source is true, the fragment is dropped. The invocation may go on, as a helper, until it is in a loop.
     effect("discard_if", "b ->"),

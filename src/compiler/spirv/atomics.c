@@ -78,17 +78,20 @@ static void read_memory_barrier(spirv_reader *r)
     nir_memory_barrier(&r->b);
 }
 
-/* A subgroup runs in step already, and only two stages have anything larger to wait for. */
+/* Only two stages have anything larger than a subgroup to wait for. */
 static void read_control_barrier(spirv_reader *r)
 {
     shader_stage stage = r->shader->stage;
     bool waits = read_constant(r) == SpvScopeWorkgroup && (stage == STAGE_COMPUTE || stage == STAGE_TESS_CONTROL);
     read_constant(r);
     uint32_t semantics = read_constant(r);
-    if (semantics & DEVICE_MEMORY || (semantics && !waits))
+    if (!waits) {
+        nir_subgroup_barrier(&r->b);
+        return;
+    }
+    if (semantics & DEVICE_MEMORY)
         nir_memory_barrier(&r->b);
-    if (waits)
-        nir_control_barrier(&r->b);
+    nir_control_barrier(&r->b);
 }
 
 #define ATOMIC(name, op, source)                                                                                       \

@@ -39,6 +39,8 @@ typedef struct spirv_request {
     shader_stage stage;
     const char *entry_point;
     uint32_t missing_features; /* spirv_feature */
+    /* The invocations over which a cooperative matrix is spread. */
+    uint32_t subgroup_size;
     /* The arguments of glSpecializeShader: a SpecId, and the bits of its value. */
     uint32_t constant_count;
     const uint32_t *constant_ids;

@@ -141,7 +141,8 @@ static void read_cooperative_matrix(spirv_reader *r)
     uint32_t rows = spirv_constant_integer(r, spirv_read_word(r));
     uint32_t columns = spirv_constant_integer(r, spirv_read_word(r));
     uint32_t use = spirv_constant_integer(r, spirv_read_word(r));
-    type.bare = type_cooperative_matrix(&r->shader->types, type.element->bare->base, scope, rows, columns, use);
+    type.bare = type_cooperative_matrix(&r->shader->types, type.element->bare->base, scope, rows, columns, use,
+                                        r->request->subgroup_size);
     spirv_require(r, type.bare, "no cooperative matrix has such elements, scope or sides");
     type.alignment = type.element->alignment;
     define_type(r, &type);

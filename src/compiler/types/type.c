@@ -82,24 +82,30 @@ const shader_type *type_array(type_table *table, const shader_type *element, uin
     return strided_array(table, element, length, 0);
 }
 
-static bool is_cooperative_side(uint32_t side)
+bool type_is_cooperative_side(uint32_t side)
 {
-    return side && side <= COOPERATIVE_MAX_SIDE && side % COOPERATIVE_LANES == 0;
+    return side && side <= COOPERATIVE_MAX_SIDE && side % COOPERATIVE_MIN_SIDE == 0;
+}
+
+bool type_is_cooperative_subgroup(uint32_t lanes)
+{
+    return lanes >= COOPERATIVE_MIN_LANES && lanes <= COOPERATIVE_MAX_LANES && is_power_of_two(lanes);
 }
 
 const shader_type *type_cooperative_matrix(type_table *table, type_base element, uint32_t scope, uint32_t rows,
-                                           uint32_t columns, uint32_t use)
+                                           uint32_t columns, uint32_t use, uint32_t lanes)
 {
     static const char *const uses[] = {"A", "B", "Accumulator"};
-    if ((element != TYPE_FLOAT && element != TYPE_FLOAT16) || scope != SCOPE_SUBGROUP || !is_cooperative_side(rows) ||
-        !is_cooperative_side(columns) || use >= ARRAY_SIZE(uses))
+    if ((element != TYPE_FLOAT && element != TYPE_FLOAT16) || scope != SCOPE_SUBGROUP || use >= ARRAY_SIZE(uses) ||
+        !type_is_cooperative_side(rows) || !type_is_cooperative_side(columns) || !type_is_cooperative_subgroup(lanes))
         return NULL;
-    const derived_key key = {.from = type_scalar(element), .cooperative = {scope, rows, columns, use}};
+    const derived_key key = {
+        .from = type_scalar(element), .cooperative = {scope, rows, columns, use}, .length = rows * columns / lanes};
     const shader_type *known = map_find(&table->interned, &key, sizeof(key));
     if (known)
         return known;
 
-    const shader_type *elements = type_array(table, key.from, rows * columns / COOPERATIVE_LANES);
+    const shader_type *elements = type_array(table, key.from, key.length);
     const char *name = arena_printf(table->interned.pool, "coopmat<%s, gl_ScopeSubgroup, %u, %u, gl_MatrixUse%s>",
                                     key.from->name, rows, columns, uses[use]);
     shader_type *type = add_derived(table, &key);
@@ -197,7 +203,8 @@ const shader_type *type_import(type_table *table, const shader_type *type)
 {
     cooperative_shape shape = type->cooperative;
     if (type_is_cooperative_matrix(type))
-        return type_cooperative_matrix(table, type->element->base, shape.scope, shape.rows, shape.columns, shape.use);
+        return type_cooperative_matrix(table, type->element->base, shape.scope, shape.rows, shape.columns, shape.use,
+                                       type_cooperative_lanes(type));
     if (type->base == TYPE_SUBROUTINE)
         return type_subroutine(table, type->name);
     if (type->base == TYPE_ARRAY)

@@ -130,9 +130,11 @@ typedef enum cooperative_use {
 #define SCOPE_WORKGROUP 2
 #define SCOPE_SUBGROUP 3
 
-/* A cooperative matrix is spread over a subgroup of this size. Its sides are multiples of it, up to the largest. */
-#define COOPERATIVE_LANES 8
+/* The sides of a cooperative matrix are multiples of the smallest. It is spread over a subgroup within these sizes. */
+#define COOPERATIVE_MIN_SIDE 8
 #define COOPERATIVE_MAX_SIDE 32
+#define COOPERATIVE_MIN_LANES 4
+#define COOPERATIVE_MAX_LANES 32
 
 typedef struct cooperative_shape {
     uint8_t scope;
@@ -230,12 +232,14 @@ static inline const shader_type *type_scalar(type_base base)
 
 const shader_type *type_array(type_table *table, const shader_type *element, uint32_t length);
 /*
- * A cooperative matrix is an array, with a name and a shape, of the elements that one invocation holds: those of each
- * row in turn whose column, modulo COOPERATIVE_LANES, is the invocation's. Returns NULL unless its elements are
- * floats of 16 or 32 bits, its scope is the subgroup and its sides are ones that exist.
+ * A cooperative matrix is an array, with a name and a shape, of the elements that one of a subgroup's `lanes`
+ * invocations holds. Returns NULL unless its elements are floats of 16 or 32 bits, its scope is the subgroup, and its
+ * sides and that subgroup are ones that exist.
  */
 const shader_type *type_cooperative_matrix(type_table *table, type_base element, uint32_t scope, uint32_t rows,
-                                           uint32_t columns, uint32_t use);
+                                           uint32_t columns, uint32_t use, uint32_t lanes);
+bool type_is_cooperative_side(uint32_t side);
+bool type_is_cooperative_subgroup(uint32_t lanes);
 /* These copy the name and the fields. */
 const shader_type *type_struct(type_table *table, const char *name, const type_field *fields, uint32_t count);
 const shader_type *type_block(type_table *table, const char *name, const type_field *fields, uint32_t count,
@@ -300,6 +304,11 @@ static inline bool type_is_matrix(const shader_type *type)
 static inline bool type_is_cooperative_matrix(const shader_type *type)
 {
     return type->cooperative.rows;
+}
+
+static inline uint32_t type_cooperative_lanes(const shader_type *type)
+{
+    return (uint32_t)type->cooperative.rows * type->cooperative.columns / type->length;
 }
 
 /* Whether its values may be 64-bit handles (ARB_bindless_texture). */

@@ -104,8 +104,9 @@ static const shader_type *read_array_type(type_reader *reader, unsigned depth)
     blob_read_record(reader->blob, &shape, sizeof(shape));
     if (!shape.rows)
         return type_array(reader->table, element, length);
+    uint32_t lanes = length ? (uint32_t)shape.rows * shape.columns / length : 0;
     const shader_type *matrix =
-        type_cooperative_matrix(reader->table, element->base, shape.scope, shape.rows, shape.columns, shape.use);
+        type_cooperative_matrix(reader->table, element->base, shape.scope, shape.rows, shape.columns, shape.use, lanes);
     blob_require(matrix);
     return matrix;
 }

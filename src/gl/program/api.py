@@ -122,12 +122,12 @@ QUERIES = [
     Query("GL_MAX_SUBROUTINE_UNIFORM_LOCATIONS", "LINK_MAX_SUBROUTINE_LOCATIONS"),
 
     Query("GL_SUBGROUP_SIZE_KHR", "ctx->caps->subgroup_size"),
-    Query("GL_SUBGROUP_SUPPORTED_STAGES_KHR", "gl_known_stage_bits(ctx)"),
+    Query("GL_SUBGROUP_SUPPORTED_STAGES_KHR", "gl_stage_bits_among(ctx, ctx->caps->subgroup_stages)"),
     Query("GL_SUBGROUP_SUPPORTED_FEATURES_KHR", " | ".join(f"GL_SUBGROUP_FEATURE_{name}_BIT_KHR" for name in SUBGROUP)),
     Query("GL_SUBGROUP_QUAD_ALL_STAGES_KHR", "GL_TRUE"),
-    Query("GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA", "gl_matrix_shape_count()", instead_when=HAS_MATRICES),
-    Query("GL_COOPERATIVE_MATRIX_SHAPE_EKA", fill="gl_get_matrix_shape(index, value)",
-          indices="gl_matrix_shape_count()", only_indexed=True, instead_when=HAS_MATRICES),
+    Query("GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA", "gl_matrix_shape_count(ctx)", instead_when=HAS_MATRICES),
+    Query("GL_COOPERATIVE_MATRIX_SHAPE_EKA", fill="gl_get_matrix_shape(ctx, index, value)",
+          indices="gl_matrix_shape_count(ctx)", only_indexed=True, instead_when=HAS_MATRICES),
 
     Query("GL_NUM_SHADING_LANGUAGE_VERSIONS", "gl_program_string_count(ctx, GL_SHADING_LANGUAGE_VERSION)"),
     Query("GL_SHADER_COMPILER", "GL_TRUE"),
@@ -195,7 +195,7 @@ EXTENSIONS = [
               needs=f"{HAS_COMPUTE} && caps->explicit_float16 && caps->explicit_int16 && caps->explicit_int8"),
     Extension("KHR_shader_subgroup", needs=f"{HAS_COMPUTE} && caps->subgroup_size >= 4", apis=ALL_APIS),
     Extension("EKA_cooperative_matrix", apis=ALL_APIS,
-              needs=f"{HAS_COMPUTE} && caps->subgroup_size == COOPERATIVE_LANES && caps->explicit_float16"),
+              needs=f"{HAS_COMPUTE} && type_is_cooperative_subgroup(caps->subgroup_size) && caps->explicit_float16"),
     Extension("EXT_demote_to_helper_invocation", needs=f"gl_version_at_least(ctx, 31, 31) && {HAS_ALL}", apis=ALL_APIS),
 
     Extension("EXT_conservative_depth EXT_texture_query_lod NV_shader_noperspective_interpolation",

@@ -167,6 +167,7 @@ glsl_options gl_glsl_options(gl_context *ctx)
     for (size_t i = 0; i < ARRAY_SIZE(unlisted_extensions); i++)
         options.extensions[unlisted_extensions[i].language] |= ctx->extensions[unlisted_extensions[i].listed];
     set_glsl_limits(ctx, &options.limits);
+    options.subgroup_size = ctx->caps->subgroup_size;
     return options;
 }
 
@@ -226,6 +227,8 @@ link_options gl_link_options(gl_context *ctx)
         .max_geometry_total_output_components = MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS,
         .max_interleaved_feedback_components = query_limit(ctx, GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, 0),
         .max_separate_feedback_components = query_limit(ctx, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS, 0),
+        .matrix_products = ctx->caps->matrix_products,
+        .subgroup_size = ctx->caps->subgroup_size,
     };
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
         options.stages[stage] = stage_options(ctx, stage);

@@ -5,5 +5,6 @@
 
 #include "gl/state/lookup.h"
 
-uint32_t gl_matrix_shape_count(void);
-void gl_get_matrix_shape(uint32_t index, gl_value *value);
+/* The device's own come first. */
+uint32_t gl_matrix_shape_count(const gl_context *ctx);
+void gl_get_matrix_shape(const gl_context *ctx, uint32_t index, gl_value *value);

@@ -12,10 +12,10 @@ static const GLbitfield stage_bits[STAGE_COUNT] = {
     [STAGE_COMPUTE] = GL_COMPUTE_SHADER_BIT,
 };
 
-GLbitfield gl_known_stage_bits(const gl_context *ctx)
+GLbitfield gl_stage_bits_among(const gl_context *ctx, uint32_t stages)
 {
     GLbitfield bits = 0;
-    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
+    bits_foreach (stage, stages)
         bits |= gl_knows_enum(ctx, gl_shader_type_enum(stage)) ? stage_bits[stage] : 0;
     return bits;
 }
@@ -100,7 +100,7 @@ void gl_bind_program_pipeline(gl_context *ctx, GLuint name)
 /* Turns GL's bits into a mask of stages. False comes with an error. */
 static bool convert_stage_bits(gl_context *ctx, GLbitfield bits, uint32_t *stages)
 {
-    GLbitfield unknown = bits & ~gl_known_stage_bits(ctx);
+    GLbitfield unknown = bits & ~gl_stage_bits_among(ctx, BIT(STAGE_COUNT) - 1);
     *stages = 0;
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
         *stages |= bits & stage_bits[stage] ? BIT(stage) : 0;

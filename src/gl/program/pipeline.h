@@ -22,8 +22,8 @@ struct gl_pipeline {
 
 extern const gl_object_class gl_pipeline_class;
 
-/* GL_VERTEX_SHADER_BIT and its kin, for each stage that the context has. */
-GLbitfield gl_known_stage_bits(const gl_context *ctx);
+/* GL_VERTEX_SHADER_BIT and its kin, for each shader_stage of the mask that the context has. */
+GLbitfield gl_stage_bits_among(const gl_context *ctx, uint32_t stages);
 
 /* Takes each program's latest executable. Fills `stages` with what runs each stage, or NULL, and returns their mask. */
 uint32_t gl_pipeline_gather(gl_pipeline *pipeline, gl_executable *stages[STAGE_COUNT]);

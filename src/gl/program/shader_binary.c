@@ -65,6 +65,7 @@ void gl_specialize_shader(gl_context *ctx, GLuint name, const GLchar *entry_poin
         .stage = shader->stage,
         .entry_point = entry_point,
         .missing_features = gl_missing_spirv_features(ctx),
+        .subgroup_size = ctx->caps->subgroup_size,
         .constant_count = constant_count,
         .constant_ids = constant_ids,
         .constant_values = constant_values,

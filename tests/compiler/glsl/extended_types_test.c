@@ -72,7 +72,7 @@ static void cooperative_matrices_work_element_by_element(UNUSED void **state)
                                    "for (int i = 0; i < b[1].length(); i++) b[1][i] = i;\n"
                                    "coopMatStore(coopMatMulAdd(a, b[1], sum), data, 64, 4, 1); }");
     const nir_variable *start = find_variable(shader, "start");
-    for (uint32_t i = 0; i < 16 * 8 / COOPERATIVE_LANES; i++)
+    for (uint32_t i = 0; i < start->type->length; i++)
         assert_int_equal(start->initializer[i], float_to_bits(-6));
 }
 

@@ -71,7 +71,8 @@ static void every_kind_of_type_survives(arena *pool)
         type_subroutine(&table, "shade"),
         type_indexed(&table, rows),
         type_array(&table, record, 3),
-        type_array(&table, type_cooperative_matrix(&table, TYPE_FLOAT16, SCOPE_SUBGROUP, 16, 8, COOPERATIVE_USE_B), 2),
+        type_array(&table, type_cooperative_matrix(&table, TYPE_FLOAT16, SCOPE_SUBGROUP, 16, 8, COOPERATIVE_USE_B, 32),
+                   2),
         type_block(&table, "B", fields, ARRAY_SIZE(fields), PACKING_STD430),
         record,
     };

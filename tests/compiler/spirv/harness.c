@@ -17,7 +17,8 @@ int release_modules(UNUSED void **state)
 static spirv_request run_tool(shader_stage stage, const char *command, const char *text)
 {
     text_buffer binary = make_spirv_module(&test_pool, command, text);
-    return (spirv_request){.binary = binary.data, .size = binary.length, .stage = stage, .entry_point = "main"};
+    return (spirv_request){
+        .binary = binary.data, .size = binary.length, .stage = stage, .entry_point = "main", .subgroup_size = 8};
 }
 
 spirv_request module_from_glsl(shader_stage stage, const char *source, bool optimized)

@@ -1,23 +1,16 @@
 /*
- * Cooperative matrices (KHR_cooperative_matrix), as plain loads, stores and shuffles.
- *
- * One value, across the subgroup, holds a segment: COOPERATIVE_LANES neighbouring elements of a row. So a row-major
- * matrix moves in whole vectors, and a product adds each segment of B, times one element of A, to a segment of C.
+ * Cooperative matrices (KHR_cooperative_matrix), spread as nir_cooperative.h says. They move as plain loads and stores,
+ * in whole vectors where memory is row-major, and a product is one instruction.
  */
+#include "compiler/nir/nir_cooperative.h"
 #include "compiler/nir/nir_library.h"
-
-#define MAX_ELEMENTS (COOPERATIVE_MAX_SIDE * COOPERATIVE_MAX_SIDE / COOPERATIVE_LANES)
-
-static unsigned segments_per_row(const shader_type *type)
-{
-    return type->cooperative.columns / COOPERATIVE_LANES;
-}
 
 /* A line is a row in memory, or a column if that is column-major. */
 typedef struct memory_walk {
     nir_builder *b;
     const nir_cooperative_memory *memory;
-    const shader_type *type;
+    /* It has no segments while it is being loaded. */
+    nir_spread_matrix matrix;
     nir_value *lane;
     /* The size of the matrix's elements, and of the array's scalars. */
     unsigned bits;
@@ -40,7 +33,7 @@ static memory_walk begin_walk(nir_builder *b, const shader_type *type, const nir
     return (memory_walk){
         .b = b,
         .memory = memory,
-        .type = type,
+        .matrix = {.columns = type->cooperative.columns, .lanes = type_cooperative_lanes(type)},
         .lane = nir_subgroup_invocation(b),
         .bits = type_bits(type->element),
         .stored_bits = type_bits(stored_type(memory)),
@@ -50,9 +43,9 @@ static memory_walk begin_walk(nir_builder *b, const shader_type *type, const nir
 static element_place place_of(const memory_walk *walk, unsigned element)
 {
     nir_builder *b = walk->b;
-    unsigned segments = segments_per_row(walk->type);
-    nir_value *row = nir_imm_int(b, element / segments);
-    nir_value *column = nir_iadd(b, walk->lane, nir_imm_int(b, (int64_t)(element % segments) * COOPERATIVE_LANES));
+    nir_matrix_position own = nir_matrix_position_of(b, &walk->matrix, walk->lane, element);
+    nir_value *row = own.row.value;
+    nir_value *column = own.column.value;
     bool is_column_major = walk->memory->is_column_major;
     nir_value *line_offset = nir_imul(b, walk->memory->stride, is_column_major ? column : row);
     return (element_place){nir_iadd(b, walk->memory->first, line_offset), is_column_major ? row : column};
@@ -126,35 +119,53 @@ void nir_cooperative_load(nir_builder *b, const shader_type *type, const nir_coo
         elements[i] = load_element(&walk, place_of(&walk, i));
 }
 
-/* The whole of the wider scalar that holds an element. All who hold a part of it store the same. */
-static nir_value *with_neighbours(const memory_walk *walk, nir_scalars elements, unsigned element)
+/* Of the `count` elements of a row that share a scalar with the invocation's own, the one numbered `which`. */
+static nir_value *row_neighbour(const memory_walk *walk, unsigned element, unsigned count, unsigned which)
 {
     nir_builder *b = walk->b;
-    unsigned count = walk->stored_bits / walk->bits;
-    unsigned segments = segments_per_row(walk->type);
-    unsigned first_row = element / segments / count * count;
     nir_value *first_lane = nir_iand(b, walk->lane, nir_imm_int(b, -(int64_t)count));
+    return nir_subgroup_shuffle(b, walk->matrix.segments[element], nir_iadd(b, first_lane, nir_imm_int(b, which)));
+}
+
+static nir_value *column_neighbour(const memory_walk *walk, unsigned element, unsigned count, unsigned which)
+{
+    nir_builder *b = walk->b;
+    const nir_spread_matrix *matrix = &walk->matrix;
+    nir_matrix_position position = nir_matrix_position_of(b, matrix, walk->lane, element);
+    nir_matrix_index *row = &position.row;
+    row->least = row->least / count * count + which;
+    row->most = row->most / count * count + which;
+    if (nir_has_whole_rows(matrix))
+        return matrix->segments[(row->least * matrix->columns + position.column.least) / matrix->lanes];
+    row->value = nir_iadd(b, nir_iand(b, row->value, nir_imm_int(b, -(int64_t)count)), nir_imm_int(b, which));
+    return nir_read_matrix_element(b, matrix, position);
+}
+
+/* The whole of the wider scalar that holds an element. All who hold a part of it store the same. */
+static nir_value *with_neighbours(const memory_walk *walk, unsigned element)
+{
+    unsigned count = walk->stored_bits / walk->bits;
     nir_value *scalar = NULL;
     for (unsigned i = 0; i < count; i++) {
-        nir_value *field = elements[(first_row + i) * segments + element % segments];
-        if (!walk->memory->is_column_major)
-            field = nir_subgroup_shuffle(b, elements[element], nir_iadd(b, first_lane, nir_imm_int(b, i)));
-        scalar = append_field(b, scalar, i, field, walk->stored_bits);
+        nir_value *field = walk->memory->is_column_major ? column_neighbour(walk, element, count, i)
+                                                         : row_neighbour(walk, element, count, i);
+        scalar = append_field(walk->b, scalar, i, field, walk->stored_bits);
     }
     return scalar;
 }
 
-static void store_element(const memory_walk *walk, nir_scalars elements, unsigned element)
+static void store_element(const memory_walk *walk, unsigned element)
 {
     nir_builder *b = walk->b;
+    nir_value *value = walk->matrix.segments[element];
     element_place place = place_of(walk, element);
     if (walk->stored_bits == walk->bits) {
-        store_part(walk, place, 0, elements[element]);
+        store_part(walk, place, 0, value);
     } else if (walk->stored_bits > walk->bits) {
-        store_part(walk, place, 0, with_neighbours(walk, elements, element));
+        store_part(walk, place, 0, with_neighbours(walk, element));
     } else {
         for (unsigned part = 0; part < walk->bits / walk->stored_bits; part++) {
-            nir_value *shifted = nir_ushr(b, elements[element], nir_imm_int(b, (int64_t)part * walk->stored_bits));
+            nir_value *shifted = nir_ushr(b, value, nir_imm_int(b, (int64_t)part * walk->stored_bits));
             store_part(walk, place, part, nir_u2u(b, shifted, walk->stored_bits));
         }
     }
@@ -164,38 +175,37 @@ void nir_cooperative_store(nir_builder *b, const shader_type *type, const nir_co
                            nir_scalars elements)
 {
     memory_walk walk = begin_walk(b, type, memory);
+    walk.matrix.segments = elements;
     for (unsigned i = 0; i < type->length; i++)
-        store_element(&walk, elements, i);
+        store_element(&walk, i);
 }
 
-/* Sums run in the order of A's columns, fused and in 32 bits, and are rounded once to the result's size. */
+static unsigned wider_element(const shader_type *first, const shader_type *second)
+{
+    return MAX(type_bits(first->element), type_bits(second->element));
+}
+
 void nir_build_cooperative_multiply_add(nir_library_call *call)
 {
     nir_builder *b = call->b;
-    unsigned depth = call->argument_types[0]->cooperative.columns;
-    unsigned segments = segments_per_row(call->type);
-    nir_value *left[MAX_ELEMENTS];
-    nir_value *right[MAX_ELEMENTS];
-    for (unsigned i = 0; i < call->argument_types[0]->length; i++)
-        left[i] = nir_resize_float(b, call->arguments[0][i], 32);
-    for (unsigned i = 0; i < call->argument_types[1]->length; i++)
-        right[i] = nir_resize_float(b, call->arguments[1][i], 32);
-    for (unsigned i = 0; i < call->type->length; i++)
-        call->result[i] = nir_resize_float(b, call->arguments[2][i], 32);
+    const shader_type *const *types = call->argument_types;
+    unsigned factor_bits = wider_element(types[0], types[1]);
+    unsigned sum_bits = wider_element(types[2], call->type);
+    const unsigned bits[] = {factor_bits, factor_bits, sum_bits};
 
-    /* A few rows advance together, so that no multiply-add waits for the one before. */
-    unsigned band = segments <= 2 ? COOPERATIVE_LANES / segments : 2;
-    for (unsigned first_row = 0; first_row < call->type->cooperative.rows; first_row += band) {
-        for (unsigned k = 0; k < depth; k++) {
-            for (unsigned row = first_row; row < first_row + band; row++) {
-                nir_value *segment = left[(row * depth + k) / COOPERATIVE_LANES];
-                nir_value *factor = nir_shuffle(b, segment, nir_imm_int(b, k % COOPERATIVE_LANES));
-                nir_value **sums = &call->result[(size_t)row * segments];
-                for (unsigned i = 0; i < segments; i++)
-                    sums[i] = nir_ffma(b, factor, right[k * segments + i], sums[i]);
-            }
-        }
+    uint32_t source_count = types[0]->length + types[1]->length + types[2]->length;
+    nir_instr *product = nir_instr_create(b->shader, NIR_OP_MATRIX_PRODUCT, source_count, call->type->length);
+    product->immediates[0] = call->type->cooperative.rows;
+    product->immediates[1] = call->type->cooperative.columns;
+    product->immediates[2] = types[0]->cooperative.columns;
+    nir_value **source = product->sources;
+    for (size_t operand = 0; operand < ARRAY_SIZE(bits); operand++) {
+        for (uint32_t i = 0; i < types[operand]->length; i++)
+            *source++ = nir_resize_float(b, call->arguments[operand][i], bits[operand]);
     }
-    for (unsigned i = 0; i < call->type->length; i++)
-        call->result[i] = nir_resize_float(b, call->result[i], type_bits(call->type->element));
+    nir_insert(b, product);
+    for (uint32_t i = 0; i < product->result_count; i++) {
+        product->results[i].bits = sum_bits;
+        call->result[i] = nir_resize_float(b, &product->results[i], type_bits(call->type->element));
+    }
 }
