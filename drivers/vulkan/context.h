@@ -70,6 +70,8 @@ typedef struct vulkan_primitive_setup {
     uint8_t rasterized; /* primitive_mode */
     /* See draw/polygon_shaders.h. */
     bool restores_polygons;
+    /* The bit of the one sample that is drawn, or 0 for all. See draw/runs.h. */
+    uint8_t only_sample;
 } vulkan_primitive_setup;
 
 /* What the open batch's commands have set for draws. It is all zeros in a new batch. */
@@ -103,7 +105,7 @@ typedef struct vulkan_context {
     vulkan_stage_resources resources[STAGE_COUNT];
     pipe_vertex_buffer vertex_buffers[PIPE_MAX_VERTEX_BUFFERS];
     unsigned vertex_buffer_count;
-    /* For shaders that read the framebuffer. Each is made when it is first needed. */
+    /* Of the copies that shaders read the framebuffer from. Each is made when it is first needed. */
     pipe_view *target_views[PIPE_MAX_COLOR_TARGETS];
 
     /* Of the last draw. */

@@ -1,33 +1,10 @@
 #include "drivers/cpu/shader/blend.h"
 
 #include "drivers/cpu/shader/pixel.h"
-#include "pipe/advanced_blend.h"
+#include "pipe/blend.h"
 
 #define ALPHA 3
 #define ALPHA_BYTE 0xff000000u
-
-/* What a blend factor can be made from. */
-typedef enum blend_operand {
-    OPERAND_ZERO,
-    OPERAND_SOURCE,
-    OPERAND_TARGET,
-    OPERAND_CONSTANT,
-    OPERAND_SECOND,
-    OPERAND_COUNT,
-} blend_operand;
-
-typedef struct factor_parts {
-    blend_operand operand;
-    bool is_alpha;
-    bool is_inverted;
-} factor_parts;
-
-/* For all factors but PIPE_FACTOR_SOURCE_ALPHA_SATURATE. After zero and one, each operand has four in a row. */
-static factor_parts split_factor(pipe_blend_factor factor)
-{
-    unsigned number = factor + 2;
-    return (factor_parts){.operand = number / 4, .is_alpha = number & 2, .is_inverted = number & 1};
-}
 
 static void load_blend_color(nir_builder *b, nir_value *color[4])
 {
@@ -36,67 +13,17 @@ static void load_blend_color(nir_builder *b, nir_value *color[4])
         color[i] = emit_member(b, work, offsetof(fragment_work, blend_color) + i * sizeof(float));
 }
 
-/* `value` times the factor. */
-static nir_value *weigh_float(nir_builder *b, nir_value *value, pipe_blend_factor factor, unsigned component,
-                              nir_value *operands[OPERAND_COUNT][4])
-{
-    nir_value *one = nir_imm_float(b, 1);
-    if (factor == PIPE_FACTOR_ZERO)
-        return nir_imm_float(b, 0);
-    if (factor == PIPE_FACTOR_ONE || (factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE && component == ALPHA))
-        return value;
-    if (factor == PIPE_FACTOR_SOURCE_ALPHA_SATURATE) {
-        nir_value *room = nir_fsub(b, one, operands[OPERAND_TARGET][ALPHA]);
-        return nir_fmul(b, value, nir_fmin(b, operands[OPERAND_SOURCE][ALPHA], room));
-    }
-
-    factor_parts parts = split_factor(factor);
-    nir_value *weight = operands[parts.operand][parts.is_alpha ? ALPHA : component];
-    return nir_fmul(b, value, parts.is_inverted ? nir_fsub(b, one, weight) : weight);
-}
-
-static nir_value *blend_component(nir_builder *b, pipe_blend_equation equation, unsigned component,
-                                  nir_value *operands[OPERAND_COUNT][4])
-{
-    nir_value *source = operands[OPERAND_SOURCE][component];
-    nir_value *target = operands[OPERAND_TARGET][component];
-    if (equation.op == PIPE_BLEND_MIN)
-        return nir_fmin(b, source, target);
-    if (equation.op == PIPE_BLEND_MAX)
-        return nir_fmax(b, source, target);
-
-    source = weigh_float(b, source, equation.source_factor, component, operands);
-    target = weigh_float(b, target, equation.target_factor, component, operands);
-    if (equation.op == PIPE_BLEND_ADD)
-        return nir_fadd(b, source, target);
-    return equation.op == PIPE_BLEND_SUBTRACT ? nir_fsub(b, source, target) : nir_fsub(b, target, source);
-}
-
 static void blend_floats(nir_builder *b, const target_key *target, const fragment_color *source,
                          nir_value *const *old_words, nir_value **words)
 {
-    nir_value *operands[OPERAND_COUNT][4];
-    memcpy(operands[OPERAND_SOURCE], source->color, sizeof(source->color));
-    memcpy(operands[OPERAND_SECOND], source->second, sizeof(source->second));
-    load_blend_color(b, operands[OPERAND_CONSTANT]);
-
-    /* GL 4.6, 17.3.6: a fixed-point target clamps the operands to its range. */
-    channel_type type = format_describe(target->format)->channels[0].type;
-    bits_foreach (operand,
-                  type == CHANNEL_FLOAT ? 0 : BIT(OPERAND_SOURCE) | BIT(OPERAND_CONSTANT) | BIT(OPERAND_SECOND)) {
-        for (unsigned i = 0; i < 4; i++)
-            operands[operand][i] = emit_fclamp_imm(b, operands[operand][i], type == CHANNEL_SNORM ? -1 : 0, 1);
-    }
-    emit_unpack_pixel(b, target->format, old_words, operands[OPERAND_TARGET]);
+    nir_value *operands[PIPE_OPERAND_COUNT][4];
+    memcpy(operands[PIPE_OPERAND_SOURCE], source->color, sizeof(source->color));
+    memcpy(operands[PIPE_OPERAND_SECOND], source->second, sizeof(source->second));
+    load_blend_color(b, operands[PIPE_OPERAND_CONSTANT]);
+    emit_unpack_pixel(b, target->format, old_words, operands[PIPE_OPERAND_TARGET]);
 
     nir_value *blended[4];
-    if (target->blend.color.op >= PIPE_BLEND_MULTIPLY) {
-        pipe_build_advanced_blend(b, target->blend.color.op, operands[OPERAND_SOURCE], operands[OPERAND_TARGET],
-                                  blended);
-    } else {
-        for (unsigned i = 0; i < 4; i++)
-            blended[i] = blend_component(b, i == ALPHA ? target->blend.alpha : target->blend.color, i, operands);
-    }
+    pipe_build_blend(b, &target->blend, target->format, operands, blended);
     emit_pack_pixel(b, target->format, blended, words);
 }
 
@@ -160,14 +87,15 @@ static byte_color halves_of_channels(nir_builder *b, pixel_format format, nir_va
 /* The factor of bytes 0 and 2, or of 1 and 3, in two halves. */
 static nir_value *factor_halves(nir_builder *b, pipe_blend_factor factor, unsigned pair, const byte_color *operands)
 {
-    factor_parts parts = split_factor(factor);
+    pipe_factor_parts parts = pipe_split_factor(factor);
     nir_value *halves = parts.is_alpha ? operands[parts.operand].alphas : operands[parts.operand].pairs[pair];
     return parts.is_inverted ? nir_ixor(b, halves, nir_imm_int(b, 0x00ff00ff)) : halves;
 }
 
 /* Two bytes of an operand, each times its factor. */
-static nir_value *weigh_halves(nir_builder *b, blend_operand operand, unsigned pair, pipe_blend_factor color_factor,
-                               pipe_blend_factor alpha_factor, const byte_color *operands)
+static nir_value *weigh_halves(nir_builder *b, pipe_blend_operand operand, unsigned pair,
+                               pipe_blend_factor color_factor, pipe_blend_factor alpha_factor,
+                               const byte_color *operands)
 {
     nir_value *factor = factor_halves(b, color_factor, pair, operands);
     if (pair == 1 && alpha_factor != color_factor) {
@@ -188,7 +116,7 @@ static nir_value *narrow_products(nir_builder *b, nir_value *const products[2])
     return nir_ior(b, quotients[0], emit_ishl_imm(b, quotients[1], 8));
 }
 
-static nir_value *weigh_bytes(nir_builder *b, blend_operand operand, pipe_blend_factor color_factor,
+static nir_value *weigh_bytes(nir_builder *b, pipe_blend_operand operand, pipe_blend_factor color_factor,
                               pipe_blend_factor alpha_factor, const byte_color *operands)
 {
     if (color_factor == alpha_factor && color_factor <= PIPE_FACTOR_ONE)
@@ -211,9 +139,9 @@ static nir_value *mean_of_bytes(nir_builder *b, pipe_blend_equation color, pipe_
     nir_value *sums[2];
     for (unsigned pair = 0; pair < 2; pair++) {
         nir_value *from_source =
-            weigh_halves(b, OPERAND_SOURCE, pair, color.source_factor, alpha.source_factor, operands);
+            weigh_halves(b, PIPE_OPERAND_SOURCE, pair, color.source_factor, alpha.source_factor, operands);
         nir_value *from_target =
-            weigh_halves(b, OPERAND_TARGET, pair, color.target_factor, alpha.target_factor, operands);
+            weigh_halves(b, PIPE_OPERAND_TARGET, pair, color.target_factor, alpha.target_factor, operands);
         sums[pair] = nir_iadd_2x16(b, from_source, from_target);
     }
     return narrow_products(b, sums);
@@ -222,8 +150,8 @@ static nir_value *mean_of_bytes(nir_builder *b, pipe_blend_equation color, pipe_
 static nir_value *sum_of_bytes(nir_builder *b, pipe_blend_equation color, pipe_blend_equation alpha,
                                const byte_color *operands)
 {
-    nir_value *from_source = weigh_bytes(b, OPERAND_SOURCE, color.source_factor, alpha.source_factor, operands);
-    nir_value *from_target = weigh_bytes(b, OPERAND_TARGET, color.target_factor, alpha.target_factor, operands);
+    nir_value *from_source = weigh_bytes(b, PIPE_OPERAND_SOURCE, color.source_factor, alpha.source_factor, operands);
+    nir_value *from_target = weigh_bytes(b, PIPE_OPERAND_TARGET, color.target_factor, alpha.target_factor, operands);
     if (color.op == PIPE_BLEND_ADD)
         return nir_uadd_sat_4x8(b, from_source, from_target);
     return color.op == PIPE_BLEND_SUBTRACT ? nir_usub_sat_4x8(b, from_source, from_target)
@@ -242,28 +170,16 @@ static nir_value *blend_bytes(nir_builder *b, const target_key *target, const fr
 
     nir_value *constant[4];
     load_blend_color(b, constant);
-    byte_color operands[OPERAND_COUNT];
-    operands[OPERAND_ZERO] = color_of_word(b, nir_imm_int(b, 0));
-    operands[OPERAND_SOURCE] = (adds_whole_source ? color_of_channels : halves_of_channels)(b, format, source->color);
-    operands[OPERAND_TARGET] = color_of_word(b, has_alpha ? old : nir_ior(b, old, nir_imm_int(b, ALPHA_BYTE)));
-    operands[OPERAND_CONSTANT] = color_of_channels(b, format, constant);
-    operands[OPERAND_SECOND] = color_of_channels(b, format, source->second);
+    byte_color operands[PIPE_OPERAND_COUNT];
+    operands[PIPE_OPERAND_ZERO] = color_of_word(b, nir_imm_int(b, 0));
+    operands[PIPE_OPERAND_SOURCE] =
+        (adds_whole_source ? color_of_channels : halves_of_channels)(b, format, source->color);
+    operands[PIPE_OPERAND_TARGET] = color_of_word(b, has_alpha ? old : nir_ior(b, old, nir_imm_int(b, ALPHA_BYTE)));
+    operands[PIPE_OPERAND_CONSTANT] = color_of_channels(b, format, constant);
+    operands[PIPE_OPERAND_SECOND] = color_of_channels(b, format, source->second);
 
     nir_value *blended = (is_mean ? mean_of_bytes : sum_of_bytes)(b, color, alpha, operands);
     return has_alpha ? blended : nir_ior(b, blended, nir_imm_int(b, ALPHA_BYTE));
-}
-
-static nir_value *apply_logic_op(nir_builder *b, unsigned truth_table, nir_value *source, nir_value *target)
-{
-    nir_value *result = nir_imm_int(b, 0);
-    bits_foreach (term, truth_table) {
-        bool has_source = BIT(term) & (PIPE_LOGIC_BOTH | PIPE_LOGIC_SOURCE_ONLY);
-        bool has_target = BIT(term) & (PIPE_LOGIC_BOTH | PIPE_LOGIC_TARGET_ONLY);
-        nir_value *bits =
-            nir_iand(b, has_source ? source : nir_inot(b, source), has_target ? target : nir_inot(b, target));
-        result = nir_ior(b, result, bits);
-    }
-    return result;
 }
 
 void emit_new_pixel(nir_builder *b, const fragment_key *key, const target_key *target, const fragment_color *source,
@@ -276,14 +192,12 @@ void emit_new_pixel(nir_builder *b, const fragment_key *key, const target_key *t
     else
         blend_floats(b, target, source, old_words, words);
 
-    /* GL 4.6, 17.3.9: a logic op has no effect on floats, nor where sRGB is encoded. */
-    const format_info *info = format_describe(target->format);
-    bool has_logic_op = key->logic_op_enabled && info->channels[0].type != CHANNEL_FLOAT && !info->is_srgb;
+    bool has_logic_op = key->logic_op_enabled && pipe_takes_logic_op(target->format);
     uint32_t written_bits[PIXEL_MAX_WORDS];
     pixel_bits_of_components(target->format, target->blend.write_mask, written_bits);
     for (unsigned i = 0; i < pixel_word_count(target->format); i++) {
         if (has_logic_op)
-            words[i] = apply_logic_op(b, key->logic_op, words[i], old_words[i]);
+            words[i] = pipe_build_logic_op(b, key->logic_op, words[i], old_words[i]);
         if (written_bits[i] != UINT32_MAX)
             words[i] = nir_ior(b, emit_iand_imm(b, words[i], written_bits[i]),
                                emit_iand_imm(b, old_words[i], ~written_bits[i]));

@@ -27,9 +27,58 @@ static bool is_advanced(const pipe_target_blend *blend)
     return blend->enabled && blend->color.op >= PIPE_BLEND_MULTIPLY;
 }
 
-bool vulkan_blends_in_shader(const pipe_blend_desc *blend)
+static bool is_beyond_device(const pipe_target_blend *blend, const pipe_surface *target)
 {
-    return is_advanced(&blend->targets[0]);
+    if (!blend->enabled || !target->texture)
+        return false;
+    VkFormatFeatureFlags features = vulkan_view_format(target->texture, target->format)->image_features;
+    return is_advanced(blend) || !(features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+}
+
+static bool lacks_logic_op(const vulkan_context *ctx)
+{
+    return ctx->bound.blend->desc.logic_op_enabled && !ctx->screen->features.core.logicOp;
+}
+
+bool vulkan_blending_reads_targets(const vk_blend_key *blending)
+{
+    bool reads = blending->logic_op_enabled;
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
+        reads |= blending->targets[i].enabled;
+    return reads;
+}
+
+vk_blend_key vulkan_shader_blending(const vulkan_context *ctx)
+{
+    const pipe_blend_desc *blend = &ctx->bound.blend->desc;
+    vk_blend_key blending = {0};
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        if (is_beyond_device(&blend->targets[i], &ctx->bound.framebuffer.colors[i])) {
+            blending.targets[i] = blend->targets[i];
+            blending.targets[i].write_mask = 0;
+        }
+    }
+    if (lacks_logic_op(ctx)) {
+        blending.logic_op_enabled = true;
+        blending.logic_op = blend->logic_op;
+    }
+
+    /* The steps come in a fixed order, so a shader that does one must do all those before it. */
+    if (vulkan_blending_reads_targets(&blending) || (blend->alpha_to_one && !ctx->screen->features.core.alphaToOne)) {
+        blending.alpha_to_one = blend->alpha_to_one;
+        blending.alpha_to_coverage = blend->alpha_to_coverage;
+    }
+    return blending;
+}
+
+bool vulkan_blending_needs_order(const vulkan_context *ctx)
+{
+    const pipe_target_blend *targets = ctx->bound.blend->desc.targets;
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        if (is_beyond_device(&targets[i], &ctx->bound.framebuffer.colors[i]) && !is_advanced(&targets[i]))
+            return true;
+    }
+    return lacks_logic_op(ctx);
 }
 
 static bool is_second(pipe_blend_factor factor)
@@ -57,8 +106,7 @@ static VkBlendFactor color_factor(pipe_blend_factor factor, pixel_format format)
 
 VkPipelineColorBlendAttachmentState vulkan_translate_blend(const pipe_target_blend *blend, const pipe_surface *target)
 {
-    VkFormatFeatureFlags features = vulkan_view_format(target->texture, target->format)->image_features;
-    if (!blend->enabled || is_advanced(blend) || !(features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
+    if (!blend->enabled || is_beyond_device(blend, target))
         return (VkPipelineColorBlendAttachmentState){.colorWriteMask = blend->write_mask};
 
     /* Vulkan numbers the plain equations as the pipe does. */

@@ -43,25 +43,10 @@ static bool describe_texture(vulkan_context *ctx, vulkan_texture_unit *unit, boo
     return info->sampler != VK_NULL_HANDLE;
 }
 
-/* The read conflicts with the draw before it, so each such draw follows a barrier. */
+/* See target_copies.h. */
 static bool describe_target(vulkan_context *ctx, unsigned index, VkDescriptorImageInfo *info)
 {
-    const pipe_surface *surface = &ctx->bound.framebuffer.colors[index];
-    if (!ctx->target_views[index]) {
-        pipe_view_desc desc = {
-            .format = surface->format,
-            .target = PIPE_TARGET_2D_ARRAY,
-            .first_layer = surface->first_layer,
-            .layer_count = surface->layer_count,
-            .first_level = surface->level,
-            .level_count = 1,
-            .swizzle = {SWIZZLE_X, SWIZZLE_Y, SWIZZLE_Z, SWIZZLE_W},
-        };
-        ctx->target_views[index] = vulkan_view_create(&ctx->screen->base, surface->texture, &desc);
-    }
     pipe_view *view = ctx->target_views[index];
-    if (!view || !view->sampled)
-        return false;
     vulkan_use_view(&ctx->recorder, view, VULKAN_READ);
     info->imageView = view->sampled;
     info->imageLayout = VULKAN_IMAGE_LAYOUT;

@@ -5,14 +5,15 @@
 #include "drivers/vulkan/draw/draw.h"
 
 #include "drivers/vulkan/draw/dynamic_state.h"
+#include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/indices.h"
 #include "drivers/vulkan/draw/pipeline.h"
 #include "drivers/vulkan/draw/polygon_shaders.h"
 #include "drivers/vulkan/draw/render_pass.h"
+#include "drivers/vulkan/draw/runs.h"
 #include "drivers/vulkan/draw/shader_keys.h"
+#include "drivers/vulkan/draw/target_copies.h"
 #include "pipe/primitive.h"
-
-#define BOTH_FACES (BIT(PIPE_FACE_FRONT) | BIT(PIPE_FACE_BACK))
 
 typedef struct draw_plan {
     const pipe_draw *given;
@@ -21,10 +22,7 @@ typedef struct draw_plan {
     vulkan_vertex_fetch fetch;
     /* Points, lines or triangles. */
     primitive_mode rasterized;
-    /* A draw whose two faces have different fill modes runs once for each, and only the first run is recorded. */
-    pipe_fill_mode fill_mode;
-    unsigned cull_faces;
-    bool is_second_run;
+    vulkan_run run;
 } draw_plan;
 
 static const VkPrimitiveTopology topologies[PRIMITIVE_MODE_COUNT] = {
@@ -78,7 +76,7 @@ static bool restores_polygons(const vulkan_context *ctx, const draw_plan *plan)
         ctx->bound.rasterizer->desc.discard_all || !ctx->screen->features.core.geometryShader)
         return false;
     bool is_split = plan->given->mode != PRIMITIVE_TRIANGLES;
-    if (plan->fill_mode != PIPE_FILL_SOLID)
+    if (plan->run.fill_mode != PIPE_FILL_SOLID)
         return is_split || has_edge_flags(ctx, plan->given->mode);
     return is_split && fragment->nir->usage.input_slots & BIT64(VARYING_PRIMITIVE_ID);
 }
@@ -88,9 +86,10 @@ static bool choose_pipeline(vulkan_context *ctx, const draw_plan *plan)
     vulkan_primitive_setup primitive = {
         .topology = topologies[primitive_input_class(plan->draw.mode)],
         .patch_vertices = plan->draw.mode == PRIMITIVE_PATCHES ? plan->draw.patch_vertices : 0,
-        .fill_mode = plan->fill_mode,
+        .fill_mode = plan->run.fill_mode,
         .rasterized = plan->rasterized,
         .restores_polygons = restores_polygons(ctx, plan),
+        .only_sample = plan->run.only_sample,
     };
     if (memcmp(&primitive, &ctx->primitive, sizeof(primitive)) != 0) {
         ctx->primitive = primitive;
@@ -121,7 +120,8 @@ static void push_constants(vulkan_context *ctx, const draw_plan *plan)
         .polygon_triangles = triangles_per_polygon(plan),
         .polygon_flags = (vulkan_provokes_first(ctx) ? VULKAN_POLYGON_HUB_FIRST : 0) |
                          (has_edge_flags(ctx, plan->given->mode) ? VULKAN_POLYGON_HAS_EDGE_FLAGS : 0) |
-                         (plan->fill_mode == PIPE_FILL_POINTS ? VULKAN_POLYGON_AS_POINTS : 0),
+                         (plan->run.fill_mode == PIPE_FILL_POINTS ? VULKAN_POLYGON_AS_POINTS : 0),
+        .raster = vulkan_raster_constants(ctx),
     };
     memcpy(constants.outer_tess_levels, ctx->bound.dynamic.outer_tess_levels, sizeof(constants.outer_tess_levels));
     memcpy(constants.inner_tess_levels, ctx->bound.dynamic.inner_tess_levels, sizeof(constants.inner_tess_levels));
@@ -147,7 +147,7 @@ static bool plan_capture(vulkan_context *ctx, const draw_plan *plan, vulkan_capt
     if (!capture->is_counted_by_device && draw->count >= shape.first_elements)
         capture->primitive_count =
             (uint64_t)((draw->count - shape.first_elements) / shape.step + 1) * draw->instance_count;
-    return vulkan_plan_capture(ctx, plan->is_second_run ? NULL : ctx->last_vertex_shader->stream_layout, capture);
+    return vulkan_plan_capture(ctx, plan->run.is_repeat ? NULL : ctx->last_vertex_shader->stream_layout, capture);
 }
 
 static bool enter_render_pass(vulkan_context *ctx)
@@ -155,7 +155,7 @@ static bool enter_render_pass(vulkan_context *ctx)
     if (!ctx->recorder.pass_start && !vulkan_begin_render_pass(ctx, &(vulkan_attachment_clear){0}))
         return false;
     ctx->recorded.pass_has_draws = true;
-    ctx->recorded.provoking_first = vulkan_provokes_first(ctx);
+    ctx->recorded.provoking_first = vulkan_pipeline_provokes_first(ctx);
     return true;
 }
 
@@ -190,9 +190,9 @@ static bool run(vulkan_context *ctx, draw_plan *plan)
 {
     vulkan_recorder *recorder = &ctx->recorder;
     const pipe_draw *draw = &plan->draw;
-    if (!choose_pipeline(ctx, plan))
+    if (!choose_pipeline(ctx, plan) || !vulkan_copy_targets(ctx))
         return false;
-    if (ctx->recorded.pass_has_draws && ctx->recorded.provoking_first != vulkan_provokes_first(ctx))
+    if (ctx->recorded.pass_has_draws && ctx->recorded.provoking_first != vulkan_pipeline_provokes_first(ctx))
         vulkan_end_rendering(recorder);
     if (!vulkan_begin_command(recorder))
         return false;
@@ -208,7 +208,7 @@ static bool run(vulkan_context *ctx, draw_plan *plan)
         return false;
 
     bind_pipeline(ctx);
-    vulkan_record_dynamic_state(ctx, topologies[draw->mode], draw->primitive_restart, plan->cull_faces);
+    vulkan_record_dynamic_state(ctx, topologies[draw->mode], draw->primitive_restart, plan->run.cull_faces);
     vulkan_bind_descriptors(ctx, ctx->program, VK_PIPELINE_BIND_POINT_GRAPHICS);
     vulkan_bind_vertex_buffers(ctx, &plan->fetch, attributes);
     if (ctx->program->uses_push_constants)
@@ -220,25 +220,15 @@ static bool run(vulkan_context *ctx, draw_plan *plan)
     return true;
 }
 
-/* Vulkan has one fill mode for both faces. */
-static bool run_for_faces(vulkan_context *ctx, draw_plan *plan)
+static bool run_all(vulkan_context *ctx, draw_plan *plan)
 {
-    const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
-    bool has_faces = plan->rasterized == PRIMITIVE_TRIANGLES && !raster->discard_all;
-    pipe_face first = raster->cull_faces & BIT(PIPE_FACE_FRONT) ? PIPE_FACE_BACK : PIPE_FACE_FRONT;
-    plan->fill_mode = has_faces ? raster->fill_modes[first] : PIPE_FILL_SOLID;
-    plan->cull_faces = raster->cull_faces & BOTH_FACES;
-    plan->is_second_run = false;
-    if (!has_faces || plan->cull_faces || raster->fill_modes[PIPE_FACE_FRONT] == raster->fill_modes[PIPE_FACE_BACK])
-        return run(ctx, plan);
-
-    plan->cull_faces = BIT(PIPE_FACE_BACK);
-    if (!run(ctx, plan))
-        return false;
-    plan->fill_mode = raster->fill_modes[PIPE_FACE_BACK];
-    plan->cull_faces = BIT(PIPE_FACE_FRONT);
-    plan->is_second_run = true;
-    return run(ctx, plan);
+    vulkan_runs runs;
+    vulkan_plan_runs(ctx, &plan->draw, plan->given->mode, plan->rasterized, &runs);
+    while (vulkan_next_run(&runs, &plan->run, &plan->draw)) {
+        if (!run(ctx, plan))
+            return false;
+    }
+    return true;
 }
 
 bool vulkan_draw(pipe_context *pipe, const pipe_draw *draw)
@@ -257,7 +247,7 @@ bool vulkan_draw(pipe_context *pipe, const pipe_draw *draw)
     if (succeeded && !vulkan_takes_indices(ctx->screen, &plan.draw))
         succeeded = is_rewritten = vulkan_rewrite_indices(ctx, &plan.draw);
     if (succeeded && plan.draw.count)
-        succeeded = run_for_faces(ctx, &plan);
+        succeeded = run_all(ctx, &plan);
     if (is_rewritten)
         pipe_resource_release(plan.draw.index_buffer);
     vulkan_release_vertex_fetch(&plan.fetch);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/render_pass.h"
 
 /* A viewport must have some width. */
@@ -17,11 +18,8 @@ static void record_rasterizer(const vulkan_context *ctx, unsigned cull_faces)
     /* Vulkan names a winding as it looks with y down. */
     screen->vk.CmdSetFrontFace(commands,
                                raster->front_is_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
-    screen->vk.CmdSetLineWidth(commands, screen->features.core.wideLines ? MAX(raster->line_width, 1) : 1);
-
-    bool has_offset =
-        ctx->primitive.rasterized == PRIMITIVE_TRIANGLES && raster->offset_modes & BIT(ctx->primitive.fill_mode);
-    screen->vk.CmdSetDepthBiasEnable(commands, has_offset);
+    screen->vk.CmdSetLineWidth(commands, vulkan_choose_line_method(ctx).width);
+    screen->vk.CmdSetDepthBiasEnable(commands, vulkan_offsets_polygons(ctx));
     screen->vk.CmdSetDepthBias(commands, raster->offset_units, raster->offset_clamp, raster->offset_factor);
 }
 
@@ -66,13 +64,13 @@ static VkViewport translate_viewport(const vulkan_context *ctx, const pipe_viewp
 
 static void record_viewports(const vulkan_context *ctx, unsigned count)
 {
-    static const pipe_rect everything = {0, 0, INT32_MAX, INT32_MAX};
     VkViewport viewports[PIPE_MAX_VIEWPORTS];
     VkRect2D scissors[PIPE_MAX_VIEWPORTS];
     for (unsigned i = 0; i < count; i++) {
         viewports[i] = translate_viewport(ctx, &ctx->bound.viewports[i]);
-        scissors[i] = vulkan_clip_rect(
-            &ctx->bound.framebuffer, ctx->bound.rasterizer->desc.scissor_test ? &ctx->bound.scissors[i] : &everything);
+        scissors[i] =
+            vulkan_clip_rect(&ctx->bound.framebuffer,
+                             ctx->bound.rasterizer->desc.scissor_test ? &ctx->bound.scissors[i] : &VULKAN_EVERYWHERE);
     }
     ctx->screen->vk.CmdSetViewportWithCount(ctx->recorder.commands, count, viewports);
     ctx->screen->vk.CmdSetScissorWithCount(ctx->recorder.commands, count, scissors);

@@ -1,28 +1,34 @@
 #include "drivers/vulkan/draw/pipeline_key.h"
 
 #include "drivers/vulkan/draw/blend.h"
+#include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/render_pass.h"
 
 static void describe_lines(const vulkan_context *ctx, vulkan_pipeline_key *key)
 {
     const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
-    const VkPhysicalDeviceLineRasterizationFeaturesEXT *features = &ctx->screen->features.lines;
-    bool draws_lines = ctx->primitive.rasterized == PRIMITIVE_LINES || ctx->primitive.fill_mode == PIPE_FILL_LINES;
-    bool is_multisampled = key->samples > 1 && raster->multisample;
-    bool can_stipple = false;
-    if (is_multisampled || key->alpha_to_coverage || key->alpha_to_one) {
-        key->line_mode = features->rectangularLines ? VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT : 0;
-        can_stipple = features->stippledRectangularLines;
-    } else if (draws_lines && raster->line_smooth && features->smoothLines) {
-        key->line_mode = VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT;
-        can_stipple = features->stippledSmoothLines;
-    } else if (features->bresenhamLines) {
-        key->line_mode = VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT;
-        can_stipple = features->stippledBresenhamLines;
-    }
-    if (draws_lines && can_stipple) {
+    vulkan_line_method method = vulkan_choose_line_method(ctx);
+    key->line_mode = method.mode;
+    if (method.device_stipples) {
         key->stipple_factor = raster->line_stipple_factor;
         key->stipple_pattern = raster->line_stipple_pattern;
+    }
+}
+
+static void describe_samples(const vulkan_context *ctx, vulkan_pipeline_key *key)
+{
+    const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
+    uint32_t only_sample = ctx->primitive.only_sample;
+    key->samples = MAX(ctx->bound.framebuffer.samples, 1);
+    key->sample_mask = ctx->bound.dynamic.sample_mask & (only_sample ? only_sample : UINT32_MAX);
+    key->shades_samples = only_sample || (key->samples > 1 && raster->multisample && raster->sample_shading &&
+                                          ctx->screen->features.core.sampleRateShading);
+
+    const pipe_blend_desc *blend = &ctx->bound.blend->desc;
+    const vulkan_variant *fragment = ctx->program->stages[STAGE_FRAGMENT];
+    if (fragment) {
+        key->alpha_to_coverage = fragment->key.fragment.alpha_to_coverage;
+        key->alpha_to_one = blend->alpha_to_one && !fragment->key.fragment.blend.alpha_to_one;
     }
 }
 
@@ -30,21 +36,15 @@ static void describe_rasterizer(const vulkan_context *ctx, vulkan_pipeline_key *
 {
     const vulkan_features *features = &ctx->screen->features;
     const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
-    const pipe_blend_desc *blend = &ctx->bound.blend->desc;
     key->discards = raster->discard_all;
     key->clamps_depth = raster->depth_clamp;
     key->depth_from_minus_one = !raster->depth_zero_to_one && features->depth_clip_control.depthClipControl;
-    key->provoking_last = !vulkan_provokes_first(ctx);
+    key->provoking_last = !vulkan_pipeline_provokes_first(ctx);
     /* Vulkan numbers fill modes as the pipe does. */
     key->polygon_mode = ctx->primitive.fill_mode;
-
-    key->samples = MAX(ctx->bound.framebuffer.samples, 1);
-    key->sample_mask = ctx->bound.dynamic.sample_mask;
-    key->shades_samples =
-        key->samples > 1 && raster->multisample && raster->sample_shading && features->core.sampleRateShading;
-    key->alpha_to_coverage = blend->alpha_to_coverage;
-    key->alpha_to_one = blend->alpha_to_one && features->core.alphaToOne;
-    describe_lines(ctx, key);
+    describe_samples(ctx, key);
+    if (vulkan_draws_lines(ctx))
+        describe_lines(ctx, key);
 }
 
 /* Vulkan would write anything to the others, where GL programs count on their staying as they are. */

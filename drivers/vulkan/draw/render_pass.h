@@ -3,6 +3,8 @@
 
 #include "drivers/vulkan/context.h"
 
+#define VULKAN_EVERYWHERE ((const pipe_rect){0, 0, INT32_MAX, INT32_MAX})
+
 /* What a pass clears as it begins, or a command within it. */
 typedef struct vulkan_attachment_clear {
     /* A bit for each colour target. */

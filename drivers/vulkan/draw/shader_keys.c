@@ -1,6 +1,7 @@
 #include "drivers/vulkan/draw/shader_keys.h"
 
 #include "drivers/vulkan/draw/blend.h"
+#include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/polygon_shaders.h"
 
 static void describe_resources(const vulkan_context *ctx, shader_stage stage, const nir_usage *usage,
@@ -56,6 +57,24 @@ static void describe_rasterizer(const vulkan_context *ctx, vk_raster_key *key)
         key->point_size = raster->point_size_from_shader ? VK_POINT_SIZE_FROM_SHADER : VK_POINT_SIZE_PUSHED;
         key->rounds_point_size = !raster->point_sprite;
     }
+    vulkan_add_raster_fallbacks(ctx, key);
+}
+
+static void describe_targets(const vulkan_context *ctx, const nir_usage *usage, vk_fragment_key *key)
+{
+    const pipe_framebuffer *framebuffer = &ctx->bound.framebuffer;
+    bool is_read = vulkan_blending_reads_targets(&key->blend) || usage->system_values & BIT(SYSTEM_TARGET_COLOR);
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        const pipe_surface *target = &framebuffer->colors[i];
+        if (!target->texture)
+            continue;
+        key->targets[i] = is_read ? target->format : vk_output_format(target->format);
+        if (is_read && vulkan_image_type(target->texture->desc.target) == VK_IMAGE_TYPE_1D)
+            key->row_targets |= BIT(i);
+    }
+    key->reads_own_layer = is_read && framebuffer->layers > 1;
+    key->reads_own_sample =
+        is_read && (key->multisample || key->samples_center) && ctx->screen->features.core.sampleRateShading;
 }
 
 static void describe_fragments(const vulkan_context *ctx, const nir_usage *usage, bool follows_geometry,
@@ -64,20 +83,14 @@ static void describe_fragments(const vulkan_context *ctx, const nir_usage *usage
     const pipe_framebuffer *framebuffer = &ctx->bound.framebuffer;
     const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
     const pipe_blend_desc *blend = &ctx->bound.blend->desc;
-    key->advanced_blend = vulkan_blends_in_shader(blend) ? blend->targets[0].color.op : 0;
-    bool reads_targets = key->advanced_blend || usage->system_values & BIT(SYSTEM_TARGET_COLOR);
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
-        const pipe_surface *target = &framebuffer->colors[i];
-        if (target->texture)
-            key->targets[i] = reads_targets ? target->format : vk_output_format(target->format);
-    }
-
     key->samples = MAX(framebuffer->samples, 1);
     key->multisample = key->samples > 1 && raster->multisample;
     key->sample_shading = key->multisample && raster->sample_shading;
-    key->dual_source = vulkan_blends_second_color(blend);
-    key->alpha_to_one = blend->alpha_to_one && !ctx->screen->features.core.alphaToOne;
-    key->alpha_to_coverage = blend->alpha_to_coverage;
+    key->blend = vulkan_shader_blending(ctx);
+    key->dual_source = vulkan_blends_second_color(blend) && !key->blend.targets[0].enabled;
+    key->alpha_to_coverage = blend->alpha_to_coverage && !key->blend.alpha_to_coverage;
+    vulkan_add_fragment_fallbacks(ctx, key);
+    describe_targets(ctx, usage, key);
     if (draws_points(ctx) && usage->input_slots & BIT64(VARYING_POINT_COORD))
         key->point_coord = raster->point_coord_from_top ? VK_POINT_COORD_FROM_TOP : VK_POINT_COORD_FROM_BOTTOM;
     key->follows_geometry = follows_geometry && usage->input_slots & BIT64(VARYING_PRIMITIVE_ID);

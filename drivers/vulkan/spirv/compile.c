@@ -27,8 +27,13 @@ static void lower_shader(nir_shader *shader, vk_lowering *lowering)
     nir_lower_variable_indices(shader, lowering->key->storage_buffers);
     if (shader->stage == STAGE_TESS_CONTROL)
         vk_lower_control_outputs(shader, lowering);
-    if (shader->stage == STAGE_FRAGMENT)
+    if (lowering->key->raster.adjusts_position)
+        vk_lower_position(shader, lowering);
+    if (shader->stage == STAGE_FRAGMENT) {
+        vk_lower_lines(shader, lowering);
+        vk_lower_blending(shader, lowering);
         vk_lower_fragment(shader, lowering);
+    }
     vk_lower_system_values(shader, lowering);
     vk_lower_subgroups(shader, lowering);
     vk_lower_buffers(shader, lowering);

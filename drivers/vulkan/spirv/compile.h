@@ -50,6 +50,23 @@ typedef struct vk_shader_features {
 /* A shader that the driver makes reads the push constants as this constant buffer, at constant offsets. */
 #define VK_PUSH_CONSTANT_BUFFER PIPE_MAX_CONSTANT_BUFFERS
 
+/* For what shaders do in place of the device's rasteriser and blender. */
+typedef struct vk_raster_constants {
+    /* Of viewport 0. */
+    float viewport_scale[2];
+    float viewport_translate[2];
+    /* Added to x and y, in device coordinates. */
+    float position_shift[2];
+    /* z gains depth_offset * max(depth_weights[0] * z + depth_weights[1] * w, 0), within the near and far planes. */
+    float depth_offset;
+    float depth_weights[2];
+    /* Half the width that a smooth line is drawn with. */
+    float line_reach;
+    /* The pattern, from the provoking vertex on, and above its 16 bits the factor. */
+    uint32_t line_stipple;
+    float blend_color[4];
+} vk_raster_constants;
+
 /* One range of push constants, at offset 0, for all graphics stages. */
 typedef struct vk_push_constants {
     /* 0 in a draw without indices. */
@@ -66,7 +83,10 @@ typedef struct vk_push_constants {
     uint32_t polygon_flags;
     /* The number of the draw's first polygon. */
     uint32_t first_polygon;
+    vk_raster_constants raster;
 } vk_push_constants;
+
+_Static_assert(sizeof(vk_push_constants) <= 128, "a device need not have more");
 
 typedef enum vk_binding_kind {
     /* A uniform buffer, from unit 1 on. */
@@ -78,7 +98,7 @@ typedef enum vk_binding_kind {
     /* A storage image, or a storage texel buffer, with the view's own type and format. */
     VK_BINDING_IMAGE,
     VK_BINDING_IMAGE_BUFFER,
-    /* A sampled image, without a sampler: a 2D array view of what the colour target `unit` holds. */
+    /* A sampled image, without a sampler: an array view of a copy of the colour target `unit`. */
     VK_BINDING_TARGET,
 } vk_binding_kind;
 
@@ -106,6 +126,8 @@ typedef struct vk_shader_code {
     /* Whether it reads constant buffer 0. */
     bool uses_uniforms;
     bool uses_push_constants;
+    /* Of a fragment shader: whether it matters which vertex provokes. */
+    bool has_flat_inputs;
 } vk_shader_code;
 
 /*

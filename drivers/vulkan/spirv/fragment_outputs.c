@@ -1,8 +1,6 @@
 /* Writes a fragment's colours, each with the type that its target takes, and its depth, stencil and coverage. */
 #include "drivers/vulkan/spirv/emitter.h"
 
-#define ALPHA 3
-
 static spv_id write_color(spv_emitter *e, unsigned slot, unsigned target)
 {
     const vk_fragment_key *key = &e->key->fragment;
@@ -10,8 +8,6 @@ static spv_id write_color(spv_emitter *e, unsigned slot, unsigned target)
     spv_id color[SLOT_COMPONENTS];
     for (unsigned i = 0; i < SLOT_COMPONENTS; i++)
         color[i] = spv_get_output(e, slot, i, kind);
-    if (key->alpha_to_one && kind == KIND_FLOAT)
-        color[ALPHA] = spv_float(e, 1);
     spv_id variable = spv_located_variable(e, SpvStorageClassOutput, spv_vector_type(e, kind, SLOT_COMPONENTS), target);
     spv_do(&e->module, SpvOpStore, WORDS(variable, spv_join(e, kind, color, SLOT_COMPONENTS)));
     return variable;

@@ -3,6 +3,7 @@
  * are packed, whatever their slots. Only the position passes as a built-in.
  */
 #include "drivers/vulkan/spirv/emitter.h"
+#include "drivers/vulkan/spirv/lower.h"
 #include "pipe/primitive.h"
 
 #define MAX_PLACES (VK_MAX_LOCATIONS * SLOT_COMPONENTS)
@@ -158,6 +159,7 @@ static void load_fragment_input(spv_emitter *e, const nir_instr *load)
         spv_id variable = spv_builtin(e, SpvStorageClassInput, SpvBuiltInPrimitiveId, spv_vector_type(e, kind, 1));
         value = spv_load_part(e, SpvStorageClassInput, kind, WORDS(variable));
     } else {
+        e->code.has_flat_inputs |= load->io.interpolation == INTERPOLATE_FLAT && load->io.slot != GIVEN_POSITION_SLOT;
         unsigned place = fragment_place(e, load->io);
         spv_id component = spv_uint(e, place % SLOT_COMPONENTS);
         value = spv_load_part(e, SpvStorageClassInput, kind, WORDS(e->inputs[place / SLOT_COMPONENTS], component));

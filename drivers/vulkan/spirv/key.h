@@ -83,15 +83,21 @@ typedef struct vk_raster_key {
     bool rounds_point_size;
     /* Writes gl_Layer as 0, for a framebuffer of one layer. */
     bool ignores_layer;
-    uint8_t reserved[2];
+    /* Moves the position as vk_raster_constants says, and passes it to a fragment shader that draws lines itself. */
+    bool adjusts_position;
+    /* With that: pipe_rasterizer_desc's. */
+    bool depth_zero_to_one;
 } vk_raster_key;
 
 typedef enum vk_point_coord {
-    /* For lines and polygons. A smooth line then has full coverage, and the device should smooth it. */
+    /* For lines and polygons. Without `smooths_lines`, a smooth line has full coverage, and the device smooths it. */
     VK_POINT_COORD_NONE,
     VK_POINT_COORD_FROM_BOTTOM,
     VK_POINT_COORD_FROM_TOP,
 } vk_point_coord;
+
+/* The part of pipe_blend_desc that the shader does, and that the device must not. The write masks are not used. */
+typedef pipe_blend_desc vk_blend_key;
 
 typedef struct vk_fragment_key {
     /* The pixel_format of each colour target, or FORMAT_NONE. vk_output_format() makes fewer variants. */
@@ -101,21 +107,28 @@ typedef struct vk_fragment_key {
     /* pipe_rasterizer_desc's, where there are several samples. */
     bool multisample;
     bool sample_shading;
-    /* Target 0 blends with the second colour. */
+    /* Multisampling is off, and the draw is shifted so that the one sample that is shaded stands for the centre. */
+    bool samples_center;
+    /* The device blends target 0 with the second colour. */
     bool dual_source;
-    /* For a device without alphaToOne. */
-    bool alpha_to_one;
-    /* Alpha to coverage needs an output 0, even if there is no such target. */
+    /* The device does alpha to coverage, which needs an output 0, even if there is no such target. */
     bool alpha_to_coverage;
-    /* 0, or an advanced pipe_blend_op, which the shader does for target 0. The device must not blend then. */
-    uint8_t advanced_blend;
+    vk_blend_key blend;
+    /* A bit for each target that is read as a 1D array, not a 2D one. */
+    uint8_t row_targets;
+    /* Targets are read at the fragment's layer and sample, not at 0. */
+    bool reads_own_layer;
+    bool reads_own_sample;
+    /* For a device that cannot. */
+    bool stipples_lines;
+    bool smooths_lines;
     uint8_t point_coord; /* vk_point_coord */
     /* A geometry shader comes before it, so gl_PrimitiveID is one of its outputs. */
     bool follows_geometry;
-    uint8_t reserved[3];
+    uint8_t reserved[1];
 } vk_fragment_key;
 
-/* One format for all that take the same type of output. With advanced blending, give the real one. */
+/* One format for all that take the same type of output. Give the real one if the shader reads the target. */
 pixel_format vk_output_format(pixel_format format);
 
 typedef struct vk_shader_key {

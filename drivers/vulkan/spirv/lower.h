@@ -7,6 +7,10 @@
 /* Texture units from this one on stand for the colour targets. */
 #define FIRST_TARGET_UNIT PIPE_MAX_SAMPLERS
 
+/* Varyings of the driver's own: the shader's position, and the one that is rasterised. See lower_position.c. */
+#define GIVEN_POSITION_SLOT (VARYING_GENERIC0 - 3)
+#define ADJUSTED_POSITION_SLOT (VARYING_GENERIC0 - 2)
+
 /* What vk_texture_key's `wraps` holds for an axis. */
 typedef enum vk_wrap_step {
     WRAP_STEP_MIRROR = BIT(0),
@@ -24,6 +28,9 @@ static inline nir_value *vk_load_pushed(nir_builder *b, size_t offset)
     return nir_load_constant(b, nir_imm(b, offset, 32), VK_PUSH_CONSTANT_BUFFER, 32);
 }
 
+#define VK_LOAD_RASTER_CONSTANT(b, member, index)                                                                      \
+    vk_load_pushed(b, offsetof(vk_push_constants, raster.member) + (index) * sizeof(float))
+
 /* Of a colour format: TYPE_FLOAT, TYPE_INT or TYPE_UINT. */
 type_base vk_texel_type(pixel_format format);
 
@@ -33,6 +40,11 @@ void vk_replace_with_zeros(nir_builder *b, nir_instr *instr);
 nir_shader *vk_build_default_control_shader(arena *pool, const vk_shader_key *key);
 /* Drops the outputs of a control shader that nothing reads, and writes those that only the next stage names. */
 void vk_lower_control_outputs(nir_shader *shader, vk_lowering *lowering);
+/* For a stage whose key has `adjusts_position`. */
+void vk_lower_position(nir_shader *shader, vk_lowering *lowering);
+/* These three are for a fragment shader. */
+void vk_lower_lines(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_blending(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_fragment(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_system_values(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_subgroups(nir_shader *shader, vk_lowering *lowering);

@@ -1,6 +1,5 @@
-/* Gives a fragment shader's inputs GL's meaning, and reads and blends with the framebuffer where the shader must. */
+/* Gives a fragment shader's inputs GL's meaning, and reads the framebuffer from copies of its targets. */
 #include "drivers/vulkan/spirv/lower.h"
-#include "pipe/advanced_blend.h"
 
 #define COMPONENTS 4
 /* The linker turns a variable index into a chain of selects, which is no longer than there are inputs. */
@@ -23,9 +22,11 @@ static nir_io settle_interpolation(const vk_fragment_key *key, nir_io io)
         io.interpolation = INTERPOLATE_SMOOTH;
     if (is_integer_slot(io.slot))
         io.interpolation = INTERPOLATE_FLAT;
-    if (key->sample_shading)
+    if (!key->multisample)
+        io.interpolation_point = INTERPOLATE_AT_CENTER;
+    if (key->sample_shading || key->samples_center)
         io.interpolation_point = INTERPOLATE_AT_SAMPLE;
-    if (io.interpolation == INTERPOLATE_FLAT || !key->multisample)
+    if (io.interpolation == INTERPOLATE_FLAT)
         io.interpolation_point = INTERPOLATE_AT_CENTER;
     return io;
 }
@@ -49,6 +50,15 @@ static bool lower_input(nir_builder *b, nir_instr *instr, void *data)
     return true;
 }
 
+/* Vulkan's offsets are from the pixel's true centre. */
+static nir_value *offset_from_center(nir_builder *b, const vk_fragment_key *key, nir_value *offset, unsigned axis)
+{
+    if (!key->samples_center)
+        return offset;
+    nir_value *shift = nir_fsub(b, nir_load_system_value(b, SYSTEM_SAMPLE_POSITION, axis), nir_imm_float(b, 0.5f));
+    return nir_fadd(b, offset, shift);
+}
+
 static nir_value *interpolate_again(nir_builder *b, const vk_fragment_key *key, const nir_instr *model,
                                     nir_value *value, unsigned depth)
 {
@@ -61,8 +71,11 @@ static nir_value *interpolate_again(nir_builder *b, const vk_fragment_key *key, 
     if (source->op != NIR_OP_LOAD_INPUT || source->io.interpolation == INTERPOLATE_FLAT ||
         is_sprite_coord(key, source->io))
         return value;
-    if (model->op == NIR_OP_INTERPOLATE_AT_OFFSET)
-        return nir_interpolate_at_offset(b, value, model->sources[1], model->sources[2]);
+    if (model->op == NIR_OP_INTERPOLATE_AT_OFFSET) {
+        nir_value *x = offset_from_center(b, key, model->sources[1], 0);
+        nir_value *y = offset_from_center(b, key, model->sources[2], 1);
+        return nir_interpolate_at_offset(b, value, x, y);
+    }
     if (!key->multisample)
         return value;
     return model->op == NIR_OP_INTERPOLATE_AT_SAMPLE ? nir_interpolate_at_sample(b, value, model->sources[1])
@@ -89,45 +102,69 @@ static bool move_input_load(UNUSED nir_builder *b, nir_instr *instr, void *desti
     return true;
 }
 
-/* On lavapipe 22, a variable that was interpolated explicitly keeps that value for the plain loads that follow. */
-static void load_inputs_first(nir_shader *shader)
+static nir_builder builder_before_all(nir_shader *shader)
 {
     nir_builder start = nir_builder_at_start(shader, shader->entry);
     /* The cursor needs an instruction that stays. */
     start.cursor = &nir_imm_int(&start, 0)->instr->link;
+    return start;
+}
+
+/* On lavapipe 22, a variable that was interpolated explicitly keeps that value for the plain loads that follow. */
+static void load_inputs_first(nir_shader *shader)
+{
+    nir_builder start = builder_before_all(shader);
     nir_visit_instrs(shader, move_input_load, &start);
 }
 
 static void fetch_target(nir_builder *b, const vk_fragment_key *key, unsigned target, nir_value *color[COMPONENTS])
 {
+    bool is_row = key->row_targets & BIT(target);
     nir_tex_info info = {
         .op = NIR_TEX_FETCH,
-        .shape = {.dim = SAMPLER_DIM_2D, .result = vk_texel_type(key->targets[target]), .is_array = true},
+        .shape = {.dim = is_row ? SAMPLER_DIM_1D : SAMPLER_DIM_2D,
+                  .result = vk_texel_type(key->targets[target]),
+                  .is_array = true},
         .unit = FIRST_TARGET_UNIT + target,
     };
-    nir_tex_args args = {.layer = nir_load_input(b, settle_interpolation(key, (nir_io){.slot = VARYING_LAYER}))};
-    for (unsigned axis = 0; axis < 2; axis++)
+    nir_value *zero = nir_imm_int(b, 0);
+    nir_io layer = settle_interpolation(key, (nir_io){.slot = VARYING_LAYER});
+    nir_tex_args args = {.layer = key->reads_own_layer ? nir_load_input(b, layer) : zero};
+    for (unsigned axis = 0; axis < (is_row ? 1 : 2); axis++)
         args.coord[axis] = nir_f2i(b, nir_load_system_value(b, SYSTEM_FRAG_COORD, axis), 32);
     if (key->samples > 1) {
         info.shape.dim = SAMPLER_DIM_MULTISAMPLE;
-        args.sample = key->multisample ? nir_load_system_value(b, SYSTEM_SAMPLE_ID, 0) : nir_imm_int(b, 0);
+        args.sample = key->reads_own_sample ? nir_load_system_value(b, SYSTEM_SAMPLE_ID, 0) : zero;
     } else {
-        args.lod = nir_imm_int(b, 0);
+        args.lod = zero;
     }
     nir_tex(b, info, &args, color);
 }
 
-/* Without multisampling a fragment has one sample, however many its pixel has (GL 4.6, 15.2.2). */
-static nir_value *lower_system_value(nir_builder *b, const vk_fragment_key *key, nir_io io)
+typedef struct system_value_lowering {
+    const vk_fragment_key *key;
+    /* Each target is fetched once, at the start of the shader. */
+    nir_builder start;
+    nir_value *target_colors[PIPE_MAX_COLOR_TARGETS][COMPONENTS];
+} system_value_lowering;
+
+static nir_value *read_target(system_value_lowering *lowering, unsigned target, unsigned component)
 {
-    if (io.slot == SYSTEM_TARGET_COLOR) {
-        unsigned target = io.component / COMPONENTS;
-        if (key->targets[target] == FORMAT_NONE)
-            return nir_imm_int(b, 0);
-        nir_value *color[COMPONENTS];
-        fetch_target(b, key, target, color);
-        return color[io.component % COMPONENTS];
-    }
+    if (lowering->key->targets[target] == FORMAT_NONE)
+        return nir_imm_int(&lowering->start, 0);
+    if (!lowering->target_colors[target][0])
+        fetch_target(&lowering->start, lowering->key, target, lowering->target_colors[target]);
+    return lowering->target_colors[target][component];
+}
+
+/* Without multisampling a fragment has one sample, however many its pixel has (GL 4.6, 15.2.2). */
+static nir_value *lower_system_value(nir_builder *b, system_value_lowering *lowering, nir_io io)
+{
+    const vk_fragment_key *key = lowering->key;
+    if (io.slot == SYSTEM_TARGET_COLOR)
+        return read_target(lowering, io.component / COMPONENTS, io.component % COMPONENTS);
+    if (io.slot == SYSTEM_FRAG_COORD && io.component < 2 && key->samples_center)
+        return nir_fadd(b, nir_ffloor(b, nir_load_system_value(b, io.slot, io.component)), nir_imm_float(b, 0.5f));
     if (key->multisample)
         return NULL;
     switch (io.slot) {
@@ -150,39 +187,12 @@ static bool lower_system_value_load(nir_builder *b, nir_instr *instr, void *data
     return value;
 }
 
-static void blend_with_target(nir_shader *shader, const vk_fragment_key *key)
-{
-    unsigned slot = shader->usage.outputs[FRAGMENT_RESULT_COLOR] ? FRAGMENT_RESULT_COLOR : FRAGMENT_RESULT_DATA0;
-    nir_builder b = nir_builder_at_end(shader, shader->entry);
-    nir_value *source[COMPONENTS];
-    for (unsigned i = 0; i < COMPONENTS; i++)
-        source[i] = nir_imm_float(&b, i == 3);
-    nir_foreach_instr (instr, shader->entry->body) {
-        if (instr->op == NIR_OP_STORE_OUTPUT && instr->io.slot == slot) {
-            source[instr->io.component] = nir_resolve(instr->sources[0]);
-            nir_instr_remove(instr);
-        }
-    }
-    if (format_describe(key->targets[0])->channels[0].type == CHANNEL_UNORM) {
-        for (unsigned i = 0; i < COMPONENTS; i++)
-            source[i] = nir_fsat(&b, source[i]);
-    }
-
-    nir_value *target[COMPONENTS];
-    nir_value *blended[COMPONENTS];
-    fetch_target(&b, key, 0, target);
-    pipe_build_advanced_blend(&b, key->advanced_blend, source, target, blended);
-    for (unsigned i = 0; i < COMPONENTS; i++)
-        nir_store_output(&b, blended[i], (nir_io){.slot = slot, .component = i});
-}
-
 void vk_lower_fragment(nir_shader *shader, vk_lowering *lowering)
 {
     vk_fragment_key key = lowering->key->fragment;
     nir_visit_instrs(shader, lower_input, &key);
+    nir_visit_instrs(shader, lower_system_value_load,
+                     &(system_value_lowering){.key = &key, .start = builder_before_all(shader)});
     if (nir_visit_instrs(shader, lower_interpolation, &key))
         load_inputs_first(shader);
-    nir_visit_instrs(shader, lower_system_value_load, &key);
-    if (key.advanced_blend && key.targets[0] != FORMAT_NONE)
-        blend_with_target(shader, &key);
 }

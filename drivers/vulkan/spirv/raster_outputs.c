@@ -1,5 +1,6 @@
 /* Writes a vertex's built-in outputs. A stage that does not feed the rasteriser has at most a position. */
 #include "drivers/vulkan/spirv/emitter.h"
+#include "drivers/vulkan/spirv/lower.h"
 
 #define MAX_DISTANCES 8
 
@@ -11,9 +12,10 @@ static void store_builtin(spv_emitter *e, SpvBuiltIn builtin, spv_id type, spv_i
 static void write_position(spv_emitter *e)
 {
     spv_module *m = &e->module;
+    unsigned slot = e->key->raster.adjusts_position ? ADJUSTED_POSITION_SLOT : VARYING_POSITION;
     spv_id position[SLOT_COMPONENTS];
     for (unsigned i = 0; i < SLOT_COMPONENTS; i++)
-        position[i] = spv_get_output(e, VARYING_POSITION, i, KIND_FLOAT);
+        position[i] = spv_get_output(e, slot, i, KIND_FLOAT);
     if (e->key->raster.halves_depth) {
         spv_id type = spv_vector_type(e, KIND_FLOAT, 1);
         spv_id sum = spv_compute(m, SpvOpFAdd, type, WORDS(position[2], position[3]));

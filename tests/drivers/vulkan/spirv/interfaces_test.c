@@ -69,7 +69,7 @@ static void one_colour_reaches_every_target(arena *pool)
 
 static void advanced_blending_reads_the_target(arena *pool)
 {
-    key.fragment.advanced_blend = PIPE_BLEND_HUE;
+    key.fragment.blend.targets[0] = (pipe_target_blend){.enabled = true, .color.op = PIPE_BLEND_HUE};
     const vk_shader_code *code = compile_valid(pool, parse_body(pool, "fragment", "store_output 0.5 slot=5"));
     assert_int_equal(code->binding_count, 1);
     assert_int_equal(code->bindings[0].kind, VK_BINDING_TARGET);
