@@ -33,6 +33,8 @@ static void destroy_context(pipe_context *pipe)
     vulkan_context *ctx = vulkan_context_of(pipe);
     vulkan_finish_blits(pipe);
     pipe_uploader_free(&ctx->uploader);
+    vulkan_forget_conversions(&ctx->conversions);
+    pipe_resource_release(ctx->condition.result);
     vulkan_unbind_all(pipe);
     vulkan_recorder_finish(&ctx->recorder);
 
@@ -57,6 +59,9 @@ pipe_context *vulkan_context_create(pipe_screen *screen)
         .draw = vulkan_draw,
         .dispatch = vulkan_dispatch,
         .clear = vulkan_clear,
+        .draw_indirect = vulkan_draw_indirect,
+        .dispatch_indirect = vulkan_dispatch_indirect,
+        .set_condition = vulkan_set_condition,
     };
     ctx->screen = vulkan_screen_of(screen);
     ctx->batch_number = 1;

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "drivers/vulkan/draw/condition.h"
+#include "drivers/vulkan/draw/conversions.h"
 #include "drivers/vulkan/draw/descriptors.h"
 #include "drivers/vulkan/draw/program.h"
 #include "drivers/vulkan/draw/query.h"
@@ -121,9 +123,11 @@ typedef struct vulkan_context {
     vulkan_descriptor_state descriptors;
     vulkan_span_source spans;
     vulkan_query_state queries;
+    vulkan_condition condition;
     vulkan_stream_state streams;
     /* For indices and vertices that the device cannot take as they are. */
     pipe_uploader uploader;
+    vulkan_conversion_cache conversions;
     /* The vertex and the fragment shader of masked clears, or NULL. */
     pipe_shader *clear_shaders[2];
 } vulkan_context;

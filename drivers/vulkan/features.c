@@ -110,6 +110,7 @@ static const struct feature {
     USE(border_swizzle, borderColorSwizzleFromImage),
     USE(byte_indices, indexTypeUint8),
     USE(clock, shaderSubgroupClock),
+    USE(conditions, conditionalRendering),
     USE(custom_border, customBorderColors),
     USE(custom_border, customBorderColorWithoutFormat),
     USE(depth_clip_control, depthClipControl),

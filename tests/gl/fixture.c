@@ -6,18 +6,11 @@
 
 #define LOG_CAPACITY 4096
 
-/* `es_version` lowers the highest version of ES, unless it is 0. */
-static int set_up(void **state, gl_api api, unsigned es_version)
+fixture *fixture_open(pipe_screen *screen, gl_api api)
 {
-    setenv("EKA_DEBUG", "unfinished", false);
-    setenv("EKA_CACHE", "0", false);
-
     fixture *test = calloc(1, sizeof(*test));
     assert_non_null(test);
-    test->screen = cpu_screen_create();
-    assert_non_null(test->screen);
-    if (es_version)
-        test->screen->caps.max_es_version = es_version;
+    test->screen = screen;
 
     const gl_visual visual = {.color = FORMAT_R8G8B8A8_UNORM,
                               .depth_stencil = FORMAT_Z24_UNORM_S8_UINT,
@@ -30,7 +23,30 @@ static int set_up(void **state, gl_api api, unsigned es_version)
     assert_non_null(test->ctx);
     assert_true(gl_make_current(test->ctx, test->drawable, test->drawable));
     assert_memory_equal(glGetString(GL_RENDERER), "Eka ", 4);
-    *state = test;
+    return test;
+}
+
+GLenum fixture_close(fixture *test)
+{
+    GLenum error = glGetError();
+    gl_make_current(NULL, NULL, NULL);
+    gl_context_destroy(test->ctx);
+    gl_drawable_release(test->drawable);
+    free(test);
+    return error;
+}
+
+/* `es_version` lowers the highest version of ES, unless it is 0. */
+static int set_up(void **state, gl_api api, unsigned es_version)
+{
+    setenv("EKA_DEBUG", "unfinished", false);
+    setenv("EKA_CACHE", "0", false);
+
+    pipe_screen *screen = cpu_screen_create();
+    assert_non_null(screen);
+    if (es_version)
+        screen->caps.max_es_version = es_version;
+    *state = fixture_open(screen, api);
     return 0;
 }
 
@@ -61,13 +77,9 @@ int fixture_set_up_es30(void **state)
 
 int fixture_tear_down(void **state)
 {
-    fixture *test = *state;
-    GLenum error = glGetError();
-    gl_make_current(NULL, NULL, NULL);
-    gl_context_destroy(test->ctx);
-    gl_drawable_release(test->drawable);
-    test->screen->destroy(test->screen);
-    free(test);
+    pipe_screen *screen = ((fixture *)*state)->screen;
+    GLenum error = fixture_close(*state);
+    screen->destroy(screen);
     assert_int_equal(error, GL_NO_ERROR);
     return 0;
 }

@@ -38,6 +38,10 @@ int fixture_set_up_es2(void **state);
 int fixture_set_up_es30(void **state);
 int fixture_tear_down(void **state);
 
+/* The same on a screen of the caller's. Closing returns the GL error that was left behind. */
+fixture *fixture_open(pipe_screen *screen, gl_api api);
+GLenum fixture_close(fixture *test);
+
 /* As in gl_test(draws_a_triangle, es2). */
 #define gl_test(function, api) cmocka_unit_test_setup_teardown(function, fixture_set_up_##api, fixture_tear_down)
 

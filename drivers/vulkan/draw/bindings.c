@@ -1,16 +1,10 @@
 /* Notes what is bound, and what that makes stale. */
+#include "pipe/bindings.h"
 #include "drivers/vulkan/context.h"
 #include "drivers/vulkan/draw/sampler.h"
 
 /* Makes `owner` hold `object`, and tells whether it held another. */
-#define REPLACE(owner, object) ((owner) != (object) && ((owner) = exchange(owner, object), true))
-
-static void *exchange(void *old, void *new)
-{
-    vulkan_object_acquire(new);
-    vulkan_object_release(old);
-    return new;
-}
+#define REPLACE(owner, object) ((owner) != (object) && ((owner) = pipe_object_exchange(owner, object), true))
 
 static void bind_blend(pipe_context *pipe, pipe_blend *blend)
 {
@@ -37,7 +31,7 @@ static void bind_rasterizer(pipe_context *pipe, pipe_rasterizer *rasterizer)
 static void bind_vertex_layout(pipe_context *pipe, pipe_vertex_layout *layout)
 {
     vulkan_context *ctx = vulkan_context_of(pipe);
-    ctx->bound.vertex_layout = exchange(ctx->bound.vertex_layout, layout);
+    ctx->bound.vertex_layout = pipe_object_exchange(ctx->bound.vertex_layout, layout);
 }
 
 static void set_vertex_buffers(pipe_context *pipe, const pipe_vertex_buffer *buffers, unsigned count)
@@ -78,8 +72,9 @@ static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned index,
     if (memcmp(&key, &unit->key, sizeof(key)) != 0)
         touch_stage(ctx, stage);
     vulkan_object_release(unit->unswizzled);
-    *unit = (vulkan_texture_unit){
-        .view = exchange(unit->view, view), .sampler = exchange(unit->sampler, sampler), .key = key};
+    *unit = (vulkan_texture_unit){.view = pipe_object_exchange(unit->view, view),
+                                  .sampler = pipe_object_exchange(unit->sampler, sampler),
+                                  .key = key};
 }
 
 static void bind_image(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view)
@@ -110,14 +105,11 @@ static void set_range(vulkan_context *ctx, shader_stage stage, pipe_buffer_range
                       VkDeviceSize alignment)
 {
     pipe_buffer_range wanted = {0};
-    if (range && range->buffer && range->size && range->offset < range->buffer->desc.width) {
-        wanted = *range;
-        wanted.size = MIN(range->size, range->buffer->desc.width - range->offset);
-    }
+    if (range && pipe_range_size(range))
+        wanted = (pipe_buffer_range){range->buffer, range->offset, pipe_range_size(range)};
     if (!wanted.buffer != !bound->buffer || wanted.offset % alignment != bound->offset % alignment)
         touch_stage(ctx, stage);
-    pipe_resource_assign(&bound->buffer, wanted.buffer);
-    *bound = wanted;
+    pipe_range_assign(bound, &wanted);
 }
 
 static void set_constant_buffer(pipe_context *pipe, shader_stage stage, unsigned index, const pipe_buffer_range *range)
@@ -133,14 +125,6 @@ static void set_storage_buffer(pipe_context *pipe, shader_stage stage, unsigned 
               ctx->screen->properties.core.limits.minStorageBufferOffsetAlignment);
 }
 
-static void copy_framebuffer(pipe_framebuffer *copy, const pipe_framebuffer *framebuffer)
-{
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
-        pipe_resource_assign(&copy->colors[i].texture, framebuffer->colors[i].texture);
-    pipe_resource_assign(&copy->depth_stencil.texture, framebuffer->depth_stencil.texture);
-    *copy = *framebuffer;
-}
-
 static void set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuffer)
 {
     vulkan_context *ctx = vulkan_context_of(pipe);
@@ -148,8 +132,8 @@ static void set_framebuffer(pipe_context *pipe, const pipe_framebuffer *framebuf
         return;
     vulkan_end_rendering(&ctx->recorder);
     for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++)
-        ctx->target_views[i] = exchange(ctx->target_views[i], NULL);
-    copy_framebuffer(&ctx->bound.framebuffer, framebuffer);
+        ctx->target_views[i] = pipe_object_exchange(ctx->target_views[i], NULL);
+    pipe_framebuffer_assign(&ctx->bound.framebuffer, framebuffer);
     ctx->stale |= VULKAN_STALE_PROGRAM | VULKAN_STALE_VIEWPORTS;
 }
 
@@ -192,13 +176,13 @@ void vulkan_init_binding_functions(pipe_context *pipe)
 /* Makes `copy` hold all that `state` holds, in place of what it held. */
 static void copy_draw_state(vulkan_draw_state *copy, const vulkan_draw_state *state)
 {
-    exchange(copy->blend, state->blend);
-    exchange(copy->depth_stencil, state->depth_stencil);
-    exchange(copy->rasterizer, state->rasterizer);
-    exchange(copy->vertex_layout, state->vertex_layout);
+    pipe_object_exchange(copy->blend, state->blend);
+    pipe_object_exchange(copy->depth_stencil, state->depth_stencil);
+    pipe_object_exchange(copy->rasterizer, state->rasterizer);
+    pipe_object_exchange(copy->vertex_layout, state->vertex_layout);
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        exchange(copy->shaders[stage], state->shaders[stage]);
-    copy_framebuffer(&copy->framebuffer, &state->framebuffer);
+        pipe_object_exchange(copy->shaders[stage], state->shaders[stage]);
+    pipe_framebuffer_assign(&copy->framebuffer, &state->framebuffer);
     *copy = *state;
 }
 
@@ -217,7 +201,7 @@ void vulkan_unbind_all(pipe_context *pipe)
             set_storage_buffer(pipe, stage, i, NULL);
     }
     set_vertex_buffers(pipe, NULL, 0);
-    vulkan_bind_stream_targets(pipe, NULL, 0, NULL);
+    pipe_resource_release(vulkan_bind_stream_targets(pipe, NULL, 0, NULL).counters);
     set_framebuffer(pipe, &nothing_bound.framebuffer);
     copy_draw_state(&vulkan_context_of(pipe)->bound, &nothing_bound);
 }

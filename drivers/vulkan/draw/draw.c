@@ -7,6 +7,7 @@
 #include "drivers/vulkan/draw/dynamic_state.h"
 #include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/indices.h"
+#include "drivers/vulkan/draw/indirect.h"
 #include "drivers/vulkan/draw/pipeline.h"
 #include "drivers/vulkan/draw/polygon_shaders.h"
 #include "drivers/vulkan/draw/render_pass.h"
@@ -17,6 +18,10 @@
 
 typedef struct draw_plan {
     const pipe_draw *given;
+    /* Or NULL. */
+    const pipe_indirect *indirect;
+    /* Of a polygon that follows a restart. */
+    uint32_t first_polygon;
     /* As the device takes it. */
     pipe_draw draw;
     vulkan_vertex_fetch fetch;
@@ -48,11 +53,8 @@ static primitive_mode rasterized_class(const vulkan_context *ctx, primitive_mode
 {
     const pipe_shader *geometry = ctx->bound.shaders[STAGE_GEOMETRY];
     const pipe_shader *evaluation = ctx->bound.shaders[STAGE_TESS_EVALUATION];
-    if (geometry)
-        mode = geometry->nir->layout.output_primitive;
-    else if (evaluation)
-        mode = evaluation->nir->layout.tess_point_mode ? PRIMITIVE_POINTS : evaluation->nir->layout.tess_primitive;
-    return primitive_class(mode);
+    const pipe_shader *last = geometry ? geometry : evaluation;
+    return last ? shaded_primitive_class(last->nir) : primitive_class(mode);
 }
 
 /* GL 4.6 compatibility, 10.1.17. */
@@ -116,6 +118,7 @@ static void push_constants(vulkan_context *ctx, const draw_plan *plan)
         .vertex_shift = plan->fetch.shift,
         .base_instance = plan->draw.base_instance,
         .draw_id = plan->draw.draw_id,
+        .first_polygon = plan->first_polygon,
         .point_size = raster->point_size,
         .polygon_triangles = triangles_per_polygon(plan),
         .polygon_flags = (vulkan_provokes_first(ctx) ? VULKAN_POLYGON_HUB_FIRST : 0) |
@@ -138,16 +141,18 @@ static void push_constants(vulkan_context *ctx, const draw_plan *plan)
 static bool plan_capture(vulkan_context *ctx, const draw_plan *plan, vulkan_capture *capture)
 {
     const pipe_draw *draw = &plan->draw;
-    primitive_shape shape = primitive_shape_of(draw->mode);
-    capture->streams = 0;
-    capture->targets = 0;
     capture->corners = primitive_shape_of(plan->rasterized).corners;
-    capture->is_counted_by_device = shaders_make_primitives(ctx) || draw->primitive_restart;
-    capture->primitive_count = 0;
-    if (!capture->is_counted_by_device && draw->count >= shape.first_elements)
-        capture->primitive_count =
-            (uint64_t)((draw->count - shape.first_elements) / shape.step + 1) * draw->instance_count;
+    capture->is_counted_by_device = shaders_make_primitives(ctx) || draw->primitive_restart || plan->indirect;
+    capture->primitive_count =
+        (uint64_t)primitive_count_of(primitive_shape_of(draw->mode), draw->count) * draw->instance_count;
     return vulkan_plan_capture(ctx, plan->run.is_repeat ? NULL : ctx->last_vertex_shader->stream_layout, capture);
+}
+
+static uint32_t counting_queries(const vulkan_context *ctx, const draw_plan *plan, const vulkan_capture *capture)
+{
+    if (plan->run.is_repeat)
+        return VULKAN_FRAGMENT_QUERIES;
+    return ~(capture->generated_types | (ctx->bound.shaders[STAGE_GEOMETRY] ? 0 : VULKAN_GEOMETRY_SHADER_QUERIES));
 }
 
 static bool enter_render_pass(vulkan_context *ctx)
@@ -170,20 +175,43 @@ static void bind_pipeline(vulkan_context *ctx)
     recorded->vertices.count = 0;
 }
 
-static void record_draw_command(vulkan_context *ctx, const draw_plan *plan, VkBuffer indices)
+/* What the draw command itself reads. */
+typedef struct draw_buffers {
+    VkBuffer indices;
+    VkBuffer condition;
+    vulkan_indirect_buffers indirect;
+} draw_buffers;
+
+static draw_buffers declare_draw_buffers(vulkan_context *ctx, const draw_plan *plan)
+{
+    draw_buffers buffers = {.condition = vulkan_declare_condition(ctx)};
+    if (plan->draw.index_size)
+        buffers.indices = vulkan_use_resource(&ctx->recorder, plan->draw.index_buffer, VULKAN_READ)->buffer;
+    if (plan->indirect)
+        buffers.indirect = vulkan_declare_indirect(ctx, plan->indirect);
+    return buffers;
+}
+
+static void record_draw_command(vulkan_context *ctx, const draw_plan *plan, const draw_buffers *buffers)
 {
     static const VkIndexType index_types[] = {
         [1] = VK_INDEX_TYPE_UINT8_EXT, [2] = VK_INDEX_TYPE_UINT16, [4] = VK_INDEX_TYPE_UINT32};
     const vulkan_functions *vk = &ctx->screen->vk;
     VkCommandBuffer commands = ctx->recorder.commands;
     const pipe_draw *draw = &plan->draw;
-    if (!indices) {
+    if (buffers->indices)
+        vk->CmdBindIndexBuffer(commands, buffers->indices, draw->index_offset, index_types[draw->index_size]);
+
+    vulkan_begin_condition(ctx, buffers->condition);
+    if (plan->indirect) {
+        vulkan_record_indirect(ctx, draw, plan->indirect, &buffers->indirect);
+    } else if (buffers->indices) {
+        vk->CmdDrawIndexed(commands, draw->count, draw->instance_count, 0,
+                           (int32_t)((uint32_t)draw->base_vertex - plan->fetch.shift), 0);
+    } else {
         vk->CmdDraw(commands, draw->count, draw->instance_count, draw->first - plan->fetch.shift, 0);
-        return;
     }
-    vk->CmdBindIndexBuffer(commands, indices, draw->index_offset, index_types[draw->index_size]);
-    vk->CmdDrawIndexed(commands, draw->count, draw->instance_count, 0,
-                       (int32_t)((uint32_t)draw->base_vertex - plan->fetch.shift), 0);
+    vulkan_end_condition(ctx, buffers->condition);
 }
 
 static bool run(vulkan_context *ctx, draw_plan *plan)
@@ -198,13 +226,13 @@ static bool run(vulkan_context *ctx, draw_plan *plan)
         return false;
 
     uint32_t attributes = ctx->program->stages[STAGE_VERTEX]->code->attributes;
-    VkBuffer indices =
-        draw->index_size ? vulkan_use_resource(recorder, draw->index_buffer, VULKAN_READ)->buffer : VK_NULL_HANDLE;
+    draw_buffers buffers = declare_draw_buffers(ctx, plan);
     vulkan_declare_vertex_buffers(ctx, &plan->fetch, attributes);
     vulkan_declare_attachments(ctx);
     vulkan_capture capture;
     if (!vulkan_prepare_descriptors(ctx, ctx->program) || !plan_capture(ctx, plan, &capture) ||
-        !vulkan_prepare_queries(ctx) || !vulkan_order_command(recorder) || !enter_render_pass(ctx))
+        !vulkan_prepare_queries(ctx, counting_queries(ctx, plan, &capture)) || !vulkan_order_command(recorder) ||
+        !enter_render_pass(ctx))
         return false;
 
     bind_pipeline(ctx);
@@ -215,9 +243,8 @@ static bool run(vulkan_context *ctx, draw_plan *plan)
         push_constants(ctx, plan);
     vulkan_resume_queries(ctx);
     vulkan_begin_capture(ctx, &capture);
-    record_draw_command(ctx, plan, indices);
-    vulkan_end_capture(ctx, &capture);
-    return true;
+    record_draw_command(ctx, plan, &buffers);
+    return vulkan_end_capture(ctx, &capture);
 }
 
 static bool run_all(vulkan_context *ctx, draw_plan *plan)
@@ -231,25 +258,81 @@ static bool run_all(vulkan_context *ctx, draw_plan *plan)
     return true;
 }
 
+static void start_plan(const vulkan_context *ctx, const pipe_draw *draw, const pipe_indirect *indirect, draw_plan *plan)
+{
+    plan->given = draw;
+    plan->indirect = indirect;
+    plan->first_polygon = 0;
+    plan->draw = *draw;
+    plan->rasterized = rasterized_class(ctx, draw->mode);
+    vulkan_trim_indices(&plan->draw);
+}
+
+static bool draw_directly(vulkan_context *ctx, draw_plan *plan)
+{
+    bool is_rewritten = false;
+    bool succeeded = vulkan_plan_vertex_fetch(ctx, &plan->draw, NULL, &plan->fetch);
+    if (succeeded && !vulkan_takes_indices(ctx, &plan->draw))
+        succeeded = is_rewritten = vulkan_rewrite_indices(ctx, &plan->draw);
+    if (succeeded && plan->draw.count)
+        succeeded = run_all(ctx, plan);
+    if (is_rewritten)
+        pipe_resource_release(plan->draw.index_buffer);
+    vulkan_release_vertex_fetch(&plan->fetch);
+    return succeeded;
+}
+
+/* Whether anything but its pixels tells a polygon from the triangles that it is drawn as. */
+static bool shows_polygons(const vulkan_context *ctx)
+{
+    const uint8_t *fill_modes = ctx->bound.rasterizer->desc.fill_modes;
+    const pipe_shader *fragment = ctx->bound.shaders[STAGE_FRAGMENT];
+    return fill_modes[PIPE_FACE_FRONT] != PIPE_FILL_SOLID || fill_modes[PIPE_FACE_BACK] != PIPE_FILL_SOLID ||
+           (fragment && fragment->nir->usage.input_slots & BIT64(VARYING_PRIMITIVE_ID));
+}
+
+/* The shader that restores polygons takes all those of a draw to be of one size. */
+static bool draw_each_polygon(vulkan_context *ctx, draw_plan *plan)
+{
+    const pipe_draw whole = plan->draw;
+    pipe_mapping mapping = vulkan_index_mapping(&whole);
+    if (!ctx->base.map(&ctx->base, &mapping))
+        return false;
+    bool succeeded = true;
+    for (uint32_t first = 0, length; succeeded && first < whole.count; first += length + 1) {
+        length = pipe_run_length(&whole, mapping.data, first, whole.count);
+        if (!primitive_count_of(primitive_shape_of(PRIMITIVE_POLYGON), length))
+            continue;
+        plan->draw = whole;
+        plan->draw.index_offset += first * whole.index_size;
+        plan->draw.count = length;
+        succeeded = draw_directly(ctx, plan);
+        plan->first_polygon++;
+    }
+    ctx->base.unmap(&ctx->base, &mapping);
+    return succeeded;
+}
+
 bool vulkan_draw(pipe_context *pipe, const pipe_draw *draw)
 {
     vulkan_context *ctx = vulkan_context_of(pipe);
     draw_plan plan;
-    plan.given = draw;
-    plan.draw = *draw;
-    plan.rasterized = rasterized_class(ctx, draw->mode);
-    vulkan_trim_indices(&plan.draw);
+    start_plan(ctx, draw, NULL, &plan);
     if (!plan.draw.count || !draw->instance_count)
         return true;
+    if (draw->mode == PRIMITIVE_POLYGON && plan.draw.primitive_restart && shows_polygons(ctx))
+        return draw_each_polygon(ctx, &plan);
+    return draw_directly(ctx, &plan);
+}
 
-    bool is_rewritten = false;
-    bool succeeded = vulkan_plan_vertex_fetch(ctx, &plan.draw, &plan.fetch);
-    if (succeeded && !vulkan_takes_indices(ctx->screen, &plan.draw))
-        succeeded = is_rewritten = vulkan_rewrite_indices(ctx, &plan.draw);
-    if (succeeded && plan.draw.count)
-        succeeded = run_all(ctx, &plan);
-    if (is_rewritten)
-        pipe_resource_release(plan.draw.index_buffer);
+bool vulkan_draw_indirect(pipe_context *pipe, const pipe_draw *draw, const pipe_indirect *indirect)
+{
+    vulkan_context *ctx = vulkan_context_of(pipe);
+    draw_plan plan;
+    start_plan(ctx, draw, indirect, &plan);
+    if (!vulkan_takes_indirect(ctx, &plan.draw, indirect))
+        return false;
+    bool succeeded = vulkan_plan_vertex_fetch(ctx, &plan.draw, indirect, &plan.fetch) && run_all(ctx, &plan);
     vulkan_release_vertex_fetch(&plan.fetch);
     return succeeded;
 }

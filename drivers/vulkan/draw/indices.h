@@ -1,6 +1,7 @@
 /*
- * Vulkan lacks quads, polygons and line loops, restarts only at the greatest index, and may lack byte indices and
- * restarts in lists. For such draws the host writes new indices. Reading the old ones may wait for the device.
+ * Vulkan lacks quads, polygons and line loops, and restarts only at the greatest index. A device may lack byte indices,
+ * restarts in lists, and flat inputs from a primitive's last vertex. For such draws the host writes new indices. The
+ * first time, reading the old ones may wait for the device.
  */
 #pragma once
 
@@ -9,7 +10,7 @@
 /* Drops the indices that lie beyond their buffer, and a restart index that none can equal. */
 void vulkan_trim_indices(pipe_draw *draw);
 
-bool vulkan_takes_indices(const vulkan_screen *screen, const pipe_draw *draw);
+bool vulkan_takes_indices(const vulkan_context *ctx, const pipe_draw *draw);
 
 /*
  * Makes it a draw that the device takes, whose index buffer the caller must release. Quads and polygons become fans of
@@ -17,5 +18,11 @@ bool vulkan_takes_indices(const vulkan_screen *screen, const pipe_draw *draw);
  */
 bool vulkan_rewrite_indices(vulkan_context *ctx, pipe_draw *draw);
 
-/* The vertices that a draw reads are within [*first, *end). False when out of memory. */
-bool vulkan_find_vertex_range(vulkan_context *ctx, const pipe_draw *draw, int64_t *first, int64_t *end);
+/* As pipe_find_vertex_range(), but it remembers. */
+bool vulkan_find_vertex_range(vulkan_context *ctx, const pipe_draw *draw, pipe_vertex_range *range);
+
+static inline pipe_mapping vulkan_index_mapping(const pipe_draw *draw)
+{
+    size_t size = (size_t)draw->count * draw->index_size;
+    return pipe_buffer_mapping(draw->index_buffer, draw->index_offset, size, PIPE_MAP_READ);
+}

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/nir/nir_builder.h"
 #include "drivers/vulkan/draw/shared.h"
 #include "util/float_mode.h"
 
@@ -36,6 +37,11 @@ typedef struct shader_recipe {
     const pipe_stream_layout *stream_layout;
 } shader_recipe;
 
+static bool is_flat_input(UNUSED nir_builder *b, nir_instr *instr, UNUSED void *data)
+{
+    return instr->op == NIR_OP_LOAD_INPUT && instr->io.interpolation == INTERPOLATE_FLAT;
+}
+
 static void follow_recipe(void *data)
 {
     const shader_recipe *recipe = data;
@@ -44,6 +50,7 @@ static void follow_recipe(void *data)
     if (nir)
         nir_gather_usage(nir);
     shader->nir = nir;
+    shader->has_flat_inputs = nir && nir->stage == STAGE_FRAGMENT && nir_visit_instrs(nir, is_flat_input, NULL);
     if (recipe->stream_layout)
         shader->stream_layout = arena_copy(&shader->pool, recipe->stream_layout, sizeof(pipe_stream_layout));
 }

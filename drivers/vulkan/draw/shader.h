@@ -23,6 +23,7 @@ struct pipe_shader {
     /* NULL in the tessellation control shader that passes patches on. */
     const nir_shader *nir;
     const pipe_stream_layout *stream_layout;
+    bool has_flat_inputs;
     /* Guards additions to the members below. */
     pthread_mutex_t lock;
     _Atomic(vulkan_variant *) variants;

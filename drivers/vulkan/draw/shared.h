@@ -9,6 +9,8 @@ typedef struct vulkan_draw_shared {
     _Atomic size_t saved_size;
     /* Tells contexts when to look for programs that can no longer be used. */
     _Atomic uint64_t destroyed_shaders;
+    /* The last that a buffer was given. */
+    _Atomic uint64_t last_version;
 } vulkan_draw_shared;
 
 /* Keeps what the device has compiled for the next run of this program. */

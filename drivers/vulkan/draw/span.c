@@ -128,6 +128,22 @@ void vulkan_release_span(const vulkan_span *span)
     vulkan_object_release(span->batch_mark);
 }
 
+bool vulkan_store_span(vulkan_context *ctx, const vulkan_span *span, const pipe_buffer_range *range)
+{
+    vulkan_recorder *recorder = &ctx->recorder;
+    if (!vulkan_begin_command(recorder))
+        return false;
+    vulkan_keep(recorder, &span->pool->object);
+    VkBuffer buffer = vulkan_use_resource(recorder, range->buffer, VULKAN_WRITE)->buffer;
+    if (!vulkan_order_transfer(recorder))
+        return false;
+    VkQueryResultFlags flags =
+        VK_QUERY_RESULT_WAIT_BIT | (range->size == sizeof(uint64_t) ? VK_QUERY_RESULT_64_BIT : 0);
+    ctx->screen->vk.CmdCopyQueryPoolResults(recorder->commands, span->pool->handle, span->index, 1, buffer,
+                                            range->offset, range->size, flags);
+    return true;
+}
+
 bool vulkan_read_span(vulkan_context *ctx, const vulkan_span *span, bool wait, uint64_t values[VULKAN_STATISTIC_COUNT])
 {
     vulkan_screen *screen = ctx->screen;

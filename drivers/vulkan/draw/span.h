@@ -12,13 +12,19 @@ typedef enum vulkan_counter {
     VULKAN_COUNT_STATISTICS,
     /* It is only opened, and gives the device's clock. */
     VULKAN_COUNT_TIME,
-    /* These two have one for each stream. The second gives the primitives that were recorded, and that were made. */
+    /* These two have one for each stream. */
     VULKAN_COUNT_GENERATED,
     VULKAN_COUNT_RECORDED = VULKAN_COUNT_GENERATED + PIPE_MAX_STREAMS,
     VULKAN_COUNTER_COUNT = VULKAN_COUNT_RECORDED + PIPE_MAX_STREAMS,
 } vulkan_counter;
 
 #define VULKAN_STATISTIC_COUNT 11
+
+/* The values of VULKAN_COUNT_RECORDED. */
+enum {
+    VULKAN_PRIMITIVES_RECORDED,
+    VULKAN_PRIMITIVES_MADE,
+};
 
 /* It holds a reference to each of its two objects. */
 typedef struct vulkan_span {
@@ -44,6 +50,9 @@ void vulkan_close_span(vulkan_context *ctx, const vulkan_span *span);
 
 vulkan_span vulkan_copy_span(const vulkan_span *span);
 void vulkan_release_span(const vulkan_span *span);
+
+/* Has the device write the one value of a span that is closed. False when out of memory. */
+bool vulkan_store_span(vulkan_context *ctx, const vulkan_span *span, const pipe_buffer_range *range);
 
 /* Returns whether the values were ready. Those of a lost device are zeros. */
 bool vulkan_read_span(vulkan_context *ctx, const vulkan_span *span, bool wait, uint64_t values[VULKAN_STATISTIC_COUNT]);

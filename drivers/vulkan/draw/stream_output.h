@@ -1,6 +1,7 @@
 /*
- * Transform feedback. The pipe interface wants to know at once how far the targets have come, so the host keeps that
- * count, and each draw records into the rest of the targets.
+ * Transform feedback. Each draw records into the rest of the targets. The host counts how far they have come for as
+ * long as it can tell. From the first draw that only the device can count, the device's counters go on from there,
+ * which takes a barrier between draws, and no wait.
  */
 #pragma once
 
@@ -22,10 +23,16 @@ typedef struct vulkan_capture {
     VkBuffer buffers[PIPE_MAX_STREAM_TARGETS];
     VkDeviceSize offsets[PIPE_MAX_STREAM_TARGETS];
     VkDeviceSize sizes[PIPE_MAX_STREAM_TARGETS];
-    /* The caller sets these three. Only the device can count what a geometry or tessellation shader makes. */
+    /* The caller sets these three. Planning may find that the device must count after all. */
     unsigned corners;
     bool is_counted_by_device;
     uint64_t primitive_count;
+    /* By target, where the device counts. */
+    VkBuffer counters[PIPE_MAX_STREAM_TARGETS];
+    /* A bit for each pipe_query_type of generated primitives that this counts, since the device has no better way. */
+    uint32_t generated_types;
+    /* A bit for each stream that needs a span, for its queries. */
+    uint32_t watched_streams;
     vulkan_span spans[PIPE_MAX_STREAMS];
 } vulkan_capture;
 
@@ -35,6 +42,6 @@ pipe_stream_progress vulkan_bind_stream_targets(pipe_context *pipe, const pipe_b
 /* Follows vulkan_begin_command(), and declares the targets. `layout` may be NULL. False when out of memory. */
 bool vulkan_plan_capture(vulkan_context *ctx, const pipe_stream_layout *layout, vulkan_capture *capture);
 
-/* These stand right before and after the draw. Ending waits for the draw, if the device has to count. */
+/* These stand right before and after the draw. False when out of memory. */
 void vulkan_begin_capture(vulkan_context *ctx, vulkan_capture *capture);
-void vulkan_end_capture(vulkan_context *ctx, vulkan_capture *capture);
+bool vulkan_end_capture(vulkan_context *ctx, vulkan_capture *capture);

@@ -1,5 +1,7 @@
 #include "drivers/vulkan/context.h"
 #include "drivers/vulkan/draw/indices.h"
+#include "drivers/vulkan/draw/indirect.h"
+#include "util/log.h"
 
 pixel_format vulkan_wide_vertex_format(pixel_format format)
 {
@@ -16,7 +18,7 @@ static bool can_fetch(const vulkan_screen *screen, const pipe_vertex_element *el
            !((array->offset | array->stride) & (alignment - 1)) &&
            (array->stride == 0 || array->stride >= info->block_bytes) &&
            array->stride <= screen->properties.core.limits.maxVertexInputBindingStride &&
-           (element->instance_divisor <= 1 || screen->features.divisor.vertexAttributeInstanceRateDivisor);
+           element->instance_divisor <= MAX(screen->properties.divisor.maxVertexAttribDivisor, 1);
 }
 
 /* The rows of a converted array. Row n comes from row n / divisor of the source. */
@@ -47,28 +49,46 @@ static bool unpack_rows(pipe_context *pipe, pixel_format format, const pipe_vert
     return true;
 }
 
+static bool find_rows(vulkan_context *ctx, const pipe_draw *draw, const pipe_vertex_element *element,
+                      const pipe_vertex_buffer *array, row_range *rows)
+{
+    *rows = (row_range){.end = 1, .divisor = MAX(element->instance_divisor, 1)};
+    if (!array->stride)
+        return true;
+    if (element->instance_divisor) {
+        rows->end = draw->instance_count;
+        return true;
+    }
+    pipe_vertex_range vertices;
+    if (!vulkan_find_vertex_range(ctx, draw, &vertices))
+        return false;
+    /* A wild index must not cost memory. */
+    int64_t stored = ((int64_t)array->buffer->desc.width - array->offset) / array->stride + 1;
+    rows->first = vertices.lowest;
+    rows->end = MAX(MIN(vertices.highest + 1, stored), rows->first + 1);
+    return true;
+}
+
 /* Replaces `array` with one of vulkan_wide_vertex_format(), which advances with each vertex or with each instance. */
 static bool convert_array(vulkan_context *ctx, const pipe_draw *draw, const pipe_vertex_element *element,
                           pipe_vertex_buffer *array)
 {
-    row_range rows = {.end = 1, .divisor = MAX(element->instance_divisor, 1)};
-    if (array->stride && element->instance_divisor) {
-        rows.end = draw->instance_count;
-    } else if (array->stride) {
-        if (!vulkan_find_vertex_range(ctx, draw, &rows.first, &rows.end))
-            return false;
-        /* A wild index must not cost memory. */
-        int64_t stored = ((int64_t)array->buffer->desc.width - array->offset) / array->stride + 1;
-        rows.end = MAX(MIN(rows.end, stored), rows.first + 1);
-    }
-
-    pipe_buffer_range range;
-    color_value *values = pipe_upload_reserve(&ctx->uploader, (rows.end - rows.first) * sizeof(*values), &range);
-    if (!values || !unpack_rows(&ctx->base, element->format, array, rows, values))
+    row_range rows;
+    if (!find_rows(ctx, draw, element, array, &rows))
         return false;
-    *array = (pipe_vertex_buffer){.offset = range.offset - rows.first * (int64_t)sizeof(*values),
-                                  .stride = array->stride ? sizeof(*values) : 0};
-    pipe_resource_assign(&array->buffer, range.buffer);
+    const vulkan_recipe recipe = {
+        {VULKAN_CONVERT_VERTICES, element->format, array->offset, array->stride, rows.first, rows.end, rows.divisor}};
+    vulkan_conversion wide = {0};
+    if (!vulkan_find_conversion(ctx, array->buffer, &recipe, &wide)) {
+        color_value *values =
+            pipe_upload_reserve(&ctx->uploader, (rows.end - rows.first) * sizeof(*values), &wide.range);
+        if (!values || !unpack_rows(&ctx->base, element->format, array, rows, values))
+            return false;
+        vulkan_keep_conversion(ctx, array->buffer, &recipe, &wide);
+    }
+    *array = (pipe_vertex_buffer){.offset = wide.range.offset - rows.first * (int64_t)sizeof(color_value),
+                                  .stride = array->stride ? sizeof(color_value) : 0};
+    pipe_resource_assign(&array->buffer, wide.range.buffer);
     return true;
 }
 
@@ -87,7 +107,7 @@ static bool plan_attribute(vulkan_context *ctx, const pipe_draw *draw, attribute
     formats->formats[slot] = element->format;
     formats->divisors[slot] = element->instance_divisor;
     if (UNLIKELY(!can_fetch(ctx->screen, element, array))) {
-        if (!convert_array(ctx, draw, element, array))
+        if (fetch->is_indirect || !convert_array(ctx, draw, element, array))
             return false;
         fetch->converted |= BIT(slot);
         formats->formats[slot] = vulkan_wide_vertex_format(element->format);
@@ -98,10 +118,25 @@ static bool plan_attribute(vulkan_context *ctx, const pipe_draw *draw, attribute
     return true;
 }
 
-bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, vulkan_vertex_fetch *fetch)
+/* Wide attributes count twice, and fixed function may read more than GL's own limit. */
+static bool fits_device(const vulkan_screen *screen, const vulkan_vertex_formats *formats)
+{
+    const VkPhysicalDeviceLimits *limits = &screen->properties.core.limits;
+    unsigned limit = MIN(limits->maxVertexInputAttributes, limits->maxVertexInputBindings);
+    unsigned count = 0;
+    for (attribute_slot slot = 0; slot < ATTRIBUTE_SLOT_COUNT; slot++)
+        count += formats->formats[slot] != FORMAT_NONE;
+    if (count > limit)
+        log_message("a draw reads %u vertex attributes, and the Vulkan device has %u", count, limit);
+    return count <= limit;
+}
+
+bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, const pipe_indirect *indirect,
+                              vulkan_vertex_fetch *fetch)
 {
     uint64_t inputs = ctx->bound.shaders[STAGE_VERTEX]->nir->usage.input_slots;
-    vulkan_vertex_formats formats = {0};
+    vulkan_vertex_formats formats = {.indirection = vulkan_indirection(ctx, draw, indirect)};
+    fetch->is_indirect = indirect != NULL;
     fetch->converted = 0;
     fetch->shift = 0;
     bits_foreach (slot, inputs) {
@@ -116,10 +151,12 @@ bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, vulkan
             formats.formats[slot] = FORMAT_NONE;
     }
     if (memcmp(&formats, &ctx->vertex_formats, sizeof(formats)) != 0) {
+        if (!fits_device(ctx->screen, &formats))
+            return false;
         ctx->vertex_formats = formats;
         ctx->stale |= VULKAN_STALE_PROGRAM;
     }
-    return true;
+    return !indirect || !fetch->shift;
 }
 
 void vulkan_release_vertex_fetch(vulkan_vertex_fetch *fetch)

@@ -1,6 +1,6 @@
 /*
  * Vertex fetch. Each attribute has a binding of its own, which leaves offsets and strides out of pipelines. An array
- * that the device cannot fetch, for its format, alignment, stride or divisor, is converted by the host for each draw.
+ * that the device cannot fetch, for its format, alignment, stride or divisor, is converted by the host.
  */
 #pragma once
 
@@ -25,6 +25,7 @@ typedef struct vulkan_vertex_fetch {
     uint32_t converted;
     /* Vulkan has no negative offsets, so the draw must take this from the number of each vertex. */
     uint32_t shift;
+    bool is_indirect;
 } vulkan_vertex_fetch;
 
 /* What commands have bound, by binding. */
@@ -38,8 +39,12 @@ typedef struct vulkan_vertex_bindings {
 /* Four 32-bit channels of the type that a shader gets from this format. */
 pixel_format vulkan_wide_vertex_format(pixel_format format);
 
-/* Sets the context's vertex_formats. It may wait for the device. Whatever it returns, release `fetch` afterwards. */
-bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, vulkan_vertex_fetch *fetch);
+/*
+ * Sets the context's vertex_formats. It may wait for the device. With an `indirect`, it fails if the host would have to
+ * convert or shift. Whatever it returns, release `fetch` afterwards.
+ */
+bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, const pipe_indirect *indirect,
+                              vulkan_vertex_fetch *fetch);
 void vulkan_release_vertex_fetch(vulkan_vertex_fetch *fetch);
 
 /* These follow vulkan_begin_command() and vulkan_order_command(). `attributes` are those of the vertex shader's code.
