@@ -20,6 +20,16 @@ static void queries_convert_between_types(UNUSED void **state)
     assert_true(number == 1);
 }
 
+static void the_offset_clamp_is_polygon_state(UNUSED void **state)
+{
+    glPolygonOffsetClamp(1, 2, 3);
+    glPushAttrib(GL_POLYGON_BIT);
+    glPolygonOffset(1, 2);
+    assert_int_equal(fixture_integer(GL_POLYGON_OFFSET_CLAMP), 0);
+    glPopAttrib();
+    assert_int_equal(fixture_integer(GL_POLYGON_OFFSET_CLAMP), 3);
+}
+
 static void fixed_point_calls_convert(UNUSED void **state)
 {
     GLfixed width;
@@ -124,6 +134,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         gl_test(queries_convert_between_types, es2),
+        gl_test(the_offset_clamp_is_polygon_state, compatibility),
         gl_test(fixed_point_calls_convert, es1),
         gl_test(indexed_state_is_separate, core),
         gl_test(blending_and_masks, es2),
