@@ -2,6 +2,7 @@
 #include "gl/draw/commands.h"
 #include "gl/state/lookup.h"
 #include "gl/state_tracker/state_tracker.h"
+#include "pipe/primitive.h"
 
 static void unbind_feedback(gl_context *ctx, gl_object *object)
 {
@@ -91,8 +92,8 @@ bool gl_transform_feedback_reserve(gl_context *ctx, const pipe_draw *draw)
     if (!gl_transform_feedback_is_strict(ctx))
         return true;
     gl_transform_feedback *feedback = ctx->transform_feedback.bound;
-    unsigned corners = draw->mode == PRIMITIVE_TRIANGLES ? 3 : draw->mode == PRIMITIVE_LINES ? 2 : 1;
-    uint64_t vertices = (uint64_t)(draw->count - draw->count % corners) * draw->instance_count;
+    primitive_shape shape = primitive_shape_of(draw->mode);
+    uint64_t vertices = (uint64_t)primitive_count_of(shape, draw->count) * shape.corners * draw->instance_count;
     if (vertices > feedback->vertices_left) {
         gl_error(ctx, GL_INVALID_OPERATION, "the transform feedback buffers have no room for this draw");
         return false;

@@ -98,7 +98,7 @@ static void draw_geometry(gl_context *ctx, const st_vertex_format *format, const
             draw->first = range->first;
         }
         if (count == ARRAY_SIZE(draws) || i + 1 == source->range_count) {
-            st_draw_vertices(ctx, &layout, &buffer, 1, draws, count);
+            st_draw_vertices(ctx, &layout, &buffer, draws, count);
             count = 0;
         }
     }

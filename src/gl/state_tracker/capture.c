@@ -39,7 +39,7 @@ void st_make_capture_layout(const nir_usage *usage, pipe_stream_layout *layout)
 
 static gl_shading describe_shading(const gl_context *ctx)
 {
-    const st_stage_state *last = &ctx->st->shaders.stages[st_last_vertex_stage(ctx)];
+    const st_stage_state *last = &ctx->st->shaders.stages[gl_last_vertex_stage(&ctx->program)];
     uint64_t outputs = last->variant->usage.output_slots;
     return (gl_shading){
         .clip_distances = ctx->st->shaders.interface.clip_distances,
@@ -57,7 +57,7 @@ typedef struct capture {
     bool may_lack_room;
 } capture;
 
-static bool record(gl_context *ctx, const pipe_draw *draw, pipe_resource *buffer, uint32_t *count)
+bool st_record_draw(gl_context *ctx, const pipe_draw *draw, pipe_resource *buffer, uint32_t *count)
 {
     pipe_context *pipe = ctx->st->pipe;
     pipe_rasterizer_desc discarding = {.discard_all = true};
@@ -70,7 +70,8 @@ static bool record(gl_context *ctx, const pipe_draw *draw, pipe_resource *buffer
     st_bind_stream_targets(ctx, &(pipe_buffer_range){.buffer = buffer, .size = buffer->desc.width}, 1, NULL);
     bool is_drawn = pipe->draw(pipe, draw);
     pipe_stream_progress progress = st_bind_stream_targets(ctx, NULL, 0, NULL);
-    *count = st_recorded_vertices(ctx, &progress, 0);
+    if (count)
+        *count = st_recorded_vertices(ctx, &progress, 0);
     pipe_resource_release(progress.counters);
     return is_drawn;
 }
@@ -89,7 +90,7 @@ static bool report(gl_context *ctx, primitive_mode mode, pipe_resource *buffer, 
 
 static capture plan_capture(const gl_context *ctx, const pipe_draw *draw)
 {
-    shader_stage stage = st_last_vertex_stage(ctx);
+    shader_stage stage = gl_last_vertex_stage(&ctx->program);
     const nir_shader *last = gl_stage_shader(&ctx->program, stage);
     uint64_t inputs = MIN((uint64_t)draw->count * draw->instance_count, INT32_MAX);
     capture plan = {.draw = *draw, .mode = primitive_class(draw->mode), .room = inputs * MAX_EXPANSION};
@@ -121,7 +122,7 @@ bool st_capture_draw(gl_context *ctx, const pipe_draw *draw)
         pipe_resource *buffer =
             pipe_buffer_create(ctx->screen, plan.room * sizeof(gl_shaded_vertex), PIPE_USAGE_VERTEX);
         uint32_t count = 0;
-        bool succeeded = buffer && record(ctx, &plan.draw, buffer, &count);
+        bool succeeded = buffer && st_record_draw(ctx, &plan.draw, buffer, &count);
         bool lacked_room = succeeded && plan.may_lack_room && count + MAX_EXPANSION > plan.room;
         if (succeeded && !lacked_room)
             succeeded = report(ctx, plan.mode, buffer, count);

@@ -6,7 +6,13 @@
 /* In place of pipe->draw() while selecting or feeding back: transform feedback records, and gl/legacy does the rest. */
 bool st_capture_draw(gl_context *ctx, const pipe_draw *draw);
 
-/* For the variants that do so: the parts of a gl_shaded_vertex that a shader writes. */
+/*
+ * Has the bound shaders record a draw into a buffer, and rasterises nothing. `count`, unless it is NULL, gets the
+ * vertices that were recorded.
+ */
+bool st_record_draw(gl_context *ctx, const pipe_draw *draw, pipe_resource *buffer, uint32_t *count);
+
+/* For the variants that select or feed back: the parts of a gl_shaded_vertex that a shader writes. */
 void st_make_capture_layout(const nir_usage *usage, pipe_stream_layout *layout);
 
 /*

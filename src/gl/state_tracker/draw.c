@@ -41,12 +41,9 @@ static void bind_framebuffer(gl_context *ctx)
 
 static ALWAYS_INLINE bool prepare(gl_context *ctx, primitive_mode mode)
 {
-    static const st_primitive_class classes[] = {[PRIMITIVE_POINTS] = ST_CLASS_POINTS,
-                                                 [PRIMITIVE_LINES] = ST_CLASS_LINES,
-                                                 [PRIMITIVE_TRIANGLES] = ST_CLASS_TRIANGLES};
     st_context *st = ctx->st;
-    if (st->primitive_class != classes[primitive_class(mode)]) {
-        st->primitive_class = classes[primitive_class(mode)];
+    if (st->primitive_class != primitive_class(mode)) {
+        st->primitive_class = primitive_class(mode);
         ctx->dirty |= DIRTY_PRIMITIVE_CLASS;
     }
 
@@ -110,8 +107,8 @@ bool st_draw_indirect(gl_context *ctx, const pipe_draw *draw, const pipe_indirec
            st->pipe->draw_indirect(st->pipe, draw, indirect);
 }
 
-void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
-                      unsigned buffer_count, const pipe_draw *draws, unsigned draw_count)
+void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffer,
+                      const pipe_draw *draws, unsigned draw_count)
 {
     st_context *st = ctx->st;
     if (ctx->queries.condition_discards)
@@ -123,7 +120,7 @@ void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
     bool succeeded = true;
     for (unsigned i = 0; succeeded && i < draw_count; i++) {
         if (i == 0 || primitive_class(draws[i].mode) != primitive_class(draws[i - 1].mode))
-            succeeded = prepare(ctx, draws[i].mode) && st_bind_vertices(ctx, layout, buffers, buffer_count);
+            succeeded = prepare(ctx, draws[i].mode) && st_bind_vertices(ctx, layout, buffer);
         pipe_draw draw = draws[i];
         draw.patch_vertices = ctx->patch.vertex_count;
         if (succeeded && has_vertex_shader(st))

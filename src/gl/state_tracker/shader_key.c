@@ -20,15 +20,10 @@ static const nir_shader *program_shader(const gl_context *ctx, shader_stage stag
     return executable ? executable->linked->stages[stage].shader : NULL;
 }
 
-static st_primitive_class assembled_class(const gl_context *ctx)
+static primitive_mode assembled_class(const gl_context *ctx)
 {
-    shader_stage last = st_last_vertex_stage(ctx);
-    if (last == STAGE_VERTEX)
-        return ctx->st->primitive_class;
-    primitive_mode mode = shaded_primitive_class(program_shader(ctx, last));
-    if (mode == PRIMITIVE_POINTS)
-        return ST_CLASS_POINTS;
-    return mode == PRIMITIVE_LINES ? ST_CLASS_LINES : ST_CLASS_TRIANGLES;
+    shader_stage last = gl_last_vertex_stage(&ctx->program);
+    return last == STAGE_VERTEX ? ctx->st->primitive_class : shaded_primitive_class(program_shader(ctx, last));
 }
 
 /* Whether polygons are drawn, and a face that is not culled has this mode. */
@@ -37,12 +32,12 @@ static bool draws_polygons_as(const gl_context *ctx, GLenum mode)
     const gl_polygon_state *polygon = &ctx->raster.polygon;
     bool front = polygon->modes[PIPE_FACE_FRONT] == mode && (!polygon->cull || polygon->cull_face == GL_BACK);
     bool back = polygon->modes[PIPE_FACE_BACK] == mode && (!polygon->cull || polygon->cull_face == GL_FRONT);
-    return (front || back) && assembled_class(ctx) == ST_CLASS_TRIANGLES;
+    return (front || back) && assembled_class(ctx) == PRIMITIVE_TRIANGLES;
 }
 
 static bool draws_some_points(const gl_context *ctx)
 {
-    return assembled_class(ctx) == ST_CLASS_POINTS || draws_polygons_as(ctx, GL_POINT);
+    return assembled_class(ctx) == PRIMITIVE_POINTS || draws_polygons_as(ctx, GL_POINT);
 }
 
 static bool draws_only_points(const gl_context *ctx)
@@ -52,16 +47,16 @@ static bool draws_only_points(const gl_context *ctx)
 
 static bool draws_only_lines(const gl_context *ctx)
 {
-    return assembled_class(ctx) == ST_CLASS_LINES ||
+    return assembled_class(ctx) == PRIMITIVE_LINES ||
            (draws_polygons_as(ctx, GL_LINE) && !draws_polygons_as(ctx, GL_FILL) && !draws_polygons_as(ctx, GL_POINT));
 }
 
 static uint8_t two_sided_colors(const gl_context *ctx)
 {
-    const nir_shader *last = program_shader(ctx, st_last_vertex_stage(ctx));
+    const nir_shader *last = program_shader(ctx, gl_last_vertex_stage(&ctx->program));
     const gl_lighting_state *lighting = &ctx->legacy.lighting;
     const unsigned both = ST_PRIMARY_COLOR | ST_SECONDARY_COLOR;
-    if (assembled_class(ctx) != ST_CLASS_TRIANGLES)
+    if (assembled_class(ctx) != PRIMITIVE_TRIANGLES)
         return 0;
     if (last)
         return ctx->legacy.program_two_side ? last->usage.output_slots >> VARYING_BACK_COLOR0 & both : 0;
@@ -275,7 +270,7 @@ static void make_last_stage_key(gl_context *ctx, shader_stage stage, uint64_t va
 
 void st_make_vertex_key(gl_context *ctx, shader_stage stage, uint64_t varyings, st_shader_key *key)
 {
-    if (stage != st_last_vertex_stage(ctx))
+    if (stage != gl_last_vertex_stage(&ctx->program))
         return;
     GLenum render_mode = ctx->legacy.feedback.render_mode;
     if (render_mode != GL_RENDER) {

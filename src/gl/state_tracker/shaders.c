@@ -15,11 +15,6 @@ gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage)
     return executable ? executable : gl_arb_executable(&ctx->arb, stage);
 }
 
-shader_stage st_last_vertex_stage(const gl_context *ctx)
-{
-    return gl_last_vertex_stage(&ctx->program);
-}
-
 uint32_t st_applied_clip_distances(const gl_context *ctx, const st_variant *variant)
 {
     const uint8_t *written = &variant->usage.outputs[VARYING_CLIP_DISTANCE0];
@@ -183,7 +178,7 @@ static bool select_stage(gl_context *ctx, shader_stage stage, uint64_t varyings)
 static void update_interface(gl_context *ctx)
 {
     st_shader_state *shaders = &ctx->st->shaders;
-    const st_stage_state *last = &shaders->stages[st_last_vertex_stage(ctx)];
+    const st_stage_state *last = &shaders->stages[gl_last_vertex_stage(&ctx->program)];
     const st_variant *fragment = shaders->stages[STAGE_FRAGMENT].variant;
     uint64_t outputs = last->variant->usage.output_slots;
     bool obeys_point_size = !last->executable || gl_is_es(ctx) || ctx->raster.point.size_from_program;

@@ -13,19 +13,13 @@
 #include "pipe/state_cache.h"
 #include "pipe/upload.h"
 
-typedef enum st_primitive_class {
-    ST_CLASS_POINTS,
-    ST_CLASS_LINES,
-    ST_CLASS_TRIANGLES,
-} st_primitive_class;
-
 struct st_context {
     pipe_context *pipe;
     pipe_state_cache cache;
     pipe_uploader uploader;
 
-    /* Of the draw being prepared, before any geometry shader or polygon mode. */
-    st_primitive_class primitive_class;
+    /* Points, lines or triangles: of the draw being prepared, before any geometry shader or polygon mode. */
+    primitive_mode primitive_class;
     /* st_update_framebuffer() leaves here what it bound. */
     pipe_framebuffer framebuffer;
     st_shader_state shaders;
@@ -52,11 +46,11 @@ bool st_update_textures(gl_context *ctx);
 bool st_prepare(gl_context *ctx, primitive_mode mode);
 
 /*
- * Prepares, then draws from the caller's buffers in place of the vertex arrays. Inputs that the layout lacks take the
+ * Prepares, then draws from the caller's buffer in place of the vertex arrays. Inputs that the layout lacks take the
  * current attributes. It makes no GL checks (see gl/draw/draw.h), but obeys conditional rendering.
  */
-void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
-                      unsigned buffer_count, const pipe_draw *draws, unsigned draw_count);
+void st_draw_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffer,
+                      const pipe_draw *draws, unsigned draw_count);
 
 /* For a draw of the vertex arrays, whose indices are at `client_indices` if it has some and no buffer. */
 void st_draw_arrays(gl_context *ctx, pipe_draw *draw, const void *client_indices);

@@ -48,8 +48,6 @@ uint32_t st_applied_clip_distances(const gl_context *ctx, const st_variant *vari
 
 /* The executable that supplies a stage; NULL for fixed function, or if the stage does not run. */
 gl_executable *st_stage_executable(const gl_context *ctx, shader_stage stage);
-/* The last stage before the rasteriser. */
-shader_stage st_last_vertex_stage(const gl_context *ctx);
 
 /* shader_key.c. These fill a zeroed key. The fragment stage reads `varyings`, which has a bit for each varying_slot. */
 void st_make_fragment_key(gl_context *ctx, st_shader_key *key);

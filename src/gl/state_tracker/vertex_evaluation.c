@@ -101,21 +101,16 @@ static bool record_point(const evaluation *run, pipe_shader *shader, pipe_resour
     gl_context *ctx = run->ctx;
     pipe_context *pipe = ctx->st->pipe;
     if (!st_prepare(ctx, PRIMITIVE_POINTS) ||
-        !st_bind_vertices(ctx, &layout, &(pipe_vertex_buffer){.buffer = position, .stride = POSITION_BYTES}, 1))
+        !st_bind_vertices(ctx, &layout, &(pipe_vertex_buffer){.buffer = position, .stride = POSITION_BYTES}))
         return false;
-    pipe_rasterizer *discarding = pipe_cached_rasterizer(&ctx->st->cache, &(pipe_rasterizer_desc){.discard_all = true});
-    if (!discarding)
-        return false;
-    pipe->bind_rasterizer(pipe, discarding);
     bits_foreach (stage, ctx->st->shaders.stage_mask & ~(BIT(STAGE_VERTEX) | BIT(STAGE_FRAGMENT)))
         pipe->bind_shader(pipe, stage, NULL);
     pipe->bind_shader(pipe, STAGE_VERTEX, shader);
     pipe->set_constants(pipe, STAGE_VERTEX, run->constants, run->variant->constant_size);
-    st_bind_stream_targets(ctx, &(pipe_buffer_range){.buffer = record, .size = RECORD_BYTES}, 1, NULL);
-    bool is_drawn = pipe->draw(pipe, &(pipe_draw){.mode = PRIMITIVE_POINTS, .count = 1, .instance_count = 1});
-    pipe_resource_release(st_bind_stream_targets(ctx, NULL, 0, NULL).counters);
+    const pipe_draw point = {.mode = PRIMITIVE_POINTS, .count = 1, .instance_count = 1};
+    bool is_drawn = st_record_draw(ctx, &point, record, NULL);
     st_forget_shaders(ctx);
-    ctx->dirty |= DIRTY_RASTERIZER | DIRTY_VERTEX_INPUT;
+    ctx->dirty |= DIRTY_VERTEX_INPUT;
     return is_drawn;
 }
 

@@ -151,8 +151,7 @@ bool st_bind_arrays(gl_context *ctx, const pipe_draw *draw, const void *indices)
     return true;
 }
 
-bool st_bind_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
-                      unsigned buffer_count)
+bool st_bind_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffer)
 {
     st_context *st = ctx->st;
     st->vertices.stale |= DIRTY_VERTEX_LAYOUT;
@@ -178,12 +177,11 @@ bool st_bind_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, co
             missing |= BIT(input);
         }
     }
-    if (!bind_layout(st, &used, missing, buffer_count) || !upload_current_values(ctx))
+    if (!bind_layout(st, &used, missing, 1) || !upload_current_values(ctx))
         return false;
 
-    pipe_vertex_buffer all_buffers[PIPE_MAX_VERTEX_BUFFERS];
-    memcpy(all_buffers, buffers, buffer_count * sizeof(*buffers));
-    bind_buffers(st, all_buffers, buffer_count);
+    pipe_vertex_buffer buffers[2] = {*buffer};
+    bind_buffers(st, buffers, 1);
     st->vertices.stale = DIRTY_VERTEX_LAYOUT;
     return true;
 }

@@ -33,8 +33,7 @@ void st_update_wide_inputs(gl_context *ctx);
 
 /* These return false when out of memory. `indices` is NULL unless the draw's lie in the program's memory. */
 bool st_bind_arrays(gl_context *ctx, const pipe_draw *draw, const void *indices);
-bool st_bind_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffers,
-                      unsigned buffer_count);
+bool st_bind_vertices(gl_context *ctx, const pipe_vertex_layout_desc *layout, const pipe_vertex_buffer *buffer);
 
 /*
  * Copies the part of each array in `client_buffers` that the draw reads, and points its entry of `buffers` at the copy.
