@@ -1,5 +1,7 @@
 #include "drivers/vulkan/caps.h"
 
+#include "drivers/vulkan/draw/descriptor_limits.h"
+
 /* The GL layer's own limits, which its arrays and tests are sized for. */
 #define MAX_TEXTURE_SIZE (1u << (PIPE_MAX_LEVELS - 1))
 #define MAX_3D_TEXTURE_SIZE 2048u
@@ -9,7 +11,6 @@
 #define MAX_VARYING_COMPONENTS 128u
 /* Vulkan counts the position among a vertex shader's outputs, and GL does not. */
 #define POSITION_COMPONENTS 4u
-#define LOCATION_COMPONENTS 4u
 #define MAX_SAMPLES 8u
 #define MAX_SUBGROUP_SIZE 32u
 /* Constant buffer 0 holds GL's own state too, after the program's uniforms. */
@@ -32,39 +33,39 @@ static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage 
     const struct {
         VkBool32 exists;
         VkBool32 stores;
-        uint32_t inputs;
-        uint32_t outputs;
     } rows[STAGE_COUNT] = {
-        [STAGE_VERTEX] = {true, early_stores, MAX_VARYING_COMPONENTS,
-                          limits->maxVertexOutputComponents - POSITION_COMPONENTS},
-        [STAGE_TESS_CONTROL] = {has->tessellationShader, early_stores,
-                                limits->maxTessellationControlPerVertexInputComponents,
-                                limits->maxTessellationControlPerVertexOutputComponents},
-        [STAGE_TESS_EVALUATION] = {has->tessellationShader, early_stores,
-                                   limits->maxTessellationEvaluationInputComponents,
-                                   limits->maxTessellationEvaluationOutputComponents},
-        [STAGE_GEOMETRY] = {has->geometryShader, early_stores, limits->maxGeometryInputComponents,
-                            limits->maxGeometryOutputComponents},
-        [STAGE_FRAGMENT] = {true, has->fragmentStoresAndAtomics, limits->maxFragmentInputComponents,
-                            MAX_VARYING_COMPONENTS},
-        [STAGE_COMPUTE] = {true, true, MAX_VARYING_COMPONENTS, MAX_VARYING_COMPONENTS},
+        [STAGE_VERTEX] = {true, early_stores},
+        [STAGE_TESS_CONTROL] = {has->tessellationShader, early_stores},
+        [STAGE_TESS_EVALUATION] = {has->tessellationShader, early_stores},
+        [STAGE_GEOMETRY] = {has->geometryShader, early_stores},
+        [STAGE_FRAGMENT] = {true, has->fragmentStoresAndAtomics},
+        [STAGE_COMPUTE] = {true, true},
     };
     if (!rows[stage].exists)
         return (pipe_stage_caps){0};
 
     uint32_t uniform_bytes = MIN(limits->maxUniformBufferRange, MAX_UNIFORM_BLOCK_SIZE) - STATE_UNIFORM_BYTES;
-    uint32_t samplers = MIN(limits->maxPerStageDescriptorSamplers, limits->maxPerStageDescriptorSampledImages);
+    const vk_stage_limits *varyings = &screen->shader_features.stage_limits[stage];
+    uint32_t inputs = varyings->input_components ? varyings->input_components : MAX_VARYING_COMPONENTS;
+    uint32_t outputs = varyings->output_components ? varyings->output_components : MAX_VARYING_COMPONENTS;
+    if (stage == STAGE_VERTEX)
+        outputs -= POSITION_COMPONENTS;
+    /* The stages of a draw share one layout. */
+    unsigned sharers = stage == STAGE_COMPUTE ? 1 : 2 + 2 * has->tessellationShader + has->geometryShader;
+    uint32_t descriptors[VULKAN_DESCRIPTOR_CLASS_COUNT];
+    vulkan_share_descriptors(limits, sharers, descriptors);
+    uint32_t samplers = MIN(descriptors[VULKAN_SAMPLERS], descriptors[VULKAN_SAMPLED_IMAGES]);
     bool stores = rows[stage].stores;
     return (pipe_stage_caps){
         .supported = true,
         .native_integers = true,
         .max_uniform_components = uniform_bytes / sizeof(uint32_t),
-        .max_input_components = MIN(rows[stage].inputs, MAX_VARYING_COMPONENTS),
-        .max_output_components = MIN(rows[stage].outputs, MAX_VARYING_COMPONENTS),
+        .max_input_components = MIN(inputs, MAX_VARYING_COMPONENTS),
+        .max_output_components = MIN(outputs, MAX_VARYING_COMPONENTS),
         .max_samplers = MIN(samplers, PIPE_MAX_SAMPLERS),
-        .max_uniform_blocks = MIN(limits->maxPerStageDescriptorUniformBuffers, PIPE_MAX_CONSTANT_BUFFERS) - 1,
-        .max_storage_buffers = stores ? MIN(limits->maxPerStageDescriptorStorageBuffers, PIPE_MAX_STORAGE_BUFFERS) : 0,
-        .max_images = stores ? MIN(limits->maxPerStageDescriptorStorageImages, PIPE_MAX_IMAGES) : 0,
+        .max_uniform_blocks = MIN(descriptors[VULKAN_UNIFORM_BUFFERS], PIPE_MAX_CONSTANT_BUFFERS) - 1,
+        .max_storage_buffers = stores ? MIN(descriptors[VULKAN_STORAGE_BUFFERS], PIPE_MAX_STORAGE_BUFFERS) : 0,
+        .max_images = stores ? MIN(descriptors[VULKAN_STORAGE_IMAGES], PIPE_MAX_IMAGES) : 0,
     };
 }
 
@@ -87,19 +88,13 @@ static vk_shader_features describe_shader_features(const vulkan_features *has, c
     return (vk_shader_features){
         .subgroup_stages = subgroup_stages,
         .subgroup_size = subgroup_stages ? properties->v11.subgroupSize : 1,
-        .output_locations =
-            {
-                [STAGE_VERTEX] = limits->maxVertexOutputComponents / LOCATION_COMPONENTS,
-                [STAGE_TESS_EVALUATION] = limits->maxTessellationEvaluationOutputComponents / LOCATION_COMPONENTS,
-                [STAGE_GEOMETRY] = limits->maxGeometryOutputComponents / LOCATION_COMPONENTS,
-            },
         .subgroup_arithmetic = properties->v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT,
         .int64 = has->core.shaderInt64,
         .int16 = has->core.shaderInt16,
-        .preserves_special_floats = properties->v12.shaderSignedZeroInfNanPreserveFloat32,
         .image_float_exchange = has->atomic_float.shaderImageFloat32Atomics,
         .image_float_add = has->atomic_float.shaderImageFloat32AtomicAdd,
-        .gather_offsets = has->core.shaderImageGatherExtended,
+        .gather_offsets = has->core.shaderImageGatherExtended && limits->minTexelGatherOffset <= VK_MIN_GATHER_OFFSET &&
+                          limits->maxTexelGatherOffset >= VK_MAX_GATHER_OFFSET,
         .clock = has->clock.shaderSubgroupClock,
         .stencil_export = has->stencil_export,
         .post_depth_coverage = has->post_depth_coverage,
@@ -107,6 +102,33 @@ static vk_shader_features describe_shader_features(const vulkan_features *has, c
         .vertex_layer = has->v12.shaderOutputLayer && has->v12.shaderOutputViewportIndex,
         .geometry = has->core.geometryShader,
     };
+}
+
+static void set_shader_limits(vk_shader_features *shaders, const vulkan_properties *properties)
+{
+    const VkPhysicalDeviceLimits *limits = &properties->core.limits;
+    const VkPhysicalDeviceTransformFeedbackPropertiesEXT *feedback = &properties->transform_feedback;
+    const vk_stage_limits stages[STAGE_COUNT] = {
+        [STAGE_VERTEX] = {.output_components = limits->maxVertexOutputComponents},
+        [STAGE_TESS_CONTROL] = {limits->maxTessellationControlPerVertexInputComponents,
+                                limits->maxTessellationControlPerVertexOutputComponents,
+                                limits->maxTessellationControlTotalOutputComponents},
+        [STAGE_TESS_EVALUATION] = {.input_components = limits->maxTessellationEvaluationInputComponents,
+                                   .output_components = limits->maxTessellationEvaluationOutputComponents},
+        [STAGE_GEOMETRY] = {limits->maxGeometryInputComponents, limits->maxGeometryOutputComponents,
+                            limits->maxGeometryTotalOutputComponents},
+        [STAGE_FRAGMENT] = {.input_components = limits->maxFragmentInputComponents},
+    };
+    memcpy(shaders->stage_limits, stages, sizeof(stages));
+    shaders->patch_components = limits->maxTessellationControlPerPatchOutputComponents;
+    shaders->recorded_buffer_bytes =
+        MIN(feedback->maxTransformFeedbackBufferDataSize, feedback->maxTransformFeedbackBufferDataStride);
+    shaders->recorded_stream_bytes = feedback->maxTransformFeedbackStreamDataSize;
+    shaders->min_interpolation_offset = limits->minInterpolationOffset;
+    shaders->max_interpolation_offset = limits->maxInterpolationOffset;
+    shaders->special_float_sizes = (properties->v12.shaderSignedZeroInfNanPreserveFloat16 ? 16 : 0) +
+                                   (properties->v12.shaderSignedZeroInfNanPreserveFloat32 ? 32 : 0) +
+                                   (properties->v12.shaderSignedZeroInfNanPreserveFloat64 ? 64 : 0);
 }
 
 static uint32_t find_max_samples(const VkPhysicalDeviceLimits *limits)
@@ -152,7 +174,7 @@ static void set_abilities(pipe_caps *caps, const vulkan_screen *screen)
     caps->max_streams = has->transform_feedback.geometryStreams ? CLAMP(streams, 1, PIPE_MAX_STREAMS) : 1;
     caps->subgroup_size = shaders->subgroup_size;
     caps->subgroup_stages = shaders->subgroup_stages;
-    caps->explicit_float16 = has->v12.shaderFloat16;
+    caps->explicit_float16 = has->v12.shaderFloat16 && has->core.shaderInt16;
     caps->explicit_int16 = has->core.shaderInt16;
     caps->explicit_int8 = has->v12.shaderInt8;
     caps->float64 = has->core.shaderFloat64;
@@ -194,6 +216,7 @@ static void limit_versions_by_features(pipe_caps *caps, const vulkan_features *h
 void vulkan_init_caps(vulkan_screen *screen)
 {
     screen->shader_features = describe_shader_features(&screen->features, &screen->properties);
+    set_shader_limits(&screen->shader_features, &screen->properties);
     pipe_caps *caps = &screen->base.caps;
     *caps = (pipe_caps){.true_value = PIPE_TRUE_IS_ALL_ONES, .max_gl_version = 46, .max_es_version = 32};
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)

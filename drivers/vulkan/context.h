@@ -10,6 +10,7 @@
 #include "drivers/vulkan/draw/program.h"
 #include "drivers/vulkan/draw/query.h"
 #include "drivers/vulkan/draw/stream_output.h"
+#include "drivers/vulkan/draw/texture_unit.h"
 #include "drivers/vulkan/draw/vertices.h"
 #include "drivers/vulkan/recorder.h"
 #include "pipe/state_objects.h"
@@ -25,15 +26,6 @@ typedef enum vulkan_stale {
     VULKAN_STALE_BLEND_COLOR = BIT(5),
     VULKAN_STALE_ALL = BIT(6) - 1,
 } vulkan_stale;
-
-typedef struct vulkan_texture_unit {
-    pipe_view *view;
-    pipe_sampler *sampler;
-    vk_texture_key key;
-    /* Made when a shader first needs them: the sampler that does not compare, and the one that does. */
-    VkSampler samplers[2];
-    pipe_view *unswizzled;
-} vulkan_texture_unit;
 
 typedef struct vulkan_constants {
     const void *data;

@@ -235,6 +235,8 @@ static void query_properties(const vulkan_functions *vk, VkPhysicalDevice device
     chain(&last, &properties->v11, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
     chain(&last, &properties->v12, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES);
     chain(&last, &properties->v13, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES);
+    if (features->custom_border.customBorderColors)
+        chain(&last, &properties->custom_border, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_PROPERTIES_EXT);
     if (features->drm)
         chain(&last, &properties->drm, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT);
     if (features->pci)

@@ -44,6 +44,7 @@ typedef struct vulkan_properties {
     VkPhysicalDeviceVulkan11Properties v11;
     VkPhysicalDeviceVulkan12Properties v12;
     VkPhysicalDeviceVulkan13Properties v13;
+    VkPhysicalDeviceCustomBorderColorPropertiesEXT custom_border;
     VkPhysicalDeviceDrmPropertiesEXT drm;
     VkPhysicalDevicePCIBusInfoPropertiesEXT pci;
     VkPhysicalDeviceTransformFeedbackPropertiesEXT transform_feedback;

@@ -62,19 +62,8 @@ static void bind_shader(pipe_context *pipe, shader_stage stage, pipe_shader *sha
 static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned index, pipe_view *view, pipe_sampler *sampler)
 {
     vulkan_context *ctx = vulkan_context_of(pipe);
-    vulkan_texture_unit *unit = &ctx->resources[stage].textures[index];
-    if (unit->view == view && unit->sampler == sampler)
-        return;
-
-    vk_texture_key key = {0};
-    if (view && (view->sampled || view->texels))
-        key = vk_texture_key_of(&view->resource->desc, &view->desc, sampler ? &sampler->desc : NULL);
-    if (memcmp(&key, &unit->key, sizeof(key)) != 0)
+    if (vulkan_bind_texture_unit(&ctx->resources[stage].textures[index], view, sampler))
         touch_stage(ctx, stage);
-    vulkan_object_release(unit->unswizzled);
-    *unit = (vulkan_texture_unit){.view = pipe_object_exchange(unit->view, view),
-                                  .sampler = pipe_object_exchange(unit->sampler, sampler),
-                                  .key = key};
 }
 
 static void bind_image(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view)

@@ -3,7 +3,6 @@
  * its sets for as long as those come out the same, so programs that take turns write none.
  */
 #include "drivers/vulkan/context.h"
-#include "drivers/vulkan/draw/sampler.h"
 
 #define UNIFORM_ROW 16
 
@@ -16,33 +15,6 @@ static void describe_buffer(vulkan_context *ctx, const pipe_buffer_range *range,
     info->range = MIN(range->size + skew, max_size);
 }
 
-static pipe_view *unswizzled_view(vulkan_context *ctx, vulkan_texture_unit *unit)
-{
-    if (unit->view->desc.swizzle[0] == SWIZZLE_X)
-        return unit->view;
-    if (!unit->unswizzled) {
-        pipe_view_desc desc = unit->view->desc;
-        memcpy(desc.swizzle, SWIZZLES_IDENTITY, sizeof(desc.swizzle));
-        unit->unswizzled = vulkan_view_create(&ctx->screen->base, unit->view->resource, &desc);
-    }
-    return unit->unswizzled;
-}
-
-static bool describe_texture(vulkan_context *ctx, vulkan_texture_unit *unit, bool compares, VkDescriptorImageInfo *info)
-{
-    pipe_view *view = compares ? unswizzled_view(ctx, unit) : unit->view;
-    if (!view)
-        return false;
-    if (!unit->samplers[compares])
-        unit->samplers[compares] = vulkan_sampler_for_view(unit->sampler, view, compares);
-    vulkan_keep(&ctx->recorder, &unit->sampler->object);
-    vulkan_use_view(&ctx->recorder, view, VULKAN_READ);
-    info->sampler = unit->samplers[compares];
-    info->imageView = view->sampled;
-    info->imageLayout = VULKAN_IMAGE_LAYOUT;
-    return info->sampler != VK_NULL_HANDLE;
-}
-
 /* See target_copies.h. */
 static bool describe_target(vulkan_context *ctx, unsigned index, VkDescriptorImageInfo *info)
 {
@@ -53,7 +25,26 @@ static bool describe_target(vulkan_context *ctx, unsigned index, VkDescriptorIma
     return true;
 }
 
-static bool describe_binding(vulkan_context *ctx, shader_stage stage, vk_binding binding, vulkan_descriptor *descriptor)
+static bool describe_table(vulkan_context *ctx, vulkan_program *program, shader_stage stage,
+                           VkDescriptorBufferInfo *info)
+{
+    vulkan_table_copy *copy = &program->tables[stage];
+    if (copy->batch_number != ctx->batch_number) {
+        const vk_shader_code *code = program->stages[stage]->code;
+        size_t size = code->table_words * sizeof(uint32_t);
+        VkDeviceSize alignment = ctx->screen->properties.core.limits.minStorageBufferOffsetAlignment;
+        vulkan_transient memory;
+        if (!vulkan_reserve_transient(&ctx->recorder, size, alignment, &memory))
+            return false;
+        memcpy(memory.data, code->table, size);
+        *copy = (vulkan_table_copy){{memory.buffer, memory.offset, size}, ctx->batch_number};
+    }
+    *info = copy->range;
+    return true;
+}
+
+static bool describe_binding(vulkan_context *ctx, vulkan_program *program, shader_stage stage, vk_binding binding,
+                             vulkan_descriptor *descriptor)
 {
     const VkPhysicalDeviceLimits *limits = &ctx->screen->properties.core.limits;
     vulkan_stage_resources *resources = &ctx->resources[stage];
@@ -67,8 +58,11 @@ static bool describe_binding(vulkan_context *ctx, shader_stage stage, vk_binding
         describe_buffer(ctx, &resources->storage_buffers[binding.unit], limits->minStorageBufferOffsetAlignment,
                         limits->maxStorageBufferRange, access, &descriptor->buffer);
         return true;
+    case VK_BINDING_TABLE:
+        return describe_table(ctx, program, stage, &descriptor->buffer);
     case VK_BINDING_TEXTURE:
-        return describe_texture(ctx, &resources->textures[binding.unit], binding.compares, &descriptor->image);
+    case VK_BINDING_TEXELS:
+        return vulkan_describe_texture_unit(ctx, &resources->textures[binding.unit], binding, &descriptor->image);
     case VK_BINDING_TEXEL_BUFFER:
         vulkan_use_view(&ctx->recorder, resources->textures[binding.unit].view, access);
         descriptor->texels = resources->textures[binding.unit].view->texels;
@@ -118,7 +112,7 @@ static bool prepare_resources(vulkan_context *ctx, vulkan_program *program)
         for (uint32_t i = 0; variant && i < variant->code->binding_count; i++) {
             vulkan_descriptor descriptor;
             memset(&descriptor, 0, sizeof(descriptor));
-            if (!describe_binding(ctx, stage, variant->code->bindings[i], &descriptor))
+            if (!describe_binding(ctx, program, stage, variant->code->bindings[i], &descriptor))
                 return false;
             put_descriptor(set, variant->key.first_binding + i, &descriptor);
         }

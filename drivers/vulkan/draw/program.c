@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "drivers/vulkan/context.h"
+#include "drivers/vulkan/draw/descriptor_limits.h"
 #include "drivers/vulkan/draw/pipeline.h"
 #include "drivers/vulkan/draw/shared.h"
 #include "util/hash.h"
@@ -10,8 +11,10 @@
 static const VkDescriptorType descriptor_types[] = {
     [VK_BINDING_CONSTANTS] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     [VK_BINDING_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [VK_BINDING_TABLE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
     [VK_BINDING_TEXTURE] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
     [VK_BINDING_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+    [VK_BINDING_TEXELS] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
     [VK_BINDING_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
     [VK_BINDING_IMAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
     [VK_BINDING_TARGET] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
@@ -129,6 +132,9 @@ static vulkan_program *create_program(vulkan_screen *screen, vulkan_variant *con
         program->uniform_stages |= stages[stage]->code->uses_uniforms ? BIT(stage) : 0;
         program->uses_push_constants |= stages[stage]->code->uses_push_constants;
     }
+    /* It is kept all the same, so that it costs its message once. */
+    if (!vulkan_descriptors_fit(&screen->properties.core.limits, stages))
+        return program;
     if (create_resources_set(program) && create_uniforms_set(program) && create_layout(program))
         return program;
     vulkan_object_release(program);
@@ -166,7 +172,7 @@ vulkan_program *vulkan_program_of(vulkan_context *ctx, vulkan_variant *const sta
     vulkan_program **bucket = &table->buckets[hash_bytes(stages, key_size) % VULKAN_PROGRAM_BUCKETS];
     for (vulkan_program *program = *bucket; program; program = program->next) {
         if (memcmp(program->stages, stages, key_size) == 0)
-            return program;
+            return program->layout ? program : NULL;
     }
 
     uint64_t destroyed_shaders = ctx->screen->draw_shared->destroyed_shaders;
@@ -179,7 +185,7 @@ vulkan_program *vulkan_program_of(vulkan_context *ctx, vulkan_variant *const sta
         program->next = *bucket;
         *bucket = program;
     }
-    return program;
+    return program && program->layout ? program : NULL;
 }
 
 void vulkan_program_table_finish(vulkan_program_table *table)

@@ -31,6 +31,12 @@ typedef struct vulkan_program_set {
     uint64_t batch_number;
 } vulkan_program_set;
 
+/* Where a stage's table of constants was copied to, if the batch of that number is still open. */
+typedef struct vulkan_table_copy {
+    VkDescriptorBufferInfo range;
+    uint64_t batch_number;
+} vulkan_table_copy;
+
 typedef struct vulkan_program {
     vulkan_object object;
     vulkan_screen *screen;
@@ -40,6 +46,8 @@ typedef struct vulkan_program {
     uint32_t uniform_stages;
     bool uses_push_constants;
     vulkan_program_set sets[VULKAN_SET_COUNT];
+    vulkan_table_copy tables[STAGE_COUNT];
+    /* VK_NULL_HANDLE if the program has more descriptors than the device allows. */
     VkPipelineLayout layout;
     /* The one that was used last comes first. */
     struct vulkan_pipeline *pipelines;
@@ -51,7 +59,7 @@ typedef struct vulkan_program_table {
     uint64_t swept_at;
 } vulkan_program_table;
 
-/* Finds or makes the program. It lives as long as its shaders. NULL when out of memory. */
+/* Finds or makes the program. It lives as long as its shaders. NULL if it cannot run. */
 vulkan_program *vulkan_program_of(vulkan_context *ctx, vulkan_variant *const stages[STAGE_COUNT]);
 
 void vulkan_program_table_finish(vulkan_program_table *table);

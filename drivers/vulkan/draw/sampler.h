@@ -12,5 +12,5 @@ struct pipe_sampler {
 
 pipe_sampler *vulkan_sampler_create(pipe_screen *screen, const pipe_sampler_desc *desc);
 
-/* It lives as long as `sampler`. VK_NULL_HANDLE when out of memory. */
+/* It lives as long as `sampler`. VK_NULL_HANDLE if the device cannot sample the view so, or has no room for more. */
 VkSampler vulkan_sampler_for_view(pipe_sampler *sampler, const pipe_view *view, bool compares);

@@ -42,13 +42,23 @@ static bool is_flat_input(UNUSED nir_builder *b, nir_instr *instr, UNUSED void *
     return instr->op == NIR_OP_LOAD_INPUT && instr->io.interpolation == INTERPOLATE_FLAT;
 }
 
+static bool note_offset(UNUSED nir_builder *b, nir_instr *instr, void *data)
+{
+    uint32_t *units = data;
+    if (instr->op == NIR_OP_TEX && instr->tex.op != NIR_TEX_FETCH && nir_tex_sources(instr).offset[0])
+        *units |= low_bits(MAX(instr->tex.unit_count, 1)) << instr->tex.unit;
+    return false;
+}
+
 static void follow_recipe(void *data)
 {
     const shader_recipe *recipe = data;
     pipe_shader *shader = recipe->shader;
     nir_shader *nir = recipe->build(&shader->pool, recipe->source);
-    if (nir)
+    if (nir) {
         nir_gather_usage(nir);
+        nir_visit_instrs(nir, note_offset, &shader->offset_units);
+    }
     shader->nir = nir;
     shader->has_flat_inputs = nir && nir->stage == STAGE_FRAGMENT && nir_visit_instrs(nir, is_flat_input, NULL);
     if (recipe->stream_layout)

@@ -24,6 +24,8 @@ struct pipe_shader {
     const nir_shader *nir;
     const pipe_stream_layout *stream_layout;
     bool has_flat_inputs;
+    /* A bit for each texture unit that it filters with a texel offset. */
+    uint32_t offset_units;
     /* Guards additions to the members below. */
     pthread_mutex_t lock;
     _Atomic(vulkan_variant *) variants;

@@ -4,12 +4,14 @@
 #include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/polygon_shaders.h"
 
-static void describe_resources(const vulkan_context *ctx, shader_stage stage, const nir_usage *usage,
+static void describe_resources(const vulkan_context *ctx, shader_stage stage, const pipe_shader *shader,
                                vk_shader_key *key)
 {
+    const nir_usage *usage = &shader->nir->usage;
     const vulkan_stage_resources *resources = &ctx->resources[stage];
     bits_foreach (unit, usage->texture_units)
-        key->textures[unit] = resources->textures[unit].key;
+        key->textures[unit] =
+            vk_texture_key_for_lookups(&resources->textures[unit].key, shader->offset_units & BIT(unit));
     bits_foreach (unit, usage->image_units) {
         const pipe_view *view = resources->images[unit];
         if (view) {
@@ -151,16 +153,18 @@ vulkan_program *vulkan_choose_graphics_program(vulkan_context *ctx)
             key.next = next->inputs;
         if (usage) {
             key.first_binding = has_descriptors(usage) ? binding_count : 0;
-            describe_resources(ctx, stage, usage, &key);
+            describe_resources(ctx, stage, shaders[stage], &key);
         } else {
             key.patch_vertices = ctx->primitive.patch_vertices;
         }
         if (stage == STAGE_VERTEX)
             describe_vertices(ctx, usage, &key.vertex);
+        if (stage == STAGE_GEOMETRY && shaders[STAGE_TESS_EVALUATION])
+            key.follows_tessellation = usage->system_values & BIT(SYSTEM_PRIMITIVE_ID);
         if (stage == (int)last)
             describe_rasterizer(ctx, &key.raster);
         if (stage == STAGE_FRAGMENT)
-            describe_fragments(ctx, usage, last == STAGE_GEOMETRY, &key.fragment);
+            describe_fragments(ctx, usage, last != STAGE_VERTEX, &key.fragment);
 
         variants[stage] = vulkan_shader_variant(shaders[stage], &key);
         if (!variants[stage])
@@ -175,7 +179,7 @@ vulkan_program *vulkan_choose_compute_program(vulkan_context *ctx)
 {
     pipe_shader *shader = ctx->bound.shaders[STAGE_COMPUTE];
     vk_shader_key key = {.set = VULKAN_RESOURCES_SET};
-    describe_resources(ctx, STAGE_COMPUTE, &shader->nir->usage, &key);
+    describe_resources(ctx, STAGE_COMPUTE, shader, &key);
     vulkan_variant *variants[STAGE_COUNT] = {[STAGE_COMPUTE] = vulkan_shader_variant(shader, &key)};
     return variants[STAGE_COMPUTE] ? vulkan_program_of(ctx, variants) : NULL;
 }

@@ -11,6 +11,9 @@ typedef struct vulkan_draw_shared {
     _Atomic uint64_t destroyed_shaders;
     /* The last that a buffer was given. */
     _Atomic uint64_t last_version;
+    /* How many samplers the device has, and how many of them have a custom border. */
+    _Atomic uint32_t samplers;
+    _Atomic uint32_t custom_borders;
 } vulkan_draw_shared;
 
 /* Keeps what the device has compiled for the next run of this program. */

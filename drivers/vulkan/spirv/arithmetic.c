@@ -45,8 +45,6 @@ static const translation translations[NIR_OP_COUNT] = {
     [NIR_OP_IMUL] = {.core = SpvOpIMul},
     [NIR_OP_IDIV] = {.core = SpvOpSDiv},
     [NIR_OP_UDIV] = {.core = SpvOpUDiv},
-    [NIR_OP_IREM] = {.core = SpvOpSRem},
-    [NIR_OP_UREM] = {.core = SpvOpUMod},
     [NIR_OP_INEG] = {.core = SpvOpSNegate},
     [NIR_OP_IABS] = {.extended = GLSLstd450SAbs},
     [NIR_OP_ISIGN] = {.extended = GLSLstd450SSign},
@@ -84,13 +82,12 @@ static const translation translations[NIR_OP_COUNT] = {
     [NIR_OP_SELECT] = {.core = SpvOpSelect},
 };
 
-/* A select keeps the kind of what it chooses among. */
+/* A select must keep every bit, which a device need not do for floats. */
 static spv_kind operand_kind(const spv_emitter *e, const nir_instr *instr)
 {
-    if (instr->op != NIR_OP_SELECT)
-        return nir_op_infos[instr->op].sources[0].kind == NIR_OPERAND_FLOAT ? KIND_FLOAT : KIND_UINT;
-    const nir_value *model = instr->sources[nir_is_constant(instr->sources[1]) ? 2 : 1];
-    return nir_is_constant(model) ? spv_plain_kind(e, model->bits) : e->values[model->index].kind;
+    if (instr->op == NIR_OP_SELECT)
+        return spv_plain_kind(e, instr->results->bits);
+    return nir_op_infos[instr->op].sources[0].kind == NIR_OPERAND_FLOAT ? KIND_FLOAT : KIND_UINT;
 }
 
 /* NIR's shifts count modulo the size. */

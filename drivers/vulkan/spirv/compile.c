@@ -39,6 +39,7 @@ static void lower_shader(nir_shader *shader, vk_lowering *lowering)
     vk_lower_buffers(shader, lowering);
     vk_lower_textures(shader, lowering);
     vk_lower_images(shader, lowering);
+    vk_lower_arithmetic(shader);
     nir_lower_exponents(shader);
     nir_clean_up(shader);
     nir_gather_usage(shader);
@@ -64,6 +65,22 @@ static void save_module(const nir_shader *shader, spv_words words)
     log_message("%s a %s shader as %s", is_saved ? "saved" : "cannot save", shader_stage_name(shader->stage), path);
 }
 
+/* A geometry shader may declare more vertices than fit the device. Most never emit that many, so they still run. */
+static spv_words emit_within_limits(spv_emitter *e)
+{
+    const spv_emitter fresh = *e;
+    spv_words words = spv_emit_shader(e);
+    spv_check_interface_limits(e);
+    nir_stage_layout *layout = &e->shader->layout;
+    if (e->shader->stage != STAGE_GEOMETRY || (uint32_t)layout->max_vertices <= spv_max_emitted_vertices(e))
+        return words;
+
+    layout->max_vertices = (int32_t)spv_max_emitted_vertices(e);
+    log_message("the device has room for %d of a geometry shader's vertices, and drops any more", layout->max_vertices);
+    *e = fresh;
+    return spv_emit_shader(e);
+}
+
 static void compile(void *data)
 {
     compile_job *job = data;
@@ -74,7 +91,7 @@ static void compile(void *data)
     if (debug_enabled(DEBUG_NIR))
         print_shader(shader);
     e->shader = shader;
-    job->words = spv_emit_shader(e);
+    job->words = emit_within_limits(e);
     if (debug_enabled(DEBUG_SPIRV))
         save_module(shader, job->words);
 }
@@ -82,16 +99,21 @@ static void compile(void *data)
 static vk_shader_code *copy_out(const spv_emitter *e, spv_words words)
 {
     size_t words_size = words.count * sizeof(uint32_t);
-    vk_shader_code *code = malloc(sizeof(*code) + words_size + e->resources.count * sizeof(vk_binding));
+    size_t table_size = e->code.table_words * sizeof(uint32_t);
+    vk_shader_code *code = malloc(sizeof(*code) + words_size + table_size + e->resources.count * sizeof(vk_binding));
     if (!code)
         return NULL;
     uint32_t *copied_words = memcpy(code + 1, words.items, words_size);
-    vk_binding *bindings = (vk_binding *)(copied_words + words.count);
+    uint32_t *table = copied_words + words.count;
+    if (table_size)
+        memcpy(table, e->shader->table, table_size);
+    vk_binding *bindings = (vk_binding *)(table + e->code.table_words);
     for (uint32_t i = 0; i < e->resources.count; i++)
         bindings[i] = e->resources.items[i].binding;
     *code = e->code;
     code->words = copied_words;
     code->word_count = words.count;
+    code->table = table;
     code->bindings = bindings;
     code->binding_count = e->resources.count;
     return code;

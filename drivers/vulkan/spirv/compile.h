@@ -11,6 +11,19 @@
 #include "compiler/nir/nir.h"
 #include "drivers/vulkan/spirv/key.h"
 
+/* GL's range of the offsets of a gather. */
+#define VK_MIN_GATHER_OFFSET (-32)
+#define VK_MAX_GATHER_OFFSET 31
+
+/* In components, of which a location has four. Where a stage has no such varyings, the limit is 0. */
+typedef struct vk_stage_limits {
+    /* Of each vertex, or of a fragment's inputs. */
+    uint32_t input_components;
+    uint32_t output_components;
+    /* Of all that a control or a geometry shader writes. */
+    uint32_t total_output_components;
+} vk_stage_limits;
+
 /*
  * What the device offers, and was created with, where a shader can do without. Whatever the screen's caps promise is
  * taken for granted, as are shaderDemoteToHelperInvocation, maintenance4 and robust access to buffers and images.
@@ -19,18 +32,23 @@ typedef struct vk_shader_features {
     /* A bit for each shader_stage that has ballots and shuffles. Elsewhere an invocation is alone in its subgroup. */
     uint32_t subgroup_stages;
     uint32_t subgroup_size;
-    /* Of a vertex, evaluation or geometry shader. */
-    uint32_t output_locations[STAGE_COUNT];
+    vk_stage_limits stage_limits[STAGE_COUNT];
+    uint32_t patch_components;
+    /* Of each vertex that transform feedback records: in one buffer, and in all those of a stream. */
+    uint32_t recorded_buffer_bytes;
+    uint32_t recorded_stream_bytes;
+    float min_interpolation_offset;
+    float max_interpolation_offset;
     /* VK_SUBGROUP_FEATURE_ARITHMETIC_BIT */
     bool subgroup_arithmetic;
     bool int64;
     bool int16;
-    /* shaderSignedZeroInfNanPreserveFloat32 */
-    bool preserves_special_floats;
+    /* The sum of the sizes, of 16, 32 and 64, that have shaderSignedZeroInfNanPreserve. */
+    uint8_t special_float_sizes;
     /* shaderImageFloat32Atomics; and shaderImageFloat32AtomicAdd. */
     bool image_float_exchange;
     bool image_float_add;
-    /* shaderImageGatherExtended */
+    /* shaderImageGatherExtended, with all of GL's range. */
     bool gather_offsets;
     /* shaderSubgroupClock */
     bool clock;
@@ -92,9 +110,13 @@ typedef enum vk_binding_kind {
     /* A uniform buffer, from unit 1 on. */
     VK_BINDING_CONSTANTS,
     VK_BINDING_STORAGE,
+    /* A storage buffer that holds vk_shader_code's `table`. */
+    VK_BINDING_TABLE,
     /* A combined image sampler, or a uniform texel buffer. */
     VK_BINDING_TEXTURE,
     VK_BINDING_TEXEL_BUFFER,
+    /* A sampled image, without a sampler or a swizzle, for a unit that the shader filters. A cube is a 2D array. */
+    VK_BINDING_TEXELS,
     /* A storage image, or a storage texel buffer, with the view's own type and format. */
     VK_BINDING_IMAGE,
     VK_BINDING_IMAGE_BUFFER,
@@ -118,6 +140,9 @@ typedef struct vk_shader_code {
     /* bindings[i] is binding `first_binding + i` of the key's set. */
     const vk_binding *bindings;
     uint32_t binding_count;
+    /* For VK_BINDING_TABLE. */
+    const uint32_t *table;
+    uint32_t table_words;
     /* The `next` of the key of the stage before. */
     vk_interface inputs;
     /* Of a vertex shader: a bit for each attribute_slot that it fetches. They have the locations from 0 up, in order.

@@ -61,6 +61,36 @@ static void emit_if(spv_emitter *e, const nir_instr *branch, jump_places places)
     begin_block(e, places.after_branch, branch->results, branch->result_count);
 }
 
+spv_id spv_begin_if(spv_emitter *e, spv_id condition)
+{
+    spv_module *m = &e->module;
+    spv_id taken = spv_new_id(m);
+    spv_id after = spv_new_id(m);
+    spv_do(m, SpvOpSelectionMerge, WORDS(after, SpvSelectionControlMaskNone));
+    spv_do(m, SpvOpBranchConditional, WORDS(condition, taken, after));
+    begin_block(e, taken, NULL, 0);
+    return after;
+}
+
+void spv_end_if(spv_emitter *e, spv_id after)
+{
+    spv_do(&e->module, SpvOpBranch, WORDS(after));
+    begin_block(e, after, NULL, 0);
+}
+
+/* A loop's exit may depend on a discard, so a discarded invocation leaves each loop before its next iteration. */
+static void enter_loop_body(spv_emitter *e, spv_id body, const jump_places *places)
+{
+    spv_module *m = &e->module;
+    spv_id type = spv_scalar_type(e, KIND_UINT, 1);
+    spv_id leaves = e->is_discarded ? spv_compute(m, SpvOpLoad, type, WORDS(e->is_discarded)) : 0;
+    spv_do(m, SpvOpLoopMerge, WORDS(places->after_loop, places->next_iteration, SpvLoopControlMaskNone));
+    if (leaves)
+        spv_do(m, SpvOpBranchConditional, WORDS(leaves, places->after_loop, body));
+    else
+        spv_do(m, SpvOpBranch, WORDS(body));
+}
+
 static void emit_loop(spv_emitter *e, const nir_instr *loop, jump_places places)
 {
     spv_module *m = &e->module;
@@ -71,8 +101,7 @@ static void emit_loop(spv_emitter *e, const nir_instr *loop, jump_places places)
     places.after_loop = spv_new_id(m);
     jump_with_values(e, loop, loop->parameters, header);
     begin_block(e, header, NULL, 0);
-    spv_do(m, SpvOpLoopMerge, WORDS(places.after_loop, places.next_iteration, SpvLoopControlMaskNone));
-    spv_do(m, SpvOpBranch, WORDS(body));
+    enter_loop_body(e, body, &places);
     begin_block(e, body, loop->parameters, loop->source_count);
     emit_block(e, loop->body, &places);
     begin_block(e, places.next_iteration, NULL, 0);
@@ -80,24 +109,16 @@ static void emit_loop(spv_emitter *e, const nir_instr *loop, jump_places places)
     begin_block(e, places.after_loop, loop->results, loop->result_count);
 }
 
-/* A demoted invocation still gives its neighbours derivatives, but a loop's exit may depend on the discard. */
+/* A demoted invocation still gives its neighbours derivatives, which programs count on after a discard too. */
 static void emit_discard(spv_emitter *e, const nir_instr *discard)
 {
     spv_module *m = &e->module;
-    spv_id taken = spv_new_id(m);
-    spv_id after = spv_new_id(m);
-    spv_id condition = spv_get(e, discard->sources[0], KIND_UINT);
-    spv_do(m, SpvOpSelectionMerge, WORDS(after, SpvSelectionControlMaskNone));
-    spv_do(m, SpvOpBranchConditional, WORDS(condition, taken, after));
-    begin_block(e, taken, NULL, 0);
-    if (discard->op == NIR_OP_DISCARD_IF && e->shader->usage.has_loops) {
-        spv_do(m, SpvOpKill, NO_WORDS);
-    } else {
-        spv_extension(m, "SPV_EXT_demote_to_helper_invocation", SpvCapabilityDemoteToHelperInvocation);
-        spv_do(m, SpvOpDemoteToHelperInvocation, NO_WORDS);
-        spv_do(m, SpvOpBranch, WORDS(after));
-    }
-    begin_block(e, after, NULL, 0);
+    spv_id after = spv_begin_if(e, spv_get(e, discard->sources[0], KIND_UINT));
+    spv_extension(m, "SPV_EXT_demote_to_helper_invocation", SpvCapabilityDemoteToHelperInvocation);
+    spv_do(m, SpvOpDemoteToHelperInvocation, NO_WORDS);
+    if (discard->op == NIR_OP_DISCARD_IF && e->is_discarded)
+        spv_do(m, SpvOpStore, WORDS(e->is_discarded, spv_literal(e, KIND_UINT, 1, true)));
+    spv_end_if(e, after);
 }
 
 static void emit_return(spv_emitter *e)
@@ -159,5 +180,9 @@ static void emit_block(spv_emitter *e, const nir_block *block, const jump_places
 
 void spv_emit_body(spv_emitter *e)
 {
+    if (e->shader->usage.discards && e->shader->usage.has_loops) {
+        spv_id type = spv_scalar_type(e, KIND_UINT, 1);
+        e->is_discarded = spv_variable(&e->module, SpvStorageClassFunction, type, spv_literal(e, KIND_UINT, 1, false));
+    }
     emit_block(e, e->shader->entry->body, &(jump_places){0});
 }

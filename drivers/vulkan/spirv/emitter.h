@@ -7,6 +7,8 @@
 #define WORD_BITS 32
 #define WORD_BYTES 4
 #define SLOT_COMPONENTS 4
+#define INTERPOLATION_MODES (INTERPOLATE_NOPERSPECTIVE + 1)
+#define INTERPOLATION_POINTS (INTERPOLATE_AT_SAMPLE + 1)
 
 /* NIR's values have no type. Each is emitted as the kind that its opcode gives, and cast where another is wanted. */
 typedef enum spv_kind {
@@ -34,6 +36,8 @@ typedef struct spv_resource {
 /* Up to four outputs that share a variable. Each is its varying_slot * 4 + its component. */
 typedef struct spv_output_run {
     spv_id variable;
+    spv_kind kind;
+    uint8_t location;
     uint8_t count;
     uint8_t stream;
     uint8_t outputs[SLOT_COMPONENTS];
@@ -43,7 +47,7 @@ typedef struct spv_emitter {
     spv_module module;
     const vk_shader_features *features;
     const vk_shader_key *key;
-    const nir_shader *shader;
+    nir_shader *shader;
     /* NULL unless the stage is recorded. */
     const pipe_stream_layout *stream_layout;
     /* By the index of NIR's value. */
@@ -58,12 +62,18 @@ typedef struct spv_emitter {
     spv_id shared_memory;
     spv_id scratch;
     spv_id table;
+    /* Whether the fragment has been discarded, and how many vertices have been emitted. */
+    spv_id is_discarded;
+    spv_id emitted_vertices;
+    /* The sum of the sizes of the floats that it has used. */
+    unsigned float_sizes;
     /* By storage class and SpvBuiltIn. */
     hash_map builtins;
 
-    /* By location. A fragment shader's locations each have one way to be interpolated. */
+    /* By location. */
     spv_id inputs[VK_MAX_LOCATIONS];
-    nir_io input_interpolations[VK_MAX_LOCATIONS];
+    /* Of a fragment shader: a bit for each location that is interpolated in that way. */
+    uint32_t fragment_locations[INTERPOLATION_MODES][INTERPOLATION_POINTS];
     /* By patch_slot: an evaluation shader's inputs, or a control shader's outputs. */
     spv_id patch_variables[PATCH_SLOT_COUNT];
     /* A control shader's outputs: the next stage's inputs, then those that it only reads back. */
@@ -106,6 +116,9 @@ spv_words spv_emit_shader(spv_emitter *e);
 
 /* control_flow.c */
 void spv_emit_body(spv_emitter *e);
+/* What is emitted between these two runs if the condition holds. The second takes what the first returns. */
+spv_id spv_begin_if(spv_emitter *e, spv_id condition);
+void spv_end_if(spv_emitter *e, spv_id after);
 
 /* Each of these emits the instruction if its opcode is one of that file's, and returns whether it was. */
 bool spv_emit_arithmetic(spv_emitter *e, const nir_instr *instr);
@@ -121,13 +134,30 @@ bool spv_emit_invocation_op(spv_emitter *e, const nir_instr *instr);
 
 /* system_values.c: finds or declares a built-in variable. */
 spv_id spv_builtin(spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin, spv_id type);
+bool spv_has_builtin(const spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin);
 
-/* inputs.c. A place is a location * 4 + a component. */
-void spv_declare_inputs(spv_emitter *e);
-/* Returns the place of a slot's component, which it adds after the others if it has none. */
-unsigned spv_interface_place(vk_interface *interface, unsigned slot, unsigned component);
+/* interface.c. A place is a location * 4 + a component. A set of locations has a bit for each. */
+#define NO_PLACE UINT32_MAX
+#define ALL_LOCATIONS UINT32_MAX
 unsigned spv_interface_locations(const vk_interface *interface);
+unsigned spv_location_width(const vk_interface *interface, unsigned location);
+spv_kind spv_location_kind(const vk_interface *interface, unsigned location);
+/* Packs a mask of components for each slot, but for the position's, into new locations. Returns the set of those. */
+uint32_t spv_add_varyings(vk_interface *interface, const uint8_t components[SHADER_MAX_SLOTS]);
+unsigned spv_find_place(const vk_interface *interface, uint32_t locations, nir_io io);
 spv_id spv_located_variable(spv_emitter *e, SpvStorageClass storage, spv_id type, unsigned location);
+/* Where the variable is not an array of vertices, `vertex_count` and `vertex` are 0. */
+spv_id spv_declare_location(spv_emitter *e, SpvStorageClass storage, const vk_interface *interface, unsigned location,
+                            unsigned vertex_count);
+spv_id spv_place_pointer(spv_emitter *e, SpvStorageClass storage, const vk_interface *interface, unsigned place,
+                         spv_id variable, spv_id vertex);
+
+/* interface_limits.c: of a shader that has been emitted. The first fails the compile. */
+void spv_check_interface_limits(const spv_emitter *e);
+uint32_t spv_max_emitted_vertices(const spv_emitter *e);
+
+/* inputs.c */
+void spv_declare_inputs(spv_emitter *e);
 
 /* outputs.c: of the stages before the rasteriser, but for the control shader. */
 void spv_declare_outputs(spv_emitter *e);
@@ -143,6 +173,8 @@ void spv_write_fragment_outputs(spv_emitter *e);
 
 /* patches.c */
 void spv_declare_control_outputs(spv_emitter *e);
+/* A bit for each patch_slot of a control shader that takes a location. */
+uint64_t spv_located_patch_outputs(const spv_emitter *e);
 
 /* memory.c */
 spv_id spv_load_push_constant(spv_emitter *e, size_t offset);

@@ -1,45 +1,14 @@
-/*
- * Lays out and reads a stage's inputs. Between stages every location is a vec4, into which the components that are read
- * are packed, whatever their slots. Only the position passes as a built-in.
- */
+/* Lays out and reads a stage's inputs. */
+#include "compiler/nir/nir_builder.h"
 #include "drivers/vulkan/spirv/emitter.h"
 #include "drivers/vulkan/spirv/lower.h"
 #include "pipe/primitive.h"
 
-#define MAX_PLACES (VK_MAX_LOCATIONS * SLOT_COMPONENTS)
-
-static noreturn void fail_for_locations(void)
-{
-    arena_fail("its varyings need too many locations");
-}
-
-unsigned spv_interface_place(vk_interface *interface, unsigned slot, unsigned component)
-{
-    unsigned varying = slot * SLOT_COMPONENTS + component;
-    for (unsigned place = 0; place < MAX_PLACES; place++) {
-        uint8_t *entry = &interface->varyings[place / SLOT_COMPONENTS][place % SLOT_COMPONENTS];
-        if (!*entry)
-            *entry = varying;
-        if (*entry == varying)
-            return place;
-    }
-    fail_for_locations();
-}
-
-unsigned spv_interface_locations(const vk_interface *interface)
-{
-    unsigned count = 0;
-    while (count < VK_MAX_LOCATIONS && interface->varyings[count][0])
-        count++;
-    return count;
-}
-
-spv_id spv_located_variable(spv_emitter *e, SpvStorageClass storage, spv_id type, unsigned location)
-{
-    spv_id variable = spv_variable(&e->module, storage, type, 0);
-    spv_decorate(&e->module, variable, SpvDecorationLocation, WORDS(location));
-    return variable;
-}
+/* For each way to interpolate, a mask of components for each slot. */
+typedef struct fragment_survey {
+    const spv_emitter *emitter;
+    uint8_t read[INTERPOLATION_MODES][INTERPOLATION_POINTS][SHADER_MAX_SLOTS];
+} fragment_survey;
 
 static unsigned attribute_location(const spv_emitter *e, unsigned slot)
 {
@@ -71,100 +40,127 @@ static unsigned input_vertex_count(const nir_shader *shader)
     return primitive_shape_of(shader->layout.input_primitive).first_elements;
 }
 
-static spv_id per_vertex_type(spv_emitter *e)
-{
-    return spv_array_type(e, spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS), input_vertex_count(e->shader));
-}
-
 static void declare_per_vertex_inputs(spv_emitter *e)
 {
     const nir_usage *usage = &e->shader->usage;
     vk_interface *interface = &e->code.inputs;
     interface->reads_position = usage->inputs[VARYING_POSITION];
     interface->patch_slots = usage->patch_input_slots >> PATCH_GENERIC0;
-    bits_foreach (slot, usage->input_slots & ~BIT64(VARYING_POSITION)) {
-        bits_foreach (component, usage->inputs[slot])
-            spv_interface_place(interface, slot, component);
-    }
-    for (unsigned location = 0; location < spv_interface_locations(interface); location++)
-        e->inputs[location] = spv_located_variable(e, SpvStorageClassInput, per_vertex_type(e), location);
+    uint32_t locations = spv_add_varyings(interface, usage->inputs);
+    unsigned vertex_count = input_vertex_count(e->shader);
+    bits_foreach (location, locations)
+        e->inputs[location] = spv_declare_location(e, SpvStorageClassInput, interface, location, vertex_count);
+}
+
+/* `vertex` is 0 in a fragment shader. */
+static void load_place(spv_emitter *e, const nir_instr *load, unsigned place, spv_id vertex)
+{
+    unsigned location = place / SLOT_COMPONENTS;
+    spv_kind kind = spv_location_kind(&e->code.inputs, location);
+    spv_id pointer = spv_place_pointer(e, SpvStorageClassInput, &e->code.inputs, place, e->inputs[location], vertex);
+    spv_set(e, load->results, kind, spv_load_part(e, SpvStorageClassInput, kind, WORDS(pointer)));
 }
 
 static void load_per_vertex_input(spv_emitter *e, const nir_instr *load)
 {
-    spv_id variable;
-    unsigned component = load->io.component;
-    if (load->io.slot == VARYING_POSITION) {
-        variable = spv_builtin(e, SpvStorageClassInput, SpvBuiltInPosition, per_vertex_type(e));
-    } else {
-        unsigned place = spv_interface_place(&e->code.inputs, load->io.slot, component);
-        variable = e->inputs[place / SLOT_COMPONENTS];
-        component = place % SLOT_COMPONENTS;
+    unsigned vertex_count = input_vertex_count(e->shader);
+    spv_id vertex = spv_get_index(e, load->sources[0], vertex_count - 1);
+    if (load->io.slot != VARYING_POSITION) {
+        load_place(e, load, spv_find_place(&e->code.inputs, ALL_LOCATIONS, load->io), vertex);
+        return;
     }
-    spv_id vertex = spv_get_index(e, load->sources[0], input_vertex_count(e->shader) - 1);
-    spv_id value = spv_load_part(e, SpvStorageClassInput, KIND_FLOAT, WORDS(variable, vertex, spv_uint(e, component)));
-    spv_set(e, load->results, KIND_FLOAT, value);
+    spv_id type = spv_array_type(e, spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS), vertex_count);
+    spv_id variable = spv_builtin(e, SpvStorageClassInput, SpvBuiltInPosition, type);
+    spv_id component = spv_uint(e, load->io.component);
+    spv_set(e, load->results, KIND_FLOAT,
+            spv_load_part(e, SpvStorageClassInput, KIND_FLOAT, WORDS(variable, vertex, component)));
 }
 
-static void declare_fragment_location(spv_emitter *e, unsigned location, nir_io io)
+static bool is_fragment_builtin(const spv_emitter *e, nir_io io)
+{
+    const vk_fragment_key *key = &e->key->fragment;
+    if (io.slot == VARYING_POINT_COORD)
+        return key->point_coord != VK_POINT_COORD_NONE;
+    return io.slot == VARYING_PRIMITIVE_ID && !key->follows_geometry && e->features->geometry;
+}
+
+static bool note_fragment_input(UNUSED nir_builder *b, nir_instr *instr, void *data)
+{
+    fragment_survey *survey = data;
+    if (instr->op != NIR_OP_LOAD_INPUT || is_fragment_builtin(survey->emitter, instr->io))
+        return false;
+    nir_io io = instr->io;
+    survey->read[io.interpolation][io.interpolation_point][io.slot] |= BIT(io.component);
+    return false;
+}
+
+static void declare_fragment_location(spv_emitter *e, unsigned location, interpolation_mode mode,
+                                      interpolation_point point)
 {
     spv_module *m = &e->module;
-    spv_id type = spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS);
-    spv_id variable = spv_located_variable(e, SpvStorageClassInput, type, location);
+    if (mode != INTERPOLATE_FLAT)
+        e->code.inputs.interpolated_locations |= BIT(location);
+    spv_id variable = spv_declare_location(e, SpvStorageClassInput, &e->code.inputs, location, 0);
     e->inputs[location] = variable;
-    e->input_interpolations[location] = io;
-    if (io.interpolation == INTERPOLATE_FLAT)
+    if (mode == INTERPOLATE_FLAT)
         spv_decorate(m, variable, SpvDecorationFlat, NO_WORDS);
-    if (io.interpolation == INTERPOLATE_NOPERSPECTIVE)
+    if (mode == INTERPOLATE_NOPERSPECTIVE)
         spv_decorate(m, variable, SpvDecorationNoPerspective, NO_WORDS);
-    if (io.interpolation_point == INTERPOLATE_AT_CENTROID)
+    if (point == INTERPOLATE_AT_CENTROID)
         spv_decorate(m, variable, SpvDecorationCentroid, NO_WORDS);
-    if (io.interpolation_point == INTERPOLATE_AT_SAMPLE) {
+    if (point == INTERPOLATE_AT_SAMPLE) {
         spv_capability(m, SpvCapabilitySampleRateShading);
         spv_decorate(m, variable, SpvDecorationSample, NO_WORDS);
     }
 }
 
 /* A location has one interpolation, where in NIR each component has its own. */
-static unsigned fragment_place(spv_emitter *e, nir_io io)
+static void declare_fragment_inputs(spv_emitter *e)
 {
-    unsigned varying = io.slot * SLOT_COMPONENTS + io.component;
-    for (unsigned place = 0; place < MAX_PLACES; place++) {
-        unsigned location = place / SLOT_COMPONENTS;
-        if (!e->inputs[location])
-            declare_fragment_location(e, location, io);
-        const nir_io *shared = &e->input_interpolations[location];
-        if (shared->interpolation != io.interpolation || shared->interpolation_point != io.interpolation_point)
-            continue;
-        uint8_t *entry = &e->code.inputs.varyings[location][place % SLOT_COMPONENTS];
-        if (!*entry)
-            *entry = varying;
-        if (*entry == varying)
-            return place;
+    fragment_survey survey = {.emitter = e};
+    nir_visit_instrs(e->shader, note_fragment_input, &survey);
+    for (interpolation_mode mode = 0; mode < INTERPOLATION_MODES; mode++) {
+        for (interpolation_point point = 0; point < INTERPOLATION_POINTS; point++) {
+            e->fragment_locations[mode][point] = spv_add_varyings(&e->code.inputs, survey.read[mode][point]);
+            bits_foreach (location, e->fragment_locations[mode][point])
+                declare_fragment_location(e, location, mode, point);
+        }
     }
-    fail_for_locations();
+}
+
+static unsigned fragment_place(const spv_emitter *e, nir_io io)
+{
+    return spv_find_place(&e->code.inputs, e->fragment_locations[io.interpolation][io.interpolation_point], io);
 }
 
 static void load_fragment_input(spv_emitter *e, const nir_instr *load)
 {
-    const vk_fragment_key *key = &e->key->fragment;
-    spv_kind kind = KIND_FLOAT;
-    spv_id value;
-    if (load->io.slot == VARYING_POINT_COORD && key->point_coord != VK_POINT_COORD_NONE) {
-        spv_id variable = spv_builtin(e, SpvStorageClassInput, SpvBuiltInPointCoord, spv_vector_type(e, kind, 2));
-        value = spv_load_part(e, SpvStorageClassInput, kind, WORDS(variable, spv_uint(e, load->io.component)));
-    } else if (load->io.slot == VARYING_PRIMITIVE_ID && !key->follows_geometry && e->features->geometry) {
-        kind = KIND_UINT;
-        spv_capability(&e->module, SpvCapabilityGeometry);
-        spv_id variable = spv_builtin(e, SpvStorageClassInput, SpvBuiltInPrimitiveId, spv_vector_type(e, kind, 1));
-        value = spv_load_part(e, SpvStorageClassInput, kind, WORDS(variable));
-    } else {
+    const SpvStorageClass storage = SpvStorageClassInput;
+    if (!is_fragment_builtin(e, load->io)) {
         e->code.has_flat_inputs |= load->io.interpolation == INTERPOLATE_FLAT && load->io.slot != GIVEN_POSITION_SLOT;
-        unsigned place = fragment_place(e, load->io);
-        spv_id component = spv_uint(e, place % SLOT_COMPONENTS);
-        value = spv_load_part(e, SpvStorageClassInput, kind, WORDS(e->inputs[place / SLOT_COMPONENTS], component));
+        load_place(e, load, fragment_place(e, load->io), 0);
+    } else if (load->io.slot == VARYING_POINT_COORD) {
+        spv_id variable = spv_builtin(e, storage, SpvBuiltInPointCoord, spv_vector_type(e, KIND_FLOAT, 2));
+        spv_id component = spv_uint(e, load->io.component);
+        spv_set(e, load->results, KIND_FLOAT, spv_load_part(e, storage, KIND_FLOAT, WORDS(variable, component)));
+    } else {
+        spv_capability(&e->module, SpvCapabilityGeometry);
+        spv_id variable = spv_builtin(e, storage, SpvBuiltInPrimitiveId, spv_vector_type(e, KIND_UINT, 1));
+        spv_set(e, load->results, KIND_UINT, spv_load_part(e, storage, KIND_UINT, WORDS(variable)));
     }
-    spv_set(e, load->results, kind, value);
+}
+
+/* GL's range includes 0.5, which a GPU that keeps four bits takes for -0.5. */
+static spv_id interpolation_offset(spv_emitter *e, nir_value *const offset[2])
+{
+    spv_id least = spv_float(e, e->features->min_interpolation_offset);
+    spv_id greatest = spv_float(e, e->features->max_interpolation_offset);
+    spv_id clamped[2];
+    for (unsigned axis = 0; axis < 2; axis++) {
+        clamped[axis] = spv_compute_glsl(&e->module, GLSLstd450NClamp, spv_vector_type(e, KIND_FLOAT, 1),
+                                         WORDS(spv_get(e, offset[axis], KIND_FLOAT), least, greatest));
+    }
+    return spv_join(e, KIND_FLOAT, clamped, 2);
 }
 
 /* By now the first source is a load of a varying that is not flat. */
@@ -174,19 +170,22 @@ static void interpolate(spv_emitter *e, const nir_instr *instr)
     spv_capability(m, SpvCapabilityInterpolationFunction);
     unsigned place = fragment_place(e, instr->sources[0]->instr->io);
     spv_id variable = e->inputs[place / SLOT_COMPONENTS];
-    spv_id type = spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS);
-    spv_id vector;
+    unsigned width = spv_location_width(&e->code.inputs, place / SLOT_COMPONENTS);
+    spv_id type = spv_vector_type(e, KIND_FLOAT, width);
+    spv_id value;
     if (instr->op == NIR_OP_INTERPOLATE_AT_CENTROID) {
-        vector = spv_compute_glsl(m, GLSLstd450InterpolateAtCentroid, type, WORDS(variable));
+        value = spv_compute_glsl(m, GLSLstd450InterpolateAtCentroid, type, WORDS(variable));
     } else if (instr->op == NIR_OP_INTERPOLATE_AT_SAMPLE) {
         spv_id sample = spv_get_index(e, instr->sources[1], MAX(e->key->fragment.samples, 1) - 1);
-        vector = spv_compute_glsl(m, GLSLstd450InterpolateAtSample, type, WORDS(variable, sample));
+        value = spv_compute_glsl(m, GLSLstd450InterpolateAtSample, type, WORDS(variable, sample));
     } else {
-        spv_id offset = spv_get_vector(e, &instr->sources[1], 2, KIND_FLOAT);
-        vector = spv_compute_glsl(m, GLSLstd450InterpolateAtOffset, type, WORDS(variable, offset));
+        spv_id offset = interpolation_offset(e, &instr->sources[1]);
+        value = spv_compute_glsl(m, GLSLstd450InterpolateAtOffset, type, WORDS(variable, offset));
     }
-    spv_id scalar = spv_vector_type(e, KIND_FLOAT, 1);
-    spv_id value = spv_compute(m, SpvOpCompositeExtract, scalar, WORDS(vector, place % SLOT_COMPONENTS));
+    if (width > 1) {
+        spv_id scalar = spv_vector_type(e, KIND_FLOAT, 1);
+        value = spv_compute(m, SpvOpCompositeExtract, scalar, WORDS(value, place % SLOT_COMPONENTS));
+    }
     spv_set(e, instr->results, KIND_FLOAT, value);
 }
 
@@ -194,7 +193,9 @@ void spv_declare_inputs(spv_emitter *e)
 {
     if (e->shader->stage == STAGE_VERTEX)
         declare_attributes(e);
-    else if (e->shader->stage < STAGE_FRAGMENT)
+    else if (e->shader->stage == STAGE_FRAGMENT)
+        declare_fragment_inputs(e);
+    else if (e->shader->stage != STAGE_COMPUTE)
         declare_per_vertex_inputs(e);
 }
 

@@ -6,12 +6,14 @@
 
 #include "pipe/state.h"
 
-#define VK_MAX_LOCATIONS 40
+#define VK_MAX_LOCATIONS 32
 
 /* Where a stage takes its inputs. It is all zeros for none. */
 typedef struct vk_interface {
     /* Of an evaluation shader: a bit for each generic patch_slot. */
     uint32_t patch_slots;
+    /* A bit for each location that holds floats. The others hold unsigned integers. */
+    uint32_t interpolated_locations;
     /* For each component of each location: its varying_slot * 4 + its component; or 0, since a position has none. */
     uint8_t varyings[VK_MAX_LOCATIONS][4];
     bool reads_position;
@@ -24,12 +26,18 @@ typedef struct vk_texture_key {
     /* The type_base of its texels. GL leaves a lookup of another type undefined, and Vulkan forbids it. */
     uint8_t result;
     bool compares;
-    /* Two bits for each axis: what the shader does to the coordinate, for a wrap mode that Vulkan lacks. */
-    uint8_t wraps;
-    /* With `wraps`: whether the level of detail makes any difference. */
+    /* Of a comparison with fixed-point depths, which the device may store as floats. */
+    bool clamps_reference;
+    /* A bit for each axis whose coordinate the shader clamps, for PIPE_WRAP_CLAMP. */
+    uint8_t clamped_axes;
+    /* With `clamped_axes`: whether the level of detail makes any difference. */
     bool needs_lod;
-    /* Only where it compares, and of a buffer, whose view has none. */
+    /* The unit has no sampler of the device's. See filter.c. */
+    bool filters_in_shader;
+    /* Only where the shader applies it: where it compares or filters, and of a buffer, whose view has none. */
     uint8_t swizzle[4];
+    /* Only where the shader filters. Its border is a texel. */
+    pipe_sampler_desc sampler;
 } vk_texture_key;
 
 typedef struct vk_image_key {
@@ -40,12 +48,19 @@ typedef struct vk_image_key {
     uint8_t reserved;
 } vk_image_key;
 
-/* Of a unit that has a view. A buffer needs no sampler. */
+/* Of a unit that has a view. A buffer needs no sampler. Each shader then takes vk_texture_key_for_lookups() of it. */
 vk_texture_key vk_texture_key_of(const pipe_resource_desc *resource, const pipe_view_desc *view,
                                  const pipe_sampler_desc *sampler);
+/* Changes a key, for a sampler that the device cannot make. */
+void vk_filter_in_shader(vk_texture_key *key, const pipe_view_desc *view, const pipe_sampler_desc *sampler);
+/* `has_offsets` is whether any of the shader's lookups on the unit has a texel offset. */
+vk_texture_key vk_texture_key_for_lookups(const vk_texture_key *unit, bool has_offsets);
 
 /* The mode that the device's sampler must have along an axis. It is one of those that Vulkan has. */
 pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis);
+bool vk_reaches_border(const pipe_view_desc *view, const pipe_sampler_desc *sampler);
+/* Devices need not clamp a border to the format's range, so it takes the way of a texel. It is not swizzled. */
+color_value vk_border_texel(const pipe_view_desc *view, const pipe_sampler_desc *sampler);
 
 /* Whether the device reads a draw's parameters from a buffer, so that they are not among the push constants. */
 typedef enum vk_indirection {
@@ -123,7 +138,7 @@ typedef struct vk_fragment_key {
     bool stipples_lines;
     bool smooths_lines;
     uint8_t point_coord; /* vk_point_coord */
-    /* A geometry shader comes before it, so gl_PrimitiveID is one of its outputs. */
+    /* A geometry or an evaluation shader comes before it, so gl_PrimitiveID is one of its outputs. */
     bool follows_geometry;
     uint8_t reserved[1];
 } vk_fragment_key;
@@ -141,7 +156,10 @@ typedef struct vk_shader_key {
     /* The words by which each storage buffer's descriptor starts early, to be aligned as the device needs. */
     uint8_t storage_skews[PIPE_MAX_STORAGE_BUFFERS];
     /* Of the default tessellation control shader. */
-    uint32_t patch_vertices;
+    uint16_t patch_vertices;
+    /* Of a geometry shader that reads gl_PrimitiveIDIn. */
+    bool follows_tessellation;
+    uint8_t reserved;
     vk_vertex_key vertex;
     vk_raster_key raster;
     vk_fragment_key fragment;

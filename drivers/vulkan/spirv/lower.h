@@ -11,13 +11,6 @@
 #define GIVEN_POSITION_SLOT (VARYING_GENERIC0 - 3)
 #define ADJUSTED_POSITION_SLOT (VARYING_GENERIC0 - 2)
 
-/* What vk_texture_key's `wraps` holds for an axis. */
-typedef enum vk_wrap_step {
-    WRAP_STEP_MIRROR = BIT(0),
-    WRAP_STEP_SATURATE = BIT(1),
-} vk_wrap_step;
-#define WRAP_STEP_BITS 2
-
 typedef struct vk_lowering {
     const vk_shader_features *features;
     const vk_shader_key *key;
@@ -33,6 +26,11 @@ static inline nir_value *vk_load_pushed(nir_builder *b, size_t offset)
 
 /* Of a colour format: TYPE_FLOAT, TYPE_INT or TYPE_UINT. */
 type_base vk_texel_type(pixel_format format);
+
+void vk_swizzle_texel(nir_builder *b, const vk_texture_key *key, nir_value *texel[NIR_MAX_COMPONENTS]);
+/* Builds any lookup or query on a unit that `filters_in_shader`. Its shape is no rectangle, and no shadow. */
+void vk_read_without_sampler(nir_builder *b, const vk_texture_key *key, nir_tex_info info, const nir_tex_args *args,
+                             nir_value *results[NIR_MAX_COMPONENTS]);
 
 /* Replaces each result with 0, and removes the instruction. */
 void vk_replace_with_zeros(nir_builder *b, nir_instr *instr);
@@ -52,3 +50,4 @@ void vk_lower_subgroups(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_buffers(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_textures(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_images(nir_shader *shader, vk_lowering *lowering);
+void vk_lower_arithmetic(nir_shader *shader);

@@ -94,7 +94,7 @@ static void store_missing_outputs(nir_shader *shader, const slot_components *rea
 void vk_lower_control_outputs(nir_shader *shader, vk_lowering *lowering)
 {
     slot_components read = components_read_by(&lowering->key->next);
-    store_missing_outputs(shader, &read);
     nir_visit_instrs(shader, note_read_back, &read);
+    store_missing_outputs(shader, &read);
     nir_visit_instrs(shader, drop_unread_store, &read);
 }

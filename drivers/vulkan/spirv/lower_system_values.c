@@ -1,4 +1,5 @@
 /* Replaces the system values and attributes that Vulkan lacks or counts otherwise, and widens narrow derivatives. */
+#include "drivers/vulkan/spirv/emitter.h"
 #include "drivers/vulkan/spirv/lower.h"
 
 static nir_value *lower_system_value(nir_builder *b, const vk_lowering *lowering, nir_io io)
@@ -23,6 +24,10 @@ static nir_value *lower_system_value(nir_builder *b, const vk_lowering *lowering
         return indirection ? NULL : vk_load_pushed(b, offsetof(vk_push_constants, base_instance));
     case SYSTEM_DRAW_ID:
         return indirection ? NULL : vk_load_pushed(b, offsetof(vk_push_constants, draw_id));
+    case SYSTEM_PRIMITIVE_ID:
+        if (!lowering->key->follows_tessellation)
+            return NULL;
+        return nir_load_vertex_input(b, nir_imm_int(b, 0), (nir_io){.slot = VARYING_PRIMITIVE_ID});
     case SYSTEM_WORKGROUP_SIZE:
         return nir_imm_int(b, b->shader->layout.local_size[io.component]);
     case SYSTEM_SUBGROUP_SIZE:
@@ -69,7 +74,19 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, void *data)
     return value;
 }
 
+/* After tessellation, a primitive's number is that of its patch. A device may count the primitives instead. */
+static void pass_patch_number(nir_shader *shader, const vk_shader_key *key)
+{
+    nir_io io = {.slot = VARYING_PRIMITIVE_ID};
+    if (spv_find_place(&key->next, ALL_LOCATIONS, io) == NO_PLACE)
+        return;
+    nir_builder b = nir_builder_at_end(shader, shader->entry);
+    nir_store_output(&b, nir_load_system_value(&b, SYSTEM_PRIMITIVE_ID, 0), io);
+}
+
 void vk_lower_system_values(nir_shader *shader, vk_lowering *lowering)
 {
     nir_visit_instrs(shader, lower_instr, lowering);
+    if (shader->stage == STAGE_TESS_EVALUATION)
+        pass_patch_number(shader, lowering->key);
 }

@@ -5,6 +5,9 @@
 #define ALPHA 3
 /* At 1 itself, a nearest filter would read the border. */
 #define JUST_BELOW_ONE 0x1.fffffep-1f
+/* The range that every device has, outside gathers. */
+#define MIN_OFFSET (-8)
+#define MAX_OFFSET 7
 
 typedef struct lookup {
     nir_builder *b;
@@ -14,9 +17,9 @@ typedef struct lookup {
     unsigned axis_count;
 } lookup;
 
-static nir_value *one_of(const lookup *l)
+static nir_value *one_of(nir_builder *b, type_base type)
 {
-    return l->info.shape.result == TYPE_FLOAT ? nir_imm_float(l->b, 1) : nir_imm_int(l->b, 1);
+    return type == TYPE_FLOAT ? nir_imm_float(b, 1) : nir_imm_int(b, 1);
 }
 
 /* The channel of the texel that a result holds. */
@@ -28,8 +31,9 @@ static unsigned channel_of_result(const lookup *l, unsigned result)
 static void read_unbound_unit(const lookup *l, nir_value *results[COMPONENTS])
 {
     bool is_query = l->info.op > NIR_TEX_GATHER;
+    nir_value *one = one_of(l->b, l->info.shape.result);
     for (unsigned i = 0; i < COMPONENTS; i++)
-        results[i] = !is_query && channel_of_result(l, i) == ALPHA ? one_of(l) : nir_imm_int(l->b, 0);
+        results[i] = !is_query && channel_of_result(l, i) == ALPHA ? one : nir_imm_int(l->b, 0);
 }
 
 /* Of the first level, as floats. */
@@ -66,6 +70,9 @@ static void settle_shape(lookup *l)
         l->args.comparator = NULL;
     /* A query goes through the descriptor of the lookups beside it. */
     shape->is_shadow = l->info.op > NIR_TEX_GATHER ? shape->is_shadow && l->key->compares : l->args.comparator != NULL;
+    shape->is_shadow &= !l->key->filters_in_shader;
+    if (l->args.comparator && l->key->clamps_reference)
+        l->args.comparator = nir_fsat(l->b, l->args.comparator);
 
     bool has_one_sample = dim == SAMPLER_DIM_MULTISAMPLE && !l->key->is_multisampled;
     if (dim == SAMPLER_DIM_RECT || dim == SAMPLER_DIM_EXTERNAL || has_one_sample) {
@@ -110,15 +117,29 @@ static void apply_offset(lookup *l)
     }
 }
 
-static bool device_takes_offset(const lookup *l, const vk_shader_features *features)
+static bool has_plain_offset(const lookup *l)
 {
-    if (l->info.op == NIR_TEX_GATHER)
-        return features->gather_offsets;
     for (unsigned axis = 0; axis < l->axis_count; axis++) {
-        if (l->args.offset[axis] && !nir_is_constant(l->args.offset[axis]))
+        const nir_value *offset = l->args.offset[axis];
+        if (offset && (!nir_is_constant(offset) || nir_constant_int(offset) < MIN_OFFSET ||
+                       nir_constant_int(offset) > MAX_OFFSET))
             return false;
     }
-    return l->info.op != NIR_TEX_FETCH;
+    return true;
+}
+
+/* GL leaves an offset beyond its range undefined, and Vulkan forbids one. */
+static void settle_offset(lookup *l, const vk_shader_features *features)
+{
+    nir_builder *b = l->b;
+    if (l->info.op == NIR_TEX_GATHER && features->gather_offsets) {
+        for (unsigned axis = 0; axis < l->axis_count && l->args.offset[axis]; axis++) {
+            nir_value *raised = nir_imax(b, l->args.offset[axis], nir_imm_int(b, VK_MIN_GATHER_OFFSET));
+            l->args.offset[axis] = nir_imin(b, raised, nir_imm_int(b, VK_MAX_GATHER_OFFSET));
+        }
+    } else if (l->info.op == NIR_TEX_FETCH || l->info.op == NIR_TEX_GATHER || !has_plain_offset(l)) {
+        apply_offset(l);
+    }
 }
 
 /* Once a coordinate is clamped, its rate of change no longer tells the level. */
@@ -134,28 +155,13 @@ static void make_gradients_explicit(lookup *l)
     l->info.op = NIR_TEX_SAMPLE_GRADIENT;
 }
 
-/* Near 0, the neighbour is the first texel's mirror image, and not the border. It is exact on the first level. */
-static nir_value *mirror_coordinate(const lookup *l, unsigned axis)
-{
-    nir_builder *b = l->b;
-    nir_value *size[COMPONENTS];
-    query_size(l, size);
-    return nir_fmax(b, nir_fabs(b, l->args.coord[axis]), nir_fdiv(b, nir_imm_float(b, 0.5f), size[axis]));
-}
-
-static void wrap_coordinates(lookup *l)
+static void clamp_coordinates(lookup *l)
 {
     nir_builder *b = l->b;
     if (l->info.op == NIR_TEX_SAMPLE && l->key->needs_lod)
         make_gradients_explicit(l);
-    for (unsigned axis = 0; axis < l->axis_count; axis++) {
-        unsigned steps = l->key->wraps >> axis * WRAP_STEP_BITS;
-        nir_value **coord = &l->args.coord[axis];
-        if (steps & WRAP_STEP_MIRROR)
-            *coord = mirror_coordinate(l, axis);
-        if (steps & WRAP_STEP_SATURATE)
-            *coord = nir_fmin(b, nir_fsat(b, *coord), nir_imm_float(b, JUST_BELOW_ONE));
-    }
+    bits_foreach (axis, l->key->clamped_axes & low_bits(l->axis_count))
+        l->args.coord[axis] = nir_fmin(b, nir_fsat(b, l->args.coord[axis]), nir_imm_float(b, JUST_BELOW_ONE));
 }
 
 /* The outcome of a comparison is the texel (outcome, 0, 0, 1). */
@@ -171,11 +177,11 @@ static void swizzle_outcomes(const lookup *l, nir_value *results[COMPONENTS])
     }
 }
 
-static void swizzle_texel(const lookup *l, nir_value *results[COMPONENTS])
+void vk_swizzle_texel(nir_builder *b, const vk_texture_key *key, nir_value *texel[COMPONENTS])
 {
-    nir_value *sources[] = {results[0], results[1], results[2], results[3], nir_imm_int(l->b, 0), one_of(l)};
+    nir_value *sources[] = {texel[0], texel[1], texel[2], texel[3], nir_imm_int(b, 0), one_of(b, key->result)};
     for (unsigned i = 0; i < COMPONENTS; i++)
-        results[i] = sources[l->key->swizzle[i]];
+        texel[i] = sources[key->swizzle[i]];
 }
 
 static void read_bound_unit(lookup *l, const vk_shader_features *features, nir_value *results[COMPONENTS])
@@ -187,15 +193,19 @@ static void read_bound_unit(lookup *l, const vk_shader_features *features, nir_v
         return;
     }
     settle_level(l);
-    if (l->args.offset[0] && !device_takes_offset(l, features))
-        apply_offset(l);
-    if (l->key->wraps && has_float_coordinates(l) && l->info.op != NIR_TEX_QUERY_LOD)
-        wrap_coordinates(l);
+    if (l->args.offset[0] && (!l->key->filters_in_shader || l->info.op == NIR_TEX_FETCH))
+        settle_offset(l, features);
+    if (l->key->filters_in_shader) {
+        vk_read_without_sampler(l->b, l->key, l->info, &l->args, results);
+        return;
+    }
+    if (l->key->clamped_axes && has_float_coordinates(l) && l->info.op != NIR_TEX_QUERY_LOD)
+        clamp_coordinates(l);
     nir_tex(l->b, l->info, &l->args, results);
     if (l->args.comparator)
         swizzle_outcomes(l, results);
     else if (l->info.op == NIR_TEX_FETCH && l->info.shape.dim == SAMPLER_DIM_BUFFER)
-        swizzle_texel(l, results);
+        vk_swizzle_texel(l->b, l->key, results);
 }
 
 static bool lower_lookup(nir_builder *b, nir_instr *instr, void *data)

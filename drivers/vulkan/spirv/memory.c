@@ -4,6 +4,8 @@
 #define VECTOR_BYTES 16
 /* A block's length only has to reach the greatest offset. Beyond the bound range, robustness2 gives zeros. */
 #define CONSTANT_BUFFER_VECTORS 4096
+/* A device may copy a constant array into each invocation, or index it by branches, so a longer one is a buffer. */
+#define MAX_INLINE_TABLE_WORDS 128
 
 static spv_id word_type(spv_emitter *e)
 {
@@ -163,9 +165,24 @@ static spv_id scratch_word(spv_emitter *e, const nir_instr *access)
     return spv_part(e, SpvStorageClassFunction, word_type(e), WORDS(e->scratch, index_within_run(e, access)));
 }
 
+static spv_id table_word_in_buffer(spv_emitter *e, const nir_instr *access)
+{
+    if (!e->table) {
+        vk_binding binding = {.kind = VK_BINDING_TABLE};
+        spv_id type = block_type(e, word_type(e), WORD_BYTES, 0);
+        e->table = spv_resource_variable(e, binding, SpvStorageClassStorageBuffer, type);
+        spv_decorate(&e->module, e->table, SpvDecorationNonWritable, NO_WORDS);
+        e->code.table_words = e->shader->table_words;
+    }
+    return spv_part(e, SpvStorageClassStorageBuffer, word_type(e),
+                    WORDS(e->table, spv_uint(e, 0), index_within_run(e, access)));
+}
+
 static spv_id table_word(spv_emitter *e, const nir_instr *access)
 {
     spv_module *m = &e->module;
+    if (e->shader->table_words > MAX_INLINE_TABLE_WORDS)
+        return table_word_in_buffer(e, access);
     if (!e->table) {
         uint32_t count = e->shader->table_words;
         spv_id *words = ARENA_NEW_ARRAY(m->pool, spv_id, count);

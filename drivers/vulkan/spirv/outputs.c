@@ -4,19 +4,20 @@
  */
 #include "drivers/vulkan/spirv/emitter.h"
 
-/* Of the locations that only transform feedback reads. Each has one stream. */
-typedef struct spare_place {
-    unsigned location;
-    unsigned component;
-    unsigned stream;
-} spare_place;
+/* What has been settled so far of transform feedback. */
+typedef struct recording {
+    bool is_recorded[PIPE_MAX_STREAM_OUTPUTS];
+    /* By location: how many components are taken, and their one stream. */
+    uint8_t taken[VK_MAX_LOCATIONS];
+    uint8_t streams[VK_MAX_LOCATIONS];
+} recording;
 
-/* The outputs from `first` on that follow one another in their target. */
-static spv_output_run find_run(const pipe_stream_layout *layout, uint32_t first)
+/* The outputs from `first` on that follow one another in their target, and are not yet recorded. */
+static spv_output_run find_run(const pipe_stream_layout *layout, const recording *done, uint32_t first)
 {
     const pipe_stream_output *outputs = &layout->outputs[first];
-    spv_output_run run = {.stream = outputs->stream};
-    while (run.count < SLOT_COMPONENTS && first + run.count < layout->count) {
+    spv_output_run run = {.kind = KIND_UINT, .stream = outputs->stream};
+    while (run.count < SLOT_COMPONENTS && first + run.count < layout->count && !done->is_recorded[first + run.count]) {
         const pipe_stream_output *next = &outputs[run.count];
         if (next->target != outputs->target || next->offset != outputs->offset + run.count)
             break;
@@ -37,42 +38,38 @@ static void record_variable(spv_emitter *e, spv_id variable, const pipe_stream_o
     }
 }
 
-/* One of the first `count` runs that holds these outputs and is not yet recorded, or NULL. */
-static const spv_output_run *take_equal_run(const spv_emitter *e, const spv_output_run *wanted, unsigned count,
-                                            uint64_t *taken)
+static void record_if_wanted_whole(spv_emitter *e, const spv_output_run *passed, recording *done)
 {
-    if (wanted->count != SLOT_COMPONENTS || wanted->stream || memchr(wanted->outputs, 0, SLOT_COMPONENTS))
-        return NULL;
-    bits_foreach (i, low_bits(count) & ~*taken) {
-        const spv_output_run *run = &e->output_runs.items[i];
-        if (memcmp(run->outputs, wanted->outputs, SLOT_COMPONENTS) == 0) {
-            *taken |= BIT64(i);
-            return run;
+    const pipe_stream_layout *layout = e->stream_layout;
+    for (uint32_t first = 0; first < layout->count; first++) {
+        spv_output_run run = find_run(layout, done, first);
+        if (run.stream == 0 && run.count >= passed->count && memcmp(run.outputs, passed->outputs, passed->count) == 0) {
+            record_variable(e, passed->variable, &layout->outputs[first]);
+            memset(&done->is_recorded[first], true, passed->count);
+            return;
         }
     }
-    return NULL;
 }
 
-/* Mixed interpolations and transform feedback can take a program within GL's limits past the device's. */
-static spv_id declare_output(spv_emitter *e, spv_id type, unsigned location)
+static unsigned find_room(const recording *done, const spv_output_run *run)
 {
-    if (location >= e->features->output_locations[e->shader->stage])
-        arena_fail("its outputs need more locations than the device has");
-    return spv_located_variable(e, SpvStorageClassOutput, type, location);
-}
-
-static spv_id add_spare_run(spv_emitter *e, spv_output_run run, spare_place *place)
-{
-    if (place->component && (place->component + run.count > SLOT_COMPONENTS || place->stream != run.stream)) {
-        place->location++;
-        place->component = 0;
+    for (unsigned location = 0; location < VK_MAX_LOCATIONS; location++) {
+        unsigned taken = done->taken[location];
+        if (!taken || (taken + run->count <= SLOT_COMPONENTS && done->streams[location] == run->stream))
+            return location;
     }
-    spv_id type = spv_vector_type(e, KIND_FLOAT, run.count);
-    run.variable = declare_output(e, type, place->location);
-    if (place->component)
-        spv_decorate(&e->module, run.variable, SpvDecorationComponent, WORDS(place->component));
-    place->component += run.count;
-    place->stream = run.stream;
+    arena_fail("its transform feedback needs more locations than the device has");
+}
+
+static spv_id add_spare_run(spv_emitter *e, spv_output_run run, recording *done)
+{
+    run.location = find_room(done, &run);
+    spv_id type = spv_vector_type(e, run.kind, run.count);
+    run.variable = spv_located_variable(e, SpvStorageClassOutput, type, run.location);
+    if (done->taken[run.location])
+        spv_decorate(&e->module, run.variable, SpvDecorationComponent, WORDS(done->taken[run.location]));
+    done->taken[run.location] += run.count;
+    done->streams[run.location] = run.stream;
     array_push(e->module.pool, &e->output_runs, run);
     return run.variable;
 }
@@ -82,25 +79,28 @@ static void declare_recorded_outputs(spv_emitter *e)
     const pipe_stream_layout *layout = e->stream_layout;
     spv_capability(&e->module, SpvCapabilityTransformFeedback);
     spv_mode(&e->module, SpvExecutionModeXfb, NO_WORDS);
-    unsigned passed_count = e->output_runs.count;
-    spare_place spare = {.location = passed_count};
-    uint64_t taken = 0;
+    recording done = {0};
+    array_foreach (passed, &e->output_runs) {
+        done.taken[passed->location] = SLOT_COMPONENTS;
+        record_if_wanted_whole(e, passed, &done);
+    }
     for (uint32_t first = 0; first < layout->count;) {
-        spv_output_run run = find_run(layout, first);
-        const spv_output_run *passed = take_equal_run(e, &run, passed_count, &taken);
-        record_variable(e, passed ? passed->variable : add_spare_run(e, run, &spare), &layout->outputs[first]);
-        first += run.count;
+        spv_output_run run = find_run(layout, &done, first);
+        if (run.count)
+            record_variable(e, add_spare_run(e, run, &done), &layout->outputs[first]);
+        first += MAX(run.count, 1);
     }
 }
 
 void spv_declare_outputs(spv_emitter *e)
 {
     const vk_interface *next = &e->key->next;
-    spv_id type = spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS);
     for (unsigned location = 0; location < spv_interface_locations(next); location++) {
         spv_output_run run = {
-            .variable = declare_output(e, type, location),
-            .count = SLOT_COMPONENTS,
+            .variable = spv_declare_location(e, SpvStorageClassOutput, next, location, 0),
+            .kind = spv_location_kind(next, location),
+            .location = location,
+            .count = spv_location_width(next, location),
         };
         memcpy(run.outputs, next->varyings[location], SLOT_COMPONENTS);
         array_push(e->module.pool, &e->output_runs, run);
@@ -116,7 +116,8 @@ spv_id spv_get_output(spv_emitter *e, unsigned slot, unsigned component, spv_kin
         return spv_get(e, value, kind);
     /* A smooth line that nothing has widened is then covered all over. */
     bool is_line_edge = e->shader->stage != STAGE_FRAGMENT && slot == VARYING_POINT_COORD && component == 1;
-    uint32_t one = kind == KIND_FLOAT ? float_to_bits(1) : 1;
+    /* Only a fragment's outputs have a type. Any varying may pass as an integer. */
+    uint32_t one = kind == KIND_FLOAT || e->shader->stage != STAGE_FRAGMENT ? float_to_bits(1) : 1;
     return spv_literal(e, kind, WORD_BITS, component == 3 || is_line_edge ? one : 0);
 }
 
@@ -125,8 +126,8 @@ static void write_run(spv_emitter *e, const spv_output_run *run)
     spv_id components[SLOT_COMPONENTS];
     for (unsigned i = 0; i < run->count; i++)
         components[i] =
-            spv_get_output(e, run->outputs[i] / SLOT_COMPONENTS, run->outputs[i] % SLOT_COMPONENTS, KIND_FLOAT);
-    spv_do(&e->module, SpvOpStore, WORDS(run->variable, spv_join(e, KIND_FLOAT, components, run->count)));
+            spv_get_output(e, run->outputs[i] / SLOT_COMPONENTS, run->outputs[i] % SLOT_COMPONENTS, run->kind);
+    spv_do(&e->module, SpvOpStore, WORDS(run->variable, spv_join(e, run->kind, components, run->count)));
 }
 
 void spv_write_outputs(spv_emitter *e, unsigned stream)
@@ -151,6 +152,24 @@ static void emit_on_stream(spv_emitter *e, unsigned stream, SpvOp plain_op, SpvO
     spv_do(&e->module, stream_op, WORDS(spv_uint(e, stream)));
 }
 
+/* In Vulkan, to emit more vertices than were declared is undefined. */
+static void emit_vertex(spv_emitter *e, unsigned stream)
+{
+    spv_module *m = &e->module;
+    spv_id word = spv_vector_type(e, KIND_UINT, 1);
+    if (!e->emitted_vertices)
+        e->emitted_vertices = spv_variable(m, SpvStorageClassFunction, word, spv_uint(e, 0));
+    spv_id count = spv_compute(m, SpvOpLoad, word, WORDS(e->emitted_vertices));
+    spv_id limit = spv_uint(e, e->shader->layout.max_vertices);
+    spv_id after =
+        spv_begin_if(e, spv_compute(m, SpvOpULessThan, spv_scalar_type(e, KIND_UINT, 1), WORDS(count, limit)));
+    spv_write_outputs(e, stream);
+    emit_on_stream(e, stream, SpvOpEmitVertex, SpvOpEmitStreamVertex);
+    spv_id next_count = spv_compute(m, SpvOpIAdd, word, WORDS(count, spv_uint(e, 1)));
+    spv_do(m, SpvOpStore, WORDS(e->emitted_vertices, next_count));
+    spv_end_if(e, after);
+}
+
 bool spv_emit_output(spv_emitter *e, const nir_instr *instr)
 {
     switch (instr->op) {
@@ -158,9 +177,7 @@ bool spv_emit_output(spv_emitter *e, const nir_instr *instr)
         e->outputs[instr->io.slot][instr->io.component] = instr->sources[0];
         return true;
     case NIR_OP_EMIT_VERTEX:
-        spv_write_outputs(e, instr->immediates[0]);
-        if (e->shader->layout.max_vertices > 0)
-            emit_on_stream(e, instr->immediates[0], SpvOpEmitVertex, SpvOpEmitStreamVertex);
+        emit_vertex(e, instr->immediates[0]);
         return true;
     case NIR_OP_END_PRIMITIVE:
         emit_on_stream(e, instr->immediates[0], SpvOpEndPrimitive, SpvOpEndStreamPrimitive);

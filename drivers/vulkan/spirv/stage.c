@@ -75,6 +75,15 @@ static void declare_compute_stage(spv_emitter *e)
     spv_mode(&e->module, SpvExecutionModeLocalSize, (spv_words){e->shader->layout.local_size, 3});
 }
 
+/* isnan() and isinf() are comparisons by now, which a device could otherwise take to be false. */
+static void preserve_special_floats(spv_emitter *e)
+{
+    bits_foreach (size_log2, e->float_sizes & e->features->special_float_sizes) {
+        spv_capability(&e->module, SpvCapabilitySignedZeroInfNanPreserve);
+        spv_mode(&e->module, SpvExecutionModeSignedZeroInfNanPreserve, WORDS(BIT(size_log2)));
+    }
+}
+
 spv_words spv_emit_shader(spv_emitter *e)
 {
     static const struct {
@@ -94,13 +103,9 @@ spv_words spv_emit_shader(spv_emitter *e)
     e->builtins.pool = pool;
     e->values = ARENA_NEW_ARRAY(pool, spv_value, e->shader->value_count);
 
-    /* isnan() and isinf() are comparisons by now, which a device could otherwise take to be false. */
-    if (e->features->preserves_special_floats) {
-        spv_capability(m, SpvCapabilitySignedZeroInfNanPreserve);
-        spv_mode(m, SpvExecutionModeSignedZeroInfNanPreserve, WORDS(WORD_BITS));
-    }
     spv_declare_inputs(e);
     stages[e->shader->stage].declare(e);
     spv_emit_body(e);
+    preserve_special_floats(e);
     return spv_module_finish(m, stages[e->shader->stage].model);
 }

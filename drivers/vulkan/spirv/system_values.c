@@ -40,6 +40,12 @@ static bool must_be_flat(const spv_emitter *e, SpvStorageClass storage, SpvBuilt
     return e->shader->stage == STAGE_FRAGMENT && storage == SpvStorageClassInput && is_integer;
 }
 
+bool spv_has_builtin(const spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin)
+{
+    const uint32_t key[] = {storage, builtin};
+    return map_find(&e->builtins, key, sizeof(key));
+}
+
 spv_id spv_builtin(spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin, spv_id type)
 {
     spv_module *m = &e->module;
@@ -55,7 +61,7 @@ spv_id spv_builtin(spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin, 
     if (must_be_flat(e, storage, builtin))
         spv_decorate(m, *variable, SpvDecorationFlat, NO_WORDS);
     /* Equal expressions give equal positions in different programs, which drawing in several passes counts on. */
-    if (builtin == SpvBuiltInPosition && storage == SpvStorageClassOutput && e->key->raster.is_last)
+    if (builtin == SpvBuiltInPosition && storage == SpvStorageClassOutput)
         spv_decorate(m, *variable, SpvDecorationInvariant, NO_WORDS);
     return *variable;
 }

@@ -57,6 +57,8 @@ static void load_texture(spv_emitter *e, lookup *l)
         binding.kind = VK_BINDING_TEXEL_BUFFER;
     if (l->info.unit >= FIRST_TARGET_UNIT)
         binding = (vk_binding){.kind = VK_BINDING_TARGET, .unit = l->info.unit - FIRST_TARGET_UNIT};
+    else if (e->key->textures[l->info.unit].filters_in_shader)
+        binding.kind = VK_BINDING_TEXELS;
     l->has_sampler = binding.kind == VK_BINDING_TEXTURE;
     l->image_type = spv_image_type(e, shape, l->kind, SpvImageFormatUnknown);
     spv_id type = l->has_sampler ? spv_type(&e->module, SpvOpTypeSampledImage, WORDS(l->image_type)) : l->image_type;

@@ -8,6 +8,7 @@ spv_id spv_scalar_type(spv_emitter *e, spv_kind kind, unsigned bits)
     if (bits == 1)
         return spv_type(m, SpvOpTypeBool, NO_WORDS);
     if (kind == KIND_FLOAT) {
+        e->float_sizes |= bits;
         if (bits != WORD_BITS)
             spv_capability(m, bits == 64 ? SpvCapabilityFloat64 : SpvCapabilityFloat16);
         return spv_type(m, SpvOpTypeFloat, WORDS(bits));

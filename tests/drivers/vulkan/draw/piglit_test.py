@@ -1,6 +1,7 @@
 """Piglit's tests of what the Vulkan driver does itself, on lavapipe, under the validation layer."""
 import glob
 import unittest
+import unittest.mock
 
 from harness import EKA, EkaTest
 
@@ -44,6 +45,18 @@ class DrawTest(EkaTest):
 
     def test_borders(self):
         self.check("texwrap 2D GL_RGBA8 bordercolor")
+
+    def test_shaders_filter_where_no_sampler_can(self):
+        self.check("texwrap 2D GL_RGBA8 offset")
+        without = "VK_EXT_custom_border_color,VK_EXT_non_seamless_cube_map"
+        with unittest.mock.patch.dict(SETTINGS, EKA_GPU_WITHOUT=without):
+            self.check("texwrap 1D GL_RGBA8 bordercolor", "arb_seamless_cubemap-initially-disabled", "cubemap")
+
+    def test_what_spirv_leaves_to_the_device(self):
+        scripts = ["tests/spec/glsl-1.20/execution/fs-vec4-const-array-indirect-access-256-elements",
+                   "tests/spec/arb_tessellation_shader/execution/gs-primitiveid-instanced",
+                   "generated_tests/spec/glsl-4.00/execution/conversion/frag-conversion-explicit-double-float"]
+        self.check(*(f"shader_runner {PIGLIT}/{script}.shader_test" for script in scripts))
 
     def test_transform_feedback(self):
         self.check("ext_transform_feedback-tessellation quads smooth", "ext_transform_feedback-overflow-edge-cases",

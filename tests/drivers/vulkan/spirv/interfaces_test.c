@@ -16,7 +16,8 @@ static void inputs_share_a_location_only_if_they_are_interpolated_alike(arena *p
                        "store_output %moved slot=3";
     const vk_shader_code *code = compile_valid(pool, parse_body(pool, "fragment", body));
     static const vk_interface expected = {
-        .varyings = {{VARYING(32, 0), VARYING(40, 3)}, {VARYING(32, 1)}, {VARYING(32, 2)}},
+        .interpolated_locations = BIT(0) | BIT(1),
+        .varyings = {{VARYING(32, 0), VARYING(40, 3)}, {VARYING(32, 2)}, {VARYING(32, 1)}},
     };
     assert_memory_equal(&code->inputs, &expected, sizeof(expected));
     assert_int_equal(count_decorated(code, SpvDecorationFlat, ANY_OPERAND), 1);
@@ -144,15 +145,58 @@ static void each_stream_has_its_own_locations(arena *pool)
     assert_int_equal(count_decorated(code, SpvDecorationLocation, 1), 1);
 }
 
-static void outputs_beyond_the_devices_locations_are_refused(arena *pool)
+static void what_is_not_interpolated_is_never_a_float(arena *pool)
+{
+    key.fragment.targets[0] = FORMAT_R32_UINT;
+    key.fragment.samples = 1;
+    const char *body = "%a = load_input slot=32 interpolation=flat\n store_output %a slot=3";
+    const vk_shader_code *code = compile_valid(pool, parse_body(pool, "fragment", body));
+    assert_int_equal(count_op(code, SpvOpTypeFloat), 0);
+
+    key = (vk_shader_key){.next = code->inputs};
+    code = compile_valid(pool, parse_body(pool, "vertex", "store_output 1 slot=32"));
+    assert_int_equal(count_op(code, SpvOpTypeFloat), 0);
+}
+
+static void built_ins_count_against_the_devices_limits(arena *pool)
 {
     nir_shader *shader = parse_body(pool, "vertex", "store_output 1.0 slot=32\n store_output 2.0 slot=33");
-    key.next.varyings[0][0] = 32 * 4;
-    key.next.varyings[1][0] = 33 * 4;
-    features.output_locations[STAGE_VERTEX] = 1;
-    assert_null(vk_compile_shader(&features, shader, NULL, &key));
-    features.output_locations[STAGE_VERTEX] = 2;
+    key.next.varyings[0][0] = VARYING(32, 0);
+    key.next.varyings[1][0] = VARYING(33, 0);
+    key.raster = (vk_raster_key){.is_last = true, .clip_distances = 0x3};
+    features.stage_limits[STAGE_VERTEX].output_components = 8;
     assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationLocation, 1), 1);
+    key.raster.clip_distances = 0x7;
+    assert_true(is_refused(shader));
+}
+
+static void a_control_shader_is_held_to_each_of_its_limits(arena *pool)
+{
+    nir_shader *shader = parse_body(pool, "tess_control", "");
+    shader->layout.tess_vertices = 10;
+    key.next = (vk_interface){.patch_slots = 0x3, .varyings = {{VARYING(32, 0)}}, .reads_position = true};
+    features.patch_components = 8;
+    features.stage_limits[STAGE_TESS_CONTROL] =
+        (vk_stage_limits){.output_components = 5, .total_output_components = 58};
+    assert_false(is_refused(shader));
+    vk_stage_limits *limits = &features.stage_limits[STAGE_TESS_CONTROL];
+    uint32_t *each[] = {&features.patch_components, &limits->output_components, &limits->total_output_components};
+    for (size_t i = 0; i < ARRAY_SIZE(each); i++) {
+        --*each[i];
+        assert_true(is_refused(shader));
+        ++*each[i];
+    }
+}
+
+static void a_geometry_shader_declares_only_the_vertices_that_fit(arena *pool)
+{
+    nir_shader *shader = parse_body(pool, "geometry", "store_output 1.0 slot=32\n emit_vertex");
+    shader->layout.input_primitive = shader->layout.output_primitive = PRIMITIVE_POINTS;
+    shader->layout.max_vertices = 256;
+    key.raster.is_last = true;
+    assert_true(has_mode(compile_valid(pool, shader), SpvExecutionModeOutputVertices, 256));
+    key.next.varyings[0][0] = VARYING(32, 0);
+    assert_true(has_mode(compile_valid(pool, shader), SpvExecutionModeOutputVertices, 1024 / 5));
 }
 
 static void a_control_shader_writes_all_that_is_evaluated(arena *pool)
@@ -180,7 +224,7 @@ static void a_control_shader_writes_all_that_is_evaluated(arena *pool)
                                      "%x = load_vertex_output 0, 0 slot=50\n store_patch_output %x, 0");
     control->layout.tess_vertices = 3;
     code = compile_valid(pool, control);
-    assert_int_equal(count_decorated(code, SpvDecorationLocation, ANY_OPERAND), 2);
+    assert_int_equal(count_decorated(code, SpvDecorationLocation, ANY_OPERAND), 3);
     assert_int_equal(count_decorated(code, SpvDecorationPatch, ANY_OPERAND), 3);
 }
 
@@ -195,7 +239,10 @@ int main(void)
         MODULE_TEST(only_the_last_stage_writes_what_the_rasteriser_takes),
         MODULE_TEST(a_location_that_is_recorded_whole_is_not_written_twice),
         MODULE_TEST(each_stream_has_its_own_locations),
-        MODULE_TEST(outputs_beyond_the_devices_locations_are_refused),
+        MODULE_TEST(what_is_not_interpolated_is_never_a_float),
+        MODULE_TEST(built_ins_count_against_the_devices_limits),
+        MODULE_TEST(a_control_shader_is_held_to_each_of_its_limits),
+        MODULE_TEST(a_geometry_shader_declares_only_the_vertices_that_fit),
         MODULE_TEST(a_control_shader_writes_all_that_is_evaluated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

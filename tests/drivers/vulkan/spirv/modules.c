@@ -25,11 +25,15 @@ void run_module_test(void **state)
     features = (vk_shader_features){
         .subgroup_stages = low_bits(STAGE_COUNT),
         .subgroup_size = 8,
-        .output_locations = {[STAGE_VERTEX] = 32, [STAGE_TESS_EVALUATION] = 32, [STAGE_GEOMETRY] = 32},
+        .patch_components = 120,
+        .recorded_buffer_bytes = 512,
+        .recorded_stream_bytes = 512,
+        .min_interpolation_offset = -0.5f,
+        .max_interpolation_offset = 0.4375f,
         .subgroup_arithmetic = true,
         .int64 = true,
         .int16 = true,
-        .preserves_special_floats = true,
+        .special_float_sizes = 16 + 32 + 64,
         .image_float_exchange = true,
         .image_float_add = true,
         .gather_offsets = true,
@@ -40,6 +44,8 @@ void run_module_test(void **state)
         .vertex_layer = true,
         .geometry = true,
     };
+    for (shader_stage stage = 0; stage < STAGE_COMPUTE; stage++)
+        features.stage_limits[stage] = (vk_stage_limits){128, 128, stage == STAGE_GEOMETRY ? 1024 : 4096};
     key = (vk_shader_key){
         .constant_buffers = UINT16_MAX,
         .storage_buffers = UINT32_MAX,
@@ -104,4 +110,18 @@ bool has_capability(const vk_shader_code *code, SpvCapability capability)
 unsigned count_decorated(const vk_shader_code *code, SpvDecoration decoration, uint32_t operand)
 {
     return count_matches(code, SpvOpDecorate, 1, (uint32_t[]){decoration, operand}, 2);
+}
+
+bool has_mode(const vk_shader_code *code, SpvExecutionMode mode, uint32_t operand)
+{
+    return count_matches(code, SpvOpExecutionMode, 1, (uint32_t[]){mode, operand}, 2);
+}
+
+bool is_refused(nir_shader *shader)
+{
+    nir_gather_usage(shader);
+    vk_shader_code *code = vk_compile_shader(&features, shader, stream_layout, &key);
+    bool has_failed = !code;
+    free(code);
+    return has_failed;
 }

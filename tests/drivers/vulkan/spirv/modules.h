@@ -31,9 +31,12 @@ nir_shader *parse_body(arena *pool, const char *stage, const char *body);
 /* Fails the test unless the module is valid for Vulkan 1.3. The result lasts until the test ends. */
 const vk_shader_code *compile_valid(arena *pool, nir_shader *shader);
 
+bool is_refused(nir_shader *shader);
+
 /* How many instructions have the opcode. */
 unsigned count_op(const vk_shader_code *code, SpvOp op);
 bool has_capability(const vk_shader_code *code, SpvCapability capability);
+bool has_mode(const vk_shader_code *code, SpvExecutionMode mode, uint32_t operand);
 /* How many ids have the decoration with that operand, which is ANY_OPERAND if it does not matter. */
 #define ANY_OPERAND UINT32_MAX
 unsigned count_decorated(const vk_shader_code *code, SpvDecoration decoration, uint32_t operand);

@@ -57,6 +57,30 @@ static void every_arithmetic_opcode_at_every_size(arena *pool)
     const vk_shader_code *code = compile_valid(pool, b.shader);
     assert_true(count_decorated(code, SpvDecorationNoContraction, ANY_OPERAND) > 0);
     assert_true(code->uses_uniforms);
+    assert_int_equal(count_op(code, SpvOpSRem), 0);
+    for (unsigned bits = 16; bits <= 64; bits *= 2)
+        assert_true(has_mode(code, SpvExecutionModeSignedZeroInfNanPreserve, bits));
+}
+
+static void only_an_unknown_divisor_is_guarded(arena *pool)
+{
+    nir_builder b = new_compute_shader(pool);
+    keep_value(&b, nir_idiv(&b, unknown_value(&b, 0, 32), nir_imm_int(&b, 7)));
+    assert_int_equal(count_op(compile_valid(pool, b.shader), SpvOpSelect), 0);
+    keep_value(&b, nir_udiv(&b, unknown_value(&b, 0, 32), unknown_value(&b, 1, 32)));
+    assert_int_equal(count_op(compile_valid(pool, b.shader), SpvOpSelect), 2);
+}
+
+static void a_long_table_is_a_buffer(arena *pool)
+{
+    static const uint32_t table[1000] = {[999] = 7};
+    nir_builder b = new_compute_shader(pool);
+    b.shader->table = table;
+    b.shader->table_words = ARRAY_SIZE(table);
+    keep_value(&b, nir_load_table(&b, unknown_value(&b, 0, 32), 0, ARRAY_SIZE(table)));
+    const vk_shader_code *code = compile_valid(pool, b.shader);
+    assert_int_equal(code->bindings[0].kind, VK_BINDING_TABLE);
+    assert_int_equal(code->table_words, ARRAY_SIZE(table));
 }
 
 static void packing_halves_needs_no_small_types(arena *pool)
@@ -84,7 +108,9 @@ static void values_pass_through_loops_and_branches(arena *pool)
                        "store_output %sum slot=3";
     const vk_shader_code *code = compile_valid(pool, parse_body(pool, "fragment", body));
     assert_int_equal(count_op(code, SpvOpLoopMerge), 1);
-    assert_int_equal(count_op(code, SpvOpKill), 1);
+    /* Two for the branches, one for the discard, and one by which a discarded fragment leaves the loop. */
+    assert_int_equal(count_op(code, SpvOpBranchConditional), 4);
+    assert_int_equal(count_op(code, SpvOpKill), 0);
 }
 
 static void a_discard_outside_loops_keeps_derivatives(arena *pool)
@@ -177,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         MODULE_TEST(every_arithmetic_opcode_at_every_size),  MODULE_TEST(packing_halves_needs_no_small_types),
+        MODULE_TEST(only_an_unknown_divisor_is_guarded),     MODULE_TEST(a_long_table_is_a_buffer),
         MODULE_TEST(values_pass_through_loops_and_branches), MODULE_TEST(a_discard_outside_loops_keeps_derivatives),
         MODULE_TEST(every_atomic_works_on_integers_alone),   MODULE_TEST(only_bound_buffers_get_descriptors),
         MODULE_TEST(scratch_and_the_table_are_arrays),       MODULE_TEST(subgroups_use_what_the_stage_has),

@@ -85,13 +85,29 @@ static void every_lookup_under_every_key(arena *pool)
         (vk_texture_key){.is_bound = true, .is_multisampled = true, .result = TYPE_FLOAT, .compares = true};
     assert_true(count_op(compile_all_lookups(pool, STAGE_FRAGMENT), SpvOpImageSampleDrefImplicitLod) > 0);
 
-    key.textures[0] = (vk_texture_key){.is_bound = true, .result = TYPE_INT, .wraps = UINT8_MAX, .needs_lod = true};
+    key.textures[0] = (vk_texture_key){.is_bound = true, .result = TYPE_INT, .clamped_axes = 0x7, .needs_lod = true};
     features.gather_offsets = false;
     for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT; stage += STAGE_FRAGMENT) {
         const vk_shader_code *code = compile_all_lookups(pool, stage);
         assert_int_equal(count_op(code, SpvOpImageSampleDrefExplicitLod), 0);
         assert_false(has_capability(code, SpvCapabilityImageGatherExtended));
     }
+}
+
+static void a_filter_in_the_shader_only_fetches(arena *pool)
+{
+    pipe_resource_desc resource = {.samples = 1};
+    pipe_view_desc view = {.target = PIPE_TARGET_3D, .format = FORMAT_R8_UNORM, .swizzle = {0, 1, 2, 3}};
+    pipe_sampler_desc sampler = {
+        .wrap = {PIPE_WRAP_MIRROR_CLAMP, PIPE_WRAP_REPEAT, PIPE_WRAP_MIRRORED_REPEAT},
+        .min_filter = PIPE_FILTER_LINEAR,
+        .max_lod = 4,
+    };
+    key.textures[0] = vk_texture_key_of(&resource, &view, &sampler);
+    key.textures[0].compares = true;
+    const vk_shader_code *code = compile_all_lookups(pool, STAGE_FRAGMENT);
+    assert_int_equal(count_op(code, SpvOpTypeSampledImage), 0);
+    assert_true(count_op(code, SpvOpImageFetch) > 0);
 }
 
 static void an_array_of_samplers_is_a_descriptor_for_each(arena *pool)
@@ -112,10 +128,13 @@ static void a_clamp_mixes_in_the_border_only_if_it_is_filtered(UNUSED arena *poo
     pipe_view_desc view = {.target = PIPE_TARGET_2D, .format = FORMAT_R8_UNORM};
     pipe_sampler_desc sampler = {.wrap = {PIPE_WRAP_CLAMP, PIPE_WRAP_REPEAT, PIPE_WRAP_REPEAT}};
     assert_int_equal(vk_native_wrap(&sampler, 0), PIPE_WRAP_CLAMP_TO_EDGE);
-    assert_int_equal(vk_texture_key_of(&resource, &view, &sampler).wraps, 0);
+    assert_int_equal(vk_texture_key_of(&resource, &view, &sampler).clamped_axes, 0);
     sampler.mag_filter = PIPE_FILTER_LINEAR;
     assert_int_equal(vk_native_wrap(&sampler, 0), PIPE_WRAP_CLAMP_TO_BORDER);
-    assert_int_not_equal(vk_texture_key_of(&resource, &view, &sampler).wraps, 0);
+    vk_texture_key unit = vk_texture_key_of(&resource, &view, &sampler);
+    assert_int_equal(unit.clamped_axes, BIT(0));
+    assert_false(vk_texture_key_for_lookups(&unit, false).filters_in_shader);
+    assert_true(vk_texture_key_for_lookups(&unit, true).filters_in_shader);
 }
 
 static void build_image_accesses(nir_builder *b, unsigned unit)
@@ -156,6 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         MODULE_TEST(every_lookup_under_every_key),
+        MODULE_TEST(a_filter_in_the_shader_only_fetches),
         MODULE_TEST(an_array_of_samplers_is_a_descriptor_for_each),
         MODULE_TEST(a_clamp_mixes_in_the_border_only_if_it_is_filtered),
         MODULE_TEST(an_image_is_declared_as_its_view_is),
