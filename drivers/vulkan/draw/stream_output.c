@@ -17,14 +17,17 @@ pipe_stream_progress vulkan_bind_stream_targets(pipe_context *pipe, const pipe_b
     return reached;
 }
 
-static void find_room(const vulkan_stream_state *state, const pipe_stream_layout *layout, const uint8_t *streams,
+static void find_room(const vulkan_context *ctx, const pipe_stream_layout *layout, const uint8_t *streams,
                       vulkan_capture *capture)
 {
+    const vulkan_stream_state *state = &ctx->streams;
+    VkDeviceSize limit = ctx->screen->properties.transform_feedback.maxTransformFeedbackBufferSize;
     for (unsigned target = 0; target < PIPE_MAX_STREAM_TARGETS; target++) {
         if (!layout->strides[target])
             continue;
         unsigned stream = streams[target];
-        uint32_t capacity = pipe_range_size(&state->targets[target]) / (layout->strides[target] * sizeof(uint32_t));
+        uint32_t size = MIN(pipe_range_size(&state->targets[target]), limit);
+        uint32_t capacity = size / (layout->strides[target] * sizeof(uint32_t));
         uint32_t room = capacity - MIN(capacity, state->progress.vertices[stream]);
         capture->room[stream] = capture->streams & BIT(stream) ? MIN(capture->room[stream], room) : room;
         capture->streams |= BIT(stream);
@@ -84,7 +87,7 @@ bool vulkan_plan_capture(vulkan_context *ctx, const pipe_stream_layout *layout, 
     uint8_t streams[PIPE_MAX_STREAM_TARGETS] = {0};
     for (uint32_t i = 0; i < layout->count; i++)
         streams[layout->outputs[i].target] = layout->outputs[i].stream;
-    find_room(state, layout, streams, capture);
+    find_room(ctx, layout, streams, capture);
 
     bits_foreach (target, capture->targets) {
         const pipe_buffer_range *range = &state->targets[target];

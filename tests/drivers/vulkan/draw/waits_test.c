@@ -117,6 +117,16 @@ static void the_hosts_count_and_the_devices_add_up(UNUSED void **state)
     assert_int_equal(query_result(generated), 4);
 }
 
+static void recording_stops_at_the_devices_limit(void **state)
+{
+    gl_rig_screen(state)->properties.transform_feedback.maxTransformFeedbackBufferSize = 2 * sizeof(GLint);
+    record_draw_parameters();
+    glDrawArrays(GL_POINTS, 1, 3);
+    glEndTransformFeedback();
+    const GLint expected[] = {1, 2, 0};
+    assert_recorded(expected, sizeof(expected));
+}
+
 static void generated_primitives_are_counted_without_their_extension(void **state)
 {
     gl_rig_screen(state)->features.primitives_generated.primitivesGeneratedQuery = false;
@@ -208,6 +218,7 @@ int main(void)
         vulkan_gl_test(a_dispatch_takes_its_counts_from_a_buffer),
         vulkan_gl_test(recording_goes_on_from_the_devices_count),
         vulkan_gl_test(the_hosts_count_and_the_devices_add_up),
+        vulkan_gl_test(recording_stops_at_the_devices_limit),
         vulkan_gl_test(generated_primitives_are_counted_without_their_extension),
         vulkan_gl_test(conditions_stay_on_the_device),
         vulkan_gl_test(the_device_fills_query_buffers),
