@@ -1,6 +1,7 @@
 #include "drivers/vulkan/caps.h"
 
 #include "drivers/vulkan/draw/descriptor_limits.h"
+#include "drivers/vulkan/subgroups.h"
 
 /* The GL layer's own limits, which its arrays and tests are sized for. */
 #define MAX_TEXTURE_SIZE (1u << (PIPE_MAX_LEVELS - 1))
@@ -12,18 +13,21 @@
 /* Vulkan counts the position among a vertex shader's outputs, and GL does not. */
 #define POSITION_COMPONENTS 4u
 #define MAX_SAMPLES 8u
-#define MAX_SUBGROUP_SIZE 32u
 /* Constant buffer 0 holds GL's own state too, after the program's uniforms. */
 #define STATE_UNIFORM_BYTES 8192u
 
-static const VkShaderStageFlags stage_bits[STAGE_COUNT] = {
-    [STAGE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
-    [STAGE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-    [STAGE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-    [STAGE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
-    [STAGE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
-    [STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
-};
+/* A value passes through memory and control flow as an integer of its size. */
+static bool has_half_floats(const vulkan_features *has)
+{
+    return has->v12.shaderFloat16 && has->core.shaderInt16;
+}
+
+/* 16 bits are slower on a CPU, and programs for discrete GPUs count on mediump being highp. */
+static bool narrows_mediump(const vulkan_screen *screen)
+{
+    bool is_integrated = screen->properties.core.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+    return is_integrated && has_half_floats(&screen->features);
+}
 
 static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage stage)
 {
@@ -59,6 +63,8 @@ static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage 
     return (pipe_stage_caps){
         .supported = true,
         .native_integers = true,
+        .fp16 = narrows_mediump(screen),
+        .int16 = narrows_mediump(screen),
         .max_uniform_components = uniform_bytes / sizeof(uint32_t),
         .max_input_components = MIN(inputs, MAX_VARYING_COMPONENTS),
         .max_output_components = MIN(outputs, MAX_VARYING_COMPONENTS),
@@ -69,26 +75,12 @@ static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage 
     };
 }
 
-static uint32_t stages_with_subgroups(const VkPhysicalDeviceVulkan11Properties *properties)
-{
-    const VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
-                                          VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
-    if ((properties->subgroupSupportedOperations & needed) != needed || properties->subgroupSize > MAX_SUBGROUP_SIZE)
-        return 0;
-    uint32_t stages = 0;
-    for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        stages |= properties->subgroupSupportedStages & stage_bits[stage] ? BIT(stage) : 0;
-    return stages;
-}
-
 static vk_shader_features describe_shader_features(const vulkan_features *has, const vulkan_properties *properties)
 {
-    uint32_t subgroup_stages = stages_with_subgroups(&properties->v11);
     const VkPhysicalDeviceLimits *limits = &properties->core.limits;
     return (vk_shader_features){
-        .subgroup_stages = subgroup_stages,
-        .subgroup_size = subgroup_stages ? properties->v11.subgroupSize : 1,
-        .subgroup_arithmetic = properties->v11.subgroupSupportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT,
+        .subgroups = vulkan_choose_subgroups(has, properties),
+        .max_shared_size = limits->maxComputeSharedMemorySize,
         .int64 = has->core.shaderInt64,
         .int16 = has->core.shaderInt16,
         .image_float_exchange = has->atomic_float.shaderImageFloat32Atomics,
@@ -172,9 +164,10 @@ static void set_abilities(pipe_caps *caps, const vulkan_screen *screen)
     const vk_shader_features *shaders = &screen->shader_features;
     uint32_t streams = screen->properties.transform_feedback.maxTransformFeedbackStreams;
     caps->max_streams = has->transform_feedback.geometryStreams ? CLAMP(streams, 1, PIPE_MAX_STREAMS) : 1;
-    caps->subgroup_size = shaders->subgroup_size;
-    caps->subgroup_stages = shaders->subgroup_stages;
-    caps->explicit_float16 = has->v12.shaderFloat16 && has->core.shaderInt16;
+    caps->subgroup_size = shaders->subgroups.size;
+    caps->subgroup_stages = shaders->subgroups.stages;
+    caps->matrix_products = shaders->matrix_products;
+    caps->explicit_float16 = has_half_floats(has);
     caps->explicit_int16 = has->core.shaderInt16;
     caps->explicit_int8 = has->v12.shaderInt8;
     caps->float64 = has->core.shaderFloat64;
@@ -217,6 +210,7 @@ void vulkan_init_caps(vulkan_screen *screen)
 {
     screen->shader_features = describe_shader_features(&screen->features, &screen->properties);
     set_shader_limits(&screen->shader_features, &screen->properties);
+    screen->shader_features.matrix_products = vulkan_find_matrix_products(screen, &screen->shader_features.subgroups);
     pipe_caps *caps = &screen->base.caps;
     *caps = (pipe_caps){.true_value = PIPE_TRUE_IS_ALL_ONES, .max_gl_version = 46, .max_es_version = 32};
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)

@@ -29,6 +29,7 @@ typedef struct vulkan_features {
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
     VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback;
     VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor;
+    VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrices;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
     /* Extensions that have no struct of features. */
     bool calibrated_timestamps;

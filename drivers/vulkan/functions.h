@@ -4,13 +4,15 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
+#include "drivers/vulkan/cooperative_matrix_khr.h"
+
 // clang-format off
 #define VULKAN_INSTANCE_FUNCTIONS(X) \
     X(CreateDevice) X(DestroyInstance) X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices) \
     X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceFormatProperties) \
     X(GetPhysicalDeviceProperties) \
     X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties2) \
-    X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCalibrateableTimeDomainsEXT)
+    X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceCooperativeMatrixPropertiesKHR) X(GetPhysicalDeviceCalibrateableTimeDomainsEXT)
 
 /* Those of an extension that the device lacks are NULL. */
 #define VULKAN_DEVICE_FUNCTIONS(X) \

@@ -8,6 +8,7 @@
 #include "drivers/vulkan/hidden.h"
 #include "drivers/vulkan/instance.h"
 #include "drivers/vulkan/process_exit.h"
+#include "drivers/vulkan/subgroups.h"
 #include "drivers/vulkan/view.h"
 #include "pipe/samples.h"
 #include "util/log.h"
@@ -97,7 +98,7 @@ static bool choose_device(vulkan_screen *screen, const char *wish)
 
 static bool can_hide(const char *name)
 {
-    return vulkan_can_hide_feature(name) || vulkan_can_hide_format(name);
+    return vulkan_can_hide_feature(name) || vulkan_can_hide_format(name) || strcmp(name, VULKAN_WIDE_SUBGROUPS) == 0;
 }
 
 static bool start_device(vulkan_screen *screen)

@@ -1,5 +1,6 @@
 /* The product of two 512x512 matrices of floats: an invocation for each element, and with cooperative matrices. */
 #include <math.h>
+#include <stdio.h>
 
 #include "tests/bench/bench.h"
 
@@ -62,21 +63,27 @@ static void prepare_naive(void)
 
 static void prepare_cooperative(void)
 {
-    prepare_product("#extension GL_KHR_cooperative_matrix : require\n"
-                    "#extension GL_KHR_memory_scope_semantics : require\n"
-                    "#define MATRIX(use) coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUse##use>\n"
-                    "layout(local_size_x = 8) in;\n" BUFFERS "void main() {\n"
-                    "    uvec2 at = gl_WorkGroupID.xy * 16u;\n"
-                    "    MATRIX(Accumulator) sum = MATRIX(Accumulator)(0.0);\n"
-                    "    for (uint k = 0u; k < 512u; k += 16u) {\n"
-                    "        MATRIX(A) left;\n"
-                    "        MATRIX(B) right;\n"
-                    "        coopMatLoad(left, a, at.y * 512u + k, 512u, gl_CooperativeMatrixLayoutRowMajor);\n"
-                    "        coopMatLoad(right, b, k * 512u + at.x, 512u, gl_CooperativeMatrixLayoutRowMajor);\n"
-                    "        sum = coopMatMulAdd(left, right, sum);\n"
-                    "    }\n"
-                    "    coopMatStore(sum, c, at.y * 512u + at.x, 512u, gl_CooperativeMatrixLayoutRowMajor);\n"
-                    "}\n");
+    GLint subgroup_size = 0;
+    glGetIntegerv(GL_SUBGROUP_SIZE_KHR, &subgroup_size);
+    char source[2048];
+    snprintf(source, sizeof(source),
+             "#extension GL_KHR_cooperative_matrix : require\n"
+             "#extension GL_KHR_memory_scope_semantics : require\n"
+             "#define MATRIX(use) coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUse##use>\n"
+             "layout(local_size_x = %d) in;\n" BUFFERS "void main() {\n"
+             "    uvec2 at = gl_WorkGroupID.xy * 16u;\n"
+             "    MATRIX(Accumulator) sum = MATRIX(Accumulator)(0.0);\n"
+             "    for (uint k = 0u; k < 512u; k += 16u) {\n"
+             "        MATRIX(A) left;\n"
+             "        MATRIX(B) right;\n"
+             "        coopMatLoad(left, a, at.y * 512u + k, 512u, gl_CooperativeMatrixLayoutRowMajor);\n"
+             "        coopMatLoad(right, b, k * 512u + at.x, 512u, gl_CooperativeMatrixLayoutRowMajor);\n"
+             "        sum = coopMatMulAdd(left, right, sum);\n"
+             "    }\n"
+             "    coopMatStore(sum, c, at.y * 512u + at.x, 512u, gl_CooperativeMatrixLayoutRowMajor);\n"
+             "}\n",
+             subgroup_size);
+    prepare_product(source);
 }
 
 const workload product_naive_workload = {"product-naive", prepare_naive, multiply};

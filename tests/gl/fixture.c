@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "drivers/cpu/cpu_screen.h"
+#include "drivers/vulkan/vulkan_screen.h"
 
 #define LOG_CAPACITY 4096
 
@@ -42,7 +43,7 @@ static int set_up(void **state, gl_api api, unsigned es_version)
     setenv("EKA_DEBUG", "unfinished", false);
     setenv("EKA_CACHE", "0", false);
 
-    pipe_screen *screen = cpu_screen_create();
+    pipe_screen *screen = getenv("EKA_TEST_VULKAN") ? vulkan_screen_create() : cpu_screen_create();
     assert_non_null(screen);
     if (es_version)
         screen->caps.max_es_version = es_version;

@@ -1,6 +1,7 @@
 /*
  * Runs a test in a fresh context on the CPU driver, through the real entry points. The context draws to a
  * double-buffered RGBA8 drawable with depth and stencil. A test fails if it leaves a GL error behind.
+ * With EKA_TEST_VULKAN set, the context is on the Vulkan driver.
  */
 #pragma once
 

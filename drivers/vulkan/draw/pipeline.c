@@ -196,6 +196,15 @@ static VkResult create_compute_pipeline(const vulkan_program *program, VkPipelin
         .stage = describe_stage(program, STAGE_COMPUTE),
         .layout = program->layout,
     };
+    vk_subgroup_needs needs = program->stages[STAGE_COMPUTE]->code->subgroups;
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = needs.size,
+    };
+    if (needs.size)
+        info.stage.pNext = &size;
+    if (needs.are_full)
+        info.stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     return screen->vk.CreateComputePipelines(screen->device, screen->draw_shared->pipeline_cache, 1, &info, NULL,
                                              pipeline);
 }

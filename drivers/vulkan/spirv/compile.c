@@ -35,6 +35,7 @@ static void lower_shader(nir_shader *shader, vk_lowering *lowering)
         vk_lower_fragment(shader, lowering);
     }
     vk_lower_system_values(shader, lowering);
+    vk_lower_matrices(shader, lowering);
     vk_lower_subgroups(shader, lowering);
     vk_lower_buffers(shader, lowering);
     vk_lower_textures(shader, lowering);
@@ -91,6 +92,8 @@ static void compile(void *data)
     if (debug_enabled(DEBUG_NIR))
         print_shader(shader);
     e->shader = shader;
+    e->staging = vk_measure_staging(&e->features->subgroups, shader);
+    e->code.subgroups = vk_find_subgroup_needs(&e->features->subgroups, shader);
     job->words = emit_within_limits(e);
     if (debug_enabled(DEBUG_SPIRV))
         save_module(shader, job->words);

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "compiler/nir/matrix_products.h"
 #include "compiler/nir/nir.h"
 #include "drivers/vulkan/spirv/key.h"
 
@@ -24,14 +25,27 @@ typedef struct vk_stage_limits {
     uint32_t total_output_components;
 } vk_stage_limits;
 
+typedef struct vk_subgroup_features {
+    /* A bit for each shader_stage that has subgroups. Elsewhere an invocation is alone in its own. */
+    uint32_t stages;
+    /* GL's size, and the device's own, which is a multiple of that. */
+    uint32_t size;
+    uint32_t device_size;
+    /* A workgroup of at most so many of GL's subgroups can require that the device's have that size too. */
+    uint32_t max_required_subgroups;
+    /* VK_SUBGROUP_FEATURE_CLUSTERED_BIT */
+    bool clusters;
+} vk_subgroup_features;
+
 /*
  * What the device offers, and was created with, where a shader can do without. Whatever the screen's caps promise is
  * taken for granted, as are shaderDemoteToHelperInvocation, maintenance4 and robust access to buffers and images.
  */
 typedef struct vk_shader_features {
-    /* A bit for each shader_stage that has ballots and shuffles. Elsewhere an invocation is alone in its subgroup. */
-    uint32_t subgroup_stages;
-    uint32_t subgroup_size;
+    vk_subgroup_features subgroups;
+    /* Of VK_KHR_cooperative_matrix. They pass through shared memory, of which the device has so many bytes. */
+    matrix_products matrix_products;
+    uint32_t max_shared_size;
     vk_stage_limits stage_limits[STAGE_COUNT];
     uint32_t patch_components;
     /* Of each vertex that transform feedback records: in one buffer, and in all those of a stream. */
@@ -39,8 +53,6 @@ typedef struct vk_shader_features {
     uint32_t recorded_stream_bytes;
     float min_interpolation_offset;
     float max_interpolation_offset;
-    /* VK_SUBGROUP_FEATURE_ARITHMETIC_BIT */
-    bool subgroup_arithmetic;
     bool int64;
     bool int16;
     /* The sum of the sizes, of 16, 32 and 64, that have shaderSignedZeroInfNanPreserve. */
@@ -133,6 +145,13 @@ typedef struct vk_binding {
     bool is_written;
 } vk_binding;
 
+/* What a compute pipeline must require of its subgroups. */
+typedef struct vk_subgroup_needs {
+    /* 0 for the device's own. */
+    uint32_t size;
+    bool are_full;
+} vk_subgroup_needs;
+
 /* It is one allocation, which free() releases. */
 typedef struct vk_shader_code {
     const uint32_t *words;
@@ -148,6 +167,7 @@ typedef struct vk_shader_code {
     /* Of a vertex shader: a bit for each attribute_slot that it fetches. They have the locations from 0 up, in order.
      */
     uint32_t attributes;
+    vk_subgroup_needs subgroups;
     /* Whether it reads constant buffer 0. */
     bool uses_uniforms;
     bool uses_push_constants;

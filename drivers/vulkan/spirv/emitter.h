@@ -3,6 +3,7 @@
 
 #include "drivers/vulkan/spirv/compile.h"
 #include "drivers/vulkan/spirv/module.h"
+#include "drivers/vulkan/spirv/subgroups.h"
 
 #define WORD_BITS 32
 #define WORD_BYTES 4
@@ -50,6 +51,7 @@ typedef struct spv_emitter {
     nir_shader *shader;
     /* NULL unless the stage is recorded. */
     const pipe_stream_layout *stream_layout;
+    vk_staging staging;
     /* By the index of NIR's value. */
     spv_value *values;
     /* All but the words and the bindings. */
@@ -60,6 +62,7 @@ typedef struct spv_emitter {
     spv_id constant_buffers[VK_PUSH_CONSTANT_BUFFER + 1];
     spv_id storage_buffers[PIPE_MAX_STORAGE_BUFFERS];
     spv_id shared_memory;
+    spv_id staging_arrays[STAGING_ARRAYS];
     spv_id scratch;
     spv_id table;
     /* Whether the fragment has been discarded, and how many vertices have been emitted. */
@@ -84,6 +87,12 @@ typedef struct spv_emitter {
     const nir_value *outputs[SHADER_MAX_SLOTS][SLOT_COMPONENTS];
     ARRAY_OF(spv_output_run) output_runs;
 } spv_emitter;
+
+/* Cooperative matrices need it. Barriers then order only the accesses that are marked as not private. */
+static inline bool spv_has_vulkan_memory_model(const spv_emitter *e)
+{
+    return e->staging.subgroup_count;
+}
 
 /* values.c. A size of 1 is a boolean, whatever the kind. A count of 1 is a scalar. */
 spv_id spv_scalar_type(spv_emitter *e, spv_kind kind, unsigned bits);
@@ -131,6 +140,14 @@ bool spv_emit_memory_access(spv_emitter *e, const nir_instr *instr);
 bool spv_emit_texture(spv_emitter *e, const nir_instr *instr);
 bool spv_emit_image(spv_emitter *e, const nir_instr *instr);
 bool spv_emit_invocation_op(spv_emitter *e, const nir_instr *instr);
+
+/* invocations.c. `memory` is a mask of the kinds that the barrier orders. */
+spv_id spv_barrier_semantics(spv_emitter *e, uint32_t memory);
+/* The device's own SubgroupId or SubgroupLocalInvocationId. */
+spv_id spv_load_subgroup_value(spv_emitter *e, SpvBuiltIn builtin);
+
+/* matrices.c */
+void spv_emit_matrix_product(spv_emitter *e, const nir_instr *instr);
 
 /* system_values.c: finds or declares a built-in variable. */
 spv_id spv_builtin(spv_emitter *e, SpvStorageClass storage, SpvBuiltIn builtin, spv_id type);

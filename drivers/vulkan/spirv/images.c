@@ -132,11 +132,17 @@ static spv_id sample_of(spv_emitter *e, const image_access *access)
     return has_sample ? spv_get(e, access->args.sample, KIND_UINT) : spv_uint(e, 0);
 }
 
-/* `words` ends with the mask and the operand of a sample, which only some images take. */
+static uint32_t operand_mask(const spv_emitter *e, const image_access *access)
+{
+    uint32_t mask = access->shape.dim == SAMPLER_DIM_MULTISAMPLE ? SpvImageOperandsSampleMask : 0;
+    return spv_has_vulkan_memory_model(e) ? mask | SpvImageOperandsNonPrivateTexelMask : mask;
+}
+
+/* `words` ends with a sample, which only some images take. */
 static spv_words with_sample_if_any(const image_access *access, spv_words words)
 {
     if (access->shape.dim != SAMPLER_DIM_MULTISAMPLE)
-        words.count -= 2;
+        words.count--;
     return words;
 }
 
@@ -144,7 +150,7 @@ static void emit_load(spv_emitter *e, const nir_instr *instr, const image_access
 {
     spv_id image = load_image(e, access);
     spv_id coordinate = coordinate_of(e, access);
-    spv_words operands = WORDS(image, coordinate, SpvImageOperandsSampleMask, sample_of(e, access));
+    spv_words operands = WORDS(image, coordinate, operand_mask(e, access), sample_of(e, access));
     spv_id type = spv_vector_type(e, access->kind, NIR_MAX_COMPONENTS);
     spv_id texel = spv_compute(&e->module, SpvOpImageRead, type, with_sample_if_any(access, operands));
     spv_set_results(e, instr, access->kind, texel, NIR_MAX_COMPONENTS);
@@ -155,7 +161,7 @@ static void emit_store(spv_emitter *e, const image_access *access)
     spv_id image = load_image(e, access);
     spv_id coordinate = coordinate_of(e, access);
     spv_id texel = spv_get_vector(e, access->args.data, NIR_MAX_COMPONENTS, access->kind);
-    spv_words operands = WORDS(image, coordinate, texel, SpvImageOperandsSampleMask, sample_of(e, access));
+    spv_words operands = WORDS(image, coordinate, texel, operand_mask(e, access), sample_of(e, access));
     spv_do(&e->module, SpvOpImageWrite, with_sample_if_any(access, operands));
 }
 

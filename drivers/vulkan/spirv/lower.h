@@ -45,6 +45,8 @@ void vk_lower_lines(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_blending(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_fragment(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_system_values(nir_shader *shader, vk_lowering *lowering);
+/* Leaves only the products of cooperative matrices that the device can compute in this shader. */
+void vk_lower_matrices(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_subgroups(nir_shader *shader, vk_lowering *lowering);
 /* Leaves only accesses of whole words, of buffers that are bound. */
 void vk_lower_buffers(nir_shader *shader, vk_lowering *lowering);

@@ -31,7 +31,7 @@ static nir_value *lower_system_value(nir_builder *b, const vk_lowering *lowering
     case SYSTEM_WORKGROUP_SIZE:
         return nir_imm_int(b, b->shader->layout.local_size[io.component]);
     case SYSTEM_SUBGROUP_SIZE:
-        return nir_imm_int(b, lowering->features->subgroup_size);
+        return nir_imm_int(b, lowering->features->subgroups.size);
     default:
         return NULL;
     }

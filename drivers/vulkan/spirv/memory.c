@@ -34,7 +34,8 @@ spv_id spv_resource_variable(spv_emitter *e, vk_binding binding, SpvStorageClass
         if (!binding.is_written)
             spv_decorate(&e->module, variable, SpvDecorationNonWritable, NO_WORDS);
         if (e->shader->usage.has_side_effects) {
-            spv_decorate(&e->module, variable, SpvDecorationCoherent, NO_WORDS);
+            if (!spv_has_vulkan_memory_model(e))
+                spv_decorate(&e->module, variable, SpvDecorationCoherent, NO_WORDS);
             spv_decorate(&e->module, variable, SpvDecorationAliased, NO_WORDS);
         }
     }
@@ -220,14 +221,20 @@ spv_id spv_atomic(spv_emitter *e, nir_atomic_op op, spv_kind kind, spv_id pointe
                        WORDS(pointer, scope, relaxed, relaxed, value, spv_get(e, expected, kind)));
 }
 
-static spv_id load_word(spv_emitter *e, spv_id pointer)
+static SpvMemoryAccessMask access_mask(const spv_emitter *e, const nir_instr *access)
 {
-    return spv_compute(&e->module, SpvOpLoad, word_type(e), WORDS(pointer));
+    bool is_shared = access->op == NIR_OP_LOAD_STORAGE || access->op == NIR_OP_STORE_STORAGE;
+    return is_shared && spv_has_vulkan_memory_model(e) ? SpvMemoryAccessNonPrivatePointerMask : SpvMemoryAccessMaskNone;
 }
 
-static void store_word(spv_emitter *e, spv_id pointer, const nir_value *value)
+static spv_id load_word(spv_emitter *e, const nir_instr *load, spv_id pointer)
 {
-    spv_do(&e->module, SpvOpStore, WORDS(pointer, spv_get(e, value, KIND_UINT)));
+    return spv_compute(&e->module, SpvOpLoad, word_type(e), WORDS(pointer, access_mask(e, load)));
+}
+
+static void store_word(spv_emitter *e, const nir_instr *store, spv_id pointer, const nir_value *value)
+{
+    spv_do(&e->module, SpvOpStore, WORDS(pointer, spv_get(e, value, KIND_UINT), access_mask(e, store)));
 }
 
 bool spv_emit_memory_access(spv_emitter *e, const nir_instr *instr)
@@ -236,22 +243,22 @@ bool spv_emit_memory_access(spv_emitter *e, const nir_instr *instr)
     spv_id result;
     switch (instr->op) {
     case NIR_OP_STORE_STORAGE:
-        store_word(e, storage_word(e, instr), sources[2]);
+        store_word(e, instr, storage_word(e, instr), sources[2]);
         return true;
     case NIR_OP_STORE_SCRATCH:
-        store_word(e, scratch_word(e, instr), sources[1]);
+        store_word(e, instr, scratch_word(e, instr), sources[1]);
         return true;
     case NIR_OP_LOAD_CONSTANT:
         result = load_constant(e, instr->immediates[0], sources[0]);
         break;
     case NIR_OP_LOAD_STORAGE:
-        result = load_word(e, storage_word(e, instr));
+        result = load_word(e, instr, storage_word(e, instr));
         break;
     case NIR_OP_LOAD_SCRATCH:
-        result = load_word(e, scratch_word(e, instr));
+        result = load_word(e, instr, scratch_word(e, instr));
         break;
     case NIR_OP_LOAD_TABLE:
-        result = load_word(e, table_word(e, instr));
+        result = load_word(e, instr, table_word(e, instr));
         break;
     case NIR_OP_STORAGE_ATOMIC:
         result = spv_atomic(e, instr->immediates[0], KIND_UINT, storage_word(e, instr), sources[2], sources[3]);

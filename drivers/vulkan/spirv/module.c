@@ -145,15 +145,19 @@ spv_id spv_compute_glsl(spv_module *m, enum GLSLstd450 op, spv_id type, spv_word
     return id;
 }
 
-void spv_module_begin(spv_module *m, arena *pool)
+void spv_module_begin(spv_module *m, arena *pool, SpvMemoryModel memory_model)
 {
     *m = (spv_module){.pool = pool, .declared.pool = pool};
     m->glsl_instructions = spv_new_id(m);
     m->entry_point = spv_new_id(m);
     spv_capability(m, SpvCapabilityShader);
+    if (memory_model == SpvMemoryModelVulkan) {
+        spv_capability(m, SpvCapabilityVulkanMemoryModel);
+        spv_capability(m, SpvCapabilityVulkanMemoryModelDeviceScope);
+    }
     write_instruction(m, SECTION_ENTRY_POINT, SpvOpExtInstImport, WORDS(m->glsl_instructions),
                       string_words(m, "GLSL.std.450"));
-    write_instruction(m, SECTION_ENTRY_POINT, SpvOpMemoryModel, WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450),
+    write_instruction(m, SECTION_ENTRY_POINT, SpvOpMemoryModel, WORDS(SpvAddressingModelLogical, memory_model),
                       NO_WORDS);
 
     spv_id nothing = spv_type(m, SpvOpTypeVoid, NO_WORDS);

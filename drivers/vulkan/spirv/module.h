@@ -46,7 +46,7 @@ typedef struct spv_module {
     spv_id entry_point;
 } spv_module;
 
-void spv_module_begin(spv_module *m, arena *pool);
+void spv_module_begin(spv_module *m, arena *pool, SpvMemoryModel memory_model);
 /* Returns the whole module, which is in the arena. The last block must have been ended. */
 spv_words spv_module_finish(spv_module *m, SpvExecutionModel model);
 

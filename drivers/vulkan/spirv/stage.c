@@ -99,7 +99,7 @@ spv_words spv_emit_shader(spv_emitter *e)
     };
     spv_module *m = &e->module;
     arena *pool = e->shader->pool;
-    spv_module_begin(m, pool);
+    spv_module_begin(m, pool, spv_has_vulkan_memory_model(e) ? SpvMemoryModelVulkan : SpvMemoryModelGLSL450);
     e->builtins.pool = pool;
     e->values = ARENA_NEW_ARRAY(pool, spv_value, e->shader->value_count);
 

@@ -45,6 +45,7 @@ static void check(const matrices *input, const char *declarations, const char *s
         "#version 450\n"
         "#extension GL_KHR_cooperative_matrix : require\n"
         "#extension GL_KHR_memory_scope_semantics : require\n"
+        "#extension GL_KHR_shader_subgroup_basic : require\n"
         "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
         "#define MATRIX(type, rows, columns, use) coopmat<type, gl_ScopeSubgroup, rows, columns, gl_MatrixUse##use>\n"
         "#define BY_ROWS gl_CooperativeMatrixLayoutRowMajor\n"
@@ -126,6 +127,24 @@ static void products_match_in_every_shape_type_and_layout(UNUSED void **state)
     }
 }
 
+/* Each subgroup has 8 of the 16 rows, and adds its terms in two products. */
+static void subgroups_multiply_matrices_of_their_own(UNUSED void **state)
+{
+    const matrices *input = random_matrices(3);
+    result_matrix expected;
+    multiply(input, &(product){.rows = 16, .columns = 16, .terms = 16}, expected);
+    check(input, "",
+          "uint band = gl_SubgroupID * 8u * STRIDE;"
+          "MATRIX(float, 8, 16, Accumulator) sum; coopMatLoad(sum, floats, 2u * SIZE + band, STRIDE, BY_ROWS);"
+          "for (uint k = 0u; k < 16u; k += 8u) {"
+          "  MATRIX(float16_t, 8, 8, A) a; coopMatLoad(a, halves, band + k, STRIDE, BY_ROWS);"
+          "  MATRIX(float16_t, 8, 16, B) b; coopMatLoad(b, halves, SIZE + k * STRIDE, STRIDE, BY_ROWS);"
+          "  sum = coopMatMulAdd(a, b, sum);"
+          "}"
+          "coopMatStore(sum, result, band, STRIDE, BY_ROWS);",
+          expected);
+}
+
 static void arithmetic_works_element_by_element(UNUSED void **state)
 {
     const matrices *input = random_matrices(1);
@@ -167,10 +186,30 @@ static void a_matrix_passes_through_shared_memory_of_another_type(UNUSED void **
           expected);
 }
 
+/* A word then holds the elements of two rows, which may be those of two invocations. */
+static void columns_of_halves_are_stored_in_words(UNUSED void **state)
+{
+    const matrices *input = random_matrices(4);
+    result_matrix expected;
+    for (size_t i = 0; i < MATRIX_ELEMENTS; i++) {
+        size_t row = i / STRIDE;
+        size_t column = i % STRIDE;
+        expected[row][column] = row < 8 && column < MAX_SIDE ? input->floats[A][column][row] : UNTOUCHED;
+    }
+    check(input, "shared uint staging[64];",
+          "MATRIX(float16_t, 16, 8, A) tall; coopMatLoad(tall, halves, 0u, STRIDE, BY_ROWS);"
+          "if (gl_SubgroupID == 0u) coopMatStore(tall, staging, 0u, 8u, BY_COLUMNS);"
+          "barrier(); MATRIX(float16_t, 8, 16, A) wide; coopMatLoad(wide, staging, 0u, 8u, BY_ROWS);"
+          "coopMatStore(MATRIX(float, 8, 16, A)(wide), result, 0u, STRIDE, BY_ROWS);",
+          expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         compute_test(products_match_in_every_shape_type_and_layout),
+        compute_test(subgroups_multiply_matrices_of_their_own),
+        compute_test(columns_of_halves_are_stored_in_words),
         compute_test(arithmetic_works_element_by_element),
         compute_test(a_matrix_passes_through_shared_memory_of_another_type),
     };

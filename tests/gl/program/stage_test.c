@@ -119,6 +119,25 @@ static void each_listed_matrix_shape_compiles(void **state UNUSED)
     assert_gl_error(GL_INVALID_VALUE, glGetIntegeri_v(GL_COOPERATIVE_MATRIX_SHAPE_EKA, count, shape));
 }
 
+static void the_matrix_shapes_of_the_device_come_first_and_once(void **state)
+{
+    GLint common_count = fixture_integer(GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA);
+    const fixture *test = *state;
+    test->screen->caps.matrix_products = (matrix_products){2, {{32, 8, 16, 16, 32}, {16, 16, 16, 16, 16}}};
+    assert_int_equal(fixture_integer(GL_NUM_COOPERATIVE_MATRIX_SHAPES_EKA), common_count + 1);
+    GLint shape[GL_COOPERATIVE_MATRIX_FIELDS_EKA];
+    glGetIntegeri_v(GL_COOPERATIVE_MATRIX_SHAPE_EKA, 0, shape);
+    assert_memory_equal(shape, ((GLint[]){32, 8, 16, GL_FLOAT16_NV, GL_FLOAT}), sizeof(shape));
+}
+
+static void only_stages_with_subgroups_are_listed(void **state)
+{
+    const fixture *test = *state;
+    assert_true(fixture_integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_VERTEX_SHADER_BIT);
+    test->screen->caps.subgroup_stages = BIT(STAGE_FRAGMENT) | BIT(STAGE_COMPUTE);
+    assert_int_equal(fixture_integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR), GL_FRAGMENT_SHADER_BIT | GL_COMPUTE_SHADER_BIT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +148,8 @@ int main(void)
         gl_test(each_listed_language_compiles, compatibility),
         gl_test(each_listed_language_compiles, core),
         gl_test(each_listed_matrix_shape_compiles, core),
+        gl_test(the_matrix_shapes_of_the_device_come_first_and_once, core),
+        gl_test(only_stages_with_subgroups_are_listed, core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

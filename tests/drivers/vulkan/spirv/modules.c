@@ -8,6 +8,7 @@
 vk_shader_features features;
 vk_shader_key key;
 const pipe_stream_layout *stream_layout;
+const char *validator;
 
 typedef struct test_run {
     module_test *test;
@@ -23,14 +24,12 @@ static void run_guarded(void *data)
 void run_module_test(void **state)
 {
     features = (vk_shader_features){
-        .subgroup_stages = low_bits(STAGE_COUNT),
-        .subgroup_size = 8,
+        .subgroups = {.stages = low_bits(STAGE_COUNT), .size = 8, .device_size = 8},
         .patch_components = 120,
         .recorded_buffer_bytes = 512,
         .recorded_stream_bytes = 512,
         .min_interpolation_offset = -0.5f,
         .max_interpolation_offset = 0.4375f,
-        .subgroup_arithmetic = true,
         .int64 = true,
         .int16 = true,
         .special_float_sizes = 16 + 32 + 64,
@@ -52,6 +51,7 @@ void run_module_test(void **state)
         .fragment = {.targets = {FORMAT_R8G8B8A8_UNORM}, .samples = 1},
     };
     stream_layout = NULL;
+    validator = "spirv-val";
     test_run run = {.test = (module_test *)*state};
     const char *failure = arena_guard(run_guarded, &run);
     if (failure)
@@ -75,11 +75,13 @@ const vk_shader_code *compile_valid(arena *pool, nir_shader *shader)
     kept->bindings = arena_copy(pool, code->bindings, code->binding_count * sizeof(vk_binding));
     free(code);
 
-    /* NOLINTNEXTLINE(cert-env33-c): the command is fixed. */
-    FILE *validator = popen("spirv-val --target-env vulkan1.3 -", "w");
-    assert_non_null(validator);
-    fwrite(kept->words, sizeof(uint32_t), kept->word_count, validator);
-    assert_int_equal(pclose(validator), 0);
+    if (!validator)
+        return kept;
+    /* NOLINTNEXTLINE(cert-env33-c): the test wrote the whole command. */
+    FILE *input = popen(arena_printf(pool, "%s --target-env vulkan1.3 -", validator), "w");
+    assert_non_null(input);
+    fwrite(kept->words, sizeof(uint32_t), kept->word_count, input);
+    assert_int_equal(pclose(input), 0);
     return kept;
 }
 

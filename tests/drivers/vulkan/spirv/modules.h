@@ -16,6 +16,8 @@
 extern vk_shader_features features;
 extern vk_shader_key key;
 extern const pipe_stream_layout *stream_layout;
+/* The command that judges modules: spirv-val, unless a test names another, or NULL for none. */
+extern const char *validator;
 
 /* A test gets an arena, and runs under a guard. */
 typedef void module_test(arena *pool);

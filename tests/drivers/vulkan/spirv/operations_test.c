@@ -193,7 +193,7 @@ static void subgroups_use_what_the_stage_has(arena *pool)
     assert_int_equal(count_op(code, SpvOpGroupNonUniformIAdd), 2);
     assert_false(has_capability(code, SpvCapabilityGroupNonUniformClustered));
 
-    features.subgroup_stages = BIT(STAGE_FRAGMENT);
+    features.subgroups.stages = BIT(STAGE_FRAGMENT);
     code = compile_subgroup_ops(pool);
     assert_false(has_capability(code, SpvCapabilityGroupNonUniform));
     assert_false(has_capability(code, SpvCapabilityGroupNonUniformBallot));
