@@ -147,11 +147,14 @@ static void print_gpu(const vulkan_device_info *gpu)
 
 static void print_gpus(void)
 {
+    puts("\nVulkan devices for EKA_GPU");
+    /* Starting Vulkan wakes a sleeping GPU, and runs drivers that may be why the user chose the CPU. */
+    if (!target_uses_gpus()) {
+        puts("  `eka info --driver vulkan` lists them");
+        return;
+    }
     const vulkan_device_info *gpus;
     unsigned count = gpus_list(&gpus);
-    puts("\nVulkan devices for EKA_GPU");
-    if (!count)
-        puts("  none");
     for (unsigned i = 0; i < count; i++) {
         printf("  %u", i);
         print_gpu(&gpus[i]);
