@@ -16,7 +16,8 @@ static bool create_commands(vulkan_screen *screen, vulkan_batch *batch)
 
     const VkCommandBufferAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
-    return vulkan_check(screen, screen->vk.AllocateCommandBuffers(screen->device, &info, &batch->commands));
+    return vulkan_check(screen, screen->vk.AllocateCommandBuffers(screen->device, &info, &batch->commands)) &&
+           vulkan_check(screen, screen->vk.AllocateCommandBuffers(screen->device, &info, &batch->uploads));
 }
 
 vulkan_batch *vulkan_batch_create(vulkan_screen *screen)
@@ -40,12 +41,25 @@ void vulkan_batch_destroy(vulkan_screen *screen, vulkan_batch *batch)
     free(batch);
 }
 
-bool vulkan_batch_begin(vulkan_screen *screen, vulkan_batch *batch)
+static bool begin_commands(vulkan_screen *screen, VkCommandBuffer commands)
 {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    return vulkan_check(screen, screen->vk.BeginCommandBuffer(commands, &info));
+}
+
+bool vulkan_batch_begin(vulkan_screen *screen, vulkan_batch *batch)
+{
+    batch->has_uploads = false;
     return vulkan_check(screen, screen->vk.ResetCommandPool(screen->device, batch->pool, 0)) &&
-           vulkan_check(screen, screen->vk.BeginCommandBuffer(batch->commands, &info));
+           begin_commands(screen, batch->commands);
+}
+
+bool vulkan_batch_begin_uploads(vulkan_screen *screen, vulkan_batch *batch)
+{
+    if (!batch->has_uploads)
+        batch->has_uploads = begin_commands(screen, batch->uploads);
+    return batch->has_uploads;
 }
 
 void vulkan_batch_reset(vulkan_batch *batch)
@@ -110,7 +124,7 @@ void vulkan_batch_set_serial(vulkan_batch *batch, uint64_t serial)
     for (const batch_use *use = batch->uses; use < batch->uses + batch->use_capacity; use++) {
         if (use->object)
             atomic_store(&use->object->last_use, serial);
-        if (use->object && use->writes.latest)
+        if (use->object && batch_use_writes(use))
             atomic_store(&use->object->last_write, serial);
     }
 }

@@ -1,4 +1,4 @@
-/* One command buffer, and the objects that it refers to. One thread has it at a time. */
+/* The commands of one submission, and the objects that they refer to. One thread has it at a time. */
 #pragma once
 
 #include "drivers/vulkan/screen.h"
@@ -18,12 +18,22 @@ typedef struct batch_use {
     access_history writes;
     /* The latest write was a VULKAN_WRITE_IN_PASS. */
     bool is_written_in_pass;
+    /* Where the last of the batch's early uploads to it ended, or 0. */
+    uint64_t uploaded_end;
 } batch_use;
+
+static inline bool batch_use_writes(const batch_use *use)
+{
+    return use->writes.latest || use->uploaded_end;
+}
 
 struct vulkan_batch {
     list_link link;
     VkCommandPool pool;
     VkCommandBuffer commands;
+    /* Runs before `commands`, if it has been begun. See transfer/upload.h. */
+    VkCommandBuffer uploads;
+    bool has_uploads;
     /* 0 until it is submitted. */
     uint64_t serial;
     VkDeviceSize new_bytes;
@@ -39,6 +49,8 @@ void vulkan_batch_destroy(vulkan_screen *screen, vulkan_batch *batch);
 
 /* Begins the commands of a batch that is new or was reset. */
 bool vulkan_batch_begin(vulkan_screen *screen, vulkan_batch *batch);
+/* Begins its uploads, unless that has been done. */
+bool vulkan_batch_begin_uploads(vulkan_screen *screen, vulkan_batch *batch);
 /* Releases the objects of a batch that has finished. */
 void vulkan_batch_reset(vulkan_batch *batch);
 

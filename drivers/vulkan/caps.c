@@ -216,6 +216,9 @@ void vulkan_init_caps(vulkan_screen *screen)
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
         caps->stages[stage] = describe_stage(screen, stage);
     set_sizes(caps, &screen->properties.core.limits);
+    /* A blit between surfaces of several samples runs its shader for each. */
+    if (!screen->features.core.sampleRateShading)
+        caps->max_samples = 1;
     set_abilities(caps, screen);
     limit_versions_by_features(caps, &screen->features);
     pipe_caps_limit_versions(caps);

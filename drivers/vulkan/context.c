@@ -49,7 +49,7 @@ static void destroy_context(pipe_context *pipe)
 
 pipe_context *vulkan_context_create(pipe_screen *screen)
 {
-    vulkan_context *ctx = calloc(1, sizeof(*ctx));
+    vulkan_context *ctx = vulkan_is_lost(vulkan_screen_of(screen)) ? NULL : calloc(1, sizeof(*ctx));
     if (!ctx)
         return NULL;
     ctx->base = (pipe_context){

@@ -151,23 +151,35 @@ void vulkan_init_formats(vulkan_screen *screen)
     }
 }
 
-const vulkan_format *vulkan_view_format(const pipe_resource *texture, pixel_format format)
+/* One of the two may have been widened and the other not. A view that no candidate suits is not reinterpreted. */
+static const vulkan_format *reinterpret(const vulkan_screen *screen, const vulkan_format *own, pixel_format format)
 {
-    const vulkan_format *formats = vulkan_screen_of(texture->screen)->formats;
-    const vulkan_format *own = &formats[texture->desc.format];
-    if (own->aspects != VK_IMAGE_ASPECT_COLOR_BIT)
-        return own;
-
-    /* One of the two may have been widened and the other not. A view that neither of these suits is not reinterpreted.
-     */
     const pixel_format candidates[] = {format, with_four_channels(format_describe(format)), format_linear(format)};
     for (size_t i = 0; i < ARRAY_SIZE(candidates); i++) {
-        const vulkan_format *candidate = &formats[candidates[i]];
+        const vulkan_format *candidate = &screen->formats[candidates[i]];
         if (candidate->format &&
             format_describe(candidate->stored)->block_bytes == format_describe(own->stored)->block_bytes)
             return candidate;
     }
     return own;
+}
+
+const vulkan_format *vulkan_twin_format(const vulkan_screen *screen, pixel_format format)
+{
+    pixel_format twin = format_describe(format)->srgb_twin;
+    return twin ? reinterpret(screen, &screen->formats[format], twin) : &screen->formats[format];
+}
+
+const vulkan_format *vulkan_view_format(const pipe_resource *texture, pixel_format format)
+{
+    const vulkan_screen *screen = vulkan_screen_of(texture->screen);
+    const vulkan_format *own = &screen->formats[texture->desc.format];
+    if (own->aspects != VK_IMAGE_ASPECT_COLOR_BIT)
+        return own;
+    const vulkan_format *seen = reinterpret(screen, own, format);
+    bool is_allowed = vulkan_may_be_reinterpreted(&texture->desc) || seen->format == own->format ||
+                      seen->format == vulkan_twin_format(screen, texture->desc.format)->format;
+    return is_allowed ? seen : own;
 }
 
 VkImageUsageFlags vulkan_image_usage(VkFormatFeatureFlags features, uint32_t usage)

@@ -32,6 +32,15 @@ bool vulkan_supports_format(pipe_screen *screen, pixel_format format, uint32_t u
 /* All that images of this format are made for. */
 VkImageUsageFlags vulkan_image_usage(VkFormatFeatureFlags features, uint32_t usage);
 
+/* Whether shaders may see it, and so in any format of its block size. Else it is seen only as linear or as sRGB. */
+static inline bool vulkan_may_be_reinterpreted(const pipe_resource_desc *desc)
+{
+    return desc->usage & (PIPE_USAGE_SAMPLED | PIPE_USAGE_IMAGE);
+}
+
+/* How an image of this format is seen in the other colour encoding. That is its own format, if it cannot be. */
+const vulkan_format *vulkan_twin_format(const vulkan_screen *screen, pixel_format format);
+
 /* How a texture is seen in a format of the same block size. */
 const vulkan_format *vulkan_view_format(const pipe_resource *texture, pixel_format format);
 

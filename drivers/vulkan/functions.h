@@ -18,9 +18,9 @@
 #define VULKAN_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(QueueSubmit) \
     X(CreateSemaphore) X(DestroySemaphore) X(GetSemaphoreCounterValue) X(WaitSemaphores) \
-    X(AllocateMemory) X(FreeMemory) X(MapMemory) \
+    X(AllocateMemory) X(FreeMemory) X(MapMemory) X(InvalidateMappedMemoryRanges) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
-    X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements) X(BindImageMemory) \
+    X(CreateImage) X(DestroyImage) X(GetImageMemoryRequirements2) X(BindImageMemory) \
     X(CreateBufferView) X(DestroyBufferView) X(CreateImageView) X(DestroyImageView) \
     X(CreateSampler) X(DestroySampler) X(CreateShaderModule) X(DestroyShaderModule) \
     X(CreatePipelineCache) X(DestroyPipelineCache) X(GetPipelineCacheData) \

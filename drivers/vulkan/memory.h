@@ -11,13 +11,15 @@ typedef struct vulkan_screen vulkan_screen;
 /* Of all that is mapped, as GL_MIN_MAP_BUFFER_ALIGNMENT promises. */
 #define VULKAN_MAP_ALIGNMENT 64
 
+/* Of a buffer. */
 typedef enum vulkan_placement {
-    VULKAN_PLACE_IMAGE,
-    /* The rest are for buffers. This is quickest for the device, and mapped only if that shares the host's memory. */
+    /* Quickest for the device, and mapped only if that shares the host's memory. */
     VULKAN_PLACE_DEVICE,
     /* Mapped and coherent, for the host to write; or to read too. */
     VULKAN_PLACE_UPLOAD,
-    VULKAN_PLACE_READBACK,
+    VULKAN_PLACE_HOST,
+    /* Mapped, for the host only to read, after vulkan_show_to_host(). */
+    VULKAN_PLACE_DOWNLOAD,
 } vulkan_placement;
 
 typedef struct vulkan_allocation {
@@ -32,12 +34,19 @@ typedef struct vulkan_allocation {
 typedef struct vulkan_allocator {
     pthread_mutex_t lock;
     list_link blocks;
+    uint32_t block_count;
 } vulkan_allocator;
 
 void vulkan_allocator_init(vulkan_allocator *allocator);
 void vulkan_allocator_finish(vulkan_screen *screen);
 
-bool vulkan_allocate(vulkan_screen *screen, const VkMemoryRequirements *needs, vulkan_placement placement,
-                     vulkan_allocation *allocation);
+/* When the device's own memory is full, these take the host's. */
+bool vulkan_allocate_for_buffer(vulkan_screen *screen, const VkMemoryRequirements *needs, vulkan_placement placement,
+                                vulkan_allocation *allocation);
+bool vulkan_allocate_for_image(vulkan_screen *screen, VkImage image, vulkan_allocation *allocation);
+
+/* Lets the host see what finished commands wrote, if the memory is not coherent. False when out of memory. */
+bool vulkan_show_to_host(vulkan_screen *screen, const vulkan_allocation *allocation);
+
 /* Takes a zeroed allocation too. */
 void vulkan_free(vulkan_screen *screen, const vulkan_allocation *allocation);

@@ -1,13 +1,25 @@
 #include "drivers/vulkan/queue.h"
 
 #include "drivers/vulkan/batch.h"
-#include "drivers/vulkan/process_exit.h"
+#include "drivers/vulkan/process.h"
 #include "util/log.h"
 
 static void lose_device(vulkan_screen *screen)
 {
-    if (!atomic_exchange(&screen->queue.is_lost, true))
+    if (atomic_exchange(&screen->queue.is_lost, true))
+        return;
+    if (screen->is_inherited)
+        log_message("a forked child cannot draw on its parent's %s: fork before opening a display, or exec",
+                    screen->name);
+    else
         log_message("%s was lost, and draws nothing more", screen->name);
+}
+
+bool vulkan_is_lost(vulkan_screen *screen)
+{
+    if (screen->is_inherited)
+        lose_device(screen);
+    return atomic_load(&screen->queue.is_lost);
 }
 
 bool vulkan_check(vulkan_screen *screen, VkResult result)
@@ -68,27 +80,46 @@ bool vulkan_queue_wait(vulkan_screen *screen, uint64_t serial, uint64_t timeout_
 }
 
 /* With the lock held. */
-static void submit(vulkan_screen *screen, vulkan_batch *batch)
+static VkResult submit_commands(vulkan_screen *screen, const VkCommandBuffer *commands, uint32_t count, uint64_t serial)
 {
+    for (uint32_t i = 0; i < count; i++) {
+        vulkan_record_barrier(screen, commands[i], true);
+        VkResult result = screen->vk.EndCommandBuffer(commands[i]);
+        if (result != VK_SUCCESS)
+            return result;
+    }
     vulkan_queue *queue = &screen->queue;
-    vulkan_wait_at_thread_exit(screen);
-    vulkan_record_barrier(screen, batch->commands, true);
-    VkResult result = screen->vk.EndCommandBuffer(batch->commands);
+    if (atomic_load(&queue->is_lost))
+        return VK_SUCCESS;
 
-    uint64_t serial = atomic_load(&queue->submitted) + 1;
     const VkTimelineSemaphoreSubmitInfo values = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                                   .signalSemaphoreValueCount = 1,
                                                   .pSignalSemaphoreValues = &serial};
     const VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
         .pNext = &values,
-        .commandBufferCount = 1,
-        .pCommandBuffers = &batch->commands,
+        .commandBufferCount = count,
+        .pCommandBuffers = commands,
         .signalSemaphoreCount = 1,
         .pSignalSemaphores = &queue->timeline,
     };
-    if (result == VK_SUCCESS && !atomic_load(&queue->is_lost))
-        result = screen->vk.QueueSubmit(queue->handle, 1, &info, VK_NULL_HANDLE);
+    VkResult result = screen->vk.QueueSubmit(queue->handle, 1, &info, VK_NULL_HANDLE);
+    if (result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST)
+        return result;
+    /* A submission that finds no memory has no effect, and an idle device may have more. */
+    screen->vk.DeviceWaitIdle(screen->device);
+    return screen->vk.QueueSubmit(queue->handle, 1, &info, VK_NULL_HANDLE);
+}
+
+/* With the lock held. */
+static void submit(vulkan_screen *screen, vulkan_batch *batch)
+{
+    vulkan_queue *queue = &screen->queue;
+    vulkan_wait_at_thread_exit(screen);
+    uint64_t serial = atomic_load(&queue->submitted) + 1;
+    const VkCommandBuffer both[] = {batch->uploads, batch->commands};
+    VkResult result = batch->has_uploads ? submit_commands(screen, both, ARRAY_SIZE(both), serial)
+                                         : submit_commands(screen, &batch->commands, 1, serial);
     if (result != VK_SUCCESS) {
         /* The device may be sound, and still running what is about to count as finished. */
         screen->vk.DeviceWaitIdle(screen->device);

@@ -44,3 +44,6 @@ void vulkan_queue_end_setup(vulkan_screen *screen);
 
 /* Returns whether a call succeeded, and notes a lost device. */
 bool vulkan_check(vulkan_screen *screen, VkResult result);
+
+/* A forked child's device is lost too. */
+bool vulkan_is_lost(vulkan_screen *screen);

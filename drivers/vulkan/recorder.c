@@ -1,6 +1,7 @@
 #include "drivers/vulkan/recorder.h"
 
 #include "drivers/vulkan/batch.h"
+#include "drivers/vulkan/process.h"
 
 /* Long enough that submitting costs little, and short enough that the device starts while the host records. */
 #define MAX_BATCH_COMMANDS 4096
@@ -82,6 +83,8 @@ void vulkan_submit(vulkan_recorder *recorder)
 
 bool vulkan_begin_command(vulkan_recorder *recorder)
 {
+    if (!vulkan_is_ours(recorder->screen))
+        return false;
     const vulkan_batch *batch = recorder->batch;
     if (batch && (recorder->command >= MAX_BATCH_COMMANDS || batch->new_bytes >= VULKAN_BATCH_BYTES))
         vulkan_submit(recorder);
@@ -123,15 +126,27 @@ static bool depends_on_earlier_commands(vulkan_recorder *recorder, const batch_u
     return write >= recorder->last_barrier && !is_in_order;
 }
 
+/* Returns whether it was set before. Most calls only read, so threads keep sharing the cache line. */
+static bool set_flag(atomic_bool *flag)
+{
+    bool was_set = atomic_load_explicit(flag, memory_order_relaxed);
+    if (!was_set)
+        atomic_store_explicit(flag, true, memory_order_relaxed);
+    return was_set;
+}
+
+batch_use *vulkan_keep_storage(vulkan_recorder *recorder, vulkan_storage *storage)
+{
+    if (!set_flag(&storage->was_used))
+        recorder->batch->new_bytes += storage->allocation.size;
+    return hold(recorder, &storage->object);
+}
+
 void vulkan_use_storage(vulkan_recorder *recorder, vulkan_storage *storage, vulkan_access access)
 {
-    batch_use *use = hold(recorder, &storage->object);
+    batch_use *use = vulkan_keep_storage(recorder, storage);
     if (!use)
         return;
-    if (!atomic_load_explicit(&storage->was_used, memory_order_relaxed)) {
-        atomic_store_explicit(&storage->was_used, true, memory_order_relaxed);
-        recorder->batch->new_bytes += storage->allocation.size;
-    }
 
     recorder->needs_barrier |= depends_on_earlier_commands(recorder, use, access);
     access_history *history = access == VULKAN_READ ? &use->reads : &use->writes;
@@ -144,6 +159,7 @@ void vulkan_use_storage(vulkan_recorder *recorder, vulkan_storage *storage, vulk
 vulkan_storage *vulkan_use_resource(vulkan_recorder *recorder, pipe_resource *resource, vulkan_access access)
 {
     vulkan_storage *storage = vulkan_resource_claim(resource, recorder);
+    set_flag(access == VULKAN_READ ? &storage->was_drawn_from : &storage->was_drawn_to);
     vulkan_use_storage(recorder, storage, access);
     return storage;
 }
@@ -196,7 +212,7 @@ void vulkan_end_rendering(vulkan_recorder *recorder)
 static bool is_in_open_batch(const vulkan_recorder *recorder, const vulkan_object *object, bool only_writes)
 {
     const batch_use *use = recorder->batch ? vulkan_batch_find(recorder->batch, object) : NULL;
-    return use && (!only_writes || use->writes.latest);
+    return use && (!only_writes || batch_use_writes(use));
 }
 
 static uint64_t last_serial_of(vulkan_object *object, bool only_writes)

@@ -72,6 +72,9 @@ void vulkan_use_storage(vulkan_recorder *recorder, vulkan_storage *storage, vulk
 vulkan_storage *vulkan_use_resource(vulkan_recorder *recorder, pipe_resource *resource, vulkan_access access);
 void vulkan_use_view(vulkan_recorder *recorder, pipe_view *view, vulkan_access access);
 
+/* Keeps storage without declaring an access to it. NULL when out of memory. */
+struct batch_use *vulkan_keep_storage(vulkan_recorder *recorder, vulkan_storage *storage);
+
 /* Records a barrier if the uses need one, which ends the render pass. False if memory ran out for them. */
 bool vulkan_order_command(vulkan_recorder *recorder);
 

@@ -59,7 +59,8 @@ VkBuffer vulkan_create_unbound_buffer(vulkan_screen *screen, VkDeviceSize size, 
 
 vulkan_storage *vulkan_buffer_storage_create(vulkan_screen *screen, VkDeviceSize size, vulkan_placement placement)
 {
-    vulkan_storage *storage = create_storage(screen);
+    vulkan_storage *storage =
+        ALIGN_UP(size, BUFFER_UNIT) <= screen->properties.v13.maxBufferSize ? create_storage(screen) : NULL;
     if (!storage)
         return NULL;
 
@@ -67,7 +68,7 @@ vulkan_storage *vulkan_buffer_storage_create(vulkan_screen *screen, VkDeviceSize
     vulkan_allocation *place = &storage->allocation;
     storage->buffer_size = ALIGN_UP(size, BUFFER_UNIT);
     storage->buffer = vulkan_create_unbound_buffer(screen, storage->buffer_size, buffer_usage(screen), &needs);
-    if (storage->buffer && vulkan_allocate(screen, &needs, placement, place) &&
+    if (storage->buffer && vulkan_allocate_for_buffer(screen, &needs, placement, place) &&
         vulkan_check(screen,
                      screen->vk.BindBufferMemory(screen->device, storage->buffer, place->memory, place->offset)))
         return storage;
@@ -150,10 +151,27 @@ static void extend_usage(const vulkan_screen *screen, const pipe_resource_desc *
     VkImageCreateInfo extended = *info;
     extended.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     extended.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
-    bool has_views = desc->usage & PIPE_USAGE_SAMPLED && info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT &&
+    bool has_views = vulkan_may_be_reinterpreted(desc) && info->flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT &&
                      screen->formats[desc->format].stored == desc->format && desc->samples == 1;
     if (has_views && extended.usage != info->usage && device_can_make(screen, &extended))
         *info = extended;
+}
+
+/* An image that is seen only in its own format, and as linear or sRGB, can stay compressed on most GPUs. */
+static void list_view_formats(const vulkan_screen *screen, const pipe_resource_desc *desc, VkImageCreateInfo *info,
+                              VkImageFormatListCreateInfo *list, VkFormat formats[2])
+{
+    if (vulkan_may_be_reinterpreted(desc))
+        return;
+    formats[0] = info->format;
+    formats[1] = vulkan_twin_format(screen, desc->format)->format;
+    if (formats[1] == formats[0]) {
+        info->flags &= ~VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
+        return;
+    }
+    *list = (VkImageFormatListCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO, .viewFormatCount = 2, .pViewFormats = formats};
+    info->pNext = list;
 }
 
 /* Some devices count an image's bytes in 32 bits, and say nothing when that overflows. */
@@ -170,6 +188,9 @@ static bool create_image(vulkan_storage *storage, const pipe_resource_desc *desc
     if (!device_can_make(screen, &info) || is_too_large(screen, desc))
         return false;
     extend_usage(screen, desc, &info);
+    VkImageFormatListCreateInfo list;
+    VkFormat view_formats[2];
+    list_view_formats(screen, desc, &info, &list, view_formats);
 
     VkImage image;
     if (!vulkan_check(screen, screen->vk.CreateImage(screen->device, &info, NULL, &image)))
@@ -177,10 +198,8 @@ static bool create_image(vulkan_storage *storage, const pipe_resource_desc *desc
     storage->image = image;
     storage->image_usage = info.usage;
 
-    VkMemoryRequirements needs;
     vulkan_allocation *place = &storage->allocation;
-    screen->vk.GetImageMemoryRequirements(screen->device, image, &needs);
-    return vulkan_allocate(screen, &needs, VULKAN_PLACE_IMAGE, place) &&
+    return vulkan_allocate_for_image(screen, image, place) &&
            vulkan_check(screen, screen->vk.BindImageMemory(screen->device, image, place->memory, place->offset));
 }
 
@@ -224,7 +243,7 @@ static bool give_storage(vulkan_screen *screen, vulkan_resource *resource)
         resource->storage = create_storage(screen);
         return resource->storage && create_image(resource->storage, desc) && zero_image(resource->storage, desc);
     }
-    vulkan_placement placement = desc->usage & PIPE_USAGE_PERSISTENT ? VULKAN_PLACE_READBACK : VULKAN_PLACE_DEVICE;
+    vulkan_placement placement = desc->usage & PIPE_USAGE_PERSISTENT ? VULKAN_PLACE_HOST : VULKAN_PLACE_DEVICE;
     resource->storage = vulkan_buffer_storage_create(screen, desc->width, placement);
     return resource->storage && zero_buffer(resource->storage);
 }
@@ -265,24 +284,22 @@ vulkan_storage *vulkan_resource_claim(pipe_resource *base, const void *user)
     return resource->storage;
 }
 
-bool vulkan_resource_rename(pipe_resource *base, const void *user, bool keeps_contents)
+bool vulkan_resource_may_rename(pipe_resource *buffer, const void *user)
 {
-    vulkan_resource *resource = vulkan_resource_of(base);
-    vulkan_screen *screen = vulkan_screen_of(base->screen);
-    if (atomic_load(&resource->user) != user || atomic_load(&resource->mappings))
-        return false;
-    vulkan_storage *storage = vulkan_buffer_storage_create(screen, base->desc.width, VULKAN_PLACE_READBACK);
-    if (!storage)
-        return false;
-    if (keeps_contents)
-        memcpy(storage->allocation.data, resource->storage->allocation.data, base->desc.width);
+    vulkan_resource *resource = vulkan_resource_of(buffer);
+    return atomic_load(&resource->user) == user && !atomic_load(&resource->mappings);
+}
 
-    pthread_mutex_lock(&screen->rename_lock);
-    bool is_renamed = atomic_load(&resource->user) == user;
-    vulkan_storage *dropped = is_renamed ? resource->storage : storage;
-    if (is_renamed)
-        resource->storage = storage;
-    pthread_mutex_unlock(&screen->rename_lock);
+void vulkan_resource_rename(pipe_resource *buffer, const void *user, vulkan_storage *storage)
+{
+    vulkan_resource *resource = vulkan_resource_of(buffer);
+    vulkan_storage *dropped = NULL;
+    pthread_mutex_t *lock = &vulkan_screen_of(buffer->screen)->rename_lock;
+    pthread_mutex_lock(lock);
+    if (atomic_load(&resource->user) == user) {
+        dropped = resource->storage;
+        resource->storage = vulkan_object_acquire(storage);
+    }
+    pthread_mutex_unlock(lock);
     vulkan_object_release(dropped);
-    return is_renamed;
 }

@@ -18,6 +18,10 @@ typedef struct vulkan_storage {
     VkImageUsageFlags image_usage;
     vulkan_allocation allocation;
     atomic_bool was_used;
+    /* Of a buffer, to choose its memory by. A draw has read it since it was last mapped; a draw has ever written it. */
+    atomic_bool was_drawn_from;
+    atomic_bool was_drawn_to;
+    atomic_uint costly_maps;
     /* Of an image, for each surface that was drawn to. */
     _Atomic(struct vulkan_attachment *) attachments;
 } vulkan_storage;
@@ -53,8 +57,8 @@ VkImageType vulkan_image_type(pipe_target target);
 /* Notes who uses a resource, and returns its storage. A second user pins that, as does the resource itself. */
 vulkan_storage *vulkan_resource_claim(pipe_resource *resource, const void *user);
 
-/*
- * Gives a buffer new storage that the host can reach, unless it is pinned or mapped, or memory is short. To keep the
- * contents, the host must reach the old storage too.
- */
-bool vulkan_resource_rename(pipe_resource *resource, const void *user, bool keeps_contents);
+/* A buffer that is pinned or mapped must keep its storage. */
+bool vulkan_resource_may_rename(pipe_resource *buffer, const void *user);
+
+/* Gives it other storage, with a reference of its own, unless it has been pinned since. */
+void vulkan_resource_rename(pipe_resource *buffer, const void *user, vulkan_storage *storage);

@@ -7,7 +7,7 @@
 #include "drivers/vulkan/device_choice.h"
 #include "drivers/vulkan/hidden.h"
 #include "drivers/vulkan/instance.h"
-#include "drivers/vulkan/process_exit.h"
+#include "drivers/vulkan/process.h"
 #include "drivers/vulkan/subgroups.h"
 #include "drivers/vulkan/view.h"
 #include "pipe/samples.h"

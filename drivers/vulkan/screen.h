@@ -22,9 +22,10 @@ struct vulkan_screen {
     vulkan_allocator allocator;
     /* Keeps a buffer from being renamed while a second context begins to use it. */
     pthread_mutex_t rename_lock;
-    /* Set while process_exit.c watches it. */
-    pid_t process;
-    list_link exit_link;
+    /* For process.c. */
+    list_link process_link;
+    /* This process is a forked child of the one that made it, and must touch neither the device nor its memory. */
+    bool is_inherited;
     /* What contexts share to draw with. */
     struct vulkan_draw_shared *draw_shared;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE + sizeof("Vulkan ()")];

@@ -37,7 +37,7 @@ static bool was_reset(pipe_context *pipe)
 {
     vulkan_recorder *recorder = vulkan_recorder_of(pipe);
     vulkan_queue_wait(recorder->screen, recorder->last_serial, 0);
-    return atomic_load(&recorder->screen->queue.is_lost);
+    return vulkan_is_lost(recorder->screen);
 }
 
 void vulkan_init_transfer_functions(pipe_context *pipe)

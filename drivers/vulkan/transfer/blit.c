@@ -108,6 +108,13 @@ static bool can_resolve(const texture_region *to, const texture_region *from)
            vulkan_image_type(to->texture->desc.target) == VK_IMAGE_TYPE_2D;
 }
 
+/* Lavapipe 22 copies both depth and stencil when it is asked for one. */
+static bool can_copy_aspects(const pipe_resource *texture, uint32_t aspects)
+{
+    return aspects == aspects_of(texture->desc.format) ||
+           vulkan_screen_of(texture->screen)->properties.v12.driverID != VK_DRIVER_ID_MESA_LLVMPIPE;
+}
+
 static bool resolve(vulkan_recorder *recorder, const texture_region *to, const texture_region *from)
 {
     if (!begin_transfer(recorder, region_storage(to), region_storage(from)))
@@ -152,9 +159,7 @@ bool vulkan_blit(pipe_context *pipe, const pipe_blit *request)
     blit.aspects &= aspects_of(blit.source.format) & aspects_of(blit.destination.format);
     if (!blit.aspects || !clip(&blit))
         return true;
-    VkFormatFeatureFlags features = vulkan_view_format(blit.source.texture, blit.source.format)->image_features;
-    if (!is_scaled(&blit) || blit.aspects != PIPE_ASPECT_COLOR ||
-        !(features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+    if (!is_scaled(&blit) || blit.aspects & PIPE_ASPECT_STENCIL || format_describe(blit.source.format)->is_integer)
         blit.filter = PIPE_FILTER_NEAREST;
     if (!is_shift(&blit))
         return blit_by_drawing(pipe, &blit);
@@ -163,7 +168,7 @@ bool vulkan_blit(pipe_context *pipe, const pipe_blit *request)
     texture_region from = region_of_surface(&blit.source, blit.scissor);
     from.box.x = (int32_t)((int64_t)from.box.x + blit.source_rect.x0 - blit.destination_rect.x0);
     from.box.y = (int32_t)((int64_t)from.box.y + blit.source_rect.y0 - blit.destination_rect.y0);
-    if (vulkan_can_copy_texels(&to, &from))
+    if (vulkan_can_copy_texels(&to, &from) && can_copy_aspects(to.texture, blit.aspects))
         return vulkan_copy_texels(vulkan_recorder_of(pipe), &to, &from, blit.aspects);
     if (can_resolve(&to, &from))
         return resolve(vulkan_recorder_of(pipe), &to, &from);

@@ -92,12 +92,16 @@ static blit_key make_key(const pipe_blit *blit, blit_output output)
     static const uint8_t dims[] = {
         [PIPE_TARGET_1D] = SAMPLER_DIM_1D, [PIPE_TARGET_2D] = SAMPLER_DIM_2D, [PIPE_TARGET_3D] = SAMPLER_DIM_3D};
     unsigned samples = blit->source.texture->desc.samples;
+    bool is_linear = blit->filter == PIPE_FILTER_LINEAR;
+    bool can_filter = vulkan_view_format(blit->source.texture, blit->source.format)->image_features &
+                      VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     blit_key key = {
         .output = output,
         .dim = samples > 1 ? SAMPLER_DIM_MULTISAMPLE : dims[view_target(blit->source.texture)],
         .source_type = value_type(blit->source.format, output),
         .destination_type = value_type(blit->destination.format, output),
-        .filters = blit->filter == PIPE_FILTER_LINEAR,
+        .filters = is_linear && can_filter,
+        .interpolates = is_linear && !can_filter,
     };
     /* Integers, depth and stencil resolve to their first sample. */
     if (samples > 1 && samples != blit->destination.texture->desc.samples)
@@ -107,10 +111,12 @@ static blit_key make_key(const pipe_blit *blit, blit_output output)
 
 static bool bind_source(pipe_context *pipe, vulkan_blitter *blitter, const pipe_blit *blit, blit_output output)
 {
+    const blit_key key = make_key(blit, output);
+    pipe_filter filter = key.filters ? PIPE_FILTER_LINEAR : PIPE_FILTER_NEAREST;
     const pipe_sampler_desc sampler_desc = {
         .wrap = {PIPE_WRAP_CLAMP_TO_EDGE, PIPE_WRAP_CLAMP_TO_EDGE, PIPE_WRAP_CLAMP_TO_EDGE},
-        .min_filter = blit->filter,
-        .mag_filter = blit->filter,
+        .min_filter = filter,
+        .mag_filter = filter,
         .mip_filter = PIPE_FILTER_NONE,
         .max_anisotropy = 1,
     };
@@ -124,7 +130,6 @@ static bool bind_source(pipe_context *pipe, vulkan_blitter *blitter, const pipe_
         .reads_stencil = output == BLIT_OUTPUT_STENCIL || output == BLIT_OUTPUT_STENCIL_BIT,
         .swizzle = {SWIZZLE_X, SWIZZLE_Y, SWIZZLE_Z, SWIZZLE_W},
     };
-    const blit_key key = make_key(blit, output);
     pipe_shader *shader = get_fragment_shader(blitter, &key);
     pipe_sampler *sampler = pipe_cached_sampler(&blitter->cache, &sampler_desc);
     pipe_view *view =

@@ -33,25 +33,29 @@ static nir_value *to_coordinate(nir_builder *b, const blit_key *key, nir_value *
     return nir_f2i(b, nir_fmax(b, nir_fmin(b, position, last), nir_imm_float(b, 0)), 32);
 }
 
-static nir_tex_args find_source(nir_builder *b, const blit_key *key)
+/* Where the pixel's centre lies in the source, in texels. */
+static nir_value *find_position(nir_builder *b, unsigned axis)
+{
+    nir_value *pixel = nir_ffloor(b, nir_load_system_value(b, SYSTEM_FRAG_COORD, axis));
+    nir_value *distance = nir_fadd(b, pixel, nir_fneg(b, LOAD(b, origin[axis])));
+    return nir_fadd(b, nir_fmul(b, distance, LOAD(b, scale[axis])), LOAD(b, source_origin[axis]));
+}
+
+static nir_tex_args find_source(nir_builder *b, const blit_key *key, nir_value *const position[2])
 {
     nir_tex_args args = {0};
-    for (unsigned axis = 0; axis < (key->dim == SAMPLER_DIM_1D ? 1 : 2); axis++) {
-        nir_value *pixel = nir_ffloor(b, nir_load_system_value(b, SYSTEM_FRAG_COORD, axis));
-        nir_value *distance = nir_fadd(b, pixel, nir_fneg(b, LOAD(b, origin[axis])));
-        nir_value *position = nir_fadd(b, nir_fmul(b, distance, LOAD(b, scale[axis])), LOAD(b, source_origin[axis]));
-        args.coord[axis] = to_coordinate(b, key, position, LOAD(b, source_size[axis]));
-    }
+    for (unsigned axis = 0; axis < (key->dim == SAMPLER_DIM_1D ? 1 : 2); axis++)
+        args.coord[axis] = to_coordinate(b, key, position[axis], LOAD(b, source_size[axis]));
     if (key->dim == SAMPLER_DIM_3D)
         args.coord[2] = to_coordinate(b, key, LOAD(b, slice), LOAD(b, slice_count));
     return args;
 }
 
-static void read_source(nir_builder *b, const blit_key *key, nir_value *texel[4])
+static void read_source(nir_builder *b, const blit_key *key, nir_value *const position[2], nir_value *texel[4])
 {
     const nir_tex_info info = {.op = key->filters ? NIR_TEX_SAMPLE_LOD : NIR_TEX_FETCH,
                                .shape = {.dim = key->dim, .result = key->source_type}};
-    nir_tex_args args = find_source(b, key);
+    nir_tex_args args = find_source(b, key, position);
     if (key->dim != SAMPLER_DIM_MULTISAMPLE)
         args.lod = nir_imm_int(b, 0);
     else
@@ -69,6 +73,31 @@ static void read_source(nir_builder *b, const blit_key *key, nir_value *texel[4]
         texel[c] = nir_fmul(b, texel[c], nir_imm_float(b, 1.0f / (float)key->averaged_samples));
 }
 
+/* GL 4.6, 8.14.2: the four texels around the position, each weighted by its nearness. */
+static void interpolate_source(nir_builder *b, const blit_key *key, nir_value *const position[2], nir_value *sum[4])
+{
+    nir_value *places[2][2];
+    nir_value *weights[2][2];
+    for (unsigned axis = 0; axis < 2; axis++) {
+        nir_value *start = nir_fadd(b, position[axis], nir_imm_float(b, -0.5f));
+        places[axis][0] = nir_ffloor(b, start);
+        places[axis][1] = nir_fadd(b, places[axis][0], nir_imm_float(b, 1));
+        weights[axis][0] = nir_fadd(b, places[axis][1], nir_fneg(b, start));
+        weights[axis][1] = nir_fadd(b, start, nir_fneg(b, places[axis][0]));
+    }
+    for (unsigned corner = 0; corner < 4; corner++) {
+        unsigned x = corner % 2;
+        unsigned y = corner / 2;
+        nir_value *texel[4];
+        read_source(b, key, (nir_value *[]){places[0][x], places[1][y]}, texel);
+        nir_value *weight = nir_fmul(b, weights[0][x], weights[1][y]);
+        for (unsigned c = 0; c < 4; c++) {
+            nir_value *share = nir_fmul(b, texel[c], weight);
+            sum[c] = corner ? nir_fadd(b, sum[c], share) : share;
+        }
+    }
+}
+
 static nir_value *convert_sign(nir_builder *b, const blit_key *key, nir_value *value)
 {
     if (key->source_type == TYPE_INT && key->destination_type == TYPE_UINT)
@@ -80,8 +109,11 @@ static nir_value *convert_sign(nir_builder *b, const blit_key *key, nir_value *v
 
 static void build_fragment_shader(nir_builder *b, const blit_key *key)
 {
+    nir_value *position[2];
+    for (unsigned axis = 0; axis < 2; axis++)
+        position[axis] = find_position(b, axis);
     nir_value *texel[4];
-    read_source(b, key, texel);
+    (key->interpolates ? interpolate_source : read_source)(b, key, position, texel);
     if (key->output == BLIT_OUTPUT_COLOR) {
         for (unsigned c = 0; c < 4; c++)
             nir_store_output(b, convert_sign(b, key, texel[c]),

@@ -20,7 +20,9 @@ typedef struct blit_key {
     uint8_t destination_type;
     /* How many of the source's first samples are averaged; or 0, for each sample to take the one of its own number. */
     uint8_t averaged_samples;
+    /* The sampler filters; or the shader does, where the device cannot. */
     bool filters;
+    bool interpolates;
 } blit_key;
 
 /* A pixel at p takes the source at `(p - origin) * scale + source_origin`. The fragment shader's constant buffer. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "drivers/vulkan/transfer/mapping.h"
+#include "drivers/vulkan/transfer/upload.h"
 
 #define MAX_PLANES 2
 #define PLANE_ALIGNMENT 4
@@ -78,16 +79,10 @@ static void convert_planes(const pipe_mapping *mapping, const plane_layout *layo
     }
 }
 
-static bool copy_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, const plane_layout *layout,
-                        bool to_device)
+static void describe_copies(const pipe_mapping *mapping, const plane_layout *layout,
+                            VkBufferImageCopy copies[MAX_PLANES])
 {
     const texture_region region = {.texture = mapping->resource, .level = mapping->level, .box = mapping->box};
-    vulkan_storage *texture = region_storage(&region);
-    vulkan_storage *buffer = mapping->staging->storage;
-    if (!begin_transfer(recorder, to_device ? texture : buffer, to_device ? buffer : texture))
-        return false;
-
-    VkBufferImageCopy copies[MAX_PLANES];
     for (unsigned i = 0; i < layout->count; i++) {
         copies[i] = (VkBufferImageCopy){
             .bufferOffset = mapping->staging->offset + layout->planes[i].offset,
@@ -96,13 +91,38 @@ static bool copy_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, 
             .imageExtent = region_extent(&region),
         };
     }
-    const vulkan_functions *vk = &recorder->screen->vk;
-    VkCommandBuffer commands = recorder->commands;
-    if (to_device)
-        vk->CmdCopyBufferToImage(commands, buffer->buffer, texture->image, VULKAN_IMAGE_LAYOUT, layout->count, copies);
-    else
-        vk->CmdCopyImageToBuffer(commands, texture->image, VULKAN_IMAGE_LAYOUT, buffer->buffer, layout->count, copies);
-    return true;
+}
+
+static bool download_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, const plane_layout *layout)
+{
+    vulkan_storage *texture = vulkan_resource_of(mapping->resource)->storage;
+    vulkan_storage *staging = mapping->staging->storage;
+    if (!begin_transfer(recorder, staging, texture))
+        return false;
+    VkBufferImageCopy copies[MAX_PLANES];
+    describe_copies(mapping, layout, copies);
+    recorder->screen->vk.CmdCopyImageToBuffer(recorder->commands, texture->image, VULKAN_IMAGE_LAYOUT, staging->buffer,
+                                              layout->count, copies);
+    return vulkan_wait_for_download(recorder, staging);
+}
+
+static void upload_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, const plane_layout *layout)
+{
+    /* Layers are numbered through all levels. */
+    uint64_t first_layer = (uint64_t)mapping->level * mapping->resource->desc.depth + mapping->box.z;
+    const vulkan_upload upload = {
+        .destination = vulkan_resource_of(mapping->resource)->storage,
+        .staging = mapping->staging->storage,
+        .start = first_layer,
+        .end = first_layer + mapping->box.depth,
+    };
+    VkCommandBuffer commands = vulkan_begin_upload(recorder, &upload);
+    if (!commands)
+        return;
+    VkBufferImageCopy copies[MAX_PLANES];
+    describe_copies(mapping, layout, copies);
+    recorder->screen->vk.CmdCopyBufferToImage(commands, upload.staging->buffer, upload.destination->image,
+                                              VULKAN_IMAGE_LAYOUT, layout->count, copies);
 }
 
 bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping)
@@ -124,9 +144,8 @@ bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping)
     if (!layout.size || !mapping_needs_contents(mapping))
         return true;
 
-    if (!copy_planes(recorder, mapping, &layout, false))
+    if (!download_planes(recorder, mapping, &layout))
         return false;
-    vulkan_wait_for(recorder, &staging->storage->object, true, PIPE_WAIT_FOREVER);
     if (staging->converted)
         convert_planes(mapping, &layout, false);
     return true;
@@ -138,5 +157,5 @@ void vulkan_write_back_texture(vulkan_recorder *recorder, const pipe_mapping *ma
     if (mapping->staging->converted)
         convert_planes(mapping, &layout, true);
     if (layout.size)
-        copy_planes(recorder, mapping, &layout, true);
+        upload_planes(recorder, mapping, &layout);
 }

@@ -2,10 +2,19 @@
 
 #include <stdlib.h>
 
+#include "drivers/vulkan/process.h"
+
 /* Larger uploads get a buffer of their own, so that no transient one stays large. */
 #define MAX_TRANSIENT_UPLOAD ((VkDeviceSize)256 << 10)
 /* A copy's offset must be a multiple of its texel's size, which may be 12. */
 #define STAGING_ALIGNMENT (3 * VULKAN_MAP_ALIGNMENT)
+
+static vulkan_placement place_staging(const pipe_mapping *mapping)
+{
+    if (!mapping_needs_contents(mapping))
+        return VULKAN_PLACE_UPLOAD;
+    return mapping->flags & PIPE_MAP_WRITE ? VULKAN_PLACE_HOST : VULKAN_PLACE_DOWNLOAD;
+}
 
 bool vulkan_create_staging(vulkan_recorder *recorder, pipe_mapping *mapping, VkDeviceSize size, unsigned skew)
 {
@@ -14,10 +23,8 @@ bool vulkan_create_staging(vulkan_recorder *recorder, pipe_mapping *mapping, VkD
         return false;
 
     staging->offset = skew;
-    bool is_read = mapping_needs_contents(mapping);
-    if (is_read || size > MAX_TRANSIENT_UPLOAD) {
-        staging->storage = vulkan_buffer_storage_create(recorder->screen, size + skew,
-                                                        is_read ? VULKAN_PLACE_READBACK : VULKAN_PLACE_UPLOAD);
+    if (mapping_needs_contents(mapping) || size > MAX_TRANSIENT_UPLOAD) {
+        staging->storage = vulkan_buffer_storage_create(recorder->screen, size + skew, place_staging(mapping));
         return staging->storage != NULL;
     }
 
@@ -28,6 +35,12 @@ bool vulkan_create_staging(vulkan_recorder *recorder, pipe_mapping *mapping, VkD
     staging->storage = vulkan_object_acquire(transient.storage);
     staging->offset += transient.offset;
     return true;
+}
+
+bool vulkan_wait_for_download(vulkan_recorder *recorder, vulkan_storage *storage)
+{
+    vulkan_wait_for(recorder, &storage->object, true, PIPE_WAIT_FOREVER);
+    return vulkan_show_to_host(recorder->screen, &storage->allocation);
 }
 
 static void free_staging(pipe_mapping *mapping)
@@ -45,7 +58,7 @@ bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping)
     vulkan_recorder *recorder = vulkan_recorder_of(pipe);
     bool is_buffer = mapping->resource->desc.target == PIPE_TARGET_BUFFER;
     mapping->staging = NULL;
-    if (!(is_buffer ? vulkan_map_buffer : vulkan_map_texture)(recorder, mapping)) {
+    if (!vulkan_is_ours(recorder->screen) || !(is_buffer ? vulkan_map_buffer : vulkan_map_texture)(recorder, mapping)) {
         free_staging(mapping);
         return false;
     }
@@ -58,7 +71,7 @@ bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping)
 void vulkan_unmap(pipe_context *pipe, pipe_mapping *mapping)
 {
     bool is_buffer = mapping->resource->desc.target == PIPE_TARGET_BUFFER;
-    if (mapping->staging && mapping->flags & PIPE_MAP_WRITE)
+    if (mapping->staging && mapping->flags & PIPE_MAP_WRITE && vulkan_is_ours(vulkan_screen_of(pipe->screen)))
         (is_buffer ? vulkan_write_back_buffer : vulkan_write_back_texture)(vulkan_recorder_of(pipe), mapping);
     free_staging(mapping);
     atomic_fetch_sub(&vulkan_resource_of(mapping->resource)->mappings, 1);

@@ -29,6 +29,9 @@ static inline uint8_t *staging_data(const pipe_staging *staging)
 /* Sets `mapping->staging`, whose bytes begin `skew` after an aligned address. vulkan_map() frees it on failure. */
 bool vulkan_create_staging(vulkan_recorder *recorder, pipe_mapping *mapping, VkDeviceSize size, unsigned skew);
 
+/* Waits until the host can read what the device has copied to the storage. False when out of memory. */
+bool vulkan_wait_for_download(vulkan_recorder *recorder, vulkan_storage *storage);
+
 bool vulkan_map_buffer(vulkan_recorder *recorder, pipe_mapping *mapping);
 bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping);
 /* These copy what was written to the staging buffer. */

@@ -74,6 +74,7 @@ static bool draw_depth_level(pipe_context *pipe, const pipe_surface *base, unsig
             .destination_rect = {0, 0, to.width, to.height},
             .scissor = {0, 0, to.width, to.height},
             .aspects = PIPE_ASPECT_DEPTH,
+            .filter = PIPE_FILTER_LINEAR,
         };
         if (!vulkan_blit(pipe, &blit))
             return false;

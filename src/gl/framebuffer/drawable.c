@@ -77,7 +77,8 @@ static pipe_resource *create_buffer(const gl_drawable *drawable, unsigned slot, 
         .depth = 1,
         .levels = 1,
         .samples = slot == DRAWABLE_ACCUMULATION ? 1 : drawable->visual.samples,
-        .usage = PIPE_USAGE_SAMPLED | gl_format_target_usage(format),
+        /* Only a surface that is not shown can be bound to a texture. */
+        .usage = (drawable->hooks.lends_picture ? 0 : PIPE_USAGE_SAMPLED) | gl_format_target_usage(format),
     };
     pipe_resource *buffer = screen->create_resource(screen, &desc);
     if (buffer && slot == GL_DRAWABLE_FRONT && drawable->lent_picture.data &&

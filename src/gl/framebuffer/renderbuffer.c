@@ -68,6 +68,28 @@ static const gl_internal_format *check_renderable(gl_context *ctx, GLenum name)
     return NULL;
 }
 
+/* One of several samples cannot become a texture through an EGL image, so its driver may know that it is only a target.
+ */
+static pipe_resource *create_resource(gl_context *ctx, const gl_image_shape *shape)
+{
+    if (shape->samples <= 1)
+        return gl_image_create_resource(ctx, shape, PIPE_TARGET_2D, 1, 1);
+    const pipe_resource_desc desc = {
+        .target = PIPE_TARGET_2D,
+        .format = gl_format_storage(shape->format),
+        .width = shape->width,
+        .height = shape->height,
+        .depth = 1,
+        .levels = 1,
+        .samples = shape->samples,
+        .usage = gl_format_target_usage(gl_format_storage(shape->format)),
+    };
+    pipe_resource *resource = ctx->screen->create_resource(ctx->screen, &desc);
+    if (!resource)
+        gl_error_out_of_memory(ctx);
+    return resource;
+}
+
 static void define_storage(gl_context *ctx, gl_image *image, const gl_image_shape *shape)
 {
     if (gl_shapes_equal(&image->shape, shape) && !image->is_shared) {
@@ -75,7 +97,7 @@ static void define_storage(gl_context *ctx, gl_image *image, const gl_image_shap
     } else if (gl_shape_is_empty(shape)) {
         gl_image_define(ctx, image, shape, NULL, 0, 0);
     } else {
-        pipe_resource *resource = gl_image_create_resource(ctx, shape, PIPE_TARGET_2D, 1, 1);
+        pipe_resource *resource = create_resource(ctx, shape);
         if (resource)
             gl_image_define(ctx, image, shape, resource, 0, 0);
         pipe_resource_release(resource);

@@ -1,5 +1,6 @@
 /* Buffers behave as if every call ran in order, whether their memory is mapped, renamed or staged. */
 #include "drivers/vulkan/free_ranges.h"
+#include "drivers/vulkan/transfer/region.h"
 #include "rig.h"
 
 enum {
@@ -61,6 +62,53 @@ static void a_write_does_not_reach_an_earlier_read(void **state)
         pipe_resource_release(source);
         expect_bytes(pipe, destination, 0, SMALL, 1);
         pipe_resource_release(destination);
+    }
+}
+
+/* As a draw would. */
+static void declare_read(pipe_context *pipe, pipe_resource *buffer)
+{
+    vulkan_recorder *recorder = vulkan_recorder_of(pipe);
+    assert_true(vulkan_begin_command(recorder));
+    vulkan_use_resource(recorder, buffer, VULKAN_READ);
+    assert_true(vulkan_order_command(recorder));
+}
+
+static void appending_between_draws_neither_waits_nor_orders_them(void **state)
+{
+    pipe_context *pipe = ((rig *)*state)->vulkan;
+    const vulkan_recorder *recorder = vulkan_recorder_of(pipe);
+    pipe_resource *buffer = pipe_buffer_create(pipe->screen, LARGE, 0);
+    fill(pipe, buffer, 0, 100, 0, 9);
+    for (int i = 0; i < 8; i++) {
+        fill(pipe, buffer, (size_t)i * 50, 50, PIPE_MAP_DISCARD_BOX | PIPE_MAP_UNSYNCHRONIZED, i);
+        declare_read(pipe, buffer);
+    }
+    assert_int_equal(recorder->last_serial, 0);
+    assert_int_equal(recorder->last_barrier, 1);
+    for (int i = 0; i < 8; i++)
+        expect_bytes(pipe, buffer, (size_t)i * 50, 50, i);
+    pipe_resource_release(buffer);
+}
+
+static void a_buffer_that_changes_between_draws_stops_holding_them_up(void **state)
+{
+    pipe_context *pipe = ((rig *)*state)->vulkan;
+    const vulkan_recorder *recorder = vulkan_recorder_of(pipe);
+    const uint32_t flags[] = {0, PIPE_MAP_DISCARD_BOX};
+    for (size_t way = 0; way < ARRAY_SIZE(flags); way++) {
+        pipe_resource *buffer = pipe_buffer_create(pipe->screen, SMALL, 0);
+        uint64_t serial = 0;
+        for (int i = 0; i < 8; i++) {
+            serial = i < 5 ? recorder->last_serial : serial;
+            declare_read(pipe, buffer);
+            fill(pipe, buffer, (size_t)i * 50, 50, flags[way], i + 1);
+        }
+        assert_int_equal(recorder->last_serial, serial);
+        assert_int_equal(recorder->last_barrier, 1);
+        for (int i = 0; i < 8; i++)
+            expect_bytes(pipe, buffer, (size_t)i * 50, 50, i + 1);
+        pipe_resource_release(buffer);
     }
 }
 
@@ -140,6 +188,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(reused_memory_holds_zeros),
         ON_BOTH_DEVICES(a_write_does_not_reach_an_earlier_read),
+        ON_BOTH_DEVICES(appending_between_draws_neither_waits_nor_orders_them),
+        ON_BOTH_DEVICES(a_buffer_that_changes_between_draws_stops_holding_them_up),
         ON_BOTH_DEVICES(a_fence_shows_work_to_a_persistent_mapping_and_to_another_context),
         ON_BOTH_DEVICES(a_lost_device_resets_the_context_and_ends_waits),
         cmocka_unit_test(freed_ranges_join_in_any_order),

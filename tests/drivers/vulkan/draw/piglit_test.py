@@ -43,6 +43,9 @@ class DrawTest(EkaTest):
     def test_masked_clears(self):
         self.check("fbo-drawbuffers masked-clear", "fbo-depthstencil clear GL_DEPTH24_STENCIL8")
 
+    def test_stencil_is_copied_without_depth(self):
+        self.check("fbo-depthstencil drawpixels GL_DEPTH24_STENCIL8 FLOAT-and-USHORT")
+
     def test_borders(self):
         self.check("texwrap 2D GL_RGBA8 bordercolor")
 
