@@ -145,7 +145,7 @@ static bool makes_vertices(const gl_context *ctx)
     return gl_has_fixed_function(ctx) && ctx->arrays.bound->enabled & POSITION_SLOTS;
 }
 
-static bool check_counts(gl_context *ctx, GLsizei count, GLsizei instance_count)
+static ALWAYS_INLINE bool check_counts(gl_context *ctx, GLsizei count, GLsizei instance_count)
 {
     return gl_check_not_negative(ctx, count, "the count") &&
            gl_check_not_negative(ctx, instance_count, "the number of instances");
