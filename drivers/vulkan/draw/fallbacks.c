@@ -3,7 +3,8 @@
 #include <math.h>
 
 #define PATTERN_BITS 16
-#define DEPTH24_UNIT 0x1p-24f
+/* Two steps of 24 bits, since rounding a position may cost one. */
+#define OFFSET_UNIT 0x1p-23f
 
 vulkan_line_method vulkan_choose_line_method(const vulkan_context *ctx)
 {
@@ -69,6 +70,10 @@ void vulkan_add_raster_fallbacks(const vulkan_context *ctx, vk_raster_key *key)
     key->adjusts_position =
         fragment.samples_center || fragment.stipples_lines || fragment.smooths_lines || has_short_depth_unit(ctx);
     key->depth_zero_to_one = key->adjusts_position && ctx->bound.rasterizer->desc.depth_zero_to_one;
+    /* The generated geometry shader runs on such a device too, and its points are then one pixel wide. */
+    if (ctx->last_vertex_shader->nir->stage != STAGE_VERTEX &&
+        !ctx->screen->features.core.shaderTessellationAndGeometryPointSize)
+        key->point_size = VK_POINT_SIZE_NONE;
 }
 
 /* A shader counts a stipple from the provoking vertex, so that should be the first wherever nothing else can tell. */
@@ -103,13 +108,13 @@ static void shift_to_sample(const vulkan_context *ctx, vk_raster_constants *cons
 }
 
 /*
- * From a depth of 1/2 on, a float's unit is that of 24 bits. At a depth d below that, it is at least d of it, and the
- * shader adds 1 - 2d. The device's own offset stays, as only that is sure to survive rounding.
+ * From a depth of 1/2 on, a float's unit is that of 24 bits. At a depth d below that, the shader adds 1 - 2d units.
+ * The device's own offset stays, as only that is sure to survive rounding.
  */
 static void make_up_depth_unit(const vulkan_context *ctx, vk_raster_constants *constants)
 {
     const pipe_viewport *viewport = &ctx->bound.viewports[0];
-    float offset = ctx->bound.rasterizer->desc.offset_units * DEPTH24_UNIT / viewport->scale[2];
+    float offset = ctx->bound.rasterizer->desc.offset_units * OFFSET_UNIT / viewport->scale[2];
     constants->depth_offset = isfinite(offset) ? offset : 0;
     constants->depth_weights[0] = -2 * viewport->scale[2];
     constants->depth_weights[1] = 1 - 2 * viewport->translate[2];
