@@ -136,16 +136,17 @@ static void faces_with_two_fill_modes_keep_their_order(void **state)
     check(*state, (scene){draw_with_two_fill_modes, GL_TEXTURE_2D, GL_RGBA8, 0});
 }
 
+/* No edge comes near a centre, where rounding would decide. */
 static void draw_without_multisampling(void)
 {
     glDisable(GL_MULTISAMPLE);
     glBegin(GL_TRIANGLES);
     glColor3f(1, 0, 0);
-    glVertex2f(-3.125f, 2.25f);
+    glVertex2i(-4, 2);
     glColor3f(0, 1, 0);
-    glVertex2f(35.25f, 9.75f);
+    glVertex2i(36, 12);
     glColor3f(0, 0, 1);
-    glVertex2f(11.375f, 30.125f);
+    glVertex2i(12, 30);
     glEnd();
 }
 
