@@ -5,6 +5,7 @@
 
 #include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/render_pass.h"
+#include "pipe/rect.h"
 
 /* A viewport must have some width. */
 #define LEAST_VIEWPORT_SIZE (1.0f / 1024)
@@ -48,7 +49,7 @@ static VkViewport translate_viewport(const vulkan_context *ctx, const pipe_viewp
     float origin[2];
     float size[2];
     for (unsigned axis = 0; axis < 2; axis++) {
-        float scale = viewport->scale[axis];
+        float scale = viewport->scale[axis] * vulkan_viewport_growth(ctx);
         float extent = CLAMP(2 * fabsf(scale), LEAST_VIEWPORT_SIZE, (float)limits->maxViewportDimensions[axis]);
         float least = CLAMP(viewport->translate[axis] - fabsf(scale), limits->viewportBoundsRange[0],
                             limits->viewportBoundsRange[1] - ceilf(extent));
@@ -62,15 +63,31 @@ static VkViewport translate_viewport(const vulkan_context *ctx, const pipe_viewp
     return (VkViewport){origin[0], origin[1], size[0], size[1], CLAMP(near, 0, 1), CLAMP(far, 0, 1)};
 }
 
+/* The first pixel whose centre is not below that edge of a viewport. */
+static int32_t pixel_at_edge(const pipe_viewport *viewport, unsigned axis, float side)
+{
+    float edge = viewport->translate[axis] + side * fabsf(viewport->scale[axis]);
+    return (int32_t)ceilf(CLAMP(edge - 0.5f, 0, (float)UINT16_MAX));
+}
+
+static VkRect2D translate_scissor(const vulkan_context *ctx, unsigned index)
+{
+    pipe_rect rect = ctx->bound.rasterizer->desc.scissor_test ? ctx->bound.scissors[index] : VULKAN_EVERYWHERE;
+    if (vulkan_cuts_to_viewport(ctx)) {
+        const pipe_viewport *viewport = &ctx->bound.viewports[index];
+        rect = rect_intersection(rect, (pipe_rect){pixel_at_edge(viewport, 0, -1), pixel_at_edge(viewport, 1, -1),
+                                                   pixel_at_edge(viewport, 0, 1), pixel_at_edge(viewport, 1, 1)});
+    }
+    return vulkan_clip_rect(&ctx->bound.framebuffer, &rect);
+}
+
 static void record_viewports(const vulkan_context *ctx, unsigned count)
 {
     VkViewport viewports[PIPE_MAX_VIEWPORTS];
     VkRect2D scissors[PIPE_MAX_VIEWPORTS];
     for (unsigned i = 0; i < count; i++) {
         viewports[i] = translate_viewport(ctx, &ctx->bound.viewports[i]);
-        scissors[i] =
-            vulkan_clip_rect(&ctx->bound.framebuffer,
-                             ctx->bound.rasterizer->desc.scissor_test ? &ctx->bound.scissors[i] : &VULKAN_EVERYWHERE);
+        scissors[i] = translate_scissor(ctx, i);
     }
     ctx->screen->vk.CmdSetViewportWithCount(ctx->recorder.commands, count, viewports);
     ctx->screen->vk.CmdSetScissorWithCount(ctx->recorder.commands, count, scissors);
@@ -90,9 +107,8 @@ void vulkan_record_dynamic_state(vulkan_context *ctx, VkPrimitiveTopology topolo
         record_rasterizer(ctx, cull_faces);
     recorded->cull_faces = cull_faces;
 
-    bool chooses_viewport = ctx->last_vertex_shader->nir->usage.output_slots & BIT64(VARYING_VIEWPORT);
-    unsigned viewport_count = chooses_viewport ? ctx->screen->base.caps.max_viewports : 1;
-    if (ctx->stale & VULKAN_STALE_VIEWPORTS || recorded->viewport_count != viewport_count)
+    unsigned viewport_count = vulkan_chooses_viewport(ctx) ? ctx->screen->base.caps.max_viewports : 1;
+    if (ctx->stale & (VULKAN_STALE_VIEWPORTS | VULKAN_STALE_RASTERIZER) || recorded->viewport_count != viewport_count)
         record_viewports(ctx, viewport_count);
     recorded->viewport_count = viewport_count;
 

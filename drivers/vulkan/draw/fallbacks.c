@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define PATTERN_BITS 16
+#define MAX_VIEWPORT_GROWTH 4
 /* Two steps of 24 bits, since rounding a position may cost one. */
 #define OFFSET_UNIT 0x1p-23f
 
@@ -53,6 +54,36 @@ static bool has_short_depth_unit(const vulkan_context *ctx)
            has_float_depth(vulkan_view_format(surface->texture, surface->format)->stored);
 }
 
+bool vulkan_cuts_to_viewport(const vulkan_context *ctx)
+{
+    const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
+    bool has_wide_points = vulkan_draws_points(ctx) && (raster->point_size_from_shader || raster->point_size > 1);
+    bool has_wide_lines = vulkan_draws_lines(ctx) && raster->line_width > 1;
+    return raster->cuts_to_viewport && !raster->discard_all && (has_wide_points || has_wide_lines);
+}
+
+static bool fits_device(const vulkan_context *ctx, const pipe_viewport *viewport, float growth)
+{
+    const VkPhysicalDeviceLimits *limits = &ctx->screen->properties.core.limits;
+    bool fits = true;
+    for (unsigned axis = 0; axis < 2; axis++) {
+        float reach = fabsf(viewport->scale[axis]) * growth;
+        fits &= 2 * reach <= (float)limits->maxViewportDimensions[axis] &&
+                viewport->translate[axis] - reach >= limits->viewportBoundsRange[0] &&
+                viewport->translate[axis] + reach < limits->viewportBoundsRange[1];
+    }
+    return fits;
+}
+
+/* A power of two, so that it moves nothing. */
+float vulkan_viewport_growth(const vulkan_context *ctx)
+{
+    unsigned growth = vulkan_cuts_to_viewport(ctx) && !vulkan_chooses_viewport(ctx) ? MAX_VIEWPORT_GROWTH : 1;
+    while (growth > 1 && !fits_device(ctx, &ctx->bound.viewports[0], (float)growth))
+        growth /= 2;
+    return (float)growth;
+}
+
 void vulkan_add_fragment_fallbacks(const vulkan_context *ctx, vk_fragment_key *key)
 {
     key->samples_center = ctx->primitive.only_sample != 0;
@@ -67,8 +98,8 @@ void vulkan_add_raster_fallbacks(const vulkan_context *ctx, vk_raster_key *key)
 {
     vk_fragment_key fragment = {0};
     vulkan_add_fragment_fallbacks(ctx, &fragment);
-    key->adjusts_position =
-        fragment.samples_center || fragment.stipples_lines || fragment.smooths_lines || has_short_depth_unit(ctx);
+    key->adjusts_position = fragment.samples_center || fragment.stipples_lines || fragment.smooths_lines ||
+                            has_short_depth_unit(ctx) || vulkan_cuts_to_viewport(ctx);
     key->depth_zero_to_one = key->adjusts_position && ctx->bound.rasterizer->desc.depth_zero_to_one;
     /* The generated geometry shader runs on such a device too, and its points are then one pixel wide. */
     if (ctx->last_vertex_shader->nir->stage != STAGE_VERTEX &&
@@ -126,6 +157,7 @@ vk_raster_constants vulkan_raster_constants(const vulkan_context *ctx)
     vk_raster_constants constants = {
         .viewport_scale = {viewport->scale[0], viewport->scale[1]},
         .viewport_translate = {viewport->translate[0], viewport->translate[1]},
+        .position_scale = 1 / vulkan_viewport_growth(ctx),
     };
     memcpy(constants.blend_color, ctx->bound.dynamic.blend_color, sizeof(constants.blend_color));
     if (ctx->primitive.only_sample)

@@ -41,11 +41,6 @@ static void describe_vertices(const vulkan_context *ctx, const nir_usage *usage,
     }
 }
 
-static bool draws_points(const vulkan_context *ctx)
-{
-    return ctx->primitive.rasterized == PRIMITIVE_POINTS || ctx->primitive.fill_mode == PIPE_FILL_POINTS;
-}
-
 static void describe_rasterizer(const vulkan_context *ctx, vk_raster_key *key)
 {
     const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
@@ -55,7 +50,7 @@ static void describe_rasterizer(const vulkan_context *ctx, vk_raster_key *key)
     key->clip_distances = raster->clip_distances;
     key->ignores_layer =
         ctx->bound.framebuffer.layers <= 1 && ctx->last_vertex_shader->nir->usage.output_slots & BIT64(VARYING_LAYER);
-    if (draws_points(ctx)) {
+    if (vulkan_draws_points(ctx)) {
         key->point_size = raster->point_size_from_shader ? VK_POINT_SIZE_FROM_SHADER : VK_POINT_SIZE_PUSHED;
         key->rounds_point_size = !raster->point_sprite;
     }
@@ -93,7 +88,7 @@ static void describe_fragments(const vulkan_context *ctx, const nir_usage *usage
     key->alpha_to_coverage = blend->alpha_to_coverage && !key->blend.alpha_to_coverage;
     vulkan_add_fragment_fallbacks(ctx, key);
     describe_targets(ctx, usage, key);
-    if (draws_points(ctx) && usage->input_slots & BIT64(VARYING_POINT_COORD))
+    if (vulkan_draws_points(ctx) && usage->input_slots & BIT64(VARYING_POINT_COORD))
         key->point_coord = raster->point_coord_from_top ? VK_POINT_COORD_FROM_TOP : VK_POINT_COORD_FROM_BOTTOM;
     key->follows_geometry = follows_geometry && usage->input_slots & BIT64(VARYING_PRIMITIVE_ID);
 }

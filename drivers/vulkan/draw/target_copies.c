@@ -1,5 +1,6 @@
 #include "drivers/vulkan/draw/target_copies.h"
 
+#include "drivers/vulkan/draw/fallbacks.h"
 #include "drivers/vulkan/draw/render_pass.h"
 #include "drivers/vulkan/transfer/copy.h"
 
@@ -36,8 +37,7 @@ static pipe_view *create_copy(pipe_screen *screen, const pipe_framebuffer *frame
 static pipe_box reachable_box(const vulkan_context *ctx)
 {
     const pipe_framebuffer *framebuffer = &ctx->bound.framebuffer;
-    bool has_one_scissor = ctx->bound.rasterizer->desc.scissor_test &&
-                           !(ctx->last_vertex_shader->nir->usage.output_slots & BIT64(VARYING_VIEWPORT));
+    bool has_one_scissor = ctx->bound.rasterizer->desc.scissor_test && !vulkan_chooses_viewport(ctx);
     VkRect2D rect = vulkan_clip_rect(framebuffer, has_one_scissor ? &ctx->bound.scissors[0] : &VULKAN_EVERYWHERE);
     return (pipe_box){rect.offset.x,
                       rect.offset.y,

@@ -85,8 +85,9 @@ typedef struct vk_raster_constants {
     /* Of viewport 0. */
     float viewport_scale[2];
     float viewport_translate[2];
-    /* Added to x and y, in device coordinates. */
+    /* Added to x and y, in device coordinates. They are then scaled. */
     float position_shift[2];
+    float position_scale;
     /* z gains depth_offset * max(depth_weights[0] * z + depth_weights[1] * w, 0), within the near and far planes. */
     float depth_offset;
     float depth_weights[2];

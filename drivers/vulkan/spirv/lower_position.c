@@ -39,8 +39,10 @@ static void store_positions(nir_builder *b, position_lowering *lowering)
         lowering->stored[i] = NULL;
         nir_store_output(b, position[i], (nir_io){.slot = GIVEN_POSITION_SLOT, .component = i});
     }
-    for (unsigned i = X; i <= Y; i++)
+    for (unsigned i = X; i <= Y; i++) {
         position[i] = nir_fadd(b, position[i], nir_fmul(b, position[W], VK_LOAD_RASTER_CONSTANT(b, position_shift, i)));
+        position[i] = nir_fmul(b, position[i], VK_LOAD_RASTER_CONSTANT(b, position_scale, 0));
+    }
     position[Z] = offset_depth(b, lowering->key, position[Z], position[W]);
     for (unsigned i = 0; i < COMPONENTS; i++)
         nir_store_output(b, position[i], (nir_io){.slot = ADJUSTED_POSITION_SLOT, .component = i});

@@ -11,11 +11,11 @@ typedef struct scene {
     void (*draw)(void);
     GLenum target;
     GLenum format;
-    /* Of 255. */
-    float tolerance;
+    int tolerance;
+    gl_api api;
 } scene;
 
-typedef float picture[SIZE * SIZE * 4];
+typedef uint8_t picture[SIZE * SIZE * 4];
 
 static GLuint bind_new_framebuffer(GLenum target, GLenum format)
 {
@@ -43,11 +43,12 @@ static GLuint bind_new_framebuffer(GLenum target, GLenum format)
 
 static void render(pipe_screen *screen, const scene *wanted, picture pixels)
 {
-    gl_context *ctx = gl_context_create(screen, &(gl_context_config){.api = GL_API_COMPATIBILITY}, NULL);
+    gl_context *ctx = gl_context_create(screen, &(gl_context_config){.api = wanted->api}, NULL);
     assert_true(ctx && gl_make_current(ctx, NULL, NULL));
     glBindFramebuffer(GL_READ_FRAMEBUFFER, bind_new_framebuffer(wanted->target, wanted->format));
     glViewport(0, 0, SIZE, SIZE);
-    glOrtho(0, SIZE, 0, SIZE, -1, 1);
+    if (wanted->api == GL_API_COMPATIBILITY)
+        glOrtho(0, SIZE, 0, SIZE, -1, 1);
     glClearColor(0.2f, 0, 0.4f, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     wanted->draw();
@@ -57,7 +58,7 @@ static void render(pipe_screen *screen, const scene *wanted, picture pixels)
         glBlitFramebuffer(0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
     }
-    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_FLOAT, pixels);
+    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     gl_make_current(NULL, NULL, NULL);
     gl_context_destroy(ctx);
@@ -70,9 +71,8 @@ static void check(const rig *devices, scene wanted)
     render(devices->cpu->screen, &wanted, expected);
     render(&devices->screen->base, &wanted, drawn);
     for (size_t i = 0; i < ARRAY_SIZE(drawn); i++) {
-        float error = (drawn[i] - expected[i]) * 255;
-        if (!(MAX(error, -error) <= wanted.tolerance + 0.01f))
-            fail_msg("(%zu, %zu) has %f, not %f", i / 4 % SIZE, i / 4 / SIZE, drawn[i], expected[i]);
+        if (abs(drawn[i] - expected[i]) > wanted.tolerance)
+            fail_msg("(%zu, %zu) has %u, not %u", i / 4 % SIZE, i / 4 / SIZE, drawn[i], expected[i]);
     }
 }
 
@@ -103,8 +103,8 @@ static void logic_ops_keep_the_order_of_primitives(void **state)
 {
     rig *devices = *state;
     devices->screen->features.core.logicOp = false;
-    check(devices, (scene){draw_with_logic_op, GL_TEXTURE_2D, GL_RGBA8, 0});
-    check(devices, (scene){draw_with_logic_op, GL_TEXTURE_2D, GL_RGB10_A2, 0});
+    check(devices, (scene){draw_with_logic_op, GL_TEXTURE_2D, GL_RGBA8, 0, GL_API_COMPATIBILITY});
+    check(devices, (scene){draw_with_logic_op, GL_TEXTURE_2D, GL_RGB10_A2, 0, GL_API_COMPATIBILITY});
 }
 
 static void draw_blended(void)
@@ -119,9 +119,9 @@ static void formats_that_the_device_cannot_blend_are_blended(void **state)
 {
     rig *devices = *state;
     devices->screen->formats[FORMAT_R8G8B8A8_UNORM].image_features &= ~VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT;
-    check(devices, (scene){draw_blended, GL_TEXTURE_1D, GL_RGBA8, 2});
-    check(devices, (scene){draw_blended, GL_TEXTURE_3D, GL_RGBA8, 2});
-    check(devices, (scene){draw_blended, GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA8, 2});
+    check(devices, (scene){draw_blended, GL_TEXTURE_1D, GL_RGBA8, 2, GL_API_COMPATIBILITY});
+    check(devices, (scene){draw_blended, GL_TEXTURE_3D, GL_RGBA8, 2, GL_API_COMPATIBILITY});
+    check(devices, (scene){draw_blended, GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA8, 2, GL_API_COMPATIBILITY});
 }
 
 static void draw_with_two_fill_modes(void)
@@ -133,7 +133,7 @@ static void draw_with_two_fill_modes(void)
 
 static void faces_with_two_fill_modes_keep_their_order(void **state)
 {
-    check(*state, (scene){draw_with_two_fill_modes, GL_TEXTURE_2D, GL_RGBA8, 0});
+    check(*state, (scene){draw_with_two_fill_modes, GL_TEXTURE_2D, GL_RGBA8, 0, GL_API_COMPATIBILITY});
 }
 
 /* No edge comes near a centre, where rounding would decide. */
@@ -152,7 +152,7 @@ static void draw_without_multisampling(void)
 
 static void all_samples_follow_the_center_without_multisampling(void **state)
 {
-    check(*state, (scene){draw_without_multisampling, GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA8, 1});
+    check(*state, (scene){draw_without_multisampling, GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA8, 1, GL_API_COMPATIBILITY});
 }
 
 static void draw_with_alpha_as_coverage(void)
@@ -166,7 +166,7 @@ static void alpha_covers_before_it_becomes_one(void **state)
 {
     rig *devices = *state;
     devices->screen->features.core.alphaToOne = false;
-    check(devices, (scene){draw_with_alpha_as_coverage, GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA8, 1});
+    check(devices, (scene){draw_with_alpha_as_coverage, GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA8, 1, GL_API_COMPATIBILITY});
 }
 
 /* They end beyond the window, as ends may differ. */
@@ -200,8 +200,37 @@ static void shaders_stipple_and_smooth_lines(void **state)
 {
     rig *devices = *state;
     devices->screen->features.lines = (VkPhysicalDeviceLineRasterizationFeaturesEXT){0};
-    check(devices, (scene){draw_stippled_lines, GL_TEXTURE_2D, GL_RGBA8, 0});
-    check(devices, (scene){draw_smooth_lines, GL_TEXTURE_2D, GL_RGBA8, 2});
+    check(devices, (scene){draw_stippled_lines, GL_TEXTURE_2D, GL_RGBA8, 0, GL_API_COMPATIBILITY});
+    check(devices, (scene){draw_smooth_lines, GL_TEXTURE_2D, GL_RGBA8, 2, GL_API_COMPATIBILITY});
+}
+
+static void attach_shader(GLuint program, GLenum type, const char *source)
+{
+    GLuint shader = glCreateShader(type);
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+}
+
+/* Their centres are just inside the viewport, and just outside it. */
+static void draw_points_at_the_viewports_edge(void)
+{
+    GLuint program = glCreateProgram();
+    attach_shader(
+        program, GL_VERTEX_SHADER,
+        "#version 300 es\n"
+        "void main() { gl_Position = vec4(gl_VertexID == 0 ? -0.875 : 1.125, 0, 0, 1); gl_PointSize = 8.0; }");
+    attach_shader(program, GL_FRAGMENT_SHADER,
+                  "#version 300 es\nout lowp vec4 color; void main() { color = vec4(1); }");
+    glLinkProgram(program);
+    glUseProgram(program);
+    glViewport(8, 8, 16, 16);
+    glDrawArrays(GL_POINTS, 0, 2);
+}
+
+static void wide_points_are_cut_to_the_viewport_in_es(void **state)
+{
+    check(*state, (scene){draw_points_at_the_viewports_edge, GL_TEXTURE_2D, GL_RGBA8, 0, GL_API_ES2});
 }
 
 #define ON_RIG(test) cmocka_unit_test_setup_teardown(test, rig_open, rig_close)
@@ -212,6 +241,7 @@ int main(void)
         ON_RIG(logic_ops_keep_the_order_of_primitives),     ON_RIG(formats_that_the_device_cannot_blend_are_blended),
         ON_RIG(faces_with_two_fill_modes_keep_their_order), ON_RIG(all_samples_follow_the_center_without_multisampling),
         ON_RIG(alpha_covers_before_it_becomes_one),         ON_RIG(shaders_stipple_and_smooth_lines),
+        ON_RIG(wide_points_are_cut_to_the_viewport_in_es),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
