@@ -40,6 +40,10 @@ class DrawTest(EkaTest):
     def test_fill_modes_and_edge_flags(self):
         self.check("polygon-mode", "gl-1.0-edgeflag-quads", "gl-2.0-edgeflag")
 
+    def test_polygon_offset_without_24_bit_depth(self):
+        with unittest.mock.patch.dict(SETTINGS, EKA_GPU_WITHOUT="D24_UNORM_S8_UINT,X8_D24_UNORM_PACK32"):
+            self.check("gl-1.4-polygon-offset")
+
     def test_masked_clears(self):
         self.check("fbo-drawbuffers masked-clear", "fbo-depthstencil clear GL_DEPTH24_STENCIL8")
 
