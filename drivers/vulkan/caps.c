@@ -113,6 +113,7 @@ static void set_shader_limits(vk_shader_features *shaders, const vulkan_properti
     };
     memcpy(shaders->stage_limits, stages, sizeof(stages));
     shaders->patch_components = limits->maxTessellationControlPerPatchOutputComponents;
+    shaders->workgroup_depth = limits->maxComputeWorkGroupSize[2];
     shaders->recorded_buffer_bytes =
         MIN(feedback->maxTransformFeedbackBufferDataSize, feedback->maxTransformFeedbackBufferDataStride);
     shaders->recorded_stream_bytes = feedback->maxTransformFeedbackStreamDataSize;

@@ -48,6 +48,8 @@ typedef struct vk_shader_features {
     uint32_t max_shared_size;
     vk_stage_limits stage_limits[STAGE_COUNT];
     uint32_t patch_components;
+    /* Along z. The other axes may be as long as the whole workgroup. */
+    uint32_t workgroup_depth;
     /* Of each vertex that transform feedback records: in one buffer, and in all those of a stream. */
     uint32_t recorded_buffer_bytes;
     uint32_t recorded_stream_bytes;

@@ -41,6 +41,7 @@ static void begin_block(spv_emitter *e, spv_id label, const nir_value *received,
         const nir_value *value = &received[i];
         spv_id loaded = spv_compute(&e->module, SpvOpLoad, plain_type(e, value), WORDS(variable_of(e, value)));
         spv_set(e, value, spv_plain_kind(e, value->bits), loaded);
+        e->values[value->index].loop_depth = e->loop_depth;
     }
 }
 
@@ -102,8 +103,10 @@ static void emit_loop(spv_emitter *e, const nir_instr *loop, jump_places places)
     jump_with_values(e, loop, loop->parameters, header);
     begin_block(e, header, NULL, 0);
     enter_loop_body(e, body, &places);
+    e->loop_depth++;
     begin_block(e, body, loop->parameters, loop->source_count);
     emit_block(e, loop->body, &places);
+    e->loop_depth--;
     begin_block(e, places.next_iteration, NULL, 0);
     spv_do(m, SpvOpBranch, WORDS(header));
     begin_block(e, places.after_loop, loop->results, loop->result_count);
@@ -129,6 +132,15 @@ static void emit_return(spv_emitter *e)
     else if (stage == STAGE_VERTEX || stage == STAGE_TESS_EVALUATION)
         spv_write_outputs(e, 0);
     spv_do(&e->module, SpvOpReturn, NO_WORDS);
+}
+
+static void note_loop_depth(spv_emitter *e, const nir_instr *instr)
+{
+    unsigned depth = nir_instr_is_pure(instr) ? 0 : e->loop_depth;
+    for (uint32_t i = 0; i < instr->source_count; i++)
+        depth = MAX(depth, e->values[instr->sources[i]->index].loop_depth);
+    for (uint32_t i = 0; i < instr->result_count; i++)
+        e->values[instr->results[i].index].loop_depth = depth;
 }
 
 static void emit_plain_instr(spv_emitter *e, const nir_instr *instr)
@@ -174,6 +186,7 @@ static void emit_block(spv_emitter *e, const nir_block *block, const jump_places
             break;
         default:
             emit_plain_instr(e, instr);
+            note_loop_depth(e, instr);
         }
     }
 }

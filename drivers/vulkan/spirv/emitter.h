@@ -24,6 +24,8 @@ typedef struct spv_value {
     spv_kind kind;
     /* Of a result or a parameter of control flow: the variable through which it passes. */
     spv_id variable;
+    /* How many of the loops around it may change it from one iteration to the next. */
+    uint8_t loop_depth;
 } spv_value;
 
 /* A descriptor, with all that sets it apart from the others. */
@@ -54,6 +56,8 @@ typedef struct spv_emitter {
     vk_staging staging;
     /* By the index of NIR's value. */
     spv_value *values;
+    /* Of the instruction that is being emitted. */
+    unsigned loop_depth;
     /* All but the words and the bindings. */
     vk_shader_code code;
 

@@ -105,7 +105,10 @@ static image_access find_image(spv_emitter *e, const nir_instr *instr)
         .unit = unit,
         .is_written = e->shader->usage.written_image_units & BIT(unit),
     };
+    uint32_t known_resources = e->resources.count;
     access.variable = spv_resource_variable(e, binding, SpvStorageClassUniformConstant, access.type);
+    if (e->resources.count > known_resources && instr->tex.access & ACCESS_VOLATILE && !spv_has_vulkan_memory_model(e))
+        spv_decorate(&e->module, access.variable, SpvDecorationVolatile, NO_WORDS);
     return access;
 }
 

@@ -37,6 +37,14 @@ static nir_value *narrow_double(nir_builder *b, nir_value *value)
     return nir_select(b, rounds_up, nir_ior(b, sign, nir_imm_float(b, FLT_MIN)), nir_f2f(b, value, 32));
 }
 
+/* SPIR-V has no power of a negative base, nor 0 to the power of 0, which lighting needs when the shininess is 0. */
+static nir_value *power(nir_builder *b, nir_value *base, nir_value *exponent)
+{
+    nir_value *zero = nir_imm_float_like(b, 0, base);
+    nir_value *result = nir_fpow(b, nir_fmax(b, base, zero), exponent);
+    return nir_select(b, nir_feq(b, exponent, zero), nir_imm_float_like(b, 1, base), result);
+}
+
 static nir_value *lower_value(nir_builder *b, const nir_instr *instr)
 {
     nir_value *const *sources = instr->sources;
@@ -47,6 +55,8 @@ static nir_value *lower_value(nir_builder *b, const nir_instr *instr)
     case NIR_OP_IREM:
     case NIR_OP_UREM:
         return remainder_of(b, sources[0], sources[1], instr->op == NIR_OP_IREM);
+    case NIR_OP_FPOW:
+        return power(b, sources[0], sources[1]);
     case NIR_OP_F2F:
         return sources[0]->bits == 64 && instr->results->bits == 32 ? narrow_double(b, sources[0]) : NULL;
     default:

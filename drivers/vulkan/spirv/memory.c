@@ -227,9 +227,21 @@ static SpvMemoryAccessMask access_mask(const spv_emitter *e, const nir_instr *ac
     return is_shared && spv_has_vulkan_memory_model(e) ? SpvMemoryAccessNonPrivatePointerMask : SpvMemoryAccessMaskNone;
 }
 
+/*
+ * NIR does not say which memory is volatile. A loop that reads one word again and again may be waiting for another
+ * invocation to write it, so the device must not move that load out of the loop.
+ */
+static bool may_poll(const spv_emitter *e, const nir_instr *load)
+{
+    if (load->op != NIR_OP_LOAD_STORAGE || e->values[load->sources[1]->index].loop_depth >= e->loop_depth)
+        return false;
+    return nir_is_shared_memory(e->shader, load->sources[0]) || e->shader->usage.has_side_effects;
+}
+
 static spv_id load_word(spv_emitter *e, const nir_instr *load, spv_id pointer)
 {
-    return spv_compute(&e->module, SpvOpLoad, word_type(e), WORDS(pointer, access_mask(e, load)));
+    uint32_t mask = access_mask(e, load) | (may_poll(e, load) ? SpvMemoryAccessVolatileMask : 0);
+    return spv_compute(&e->module, SpvOpLoad, word_type(e), WORDS(pointer, mask));
 }
 
 static void store_word(spv_emitter *e, const nir_instr *store, spv_id pointer, const nir_value *value)

@@ -51,6 +51,20 @@ static void record_if_wanted_whole(spv_emitter *e, const spv_output_run *passed,
     }
 }
 
+/* The built-in serves, unless the driver changes the position on its way to the rasteriser. */
+static void record_position(spv_emitter *e, recording *done)
+{
+    if (e->key->raster.halves_depth || e->key->raster.adjusts_position)
+        return;
+    spv_id type = spv_vector_type(e, KIND_FLOAT, SLOT_COMPONENTS);
+    spv_output_run position = {
+        .variable = spv_builtin(e, SpvStorageClassOutput, SpvBuiltInPosition, type),
+        .count = SLOT_COMPONENTS,
+        .outputs = {0, 1, 2, 3},
+    };
+    record_if_wanted_whole(e, &position, done);
+}
+
 static unsigned find_room(const recording *done, const spv_output_run *run)
 {
     for (unsigned location = 0; location < VK_MAX_LOCATIONS; location++) {
@@ -80,6 +94,7 @@ static void declare_recorded_outputs(spv_emitter *e)
     spv_capability(&e->module, SpvCapabilityTransformFeedback);
     spv_mode(&e->module, SpvExecutionModeXfb, NO_WORDS);
     recording done = {0};
+    record_position(e, &done);
     array_foreach (passed, &e->output_runs) {
         done.taken[passed->location] = SLOT_COMPONENTS;
         record_if_wanted_whole(e, passed, &done);

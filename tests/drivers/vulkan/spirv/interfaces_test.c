@@ -122,6 +122,22 @@ static void a_location_that_is_recorded_whole_is_not_written_twice(arena *pool)
     assert_int_equal(count_decorated(code, SpvDecorationLocation, 2), 0);
 }
 
+static void a_position_that_is_not_changed_is_recorded_from_the_built_in(arena *pool)
+{
+    static const pipe_stream_layout layout = {
+        .count = 4,
+        .strides = {4},
+        .outputs = {{0}, {.offset = 1, .component = 1}, {.offset = 2, .component = 2}, {.offset = 3, .component = 3}},
+    };
+    stream_layout = &layout;
+    key.raster.is_last = true;
+    nir_shader *shader = vertex_shader_writing(pool, BIT64(VARYING_POSITION));
+    const unsigned attributes = 1;
+    assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationLocation, ANY_OPERAND), attributes);
+    key.raster.halves_depth = true;
+    assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationLocation, ANY_OPERAND), attributes + 1);
+}
+
 static void each_stream_has_its_own_locations(arena *pool)
 {
     static const pipe_stream_layout layout = {
@@ -238,6 +254,7 @@ int main(void)
         MODULE_TEST(advanced_blending_reads_the_target),
         MODULE_TEST(only_the_last_stage_writes_what_the_rasteriser_takes),
         MODULE_TEST(a_location_that_is_recorded_whole_is_not_written_twice),
+        MODULE_TEST(a_position_that_is_not_changed_is_recorded_from_the_built_in),
         MODULE_TEST(each_stream_has_its_own_locations),
         MODULE_TEST(what_is_not_interpolated_is_never_a_float),
         MODULE_TEST(built_ins_count_against_the_devices_limits),
