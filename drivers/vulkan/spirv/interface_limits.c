@@ -28,6 +28,10 @@ static void check_inputs(const spv_emitter *e, const vk_stage_limits *limits)
     check_limit(e, spv_interface_locations(inputs), limits->input_components / SLOT_COMPONENTS, "input locations");
 }
 
+/*
+ * The point size that Eka adds is not counted. GL's limits are the same as most devices', so a program that is within
+ * them could otherwise draw no points.
+ */
 static unsigned count_builtin_outputs(const spv_emitter *e)
 {
     const uint8_t *written = e->shader->usage.outputs;
@@ -37,7 +41,7 @@ static unsigned count_builtin_outputs(const spv_emitter *e)
         unsigned components;
     } sizes[] = {
         {SpvBuiltInPosition, SLOT_COMPONENTS},
-        {SpvBuiltInPointSize, 1},
+        {SpvBuiltInPointSize, written[VARYING_POINT_SIZE] != 0},
         {SpvBuiltInClipDistance, __builtin_popcount(e->key->raster.clip_distances)},
         {SpvBuiltInCullDistance, __builtin_popcount(cull_distances)},
         {SpvBuiltInLayer, 1},
@@ -104,15 +108,9 @@ void spv_check_interface_limits(const spv_emitter *e)
         check_recorded_outputs(e);
 }
 
-/*
- * The point size that Eka adds is not counted. GL's limit is the same as most devices', so a shader that emits as many
- * points as GL allows would lose some.
- */
 uint32_t spv_max_emitted_vertices(const spv_emitter *e)
 {
     unsigned components[PIPE_MAX_STREAMS] = {count_builtin_outputs(e)};
-    if (spv_has_builtin(e, SpvStorageClassOutput, SpvBuiltInPointSize) && !e->shader->usage.outputs[VARYING_POINT_SIZE])
-        components[0]--;
     array_foreach (run, &e->output_runs)
         components[run->stream] += run->count;
     unsigned widest = 1;

@@ -182,6 +182,8 @@ static void built_ins_count_against_the_devices_limits(arena *pool)
     key.raster = (vk_raster_key){.is_last = true, .clip_distances = 0x3};
     features.stage_limits[STAGE_VERTEX].output_components = 8;
     assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationLocation, 1), 1);
+    key.raster.point_size = VK_POINT_SIZE_PUSHED;
+    assert_false(is_refused(shader));
     key.raster.clip_distances = 0x7;
     assert_true(is_refused(shader));
 }
