@@ -168,16 +168,21 @@ static void arithmetic_works_element_by_element(UNUSED void **state)
           expected);
 }
 
+/* Gives the first `count` columns of A, as rows. */
+static void transpose(const matrices *m, unsigned count, result_matrix expected)
+{
+    for (size_t row = 0; row < MAX_SIDE; row++) {
+        for (size_t column = 0; column < STRIDE; column++)
+            expected[row][column] = row < count && column < MAX_SIDE ? m->floats[A][column][row] : UNTOUCHED;
+    }
+}
+
 /* Offsets and strides count the array's elements, which here hold eight of the matrix's. */
 static void a_matrix_passes_through_shared_memory_of_another_type(UNUSED void **state)
 {
     const matrices *input = random_matrices(2);
     result_matrix expected;
-    for (size_t i = 0; i < MATRIX_ELEMENTS; i++) {
-        size_t row = i / STRIDE;
-        size_t column = i % STRIDE;
-        expected[row][column] = column < MAX_SIDE ? input->floats[A][column][row] : UNTOUCHED;
-    }
+    transpose(input, MAX_SIDE, expected);
     check(input, "shared uvec4 staging[64];",
           "MATRIX(float16_t, 16, 16, Accumulator) tile; coopMatLoad(tile, halves, 0u, STRIDE, BY_ROWS);"
           "if (gl_LocalInvocationIndex * 2u < gl_WorkGroupSize.x) coopMatStore(tile, staging, 5u, 3u, BY_ROWS);"
@@ -191,11 +196,7 @@ static void columns_of_halves_are_stored_in_words(UNUSED void **state)
 {
     const matrices *input = random_matrices(4);
     result_matrix expected;
-    for (size_t i = 0; i < MATRIX_ELEMENTS; i++) {
-        size_t row = i / STRIDE;
-        size_t column = i % STRIDE;
-        expected[row][column] = row < 8 && column < MAX_SIDE ? input->floats[A][column][row] : UNTOUCHED;
-    }
+    transpose(input, 8, expected);
     check(input, "shared uint staging[64];",
           "MATRIX(float16_t, 16, 8, A) tall; coopMatLoad(tall, halves, 0u, STRIDE, BY_ROWS);"
           "if (gl_SubgroupID == 0u) coopMatStore(tall, staging, 0u, 8u, BY_COLUMNS);"

@@ -14,6 +14,25 @@ SETTINGS = {
     "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
 }
 RUN = [EKA, "run", "--driver", "vulkan"]
+# 16 bits round 2049 to 2048, and wrap 256 * 256 to 0.
+MEDIUMP_SCRIPT = """[require]
+GL ES >= 3.0
+GLSL ES >= 3.00
+[vertex shader passthrough]
+[fragment shader]
+#version 300 es
+precision mediump float;
+uniform float large, one;
+uniform int side;
+out vec4 color;
+void main() { color = vec4(large + one == large, sqrt(one) * 0.5, side * side < side, 1); }
+[test]
+uniform float large 2048
+uniform float one 1
+uniform int side 256
+draw rect -1 -1 2 2
+probe rgba 0 0 1 0.5 1 1
+"""
 
 
 class DrawTest(EkaTest):
@@ -72,6 +91,11 @@ class DrawTest(EkaTest):
     def test_queries(self):
         self.check("occlusion_query", "occlusion_query_meta_no_fragments", "arb_pipeline_statistics_query-vert",
                    "ext_transform_feedback-position primgen discard")
+
+    def test_mediump_in_16_bits(self):
+        script = self.write("mediump.shader_test", MEDIUMP_SCRIPT)
+        with unittest.mock.patch.dict(SETTINGS, EKA_DEVICE="gles3-fp16"):
+            self.check(f"shader_runner_gles3 {script}")
 
     def test_dispatches(self):
         self.check("arb_compute_shader-indirect-compute", "arb_shader_atomic_counters-buffer-binding")
