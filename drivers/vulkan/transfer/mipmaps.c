@@ -61,8 +61,7 @@ static bool generate_in_other_texture(pipe_context *pipe, const pipe_surface *ba
     return succeeded;
 }
 
-/* Few devices can blit depth, and all can draw it. */
-static bool draw_depth_level(pipe_context *pipe, const pipe_surface *base, unsigned level)
+static bool draw_level(pipe_context *pipe, const pipe_surface *base, unsigned level)
 {
     pipe_box from = pipe_mipmap_box(base, level);
     pipe_box to = pipe_mipmap_box(base, level + 1);
@@ -73,7 +72,7 @@ static bool draw_depth_level(pipe_context *pipe, const pipe_surface *base, unsig
             .source_rect = {0, 0, from.width, from.height},
             .destination_rect = {0, 0, to.width, to.height},
             .scissor = {0, 0, to.width, to.height},
-            .aspects = PIPE_ASPECT_DEPTH,
+            .aspects = format_describe(base->format)->has_depth ? PIPE_ASPECT_DEPTH : PIPE_ASPECT_COLOR,
             .filter = PIPE_FILTER_LINEAR,
         };
         if (!vulkan_blit(pipe, &blit))
@@ -85,12 +84,16 @@ static bool draw_depth_level(pipe_context *pipe, const pipe_surface *base, unsig
 bool vulkan_generate_mipmaps(pipe_context *pipe, const pipe_surface *base, unsigned last_level)
 {
     const VkFormatFeatureFlags needed = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
-    bool can_blit = (vulkan_screen_of(pipe->screen)->formats[base->format].image_features & needed) == needed;
-    bool is_depth = format_describe(base->format)->has_depth;
-    if (!is_depth && (!can_blit || base->format != base->texture->desc.format))
+    VkFormatFeatureFlags features = vulkan_screen_of(pipe->screen)->formats[base->format].image_features;
+    bool can_blit = (features & needed) == needed;
+    /* A device cannot filter depth in a blit, nor some colours at all. A draw can, but only within a layer. */
+    bool draws = format_describe(base->format)->has_depth ||
+                 (!(features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) &&
+                  features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT && base->texture->desc.target != PIPE_TARGET_3D);
+    if (!draws && (!can_blit || base->format != base->texture->desc.format))
         return generate_in_other_texture(pipe, base, last_level, can_blit ? base->format : BLIT_DETOUR_FORMAT);
     for (unsigned level = base->level; level < last_level; level++) {
-        if (is_depth ? !draw_depth_level(pipe, base, level) : !halve_level(vulkan_recorder_of(pipe), base, level))
+        if (draws ? !draw_level(pipe, base, level) : !halve_level(vulkan_recorder_of(pipe), base, level))
             return false;
     }
     return true;

@@ -144,8 +144,12 @@ static void mipmaps_are_averages(void **state)
 {
     rig *r = *state;
     pipe_context *pipes[] = {r->vulkan, r->cpu};
-    const pixel_format formats[] = {FORMAT_R8G8B8A8_SRGB, FORMAT_R8A8_UNORM, FORMAT_R9G9B9E5_FLOAT, FORMAT_Z32_FLOAT};
-    const pipe_target targets[] = {PIPE_TARGET_2D_ARRAY, PIPE_TARGET_1D, PIPE_TARGET_3D, PIPE_TARGET_2D_ARRAY};
+    const pixel_format formats[] = {FORMAT_R8G8B8A8_SRGB, FORMAT_R8A8_UNORM, FORMAT_R9G9B9E5_FLOAT, FORMAT_Z32_FLOAT,
+                                    FORMAT_R32G32_FLOAT};
+    const pipe_target targets[] = {PIPE_TARGET_2D_ARRAY, PIPE_TARGET_1D, PIPE_TARGET_3D, PIPE_TARGET_2D_ARRAY,
+                                   PIPE_TARGET_2D};
+    /* As on phones. */
+    r->screen->formats[FORMAT_R32G32_FLOAT].image_features &= ~VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     for (unsigned row = 0; row < ARRAY_SIZE(formats); row++) {
         picture pictures[2];
         for (unsigned i = 0; i < 2; i++) {
