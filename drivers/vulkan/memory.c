@@ -16,6 +16,7 @@
 #define VISIBLE VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
 #define COHERENT (VISIBLE | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
 #define CACHED (VISIBLE | VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
+#define CACHED_AND_COHERENT (CACHED | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
 
 /* Blocks of one kind are interchangeable. Images and buffers stay apart, for bufferImageGranularity. */
 typedef struct block_kind {
@@ -179,7 +180,7 @@ static bool allocate_with(vulkan_screen *screen, VkMemoryPropertyFlags propertie
     bits_foreach (type, wanted->needs.memoryTypeBits) {
         block_kind kind = {.type = type, .is_mapped = properties & VISIBLE, .holds_images = wanted->image};
         VkMemoryPropertyFlags flags = type_of(screen, kind)->propertyFlags;
-        bool suits = (flags & properties) == properties && !(flags & ~(LOCAL | COHERENT | CACHED));
+        bool suits = (flags & properties) == properties && !(flags & ~(LOCAL | CACHED_AND_COHERENT));
         if (suits && allocate_of_kind(screen, kind, *wanted, allocation))
             return true;
     }
@@ -208,7 +209,7 @@ bool vulkan_allocate_for_buffer(vulkan_screen *screen, const VkMemoryRequirement
     static const VkMemoryPropertyFlags choices[][2] = {
         [VULKAN_PLACE_DEVICE] = {LOCAL, 0},
         [VULKAN_PLACE_UPLOAD] = {COHERENT, COHERENT},
-        [VULKAN_PLACE_HOST] = {COHERENT | CACHED, COHERENT},
+        [VULKAN_PLACE_HOST] = {CACHED_AND_COHERENT, COHERENT},
         [VULKAN_PLACE_DOWNLOAD] = {CACHED, COHERENT},
     };
     if (placement == VULKAN_PLACE_DEVICE && shares_host_memory(screen))
