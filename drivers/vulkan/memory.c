@@ -1,6 +1,8 @@
 #include "drivers/vulkan/memory.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "drivers/vulkan/free_ranges.h"
 #include "drivers/vulkan/screen.h"
@@ -30,6 +32,7 @@ typedef struct vulkan_memory_block {
     block_kind kind;
     bool is_shared;
     VkDeviceMemory memory;
+    VkDeviceSize size;
     uint8_t *data;
     free_ranges ranges;
 } vulkan_memory_block;
@@ -90,6 +93,7 @@ static bool allocate_block_memory(vulkan_screen *screen, vulkan_memory_block *bl
     if (!vulkan_check(screen, screen->vk.AllocateMemory(screen->device, &info, NULL, &handle)))
         return false;
     block->memory = handle;
+    block->size = size;
     return !block->kind.is_mapped ||
            vulkan_check(screen, screen->vk.MapMemory(screen->device, handle, 0, size, 0, (void **)&block->data));
 }
@@ -274,6 +278,19 @@ void vulkan_allocator_init(vulkan_allocator *allocator)
 {
     allocator->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     list_init(&allocator->blocks);
+}
+
+/* Pages that a block only partly covers are left, since they may be the C library's. */
+void vulkan_allocator_detach(vulkan_allocator *allocator)
+{
+    uintptr_t page = sysconf(_SC_PAGESIZE);
+    list_foreach (vulkan_memory_block, block, &allocator->blocks, link) {
+        size_t skipped = -(uintptr_t)block->data % page;
+        if (block->data && block->size >= skipped + page) {
+            (void)mmap(block->data + skipped, (block->size - skipped) / page * page, PROT_READ | PROT_WRITE,
+                       MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        }
+    }
 }
 
 void vulkan_allocator_finish(vulkan_screen *screen)

@@ -38,6 +38,8 @@ typedef struct vulkan_allocator {
 } vulkan_allocator;
 
 void vulkan_allocator_init(vulkan_allocator *allocator);
+/* For a forked child: puts plain zeros in place of all mapped memory, to which pointers may still be held. */
+void vulkan_allocator_detach(vulkan_allocator *allocator);
 void vulkan_allocator_finish(vulkan_screen *screen);
 
 /* When the device's own memory is full, these take the host's. */

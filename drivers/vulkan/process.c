@@ -73,6 +73,7 @@ static void after_fork_in_child(void)
 {
     list_foreach (vulkan_screen, screen, &watched, process_link) {
         screen->is_inherited = true;
+        vulkan_allocator_detach(&screen->allocator);
         cut_off(screen);
     }
     after_fork();

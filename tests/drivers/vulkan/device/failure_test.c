@@ -1,4 +1,5 @@
 /* What a GL program sees when the device runs out of memory or is lost, and when it forks. */
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -7,7 +8,8 @@
 #include "rig.h"
 
 enum {
-    SIZE = 8
+    SIZE = 8,
+    MAPPED_SIZE = 1 << 18
 };
 
 #define GREEN 0xff00ff00u
@@ -164,9 +166,18 @@ static void a_forked_child_gets_errors_and_its_parent_draws_on(void **state)
     gl_context *ctx = open_context(r, false);
     assert_int_equal(draw_frame(), GREEN);
 
+    /* A GPU's driver may keep its mappings from children. */
+    const GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT;
+    glBindBuffer(GL_COPY_READ_BUFFER, 2);
+    glBufferStorage(GL_COPY_READ_BUFFER, MAPPED_SIZE, NULL, access);
+    char *middle = (char *)glMapBufferRange(GL_COPY_READ_BUFFER, 0, MAPPED_SIZE, access) + MAPPED_SIZE / 2;
+    char *page = middle - (uintptr_t)middle % getpagesize();
+    assert_int_equal(madvise(page, 1, MADV_DONTFORK), 0);
+
     pid_t child = fork();
     if (child == 0) {
         alarm(20);
+        *middle = 1;
         bool is_refused = draw_frame() != GREEN && glGetError() == GL_OUT_OF_MEMORY &&
                           !gl_context_create(&r->screen->base, &(gl_context_config){.api = GL_API_CORE}, NULL);
         glFinish();
@@ -175,6 +186,7 @@ static void a_forked_child_gets_errors_and_its_parent_draws_on(void **state)
     }
     int status = -1;
     waitpid(child, &status, 0);
+    madvise(page, 1, MADV_DOFORK);
     assert_int_equal(status, 0);
     assert_int_equal(draw_frame(), GREEN);
     close_context(ctx);
