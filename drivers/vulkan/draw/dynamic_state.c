@@ -43,24 +43,29 @@ static void record_depth_stencil(const vulkan_context *ctx)
     }
 }
 
-static VkViewport translate_viewport(const vulkan_context *ctx, const pipe_viewport *viewport)
+typedef struct viewport_span {
+    float origin;
+    float size;
+} viewport_span;
+
+static viewport_span translate_span(const vulkan_context *ctx, const pipe_viewport *viewport, unsigned axis)
 {
     const VkPhysicalDeviceLimits *limits = &ctx->screen->properties.core.limits;
-    float origin[2];
-    float size[2];
-    for (unsigned axis = 0; axis < 2; axis++) {
-        float scale = viewport->scale[axis] * vulkan_viewport_growth(ctx);
-        float extent = CLAMP(2 * fabsf(scale), LEAST_VIEWPORT_SIZE, (float)limits->maxViewportDimensions[axis]);
-        float least = CLAMP(viewport->translate[axis] - fabsf(scale), limits->viewportBoundsRange[0],
-                            limits->viewportBoundsRange[1] - ceilf(extent));
-        bool is_mirrored = axis == 1 && scale < 0;
-        origin[axis] = is_mirrored ? least + extent : least;
-        size[axis] = is_mirrored ? -extent : extent;
-    }
+    float scale = viewport->scale[axis] * vulkan_viewport_growth(ctx);
+    float extent = CLAMP(2 * fabsf(scale), LEAST_VIEWPORT_SIZE, (float)limits->maxViewportDimensions[axis]);
+    float least = CLAMP(viewport->translate[axis] - fabsf(scale), limits->viewportBoundsRange[0],
+                        limits->viewportBoundsRange[1] - ceilf(extent));
+    bool is_mirrored = axis == 1 && scale < 0;
+    return is_mirrored ? (viewport_span){least + extent, -extent} : (viewport_span){least, extent};
+}
 
+static VkViewport translate_viewport(const vulkan_context *ctx, const pipe_viewport *viewport)
+{
+    viewport_span x = translate_span(ctx, viewport, 0);
+    viewport_span y = translate_span(ctx, viewport, 1);
     float near = viewport->translate[2] - (ctx->bound.rasterizer->desc.depth_zero_to_one ? 0 : viewport->scale[2]);
     float far = viewport->translate[2] + viewport->scale[2];
-    return (VkViewport){origin[0], origin[1], size[0], size[1], CLAMP(near, 0, 1), CLAMP(far, 0, 1)};
+    return (VkViewport){x.origin, y.origin, x.size, y.size, CLAMP(near, 0, 1), CLAMP(far, 0, 1)};
 }
 
 /* The first pixel whose centre is not below that edge of a viewport. */
