@@ -65,7 +65,7 @@ bool vulkan_batch_begin_uploads(vulkan_screen *screen, vulkan_batch *batch)
 void vulkan_batch_reset(vulkan_batch *batch)
 {
     for (uint32_t i = 0; i < batch->use_capacity; i++) {
-        vulkan_object_release(batch->uses[i].object);
+        pipe_object_release(batch->uses[i].object);
         batch->uses[i] = (batch_use){0};
     }
     batch->use_count = 0;
@@ -113,7 +113,7 @@ batch_use *vulkan_batch_add(vulkan_batch *batch, vulkan_object *object)
     if (batch->use_count >= batch->use_capacity / 2 && !grow(batch))
         return NULL;
     use = find_slot(batch->uses, batch->use_capacity, object);
-    use->object = vulkan_object_acquire(object);
+    use->object = pipe_object_acquire(object);
     batch->use_count++;
     return use;
 }

@@ -39,7 +39,7 @@ static void destroy_context(pipe_context *pipe)
     vulkan_recorder_finish(&ctx->recorder);
 
     for (size_t i = 0; i < ARRAY_SIZE(ctx->clear_shaders); i++)
-        vulkan_object_release(ctx->clear_shaders[i]);
+        pipe_object_release(ctx->clear_shaders[i]);
     vulkan_span_source_finish(&ctx->spans);
     vulkan_free_descriptor_pools(&ctx->descriptors);
     vulkan_program_table_finish(&ctx->programs);

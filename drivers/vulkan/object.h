@@ -16,6 +16,3 @@ static inline void vulkan_object_init(vulkan_object *object, void (*destroy)(voi
     *object = (vulkan_object){0};
     pipe_object_init(&object->base, destroy);
 }
-
-#define vulkan_object_acquire pipe_object_acquire
-#define vulkan_object_release pipe_object_release

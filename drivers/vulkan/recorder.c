@@ -40,7 +40,7 @@ void vulkan_recorder_finish(vulkan_recorder *recorder)
     vulkan_wait_for_all(recorder);
     list_foreach (vulkan_batch, batch, &recorder->idle, link)
         vulkan_batch_destroy(recorder->screen, batch);
-    vulkan_object_release(recorder->transient);
+    pipe_object_release(recorder->transient);
 }
 
 static bool open_batch(vulkan_recorder *recorder)
@@ -240,7 +240,7 @@ bool vulkan_reserve_transient(vulkan_recorder *recorder, VkDeviceSize size, VkDe
 {
     VkDeviceSize offset = ALIGN_UP(recorder->transient_used, alignment);
     if (!recorder->transient || offset + size > recorder->transient->buffer_size) {
-        vulkan_object_release(recorder->transient);
+        pipe_object_release(recorder->transient);
         recorder->transient =
             vulkan_buffer_storage_create(recorder->screen, MAX(size, TRANSIENT_SIZE), VULKAN_PLACE_UPLOAD);
         if (!recorder->transient)

@@ -72,7 +72,7 @@ vulkan_storage *vulkan_buffer_storage_create(vulkan_screen *screen, VkDeviceSize
         vulkan_check(screen,
                      screen->vk.BindBufferMemory(screen->device, storage->buffer, place->memory, place->offset)))
         return storage;
-    vulkan_object_release(storage);
+    pipe_object_release(storage);
     return NULL;
 }
 
@@ -267,7 +267,7 @@ pipe_resource *vulkan_resource_create(pipe_screen *screen, const pipe_resource_d
 
 void vulkan_resource_destroy(UNUSED pipe_screen *screen, pipe_resource *resource)
 {
-    vulkan_object_release(vulkan_resource_of(resource)->storage);
+    pipe_object_release(vulkan_resource_of(resource)->storage);
     free(resource);
 }
 
@@ -298,8 +298,8 @@ void vulkan_resource_rename(pipe_resource *buffer, const void *user, vulkan_stor
     pthread_mutex_lock(lock);
     if (atomic_load(&resource->user) == user) {
         dropped = resource->storage;
-        resource->storage = vulkan_object_acquire(storage);
+        resource->storage = pipe_object_acquire(storage);
     }
     pthread_mutex_unlock(lock);
-    vulkan_object_release(dropped);
+    pipe_object_release(dropped);
 }

@@ -161,7 +161,7 @@ pipe_view *vulkan_view_create(UNUSED pipe_screen *screen, pipe_resource *resourc
     view->components = map_components(desc);
     if (resource->desc.target == PIPE_TARGET_BUFFER ? create_buffer_view(view) : create_image_views(view))
         return view;
-    vulkan_object_release(view);
+    pipe_object_release(view);
     return NULL;
 }
 

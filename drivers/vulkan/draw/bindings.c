@@ -200,8 +200,8 @@ void vulkan_save_state(pipe_context *pipe, vulkan_saved_state *saved)
     vulkan_context *ctx = vulkan_context_of(pipe);
     const vulkan_texture_unit *unit = &ctx->resources[STAGE_FRAGMENT].textures[0];
     *saved = (vulkan_saved_state){
-        .view = vulkan_object_acquire(unit->view),
-        .sampler = vulkan_object_acquire(unit->sampler),
+        .view = pipe_object_acquire(unit->view),
+        .sampler = pipe_object_acquire(unit->sampler),
         .was_internal = ctx->is_internal,
     };
     copy_draw_state(&saved->state, &ctx->bound);
@@ -222,7 +222,7 @@ void vulkan_restore_state(pipe_context *pipe, vulkan_saved_state *saved)
     ctx->descriptors.copied_stages = 0;
     ctx->is_internal = saved->was_internal;
 
-    vulkan_object_release(saved->view);
-    vulkan_object_release(saved->sampler);
+    pipe_object_release(saved->view);
+    pipe_object_release(saved->sampler);
     copy_draw_state(&saved->state, &nothing_bound);
 }

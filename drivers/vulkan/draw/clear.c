@@ -70,9 +70,9 @@ static bool bind_state_objects(pipe_context *pipe, const pipe_clear *clear)
     pipe->bind_blend(pipe, blend);
     pipe->bind_depth_stencil(pipe, depth_stencil);
     pipe->bind_rasterizer(pipe, rasterizer);
-    vulkan_object_release(blend);
-    vulkan_object_release(depth_stencil);
-    vulkan_object_release(rasterizer);
+    pipe_object_release(blend);
+    pipe_object_release(depth_stencil);
+    pipe_object_release(rasterizer);
     return blend && depth_stencil && rasterizer;
 }
 

@@ -102,5 +102,5 @@ VkDescriptorSet vulkan_allocate_set(vulkan_context *ctx, const vulkan_program_se
 void vulkan_free_descriptor_pools(vulkan_descriptor_state *state)
 {
     list_foreach (descriptor_pool, pool, &state->pools, link)
-        vulkan_object_release(pool);
+        pipe_object_release(pool);
 }

@@ -32,7 +32,7 @@ static void destroy_program(void *object)
         free(program->sets[i].descriptors);
     }
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++)
-        vulkan_object_release(program->stages[stage]);
+        pipe_object_release(program->stages[stage]);
     free(program);
 }
 
@@ -128,7 +128,7 @@ static vulkan_program *create_program(vulkan_screen *screen, vulkan_variant *con
     for (shader_stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (!stages[stage])
             continue;
-        program->stages[stage] = vulkan_object_acquire(stages[stage]);
+        program->stages[stage] = pipe_object_acquire(stages[stage]);
         program->uniform_stages |= stages[stage]->code->uses_uniforms ? BIT(stage) : 0;
         program->uses_push_constants |= stages[stage]->code->uses_push_constants;
     }
@@ -137,7 +137,7 @@ static vulkan_program *create_program(vulkan_screen *screen, vulkan_variant *con
         return program;
     if (create_resources_set(program) && create_uniforms_set(program) && create_layout(program))
         return program;
-    vulkan_object_release(program);
+    pipe_object_release(program);
     return NULL;
 }
 
@@ -160,7 +160,7 @@ static void remove_programs(vulkan_program_table *table, bool only_orphans)
                 continue;
             }
             *link = program->next;
-            vulkan_object_release(program);
+            pipe_object_release(program);
         }
     }
 }

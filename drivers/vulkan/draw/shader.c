@@ -20,11 +20,11 @@ static void destroy_shader(void *object)
     for (vulkan_variant *variant = shader->variants, *next; variant; variant = next) {
         next = variant->next;
         variant->is_orphan = true;
-        vulkan_object_release(variant);
+        pipe_object_release(variant);
     }
     if (shader->variants)
         shader->screen->draw_shared->destroyed_shaders++;
-    vulkan_object_release(shader->companion);
+    pipe_object_release(shader->companion);
     pthread_mutex_destroy(&shader->lock);
     arena_release(&shader->pool);
     free(shader);
@@ -80,7 +80,7 @@ pipe_shader *vulkan_shader_build(vulkan_screen *screen, vulkan_shader_builder *b
     float_mode_leave(saved);
     if (!failure)
         return shader;
-    vulkan_object_release(shader);
+    pipe_object_release(shader);
     return NULL;
 }
 
@@ -127,7 +127,7 @@ static vulkan_variant *add_variant(pipe_shader *shader, const vk_shader_key *key
             .pCode = variant->code->words,
         };
         if (!vulkan_check(screen, screen->vk.CreateShaderModule(screen->device, &info, NULL, &variant->module))) {
-            vulkan_object_release(variant);
+            pipe_object_release(variant);
             return NULL;
         }
     }

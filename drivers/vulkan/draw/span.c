@@ -60,7 +60,7 @@ static vulkan_span_pool *create_pool(vulkan_screen *screen, vulkan_counter count
 
 void vulkan_end_span_batch(vulkan_span_source *source)
 {
-    vulkan_object_release(source->batch_mark);
+    pipe_object_release(source->batch_mark);
     source->batch_mark = NULL;
 }
 
@@ -68,7 +68,7 @@ void vulkan_span_source_finish(vulkan_span_source *source)
 {
     vulkan_end_span_batch(source);
     for (vulkan_counter counter = 0; counter < VULKAN_COUNTER_COUNT; counter++)
-        vulkan_object_release(source->pools[counter]);
+        pipe_object_release(source->pools[counter]);
 }
 
 bool vulkan_reserve_span(vulkan_context *ctx, vulkan_counter counter)
@@ -76,7 +76,7 @@ bool vulkan_reserve_span(vulkan_context *ctx, vulkan_counter counter)
     vulkan_span_source *source = &ctx->spans;
     vulkan_span_pool **pool = &source->pools[counter];
     if (!*pool || (*pool)->used == POOL_SPANS) {
-        vulkan_object_release(*pool);
+        pipe_object_release(*pool);
         *pool = create_pool(ctx->screen, counter);
     }
     if (!source->batch_mark) {
@@ -119,13 +119,13 @@ void vulkan_close_span(vulkan_context *ctx, const vulkan_span *span)
 
 vulkan_span vulkan_copy_span(const vulkan_span *span)
 {
-    return (vulkan_span){vulkan_object_acquire(span->pool), span->index, vulkan_object_acquire(span->batch_mark)};
+    return (vulkan_span){pipe_object_acquire(span->pool), span->index, pipe_object_acquire(span->batch_mark)};
 }
 
 void vulkan_release_span(const vulkan_span *span)
 {
-    vulkan_object_release(span->pool);
-    vulkan_object_release(span->batch_mark);
+    pipe_object_release(span->pool);
+    pipe_object_release(span->batch_mark);
 }
 
 bool vulkan_store_span(vulkan_context *ctx, const vulkan_span *span, const pipe_buffer_range *range)

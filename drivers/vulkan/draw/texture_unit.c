@@ -41,7 +41,7 @@ static void settle_key(vulkan_texture_unit *unit)
     if (!sampler || view->texels || unit->key.filters_in_shader || device_sampler(unit, unit->key.compares))
         return;
     vk_filter_in_shader(&unit->key, &view->desc, sampler);
-    vulkan_object_release(unit->unswizzled);
+    pipe_object_release(unit->unswizzled);
     unit->unswizzled = NULL;
 }
 
@@ -50,11 +50,11 @@ bool vulkan_bind_texture_unit(vulkan_texture_unit *unit, pipe_view *view, pipe_s
     if (unit->view == view && unit->sampler == sampler)
         return false;
     vulkan_texture_unit old = *unit;
-    *unit = (vulkan_texture_unit){.view = vulkan_object_acquire(view), .sampler = vulkan_object_acquire(sampler)};
+    *unit = (vulkan_texture_unit){.view = pipe_object_acquire(view), .sampler = pipe_object_acquire(sampler)};
     settle_key(unit);
-    vulkan_object_release(old.view);
-    vulkan_object_release(old.sampler);
-    vulkan_object_release(old.unswizzled);
+    pipe_object_release(old.view);
+    pipe_object_release(old.sampler);
+    pipe_object_release(old.unswizzled);
     return memcmp(&old.key, &unit->key, sizeof(old.key)) != 0;
 }
 

@@ -65,7 +65,7 @@ static vulkan_storage *rename_buffer(vulkan_recorder *recorder, const pipe_mappi
         is_filled = read_back(recorder, storage, 0, old, pipe_level_box(buffer, 0));
     if (is_filled)
         vulkan_resource_rename(buffer, recorder, storage);
-    vulkan_object_release(storage);
+    pipe_object_release(storage);
     return vulkan_resource_claim(buffer, recorder);
 }
 

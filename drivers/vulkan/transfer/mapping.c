@@ -32,7 +32,7 @@ bool vulkan_create_staging(vulkan_recorder *recorder, pipe_mapping *mapping, VkD
     if (!vulkan_begin_command(recorder) ||
         !vulkan_reserve_transient(recorder, size + skew, (VkDeviceSize)STAGING_ALIGNMENT, &transient))
         return false;
-    staging->storage = vulkan_object_acquire(transient.storage);
+    staging->storage = pipe_object_acquire(transient.storage);
     staging->offset += transient.offset;
     return true;
 }
@@ -47,7 +47,7 @@ static void free_staging(pipe_mapping *mapping)
 {
     if (!mapping->staging)
         return;
-    vulkan_object_release(mapping->staging->storage);
+    pipe_object_release(mapping->staging->storage);
     free(mapping->staging->converted);
     free(mapping->staging);
     mapping->staging = NULL;
