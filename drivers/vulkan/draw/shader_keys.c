@@ -120,9 +120,11 @@ static bool gather_shaders(const vulkan_context *ctx, pipe_shader *shaders[STAGE
     return shaders[STAGE_GEOMETRY] && shaders[STAGE_FRAGMENT];
 }
 
-static bool has_descriptors(const nir_usage *usage)
+/* A table of constants may become a buffer. */
+static bool may_have_descriptors(const nir_shader *shader)
 {
-    return usage->texture_units || usage->image_units || usage->storage_buffers ||
+    const nir_usage *usage = &shader->usage;
+    return usage->texture_units || usage->image_units || usage->storage_buffers || shader->table_words ||
            usage->constant_buffers & low_bits(PIPE_MAX_CONSTANT_BUFFERS) & ~BIT(0);
 }
 
@@ -147,7 +149,7 @@ vulkan_program *vulkan_choose_graphics_program(vulkan_context *ctx)
         if (next)
             key.next = next->inputs;
         if (usage) {
-            key.first_binding = has_descriptors(usage) ? binding_count : 0;
+            key.first_binding = may_have_descriptors(shaders[stage]->nir) ? binding_count : 0;
             describe_resources(ctx, stage, shaders[stage], &key);
         } else {
             key.patch_vertices = ctx->primitive.patch_vertices;
