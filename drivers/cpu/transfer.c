@@ -104,9 +104,10 @@ static bool map(pipe_context *pipe, pipe_mapping *mapping)
     return true;
 }
 
-static void unmap(UNUSED pipe_context *pipe, pipe_mapping *mapping)
+static bool unmap(UNUSED pipe_context *pipe, pipe_mapping *mapping)
 {
     atomic_fetch_sub(&cpu_resource_of(mapping->resource)->mappings, 1);
+    return true;
 }
 
 static bool copy(pipe_context *pipe, pipe_resource *destination, unsigned destination_level,

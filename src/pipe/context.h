@@ -201,7 +201,8 @@ struct pipe_context {
     bool (*generate_mipmaps)(pipe_context *pipe, const pipe_surface *base, unsigned last_level);
 
     bool (*map)(pipe_context *pipe, pipe_mapping *mapping);
-    void (*unmap)(pipe_context *pipe, pipe_mapping *mapping);
+    /* The mapping ends even if this fails, but what was written is then lost. One that only reads cannot fail. */
+    bool (*unmap)(pipe_context *pipe, pipe_mapping *mapping);
     /* Reads a surface's first layer into the caller's memory, converting it, and resolving its samples. */
     bool (*read_pixels)(pipe_context *pipe, const pipe_surface *surface, const pipe_rect *rect,
                         const pixel_rows *destination);

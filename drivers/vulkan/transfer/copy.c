@@ -61,16 +61,16 @@ bool vulkan_convert_on_host(pipe_context *pipe, const texture_region *destinatio
     pipe_mapping to;
     if (!map_region(pipe, source, PIPE_MAP_READ, &from))
         return false;
-    bool is_mapped = map_region(pipe, destination, PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX, &to);
-    if (is_mapped) {
+    bool succeeded = map_region(pipe, destination, PIPE_MAP_WRITE | PIPE_MAP_DISCARD_BOX, &to);
+    if (succeeded) {
         /* A mapping's layers follow each other without a gap. */
         format_convert(&(pixel_rows){destination->format, to.data, (ptrdiff_t)to.row_stride},
                        &(pixel_rows){source->format, from.data, (ptrdiff_t)from.row_stride}, source->box.width,
                        source->box.height * source->box.depth);
-        pipe->unmap(pipe, &to);
+        succeeded = pipe->unmap(pipe, &to);
     }
     pipe->unmap(pipe, &from);
-    return is_mapped;
+    return succeeded;
 }
 
 bool vulkan_copy(pipe_context *pipe, pipe_resource *destination, unsigned destination_level,

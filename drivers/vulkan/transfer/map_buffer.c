@@ -125,8 +125,10 @@ bool vulkan_map_buffer(vulkan_recorder *recorder, pipe_mapping *mapping)
     return true;
 }
 
-void vulkan_write_back_buffer(vulkan_recorder *recorder, const pipe_mapping *mapping)
+bool vulkan_write_back_buffer(vulkan_recorder *recorder, const pipe_mapping *mapping)
 {
+    if (!mapping->box.width)
+        return true;
     const VkBufferCopy copy = {
         .srcOffset = mapping->staging->offset, .dstOffset = mapping->box.x, .size = mapping->box.width};
     const vulkan_upload upload = {
@@ -136,7 +138,9 @@ void vulkan_write_back_buffer(vulkan_recorder *recorder, const pipe_mapping *map
         .end = copy.dstOffset + copy.size,
         .is_unsynchronized = is_unsynchronized(mapping),
     };
-    VkCommandBuffer commands = copy.size ? vulkan_begin_upload(recorder, &upload) : NULL;
-    if (commands)
-        recorder->screen->vk.CmdCopyBuffer(commands, upload.staging->buffer, upload.destination->buffer, 1, &copy);
+    VkCommandBuffer commands = vulkan_begin_upload(recorder, &upload);
+    if (!commands)
+        return false;
+    recorder->screen->vk.CmdCopyBuffer(commands, upload.staging->buffer, upload.destination->buffer, 1, &copy);
+    return true;
 }

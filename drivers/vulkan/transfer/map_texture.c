@@ -106,7 +106,7 @@ static bool download_planes(vulkan_recorder *recorder, const pipe_mapping *mappi
     return vulkan_wait_for_download(recorder, staging);
 }
 
-static void upload_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, const plane_layout *layout)
+static bool upload_planes(vulkan_recorder *recorder, const pipe_mapping *mapping, const plane_layout *layout)
 {
     /* Layers are numbered through all levels. */
     uint64_t first_layer = (uint64_t)mapping->level * mapping->resource->desc.depth + mapping->box.z;
@@ -118,11 +118,12 @@ static void upload_planes(vulkan_recorder *recorder, const pipe_mapping *mapping
     };
     VkCommandBuffer commands = vulkan_begin_upload(recorder, &upload);
     if (!commands)
-        return;
+        return false;
     VkBufferImageCopy copies[MAX_PLANES];
     describe_copies(mapping, layout, copies);
     recorder->screen->vk.CmdCopyBufferToImage(commands, upload.staging->buffer, upload.destination->image,
                                               VULKAN_IMAGE_LAYOUT, layout->count, copies);
+    return true;
 }
 
 bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping)
@@ -151,11 +152,10 @@ bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping)
     return true;
 }
 
-void vulkan_write_back_texture(vulkan_recorder *recorder, const pipe_mapping *mapping)
+bool vulkan_write_back_texture(vulkan_recorder *recorder, const pipe_mapping *mapping)
 {
     plane_layout layout = lay_out_planes(mapping);
     if (mapping->staging->converted)
         convert_planes(mapping, &layout, true);
-    if (layout.size)
-        upload_planes(recorder, mapping, &layout);
+    return !layout.size || upload_planes(recorder, mapping, &layout);
 }

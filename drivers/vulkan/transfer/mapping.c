@@ -53,12 +53,20 @@ static void free_staging(pipe_mapping *mapping)
     mapping->staging = NULL;
 }
 
+static bool maps_buffer(const pipe_mapping *mapping)
+{
+    return mapping->resource->desc.target == PIPE_TARGET_BUFFER;
+}
+
 bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping)
 {
     vulkan_recorder *recorder = vulkan_recorder_of(pipe);
-    bool is_buffer = mapping->resource->desc.target == PIPE_TARGET_BUFFER;
     mapping->staging = NULL;
-    if (!vulkan_is_ours(recorder->screen) || !(is_buffer ? vulkan_map_buffer : vulkan_map_texture)(recorder, mapping)) {
+    if (!vulkan_is_ours(recorder->screen))
+        return false;
+    bool is_mapped =
+        maps_buffer(mapping) ? vulkan_map_buffer(recorder, mapping) : vulkan_map_texture(recorder, mapping);
+    if (!is_mapped) {
         free_staging(mapping);
         return false;
     }
@@ -68,11 +76,20 @@ bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping)
     return true;
 }
 
-void vulkan_unmap(pipe_context *pipe, pipe_mapping *mapping)
+static bool write_back(vulkan_recorder *recorder, const pipe_mapping *mapping)
 {
-    bool is_buffer = mapping->resource->desc.target == PIPE_TARGET_BUFFER;
-    if (mapping->staging && mapping->flags & PIPE_MAP_WRITE && vulkan_is_ours(vulkan_screen_of(pipe->screen)))
-        (is_buffer ? vulkan_write_back_buffer : vulkan_write_back_texture)(vulkan_recorder_of(pipe), mapping);
+    if (!mapping->staging || !(mapping->flags & PIPE_MAP_WRITE))
+        return true;
+    if (!vulkan_is_ours(recorder->screen))
+        return false;
+    return maps_buffer(mapping) ? vulkan_write_back_buffer(recorder, mapping)
+                                : vulkan_write_back_texture(recorder, mapping);
+}
+
+bool vulkan_unmap(pipe_context *pipe, pipe_mapping *mapping)
+{
+    bool is_written = write_back(vulkan_recorder_of(pipe), mapping);
     free_staging(mapping);
     atomic_fetch_sub(&vulkan_resource_of(mapping->resource)->mappings, 1);
+    return is_written;
 }

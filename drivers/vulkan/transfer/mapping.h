@@ -13,7 +13,7 @@ typedef struct pipe_staging {
 } pipe_staging;
 
 bool vulkan_map(pipe_context *pipe, pipe_mapping *mapping);
-void vulkan_unmap(pipe_context *pipe, pipe_mapping *mapping);
+bool vulkan_unmap(pipe_context *pipe, pipe_mapping *mapping);
 
 /* Whether the caller will see what the box holds, or may leave some of it as it is. */
 static inline bool mapping_needs_contents(const pipe_mapping *mapping)
@@ -34,6 +34,6 @@ bool vulkan_wait_for_download(vulkan_recorder *recorder, vulkan_storage *storage
 
 bool vulkan_map_buffer(vulkan_recorder *recorder, pipe_mapping *mapping);
 bool vulkan_map_texture(vulkan_recorder *recorder, pipe_mapping *mapping);
-/* These copy what was written to the staging buffer. */
-void vulkan_write_back_buffer(vulkan_recorder *recorder, const pipe_mapping *mapping);
-void vulkan_write_back_texture(vulkan_recorder *recorder, const pipe_mapping *mapping);
+/* These copy what was written to the staging buffer. False when out of memory. */
+bool vulkan_write_back_buffer(vulkan_recorder *recorder, const pipe_mapping *mapping);
+bool vulkan_write_back_texture(vulkan_recorder *recorder, const pipe_mapping *mapping);

@@ -174,8 +174,7 @@ static bool store_mesh(gl_context *ctx, st_mesh *mesh, const uint8_t *vertices, 
         return false;
     memcpy(mapping.data, vertices, vertex_bytes);
     memcpy((uint8_t *)mapping.data + vertex_bytes, indices, index_count * INDEX_SIZE);
-    pipe->unmap(pipe, &mapping);
-    return true;
+    return pipe->unmap(pipe, &mapping);
 }
 
 /* `indices` has room for one for each vertex, and then the merged ones. */

@@ -75,8 +75,7 @@ static bool fill(pipe_context *pipe, pipe_resource *texture, const pixel_rows *s
         return false;
     pixel_rows rows = st_mapped_rows(&(gl_image){.resource = texture}, &mapping, 0);
     format_convert(&rows, source, mapping.box.width, mapping.box.height);
-    pipe->unmap(pipe, &mapping);
-    return true;
+    return pipe->unmap(pipe, &mapping);
 }
 
 /* It goes through a texture of one sample, since only those can be mapped. */

@@ -20,7 +20,7 @@ bool st_image_map(gl_context *ctx, const gl_image *image, const pipe_box *box, u
 
 void st_image_unmap(gl_context *ctx, pipe_mapping *mapping)
 {
-    ctx->st->pipe->unmap(ctx->st->pipe, mapping);
+    st_check_memory(ctx, ctx->st->pipe->unmap(ctx->st->pipe, mapping));
 }
 
 bool st_image_copy(gl_context *ctx, const gl_image *destination, const pipe_box *destination_box,

@@ -64,7 +64,7 @@ void *gl_buffer_map(gl_context *ctx, gl_buffer *buffer, size_t offset, size_t si
 
 void gl_buffer_unmap(gl_context *ctx, pipe_mapping *mapping)
 {
-    ctx->st->pipe->unmap(ctx->st->pipe, mapping);
+    st_check_memory(ctx, ctx->st->pipe->unmap(ctx->st->pipe, mapping));
 }
 
 void st_copy_buffer(gl_context *ctx, pipe_resource *destination, size_t destination_offset, pipe_resource *source,

@@ -50,12 +50,18 @@ static VkResult mock_submission(VkQueue queue, uint32_t count, const VkSubmitInf
     return fails_now() ? failure : real.QueueSubmit(queue, count, submissions, fence);
 }
 
+static VkResult mock_beginning(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
+{
+    return fails_now() ? failure : real.BeginCommandBuffer(commands, info);
+}
+
 static void install_mocks(vulkan_screen *screen, VkResult result)
 {
     real = screen->vk;
     failure = result;
 #define INSTALL(name, info_type, type) screen->vk.name = mock_##name;
     MAKERS(INSTALL)
+    screen->vk.BeginCommandBuffer = mock_beginning;
     screen->vk.QueueSubmit = mock_submission;
 }
 
