@@ -131,6 +131,13 @@ static bool resolve(vulkan_recorder *recorder, const texture_region *to, const t
     return true;
 }
 
+bool vulkan_can_draw_to(const pipe_surface *surface)
+{
+    VkFormatFeatureFlags features = vulkan_view_format(surface->texture, surface->format)->image_features;
+    VkImageUsageFlags usage = vulkan_resource_of(surface->texture)->storage->image_usage;
+    return features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT && usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+}
+
 static bool blit_by_drawing(pipe_context *pipe, const pipe_blit *blit)
 {
     const pipe_surface *from = &blit->source;
@@ -141,12 +148,9 @@ static bool blit_by_drawing(pipe_context *pipe, const pipe_blit *blit)
         return blit_from_copy(pipe, *blit, from->texture->desc.samples);
     if (from->texture->desc.samples > 1 && blit->filter == PIPE_FILTER_LINEAR)
         return blit_from_copy(pipe, *blit, 1);
-
-    bool can_draw =
-        vulkan_view_format(to->texture, to->format)->image_features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT &&
-        vulkan_resource_of(to->texture)->storage->image_usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    return can_draw || blit->aspects != PIPE_ASPECT_COLOR ? vulkan_draw_blit(pipe, blit)
-                                                          : blit_through_host(pipe, *blit);
+    if (blit->aspects == PIPE_ASPECT_COLOR && !vulkan_can_draw_to(to))
+        return blit_through_host(pipe, *blit);
+    return vulkan_draw_blit(pipe, blit);
 }
 
 bool vulkan_blit(pipe_context *pipe, const pipe_blit *request)
@@ -156,6 +160,7 @@ bool vulkan_blit(pipe_context *pipe, const pipe_blit *request)
                        (int)PIPE_ASPECT_STENCIL == VK_IMAGE_ASPECT_STENCIL_BIT,
                    "aspects need no translation");
     pipe_blit blit = *request;
+    blit.source.layer_count = 1;
     blit.aspects &= aspects_of(blit.source.format) & aspects_of(blit.destination.format);
     if (!blit.aspects || !clip(&blit))
         return true;

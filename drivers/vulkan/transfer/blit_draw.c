@@ -158,9 +158,8 @@ static blit_constants make_constants(const pipe_blit *blit)
     const pipe_rect *to = &blit->destination_rect;
     pipe_box source = pipe_level_box(blit->source.texture, blit->source.level);
     blit_constants constants = {
-        .source_size = {(float)source.width, (float)source.height},
-        .slice = (float)blit->source.first_layer + 0.5f,
-        .slice_count = (float)source.depth,
+        .source_size = {(float)source.width, (float)source.height, (float)source.depth},
+        .slice = (float)blit->source.first_layer + (float)blit->source.layer_count / 2,
     };
     map_axis(&constants, 0, blit->scissor.x0, (int32_t[]){from->x0, from->x1}, (int32_t[]){to->x0, to->x1});
     map_axis(&constants, 1, blit->scissor.y0, (int32_t[]){from->y0, from->y1}, (int32_t[]){to->y0, to->y1});

@@ -3,6 +3,7 @@
 #include "compiler/nir/nir_builder.h"
 #include "compiler/nir/nir_passes.h"
 
+#define MAX_AXES 3
 #define LOAD(b, member) nir_load_constant(b, nir_imm_int(b, (int64_t)offsetof(blit_constants, member)), 0, 32)
 
 typedef struct shader_job {
@@ -41,17 +42,22 @@ static nir_value *find_position(nir_builder *b, unsigned axis)
     return nir_fadd(b, nir_fmul(b, distance, LOAD(b, scale[axis])), LOAD(b, source_origin[axis]));
 }
 
-static nir_tex_args find_source(nir_builder *b, const blit_key *key, nir_value *const position[2])
+static unsigned count_axes(const blit_key *key)
+{
+    if (key->dim == SAMPLER_DIM_1D)
+        return 1;
+    return key->dim == SAMPLER_DIM_3D ? 3 : 2;
+}
+
+static nir_tex_args find_source(nir_builder *b, const blit_key *key, nir_value *const position[MAX_AXES])
 {
     nir_tex_args args = {0};
-    for (unsigned axis = 0; axis < (key->dim == SAMPLER_DIM_1D ? 1 : 2); axis++)
+    for (unsigned axis = 0; axis < count_axes(key); axis++)
         args.coord[axis] = to_coordinate(b, key, position[axis], LOAD(b, source_size[axis]));
-    if (key->dim == SAMPLER_DIM_3D)
-        args.coord[2] = to_coordinate(b, key, LOAD(b, slice), LOAD(b, slice_count));
     return args;
 }
 
-static void read_source(nir_builder *b, const blit_key *key, nir_value *const position[2], nir_value *texel[4])
+static void read_source(nir_builder *b, const blit_key *key, nir_value *const position[MAX_AXES], nir_value *texel[4])
 {
     const nir_tex_info info = {.op = key->filters ? NIR_TEX_SAMPLE_LOD : NIR_TEX_FETCH,
                                .shape = {.dim = key->dim, .result = key->source_type}};
@@ -73,24 +79,30 @@ static void read_source(nir_builder *b, const blit_key *key, nir_value *const po
         texel[c] = nir_fmul(b, texel[c], nir_imm_float(b, 1.0f / (float)key->averaged_samples));
 }
 
-/* GL 4.6, 8.14.2: the four texels around the position, each weighted by its nearness. */
-static void interpolate_source(nir_builder *b, const blit_key *key, nir_value *const position[2], nir_value *sum[4])
+/* GL 4.6, 8.14.2: the two texels around the position along each axis, each weighted by its nearness. */
+static void interpolate_source(nir_builder *b, const blit_key *key, nir_value *const position[MAX_AXES],
+                               nir_value *sum[4])
 {
-    nir_value *places[2][2];
-    nir_value *weights[2][2];
-    for (unsigned axis = 0; axis < 2; axis++) {
+    unsigned axes = count_axes(key);
+    nir_value *places[MAX_AXES][2];
+    nir_value *weights[MAX_AXES][2];
+    for (unsigned axis = 0; axis < axes; axis++) {
         nir_value *start = nir_fadd(b, position[axis], nir_imm_float(b, -0.5f));
         places[axis][0] = nir_ffloor(b, start);
         places[axis][1] = nir_fadd(b, places[axis][0], nir_imm_float(b, 1));
         weights[axis][0] = nir_fadd(b, places[axis][1], nir_fneg(b, start));
         weights[axis][1] = nir_fadd(b, start, nir_fneg(b, places[axis][0]));
     }
-    for (unsigned corner = 0; corner < 4; corner++) {
-        unsigned x = corner % 2;
-        unsigned y = corner / 2;
+    for (unsigned corner = 0; corner < BIT(axes); corner++) {
+        nir_value *place[MAX_AXES];
+        nir_value *weight = nir_imm_float(b, 1);
+        for (unsigned axis = 0; axis < axes; axis++) {
+            bool is_far = corner & BIT(axis);
+            place[axis] = places[axis][is_far];
+            weight = nir_fmul(b, weight, weights[axis][is_far]);
+        }
         nir_value *texel[4];
-        read_source(b, key, (nir_value *[]){places[0][x], places[1][y]}, texel);
-        nir_value *weight = nir_fmul(b, weights[0][x], weights[1][y]);
+        read_source(b, key, place, texel);
         for (unsigned c = 0; c < 4; c++) {
             nir_value *share = nir_fmul(b, texel[c], weight);
             sum[c] = corner ? nir_fadd(b, sum[c], share) : share;
@@ -109,9 +121,10 @@ static nir_value *convert_sign(nir_builder *b, const blit_key *key, nir_value *v
 
 static void build_fragment_shader(nir_builder *b, const blit_key *key)
 {
-    nir_value *position[2];
+    nir_value *position[MAX_AXES];
     for (unsigned axis = 0; axis < 2; axis++)
         position[axis] = find_position(b, axis);
+    position[2] = LOAD(b, slice);
     nir_value *texel[4];
     (key->interpolates ? interpolate_source : read_source)(b, key, position, texel);
     if (key->output == BLIT_OUTPUT_COLOR) {

@@ -30,10 +30,9 @@ typedef struct blit_constants {
     float origin[2];
     float scale[2];
     float source_origin[2];
-    float source_size[2];
-    /* Of a 3D source: the middle of the slice, and how many there are. */
+    float source_size[3];
+    /* Where a 3D source is read, along z. */
     float slice;
-    float slice_count;
     /* 0 discards nothing. */
     uint32_t stencil_bit;
     uint32_t reserved;

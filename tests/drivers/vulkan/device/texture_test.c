@@ -144,21 +144,31 @@ static void mipmaps_are_averages(void **state)
 {
     rig *r = *state;
     pipe_context *pipes[] = {r->vulkan, r->cpu};
-    const pixel_format formats[] = {FORMAT_R8G8B8A8_SRGB, FORMAT_R8A8_UNORM, FORMAT_R9G9B9E5_FLOAT, FORMAT_Z32_FLOAT,
-                                    FORMAT_R32G32_FLOAT};
-    const pipe_target targets[] = {PIPE_TARGET_2D_ARRAY, PIPE_TARGET_1D, PIPE_TARGET_3D, PIPE_TARGET_2D_ARRAY,
-                                   PIPE_TARGET_2D};
+    const struct {
+        pixel_format format;
+        pipe_target target;
+        float tolerance;
+    } cases[] = {
+        {FORMAT_R8G8B8A8_SRGB, PIPE_TARGET_2D_ARRAY, 0.02f}, {FORMAT_R8A8_UNORM, PIPE_TARGET_1D, 0.02f},
+        {FORMAT_R9G9B9E5_FLOAT, PIPE_TARGET_3D, 0.02f},      {FORMAT_Z32_FLOAT, PIPE_TARGET_2D_ARRAY, 0.02f},
+        {FORMAT_R32G32_FLOAT, PIPE_TARGET_1D, 1e-6f},        {FORMAT_R32G32_FLOAT, PIPE_TARGET_2D, 1e-6f},
+        {FORMAT_R32G32_FLOAT, PIPE_TARGET_3D, 1e-6f},        {FORMAT_R16_SNORM, PIPE_TARGET_3D, 7e-5f},
+    };
     /* As on phones. */
-    r->screen->formats[FORMAT_R32G32_FLOAT].image_features &= ~VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
-    for (unsigned row = 0; row < ARRAY_SIZE(formats); row++) {
+    vulkan_format *formats = r->screen->formats;
+    formats[FORMAT_R32G32_FLOAT].image_features &= ~VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    formats[FORMAT_R32G32B32A32_FLOAT].image_features &= ~VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    formats[FORMAT_R16_SNORM].image_features &=
+        ~(VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT);
+    for (unsigned row = 0; row < ARRAY_SIZE(cases); row++) {
         picture pictures[2];
         for (unsigned i = 0; i < 2; i++) {
-            pipe_resource *texture = create_filled(pipes[i], targets[row], formats[row], 3);
-            const pipe_surface base = {texture, formats[row], 0, 0, texture->desc.depth};
+            pipe_resource *texture = create_filled(pipes[i], cases[row].target, cases[row].format, 3);
+            const pipe_surface base = {texture, cases[row].format, 0, 0, texture->desc.depth};
             assert_true(pipes[i]->generate_mipmaps(pipes[i], &base, 2));
             take_picture(pipes[i], texture, 2, &pictures[i]);
         }
-        expect_alike(pictures, 0.02f, format_describe(formats[row])->name);
+        expect_alike(pictures, cases[row].tolerance, format_describe(cases[row].format)->name);
     }
 }
 
