@@ -150,8 +150,8 @@ static void set_sizes(pipe_caps *caps, const VkPhysicalDeviceLimits *limits)
     caps->max_geometry_invocations = CLAMP(limits->maxGeometryShaderInvocations, 1, 32);
     caps->max_emitted_vertices = MIN(limits->maxGeometryOutputVertices, 256);
     caps->max_tess_level = MIN(limits->maxTessellationGenerationLevel, 64);
-    caps->max_workgroup_size =
-        MIN(MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[1]), 1024);
+    uint32_t workgroup_side = MIN(limits->maxComputeWorkGroupSize[0], limits->maxComputeWorkGroupSize[1]);
+    caps->max_workgroup_size = MIN(MIN(limits->maxComputeWorkGroupInvocations, workgroup_side), 1024);
     caps->max_workgroup_depth = MIN(limits->maxComputeWorkGroupSize[2], caps->max_workgroup_size);
     caps->max_shared_size = MIN(limits->maxComputeSharedMemorySize, 1u << 16);
     caps->subpixel_bits = limits->subPixelPrecisionBits;

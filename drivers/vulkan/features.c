@@ -54,7 +54,7 @@ static const struct {
 
 // clang-format off
 #define USE(member, name) {#name, offsetof(vulkan_features, member.name), false}
-/* The driver never asks whether it has one of these, so it cannot be hidden. */
+/* A device without one of these is refused, and it cannot be hidden. */
 #define RELY_ON(member, name) {#name, offsetof(vulkan_features, member.name), true}
 
 /* Only these are enabled, since a feature may cost a GPU speed even if nothing uses it. All others read as false. */
@@ -70,7 +70,7 @@ static const struct feature {
     RELY_ON(v13, dynamicRendering), RELY_ON(v13, maintenance4), RELY_ON(v13, robustImageAccess),
     RELY_ON(v13, shaderDemoteToHelperInvocation), RELY_ON(v13, shaderTerminateInvocation),
     RELY_ON(v12, vulkanMemoryModel), RELY_ON(v12, vulkanMemoryModelDeviceScope), RELY_ON(v13, computeFullSubgroups),
-    /* A device without these is refused. */
+    /* Even OpenGL 2.1, with the extensions that Eka always offers, cannot do without these. */
     RELY_ON(core, depthBiasClamp), RELY_ON(core, depthClamp), RELY_ON(core, fillModeNonSolid),
     RELY_ON(core, fullDrawIndexUint32), RELY_ON(core, independentBlend), RELY_ON(core, samplerAnisotropy),
     RELY_ON(core, shaderClipDistance), RELY_ON(v12, samplerMirrorClampToEdge),
@@ -153,6 +153,15 @@ bool vulkan_can_hide_feature(const char *name)
             return !used_features[i].is_essential;
     }
     return false;
+}
+
+const char *vulkan_find_missing_feature(const vulkan_features *features)
+{
+    for (const struct feature *row = used_features; row < used_features + ARRAY_SIZE(used_features); row++) {
+        if (row->is_essential && !*(const VkBool32 *)((const char *)features + row->offset))
+            return row->name;
+    }
+    return NULL;
 }
 
 /* Puts a struct after `*last`, and makes it the last. */

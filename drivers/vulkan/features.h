@@ -65,5 +65,8 @@ typedef struct vulkan_extension_list {
 bool vulkan_query_device(const vulkan_functions *vk, VkPhysicalDevice device, vulkan_features *features,
                          vulkan_properties *properties, vulkan_extension_list *extensions);
 
+/* The name of one that the driver cannot do without, or NULL. */
+const char *vulkan_find_missing_feature(const vulkan_features *features);
+
 /* Whether EKA_GPU_WITHOUT takes this name, as that of an extension or a feature. */
 bool vulkan_can_hide_feature(const char *name);

@@ -48,29 +48,6 @@ bool vulkan_find_queue_family(const vulkan_functions *vk, VkPhysicalDevice devic
     return false;
 }
 
-/* What even OpenGL 2.1, with the extensions that Eka always offers, cannot do without. */
-static const char *find_missing_feature(const vulkan_features *features)
-{
-    const struct {
-        VkBool32 is_present;
-        const char *name;
-    } needs[] = {
-        {features->core.depthBiasClamp, "depthBiasClamp"},
-        {features->core.depthClamp, "depthClamp"},
-        {features->core.fillModeNonSolid, "fillModeNonSolid"},
-        {features->core.fullDrawIndexUint32, "fullDrawIndexUint32"},
-        {features->core.independentBlend, "independentBlend"},
-        {features->core.samplerAnisotropy, "samplerAnisotropy"},
-        {features->core.shaderClipDistance, "shaderClipDistance"},
-        {features->v12.samplerMirrorClampToEdge, "samplerMirrorClampToEdge"},
-    };
-    for (size_t i = 0; i < ARRAY_SIZE(needs); i++) {
-        if (!needs[i].is_present)
-            return needs[i].name;
-    }
-    return NULL;
-}
-
 static void describe_place(const vulkan_features *features, const vulkan_properties *properties,
                            vulkan_device_info *info)
 {
@@ -104,7 +81,7 @@ static void describe_device(const vulkan_functions *vk, VkPhysicalDevice device,
     } else if (!vulkan_query_device(vk, device, &features, &properties, &extensions)) {
         info->lack = "memory";
     } else {
-        info->lack = find_missing_feature(&features);
+        info->lack = vulkan_find_missing_feature(&features);
         describe_place(&features, &properties, info);
     }
 }
