@@ -148,13 +148,12 @@ static void print_gpu(const vulkan_device_info *gpu)
 static void print_gpus(void)
 {
     puts("\nVulkan devices for EKA_GPU");
-    /* Starting Vulkan wakes a sleeping GPU, and runs drivers that may be why the user chose the CPU. */
-    if (!target_uses_gpus()) {
-        puts("  `eka info --driver vulkan` lists them");
-        return;
-    }
+    /* A broken Vulkan driver may be why the user chose the CPU, and must not take the rest of the report with it. */
+    fflush(stdout);
     const vulkan_device_info *gpus;
     unsigned count = gpus_list(&gpus);
+    if (!count)
+        puts("  none");
     for (unsigned i = 0; i < count; i++) {
         printf("  %u", i);
         print_gpu(&gpus[i]);

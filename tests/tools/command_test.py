@@ -1,7 +1,7 @@
 """`eka`, and its run, info and compile commands."""
 import unittest
 
-from harness import EKA, EkaTest
+from harness import EkaTest
 
 SHADER = "#version 100\nprecision mediump float;\nuniform int n;\nvoid main() { gl_FragColor = vec4(n * 3); }\n"
 
@@ -33,12 +33,9 @@ class CommandTest(EkaTest):
         for pattern in [r"Renderer +Eka CPU", r"Threads +3\n", r"native_integers +yes", "gles2-float", "DRM devices"]:
             self.assertRegex(output, pattern)
 
-    def test_info_loads_vulkan_only_for_that_driver(self):
-        output = self.eka("info", "--driver", "vulkan", DISPLAY=None)
-        self.assertRegex(output, r"Vulkan devices.*\n(.*\n)*  \d+  llvmpipe")
-        libraries, output = self.loaded_libraries(EKA, "info")
-        self.assertIn("`eka info --driver vulkan` lists them", output)
-        self.assertNotIn("libvulkan", libraries)
+    def test_info_lists_vulkan_devices(self):
+        self.assertRegex(self.eka("info", DISPLAY=None), r"Vulkan devices.*\n(.*\n)*  \d+  llvmpipe")
+        self.assertRegex(self.eka("info", VK_ICD_FILENAMES=self.folder / "none.json"), r"Vulkan devices.*\n  none\n")
 
     def test_compile_shows_what_the_device_receives(self):
         path = self.write("a.frag", "\ufeff" + SHADER.replace("\n", " // café\r\n"))

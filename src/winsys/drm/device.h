@@ -1,5 +1,4 @@
-/* The machine's DRM devices. They are listed once, on first use, and last as long as the process. Any thread may call.
- */
+/* The machine's DRM devices, which are listed on first use and last as long as the process. Any thread may call. */
 #pragma once
 
 #include <sys/types.h>
