@@ -20,7 +20,7 @@ typedef enum vulkan_access {
     VULKAN_READ,
     /* Or both reads and writes. */
     VULKAN_WRITE,
-    /* As an attachment or by transform feedback, whose writes are in order within one render pass. */
+    /* As an attachment, or by appending to transform feedback. Such writes do not conflict within one render pass. */
     VULKAN_WRITE_IN_PASS,
 } vulkan_access;
 

@@ -11,6 +11,7 @@ pipe_stream_progress vulkan_bind_stream_targets(pipe_context *pipe, const pipe_b
         pipe_range_assign(&state->targets[i], i < count ? &targets[i] : NULL);
     pipe_stream_progress reached = state->progress;
     state->target_count = count;
+    state->has_recorded = false;
     state->progress = start ? *start : (pipe_stream_progress){0};
     if (state->progress.counters)
         refcount_acquire(&state->progress.counters->references);
@@ -32,6 +33,23 @@ static void find_room(const vulkan_context *ctx, const pipe_stream_layout *layou
         capture->room[stream] = capture->streams & BIT(stream) ? MIN(capture->room[stream], room) : room;
         capture->streams |= BIT(stream);
         capture->targets |= state->targets[target].buffer && layout->count ? BIT(target) : 0;
+    }
+}
+
+static void declare_targets(vulkan_context *ctx, const pipe_stream_layout *layout, const uint8_t *streams,
+                            vulkan_capture *capture)
+{
+    const vulkan_stream_state *state = &ctx->streams;
+    bits_foreach (target, capture->targets) {
+        const pipe_buffer_range *range = &state->targets[target];
+        VkDeviceSize stride = layout->strides[target] * sizeof(uint32_t);
+        uint32_t room = capture->room[streams[target]];
+        /* Vulkan does not order what draws record, so only appending can do without a barrier. */
+        if (!state->has_recorded)
+            vulkan_use_resource(&ctx->recorder, range->buffer, VULKAN_WRITE);
+        capture->buffers[target] = vulkan_use_resource(&ctx->recorder, range->buffer, VULKAN_WRITE_IN_PASS)->buffer;
+        capture->offsets[target] = room ? range->offset + state->progress.vertices[streams[target]] * stride : 0;
+        capture->sizes[target] = room * stride;
     }
 }
 
@@ -88,15 +106,7 @@ bool vulkan_plan_capture(vulkan_context *ctx, const pipe_stream_layout *layout, 
     for (uint32_t i = 0; i < layout->count; i++)
         streams[layout->outputs[i].target] = layout->outputs[i].stream;
     find_room(ctx, layout, streams, capture);
-
-    bits_foreach (target, capture->targets) {
-        const pipe_buffer_range *range = &state->targets[target];
-        VkDeviceSize stride = layout->strides[target] * sizeof(uint32_t);
-        uint32_t room = capture->room[streams[target]];
-        capture->buffers[target] = vulkan_use_resource(&ctx->recorder, range->buffer, VULKAN_WRITE_IN_PASS)->buffer;
-        capture->offsets[target] = room ? range->offset + state->progress.vertices[streams[target]] * stride : 0;
-        capture->sizes[target] = room * stride;
-    }
+    declare_targets(ctx, layout, streams, capture);
     capture->is_counted_by_device |= state->progress.counters || ctx->condition.is_set;
     return (!capture->is_counted_by_device || declare_counters(ctx, layout, capture)) && plan_queries(ctx, capture);
 }
@@ -152,6 +162,7 @@ static bool count_on_device(vulkan_context *ctx, const vulkan_capture *capture, 
 bool vulkan_end_capture(vulkan_context *ctx, vulkan_capture *capture)
 {
     record_with_counters(ctx, capture, ctx->screen->vk.CmdEndTransformFeedbackEXT);
+    ctx->streams.has_recorded |= capture->targets != 0;
     bits_foreach (stream, capture->is_counted_by_device ? 0 : capture->streams)
         count_on_host(ctx, capture, stream);
     bool succeeded = true;

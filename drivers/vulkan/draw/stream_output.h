@@ -11,6 +11,8 @@ typedef struct vulkan_stream_state {
     pipe_buffer_range targets[PIPE_MAX_STREAM_TARGETS];
     unsigned target_count;
     pipe_stream_progress progress;
+    /* A draw has recorded since they were bound. Until then, they may overlap what the render pass has recorded. */
+    bool has_recorded;
 } vulkan_stream_state;
 
 /* What one draw records. */

@@ -127,6 +127,37 @@ static void recording_stops_at_the_devices_limit(void **state)
     assert_recorded(expected, sizeof(expected));
 }
 
+static PFN_vkCmdPipelineBarrier record_barrier;
+static unsigned barrier_count;
+
+static void count_barrier(VkCommandBuffer commands, VkPipelineStageFlags earlier, VkPipelineStageFlags later,
+                          VkDependencyFlags flags, uint32_t memory_count, const VkMemoryBarrier *memory,
+                          uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                          const VkImageMemoryBarrier *images)
+{
+    barrier_count++;
+    record_barrier(commands, earlier, later, flags, memory_count, memory, buffer_count, buffers, image_count, images);
+}
+
+static void recording_over_earlier_vertices_follows_a_barrier(void **state)
+{
+    vulkan_functions *vk = &gl_rig_screen(state)->vk;
+    record_draw_parameters();
+    glDrawArrays(GL_POINTS, 1, 1);
+    record_barrier = vk->CmdPipelineBarrier;
+    vk->CmdPipelineBarrier = count_barrier;
+    glDrawArrays(GL_POINTS, 2, 1);
+    assert_int_equal(barrier_count, 0);
+
+    glEndTransformFeedback();
+    glBeginTransformFeedback(GL_POINTS);
+    glDrawArrays(GL_POINTS, 3, 1);
+    glEndTransformFeedback();
+    assert_int_equal(barrier_count, 1);
+    const GLint expected[] = {3, 2, 0};
+    assert_recorded(expected, sizeof(expected));
+}
+
 static void generated_primitives_are_counted_without_their_extension(void **state)
 {
     gl_rig_screen(state)->features.primitives_generated.primitivesGeneratedQuery = false;
@@ -219,6 +250,7 @@ int main(void)
         vulkan_gl_test(recording_goes_on_from_the_devices_count),
         vulkan_gl_test(the_hosts_count_and_the_devices_add_up),
         vulkan_gl_test(recording_stops_at_the_devices_limit),
+        vulkan_gl_test(recording_over_earlier_vertices_follows_a_barrier),
         vulkan_gl_test(generated_primitives_are_counted_without_their_extension),
         vulkan_gl_test(conditions_stay_on_the_device),
         vulkan_gl_test(the_device_fills_query_buffers),
