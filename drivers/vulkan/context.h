@@ -135,6 +135,17 @@ static inline bool vulkan_provokes_first(const vulkan_context *ctx)
     return ctx->bound.rasterizer->desc.provoking_first || !ctx->screen->features.provoking_vertex.provokingVertexLast;
 }
 
+static inline bool vulkan_shaders_make_primitives(const vulkan_context *ctx)
+{
+    return ctx->bound.shaders[STAGE_GEOMETRY] || ctx->bound.shaders[STAGE_TESS_EVALUATION];
+}
+
+static inline bool vulkan_fragments_read_primitive_id(const vulkan_context *ctx)
+{
+    const pipe_shader *fragment = ctx->bound.shaders[STAGE_FRAGMENT];
+    return fragment && fragment->nir->usage.input_slots & BIT64(VARYING_PRIMITIVE_ID);
+}
+
 pipe_context *vulkan_context_create(pipe_screen *screen);
 
 /* Sets the functions that bind state. */

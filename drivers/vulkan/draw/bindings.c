@@ -1,7 +1,6 @@
 /* Notes what is bound, and what that makes stale. */
 #include "pipe/bindings.h"
 #include "drivers/vulkan/context.h"
-#include "drivers/vulkan/draw/sampler.h"
 
 /* Makes `owner` hold `object`, and tells whether it held another. */
 #define REPLACE(owner, object) ((owner) != (object) && ((owner) = pipe_object_exchange(owner, object), true))

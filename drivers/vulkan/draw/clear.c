@@ -118,6 +118,37 @@ static unsigned stored_channels(pixel_format format)
     return channels;
 }
 
+/* These give what is cleared in whole to `whole`, and the rest to `masked`. They return whether there is a rest. */
+static bool divide_colors(const pipe_framebuffer *framebuffer, const pipe_clear *clear, vulkan_attachment_clear *whole,
+                          pipe_clear *masked)
+{
+    bool is_masked = false;
+    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
+        unsigned channels = framebuffer->colors[i].texture ? stored_channels(framebuffer->colors[i].format) : 0;
+        unsigned cleared = clear->color_masks[i] & channels;
+        if (cleared && cleared == channels) {
+            whole->colors |= BIT(i);
+        } else if (cleared) {
+            masked->color_masks[i] = cleared;
+            is_masked = true;
+        }
+    }
+    return is_masked;
+}
+
+static bool divide_depth_stencil(const pipe_framebuffer *framebuffer, const pipe_clear *clear,
+                                 vulkan_attachment_clear *whole, pipe_clear *masked)
+{
+    VkImageAspectFlags aspects = vulkan_depth_stencil_aspects(framebuffer);
+    if (clear->clears_depth)
+        whole->depth_stencil |= aspects & VK_IMAGE_ASPECT_DEPTH_BIT;
+    if (clear->stencil_mask == UINT8_MAX)
+        whole->depth_stencil |= aspects & VK_IMAGE_ASPECT_STENCIL_BIT;
+    else if (aspects & VK_IMAGE_ASPECT_STENCIL_BIT)
+        masked->stencil_mask = clear->stencil_mask;
+    return masked->stencil_mask != 0;
+}
+
 bool vulkan_clear(pipe_context *pipe, const pipe_clear *clear)
 {
     vulkan_context *ctx = vulkan_context_of(pipe);
@@ -129,27 +160,9 @@ bool vulkan_clear(pipe_context *pipe, const pipe_clear *clear)
     vulkan_attachment_clear whole = {.depth_stencil_value.depthStencil = {CLAMP(clear->depth, 0, 1), clear->stencil}};
     memcpy(&whole.color_value.color, &clear->color, sizeof(clear->color));
     pipe_clear masked = {.rect = clear->rect, .color = clear->color, .stencil = clear->stencil};
-    bool is_masked = false;
-    for (unsigned i = 0; i < PIPE_MAX_COLOR_TARGETS; i++) {
-        unsigned channels = framebuffer->colors[i].texture ? stored_channels(framebuffer->colors[i].format) : 0;
-        unsigned cleared = clear->color_masks[i] & channels;
-        if (cleared && cleared == channels) {
-            whole.colors |= BIT(i);
-        } else if (cleared) {
-            masked.color_masks[i] = cleared;
-            is_masked = true;
-        }
-    }
-
-    VkImageAspectFlags aspects = vulkan_depth_stencil_aspects(framebuffer);
-    if (clear->clears_depth)
-        whole.depth_stencil |= aspects & VK_IMAGE_ASPECT_DEPTH_BIT;
-    if (clear->stencil_mask == UINT8_MAX) {
-        whole.depth_stencil |= aspects & VK_IMAGE_ASPECT_STENCIL_BIT;
-    } else if (clear->stencil_mask && aspects & VK_IMAGE_ASPECT_STENCIL_BIT) {
-        masked.stencil_mask = clear->stencil_mask;
-        is_masked = true;
-    }
-    return (!(whole.colors || whole.depth_stencil) || record_clear(ctx, &whole, rect)) &&
-           (!is_masked || draw_clear(ctx, &masked, rect));
+    bool is_masked = divide_colors(framebuffer, clear, &whole, &masked);
+    is_masked |= divide_depth_stencil(framebuffer, clear, &whole, &masked);
+    if ((whole.colors || whole.depth_stencil) && !record_clear(ctx, &whole, rect))
+        return false;
+    return !is_masked || draw_clear(ctx, &masked, rect);
 }

@@ -14,8 +14,7 @@ typedef struct vulkan_condition {
 
 bool vulkan_set_condition(pipe_context *pipe, pipe_query *query, bool is_inverted);
 
-/* Follows vulkan_begin_command(). It is VK_NULL_HANDLE for a draw without a condition, and the others then do nothing.
- */
+/* Follows vulkan_begin_command(). Without a condition it is VK_NULL_HANDLE, and the others then do nothing. */
 VkBuffer vulkan_declare_condition(vulkan_context *ctx);
 /* These stand right before and after the draw. */
 void vulkan_begin_condition(vulkan_context *ctx, VkBuffer condition);

@@ -16,13 +16,12 @@ static void describe_buffer(vulkan_context *ctx, const pipe_buffer_range *range,
 }
 
 /* See target_copies.h. */
-static bool describe_target(vulkan_context *ctx, unsigned index, VkDescriptorImageInfo *info)
+static void describe_target(vulkan_context *ctx, unsigned index, VkDescriptorImageInfo *info)
 {
     pipe_view *view = ctx->target_views[index];
     vulkan_use_view(&ctx->recorder, view, VULKAN_READ);
     info->imageView = view->sampled;
     info->imageLayout = VULKAN_IMAGE_LAYOUT;
-    return true;
 }
 
 static bool describe_table(vulkan_context *ctx, vulkan_program *program, shader_stage stage,
@@ -77,7 +76,8 @@ static bool describe_binding(vulkan_context *ctx, vulkan_program *program, shade
         descriptor->texels = resources->images[binding.unit]->texels;
         return true;
     case VK_BINDING_TARGET:
-        return describe_target(ctx, binding.unit, &descriptor->image);
+        describe_target(ctx, binding.unit, &descriptor->image);
+        return true;
     }
     return false;
 }

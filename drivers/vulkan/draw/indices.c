@@ -26,15 +26,14 @@ static bool is_list(const pipe_draw *draw)
     return shape.step == shape.first_elements;
 }
 
-/* Whether each primitive's last vertex must be moved to its front. Later stages and transform feedback would see that.
- */
+/* Whether each primitive's last vertex must be moved to its front. Later stages and feedback would see that. */
 static bool moves_last_vertex(const vulkan_context *ctx, const pipe_draw *draw)
 {
     if (LIKELY(ctx->bound.rasterizer->desc.provoking_first == vulkan_provokes_first(ctx)))
         return false;
-    pipe_shader *const *shaders = ctx->bound.shaders;
-    return shaders[STAGE_FRAGMENT] && shaders[STAGE_FRAGMENT]->has_flat_inputs && draw->mode != PRIMITIVE_POINTS &&
-           !shaders[STAGE_GEOMETRY] && !shaders[STAGE_TESS_EVALUATION] && !ctx->streams.target_count;
+    const pipe_shader *fragment = ctx->bound.shaders[STAGE_FRAGMENT];
+    return fragment && fragment->has_flat_inputs && draw->mode != PRIMITIVE_POINTS &&
+           !vulkan_shaders_make_primitives(ctx) && !ctx->streams.target_count;
 }
 
 bool vulkan_takes_indices(const vulkan_context *ctx, const pipe_draw *draw)
@@ -184,7 +183,7 @@ bool vulkan_rewrite_indices(vulkan_context *ctx, pipe_draw *draw)
         .puts_first = vulkan_provokes_first(ctx),
         .moves_last_vertex = moves_last_vertex(ctx, draw),
     };
-    unsigned order = writer.takes_first | writer.moves_last_vertex << 1;
+    unsigned order = (writer.takes_first ? BIT(0) : 0) | (writer.moves_last_vertex ? BIT(1) : 0);
     const vulkan_recipe recipe = {{VULKAN_CONVERT_INDICES, draw->index_size ? draw->index_offset : 0, draw->index_size,
                                    draw->count, restart_of(draw), draw->mode, draw->patch_vertices, order}};
     pipe_resource *source = draw->index_size ? draw->index_buffer : NULL;

@@ -52,9 +52,8 @@ static unsigned count_sample_runs(const vulkan_context *ctx, bool draws_lines)
 static bool can_be_cut(const vulkan_context *ctx, const pipe_draw *draw, primitive_mode given_mode)
 {
     const pipe_rasterizer_desc *raster = &ctx->bound.rasterizer->desc;
-    pipe_shader *const *shaders = ctx->bound.shaders;
-    if (shaders[STAGE_GEOMETRY] || shaders[STAGE_TESS_EVALUATION] || !shaders[STAGE_FRAGMENT] ||
-        shaders[STAGE_FRAGMENT]->nir->usage.input_slots & BIT64(VARYING_PRIMITIVE_ID) || raster->discard_all)
+    if (vulkan_shaders_make_primitives(ctx) || !ctx->bound.shaders[STAGE_FRAGMENT] ||
+        vulkan_fragments_read_primitive_id(ctx) || raster->discard_all)
         return false;
     if (draw->mode == PRIMITIVE_LINE_STRIP)
         return !raster->line_stipple_factor && !draw->primitive_restart;

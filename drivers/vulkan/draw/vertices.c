@@ -126,7 +126,8 @@ static bool fits_device(const vulkan_screen *screen, const vulkan_vertex_formats
     unsigned count = 0;
     for (attribute_slot slot = 0; slot < ATTRIBUTE_SLOT_COUNT; slot++)
         count += formats->formats[slot] != FORMAT_NONE;
-    if (count > limit)
+    static atomic_flag was_said = ATOMIC_FLAG_INIT;
+    if (count > limit && !atomic_flag_test_and_set(&was_said))
         log_message("a draw reads %u vertex attributes, and the Vulkan device has %u", count, limit);
     return count <= limit;
 }

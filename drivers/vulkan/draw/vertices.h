@@ -47,7 +47,6 @@ bool vulkan_plan_vertex_fetch(vulkan_context *ctx, const pipe_draw *draw, const 
                               vulkan_vertex_fetch *fetch);
 void vulkan_release_vertex_fetch(vulkan_vertex_fetch *fetch);
 
-/* These follow vulkan_begin_command() and vulkan_order_command(). `attributes` are those of the vertex shader's code.
- */
+/* These follow vulkan_begin_command() and vulkan_order_command(). `attributes` are the vertex variant's. */
 void vulkan_declare_vertex_buffers(vulkan_context *ctx, vulkan_vertex_fetch *fetch, uint32_t attributes);
 void vulkan_bind_vertex_buffers(vulkan_context *ctx, const vulkan_vertex_fetch *fetch, uint32_t attributes);

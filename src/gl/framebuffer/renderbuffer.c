@@ -68,8 +68,7 @@ static const gl_internal_format *check_renderable(gl_context *ctx, GLenum name)
     return NULL;
 }
 
-/* One of several samples cannot become a texture through an EGL image, so its driver may know that it is only a target.
- */
+/* With several samples it cannot become a texture through an EGL image, so it is only ever a target. */
 static pipe_resource *create_resource(gl_context *ctx, const gl_image_shape *shape)
 {
     if (shape->samples <= 1)
