@@ -137,7 +137,9 @@ static void set_sizes(pipe_caps *caps, const VkPhysicalDeviceLimits *limits)
     uint32_t target_size = MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight);
     VkDeviceSize alignment = MAX(limits->minUniformBufferOffsetAlignment, limits->minStorageBufferOffsetAlignment);
     caps->max_texture_size = BIT(floor_log2(MIN(MIN(image_size, target_size), MAX_TEXTURE_SIZE)));
-    caps->max_3d_texture_size = MIN(limits->maxImageDimension3D, MAX_3D_TEXTURE_SIZE);
+    /* All slices of a 3D texture may be attached as layers. */
+    uint32_t slice_count = MIN(limits->maxImageDimension3D, limits->maxFramebufferLayers);
+    caps->max_3d_texture_size = BIT(floor_log2(MIN(slice_count, MAX_3D_TEXTURE_SIZE)));
     caps->max_texture_layers = MIN(MIN(limits->maxImageArrayLayers, limits->maxFramebufferLayers), MAX_TEXTURE_LAYERS);
     caps->max_texel_buffer_elements = MIN(limits->maxTexelBufferElements, MAX_BUFFER_RANGE);
     caps->max_uniform_block_size = MIN(limits->maxUniformBufferRange, MAX_UNIFORM_BLOCK_SIZE);

@@ -1,6 +1,7 @@
-/* A device that is short of samplers or descriptors is never asked for more than it has. */
+/* A device that is short of samplers, descriptors or layers is never asked for more than it has. */
 #include "rig.h"
 
+#include "drivers/vulkan/caps.h"
 #include "drivers/vulkan/context.h"
 #include "drivers/vulkan/draw/descriptor_limits.h"
 
@@ -76,11 +77,20 @@ static void descriptors_are_counted_by_stage_and_by_program(void **state)
     }
 }
 
+static void all_slices_of_a_3d_texture_fit_a_framebuffer(void **state)
+{
+    vulkan_screen *screen = ((const rig *)*state)->screen;
+    screen->properties.core.limits.maxFramebufferLayers = 256;
+    vulkan_init_caps(screen);
+    assert_int_equal(screen->base.caps.max_3d_texture_size, 256);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shaders_filter_once_samplers_run_out),
         cmocka_unit_test(descriptors_are_counted_by_stage_and_by_program),
+        cmocka_unit_test(all_slices_of_a_3d_texture_fit_a_framebuffer),
     };
     return cmocka_run_group_tests(tests, rig_open, rig_close);
 }
