@@ -85,6 +85,8 @@ typedef struct pipe_caps {
     bool image_float_add;
     /* Whether samplers take a pipe_reduction other than the average. */
     bool filter_minmax;
+    /* Whether built-in varyings share a stage's limits with the program's own. A vertex shader's position does not. */
+    bool counts_builtin_varyings;
     /* Of the offsets of uniform blocks, storage blocks and texel buffers. It is a power of two, from 16 to 256. */
     uint32_t buffer_alignment;
     uint32_t subpixel_bits;

@@ -108,7 +108,11 @@ void link_assign_fragment_outputs(link_stage *stage);
 /* varyings.c */
 /* Decides which outputs the stage stores, and where. The next stage's reads must be known. */
 void link_assign_varyings(link_stage *stage);
-/* Stops storing the outputs that are constants, or copies of others. */
+/* Holds a finished stage to its limits once more, now with its built-ins. */
+void link_check_all_varyings(link_stage *stage);
+
+/* propagate_varyings.c */
+/* Stops storing the outputs that are constants, or copies of others. The stage must have a next one. */
 void link_propagate_varyings(link_stage *stage);
 
 /* boundary.c */

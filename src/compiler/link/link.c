@@ -245,7 +245,7 @@ static void optimize_stage(link_stage *stage)
     link_note_live_inputs(stage);
     if (stage->stage == STAGE_VERTEX)
         link_assign_attributes(stage);
-    if (stage->next && (stage->stage == STAGE_VERTEX || stage->stage == STAGE_TESS_EVALUATION))
+    if (stage->next && stage->stage != STAGE_GEOMETRY)
         link_propagate_varyings(stage);
 }
 
@@ -269,6 +269,8 @@ static void finish_stage(link_stage *stage)
     nir_lower_to_abilities(shader, &stage->options->abilities);
     nir_fuse_multiply_add(shader);
     nir_gather_usage(shader);
+    if (stage->linker->options->counts_builtin_varyings)
+        link_check_all_varyings(stage);
     /* The copy leaves behind all that the passes discarded. */
     stage->result->shader = nir_shader_clone(stage->linker->pool, shader);
 }

@@ -41,6 +41,8 @@ typedef struct link_options {
     link_stage_options stages[STAGE_COUNT];
     /* The bits of a true boolean in a constant buffer, where the stage has integers. */
     uint32_t true_bits;
+    /* Whether built-in varyings count against a stage's limits too. */
+    bool counts_builtin_varyings;
     /* Whether the context is an ES one, which has its own rules on the stages that a program needs. */
     bool is_es;
     /* Tells REMOVED_WITH_VARYING from REMOVED_WITHOUT_EFFECT, at the cost of optimising more than once. */

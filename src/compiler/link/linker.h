@@ -37,7 +37,7 @@ typedef struct link_stage {
     ARRAY_OF(pending_region *) regions;
     /* The functions that a subroutine uniform may choose, each with its index. */
     ARRAY_OF(nir_function *) subroutines;
-    /* An input turned out to be a constant, so the shader is worth optimising again. */
+    /* A varying turned out to be a constant, so the shader is worth optimising again. */
     bool has_new_constants;
     linked_stage *result;
 } link_stage;

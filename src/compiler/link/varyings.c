@@ -139,53 +139,24 @@ void link_assign_varyings(link_stage *stage)
         link_assign_boundary(stage, &stage->outputs);
 }
 
-static unsigned generic_index(nir_io io)
+static void check_components(link_stage *stage, const uint8_t *slots, unsigned first, uint32_t limit, const char *verb)
 {
-    return (io.slot - VARYING_GENERIC0) * SLOT_COMPONENTS + io.component;
+    uint32_t count = 0;
+    for (unsigned slot = first; slot < VARYING_SLOT_COUNT; slot++)
+        count += __builtin_popcount(slots[slot]);
+    if (count > limit)
+        link_error(stage->linker, "the %s shader %s %u components, with the built-in ones, but the limit is %u",
+                   stage->name, verb, count, limit);
 }
 
-static const nir_instr *find_equal_store(nir_instr *const *stores, unsigned index)
+/* GL lets all count (GL 4.6, 11.2.1.2 and 11.3.4.5). A vertex shader's limit leaves room for its position and size. */
+void link_check_all_varyings(link_stage *stage)
 {
-    const nir_instr *store = stores[index];
-    for (unsigned i = 0; i < index; i++) {
-        if (stores[i] && stores[i]->sources[0] == store->sources[0] &&
-            stores[i]->io.interpolation == store->io.interpolation &&
-            stores[i]->io.interpolation_point == store->io.interpolation_point)
-            return stores[i];
-    }
-    return NULL;
-}
-
-static void propagate_scalar(interface_scalar *scalar, nir_instr **stores)
-{
-    unsigned index = generic_index(scalar->io);
-    nir_instr *store = stores[index];
-    if (nir_is_constant(store->sources[0])) {
-        scalar->constant = store->sources[0];
-    } else {
-        const nir_instr *equal = find_equal_store(stores, index);
-        if (!equal)
-            return;
-        scalar->io = equal->io;
-    }
-    nir_instr_remove(store);
-    stores[index] = NULL;
-}
-
-void link_propagate_varyings(link_stage *stage)
-{
-    nir_instr **stores = ARENA_NEW_ARRAY(&stage->linker->scratch, nir_instr *, GENERIC_COMPONENTS);
-    nir_foreach_instr (instr, stage->shader->entry->body) {
-        if (instr->op == NIR_OP_STORE_OUTPUT && instr->io.slot >= VARYING_GENERIC0)
-            stores[generic_index(instr->io)] = instr;
-    }
-
-    array_foreach (item, &stage->outputs) {
-        if ((*item)->variable->is_builtin)
-            continue;
-        interface_foreach_scalar (scalar, *item) {
-            if (scalar->is_live && !scalar->is_recorded && !scalar->is_wide)
-                propagate_scalar(scalar, stores);
-        }
-    }
+    const nir_usage *usage = &stage->shader->usage;
+    bool is_vertex = stage->stage == STAGE_VERTEX;
+    unsigned first_output = is_vertex ? VARYING_POINT_SIZE + 1 : VARYING_POSITION;
+    if (!is_vertex)
+        check_components(stage, usage->inputs, VARYING_POSITION, stage->options->max_input_components, "reads");
+    if (stage->stage != STAGE_FRAGMENT)
+        check_components(stage, usage->outputs, first_output, stage->options->max_output_components, "writes");
 }

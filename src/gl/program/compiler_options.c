@@ -193,6 +193,7 @@ link_options gl_link_options(gl_context *ctx)
     uint32_t side = ctx->caps->max_workgroup_size;
     link_options options = {
         .true_bits = true_bits[ctx->caps->true_value],
+        .counts_builtin_varyings = ctx->caps->counts_builtin_varyings,
         .is_es = gl_is_es(ctx),
         .traces_dead_outputs = ctx->program.is_traced,
         .max_attributes = query_limit(ctx, GL_MAX_VERTEX_ATTRIBS, 0),

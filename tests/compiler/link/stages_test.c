@@ -8,7 +8,7 @@ static void control_shaders_read_back_and_index_their_outputs(void **state UNUSE
     const linked_program *program =
         LINK(EMPTY_VERTEX,
              "tc:450:layout(vertices = 1) out; out float scratch[], unused[]; patch out vec2 p[3]; uniform int i;"
-             "void main() { scratch[gl_InvocationID] = 4.0; unused[gl_InvocationID] = 1.0; barrier();"
+             "void main() { scratch[gl_InvocationID] = float(2 * i); unused[gl_InvocationID] = 1.0; barrier();"
              "p[i] = vec2(1.0, scratch[0]); gl_TessLevelOuter[i] = 9.0; }",
              "te:450:layout(quads) in; patch in vec2 p[3]; void main() { gl_Position = vec4(p[2].y, p[1].y, 0, 1); }");
     const nir_usage *usage = &program->stages[STAGE_TESS_CONTROL].shader->usage;
@@ -22,6 +22,47 @@ static void control_shaders_read_back_and_index_their_outputs(void **state UNUSE
     run_stage(program, STAGE_TESS_EVALUATION, &run);
     assert_true(run.outputs[VARYING_POSITION][0] == 4.0f);
     assert_true(run.outputs[VARYING_POSITION][1] == 0.0f);
+}
+
+static void control_shaders_pass_no_constants(void **state UNUSED)
+{
+    const linked_program *program =
+        LINK(EMPTY_VERTEX,
+             "tc:450:layout(vertices = 2) out; out float same[], twice[]; patch out float sure, unsure; uniform int i;"
+             "void main() { same[gl_InvocationID] = 4.0; twice[gl_InvocationID] = 1.0; sure = 5.0; barrier();"
+             "if (i > 0) { twice[gl_InvocationID] = 2.0; unsure = 6.0; } gl_TessLevelOuter[0] = same[i]; }",
+             "te:450:layout(quads) in; in float same[], twice[]; patch in float sure, unsure;"
+             "void main() { gl_Position = vec4(same[1], sure, twice[0], unsure); }");
+    const nir_usage *usage = &program->stages[STAGE_TESS_CONTROL].shader->usage;
+    assert_int_equal(__builtin_popcount(usage->outputs[VARYING_GENERIC0]), 1);
+    assert_int_equal(__builtin_popcount(usage->patch_outputs[PATCH_GENERIC0]), 1);
+
+    invocation run = {0};
+    set_word(program, STAGE_TESS_CONTROL, &run, "i", 0, 1);
+    run_stage(program, STAGE_TESS_CONTROL, &run);
+    assert_true(run.patch[PATCH_TESS_LEVEL_OUTER][0] == 4.0f);
+    pass_on(&run);
+    run_stage(program, STAGE_TESS_EVALUATION, &run);
+    assert_memory_equal(run.outputs[VARYING_POSITION], ((float[]){4, 5, 2, 6}), 4 * sizeof(float));
+}
+
+static void built_in_varyings_count_where_the_device_says_so(void **state UNUSED)
+{
+    const char *vertex = "vs:450:uniform int i; out float v[64];"
+                         "void main() { v[i] = 1.0; gl_Position = vec4(i); gl_PointSize = 2.0; }";
+    const char *writer = "gs:450:layout(points) in; layout(points, max_vertices = 1) out; uniform int i;"
+                         "out float v[64]; void main() { v[i] = 1.0; gl_Position = vec4(i); EmitVertex(); }";
+    const char *reader =
+        "gs:450:layout(points) in; layout(points, max_vertices = 1) out; uniform int i;"
+        "in float v[][64]; void main() { gl_Position = gl_in[0].gl_Position * v[0][i]; EmitVertex(); }";
+    const char *fragment = "fs:450:uniform int i; in float v[64]; out float color; void main() { color = v[i]; }";
+    LINK(EMPTY_VERTEX, writer, fragment);
+    LINK(vertex, reader);
+
+    test_options.counts_builtin_varyings = true;
+    LINK(vertex, fragment);
+    ASSERT_LINK_ERROR("writes 68 components", EMPTY_VERTEX, writer, fragment);
+    ASSERT_LINK_ERROR("reads 68 components", vertex, reader);
 }
 
 static void refuses_incomplete_tessellation(void **state UNUSED)
@@ -114,6 +155,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LINK_TEST(control_shaders_read_back_and_index_their_outputs),
+        LINK_TEST(control_shaders_pass_no_constants),
+        LINK_TEST(built_in_varyings_count_where_the_device_says_so),
         LINK_TEST(refuses_incomplete_tessellation),
         LINK_TEST(separate_programs_meet_by_name_and_by_location),
         LINK_TEST(refuses_locations_that_clash),
