@@ -10,8 +10,8 @@
 #define MAX_BUFFER_RANGE (1u << 27)
 #define MAX_UNIFORM_BLOCK_SIZE (1u << 16)
 #define MAX_VARYING_COMPONENTS 128u
-/* Vulkan counts the position among a vertex shader's outputs, and GL does not. */
-#define POSITION_COMPONENTS 4u
+#define LEAST_VERTEX_OUTPUTS 64u
+#define LOCATION_COMPONENTS 4u
 #define MAX_SAMPLES 8u
 /* Constant buffer 0 holds GL's own state too, after the program's uniforms. */
 #define STATE_UNIFORM_BYTES 8192u
@@ -27,6 +27,13 @@ static bool narrows_mediump(const vulkan_screen *screen)
 {
     bool is_integrated = screen->properties.core.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
     return is_integrated && has_half_floats(&screen->features);
+}
+
+/* Vulkan counts the position too, and the size that every point must be given. That gets room where GL can spare it. */
+static uint32_t own_vertex_outputs(uint32_t components)
+{
+    uint32_t without_position = components - LOCATION_COMPONENTS;
+    return without_position > LEAST_VERTEX_OUTPUTS ? without_position - LOCATION_COMPONENTS : without_position;
 }
 
 static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage stage)
@@ -53,7 +60,7 @@ static pipe_stage_caps describe_stage(const vulkan_screen *screen, shader_stage 
     uint32_t inputs = varyings->input_components ? varyings->input_components : MAX_VARYING_COMPONENTS;
     uint32_t outputs = varyings->output_components ? varyings->output_components : MAX_VARYING_COMPONENTS;
     if (stage == STAGE_VERTEX)
-        outputs -= POSITION_COMPONENTS;
+        outputs = own_vertex_outputs(outputs);
     /* The stages of a draw share one layout. */
     unsigned sharers = stage == STAGE_COMPUTE ? 1 : 2 + 2 * has->tessellationShader + has->geometryShader;
     uint32_t descriptors[VULKAN_DESCRIPTOR_CLASS_COUNT];
@@ -84,7 +91,7 @@ static vk_shader_features describe_shader_features(const vulkan_features *has, c
         .int64 = has->core.shaderInt64,
         .int16 = has->core.shaderInt16,
         .image_float_exchange = has->atomic_float.shaderImageFloat32Atomics,
-        .image_float_add = has->atomic_float.shaderImageFloat32AtomicAdd,
+        .image_float_add = has->atomic_float.shaderImageFloat32Atomics && has->atomic_float.shaderImageFloat32AtomicAdd,
         .gather_offsets = has->core.shaderImageGatherExtended && limits->minTexelGatherOffset <= VK_MIN_GATHER_OFFSET &&
                           limits->maxTexelGatherOffset >= VK_MAX_GATHER_OFFSET,
         .clock = has->clock.shaderSubgroupClock,
@@ -113,7 +120,6 @@ static void set_shader_limits(vk_shader_features *shaders, const vulkan_properti
     };
     memcpy(shaders->stage_limits, stages, sizeof(stages));
     shaders->patch_components = limits->maxTessellationControlPerPatchOutputComponents;
-    shaders->workgroup_depth = limits->maxComputeWorkGroupSize[2];
     shaders->recorded_buffer_bytes =
         MIN(feedback->maxTransformFeedbackBufferDataSize, feedback->maxTransformFeedbackBufferDataStride);
     shaders->recorded_stream_bytes = feedback->maxTransformFeedbackStreamDataSize;
@@ -180,6 +186,7 @@ static void set_abilities(pipe_caps *caps, const vulkan_screen *screen)
     caps->vertex_layer = shaders->vertex_layer;
     caps->image_float_add = shaders->image_float_add;
     caps->filter_minmax = has->v12.samplerFilterMinmax;
+    caps->counts_builtin_varyings = true;
 }
 
 /* Features that have no cap, since the versions which need them, and the extensions offered with those, are the cap. */

@@ -100,8 +100,7 @@ static bool border_looks_like(const pipe_view *view, const color_value *border, 
 
 static VkBorderColor name_border(const pipe_view *view, const color_value *border)
 {
-    const format_info *info = format_describe(view->desc.format);
-    bool is_integer = info->has_depth ? view->desc.reads_stencil : info->has_stencil || info->is_integer;
+    bool is_integer = vk_texel_type_of_view(&view->desc) != TYPE_FLOAT;
     uint32_t one = is_integer ? 1 : float_to_bits(1);
     if (border_looks_like(view, border, &(color_value){0}))
         return is_integer ? VK_BORDER_COLOR_INT_TRANSPARENT_BLACK : VK_BORDER_COLOR_FLOAT_TRANSPARENT_BLACK;
@@ -150,9 +149,8 @@ static bool describe_border(const pipe_sampler *sampler, const pipe_view *view, 
 static bool device_can_filter(const pipe_sampler *sampler, const pipe_view *view, bool compares)
 {
     const pipe_sampler_desc *desc = &sampler->desc;
-    bool mixes_texels = desc->min_filter == PIPE_FILTER_LINEAR || desc->mag_filter == PIPE_FILTER_LINEAR;
-    bool is_cube = view->desc.target == PIPE_TARGET_CUBE || view->desc.target == PIPE_TARGET_CUBE_ARRAY;
-    if (is_cube && mixes_texels && !desc->seamless_cube &&
+    bool mixes_texels = vk_mixes_texels(desc);
+    if (vk_is_cube(&view->desc) && mixes_texels && !desc->seamless_cube &&
         !sampler->screen->features.non_seamless_cube.nonSeamlessCubeMap)
         return false;
     if (compares)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "compiler/nir/nir_passes.h"
+#include "compiler/nir/nir_portable.h"
 #include "compiler/nir/nir_variable_indices.h"
 #include "drivers/vulkan/spirv/emitter.h"
 #include "drivers/vulkan/spirv/lower.h"
@@ -40,7 +41,7 @@ static void lower_shader(nir_shader *shader, vk_lowering *lowering)
     vk_lower_buffers(shader, lowering);
     vk_lower_textures(shader, lowering);
     vk_lower_images(shader, lowering);
-    vk_lower_arithmetic(shader);
+    nir_guard_arithmetic(shader);
     nir_lower_exponents(shader);
     nir_clean_up(shader);
     nir_gather_usage(shader);

@@ -48,8 +48,6 @@ typedef struct vk_shader_features {
     uint32_t max_shared_size;
     vk_stage_limits stage_limits[STAGE_COUNT];
     uint32_t patch_components;
-    /* Along z. The other axes may be as long as the whole workgroup. */
-    uint32_t workgroup_depth;
     /* Of each vertex that transform feedback records: in one buffer, and in all those of a stream. */
     uint32_t recorded_buffer_bytes;
     uint32_t recorded_stream_bytes;
@@ -167,8 +165,7 @@ typedef struct vk_shader_code {
     uint32_t table_words;
     /* The `next` of the key of the stage before. */
     vk_interface inputs;
-    /* Of a vertex shader: a bit for each attribute_slot that it fetches. They have the locations from 0 up, in order.
-     */
+    /* Of a vertex shader: a bit for each attribute_slot that it fetches, from location 0 up. */
     uint32_t attributes;
     vk_subgroup_needs subgroups;
     /* Whether it reads constant buffer 0. */

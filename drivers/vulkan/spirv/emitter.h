@@ -188,6 +188,8 @@ spv_id spv_get_output(spv_emitter *e, unsigned slot, unsigned component, spv_kin
 
 /* raster_outputs.c */
 void spv_write_raster_outputs(spv_emitter *e);
+/* A bit for each that the shader writes. */
+uint32_t spv_cull_distances(const spv_emitter *e);
 
 /* fragment_outputs.c */
 void spv_write_fragment_outputs(spv_emitter *e);

@@ -1,6 +1,6 @@
 /*
- * Holds an emitted stage to the device's limits on inputs and outputs (Vulkan 1.3, 15.1.4). The linker has counted only
- * a program's own varyings. Here the built-ins count too, as do the copies that transform feedback records.
+ * Holds an emitted stage to the device's limits on inputs and outputs (Vulkan 1.3, 15.1.4). The linker has counted
+ * the program's varyings. Here count also those that GL's state adds, and the copies that transform feedback records.
  */
 #include "drivers/vulkan/spirv/emitter.h"
 
@@ -29,21 +29,19 @@ static void check_inputs(const spv_emitter *e, const vk_stage_limits *limits)
 }
 
 /*
- * The point size that Eka adds is not counted. GL's limits are the same as most devices', so a program that is within
- * them could otherwise draw no points.
+ * The point size that Eka adds is not counted. Only a vertex shader's limit can keep room for it, so a later stage that
+ * is within GL's could otherwise draw no points.
  */
 static unsigned count_builtin_outputs(const spv_emitter *e)
 {
-    const uint8_t *written = e->shader->usage.outputs;
-    uint32_t cull_distances = written[VARYING_CULL_DISTANCE0] | written[VARYING_CULL_DISTANCE0 + 1] << SLOT_COMPONENTS;
     const struct {
         SpvBuiltIn builtin;
         unsigned components;
     } sizes[] = {
         {SpvBuiltInPosition, SLOT_COMPONENTS},
-        {SpvBuiltInPointSize, written[VARYING_POINT_SIZE] != 0},
+        {SpvBuiltInPointSize, e->shader->usage.outputs[VARYING_POINT_SIZE] != 0},
         {SpvBuiltInClipDistance, __builtin_popcount(e->key->raster.clip_distances)},
-        {SpvBuiltInCullDistance, __builtin_popcount(cull_distances)},
+        {SpvBuiltInCullDistance, __builtin_popcount(spv_cull_distances(e))},
         {SpvBuiltInLayer, 1},
         {SpvBuiltInViewportIndex, 1},
     };

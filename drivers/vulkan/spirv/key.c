@@ -1,18 +1,20 @@
-#include "drivers/vulkan/spirv/lower.h"
+#include "drivers/vulkan/spirv/key.h"
 
-/* A nearest filter never mixes in the border at the edge. */
-static bool is_filtered(const pipe_sampler_desc *sampler)
+#include <string.h>
+
+bool vk_mixes_texels(const pipe_sampler_desc *sampler)
 {
     return sampler->min_filter == PIPE_FILTER_LINEAR || sampler->mag_filter == PIPE_FILTER_LINEAR;
 }
 
+/* A nearest filter never mixes in the border at the edge. */
 pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis)
 {
     switch (sampler->wrap[axis]) {
     case PIPE_WRAP_CLAMP:
-        return is_filtered(sampler) ? PIPE_WRAP_CLAMP_TO_BORDER : PIPE_WRAP_CLAMP_TO_EDGE;
+        return vk_mixes_texels(sampler) ? PIPE_WRAP_CLAMP_TO_BORDER : PIPE_WRAP_CLAMP_TO_EDGE;
     case PIPE_WRAP_MIRROR_CLAMP:
-        return is_filtered(sampler) ? PIPE_WRAP_CLAMP_TO_BORDER : PIPE_WRAP_MIRROR_CLAMP_TO_EDGE;
+        return vk_mixes_texels(sampler) ? PIPE_WRAP_CLAMP_TO_BORDER : PIPE_WRAP_MIRROR_CLAMP_TO_EDGE;
     case PIPE_WRAP_MIRROR_CLAMP_TO_BORDER:
         return PIPE_WRAP_CLAMP_TO_BORDER;
     default:
@@ -20,7 +22,7 @@ pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis)
     }
 }
 
-static bool is_cube(const pipe_view_desc *view)
+bool vk_is_cube(const pipe_view_desc *view)
 {
     return view->target == PIPE_TARGET_CUBE || view->target == PIPE_TARGET_CUBE_ARRAY;
 }
@@ -31,7 +33,7 @@ static unsigned wrapped_axis_count(const pipe_view_desc *view, const pipe_sample
         [PIPE_TARGET_1D] = 1,       [PIPE_TARGET_1D_ARRAY] = 1, [PIPE_TARGET_2D] = 2,
         [PIPE_TARGET_2D_ARRAY] = 2, [PIPE_TARGET_3D] = 3,
     };
-    return is_cube(view) && !sampler->seamless_cube ? 2 : counts[view->target];
+    return vk_is_cube(view) && !sampler->seamless_cube ? 2 : counts[view->target];
 }
 
 bool vk_reaches_border(const pipe_view_desc *view, const pipe_sampler_desc *sampler)
@@ -51,7 +53,7 @@ type_base vk_texel_type(pixel_format format)
     return info->channels[0].type == CHANNEL_SINT ? TYPE_INT : TYPE_UINT;
 }
 
-static type_base texel_type_of_view(const pipe_view_desc *view)
+type_base vk_texel_type_of_view(const pipe_view_desc *view)
 {
     const format_info *info = format_describe(view->format);
     if (info->has_stencil && (view->reads_stencil || !info->has_depth))
@@ -67,7 +69,7 @@ color_value vk_border_texel(const pipe_view_desc *view, const pipe_sampler_desc 
     if (!info->has_depth && !info->has_stencil) {
         format_pack_colors(view->format, &packed, &sampler->border, 1);
         format_unpack_colors(view->format, &texel, &packed, 1);
-    } else if (texel_type_of_view(view) == TYPE_UINT) {
+    } else if (vk_texel_type_of_view(view) == TYPE_UINT) {
         texel = (color_value){.u = {(uint8_t)sampler->border.u[0], 0, 0, 1}};
     } else {
         format_pack_depth(view->format, &packed, sampler->border.f, 1);
@@ -111,7 +113,7 @@ static void describe_wraps(vk_texture_key *key, const pipe_view_desc *view, cons
             return;
         }
         /* The coordinates on a face are never beyond it. */
-        key->clamped_axes |= is_cube(view) ? 0 : BIT(axis);
+        key->clamped_axes |= vk_is_cube(view) ? 0 : BIT(axis);
     }
     if (!key->clamped_axes)
         return;
@@ -125,7 +127,7 @@ vk_texture_key vk_texture_key_of(const pipe_resource_desc *resource, const pipe_
 {
     const format_info *info = format_describe(view->format);
     vk_texture_key key = {
-        .is_bound = true, .is_multisampled = resource->samples > 1, .result = texel_type_of_view(view)};
+        .is_bound = true, .is_multisampled = resource->samples > 1, .result = vk_texel_type_of_view(view)};
     if (view->target == PIPE_TARGET_BUFFER) {
         for (unsigned i = 0; i < 4; i++)
             key.swizzle[i] = view->swizzle[i] <= SWIZZLE_W ? info->swizzle[view->swizzle[i]] : view->swizzle[i];

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "compiler/types/type.h"
 #include "pipe/state.h"
 
 #define VK_MAX_LOCATIONS 32
@@ -48,6 +49,10 @@ typedef struct vk_image_key {
     uint8_t reserved;
 } vk_image_key;
 
+/* TYPE_FLOAT, TYPE_INT or TYPE_UINT: of a colour format, and of what any view shows. */
+type_base vk_texel_type(pixel_format format);
+type_base vk_texel_type_of_view(const pipe_view_desc *view);
+
 /* Of a unit that has a view. A buffer needs no sampler. Each shader then takes vk_texture_key_for_lookups() of it. */
 vk_texture_key vk_texture_key_of(const pipe_resource_desc *resource, const pipe_view_desc *view,
                                  const pipe_sampler_desc *sampler);
@@ -56,6 +61,9 @@ void vk_filter_in_shader(vk_texture_key *key, const pipe_view_desc *view, const 
 /* `has_offsets` is whether any of the shader's lookups on the unit has a texel offset. */
 vk_texture_key vk_texture_key_for_lookups(const vk_texture_key *unit, bool has_offsets);
 
+bool vk_is_cube(const pipe_view_desc *view);
+/* Whether the filter within a level is ever linear. */
+bool vk_mixes_texels(const pipe_sampler_desc *sampler);
 /* The mode that the device's sampler must have along an axis. It is one of those that Vulkan has. */
 pipe_wrap vk_native_wrap(const pipe_sampler_desc *sampler, unsigned axis);
 bool vk_reaches_border(const pipe_view_desc *view, const pipe_sampler_desc *sampler);

@@ -4,6 +4,10 @@
 #include "compiler/nir/nir_builder.h"
 #include "drivers/vulkan/spirv/compile.h"
 
+/* Of a colour, a texel or a slot. */
+#define COMPONENTS 4
+#define ALPHA 3
+
 /* Texture units from this one on stand for the colour targets. */
 #define FIRST_TARGET_UNIT PIPE_MAX_SAMPLERS
 
@@ -23,9 +27,6 @@ static inline nir_value *vk_load_pushed(nir_builder *b, size_t offset)
 
 #define VK_LOAD_RASTER_CONSTANT(b, member, index)                                                                      \
     vk_load_pushed(b, offsetof(vk_push_constants, raster.member) + (index) * sizeof(float))
-
-/* Of a colour format: TYPE_FLOAT, TYPE_INT or TYPE_UINT. */
-type_base vk_texel_type(pixel_format format);
 
 void vk_swizzle_texel(nir_builder *b, const vk_texture_key *key, nir_value *texel[NIR_MAX_COMPONENTS]);
 /* Builds any lookup or query on a unit that `filters_in_shader`. Its shape is no rectangle, and no shadow. */
@@ -52,4 +53,3 @@ void vk_lower_subgroups(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_buffers(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_textures(nir_shader *shader, vk_lowering *lowering);
 void vk_lower_images(nir_shader *shader, vk_lowering *lowering);
-void vk_lower_arithmetic(nir_shader *shader);

@@ -2,9 +2,6 @@
 #include "drivers/vulkan/spirv/lower.h"
 #include "pipe/blend.h"
 
-#define COMPONENTS 4
-#define ALPHA 3
-
 /* What the shader stored, or NULL. */
 typedef nir_value *output_values[FRAGMENT_RESULT_SLOT_COUNT][COMPONENTS];
 

@@ -1,7 +1,6 @@
 /* Vulkan needs a tessellation control shader, and one that writes all that the evaluation shader reads. */
 #include "drivers/vulkan/spirv/lower.h"
 
-#define COMPONENTS 4
 #define INNER_LEVELS 2
 
 /* A mask of components for each slot. */

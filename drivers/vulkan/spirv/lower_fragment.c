@@ -1,7 +1,6 @@
 /* Gives a fragment shader's inputs GL's meaning, and reads the framebuffer from copies of its targets. */
 #include "drivers/vulkan/spirv/lower.h"
 
-#define COMPONENTS 4
 /* The linker turns a variable index into a chain of selects, which is no longer than there are inputs. */
 #define MAX_SELECT_DEPTH (VARYING_SLOT_COUNT * COMPONENTS)
 

@@ -1,8 +1,6 @@
-/* Removes the accesses of images that have no view, or one that cannot serve them. They read as zeros. */
+/* Fits the accesses of images to their views. Those that have none, or one that cannot serve them, read as zeros. */
 #include "drivers/vulkan/spirv/emitter.h"
 #include "drivers/vulkan/spirv/lower.h"
-
-#define ALPHA 3
 
 static bool serves_atomic(const vk_shader_features *features, pixel_format format, nir_atomic_op op)
 {
@@ -22,10 +20,26 @@ static bool is_served(const vk_lowering *lowering, const nir_instr *instr)
     return instr->op != NIR_OP_IMAGE_ATOMIC || serves_atomic(lowering->features, format, instr->tex.atomic_op);
 }
 
+/* Where the device cannot exchange floats, the view has the same bits as integers. Only its missing alpha differs. */
+static bool load_floats_as_integers(nir_builder *b, const vk_lowering *lowering, nir_instr *instr)
+{
+    if (instr->op != NIR_OP_IMAGE_LOAD || instr->tex.shape.result != TYPE_FLOAT ||
+        lowering->key->images[instr->tex.unit].format != FORMAT_R32_UINT)
+        return false;
+    nir_tex_args args = nir_tex_sources(instr);
+    nir_value *texel[COMPONENTS];
+    nir_image(b, instr->op, instr->tex, &args, texel);
+    texel[ALPHA] = nir_imm_float(b, 1);
+    nir_replace_instr(instr, texel);
+    return true;
+}
+
 static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
 {
-    if (!nir_is_image(instr) || is_served(data, instr))
+    if (!nir_is_image(instr))
         return false;
+    if (is_served(data, instr))
+        return load_floats_as_integers(b, data, instr);
     const format_info *declared = format_describe(instr->tex.format);
     if (instr->op != NIR_OP_IMAGE_LOAD || instr->tex.format == FORMAT_NONE || declared->swizzle[ALPHA] != SWIZZLE_ONE) {
         vk_replace_with_zeros(b, instr);

@@ -8,8 +8,7 @@ enum {
     X,
     Y,
     Z,
-    W,
-    COMPONENTS
+    W
 };
 
 typedef struct position_lowering {

@@ -1,4 +1,4 @@
-/* Replaces the system values and attributes that Vulkan lacks or counts otherwise, and widens narrow derivatives. */
+/* Replaces the system values and attributes that Vulkan lacks or counts otherwise. */
 #include "drivers/vulkan/spirv/emitter.h"
 #include "drivers/vulkan/spirv/lower.h"
 
@@ -37,16 +37,6 @@ static nir_value *lower_system_value(nir_builder *b, const vk_lowering *lowering
     }
 }
 
-static nir_value *widen_derivative(nir_builder *b, const nir_instr *instr)
-{
-    nir_value *wide = nir_f2f(b, instr->sources[0], 32);
-    if (instr->op == NIR_OP_DDX || instr->op == NIR_OP_DDY)
-        wide = instr->op == NIR_OP_DDX ? nir_ddx(b, wide) : nir_ddy(b, wide);
-    else
-        wide = instr->op == NIR_OP_DDX_COARSE ? nir_ddx_coarse(b, wide) : nir_ddy_coarse(b, wide);
-    return nir_f2f(b, wide, instr->results->bits);
-}
-
 static nir_value *lower_value(nir_builder *b, const vk_lowering *lowering, const nir_instr *instr)
 {
     switch (instr->op) {
@@ -56,11 +46,6 @@ static nir_value *lower_value(nir_builder *b, const vk_lowering *lowering, const
         if (b->shader->stage == STAGE_VERTEX && lowering->key->vertex.formats[instr->io.slot] == FORMAT_NONE)
             return nir_imm_int(b, 0);
         return NULL;
-    case NIR_OP_DDX:
-    case NIR_OP_DDY:
-    case NIR_OP_DDX_COARSE:
-    case NIR_OP_DDY_COARSE:
-        return instr->results->bits == 32 ? NULL : widen_derivative(b, instr);
     default:
         return NULL;
     }
@@ -84,31 +69,9 @@ static void pass_patch_number(nir_shader *shader, const vk_shader_key *key)
     nir_store_output(&b, nir_load_system_value(&b, SYSTEM_PRIMITIVE_ID, 0), io);
 }
 
-static bool unfold_local_id(nir_builder *b, nir_instr *instr, UNUSED void *data)
-{
-    if (instr->op != NIR_OP_LOAD_SYSTEM_VALUE || instr->io.slot != SYSTEM_LOCAL_INVOCATION_ID || !instr->io.component)
-        return false;
-    nir_value *row = nir_load_system_value(b, SYSTEM_LOCAL_INVOCATION_ID, 1);
-    nir_value *height = nir_imm_int(b, b->shader->layout.local_size[1]);
-    nir_value *id = instr->io.component == 1 ? nir_urem(b, row, height) : nir_udiv(b, row, height);
-    nir_replace_instr(instr, &id);
-    return true;
-}
-
-/* Many GPUs allow only 64 along z. Laying the slices out along y keeps the invocations in their order. */
-static void fold_workgroup(nir_shader *shader)
-{
-    uint32_t *size = shader->layout.local_size;
-    nir_visit_instrs(shader, unfold_local_id, NULL);
-    size[1] *= size[2];
-    size[2] = 1;
-}
-
 void vk_lower_system_values(nir_shader *shader, vk_lowering *lowering)
 {
     nir_visit_instrs(shader, lower_instr, lowering);
     if (shader->stage == STAGE_TESS_EVALUATION)
         pass_patch_number(shader, lowering->key);
-    if (shader->stage == STAGE_COMPUTE && shader->layout.local_size[2] > lowering->features->workgroup_depth)
-        fold_workgroup(shader);
 }

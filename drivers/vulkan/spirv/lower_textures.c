@@ -1,8 +1,6 @@
 /* Turns lookups into ones that Vulkan has: it lacks rectangles, some wrap modes, and swizzles of comparisons. */
 #include "drivers/vulkan/spirv/lower.h"
 
-#define COMPONENTS 4
-#define ALPHA 3
 /* At 1 itself, a nearest filter would read the border. */
 #define JUST_BELOW_ONE 0x1.fffffep-1f
 /* The range that every device has, outside gathers. */

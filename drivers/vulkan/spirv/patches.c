@@ -36,8 +36,8 @@ static unsigned patch_index(const spv_emitter *e, unsigned slot)
 }
 
 /*
- * The patch's locations and the vertices' have separate limits, and may have the same numbers. Older validators object
- * to that, so the patch's follow those that the vertices pass on, and start again from 0 only where they must.
+ * The patch's locations follow those that the vertices pass on. GL allows more of both than Vulkan has locations, and
+ * they then start again from 0. Current validators allow that, though the specification's text makes no exception.
  */
 static unsigned patch_location(const spv_emitter *e, unsigned slot)
 {

@@ -49,6 +49,12 @@ static void write_point_size(spv_emitter *e)
                   spv_compute_glsl(m, GLSLstd450NMax, type, WORDS(size, spv_float(e, 1))));
 }
 
+uint32_t spv_cull_distances(const spv_emitter *e)
+{
+    const uint8_t *written = &e->shader->usage.outputs[VARYING_CULL_DISTANCE0];
+    return written[0] | written[1] << SLOT_COMPONENTS;
+}
+
 /* Only those in `mask` are written, side by side. */
 static void write_distances(spv_emitter *e, SpvBuiltIn builtin, SpvCapability capability, unsigned slot, uint32_t mask)
 {
@@ -91,9 +97,8 @@ void spv_write_raster_outputs(spv_emitter *e)
 
     if (key->point_size != VK_POINT_SIZE_NONE)
         write_point_size(e);
-    const uint8_t *written = e->shader->usage.outputs;
-    uint32_t cull_distances = written[VARYING_CULL_DISTANCE0] | written[VARYING_CULL_DISTANCE0 + 1] << SLOT_COMPONENTS;
     write_distances(e, SpvBuiltInClipDistance, SpvCapabilityClipDistance, VARYING_CLIP_DISTANCE0, key->clip_distances);
-    write_distances(e, SpvBuiltInCullDistance, SpvCapabilityCullDistance, VARYING_CULL_DISTANCE0, cull_distances);
+    write_distances(e, SpvBuiltInCullDistance, SpvCapabilityCullDistance, VARYING_CULL_DISTANCE0,
+                    spv_cull_distances(e));
     write_layer_and_viewport(e);
 }

@@ -1,6 +1,5 @@
 /* Gives NIR's untyped scalars the types that their users want. */
 #include "drivers/vulkan/spirv/emitter.h"
-#include "drivers/vulkan/spirv/lower.h"
 
 spv_id spv_scalar_type(spv_emitter *e, spv_kind kind, unsigned bits)
 {

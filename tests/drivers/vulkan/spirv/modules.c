@@ -26,7 +26,6 @@ void run_module_test(void **state)
     features = (vk_shader_features){
         .subgroups = {.stages = low_bits(STAGE_COUNT), .size = 8, .device_size = 8},
         .patch_components = 120,
-        .workgroup_depth = 64,
         .recorded_buffer_bytes = 512,
         .recorded_stream_bytes = 512,
         .min_interpolation_offset = -0.5f,
@@ -127,11 +126,6 @@ bool is_refused(nir_shader *shader)
     bool has_failed = !code;
     free(code);
     return has_failed;
-}
-
-bool has_local_size(const vk_shader_code *code, uint32_t x, uint32_t y, uint32_t z)
-{
-    return count_matches(code, SpvOpExecutionMode, 1, (uint32_t[]){SpvExecutionModeLocalSize, x, y, z}, 4);
 }
 
 unsigned count_volatile_loads(const vk_shader_code *code)

@@ -39,7 +39,6 @@ bool is_refused(nir_shader *shader);
 unsigned count_op(const vk_shader_code *code, SpvOp op);
 bool has_capability(const vk_shader_code *code, SpvCapability capability);
 bool has_mode(const vk_shader_code *code, SpvExecutionMode mode, uint32_t operand);
-bool has_local_size(const vk_shader_code *code, uint32_t x, uint32_t y, uint32_t z);
 unsigned count_volatile_loads(const vk_shader_code *code);
 /* How many ids have the decoration with that operand, which is ANY_OPERAND if it does not matter. */
 #define ANY_OPERAND UINT32_MAX

@@ -90,15 +90,6 @@ static void only_a_load_that_may_poll_is_volatile(arena *pool)
     assert_int_equal(count_volatile_loads(compile_valid(pool, parse_body(pool, "fragment", body))), 1);
 }
 
-static void a_deep_workgroup_is_laid_out_along_y(arena *pool)
-{
-    nir_builder b = new_compute_shader(pool);
-    keep_value(&b, nir_load_system_value(&b, SYSTEM_LOCAL_INVOCATION_ID, 2));
-    assert_true(has_local_size(compile_valid(pool, b.shader), 4, 4, 4));
-    features.workgroup_depth = 2;
-    assert_true(has_local_size(compile_valid(pool, b.shader), 4, 16, 1));
-}
-
 static void a_long_table_is_a_buffer(arena *pool)
 {
     static const uint32_t table[1000] = {[999] = 7};
@@ -230,19 +221,12 @@ static void subgroups_use_what_the_stage_has(arena *pool)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MODULE_TEST(every_arithmetic_opcode_at_every_size),
-        MODULE_TEST(packing_halves_needs_no_small_types),
-        MODULE_TEST(a_power_of_zero_is_one_whatever_the_base),
-        MODULE_TEST(only_a_load_that_may_poll_is_volatile),
-        MODULE_TEST(a_deep_workgroup_is_laid_out_along_y),
-        MODULE_TEST(only_an_unknown_divisor_is_guarded),
-        MODULE_TEST(a_long_table_is_a_buffer),
-        MODULE_TEST(values_pass_through_loops_and_branches),
-        MODULE_TEST(a_discard_outside_loops_keeps_derivatives),
-        MODULE_TEST(every_atomic_works_on_integers_alone),
-        MODULE_TEST(only_bound_buffers_get_descriptors),
-        MODULE_TEST(scratch_and_the_table_are_arrays),
-        MODULE_TEST(subgroups_use_what_the_stage_has),
+        MODULE_TEST(every_arithmetic_opcode_at_every_size),    MODULE_TEST(packing_halves_needs_no_small_types),
+        MODULE_TEST(a_power_of_zero_is_one_whatever_the_base), MODULE_TEST(only_a_load_that_may_poll_is_volatile),
+        MODULE_TEST(only_an_unknown_divisor_is_guarded),       MODULE_TEST(a_long_table_is_a_buffer),
+        MODULE_TEST(values_pass_through_loops_and_branches),   MODULE_TEST(a_discard_outside_loops_keeps_derivatives),
+        MODULE_TEST(every_atomic_works_on_integers_alone),     MODULE_TEST(only_bound_buffers_get_descriptors),
+        MODULE_TEST(scratch_and_the_table_are_arrays),         MODULE_TEST(subgroups_use_what_the_stage_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

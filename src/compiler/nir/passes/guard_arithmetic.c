@@ -1,7 +1,8 @@
 /* Gives arithmetic NIR's meaning where a GPU may give it another, or none. */
 #include <float.h>
 
-#include "drivers/vulkan/spirv/lower.h"
+#include "compiler/nir/nir_builder.h"
+#include "compiler/nir/nir_portable.h"
 
 #define SIGN_BIT BIT(31)
 /* Halfway from the least normal float to the number below it. */
@@ -45,6 +46,17 @@ static nir_value *power(nir_builder *b, nir_value *base, nir_value *exponent)
     return nir_select(b, nir_feq(b, exponent, zero), nir_imm_float_like(b, 1, base), result);
 }
 
+/* SPIR-V has derivatives of 32 bits only. */
+static nir_value *widen_derivative(nir_builder *b, const nir_instr *instr)
+{
+    nir_value *wide = nir_f2f(b, instr->sources[0], 32);
+    if (instr->op == NIR_OP_DDX || instr->op == NIR_OP_DDY)
+        wide = instr->op == NIR_OP_DDX ? nir_ddx(b, wide) : nir_ddy(b, wide);
+    else
+        wide = instr->op == NIR_OP_DDX_COARSE ? nir_ddx_coarse(b, wide) : nir_ddy_coarse(b, wide);
+    return nir_f2f(b, wide, instr->results->bits);
+}
+
 static nir_value *lower_value(nir_builder *b, const nir_instr *instr)
 {
     nir_value *const *sources = instr->sources;
@@ -59,6 +71,11 @@ static nir_value *lower_value(nir_builder *b, const nir_instr *instr)
         return power(b, sources[0], sources[1]);
     case NIR_OP_F2F:
         return sources[0]->bits == 64 && instr->results->bits == 32 ? narrow_double(b, sources[0]) : NULL;
+    case NIR_OP_DDX:
+    case NIR_OP_DDY:
+    case NIR_OP_DDX_COARSE:
+    case NIR_OP_DDY_COARSE:
+        return instr->results->bits == 32 ? NULL : widen_derivative(b, instr);
     default:
         return NULL;
     }
@@ -72,7 +89,7 @@ static bool lower_instr(nir_builder *b, nir_instr *instr, UNUSED void *data)
     return value;
 }
 
-void vk_lower_arithmetic(nir_shader *shader)
+bool nir_guard_arithmetic(nir_shader *shader)
 {
-    nir_visit_instrs(shader, lower_instr, NULL);
+    return nir_visit_instrs(shader, lower_instr, NULL);
 }
