@@ -67,6 +67,13 @@ static VkImageAspectFlags sampled_aspect(const pipe_view_desc *desc)
     return info->has_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
 }
 
+/* GL can exchange the texels of a float image atomically. A device that cannot sees their bits as integers. */
+static pixel_format format_to_store(const pipe_view *view)
+{
+    bool exchanges_floats = view->storage->screen->shader_features.image_float_exchange;
+    return view->desc.format == FORMAT_R32_FLOAT && !exchanges_floats ? FORMAT_R32_UINT : view->desc.format;
+}
+
 static bool create_image_views(pipe_view *view)
 {
     const pipe_view_desc *desc = &view->desc;
@@ -90,11 +97,17 @@ static bool create_image_views(pipe_view *view)
     if (!is_slice && !create_image_view(storage, swizzled, VK_IMAGE_USAGE_SAMPLED_BIT, &view->sampled))
         return false;
 
-    bool can_store = storage->image_usage & VK_IMAGE_USAGE_STORAGE_BIT && format->stored == desc->format &&
+    pixel_format stored = format_to_store(view);
+    format = vulkan_view_format(view->resource, stored);
+    bool can_store = storage->image_usage & VK_IMAGE_USAGE_STORAGE_BIT && format->stored == stored &&
                      format->image_features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT &&
                      (!is_slice || storage->screen->features.slice_views.image2DViewOf3D);
+    if (!can_store)
+        return true;
+    view->stored_format = stored;
+    info.format = format->format;
     info.subresourceRange.levelCount = 1;
-    return !can_store || create_image_view(storage, info, VK_IMAGE_USAGE_STORAGE_BIT, &view->stored);
+    return create_image_view(storage, info, VK_IMAGE_USAGE_STORAGE_BIT, &view->stored);
 }
 
 /* A buffer view's format must serve all of its buffer's usages, so one that cannot be stored to gets its own buffer. */
@@ -107,6 +120,25 @@ static bool create_read_only_alias(pipe_view *view)
                                                VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, &needs);
     return view->alias &&
            vulkan_check(screen, screen->vk.BindBufferMemory(screen->device, view->alias, place->memory, place->offset));
+}
+
+/* It leaves `texels` as it is if that fails. */
+static bool create_texel_view(const pipe_view *view, pixel_format format, uint32_t offset, uint32_t size,
+                              VkBufferView *texels)
+{
+    vulkan_screen *screen = view->storage->screen;
+    const VkBufferViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+        .buffer = view->alias ? view->alias : view->storage->buffer,
+        .format = screen->formats[format].buffer_format,
+        .offset = offset,
+        .range = size,
+    };
+    VkBufferView created;
+    if (!vulkan_check(screen, screen->vk.CreateBufferView(screen->device, &info, NULL, &created)))
+        return false;
+    *texels = created;
+    return true;
 }
 
 static bool create_buffer_view(pipe_view *view)
@@ -122,18 +154,12 @@ static bool create_buffer_view(pipe_view *view)
     if (!(format->buffer_features & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT) && !create_read_only_alias(view))
         return false;
 
-    const VkBufferViewCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-        .buffer = view->alias ? view->alias : view->storage->buffer,
-        .format = format->buffer_format,
-        .offset = offset,
-        .range = size,
-    };
-    VkBufferView texels;
-    if (!vulkan_check(screen, screen->vk.CreateBufferView(screen->device, &info, NULL, &texels)))
+    if (!create_texel_view(view, desc->format, offset, size, &view->texels))
         return false;
-    view->texels = texels;
-    return true;
+    if (view->alias)
+        return true;
+    view->stored_format = format_to_store(view);
+    return create_texel_view(view, view->stored_format, offset, size, &view->stored_texels);
 }
 
 static void free_view(void *object)
@@ -143,6 +169,7 @@ static void free_view(void *object)
     screen->vk.DestroyImageView(screen->device, view->sampled, NULL);
     screen->vk.DestroyImageView(screen->device, view->stored, NULL);
     screen->vk.DestroyBufferView(screen->device, view->texels, NULL);
+    screen->vk.DestroyBufferView(screen->device, view->stored_texels, NULL);
     screen->vk.DestroyBuffer(screen->device, view->alias, NULL);
     pipe_resource_release(view->resource);
     free(view);

@@ -12,10 +12,12 @@ struct pipe_view {
     /* To sample through: with the view's swizzle, which `components` repeats, and its one aspect. */
     VkImageView sampled;
     VkComponentMapping components;
-    /* To load and store through: the first level, with no swizzle. VK_NULL_HANDLE if that cannot be done. */
+    /* To load and store through: the first level, with no swizzle. The format is FORMAT_NONE if that cannot be done. */
+    pixel_format stored_format;
     VkImageView stored;
-    /* Of a buffer, for both purposes. VK_NULL_HANDLE if it has no texel. */
+    /* Of a buffer, for those two purposes. VK_NULL_HANDLE if it has no texel. */
     VkBufferView texels;
+    VkBufferView stored_texels;
     VkBuffer alias;
 };
 

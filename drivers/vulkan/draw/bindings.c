@@ -68,8 +68,6 @@ static void bind_texture(pipe_context *pipe, shader_stage stage, unsigned index,
 static void bind_image(pipe_context *pipe, shader_stage stage, unsigned unit, pipe_view *view)
 {
     vulkan_context *ctx = vulkan_context_of(pipe);
-    if (view && !view->stored && (!view->texels || view->alias))
-        view = NULL;
     if (REPLACE(ctx->resources[stage].images[unit], view))
         touch_stage(ctx, stage);
 }

@@ -73,7 +73,7 @@ static bool describe_binding(vulkan_context *ctx, vulkan_program *program, shade
         return true;
     case VK_BINDING_IMAGE_BUFFER:
         vulkan_use_view(&ctx->recorder, resources->images[binding.unit], access);
-        descriptor->texels = resources->images[binding.unit]->texels;
+        descriptor->texels = resources->images[binding.unit]->stored_texels;
         return true;
     case VK_BINDING_TARGET:
         describe_target(ctx, binding.unit, &descriptor->image);

@@ -14,8 +14,8 @@ static void describe_resources(const vulkan_context *ctx, shader_stage stage, co
             vk_texture_key_for_lookups(&resources->textures[unit].key, shader->offset_units & BIT(unit));
     bits_foreach (unit, usage->image_units) {
         const pipe_view *view = resources->images[unit];
-        if (view) {
-            key->images[unit] = (vk_image_key){.format = view->desc.format,
+        if (view && view->stored_format != FORMAT_NONE) {
+            key->images[unit] = (vk_image_key){.format = view->stored_format,
                                                .target = view->desc.target,
                                                .is_multisampled = view->resource->desc.samples > 1};
         }

@@ -33,6 +33,20 @@ uniform int side 256
 draw rect -1 -1 2 2
 probe rgba 0 0 1 0.5 1 1
 """
+FLOAT_IMAGE_SCRIPT = """[require]
+GLSL >= 4.50
+[vertex shader passthrough]
+[fragment shader]
+#version 450
+layout(r32f, binding = 0) uniform image2D image;
+out vec4 color;
+void main() { color = imageLoad(image, ivec2(0)); }
+[test]
+texture rgbw 0 (8, 8) GL_R32F
+image texture 0 GL_R32F
+draw rect -1 -1 2 2
+probe rgba 0 0 1 0 0 1
+"""
 
 
 class DrawTest(EkaTest):
@@ -83,6 +97,13 @@ class DrawTest(EkaTest):
                    "tests/spec/arb_tessellation_shader/execution/gs-primitiveid-instanced",
                    "generated_tests/spec/glsl-4.00/execution/conversion/frag-conversion-explicit-double-float"]
         self.check(*(f"shader_runner {PIGLIT}/{script}.shader_test" for script in scripts))
+
+    def test_float_images_without_atomics_on_floats(self):
+        folder = f"{PIGLIT}/tests/spec/arb_shader_image_load_store/execution"
+        scripts = [f"{folder}/gl45-imageAtomicExchange-float.shader_test",
+                   self.write("alpha.shader_test", FLOAT_IMAGE_SCRIPT)]
+        with unittest.mock.patch.dict(SETTINGS, EKA_GPU_WITHOUT="VK_EXT_shader_atomic_float"):
+            self.check(*(f"shader_runner {script}" for script in scripts))
 
     def test_transform_feedback(self):
         self.check("ext_transform_feedback-tessellation quads smooth", "ext_transform_feedback-overflow-edge-cases",
