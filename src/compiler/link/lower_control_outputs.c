@@ -4,6 +4,7 @@
  * name.
  */
 #include "compiler/link/interface.h"
+#include "compiler/nir/nir_passes.h"
 
 static nir_value *load_word(nir_builder *b, const interface_variable *output, nir_value *vertex, nir_io io)
 {
@@ -100,5 +101,7 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *stage)
 
 void link_lower_control_outputs(link_stage *stage, nir_shader *shader)
 {
+    /* A loop over an array is worth unrolling, but too large for that once each of its indices is a choice. */
+    nir_optimize(shader);
     nir_visit_instrs(shader, lower_access, stage);
 }

@@ -46,6 +46,16 @@ static void control_shaders_pass_no_constants(void **state UNUSED)
     assert_memory_equal(run.outputs[VARYING_POSITION], ((float[]){4, 5, 2, 6}), 4 * sizeof(float));
 }
 
+static void a_control_shaders_loop_over_its_outputs_is_unrolled(void **state UNUSED)
+{
+    const linked_program *program =
+        LINK(EMPTY_VERTEX,
+             "tc:450:layout(vertices = 1) out; patch out vec4 p[16]; uniform int n;"
+             "void main() { for (int i = 0; i < 16; i++) p[i] = vec4(i * n); }",
+             "te:450:layout(quads) in; patch in vec4 p[16]; uniform int i; void main() { gl_Position = p[i]; }");
+    assert_false(program->stages[STAGE_TESS_CONTROL].shader->usage.has_loops);
+}
+
 static void built_in_varyings_count_where_the_device_says_so(void **state UNUSED)
 {
     const char *vertex = "vs:450:uniform int i; out float v[64];"
@@ -156,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LINK_TEST(control_shaders_read_back_and_index_their_outputs),
         LINK_TEST(control_shaders_pass_no_constants),
+        LINK_TEST(a_control_shaders_loop_over_its_outputs_is_unrolled),
         LINK_TEST(built_in_varyings_count_where_the_device_says_so),
         LINK_TEST(refuses_incomplete_tessellation),
         LINK_TEST(separate_programs_meet_by_name_and_by_location),
