@@ -98,6 +98,10 @@ class DrawTest(EkaTest):
                    "generated_tests/spec/glsl-4.00/execution/conversion/frag-conversion-explicit-double-float"]
         self.check(*(f"shader_runner {PIGLIT}/{script}.shader_test" for script in scripts))
 
+    def test_constants_take_no_locations_between_tessellation_stages(self):
+        folder = f"{PIGLIT}/tests/spec/arb_tessellation_shader/execution"
+        self.check(f"shader_runner {folder}/tcs-tes-max-in-out-patch-components.shader_test")
+
     def test_float_images_without_atomics_on_floats(self):
         folder = f"{PIGLIT}/tests/spec/arb_shader_image_load_store/execution"
         scripts = [f"{folder}/gl45-imageAtomicExchange-float.shader_test",
