@@ -19,22 +19,6 @@ typedef struct tess_builder {
     nir_value *coordinates[3];
 } tess_builder;
 
-/* Adds the slot offset that is the instruction's last source. */
-static nir_io io_with_offset(const nir_instr *instr)
-{
-    const nir_value *offset = instr->sources[instr->source_count - 1];
-    if (!nir_is_constant(offset))
-        arena_fail("the slots of a tessellation shader must be constant");
-    nir_io io = instr->io;
-    io.slot += MIN(nir_constant_uint(offset), io.extra_slots);
-    return io;
-}
-
-static nir_io io_of_input(const nir_instr *load)
-{
-    return load->op == NIR_OP_LOAD_VERTEX_INPUT ? load->io : io_with_offset(load);
-}
-
 /* Where a per-patch value is in a kernel_patch. */
 static uint32_t patch_member(nir_io io)
 {
@@ -64,8 +48,7 @@ static nir_value *load_control_input(nir_builder *b, const tess_builder *builder
         offset = nir_load_lanes(b, work, row, table, WORD_SIZE, MEMORY_FIXED);
     else
         offset = emit_load(b, work, nir_iadd(b, row, emit_imul_imm(b, nir_lane_index(b), WORD_SIZE)), table, WORD_SIZE);
-    return emit_raw_load(b, EMIT_WORK_POINTER(b, tess_control_work, inputs), offset, builder->key->inputs,
-                         io_of_input(load));
+    return emit_raw_load(b, EMIT_WORK_POINTER(b, tess_control_work, inputs), offset, builder->key->inputs, load->io);
 }
 
 /* Returns what a load reads, or NULL for a store. */
@@ -73,7 +56,7 @@ static nir_value *access_control_output(nir_builder *b, const tess_builder *buil
 {
     const nir_shader *nir = builder->kernel.source->nir;
     bool is_store = instr->result_count == 0;
-    nir_io io = io_with_offset(instr);
+    nir_io io = instr->io;
     nir_value *offset = builder->patch_offset;
     uint32_t displacement = patch_member(io);
     if (instr->op == NIR_OP_LOAD_VERTEX_OUTPUT || instr->op == NIR_OP_STORE_VERTEX_OUTPUT) {
@@ -109,7 +92,6 @@ static bool lower_control_instr(nir_builder *b, nir_instr *instr, void *builder)
     nir_value *value;
     switch (instr->op) {
     case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
         value = load_control_input(b, builder, instr);
         break;
     case NIR_OP_LOAD_VERTEX_OUTPUT:
@@ -168,14 +150,13 @@ static bool lower_evaluation_instr(nir_builder *b, nir_instr *instr, void *data)
     const vertex_key *key = builder->key;
     nir_value *value;
     switch (instr->op) {
-    case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT: {
+    case NIR_OP_LOAD_VERTEX_INPUT: {
         nir_value *offset = patch_vertex_offset(b, builder, instr->sources[0], key->patch_vertices, key->inputs);
-        value = emit_raw_load(b, builder->patch, offset, key->inputs, io_of_input(instr));
+        value = emit_raw_load(b, builder->patch, offset, key->inputs, instr->io);
         break;
     }
     case NIR_OP_LOAD_PATCH_INPUT:
-        value = emit_member(b, builder->patch, patch_member(io_with_offset(instr)));
+        value = emit_member(b, builder->patch, patch_member(instr->io));
         break;
     case NIR_OP_LOAD_SYSTEM_VALUE:
         value = evaluation_system_value(b, builder, instr->io);

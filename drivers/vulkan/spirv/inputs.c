@@ -206,7 +206,6 @@ bool spv_emit_input(spv_emitter *e, const nir_instr *instr)
         (e->shader->stage == STAGE_VERTEX ? load_attribute : load_fragment_input)(e, instr);
         return true;
     case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
         load_per_vertex_input(e, instr);
         return true;
     case NIR_OP_INTERPOLATE_AT_CENTROID:

@@ -30,7 +30,7 @@ static void store_pushed_levels(nir_builder *b, patch_slot slot, size_t offset, 
 {
     for (unsigned i = 0; i < count; i++) {
         nir_value *level = vk_load_pushed(b, offset + i * sizeof(float));
-        nir_store_patch_output(b, level, NULL, (nir_io){.slot = slot, .component = i});
+        nir_store_patch_output(b, level, (nir_io){.slot = slot, .component = i});
     }
 }
 
@@ -43,7 +43,7 @@ nir_shader *vk_build_default_control_shader(arena *pool, const vk_shader_key *ke
     for (unsigned slot = 0; slot < SHADER_MAX_SLOTS; slot++) {
         bits_foreach (component, read.of_vertex[slot]) {
             nir_io io = {.slot = slot, .component = component};
-            nir_store_vertex_output(&b, nir_load_vertex_input(&b, vertex, io), vertex, NULL, io);
+            nir_store_vertex_output(&b, nir_load_vertex_input(&b, vertex, io), vertex, io);
         }
     }
     store_pushed_levels(&b, PATCH_TESS_LEVEL_OUTER, offsetof(vk_push_constants, outer_tess_levels), COMPONENTS);
@@ -81,11 +81,11 @@ static void store_missing_outputs(nir_shader *shader, const slot_components *rea
     for (unsigned slot = 0; slot < SHADER_MAX_SLOTS; slot++) {
         bits_foreach (component, read->of_vertex[slot] & ~shader->usage.outputs[slot]) {
             nir_io io = {.slot = slot, .component = component};
-            nir_store_vertex_output(&b, nir_imm_float(&b, component == 3), vertex, NULL, io);
+            nir_store_vertex_output(&b, nir_imm_float(&b, component == 3), vertex, io);
         }
         bits_foreach (component, read->of_patch[slot] & ~shader->usage.patch_outputs[slot]) {
             nir_io io = {.slot = slot, .component = component};
-            nir_store_patch_output(&b, nir_imm_float(&b, component == 3), NULL, io);
+            nir_store_patch_output(&b, nir_imm_float(&b, component == 3), io);
         }
     }
 }

@@ -8,7 +8,7 @@
 
 static nir_value *load_word(nir_builder *b, const interface_variable *output, nir_value *vertex, nir_io io)
 {
-    return output->is_patch ? nir_load_patch_output(b, NULL, io) : nir_load_vertex_output(b, vertex, NULL, io);
+    return output->is_patch ? nir_load_patch_output(b, io) : nir_load_vertex_output(b, vertex, io);
 }
 
 static nir_value *load_scalar(nir_builder *b, const interface_variable *output, nir_value *vertex, uint32_t position)
@@ -47,9 +47,9 @@ static void lower_load(nir_builder *b, nir_instr *load, const interface_variable
 static void store_word(nir_builder *b, const interface_variable *output, nir_value *vertex, nir_value *word, nir_io io)
 {
     if (output->is_patch)
-        nir_store_patch_output(b, word, NULL, io);
+        nir_store_patch_output(b, word, io);
     else
-        nir_store_vertex_output(b, word, vertex, NULL, io);
+        nir_store_vertex_output(b, word, vertex, io);
 }
 
 static void store_vector(nir_builder *b, const nir_instr *store, const interface_variable *output, nir_value *vertex,

@@ -4,7 +4,7 @@
 static nir_value *load_word(nir_builder *b, const interface_variable *input, nir_value *vertex, nir_io io)
 {
     if (input->is_patch)
-        return nir_load_patch_input(b, NULL, io);
+        return nir_load_patch_input(b, io);
     return input->is_per_vertex ? nir_load_vertex_input(b, vertex, io) : nir_load_input(b, io);
 }
 

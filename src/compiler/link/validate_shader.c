@@ -42,7 +42,6 @@ static const uint8_t opcode_stages[NIR_OP_KERNEL_ARGUMENT] = {
     [NIR_OP_INTERPOLATE_AT_SAMPLE] = FRAGMENT,
     [NIR_OP_INTERPOLATE_AT_OFFSET] = FRAGMENT,
     [NIR_OP_STORE_OUTPUT] = VERTEX | EVALUATION | GEOMETRY | FRAGMENT,
-    [NIR_OP_LOAD_INDEXED_INPUT] = CONTROL | EVALUATION,
     [NIR_OP_LOAD_PATCH_INPUT] = EVALUATION,
     [NIR_OP_LOAD_VERTEX_OUTPUT] = CONTROL,
     [NIR_OP_STORE_VERTEX_OUTPUT] = CONTROL,
@@ -193,11 +192,10 @@ static void validate_varying(const nir_shader *shader, const nir_instr *instr)
     REQUIRE((instr->result_count ? instr->results : instr->sources[0])->bits == 32);
     REQUIRE(instr->io.interpolation <= INTERPOLATE_NOPERSPECTIVE);
     REQUIRE(instr->io.interpolation_point <= INTERPOLATE_AT_SAMPLE);
-    unsigned last_slot = instr->io.slot + instr->io.extra_slots;
     if (instr->op == NIR_OP_LOAD_INPUT && shader->stage == STAGE_VERTEX)
-        REQUIRE(last_slot < ATTRIBUTE_SLOT_COUNT);
+        REQUIRE(instr->io.slot < ATTRIBUTE_SLOT_COUNT);
     if (instr->op == NIR_OP_STORE_OUTPUT && shader->stage == STAGE_FRAGMENT)
-        REQUIRE(last_slot < FRAGMENT_RESULT_SLOT_COUNT);
+        REQUIRE(instr->io.slot < FRAGMENT_RESULT_SLOT_COUNT);
 }
 
 static void validate_storage(const linked_stage *stage, const nir_instr *instr)

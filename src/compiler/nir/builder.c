@@ -248,38 +248,27 @@ void nir_store_output(nir_builder *b, nir_value *value, nir_io io)
     build(b, NIR_OP_STORE_OUTPUT, &value, 1, 0, 0)->io = io;
 }
 
-/* The last of the opcode's sources is the slot offset. */
-static nir_value *build_tess_io(nir_builder *b, nir_op op, nir_value **sources, nir_io io)
+nir_value *nir_load_patch_input(nir_builder *b, nir_io io)
 {
-    const nir_op_info *info = &nir_op_infos[op];
-    if (!sources[info->source_count - 1])
-        sources[info->source_count - 1] = nir_imm_int(b, 0);
-    nir_instr *instr = build(b, op, sources, info->source_count, info->result_count, 32);
-    instr->io = io;
-    return instr->results;
+    return build_io_load(b, NIR_OP_LOAD_PATCH_INPUT, NULL, io, 32);
 }
 
-nir_value *nir_load_patch_input(nir_builder *b, nir_value *slot_offset, nir_io io)
+nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_io io)
 {
-    return build_tess_io(b, NIR_OP_LOAD_PATCH_INPUT, &slot_offset, io);
+    return build_io_load(b, NIR_OP_LOAD_VERTEX_OUTPUT, vertex, io, 32);
 }
 
-nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io)
+void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_io io)
 {
-    return build_tess_io(b, NIR_OP_LOAD_VERTEX_OUTPUT, (nir_value *[]){vertex, slot_offset}, io);
+    build(b, NIR_OP_STORE_VERTEX_OUTPUT, (nir_value *[]){value, vertex}, 2, 0, 0)->io = io;
 }
 
-void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_value *slot_offset, nir_io io)
+nir_value *nir_load_patch_output(nir_builder *b, nir_io io)
 {
-    build_tess_io(b, NIR_OP_STORE_VERTEX_OUTPUT, (nir_value *[]){value, vertex, slot_offset}, io);
+    return build_io_load(b, NIR_OP_LOAD_PATCH_OUTPUT, NULL, io, 32);
 }
 
-nir_value *nir_load_patch_output(nir_builder *b, nir_value *slot_offset, nir_io io)
+void nir_store_patch_output(nir_builder *b, nir_value *value, nir_io io)
 {
-    return build_tess_io(b, NIR_OP_LOAD_PATCH_OUTPUT, &slot_offset, io);
-}
-
-void nir_store_patch_output(nir_builder *b, nir_value *value, nir_value *slot_offset, nir_io io)
-{
-    build_tess_io(b, NIR_OP_STORE_PATCH_OUTPUT, (nir_value *[]){value, slot_offset}, io);
+    build(b, NIR_OP_STORE_PATCH_OUTPUT, &value, 1, 0, 0)->io = io;
 }

@@ -3,10 +3,10 @@
 
 static void note_slot(uint8_t *components, uint64_t *slots, nir_io io)
 {
-    for (unsigned slot = io.slot; slot <= io.slot + io.extra_slots && slot < SHADER_MAX_SLOTS; slot++) {
-        components[slot] |= BIT(io.component);
-        *slots |= BIT64(slot);
-    }
+    if (io.slot >= SHADER_MAX_SLOTS)
+        return;
+    components[io.slot] |= BIT(io.component);
+    *slots |= BIT64(io.slot);
 }
 
 static bool has_handle(const nir_instr *instr)
@@ -45,7 +45,6 @@ static bool note_instr(nir_builder *b, nir_instr *instr, void *data)
     switch (instr->op) {
     case NIR_OP_LOAD_INPUT:
     case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
         note_slot(usage->inputs, &usage->input_slots, instr->io);
         break;
     case NIR_OP_LOAD_PATCH_INPUT:

@@ -232,9 +232,6 @@ typedef struct nir_io {
     uint8_t component;
     uint8_t interpolation; /* interpolation_mode */
     uint8_t interpolation_point;
-    /* Of an opcode with a slot offset: how far beyond `slot` that may reach. A larger one reaches one of those slots.
-     */
-    uint8_t extra_slots;
 } nir_io;
 
 struct nir_instr {
@@ -346,7 +343,7 @@ typedef struct nir_usage {
     uint64_t patch_input_slots;
     uint64_t patch_output_slots;
     uint32_t system_values;
-    /* These count all that a variable offset may reach, as do the slots. */
+    /* These count all that a variable offset may reach. */
     uint32_t texture_units;
     /* Those of them that NIR_TEX_FETCH reads. */
     uint32_t fetched_texture_units;

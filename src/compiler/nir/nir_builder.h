@@ -102,12 +102,12 @@ void nir_store_output(nir_builder *b, nir_value *value, nir_io io);
 /* Any system value, those that no driver has included. With 64 bits, it joins two components. It needs the layout. */
 nir_value *nir_read_system_value(nir_builder *b, system_value value, unsigned component, unsigned bits);
 
-/* Tessellation's inputs and outputs. A `slot_offset` of NULL is 0. */
-nir_value *nir_load_patch_input(nir_builder *b, nir_value *slot_offset, nir_io io);
-nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_value *slot_offset, nir_io io);
-void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_value *slot_offset, nir_io io);
-nir_value *nir_load_patch_output(nir_builder *b, nir_value *slot_offset, nir_io io);
-void nir_store_patch_output(nir_builder *b, nir_value *value, nir_value *slot_offset, nir_io io);
+/* Tessellation's inputs and outputs. */
+nir_value *nir_load_patch_input(nir_builder *b, nir_io io);
+nir_value *nir_load_vertex_output(nir_builder *b, nir_value *vertex, nir_io io);
+void nir_store_vertex_output(nir_builder *b, nir_value *value, nir_value *vertex, nir_io io);
+nir_value *nir_load_patch_output(nir_builder *b, nir_io io);
+void nir_store_patch_output(nir_builder *b, nir_value *value, nir_io io);
 
 /*
  * Calls `visit` on each instruction of each function in program order, an `if` or a loop before its blocks, with

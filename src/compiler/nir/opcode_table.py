@@ -173,15 +173,14 @@ ROWS = [
     pure("interpolate_at_sample", "x32 u32 -> x32"),
     pure("interpolate_at_offset", "x32 f32 f32 -> x32"),
     effect("store_output", "x ->", custom=True, reaches=VARYING),
-    # Tessellation. The sources are the value to store, the vertex, and an offset that is added to the slot, where each
-    # applies. A vertex beyond the patch reaches one within it. A control shader has no store_output: its outputs are
-    # memory, which all invocations of the patch share.
-    pure("load_indexed_input", "u32 u32 -> x32", custom=True, reaches=VARYING),
-    pure("load_patch_input", "u32 -> x32", custom=True, reaches=VARYING),
-    effect("load_vertex_output", "u32 u32 -> x32", removable=True, custom=True, reaches=VARYING),
-    effect("store_vertex_output", "x32 u32 u32 ->", custom=True, reaches=VARYING),
-    effect("load_patch_output", "u32 -> x32", removable=True, custom=True, reaches=VARYING),
-    effect("store_patch_output", "x32 u32 ->", custom=True, reaches=VARYING),
+    # Tessellation. The sources are the value to store and the vertex, where each applies. A vertex beyond the patch
+    # reaches one within it. A control shader has no store_output: its outputs are memory, which all invocations of the
+    # patch share.
+    pure("load_patch_input", "-> x32", custom=True, reaches=VARYING),
+    effect("load_vertex_output", "u32 -> x32", removable=True, custom=True, reaches=VARYING),
+    effect("store_vertex_output", "x32 u32 ->", custom=True, reaches=VARYING),
+    effect("load_patch_output", "-> x32", removable=True, custom=True, reaches=VARYING),
+    effect("store_patch_output", "x32 ->", custom=True, reaches=VARYING),
     # From a byte offset. Buffer 0 holds the stage's uniforms, and the rest are uniform blocks. Beyond its end: zero.
     pure("load_constant", "u32 -> x*", ["buffer"]),
     # The source is an index of words, clamped to the `count` words from `first`.

@@ -32,7 +32,6 @@ static const nir_attribute io_attributes[] = {
     ATTRIBUTE("component", io.component, NULL),
     ATTRIBUTE("interpolation", io.interpolation, interpolations),
     ATTRIBUTE("at", io.interpolation_point, points),
-    ATTRIBUTE("extra_slots", io.extra_slots, NULL),
 };
 
 static const nir_attribute tex_attributes[] = {

@@ -176,8 +176,7 @@ static void validate_details(const validator *v, const nir_instr *instr)
     if (nir_has_tex_info(instr))
         validate_tex(instr);
     if (nir_op_infos[instr->op].reaches_varying) {
-        require(instr->io.slot + instr->io.extra_slots < SHADER_MAX_SLOTS && instr->io.component < NIR_MAX_COMPONENTS,
-                "there is no such slot");
+        require(instr->io.slot < SHADER_MAX_SLOTS && instr->io.component < NIR_MAX_COMPONENTS, "there is no such slot");
     }
     switch (instr->op) {
     case NIR_OP_CONSTANT:

@@ -34,8 +34,8 @@ static void loads_do_not_pass_stores(arena *pool)
                       "image_store s: %c, t: %b, data_x: %p, data_y: %q, data_z: %r, data_w: %s op=fetch dim=d2\n"
                       "%w, %x, %y, %z = image_load s: %a, t: %b op=fetch dim=d2\n store_output %w");
     assert_pass_keeps(pool, nir_optimize,
-                      "%x = load_vertex_output %a, 0 slot=32\n control_barrier\n"
-                      "%y = load_vertex_output %a, 0 slot=32\n %sum = fadd %x, %y\n store_patch_output %sum, 0");
+                      "%x = load_vertex_output %a slot=32\n control_barrier\n"
+                      "%y = load_vertex_output %a slot=32\n %sum = fadd %x, %y\n store_patch_output %sum");
 }
 
 static void equal_loads_merge_unless_a_loop_may_wait(arena *pool)
@@ -78,11 +78,11 @@ static void reads_of_the_subgroup_stay_in_their_branch(arena *pool)
 static void usage_counts_all_that_an_offset_may_reach(arena *pool)
 {
     nir_shader *shader = parse_shader(pool, "%p, %q, %r, %s = tex unit_offset: %a, s: %b unit=2 units=3\n"
-                                            "store_patch_output %p, %a slot=33 component=1 extra_slots=2");
+                                            "store_patch_output %p slot=33 component=1");
     nir_gather_usage(shader);
     assert_int_equal(shader->usage.texture_units, 0x1c);
-    assert_int_equal(shader->usage.patch_output_slots, UINT64_C(7) << 33);
-    assert_int_equal(shader->usage.patch_outputs[35], BIT(1));
+    assert_int_equal(shader->usage.patch_output_slots, BIT64(33));
+    assert_int_equal(shader->usage.patch_outputs[33], BIT(1));
 }
 
 static void precise_reaches_back_through_variables(arena *pool)

@@ -6,47 +6,18 @@
 /* Builds the access for one value of its index. */
 typedef void case_builder(nir_builder *b, const nir_instr *access, unsigned index, nir_value **results);
 
-/* Its last source is that offset. */
-static bool has_slot_offset(const nir_instr *instr)
+static void build_for_buffer(nir_builder *b, const nir_instr *access, unsigned index, nir_value **results)
 {
-    switch (instr->op) {
-    case NIR_OP_LOAD_INDEXED_INPUT:
-    case NIR_OP_LOAD_PATCH_INPUT:
-    case NIR_OP_LOAD_VERTEX_OUTPUT:
-    case NIR_OP_STORE_VERTEX_OUTPUT:
-    case NIR_OP_LOAD_PATCH_OUTPUT:
-    case NIR_OP_STORE_PATCH_OUTPUT:
-        return instr->io.extra_slots;
-    default:
-        return false;
-    }
-}
-
-static nir_instr *copy_with_source(nir_builder *b, const nir_instr *original, uint32_t source, uint32_t constant,
-                                   nir_value **results)
-{
-    nir_instr *copy = nir_instr_create(b->shader, original->op, original->source_count, original->result_count);
-    memcpy(copy->immediates, original->immediates, sizeof(copy->immediates));
-    for (uint32_t i = 0; i < original->source_count; i++)
-        copy->sources[i] = i == source ? nir_imm_int(b, constant) : original->sources[i];
-    for (uint32_t i = 0; i < original->result_count; i++) {
-        copy->results[i].bits = original->results[i].bits;
+    nir_instr *copy = nir_instr_create(b->shader, access->op, access->source_count, access->result_count);
+    memcpy(copy->immediates, access->immediates, sizeof(copy->immediates));
+    copy->sources[0] = nir_imm_int(b, index);
+    for (uint32_t i = 1; i < access->source_count; i++)
+        copy->sources[i] = access->sources[i];
+    for (uint32_t i = 0; i < access->result_count; i++) {
+        copy->results[i].bits = access->results[i].bits;
         results[i] = &copy->results[i];
     }
     nir_insert(b, copy);
-    return copy;
-}
-
-static void build_for_buffer(nir_builder *b, const nir_instr *access, unsigned index, nir_value **results)
-{
-    copy_with_source(b, access, 0, index, results);
-}
-
-static void build_for_slot(nir_builder *b, const nir_instr *access, unsigned index, nir_value **results)
-{
-    nir_instr *copy = copy_with_source(b, access, access->source_count - 1, 0, results);
-    copy->io.slot += index;
-    copy->io.extra_slots = 0;
 }
 
 static void build_for_unit(nir_builder *b, const nir_instr *access, unsigned index, nir_value **results)
@@ -84,10 +55,10 @@ static void replace_with_branches(nir_builder *b, nir_instr *access, nir_value *
     nir_replace_instr(access, results);
 }
 
-static void replace_offset(nir_builder *b, nir_instr *access, nir_value *offset, unsigned count,
-                           case_builder *build_case)
+static void replace_unit_offset(nir_builder *b, nir_instr *access, nir_value *offset)
 {
-    replace_with_branches(b, access, nir_umin(b, offset, nir_imm_int(b, count - 1)), low_bits(count), build_case);
+    unsigned count = MAX(access->tex.unit_count, 1);
+    replace_with_branches(b, access, nir_umin(b, offset, nir_imm_int(b, count - 1)), low_bits(count), build_for_unit);
 }
 
 static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
@@ -95,9 +66,7 @@ static bool lower_access(nir_builder *b, nir_instr *instr, void *data)
     const uint32_t *storage_buffers = data;
     nir_value *unit_offset = nir_has_tex_info(instr) ? nir_tex_sources(instr).unit_offset : NULL;
     if (unit_offset)
-        replace_offset(b, instr, unit_offset, MAX(instr->tex.unit_count, 1), build_for_unit);
-    else if (has_slot_offset(instr))
-        replace_offset(b, instr, instr->sources[instr->source_count - 1], instr->io.extra_slots + 1, build_for_slot);
+        replace_unit_offset(b, instr, unit_offset);
     else if (nir_op_infos[instr->op].reaches_storage && !nir_is_constant(instr->sources[0]))
         replace_with_branches(b, instr, instr->sources[0], *storage_buffers, build_for_buffer);
     else

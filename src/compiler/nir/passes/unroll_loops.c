@@ -44,7 +44,6 @@ static uint32_t budget_for(const nir_instr *instr)
     case NIR_OP_LOAD_PENDING:
     case NIR_OP_LOAD_CONSTANT:
     case NIR_OP_LOAD_VERTEX_INPUT:
-    case NIR_OP_LOAD_INDEXED_INPUT:
         for (uint32_t i = 0; i < instr->source_count; i++) {
             if (!nir_is_constant(instr->sources[i]))
                 return INDEXED_LOAD_BUDGET;

@@ -221,8 +221,8 @@ static void a_control_shader_writes_all_that_is_evaluated(arena *pool)
 {
     nir_shader *evaluation = parse_body(pool, "tess_evaluation",
                                         "%a = load_vertex_input 1 slot=35\n %b = load_vertex_input 2\n"
-                                        "%c = load_indexed_input 0, %a slot=36 extra_slots=1\n"
-                                        "%d = load_patch_input 0 slot=40\n %e = load_patch_input 0 slot=1\n"
+                                        "%c = load_vertex_input %a slot=36\n"
+                                        "%d = load_patch_input slot=40\n %e = load_patch_input slot=1\n"
                                         "%x = ffma %b, %c, %d\n %y = fadd %x, %e\n store_output %y");
     evaluation->layout.tess_primitive = PRIMITIVE_QUADS;
     evaluation->layout.tess_spacing = TESS_SPACING_EQUAL;
@@ -237,9 +237,9 @@ static void a_control_shader_writes_all_that_is_evaluated(arena *pool)
     assert_true(code->uses_push_constants);
 
     nir_shader *control = parse_body(pool, "tess_control",
-                                     "%i = load_system_value slot=3\n store_vertex_output 1.0, %i, 0 slot=50\n"
-                                     "store_vertex_output 2.0, %i, 0 slot=51\n control_barrier\n"
-                                     "%x = load_vertex_output 0, 0 slot=50\n store_patch_output %x, 0");
+                                     "%i = load_system_value slot=3\n store_vertex_output 1.0, %i slot=50\n"
+                                     "store_vertex_output 2.0, %i slot=51\n control_barrier\n"
+                                     "%x = load_vertex_output 0 slot=50\n store_patch_output %x");
     control->layout.tess_vertices = 3;
     code = compile_valid(pool, control);
     assert_int_equal(count_decorated(code, SpvDecorationLocation, ANY_OPERAND), 3);
