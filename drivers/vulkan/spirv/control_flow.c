@@ -197,5 +197,8 @@ void spv_emit_body(spv_emitter *e)
         spv_id type = spv_scalar_type(e, KIND_UINT, 1);
         e->is_discarded = spv_variable(&e->module, SpvStorageClassFunction, type, spv_literal(e, KIND_UINT, 1, false));
     }
+    /* Vulkan demands a size even of a shader that emits no point to the rasteriser. */
+    if (e->shader->stage == STAGE_GEOMETRY)
+        spv_write_point_size(e);
     emit_block(e, e->shader->entry->body, &(jump_places){0});
 }

@@ -188,6 +188,8 @@ spv_id spv_get_output(spv_emitter *e, unsigned slot, unsigned component, spv_kin
 
 /* raster_outputs.c */
 void spv_write_raster_outputs(spv_emitter *e);
+/* One of those. It does nothing unless the pipeline draws points. */
+void spv_write_point_size(spv_emitter *e);
 /* A bit for each that the shader writes. */
 uint32_t spv_cull_distances(const spv_emitter *e);
 

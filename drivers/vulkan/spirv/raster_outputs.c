@@ -25,10 +25,12 @@ static void write_position(spv_emitter *e)
                   spv_join(e, KIND_FLOAT, position, SLOT_COMPONENTS));
 }
 
-static void write_point_size(spv_emitter *e)
+void spv_write_point_size(spv_emitter *e)
 {
     spv_module *m = &e->module;
     const vk_raster_key *key = &e->key->raster;
+    if (key->point_size == VK_POINT_SIZE_NONE)
+        return;
     shader_stage stage = e->shader->stage;
     if (stage != STAGE_VERTEX)
         spv_capability(m,
@@ -95,8 +97,7 @@ void spv_write_raster_outputs(spv_emitter *e)
     if (!key->is_last)
         return;
 
-    if (key->point_size != VK_POINT_SIZE_NONE)
-        write_point_size(e);
+    spv_write_point_size(e);
     write_distances(e, SpvBuiltInClipDistance, SpvCapabilityClipDistance, VARYING_CLIP_DISTANCE0, key->clip_distances);
     write_distances(e, SpvBuiltInCullDistance, SpvCapabilityCullDistance, VARYING_CULL_DISTANCE0,
                     spv_cull_distances(e));

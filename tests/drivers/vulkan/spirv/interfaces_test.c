@@ -138,6 +138,16 @@ static void a_position_that_is_not_changed_is_recorded_from_the_built_in(arena *
     assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationLocation, ANY_OPERAND), attributes + 1);
 }
 
+static void a_geometry_shader_of_no_points_writes_their_size(arena *pool)
+{
+    key.raster = (vk_raster_key){.is_last = true, .point_size = VK_POINT_SIZE_PUSHED};
+    nir_shader *shader = parse_body(pool, "geometry", "end_primitive");
+    shader->layout.input_primitive = PRIMITIVE_POINTS;
+    shader->layout.output_primitive = PRIMITIVE_POINTS;
+    shader->layout.max_vertices = 1;
+    assert_int_equal(count_decorated(compile_valid(pool, shader), SpvDecorationBuiltIn, SpvBuiltInPointSize), 1);
+}
+
 static void each_stream_has_its_own_locations(arena *pool)
 {
     static const pipe_stream_layout layout = {
@@ -257,6 +267,7 @@ int main(void)
         MODULE_TEST(only_the_last_stage_writes_what_the_rasteriser_takes),
         MODULE_TEST(a_location_that_is_recorded_whole_is_not_written_twice),
         MODULE_TEST(a_position_that_is_not_changed_is_recorded_from_the_built_in),
+        MODULE_TEST(a_geometry_shader_of_no_points_writes_their_size),
         MODULE_TEST(each_stream_has_its_own_locations),
         MODULE_TEST(what_is_not_interpolated_is_never_a_float),
         MODULE_TEST(built_ins_count_against_the_devices_limits),
