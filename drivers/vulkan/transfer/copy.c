@@ -94,6 +94,8 @@ bool vulkan_copy(pipe_context *pipe, pipe_resource *destination, unsigned destin
     };
     if (vulkan_can_copy_texels(&to, &from))
         return vulkan_copy_texels(recorder, &to, &from, vulkan_format_of(source)->aspects);
-    /* What is left of several samples is an overlap, whose result GL leaves undefined. */
-    return source->desc.samples > 1 || vulkan_convert_on_host(pipe, &to, &from);
+    /* The host cannot reach samples, so that copy fails, unless it overlaps: GL leaves the result of that undefined. */
+    if (source->desc.samples > 1)
+        return regions_overlap(&to, &from);
+    return vulkan_convert_on_host(pipe, &to, &from);
 }
