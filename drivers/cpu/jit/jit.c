@@ -25,12 +25,14 @@ typedef struct compiled_kernel {
 } compiled_kernel;
 
 static bool is_cpu_targeted;
+static bool has_fast_gathers;
 /* Set once the host has refused executable memory. */
 static atomic_bool is_execution_refused;
 
 static void detect_cpu(void)
 {
     is_cpu_targeted = x86_is_supported() && !debug_enabled(DEBUG_INTERP);
+    has_fast_gathers = x86_has_fast_gathers();
 }
 
 static bool can_run_machine_code(void)
@@ -111,8 +113,11 @@ jit_kernel *jit_compile(nir_shader *shader, const jit_options *options)
     check_and_print(&function, name);
 
     machine_code code = {0};
-    if (!options->interpret && can_run_machine_code())
-        code = x86_generate(&function, &liveness, options->register_limit);
+    if (!options->interpret && can_run_machine_code()) {
+        /* A test with few registers also takes the other kind of gather, so that every CPU checks both. */
+        bool gathers_natively = options->register_limit ? !has_fast_gathers : has_fast_gathers;
+        code = x86_generate(&function, &liveness, options->register_limit, gathers_natively);
+    }
 
     /* Nothing from here on allocates from the arena, so a failure cannot leak the kernel. */
     compiled_kernel *kernel = calloc(1, sizeof(*kernel));

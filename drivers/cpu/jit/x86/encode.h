@@ -84,6 +84,8 @@ enum {
     OP(VFMADD132PS, X86_256 | X86_66 | X86_0F38 | 0x98)                                                                \
     OP(VFMADD213PS, X86_256 | X86_66 | X86_0F38 | 0xa8)                                                                \
     OP(VFMADD231PS, X86_256 | X86_66 | X86_0F38 | 0xb8)                                                                \
+    OP(VGATHERDPD, X86_256 | X86_64 | X86_66 | X86_0F38 | 0x92) /* In these two, the index is a vector register. */    \
+    OP(VGATHERDPS, X86_256 | X86_66 | X86_0F38 | 0x92)                                                                 \
     OP(VINSERTF128, X86_256 | X86_66 | X86_0F3A | 0x18)                                                                \
     OP(VMAXPD, X86_256 | X86_66 | X86_0F | 0x5f)                                                                       \
     OP(VMAXPS, X86_256 | X86_0F | 0x5f)                                                                                \

@@ -21,6 +21,7 @@ typedef struct x86_generator {
     jit_target target;
     x86_assembler as;
     const lir_function *function;
+    bool gathers_natively;
     int32_t staging_offset;
     int32_t slots_offset;
     uint32_t exit_label;

@@ -1,6 +1,6 @@
 /*
- * Loads and stores. The CPU's own gathers and masked stores are slow on AMD's cores, so a vector of offsets goes to
- * memory, and each lane is reached by an ordinary instruction.
+ * Loads and stores. The CPU's own gathers and masked stores are slow on most cores, so as a rule a vector of offsets
+ * goes to memory, and each lane is reached by an ordinary instruction.
  */
 #include "drivers/cpu/jit/x86/select.h"
 
@@ -9,6 +9,8 @@
 #define SHUFFLE_HIGH_PAIRS 0xee
 #define SHUFFLE_EVEN_WORDS 0x88
 #define SHUFFLE_ODD_WORDS 0xdd
+/* An immediate of VPERMQ, which gives the lanes 0, 1, 4, 5, 2, 3, 6, 7. */
+#define SWAP_MIDDLE_PAIRS 0xd8
 
 /* Source 0 is the base. */
 static x86_operand address(const placed_instr *placed, unsigned index_source)
@@ -188,7 +190,13 @@ static void gather_one(const lane_access *access)
         x86_vex(as, X86_VANDPS, result, result, x86_splat(as, low_bits(8 * size)));
 }
 
-/* Collects the pairs of lanes 0, 1, 4 and 5 in one register and the rest in another, then sorts their words. */
+/* `low_pairs` holds the pairs of lanes 0, 1, 4 and 5, and `second` the rest. */
+static void sort_pairs(x86_assembler *as, unsigned first, unsigned second, unsigned low_pairs)
+{
+    x86_vex_immediate(as, X86_VSHUFPS, first, low_pairs, x86_reg(second), SHUFFLE_EVEN_WORDS);
+    x86_vex_immediate(as, X86_VSHUFPS, second, low_pairs, x86_reg(second), SHUFFLE_ODD_WORDS);
+}
+
 static void gather_two_or_three(const lane_access *access)
 {
     const placed_instr *placed = access->placed;
@@ -202,8 +210,7 @@ static void gather_two_or_three(const lane_access *access)
         if (placed->instr->result_count == 3)
             load_into_words(access, X86_VBROADCASTSS, result_register(placed, 2), advance(from, 8), BIT(lane));
     }
-    x86_vex_immediate(&access->g->as, X86_VSHUFPS, first, low_pairs, x86_reg(second), SHUFFLE_EVEN_WORDS);
-    x86_vex_immediate(&access->g->as, X86_VSHUFPS, second, low_pairs, x86_reg(second), SHUFFLE_ODD_WORDS);
+    sort_pairs(&access->g->as, first, second, low_pairs);
 }
 
 /* Loads lanes n and n + 4 into the quads of one register, then transposes. */
@@ -233,9 +240,44 @@ static void gather_four(const lane_access *access)
     x86_vex_immediate(as, X86_VSHUFPS, w, low_zw, x86_reg(w), SHUFFLE_HIGH_PAIRS);
 }
 
-/* The offsets are staged before any result is written, so a result may take their register. */
+/* The three registers must differ. A gather merges into `to`, so clearing it spares a wait for its old value. */
+static void gather_natively(x86_generator *g, const placed_instr *placed, x86_opcode opcode, unsigned to,
+                            unsigned offsets, unsigned mask)
+{
+    x86_vex(&g->as, X86_VPCMPEQD, mask, mask, x86_reg(mask));
+    x86_vex(&g->as, X86_VXORPS, to, to, x86_reg(to));
+    x86_vex(&g->as, opcode, to, mask, x86_memory(source_register(placed, 0), offsets, placed->instr->immediate));
+}
+
+static void gather_one_natively(x86_generator *g, const placed_instr *placed)
+{
+    unsigned offsets = temporary_register(placed, 0);
+    x86_vex(&g->as, X86_VMOVUPS, offsets, 0, operand_at(g, placed->sources[1]));
+    gather_natively(g, placed, X86_VGATHERDPS, result_register(placed, 0), offsets, temporary_register(placed, 1));
+}
+
+/* Two gathers of four pairs make half as many loads as two of eight words. */
+static void gather_two_natively(x86_generator *g, const placed_instr *placed)
+{
+    unsigned first = result_register(placed, 0);
+    unsigned second = result_register(placed, 1);
+    unsigned offsets = temporary_register(placed, 0);
+    unsigned low_pairs = temporary_register(placed, 1);
+    x86_vex_immediate(&g->as, X86_VPERMQ, offsets, 0, operand_at(g, placed->sources[1]), SWAP_MIDDLE_PAIRS);
+    gather_natively(g, placed, X86_VGATHERDPD, low_pairs, offsets, first);
+    x86_vex_immediate(&g->as, X86_VEXTRACTF128_STORE, offsets, 0, x86_reg(offsets), 1);
+    gather_natively(g, placed, X86_VGATHERDPD, second, offsets, first);
+    sort_pairs(&g->as, first, second, low_pairs);
+}
+
+/* The offsets are copied before any result is written, so a result may take their register. */
 static void emit_gather(x86_generator *g, const placed_instr *placed, UNUSED const x86_form *form)
 {
+    if (g->gathers_natively && placed->instr->size == 4 && placed->instr->result_count <= 2) {
+        (placed->instr->result_count == 1 ? gather_one_natively : gather_two_natively)(g, placed);
+        return;
+    }
+
     lane_access access = {g, placed, stage(g, placed->sources[1], STAGED_OFFSETS)};
     if (placed->instr->result_count == 1)
         gather_one(&access);

@@ -32,6 +32,23 @@ bool x86_is_supported(void)
 #endif
 }
 
+/*
+ * AVX512-FP16 marks the Xeons from Sapphire Rapids on. Intel's earlier cores may have microcode that slows gathers, and
+ * its small cores, like AMD's, never had fast ones.
+ */
+bool x86_has_fast_gathers(void)
+{
+#if defined(__x86_64__)
+    const unsigned extended_features = 7;
+    const unsigned avx512_fp16 = BIT(23);
+    unsigned eax, ebx, ecx, edx;
+    return __builtin_cpu_is("intel") && __get_cpuid_count(extended_features, 0, &eax, &ebx, &ecx, &edx) &&
+           (edx & avx512_fp16);
+#else
+    return false;
+#endif
+}
+
 static x86_generator *generator_of(jit_target *target)
 {
     return CONTAINER_OF(target, x86_generator, target);
@@ -158,11 +175,13 @@ static void emit_epilogue(x86_assembler *as)
     x86_return(as);
 }
 
-machine_code x86_generate(const lir_function *function, const lir_liveness *liveness, unsigned register_limit)
+machine_code x86_generate(const lir_function *function, const lir_liveness *liveness, unsigned register_limit,
+                          bool gathers_natively)
 {
     x86_generator g = {
         .target = hooks,
         .function = function,
+        .gathers_natively = gathers_natively,
         .staging_offset = (int32_t)function->workspace_size,
         .slots_offset = (int32_t)function->workspace_size + STAGED_COUNT * LIR_VECTOR_SIZE,
     };

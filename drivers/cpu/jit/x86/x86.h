@@ -7,6 +7,9 @@
 
 /* Whether this process can run what x86_generate() makes. */
 bool x86_is_supported(void);
+/* Whether the CPU's own gathers beat a load for each lane. Asking is slow in a virtual machine. */
+bool x86_has_fast_gathers(void);
 
 /* The code is a jit_entry, and lives in the function's arena. */
-machine_code x86_generate(const lir_function *function, const lir_liveness *liveness, unsigned register_limit);
+machine_code x86_generate(const lir_function *function, const lir_liveness *liveness, unsigned register_limit,
+                          bool gathers_natively);

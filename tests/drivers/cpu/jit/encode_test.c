@@ -74,7 +74,7 @@ static void check_mnemonics(fixture *f)
 #undef NAMED
     for (size_t i = 0; i < ARRAY_SIZE(vex) + ARRAY_SIZE(legacy); i++) {
         const named_opcode *row = i < ARRAY_SIZE(vex) ? &vex[i] : &legacy[i - ARRAY_SIZE(vex)];
-        x86_operand rm = row->opcode == X86_VMOVMSKPS ? x86_reg(2) : x86_memory(RBX, X86_NO_REGISTER, 0);
+        x86_operand rm = row->opcode == X86_VMOVMSKPS ? x86_reg(2) : x86_memory(RBX, RDX, 0);
         if (i < ARRAY_SIZE(vex))
             x86_vex(&f->as, row->opcode, 1, 0, rm);
         else
@@ -163,6 +163,11 @@ static void check_special_forms(fixture *f)
     expect(f, "sar r8, 3");
     x86_vector_shift(as, X86_VECTOR_SHR, 12, 3, 5);
     expect(f, "vpsrld ymm12, ymm3, 5");
+    /* Among general registers, index 4 would mean none. */
+    x86_vex(as, X86_VGATHERDPS, 9, 1, x86_memory(R13, 4, 0));
+    expect(f, "vgatherdps ymm9, dword ptr [r13 + ymm4], ymm1");
+    x86_vex(as, X86_VGATHERDPD, 0, 15, x86_memory(RAX, 12, 8));
+    expect(f, "vgatherdpd ymm0, qword ptr [rax + xmm12 + 8], ymm15");
     x86_legacy(as, X86_MOV_BYTE_STORE, RDI, x86_memory(RAX, X86_NO_REGISTER, 0));
     expect(f, "mov byte ptr [rax], dil");
     x86_legacy(as, X86_MOV_WORD_STORE, R10, x86_memory(RAX, X86_NO_REGISTER, 0));
