@@ -288,7 +288,8 @@ static void load_pairs(const texture_lookup *lookup, footprint *taps)
     nir_value *seconds[MAX_TAPS / 2];
     for (unsigned row = 0; row < rows; row++) {
         nir_value *pair[2];
-        load_bytes(lookup, taps->offsets[2 * row], 2 * bytes, pair);
+        /* A whole word gathers faster than half of one, and decoding ignores what follows a texel. */
+        load_bytes(lookup, taps->offsets[2 * row], MAX(2 * bytes, sizeof(uint32_t)), pair);
         taps->words[2 * row][0] = pair[0];
         seconds[row] = bytes == sizeof(uint32_t) ? pair[1] : emit_ushr_imm(b, pair[0], 8 * bytes);
     }

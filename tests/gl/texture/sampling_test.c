@@ -60,6 +60,16 @@ static void reductions_skip_texels_without_weight(UNUSED void **state)
     assert_int_equal(evaluate("texture(image, vec2(0.5))") >> 24, 90);
 }
 
+/* The load of two byte-sized taps brings the next two texels along. */
+static void texels_after_the_taps_do_not_count(UNUSED void **state)
+{
+    const char *lookup = "texture(image, vec2(0.25, 0.5))";
+    bind_reds(4, 1, (const uint8_t[]){20, 60, 255, 255});
+    assert_int_equal(evaluate(lookup), 0x280000ff);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8_SNORM, 4, 1, 0, GL_RED, GL_BYTE, (const int8_t[]){127, -25, 99, 99});
+    assert_int_equal(evaluate(lookup), 0x660000ff);
+}
+
 static void gathers_follow_mirrors_and_borders(UNUSED void **state)
 {
     bind_reds(2, 2, (const uint8_t[]){1, 2, 3, 4});
@@ -197,6 +207,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         gl_test(anisotropy_keeps_the_short_axis_sharp, compatibility),
         gl_test(reductions_skip_texels_without_weight, compatibility),
+        gl_test(texels_after_the_taps_do_not_count, compatibility),
         gl_test(gathers_follow_mirrors_and_borders, compatibility),
         gl_test(a_mirror_has_a_border_only_at_its_far_edge, compatibility),
         gl_test(an_index_chooses_among_unlike_units, compatibility),
