@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <setjmp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -14,11 +15,13 @@
 /* Chunks grow with the arena, so that small arenas stay small and large ones seldom call the allocator. */
 #define SMALLEST_CHUNK ((size_t)4 << 10)
 #define LARGEST_CHUNK ((size_t)64 << 10)
+#define SPARE_CHUNK_COUNT 32
 /* No honest compile comes near this; a hostile one is stopped before it exhausts the host. */
 #define ARENA_SIZE_LIMIT ((size_t)1 << 30)
 
 typedef struct arena_chunk {
     struct arena_chunk *older;
+    size_t size;
 #ifdef __SANITIZE_ADDRESS__
     /* The start of `memory` that is not yet given out. */
     size_t poisoned_size;
@@ -56,13 +59,49 @@ noreturn void arena_fail(const char *reason)
     longjmp(innermost_guard->resume, 1);
 }
 
+/*
+ * The C library gives a compile's memory back to the kernel, so the next compile would fault every page in again. A few
+ * of the largest chunks wait here instead. Under ASan none does, so that it sees each use after a release.
+ */
+static arena_chunk *_Atomic spare_chunks[SPARE_CHUNK_COUNT];
+
+static bool may_be_spare(UNUSED size_t size)
+{
+#ifdef __SANITIZE_ADDRESS__
+    return false;
+#else
+    return size == LARGEST_CHUNK;
+#endif
+}
+
+static void free_chunk(arena_chunk *chunk)
+{
+    for (unsigned i = 0; may_be_spare(chunk->size) && i < SPARE_CHUNK_COUNT; i++) {
+        arena_chunk *none = NULL;
+        if (!atomic_load(&spare_chunks[i]) && atomic_compare_exchange_strong(&spare_chunks[i], &none, chunk))
+            return;
+    }
+    free(chunk);
+}
+
+/* It holds zeros. NULL when out of memory. */
+static arena_chunk *allocate_chunk(size_t size)
+{
+    for (unsigned i = 0; may_be_spare(size) && i < SPARE_CHUNK_COUNT; i++) {
+        arena_chunk *chunk = atomic_load(&spare_chunks[i]) ? atomic_exchange(&spare_chunks[i], NULL) : NULL;
+        if (chunk)
+            return memset(chunk, 0, sizeof(*chunk) + size);
+    }
+    return calloc(1, sizeof(arena_chunk) + size);
+}
+
 void arena_release(arena *pool)
 {
     arena_chunk *chunk = pool->chunks;
     *pool = (arena){0};
     while (chunk) {
         arena_chunk *older = chunk->older;
-        free(chunk);
+        free_chunk(chunk);
         chunk = older;
     }
 }
@@ -71,10 +110,11 @@ static char *add_chunk(arena *pool, size_t size)
 {
     if (size > ARENA_SIZE_LIMIT || pool->total_size + size > ARENA_SIZE_LIMIT)
         arena_fail(ARENA_OUT_OF_MEMORY);
-    arena_chunk *chunk = calloc(1, sizeof(*chunk) + size);
+    arena_chunk *chunk = allocate_chunk(size);
     if (!chunk)
         arena_fail(ARENA_OUT_OF_MEMORY);
     chunk->older = pool->chunks;
+    chunk->size = size;
     pool->chunks = chunk;
     pool->total_size += size;
     return chunk->memory;

@@ -48,6 +48,20 @@ static void failures_reach_the_innermost_guard(UNUSED void **state)
     arena_release(&pool);
 }
 
+static void memory_of_a_released_arena_comes_back_as_zeros(UNUSED void **state)
+{
+    static const uint8_t zeros[1000];
+    for (unsigned round = 0; round < 2; round++) {
+        arena pool = {0};
+        for (unsigned i = 0; i < 4000; i++) {
+            uint8_t *memory = arena_alloc(&pool, sizeof(zeros));
+            assert_memory_equal(memory, zeros, sizeof(zeros));
+            memset(memory, 0xff, sizeof(zeros));
+        }
+        arena_release(&pool);
+    }
+}
+
 static void containers_keep_their_items_as_they_grow(UNUSED void **state)
 {
     arena pool = {0};
@@ -126,6 +140,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_zeroed_aligned_and_apart),
+        cmocka_unit_test(memory_of_a_released_arena_comes_back_as_zeros),
         cmocka_unit_test(failures_reach_the_innermost_guard),
         cmocka_unit_test(containers_keep_their_items_as_they_grow),
         cmocka_unit_test(a_list_moves_runs_and_survives_removal),
