@@ -114,8 +114,7 @@ jit_kernel *jit_compile(nir_shader *shader, const jit_options *options)
 
     machine_code code = {0};
     if (!options->interpret && can_run_machine_code()) {
-        /* A test with few registers also takes the other kind of gather, so that every CPU checks both. */
-        bool gathers_natively = options->register_limit ? !has_fast_gathers : has_fast_gathers;
+        bool gathers_natively = has_fast_gathers != options->uses_slower_gathers;
         code = x86_generate(&function, &liveness, options->register_limit, gathers_natively);
     }
 

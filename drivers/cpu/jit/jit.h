@@ -32,6 +32,8 @@ typedef struct jit_options {
     unsigned most_inner_rounds;
     /* For tests, to force spilling: use only this many registers of each class. 0 uses all. */
     unsigned register_limit;
+    /* For tests: takes the kind of gather that is slower on this CPU, so that every CPU checks both. */
+    bool uses_slower_gathers;
 } jit_options;
 
 /* What one running kernel may use. Kernels keep spills and scratch here, so they need little stack. */

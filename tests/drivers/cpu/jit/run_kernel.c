@@ -35,6 +35,7 @@ jit_kernel *compile_kernel_with(kernel_source *source, const void *data, run_mod
 {
     options.interpret = mode == RUN_INTERPRETED;
     options.register_limit = mode == RUN_WITH_FEW_REGISTERS;
+    options.uses_slower_gathers = mode == RUN_WITH_FEW_REGISTERS;
     compilation job = {.source = source, .data = data, .options = options};
     float_mode saved = float_mode_enter();
     const char *problem = arena_guard(build_and_compile, &job);
