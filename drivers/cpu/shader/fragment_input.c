@@ -1,4 +1,5 @@
 /* Interpolates a fragment shader's inputs (GL 4.6, 14.6.1). */
+#include "compiler/nir/nir_selected_inputs.h"
 #include "drivers/cpu/shader/fragment.h"
 #include "drivers/cpu/shader/pixel.h"
 #include "pipe/samples.h"
@@ -125,18 +126,15 @@ static nir_value *interpolate(nir_builder *b, const fragment_builder *builder, n
     return value;
 }
 
-/* The linker turns a variable index into a chain of selects, which is no longer than there are inputs. */
-static nir_value *interpolate_again(nir_builder *b, const fragment_builder *builder, nir_value *value,
-                                    const barycentrics *at, unsigned depth)
+typedef struct interpolation_place {
+    const fragment_builder *builder;
+    const barycentrics *at;
+} interpolation_place;
+
+static nir_value *interpolate_again(nir_builder *b, nir_instr *load, const void *data)
 {
-    const nir_instr *instr = value->instr;
-    if (instr->op == NIR_OP_LOAD_INPUT)
-        return interpolate(b, builder, instr->io, at);
-    if (instr->op != NIR_OP_SELECT || depth == MAX_VARYING_COMPONENTS)
-        return value;
-    nir_value *if_true = interpolate_again(b, builder, instr->sources[1], at, depth + 1);
-    nir_value *if_false = interpolate_again(b, builder, instr->sources[2], at, depth + 1);
-    return nir_select(b, instr->sources[0], if_true, if_false);
+    const interpolation_place *place = data;
+    return interpolate(b, place->builder, load->io, place->at);
 }
 
 bool lower_interpolate_at(nir_builder *b, nir_instr *instr, void *data)
@@ -155,7 +153,8 @@ bool lower_interpolate_at(nir_builder *b, nir_instr *instr, void *data)
     } else if (instr->op != NIR_OP_INTERPOLATE_AT_CENTROID) {
         return false;
     }
-    nir_value *value = interpolate_again(b, builder, instr->sources[0], &at, 0);
+    const interpolation_place place = {builder, &at};
+    nir_value *value = nir_map_selected_inputs(b, instr->sources[0], interpolate_again, &place);
     nir_replace_instr(instr, &value);
     return true;
 }

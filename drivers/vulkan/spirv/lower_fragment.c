@@ -1,8 +1,6 @@
 /* Gives a fragment shader's inputs GL's meaning, and reads the framebuffer from copies of its targets. */
+#include "compiler/nir/nir_selected_inputs.h"
 #include "drivers/vulkan/spirv/lower.h"
-
-/* The linker turns a variable index into a chain of selects, which is no longer than there are inputs. */
-#define MAX_SELECT_DEPTH (VARYING_SLOT_COUNT * COMPONENTS)
 
 static bool is_integer_slot(unsigned slot)
 {
@@ -58,17 +56,18 @@ static nir_value *offset_from_center(nir_builder *b, const vk_fragment_key *key,
     return nir_fadd(b, offset, shift);
 }
 
-static nir_value *interpolate_again(nir_builder *b, const vk_fragment_key *key, const nir_instr *model,
-                                    nir_value *value, unsigned depth)
+typedef struct interpolation_request {
+    const vk_fragment_key *key;
+    const nir_instr *model;
+} interpolation_request;
+
+static nir_value *interpolate_again(nir_builder *b, nir_instr *load, const void *data)
 {
-    const nir_instr *source = value->instr;
-    if (source->op == NIR_OP_SELECT && depth < MAX_SELECT_DEPTH) {
-        nir_value *if_true = interpolate_again(b, key, model, source->sources[1], depth + 1);
-        nir_value *if_false = interpolate_again(b, key, model, source->sources[2], depth + 1);
-        return nir_select(b, source->sources[0], if_true, if_false);
-    }
-    if (source->op != NIR_OP_LOAD_INPUT || source->io.interpolation == INTERPOLATE_FLAT ||
-        is_sprite_coord(key, source->io))
+    const interpolation_request *request = data;
+    const vk_fragment_key *key = request->key;
+    const nir_instr *model = request->model;
+    nir_value *value = load->results;
+    if (load->io.interpolation == INTERPOLATE_FLAT || is_sprite_coord(key, load->io))
         return value;
     if (model->op == NIR_OP_INTERPOLATE_AT_OFFSET) {
         nir_value *x = offset_from_center(b, key, model->sources[1], 0);
@@ -87,7 +86,8 @@ static bool lower_interpolation(nir_builder *b, nir_instr *instr, void *data)
     if (instr->op != NIR_OP_INTERPOLATE_AT_CENTROID && instr->op != NIR_OP_INTERPOLATE_AT_SAMPLE &&
         instr->op != NIR_OP_INTERPOLATE_AT_OFFSET)
         return false;
-    nir_value *value = interpolate_again(b, data, instr, instr->sources[0], 0);
+    const interpolation_request request = {data, instr};
+    nir_value *value = nir_map_selected_inputs(b, instr->sources[0], interpolate_again, &request);
     nir_replace_instr(instr, &value);
     return true;
 }
